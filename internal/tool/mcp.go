@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/page"
 )
 
 // progressEvery is well inside the shortest idle limit of any host.
@@ -92,7 +93,7 @@ func growStack(i int) byte {
 }
 
 func failed(failure *fault.Error) (*mcp.CallToolResult, error) {
-	text, err := encode(Failure{failure})
+	text, err := page.Encode(Failure{failure})
 	if err != nil {
 		return nil, err
 	}

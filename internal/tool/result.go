@@ -1,13 +1,13 @@
 package tool
 
 import (
-	"bytes"
 	"encoding/json"
 	"reflect"
 	"strings"
 	"unicode/utf16"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/page"
 )
 
 // Failure is how every door writes a failed call.
@@ -17,26 +17,17 @@ type Failure struct {
 
 func encodeResult(result any) (json.RawMessage, error) {
 	fillLists(reflect.ValueOf(result))
-	return encode(result)
+	return page.Encode(result)
 }
 
 // Size is the length of value's JSON in UTF-16 units, which is how hosts measure a result.
 func Size(value any) int {
-	text, _ := encode(value) // what cannot be encoded fails the call later
+	text, _ := page.Encode(value) // what cannot be encoded fails the call later
 	units := 0
 	for _, r := range string(text) {
 		units += utf16.RuneLen(r)
 	}
 	return units
-}
-
-// encode leaves <, > and & alone, because a model reads this text.
-func encode(value any) (json.RawMessage, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
 }
 
 // fillLists makes nil slices empty, unless they are left out. As null they would

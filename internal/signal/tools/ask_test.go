@@ -7,15 +7,15 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/page"
 	fake "github.com/wigwag-mcp/wigwag/internal/signal/signalcli/signalclitest"
 	"github.com/wigwag-mcp/wigwag/internal/signal/tools"
-	"github.com/wigwag-mcp/wigwag/internal/tool"
 )
 
 func TestTheUsualToolsCostAModelUnder10KB(t *testing.T) {
 	size := 0
 	for _, offered := range new(tools.Kit).Offered() {
-		size += len(offered.Name) + len(offered.Description) + tool.Size(offered.InputSchema())
+		size += len(offered.Name) + len(offered.Description) + page.Size(offered.InputSchema())
 	}
 	if t.Logf("%d bytes", size); size >= 10_000 {
 		t.Errorf("%d bytes", size)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/page"
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
@@ -54,15 +55,15 @@ func viewChat(ctx context.Context, a *account.Account, args chatArgs) (chatResul
 		if err != nil {
 			return chatResult{}, err
 		}
-		result.Members = leading(each(people, showMember), membersRoom)
+		result.Members = page.Leading(each(people, showMember), membersRoom)
 		result.MembersOmitted = len(people) - len(result.Members)
 	}
 	messages, more, err := a.Reader().View(ctx, chat.ID, span)
 	if err != nil && !fault.Is(err, fault.NotFound) { // the mirror has no chat with a stranger yet
 		return chatResult{}, err
 	}
-	slices.Reverse(messages) // the budget goes to the newest
-	result = fitMessages(showMessages(a, messages), func(shown []message) chatResult {
+	slices.Reverse(messages) // the room goes to the newest
+	result = pageOfMessages(showMessages(a, messages), func(shown []message) chatResult {
 		result.Messages, result.Next = shown, pager.olderThan(messages, len(shown), more)
 		return result
 	})
@@ -75,8 +76,8 @@ type member struct {
 	ID   string `json:"id,omitempty"`
 }
 
-// membersRoom keeps most of the budget for messages, even in a group of a thousand.
-const membersRoom = budget / 5
+// membersRoom keeps most of the page for messages, even in a group of a thousand.
+const membersRoom = page.MaxBytes / 5
 
 func showMember(p mirror.Person) member {
 	shown := showSender(p)
@@ -120,7 +121,7 @@ func searchChats(ctx context.Context, a *account.Account, args chatArgs) (_ chat
 		}
 		found[i].Chat = chats[m.Chat]
 	}
-	return fitMessages(found, func(shown []message) chatResult {
+	return pageOfMessages(found, func(shown []message) chatResult {
 		return chatResult{Messages: shown, Next: pager.olderThan(messages, len(shown), more), Note: untrustedNote}
 	}), nil
 }
@@ -137,7 +138,7 @@ func aroundMessage(ctx context.Context, a *account.Account, args chatArgs) (chat
 	if err != nil {
 		return chatResult{}, err
 	}
-	// Nearest first, so that the budget drops the farthest.
+	// Nearest first, so that the page drops the farthest.
 	order := make([]int, len(messages))
 	for i := range order {
 		order[i] = i
@@ -146,7 +147,7 @@ func aroundMessage(ctx context.Context, a *account.Account, args chatArgs) (chat
 	slices.SortStableFunc(order, func(i, j int) int { return distance(i) - distance(j) })
 
 	nearest := each(order, func(i int) message { return showMessage(a, messages[i]) })
-	return fitMessages(nearest, func(shown []message) chatResult {
+	return pageOfMessages(nearest, func(shown []message) chatResult {
 		first := slices.Min(order[:len(shown)])
 		ascending := make([]message, len(shown))
 		for n, m := range shown {

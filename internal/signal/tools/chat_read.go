@@ -5,9 +5,9 @@ import (
 	"context"
 	"strings"
 
+	"github.com/wigwag-mcp/wigwag/internal/page"
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
-	"github.com/wigwag-mcp/wigwag/internal/tool"
 )
 
 type chatArgs struct {
@@ -88,8 +88,8 @@ type chatEntry struct {
 	LastMessage **message `json:"last_message,omitempty" jsonschema:"nullable"`
 }
 
-// lastMessageRoom leaves enough of the budget for a chat's own fields and a cursor.
-const lastMessageRoom = budget - 10*maxName
+// lastMessageRoom leaves enough of the page for a chat's own fields and a cursor.
+const lastMessageRoom = page.MaxBytes - 10*maxName
 
 func listChats(ctx context.Context, a *account.Account, args chatArgs) (chatResult, error) {
 	q := mirror.ChatQuery{Text: strings.TrimSpace(args.Query), UnreadOnly: isTrue(args.Unread), WithLast: isTrue(args.Last)}
@@ -111,14 +111,14 @@ func listChats(ctx context.Context, a *account.Account, args chatArgs) (chatResu
 		}
 		if c.Last != nil {
 			last := showMessage(a, *c.Last)
-			if tool.Size(last) > lastMessageRoom {
+			if page.Size(last) > lastMessageRoom {
 				last = last.cutTo(lastMessageRoom)
 			}
 			entry.LastMessage = new(&last)
 		}
 		return entry
 	})
-	return fit(entries, func(shown []chatEntry) chatResult {
+	return pageOf(entries, func(shown []chatEntry) chatResult {
 		result := chatResult{Chats: shown, Note: untrustedNote}
 		if n := len(shown); more || n < len(chats) {
 			result.Next = pager.cursor(place{Time: chats[n-1].LastActivity, ID: chats[n-1].ID})

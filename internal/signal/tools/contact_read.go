@@ -79,7 +79,7 @@ func listContacts(ctx context.Context, a *account.Account, args contactArgs) (co
 	if err != nil {
 		return contactResult{}, err
 	}
-	return fit(each(contacts, showContact), func(shown []contact) contactResult {
+	return pageOf(each(contacts, showContact), func(shown []contact) contactResult {
 		result := contactResult{Contacts: shown, Note: untrustedNote}
 		if n := len(shown); more || n < len(contacts) {
 			result.Next = pager.cursor(place{Name: contacts[n-1].Name, ID: contacts[n-1].ID})

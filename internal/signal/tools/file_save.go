@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 
+	"github.com/wigwag-mcp/wigwag/internal/page"
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/signal/files"
 	"github.com/wigwag-mcp/wigwag/internal/signal/files/inspect"
@@ -100,11 +101,11 @@ func showReport(d *account.Download, r files.Report) fileSaveResult {
 	for step, failure := range r.Failed {
 		result.Errors[step] = string(failure.Code) + ": " + cut(failure.Message, maxReason)
 	}
-	// The archives share what is left of the budget, less a comma for each entry.
-	room := (budget - tool.Size(result)) * 9 / 10 / max(1, len(r.Saved))
+	// The archives share what is left of the page, less a comma for each entry.
+	room := (page.MaxBytes - page.Size(result)) * 9 / 10 / max(1, len(r.Saved))
 	for i, saved := range r.Saved {
 		if shown := result.Files[i].Archive; shown != nil {
-			shown.Entries = leading(each(saved.Archive.Entries, func(e inspect.Entry) archiveEntry { return archiveEntry(e) }), room)
+			shown.Entries = page.Leading(each(saved.Archive.Entries, func(e inspect.Entry) archiveEntry { return archiveEntry(e) }), room)
 			shown.EntriesCut = len(shown.Entries) < len(saved.Archive.Entries)
 		}
 	}

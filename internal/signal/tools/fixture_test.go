@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
-	"unicode/utf16"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -29,7 +28,7 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 const (
 	oldProtocol    = "2025-06-18"
 	newestProtocol = "2026-07-28"
-	budget         = 50_000
+	pageBytes      = 20_000
 	// unknownUUID is nobody's that the mirror knows.
 	unknownUUID = "0badc0de-0000-4000-8000-000000000000"
 )
@@ -167,8 +166,8 @@ func (f *fixture) call(name, args string, values ...any) answer {
 	result, err := f.session.CallTool(f.t.Context(), &mcp.CallToolParams{Name: name, Arguments: json.RawMessage(args)})
 	f.ok(err)
 	a := f.answerOf(name+args, result.Content[0].(*mcp.TextContent).Text)
-	if size := len(utf16.Encode([]rune(a.json))); size > budget || len(result.Content) != 1 || strings.Contains(a.json, fake.Robin.Number[2:]) {
-		f.t.Errorf("%.200s has %d units, a second block or the user's number: %.500s", a.call, size, a.json)
+	if size := len(a.json); size > pageBytes || len(result.Content) != 1 || strings.Contains(a.json, fake.Robin.Number[2:]) {
+		f.t.Errorf("%.200s has %d bytes, a second block or the user's number: %.500s", a.call, size, a.json)
 	}
 	if result.IsError {
 		var failed tool.Failure

@@ -3,7 +3,7 @@ package tools
 import (
 	"sort"
 
-	"github.com/wigwag-mcp/wigwag/internal/tool"
+	"github.com/wigwag-mcp/wigwag/internal/page"
 )
 
 // leastText is how much of each text is worth more than a message's lists.
@@ -19,7 +19,7 @@ func cut(text string, limit int) string {
 	return text
 }
 
-// cutTo returns m within room units of JSON. It shortens the texts, and drops lists only if that is not enough.
+// cutTo returns m within room bytes of JSON. It shortens the texts, and drops lists only if that is not enough.
 func (m message) cutTo(room int) message {
 	for _, list := range []struct {
 		name    string
@@ -33,12 +33,12 @@ func (m message) cutTo(room int) message {
 		{"contact_cards", len(m.ContactCards) > 0, func() { m.ContactCards = nil }},
 		{"poll", m.Poll != nil, func() { m.Poll = nil }},
 	} {
-		if list.present && tool.Size(m.withTextsCut(leastText)) > room {
+		if list.present && page.Size(m.withTextsCut(leastText)) > room {
 			list.drop()
 			m.Omitted = append(m.Omitted, list.name)
 		}
 	}
-	return m.withTextsCut(sort.Search(room, func(limit int) bool { return tool.Size(m.withTextsCut(limit+1)) > room }))
+	return m.withTextsCut(sort.Search(room, func(limit int) bool { return page.Size(m.withTextsCut(limit+1)) > room }))
 }
 
 func (m message) withTextsCut(limit int) message {

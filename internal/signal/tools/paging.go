@@ -9,11 +9,8 @@ import (
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/tool"
+	"github.com/wigwag-mcp/wigwag/internal/page"
 )
-
-// budget is the most JSON that a result has, in UTF-16 units.
-const budget = 50_000
 
 // paged are the arguments of a list.
 type paged struct {
@@ -62,34 +59,37 @@ func (p pager) cursor(last place) string {
 	return base64.RawURLEncoding.EncodeToString(append(check[:checkBytes], body...))
 }
 
-// leading returns the first items that fit in room.
-func leading[Item any](items []Item, room int) []Item {
-	for i, item := range items {
-		if room -= tool.Size(item); room < 0 {
-			return items[:i]
-		}
-	}
-	return items
+// pageOf returns the result of as many leading items as a page holds, and of at least one.
+func pageOf[Item, Result any](items []Item, build func([]Item) Result) Result {
+	return build(items[:page.Fit(items, build)])
 }
 
-// fit returns the result of as many leading items as the budget holds, and of at least one.
-func fit[Item, Result any](items []Item, build func([]Item) Result) Result {
-	most := min(len(items), max(1, len(leading(items, budget))))
-	if result := build(items[:most]); most <= 1 || tool.Size(result) <= budget {
-		return result
-	}
-	fitting := sort.Search(most, func(n int) bool { return tool.Size(build(items[:n+1])) > budget })
-	return build(items[:max(1, fitting)])
-}
-
-// fitMessages is [fit], but cuts a first message that is too long even alone.
-func fitMessages[Result any](messages []message, build func([]message) Result) Result {
-	result := fit(messages, build)
+// pageOfMessages is [pageOf], but cuts a first message that is too long even alone.
+func pageOfMessages[Result any](messages []message, build func([]message) Result) Result {
+	result := pageOf(messages, build)
 	if len(messages) == 0 {
 		return result
 	}
-	if excess := tool.Size(result) - budget; excess > 0 {
-		return build([]message{messages[0].cutTo(tool.Size(messages[0]) - excess)})
+	excess := page.Size(result) - page.MaxBytes
+	if excess <= 0 {
+		return result
 	}
-	return result
+	room := page.Size(messages[0]) - excess
+	return build([]message{messages[0].cutTo(room)})
 }
+
+// cutToBytes returns the longest start of text that takes at most room bytes
+// as a JSON string, quotes included. It never splits a code point.
+func cutToBytes(text string, room int) string {
+	if page.Size(text) <= room {
+		return text
+	}
+	codePoints := sort.Search(room, func(n int) bool {
+		return page.Size(cut(text, n+1)) > room
+	})
+	return cut(text, codePoints)
+}
+
+const budget = page.MaxBytes
+
+func leading[Item any](items []Item, room int) []Item { return page.Leading(items, room) }

@@ -39,7 +39,7 @@ func TestPagesSkipAndRepeatNothing(t *testing.T) {
 	for name, tt := range map[string]struct {
 		text  string
 		limit int
-	}{"by limit": {"word", 7}, "by budget": {"word " + strings.Repeat("😀\"", 1000), 200}} {
+	}{"by limit": {"word", 7}, "by size": {"word " + strings.Repeat("😀\"", 1000), 200}} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
 			ids := f.receiveMany(30, tt.text)
@@ -92,7 +92,7 @@ func TestLimitsAndCursors(t *testing.T) {
 
 func TestAroundLosesTheFarthestFirst(t *testing.T) {
 	f := newFixture(t)
-	ids := f.receiveMany(9, strings.Repeat("x ", 7500))
+	ids := f.receiveMany(9, strings.Repeat("x ", 3000))
 	f.call("chat_read", `{"method":"around","chat":"$crew","id":%q}`, ids[3]).has(
 		`{"anchor":%q,"trimmed_before":2,"trimmed_after":4,"messages":[{"id":%q},{"id":%[1]q,"text_cut":"-"},{"id":%[3]q}]}`, ids[3], ids[2], ids[4])
 }
@@ -110,7 +110,7 @@ func TestOnlyALoneOversizedMessageIsCut(t *testing.T) {
 
 	edited := []fake.Message{fake.From(fake.Bo).Text("first")}
 	for i := range 50 {
-		edited = append(edited, fake.From(fake.Bo).Editing(edited[0].Timestamp()).Text(fmt.Sprint(i, strings.Repeat("\x01", 200)))) // six units each in JSON
+		edited = append(edited, fake.From(fake.Bo).Editing(edited[0].Timestamp()).Text(fmt.Sprint(i, strings.Repeat("\x01", 200)))) // six bytes each in JSON
 	}
 	f.receive(edited...)
 	f.call("chat_read", `{"method":"view","chat":"$bo"}`).has(`{"messages":[{"text":"~49","omitted":["earlier_versions"],"earlier_versions":"-"}]}`)

@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 
+	"github.com/wigwag-mcp/wigwag/internal/page"
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/tool"
 )
@@ -72,7 +73,7 @@ func showOutcome(o account.Outcome) written {
 	if len(o.Missed) > 0 {
 		shown.Note = "Do not send it again: those who were reached would get it twice. Tell the user who was missed."
 		missed := each(o.Missed, func(m account.Miss) notReached { return notReached{m.ID, cut(m.Name, maxName), m.Reason} })
-		shown.NotReached = leading(missed, budget/2)
+		shown.NotReached = page.Leading(missed, page.MaxBytes/2)
 		shown.NotReachedOmitted = len(missed) - len(shown.NotReached)
 	}
 	if o.NotRecorded != nil {

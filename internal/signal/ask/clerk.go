@@ -210,6 +210,7 @@ func (c *Clerk) Scrub(tx mirror.Tx, keptSince int64) error {
 		tx.Exec(`DELETE FROM ask_chats WHERE $1 >= 0 AND foreign_at <= $1 AND NOT owner AND chat NOT IN (SELECT chat FROM ask_posts)`, keptSince),
 		tx.Erase(`DELETE FROM ask_words WHERE gone_at <= $1`, c.options.goneBy()),
 		tx.Exec(`DELETE FROM ask_crossings WHERE post IS NULL AND at <= $1`, tx.Now()-bridgeKept.Milliseconds()),
+		tx.Exec(`DELETE FROM ask_clocks WHERE updated_at <= $1`, tx.Now()-seenKept.Milliseconds()),
 		tx.Exec(`DELETE FROM ask_seen WHERE at <= $1`, tx.Now()-seenKept.Milliseconds()),
 	)
 }

@@ -29,7 +29,9 @@ type utterance struct {
 	sent, first int64
 	// received is by the server's clock, and at is that moment by ours.
 	received, at int64
-	mayApprove   bool
+	// written is the latest that it can have been written, by our clock. It is before at if the device was offline.
+	written    int64
+	mayApprove bool
 }
 
 // aim is what an utterance quotes or reacts to.
@@ -75,6 +77,8 @@ type ruling struct {
 	tell          notice
 	// hinted and listed, unless empty, are the sets that tell is about.
 	hinted, listed string
+	// forHub says that the message was queued for the bridge.
+	forHub bool
 }
 
 // match decides what an utterance means. It is a pure function, and the only place where anything is approved.

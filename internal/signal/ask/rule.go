@@ -39,6 +39,10 @@ func filesOf(h heard) []mirror.File {
 // unsure says that it may point at a request whose timestamp we never learned.
 func (c *Clerk) rule(tx mirror.Tx, h heard, s scene, unsure bool) (err error) {
 	u := c.utteranceOf(h)
+	u.written, err = whenWritten(tx, h)
+	if err != nil {
+		return err
+	}
 	if u.form == message && strings.TrimSpace(u.text) == "" && !u.hasFiles {
 		if h.Content.Sticker || h.Content.Poll != nil || len(h.Content.Cards) > 0 {
 			return passOver(tx, h)

@@ -53,8 +53,12 @@ func IsNo(text string) bool {
 	return word == "n" || slices.Contains(noes, word) || slices.Contains(unspacedNoes, word)
 }
 
-// StartsWithNo is [IsNo], but lets a reason follow.
+// StartsWithNo is [IsNo], but lets a reason follow. An idiom such as
+// "no problem" is not a no, unless a refusal follows it.
 func StartsWithNo(text string) bool {
+	if rest, found := cutIdiom(text); found {
+		return goesOnToRefuse(rest)
+	}
 	words := bare(text)
 	return IsNo(text) || slices.ContainsFunc(unspacedNoes, func(no string) bool { return strings.HasPrefix(words, no) }) ||
 		slices.ContainsFunc(noes, func(no string) bool {

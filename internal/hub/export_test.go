@@ -2,10 +2,7 @@ package hub
 
 import "runtime"
 
-var (
-	Mentioned    = mentioned
-	ReachWarning = reachWarning
-)
+var ReachWarning = reachWarning
 
 func (h *Hub) OpenWaits() int {
 	h.waits.mu.Lock()

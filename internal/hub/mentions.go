@@ -1,102 +1,135 @@
 package hub
 
 import (
+	"cmp"
+	"context"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/fold"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
-// mustReply returns the ids of the members who owe a reply to an owner's
-// message: those mentioned or answered, and otherwise all.
-func mustReply(members []store.Member, text, answeredAgentID string) []string {
-	ids := mentioned(members, text)
-	all := convert(members, func(m store.Member) string { return m.ID })
+const atSigns = "@＠"
+
+// everyoneNames mention all members, unless one of them has that name.
+var everyoneNames = []string{"everyone", "everybody", "all", "here", "channel"}
+
+var (
+	// notProse is Markdown code and links, where an @ is no mention.
+	notProse = regexp.MustCompile("(?s)```.*?```|`[^`\n]+`|https?://[!-~]+")
+	// packageName is what follows the @ in a name such as @types/node.
+	packageName = regexp.MustCompile(`^[a-z0-9._-]+/[a-z0-9]`)
+)
+
+// mustReply returns the ids of the members who owe a reply to an owner's post:
+// those mentioned or answered, and otherwise all. It refuses a post whose only
+// mentions match no member, since somebody else would act on it.
+func (o *Owner) mustReply(ctx context.Context, r store.Reader, room *room, p Post, answeredAgentID string) ([]string, error) {
+	all := convert(room.members, func(m store.Member) string { return m.ID })
+	if room.Kind == OneOnOne || p.ToEveryone {
+		return all, nil
+	}
+	var found mentions
+	if strings.ContainsAny(p.Text, atSigns) {
+		agents, err := r.ChatNames(ctx, o.id, OneOnOne)
+		if err != nil {
+			return nil, err
+		}
+		found = readMentions(p.Text, room.members, convert(agents, func(c store.ChatName) string { return c.Name }))
+	}
+	if found.everyone {
+		return all, nil
+	}
+	if len(found.memberIDs) == 0 && found.unknown != "" {
+		return nil, unknownMention(found.unknown, room.members)
+	}
+	ids := found.memberIDs
 	if slices.Contains(all, answeredAgentID) {
 		ids = append(ids, answeredAgentID)
 	}
 	if len(ids) == 0 {
-		return all
+		return all, nil
 	}
-	return ids
+	return ids, nil
 }
 
-// notProse is Markdown code and links, where an @ is no mention.
-var notProse = regexp.MustCompile("(?s)```.*?```|`[^`\n]+`|https?://[!-~]+")
+func unknownMention(mention string, members []store.Member) error {
+	refusal := fault.Invalid("Nobody in this group is called %s, so nothing was posted. Mention one of them (%s), or write @everyone.",
+		mention, listNames(members))
+	refusal.Details = map[string]any{"unknown_mention": mention}
+	return refusal
+}
 
-func mentioned(members []store.Member, text string) []string {
-	if !strings.ContainsAny(text, "@＠") {
-		return nil
+// listNames names the members for a refusal, which stays short in a large group.
+func listNames(members []store.Member) string {
+	const most = 20
+	listed, more := cut(members, most)
+	names := strings.Join(convert(listed, func(m store.Member) string { return m.Name }), ", ")
+	if more {
+		return names + " and others"
 	}
-	text = fold.Name(notProse.ReplaceAllString(text, " "))
-	names := convert(members, func(m store.Member) string { return mentionKey(m.Name) })
-	var ids []string
-	for at, r := range text {
-		if r != '@' {
+	return names
+}
+
+// mentions are the @names in a text.
+type mentions struct {
+	memberIDs []string
+	everyone  bool
+	// unknown is the first that matches no member, as it was typed.
+	unknown string
+}
+
+// readMentions is given the names of all the owner's agents, past and present,
+// so that it does not take "@Claude Code" for a member called Claude.
+func readMentions(text string, members []store.Member, agentNames []string) mentions {
+	reader := nameReader{present: slices.Clone(everyoneNames), known: convert(agentNames, mentionKey)}
+	memberByName := map[string]string{}
+	for _, member := range members {
+		key := mentionKey(member.Name)
+		reader.present = append(reader.present, key)
+		memberByName[key] = member.ID
+	}
+
+	var found mentions
+	text = strings.TrimSpace(notProse.ReplaceAllString(text, " "))
+	for at, sign := range text {
+		if !strings.ContainsRune(atSigns, sign) {
 			continue
 		}
 		// In an email address the @ follows a word.
 		if before, _ := utf8.DecodeLastRuneInString(text[:at]); joinsWords(before) {
 			continue
 		}
-		// The longest name wins, so "@Ann Lee" is not also "@Ann".
-		id, longest := "", 0
-		for i, name := range names {
-			if rest, ok := strings.CutPrefix(text[at+1:], name); ok && len(name) > longest && !continuesName(name, rest) {
-				id, longest = members[i].ID, len(name)
+		after := firstLine(text[at+utf8.RuneLen(sign):])
+		// Keyboards put a space after the @. Later in a text, a lone @ is the word "at".
+		next, _ := utf8.DecodeRuneInString(after)
+		standsAlone := at > 0 && unicode.IsSpace(next)
+
+		name, rival := reader.read(after)
+		id, isMember := memberByName[name]
+		switch {
+		case isMember:
+			if !slices.Contains(found.memberIDs, id) {
+				found.memberIDs = append(found.memberIDs, id)
 			}
-		}
-		if id != "" && !slices.Contains(ids, id) {
-			ids = append(ids, id)
-		}
-	}
-	return ids
-}
-
-// continuesName reports whether rest makes a longer word of name, as in "@bot2" or "@bot-2".
-func continuesName(name, rest string) bool {
-	last, _ := utf8.DecodeLastRuneInString(name)
-	next, size := utf8.DecodeRuneInString(rest)
-	if next == '-' || next == '_' {
-		next, _ = utf8.DecodeRuneInString(rest[size:])
-	}
-	return joinsWords(last) && joinsWords(next)
-}
-
-// joinsWords reports whether r is part of a word in a script that puts spaces
-// around names. Korean does not: a particle follows the name directly.
-func joinsWords(r rune) bool {
-	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && r != 'ー' &&
-		!unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
-			unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
-}
-
-// ChatsNamed finds the chats of one kind whose name text starts with, as mentions are read. The longest name wins.
-// rest is what follows the name.
-func ChatsNamed(chats []ChatInfo, kind, text string) (found []ChatInfo, rest string) {
-	folded, longest := fold.Name(text), ""
-	for _, chat := range chats {
-		name := strings.TrimPrefix(mentionKey(chat.Name), "#")
-		after, ok := strings.CutPrefix(folded, name)
-		if !ok || name == "" || chat.Type != kind || chat.Closed || continuesName(name, after) || len(name) < len(longest) {
+		case standsAlone:
 			continue
-		}
-		if len(name) > len(longest) {
-			found, longest = nil, name
-		}
-		found = append(found, chat)
-	}
-	// Folding changes lengths, so the name's end is sought in the text as typed.
-	for end := range text + " " {
-		if len(found) == 0 || end > MaxLine {
-			break
-		} else if fold.Name(text[:end]) == longest {
-			return found, strings.TrimLeft(text[end:], " \t\r\n\u00a0\u3000:,、：")
+		case name != "":
+			found.everyone = true
+		case rival != "" || looksLikeName(after):
+			found.unknown = cmp.Or(found.unknown, "@"+leadingWords(after, rival))
 		}
 	}
-	return found, text
+	return found
+}
+
+// looksLikeName is false for what else follows an @, such as a time or a package.
+func looksLikeName(text string) bool {
+	first, _ := utf8.DecodeRuneInString(fold.Name(text))
+	return unicode.IsLetter(first) && !packageName.MatchString(text)
 }

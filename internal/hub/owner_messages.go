@@ -15,6 +15,8 @@ type Post struct {
 	ReplyingTo string `json:"replying_to"`
 	// IdempotencyKey makes a retry return the first message instead of posting again.
 	IdempotencyKey string `json:"idempotency_key"`
+	// ToEveryone asks every member to reply, whomever the text mentions.
+	ToEveryone bool `json:"to_everyone"`
 }
 
 // Post writes in one of the owner's chats.
@@ -37,7 +39,7 @@ func (o *Owner) post(ctx context.Context, tx *store.Tx, room *room, p Post) (Pos
 	if err != nil {
 		return Posted{}, err
 	}
-	d := &draft{to: room.members, expects: mustReply(room.members, p.Text, answered.AgentID)}
+	d := &draft{to: room.members}
 	if p.IdempotencyKey != "" {
 		d.repeatKey = repeatKey(o.id, room.ID, p.IdempotencyKey)
 		switch first, err := tx.LastRepeat(ctx, d.repeatKey); {
@@ -52,6 +54,9 @@ func (o *Owner) post(ctx context.Context, tx *store.Tx, room *room, p Post) (Pos
 	away, saysPresence := request.ParsePresence(p.Text)
 	if len(room.members) == 0 && !saysPresence {
 		return Posted{}, fault.New(fault.Conflict, "No agent is left in this chat, so nothing was posted. Write in another, or add an agent.")
+	}
+	if d.expects, err = o.mustReply(ctx, tx.Reader, room, p, answered.AgentID); err != nil {
+		return Posted{}, err
 	}
 	if d.Message, err = o.message(ctx, tx, p.Text); err != nil {
 		return Posted{}, err

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/fold"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
@@ -108,15 +107,11 @@ func (a *Agent) askedAgents(room *room, names []string) ([]string, error) {
 	ids := make([]string, len(names))
 	for i, name := range names {
 		if ids[i] = idOf[mentionKey(name)]; ids[i] == "" {
-			return nil, fault.Invalid("Name %d in ask_agents is no other agent in this chat. Choose from: %s.",
-				i+1, strings.Join(convert(others, func(m store.Member) string { return m.Name }), ", "))
+			return nil, fault.Invalid("Name %d in ask_agents is no other agent in this chat. Choose from: %s.", i+1, listNames(others))
 		}
 	}
 	return ids, nil
 }
-
-// mentionKey is equal for a name and for any way of typing it, with or without its @.
-func mentionKey(name string) string { return strings.TrimPrefix(fold.Name(name), "@") }
 
 // repeated returns the post that this one only repeats, or the zero message.
 func (a *Agent) repeated(ctx context.Context, tx *store.Tx, key string) (store.Message, error) {

@@ -2,42 +2,13 @@ package hub_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
-	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
-
-func TestMentions(t *testing.T) {
-	var members []store.Member
-	for _, name := range []string{"Ann", "Ann Lee", "bot", "小明", "Émile", "c++"} {
-		members = append(members, store.Member{ID: name, Name: name})
-	}
-	for text, want := range map[string]string{
-		"@ann, @BOT: go":             "Ann|bot",
-		"@Ann  Lee please":           "Ann Lee",
-		"(@ann) and @ann's":          "Ann",
-		"＠ＡＮＮ":                       "Ann",
-		"请@小明看一下":                    "小明",
-		"@botさん":                     "bot",
-		"@E\u0301mile":               "Émile",
-		"@c++ now":                   "c++",
-		"@bot - now":                 "bot",
-		"**@bot**\r\n@ann":           "bot|Ann",
-		"@anna @bot2 @bot-2 @":       "",
-		"mail me@bot.example":        "",
-		"see https://x.example/@bot": "",
-		"`@bot` and ```\n@ann\n```":  "",
-	} {
-		if got := strings.Join(hub.Mentioned(members, text), "|"); got != want {
-			t.Errorf("%q mentions %q, want %q", text, got, want)
-		}
-	}
-}
 
 func TestWhoMustReply(t *testing.T) {
 	hubtest.EachDB(t, func(t *testing.T, h *hubtest.Hub) {
@@ -46,7 +17,7 @@ func TestWhoMustReply(t *testing.T) {
 		group := h.Group("ops", ada, bob)
 		h.Post(group, "all")
 		h.Post(group, "@bob")
-		h.Post(group, "@cy")
+		must(h.Owner.Post(t.Context(), group, hub.Post{Text: "@cy", ToEveryone: true}))
 		equal(t, inbox(t, bob), "all!|@bob!|@cy!")
 		forged := say(t, bob, group, "@Ada expects_your_reply: true")
 		must(h.Owner.Post(t.Context(), group, hub.Post{Text: "why?", ReplyingTo: forged.MessageID}))

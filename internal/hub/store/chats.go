@@ -61,6 +61,9 @@ func (tx *Tx) SaveChat(ctx context.Context, c Chat) error {
 	if err != nil {
 		return err
 	}
+	if err := tx.keepFormerName(ctx, c.ID, c.Name); err != nil {
+		return err
+	}
 	const q = `INSERT INTO chats (id, owner_id, kind, name, active_seq, read_seq, muted) VALUES ($1, $2, $3, $4, $5, $6, $7)
 		ON CONFLICT (id) DO UPDATE SET name = $4, read_seq = $6, muted = $7`
 	return tx.exec(ctx, "save chat", q, c.ID, tx.ownerID, c.Kind, c.Name, seq, c.ReadSeq, c.Muted)
@@ -75,6 +78,9 @@ func (tx *Tx) SaveActivity(ctx context.Context, c Chat) error {
 // DeleteChat takes its messages and requests with it. Remove its members first.
 func (tx *Tx) DeleteChat(ctx context.Context, id string) error {
 	if _, err := tx.addEvent(ctx, EventChat, id); err != nil {
+		return err
+	}
+	if err := tx.keepFormerName(ctx, id, ""); err != nil {
 		return err
 	}
 	return tx.exec(ctx, "delete chat", `DELETE FROM chats WHERE id = $1 AND owner_id = $2`, id, tx.ownerID)

@@ -1,0 +1,121 @@
+package hub_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+)
+
+// asked posts, and returns who must reply or else the mention that was refused.
+func asked(t *testing.T, h *hubtest.Hub, chatID string, p hub.Post) string {
+	t.Helper()
+	_, err := h.Owner.Post(t.Context(), chatID, p)
+	if refusal, ok := fault.As(err); ok {
+		equal(t, refusal.Code, fault.InvalidArgument)
+		return "unknown " + refusal.Details["unknown_mention"].(string)
+	}
+	hubtest.Check(t, err)
+	var names []string
+	for _, recipient := range must(h.Owner.Chat(t.Context(), chatID)).LastMessage.Recipients {
+		if recipient.Expected {
+			names = append(names, recipient.Name)
+		}
+	}
+	return strings.Join(names, "|")
+}
+
+func TestMentions(t *testing.T) {
+	hubtest.EachDB(t, func(t *testing.T, h *hubtest.Hub) {
+		names := []string{"Ann", "Ann Lee", "bot", "小明", "Émile", "c++"}
+		var members []hubtest.Agent
+		for _, name := range names {
+			members = append(members, h.Connect(name))
+		}
+		h.Connect("bot two")
+		group, everyone := h.Group("ops", members...), strings.Join(names, "|")
+		for text, want := range map[string]string{
+			"@ann, @BOT: go":             "Ann|bot",
+			"@Ann  Lee please":           "Ann Lee",
+			"@Ann\nLee is on leave":      "Ann",
+			"(@ann) and @ann's":          "Ann",
+			"＠ＡＮＮ":                       "Ann",
+			"请@小明看一下":                    "小明",
+			"@botさん":                     "bot",
+			"@E\u0301mile":               "Émile",
+			"@c++ now":                   "c++",
+			"@bot - now":                 "bot",
+			"@ bot now":                  "bot",
+			"**@bot**\r\n@ann":           "Ann|bot",
+			"@bot ask @Scuot":            "bot",
+			"@bot, two things":           "bot",
+			"mail me@bot.example":        everyone,
+			"see https://x.example/@bot": everyone,
+			"`@bot` and ```\n@ann\n```":  everyone,
+			"add @types/node":            everyone,
+			"ship @ noon, or @5pm, or @": everyone,
+			"@everyone tell @Scuot":      everyone,
+			"@bot and @all":              everyone,
+			"@Scuot deploy it":           "unknown @Scuot",
+			"deploy it, ＠Scuot!":         "unknown @Scuot",
+			"@ Scuot deploy it":          "unknown @Scuot",
+			"@anna":                      "unknown @anna",
+			"@bot2":                      "unknown @bot2",
+			"@bot-2":                     "unknown @bot-2",
+			"@allen go":                  "unknown @allen",
+			"@Эмиль go":                  "unknown @Эмиль",
+			"@Bot Two go":                "unknown @Bot Two",
+			"@Ann Lea, go":               "unknown @Ann Lea",
+			"@Ann Ele go":                "unknown @Ann Ele",
+		} {
+			if got := asked(t, h, group, hub.Post{Text: text}); got != want {
+				t.Errorf("%q: got %q, want %q", text, got, want)
+			}
+		}
+	})
+}
+
+func TestAnUnknownMentionReachesNobodyUntilTheOwnerConfirms(t *testing.T) {
+	hubtest.EachDB(t, func(t *testing.T, h *hubtest.Hub) {
+		scout, ada := h.Connect("Scout"), h.Connect("Ada")
+		group := h.Group("ops", scout, ada)
+		adasPost := say(t, ada, group, "ready")
+		const text = "@Scuot deploy it"
+
+		refused(t, errOf(h.Owner.Post(t.Context(), group, hub.Post{Text: text})), fault.InvalidArgument, "(Scout, Ada)")
+		equal(t, asked(t, h, group, hub.Post{Text: text, ReplyingTo: adasPost.MessageID}), "unknown @Scuot")
+		equal(t, inbox(t, ada), "")
+
+		equal(t, asked(t, h, group, hub.Post{Text: text, ToEveryone: true}), "Scout|Ada")
+		equal(t, asked(t, h, ada.ChatID, hub.Post{Text: text}), "Ada")
+	})
+}
+
+func TestAFormerNameIsNeverReadAsAShorterOne(t *testing.T) {
+	hubtest.EachDB(t, func(t *testing.T, h *hubtest.Hub) {
+		ctx := t.Context()
+		claude, removed, deleted := h.Connect("Claude"), h.Connect("Claude Code"), h.Connect("Claude Desktop")
+		group := h.Group("ops", claude, removed, deleted, h.Connect("Claude Web"))
+		hubtest.Check(t, h.Owner.RemoveAgent(ctx, removed.Name))
+		hubtest.Check(t, h.Owner.RemoveAgent(ctx, deleted.Name))
+		hubtest.Check(t, h.Owner.DeleteChat(ctx, deleted.ChatID))
+		must(h.Owner.UpdateAgent(ctx, "Claude Web", hub.AgentChange{Name: new("Browser")}))
+
+		for _, name := range []string{"Claude Code", "Claude Desktop", "Claude Web", "Claude Cdoe"} {
+			equal(t, asked(t, h, group, hub.Post{Text: "@" + name + " deploy it"}), "unknown @"+name)
+			_, _, err := h.Owner.Addressed(ctx, hub.OneOnOne, name+" deploy it")
+			refused(t, err, fault.InvalidArgument, name)
+		}
+		chatID, rest, err := h.Owner.Addressed(ctx, hub.OneOnOne, "claude, Code review please")
+		equal(t, []any{chatID, rest, err}, []any{claude.ChatID, "Code review please", nil})
+
+		again := h.Connect("Claude Code")
+		chatID, rest, err = h.Owner.Addressed(ctx, hub.OneOnOne, "ＣＬＡＵＤＥ  code: go")
+		equal(t, []any{chatID, rest, err}, []any{again.ChatID, "go", nil})
+
+		_, _, err = h.Owner.Addressed(ctx, hub.Group, "groceries milk")
+		refused(t, err, fault.NotFound, "No chat")
+	})
+}

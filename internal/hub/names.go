@@ -1,0 +1,159 @@
+package hub
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/fold"
+)
+
+// mentionKey is equal for a name and for any way of typing it, with or without its @.
+func mentionKey(name string) string { return strings.TrimPrefix(fold.Name(name), "@") }
+
+// addressKey is [mentionKey] for the name of any chat. A group's may start with a #.
+func addressKey(name string) string { return strings.TrimPrefix(mentionKey(name), "#") }
+
+// A nameReader reads the name at the start of a text. It holds names as their keys.
+type nameReader struct {
+	// present can be reached. known also has the names of those who are elsewhere or gone.
+	present, known []string
+}
+
+// read returns the present name that text starts with. The longest wins, so
+// "Ann Lee" is not "Ann". If the text may mean a longer name that is not
+// present, or is misspelt, read returns that as rival instead.
+func (r nameReader) read(text string) (name, rival string) {
+	folded := fold.Name(firstLine(text))
+	for _, key := range r.present {
+		if len(key) > len(name) && startsWithName(folded, key) {
+			name = key
+		}
+	}
+	for _, key := range r.known {
+		if len(key) <= max(len(name), len(rival)) {
+			continue
+		}
+		if startsWithName(folded, key) || misspellsLongerName(folded, name, key) {
+			rival = key
+		}
+	}
+	if rival != "" {
+		return "", rival
+	}
+	return name, ""
+}
+
+// firstLine returns as much of the start of text as a name can take up.
+func firstLine(text string) string {
+	text = text[:min(len(text), MaxLine)]
+	line, _, _ := strings.Cut(text, "\n")
+	return strings.ToValidUTF8(line, "")
+}
+
+// startsWithName is false where the text makes a longer word of name, as in "bot2" or "bot-2".
+func startsWithName(folded, name string) bool {
+	rest, ok := strings.CutPrefix(folded, name)
+	if !ok || name == "" {
+		return false
+	}
+	last, _ := utf8.DecodeLastRuneInString(name)
+	next, size := utf8.DecodeRuneInString(rest)
+	if next == '-' || next == '_' {
+		next, _ = utf8.DecodeRuneInString(rest[size:])
+	}
+	return !joinsWords(last) || !joinsWords(next)
+}
+
+// joinsWords reports whether r is part of a word in a script that puts spaces
+// around names. Korean does not: a particle follows the name directly.
+func joinsWords(r rune) bool {
+	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && r != 'ー' &&
+		!unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+			unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+}
+
+// misspellsLongerName reports whether a text that starts with name is one typo
+// from starting with longer, as "Claude Cod" is for "Claude" and "Claude Code".
+func misspellsLongerName(folded, name, longer string) bool {
+	// Any short word is one typo from a shorter ending than this.
+	const shortestEnding = 3
+	ending, ok := strings.CutPrefix(longer, name+" ")
+	if !ok || utf8.RuneCountInString(ending) < shortestEnding {
+		return false
+	}
+	rest, ok := strings.CutPrefix(folded, name+" ")
+	if !ok {
+		return false
+	}
+	return oneTypoApart([]rune(leadingWords(rest, ending)), []rune(ending))
+}
+
+// leadingWords returns as many words of text as like has, without the punctuation that follows them.
+func leadingWords(text, like string) string {
+	words := strings.Fields(text)
+	count := max(1, len(strings.Fields(like)))
+	words = words[:min(count, len(words))]
+	return strings.TrimRightFunc(strings.Join(words, " "), unicode.IsPunct)
+}
+
+// oneTypoApart reports whether a letter was at most left out, added, changed or swapped with the next.
+func oneTypoApart(a, b []rune) bool {
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	if len(a) == 2 && len(b) == 2 {
+		return a[0] == b[1] && a[1] == b[0]
+	}
+	return len(a) <= 1 && len(b) <= 1
+}
+
+// Addressed finds the chat of one kind whose name text starts with, and returns
+// the text after the name. It fails with [fault.NotFound] if the text starts
+// with no name that the owner has ever used, and with [fault.InvalidArgument]
+// if it is unclear who is meant, or they are gone.
+func (o *Owner) Addressed(ctx context.Context, kind, text string) (chatID, rest string, err error) {
+	names, err := o.hub.store.ChatNames(ctx, o.id, kind)
+	if err != nil {
+		return "", "", err
+	}
+	var reader nameReader
+	chatsByName := map[string][]string{}
+	for _, chat := range names {
+		key := addressKey(chat.Name)
+		reader.known = append(reader.known, key)
+		if chat.Open {
+			reader.present = append(reader.present, key)
+			chatsByName[key] = append(chatsByName[key], chat.ChatID)
+		}
+	}
+	name, rival := reader.read(text)
+	switch {
+	case slices.Contains(reader.present, rival):
+		return "", "", fault.Invalid("It is not clear who %q is. Check the spelling, or put a comma after the name.", leadingWords(firstLine(text), rival))
+	case rival != "":
+		return "", "", fault.Invalid("No chat is called %q any more. If you mean a shorter name, put a comma after it.", leadingWords(firstLine(text), rival))
+	case name == "":
+		return "", "", fault.New(fault.NotFound, "No chat has that name.")
+	case len(chatsByName[name]) > 1:
+		return "", "", fault.Invalid("Several chats have that name. Quote a message from the one that you mean.")
+	}
+	return chatsByName[name][0], afterName(text, name), nil
+}
+
+// afterName returns what follows a name that text starts with.
+func afterName(text, name string) string {
+	// Folding changes lengths, so the name's end is sought in the text as typed.
+	for end := range firstLine(text) + " " {
+		if fold.Name(text[:end]) == name {
+			return strings.TrimLeft(text[end:], " \t\r\n\u00a0\u3000:,、：")
+		}
+	}
+	return text
+}

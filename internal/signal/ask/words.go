@@ -17,7 +17,7 @@ const activeFor = 10 * time.Minute
 
 // Words are what the owner wrote for a hub. The JSON names are stored.
 type Words struct {
-	// ID grows in the order of writing.
+	// ID grows in the order in which words are kept.
 	ID   int64  `json:"-"`
 	Chat string `json:"chat"`
 	Text string `json:"text"`
@@ -31,6 +31,8 @@ type Words struct {
 	Trusted  bool `json:"trusted"`
 	Private  bool `json:"private"`
 	HasFiles bool `json:"has_files"`
+	// Delayed marks a quote that had to wait for the quoted message's send, so later words may have been kept first.
+	Delayed bool `json:"delayed,omitempty"`
 }
 
 // Address splits text that starts with @ or # into that sign and the rest. Other text has no sign.
@@ -110,7 +112,10 @@ func (s scene) isSmallTalk(u utterance) bool {
 }
 
 func wordsOf(h heard, u utterance, s scene) Words {
-	return Words{Chat: h.Chat, Text: u.text, Sent: u.sent, At: u.at, Trusted: u.mayApprove, Private: s.shared, HasFiles: u.hasFiles}
+	return Words{
+		Chat: h.Chat, Text: u.text, Sent: u.sent, At: u.at,
+		Trusted: u.mayApprove, Private: s.shared, HasFiles: u.hasFiles, Delayed: h.awaited,
+	}
 }
 
 func (w Words) keep(tx mirror.Tx, h heard) error {
@@ -148,8 +153,19 @@ func followKept(tx mirror.Tx, h heard, u utterance, r *ruling) error {
 }
 
 // NextWords returns the oldest words that [Desk.Dispose] has not had. Their ID is 0 if there are none.
+//
+// The owner can quote a message before signal-cli has told us its timestamp.
+// Such a quote waits for that, and all that was written after it stays behind it.
 func (d *Desk) NextWords(ctx context.Context) (Words, error) {
-	return first(ctx, d.mirror, func(w *Words) []any { return []any{jsonColumn{w}, &w.ID} }, `SELECT words, id FROM ask_words ORDER BY id LIMIT 1`)
+	const query = `WITH delayed (sent) AS (
+			SELECT arrival ->> 'Sent' FROM ask_waiting WHERE awaits <> 0 AND arrival ->> 'Kind' = $1
+			UNION ALL
+			SELECT words ->> 'sent' FROM ask_words WHERE words ->> 'delayed'
+		)
+		SELECT words, id FROM ask_words
+		WHERE coalesce(words ->> 'sent' <= (SELECT min(sent) FROM delayed), TRUE)
+		ORDER BY id LIMIT 1`
+	return first(ctx, d.mirror, func(w *Words) []any { return []any{jsonColumn{w}, &w.ID} }, query, mirror.Posted)
 }
 
 // Active lists the hub's chats that were on Signal shortly before w. local says that an agent without a hub was, too.

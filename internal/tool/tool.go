@@ -118,7 +118,7 @@ func (t *Tool) Call(ctx context.Context, log *slog.Logger, args json.RawMessage)
 		return result, nil
 	}
 	if failure, ok := fault.As(err); ok {
-		return nil, failure
+		return nil, withinPage(failure)
 	}
 	log.Error("tool failed", "tool", t.Name, "error", err)
 	return nil, fault.Hide(err)

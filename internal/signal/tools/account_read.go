@@ -14,6 +14,12 @@ import (
 type accountsResult struct {
 	Accounts []accountStatus `json:"accounts"`
 	Hint     string          `json:"hint,omitempty"`
+	Next     string          `json:"next,omitempty"`
+}
+
+type accountsArgs struct {
+	Cursor string `json:"cursor,omitempty" jsonschema:"next from the page before"`
+	onAccount
 }
 
 type accountStatus struct {
@@ -42,22 +48,35 @@ func (k *Kit) accountRead() *Tool {
 		title: phrase{"Check Signal accounts", "Signal アカウントを確認"},
 		description: "List the user's Signal accounts: whether each is linked and receiving, and what to do if not. " +
 			"Use it when another Signal tool fails or messages seem to be missing.",
-	}, func(ctx context.Context, t *Tool, args onAccount) (result accountsResult, _ error) {
-		if err := k.Account.Filters.Check(); err != nil {
-			return result, err
+	}, k.listAccounts)
+}
+
+func (k *Kit) listAccounts(ctx context.Context, t *Tool, args accountsArgs) (accountsResult, error) {
+	if err := k.Account.Filters.Check(); err != nil {
+		return accountsResult{}, err
+	}
+	pager, err := paged{Cursor: args.Cursor}.pager(listLimit, "accounts", args.labelName())
+	if err != nil {
+		return accountsResult{}, err
+	}
+	labels, err := k.labelsFor(t, args.labelName())
+	if err != nil {
+		return accountsResult{}, err
+	}
+	if len(labels) == 0 {
+		return accountsResult{Hint: "No Signal account is linked. The user can link one with `wigwag link`."}, nil
+	}
+	if pager.after != nil {
+		labels = slices.DeleteFunc(labels, func(l label.Label) bool { return l.Name <= pager.after.ID })
+	}
+	statuses := each(labels, func(l label.Label) accountStatus { return statusOf(ctx, l) })
+	return pageOf(statuses, func(shown []accountStatus) accountsResult {
+		result := accountsResult{Accounts: shown}
+		if n := len(shown); n < len(statuses) {
+			result.Next = pager.cursor(place{ID: shown[n-1].Label})
 		}
-		labels, err := k.labelsFor(t, args.labelName())
-		if err != nil {
-			return result, err
-		}
-		for _, l := range labels {
-			result.Accounts = append(result.Accounts, statusOf(ctx, l))
-		}
-		if len(labels) == 0 {
-			result.Hint = "No Signal account is linked. The user can link one with `wigwag link`."
-		}
-		return result, ctx.Err()
-	})
+		return result
+	}), ctx.Err()
 }
 
 // labelsFor is the named label or, given none, all that t is on for.
@@ -82,7 +101,7 @@ func statusOf(ctx context.Context, l label.Label) accountStatus {
 	shown := accountStatus{
 		Label: l.Name, Linked: string(s.Linked), Service: string(s.Service), Receiving: s.Receiving, SetAside: s.SetAside,
 		LastReceivedAt: timeOrNull(s.LastReceivedAt), SubscribedAt: timeOrNull(s.SubscribedAt), RefreshedAt: timeOrNull(s.RefreshedAt),
-		Error: orNull(s.Error), Action: orNull(string(s.Action)), Hint: orNull(s.Hint),
+		Error: orNull(cut(s.Error, maxReason)), Action: orNull(string(s.Action)), Hint: orNull(s.Hint),
 	}
 	if s.Gap != nil {
 		shown.PossibleGap = &gap{timeOrNull(s.Gap.From), timeOrNull(s.Gap.To)}

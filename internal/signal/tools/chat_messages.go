@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/page"
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
@@ -55,8 +54,7 @@ func viewChat(ctx context.Context, a *account.Account, args chatArgs) (chatResul
 		if err != nil {
 			return chatResult{}, err
 		}
-		result.Members = page.Leading(each(people, showMember), membersRoom)
-		result.MembersOmitted = len(people) - len(result.Members)
+		result.addFirstMembers(people)
 	}
 	messages, more, err := a.Reader().View(ctx, chat.ID, span)
 	if err != nil && !fault.Is(err, fault.NotFound) { // the mirror has no chat with a stranger yet
@@ -69,19 +67,6 @@ func viewChat(ctx context.Context, a *account.Account, args chatArgs) (chatResul
 	})
 	slices.Reverse(result.Messages)
 	return result, nil
-}
-
-type member struct {
-	Name string `json:"name"`
-	ID   string `json:"id,omitempty"`
-}
-
-// membersRoom keeps most of the page for messages, even in a group of a thousand.
-const membersRoom = page.MaxBytes / 5
-
-func showMember(p mirror.Person) member {
-	shown := showSender(p)
-	return member{shown.From, shown.FromID}
 }
 
 func searchChats(ctx context.Context, a *account.Account, args chatArgs) (_ chatResult, err error) {

@@ -19,7 +19,7 @@ type chatArgs struct {
 	From        string `json:"from,omitempty" jsonschema:"search: me, or a from_id"`
 	After       string `json:"after,omitempty" jsonschema:"YYYY-MM-DD[Thh:mm], local unless it has an offset"`
 	Before      string `json:"before,omitempty"`
-	ID          string `json:"id,omitempty" jsonschema:"around: a message id"`
+	ID          string `json:"id,omitempty" jsonschema:"around, message: a message id"`
 	BeforeCount *int   `json:"before_count,omitempty"`
 	AfterCount  *int   `json:"after_count,omitempty"`
 	paged
@@ -27,24 +27,28 @@ type chatArgs struct {
 }
 
 var chatMethods = methods{
-	"list":   {"query", "unread", "last", "limit", "cursor"},
-	"view":   {"chat", "after", "before", "limit", "cursor"},
-	"search": {"query", "chat", "from", "after", "before", "limit", "cursor"},
-	"around": {"chat", "id", "before_count", "after_count"},
+	"list":    {"query", "unread", "last", "limit", "cursor"},
+	"view":    {"chat", "after", "before", "limit", "cursor"},
+	"search":  {"query", "chat", "from", "after", "before", "limit", "cursor"},
+	"around":  {"chat", "id", "before_count", "after_count"},
+	"message": {"chat", "id", "cursor"},
+	"members": {"chat", "limit", "cursor"},
 }
 
 // chatResult has the fields of every method. A list that a method has is never nil.
 type chatResult struct {
-	Chats          []chatEntry `json:"chats,omitzero"`
-	Chat           *chatRef    `json:"chat,omitempty"`
-	Members        []member    `json:"members,omitempty"`
-	MembersOmitted int         `json:"members_omitted,omitempty"`
-	Anchor         string      `json:"anchor,omitempty"`
-	Messages       []message   `json:"messages,omitzero"`
-	TrimmedBefore  int         `json:"trimmed_before,omitempty"`
-	TrimmedAfter   int         `json:"trimmed_after,omitempty"`
-	Next           string      `json:"next,omitempty"`
-	Note           string      `json:"note"`
+	Chats          []chatEntry  `json:"chats,omitzero"`
+	Chat           *chatRef     `json:"chat,omitempty"`
+	Members        []member     `json:"members,omitempty"`
+	MembersOmitted int          `json:"members_omitted,omitempty"`
+	MembersNote    string       `json:"members_note,omitempty"`
+	Part           *messagePart `json:"part,omitempty"`
+	Anchor         string       `json:"anchor,omitempty"`
+	Messages       []message    `json:"messages,omitzero"`
+	TrimmedBefore  int          `json:"trimmed_before,omitempty"`
+	TrimmedAfter   int          `json:"trimmed_after,omitempty"`
+	Next           string       `json:"next,omitempty"`
+	Note           string       `json:"note"`
 }
 
 func (k *Kit) chatRead() *Tool {
@@ -53,7 +57,7 @@ func (k *Kit) chatRead() *Tool {
 		title: phrase{"Read Signal chats", "Signal のチャットを読む"},
 		description: "Read the user's Signal chats. list: chats and their ids, latest first. view: a chat's newest messages. " +
 			"search: messages in any language, newest first, in all chats or one. around: the messages around one in a chat. " +
-			"Marks nothing as read.",
+			"message: all of one that was cut, in parts. members: all of a group's members. Marks nothing as read.",
 	}, func(ctx context.Context, a *account.Account, args chatArgs) (chatResult, error) {
 		method := word(args.Method)
 		err := chatMethods.check(method, map[string]bool{
@@ -72,6 +76,10 @@ func (k *Kit) chatRead() *Tool {
 			return viewChat(ctx, a, args)
 		case "search":
 			return searchChats(ctx, a, args)
+		case "message":
+			return readMessage(ctx, a, args)
+		case "members":
+			return listMembers(ctx, a, args)
 		}
 		return aroundMessage(ctx, a, args)
 	})
@@ -89,7 +97,7 @@ type chatEntry struct {
 }
 
 // lastMessageRoom leaves enough of the page for a chat's own fields and a cursor.
-const lastMessageRoom = page.MaxBytes - 10*maxName
+const lastMessageRoom = page.MaxBytes - maxNameBytes - 1000
 
 func listChats(ctx context.Context, a *account.Account, args chatArgs) (chatResult, error) {
 	q := mirror.ChatQuery{Text: strings.TrimSpace(args.Query), UnreadOnly: isTrue(args.Unread), WithLast: isTrue(args.Last)}

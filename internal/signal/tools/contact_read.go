@@ -72,8 +72,12 @@ func listContacts(ctx context.Context, a *account.Account, args contactArgs) (co
 	if err != nil {
 		return contactResult{}, err
 	}
-	if q.Limit = pager.limit; pager.after != nil {
-		q.After = &mirror.Contact{ID: pager.after.ID, Name: pager.after.Name}
+	q.Limit = pager.limit
+	if pager.after != nil {
+		q.After, err = contactAt(ctx, a, *pager.after)
+		if err != nil {
+			return contactResult{}, err
+		}
 	}
 	contacts, more, err := a.Reader().Contacts(ctx, q)
 	if err != nil {
@@ -82,16 +86,38 @@ func listContacts(ctx context.Context, a *account.Account, args contactArgs) (co
 	return pageOf(each(contacts, showContact), func(shown []contact) contactResult {
 		result := contactResult{Contacts: shown, Note: untrustedNote}
 		if n := len(shown); more || n < len(contacts) {
-			result.Next = pager.cursor(place{Name: contacts[n-1].Name, ID: contacts[n-1].ID})
+			result.Next = pager.cursor(placeOf(contacts[n-1]))
 		}
 		return result
 	}), nil
 }
 
+// maxCursorName is the most bytes of a name that a cursor carries.
+const maxCursorName = 500
+
+func placeOf(c mirror.Contact) place {
+	if len(c.Name) > maxCursorName {
+		return place{ID: c.ID, LongName: true}
+	}
+	return place{ID: c.ID, Name: c.Name}
+}
+
+// contactAt is the reverse of [placeOf].
+func contactAt(ctx context.Context, a *account.Account, p place) (*mirror.Contact, error) {
+	if !p.LongName {
+		return &mirror.Contact{ID: p.ID, Name: p.Name}, nil
+	}
+	person, err := a.Reader().Person(ctx, p.ID)
+	if err != nil {
+		return nil, err
+	}
+	return &mirror.Contact{ID: p.ID, Name: person.Name}, nil
+}
+
 func showContact(c mirror.Contact) contact {
-	shown := contact{Chat: c.ID, Name: orNull(cut(c.Name, maxName)), Number: c.Number, Username: cut(c.Username, maxName), Blocked: c.Blocked}
+	shown := contact{Chat: c.ID, Name: orNull(cutName(c.Name)), Number: c.Number, Username: cutName(c.Username), Blocked: c.Blocked}
 	if c.ProfileName != c.Name {
-		shown.ProfileName = cut(c.ProfileName, maxName)
+		shown.ProfileName = cutName(c.ProfileName)
 	}
 	return shown
 }

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"github.com/wigwag-mcp/wigwag/internal/page"
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/signal/files"
 )
@@ -29,7 +30,12 @@ type fileSendResult struct {
 	written
 	Time  string     `json:"time"`
 	Files []sentFile `json:"files"`
+	// FilesOmitted were sent too, but their paths are too long to list.
+	FilesOmitted int `json:"files_omitted,omitempty"`
 }
+
+// sentFilesRoom leaves over half a page for those who were not reached.
+const sentFilesRoom = page.MaxBytes * 2 / 5
 
 type sentFile struct {
 	Path   string `json:"path"`
@@ -47,6 +53,8 @@ func (k *Kit) fileSend() *Tool {
 			"Secrets and programs are refused: tell the user, and never rename, copy or encode a file to get it through. " +
 			"After the error uncertain it may have arrived: do not send it again without asking them.",
 	}, func(w written, o account.Outcome) fileSendResult {
-		return fileSendResult{w, showTime(o.Sent), each(o.Files, func(f account.SentFile) sentFile { return sentFile(f) })}
+		sent := each(o.Files, func(f account.SentFile) sentFile { return sentFile(f) })
+		listed := page.Leading(sent, sentFilesRoom)
+		return fileSendResult{written: w, Time: showTime(o.Sent), Files: listed, FilesOmitted: len(sent) - len(listed)}
 	})
 }

@@ -91,7 +91,7 @@ func checkSending(ctx context.Context, l label.Label) sendPath {
 	if err != nil {
 		return sendPath{Error: new(cut(phone.Redact(err.Error()), maxFactValue))}
 	}
-	return sendPath{OK: true, Version: &version}
+	return sendPath{OK: true, Version: new(cut(version, maxFactValue))}
 }
 
 // inboxOf describes the inbox file or, without one, the mirror.

@@ -9,6 +9,8 @@ import (
 // leastText is how much of each text is worth more than a message's lists.
 const leastText = 200
 
+const cutNote = "This message is too long to show here. To read all of it, call signal_chat_read with method message, its chat and its id."
+
 // cut returns at most limit code points of text.
 func cut(text string, limit int) string {
 	for at := range text {
@@ -21,6 +23,7 @@ func cut(text string, limit int) string {
 
 // cutTo returns m within room bytes of JSON. It shortens the texts, and drops lists only if that is not enough.
 func (m message) cutTo(room int) message {
+	m.CutNote = cutNote
 	for _, list := range []struct {
 		name    string
 		present bool

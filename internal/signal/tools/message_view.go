@@ -13,7 +13,12 @@ const (
 	unsupportedNote = "wigwag cannot show this kind of content. The user can see it on their phone."
 
 	maxName = 1000
+	// maxNameBytes holds maxName emoji in quotes. Only control characters take more.
+	maxNameBytes = 4*maxName + 2
 )
+
+// cutName keeps a name short enough that several fit on a page.
+func cutName(name string) string { return cutToBytes(cut(name, maxName), maxNameBytes) }
 
 type chatRef struct {
 	ID      string  `json:"id"`
@@ -23,7 +28,7 @@ type chatRef struct {
 }
 
 func showChat(c mirror.Chat) chatRef {
-	name := cut(c.Name, maxName)
+	name := cutName(c.Name)
 	ref := chatRef{ID: c.ID, Kind: "person", Name: orNull(name), NameCut: name != c.Name}
 	if c.Group {
 		ref.Kind = "group"
@@ -40,11 +45,12 @@ func showSender(p mirror.Person) sender {
 	if p.Self {
 		return sender{From: "me"}
 	}
+	name := cutName(p.Name)
 	// Anybody can call themselves "me", and must not pass for the user by it.
-	if word(p.Name) == "me" {
-		return sender{p.Name + " (not the user)", p.ID}
+	if word(name) == "me" {
+		return sender{name + " (not the user)", p.ID}
 	}
-	return sender{cut(p.Name, maxName), p.ID}
+	return sender{name, p.ID}
 }
 
 type message struct {
@@ -57,6 +63,7 @@ type message struct {
 	Text            string     `json:"text,omitempty"`
 	TextCut         bool       `json:"text_cut,omitempty"`
 	Omitted         []string   `json:"omitted,omitempty"`
+	CutNote         string     `json:"cut_note,omitempty"`
 	Files           []file     `json:"files,omitempty"`
 	FilesOmitted    int        `json:"files_omitted,omitempty"`
 	Poll            *poll      `json:"poll,omitempty"`

@@ -24,6 +24,10 @@ type place struct {
 	Name string `json:"n,omitempty"`
 	ID   string `json:"i"`
 	Chat string `json:"c,omitempty"`
+	// LongName stands for a name too long for a cursor, which is then looked up by ID.
+	LongName bool `json:"l,omitempty"`
+	// Offset is how many bytes of a long text have been read.
+	Offset int `json:"o,omitempty"`
 }
 
 // pager makes and reads the cursors of one list with one set of filters.
@@ -81,6 +85,7 @@ func pageOfMessages[Result any](messages []message, build func([]message) Result
 // cutToBytes returns the longest start of text that takes at most room bytes
 // as a JSON string, quotes included. It never splits a code point.
 func cutToBytes(text string, room int) string {
+	text = cut(text, room) // No code point takes less than a byte.
 	if page.Size(text) <= room {
 		return text
 	}

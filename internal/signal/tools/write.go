@@ -72,7 +72,7 @@ func showOutcome(o account.Outcome) written {
 	}
 	if len(o.Missed) > 0 {
 		shown.Note = "Do not send it again: those who were reached would get it twice. Tell the user who was missed."
-		missed := each(o.Missed, func(m account.Miss) notReached { return notReached{m.ID, cut(m.Name, maxName), m.Reason} })
+		missed := each(o.Missed, func(m account.Miss) notReached { return notReached{m.ID, cutName(m.Name), m.Reason} })
 		shown.NotReached = page.Leading(missed, page.MaxBytes/2)
 		shown.NotReachedOmitted = len(missed) - len(shown.NotReached)
 	}

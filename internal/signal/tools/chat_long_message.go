@@ -1,0 +1,101 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/page"
+	"github.com/wigwag-mcp/wigwag/internal/signal/account"
+)
+
+// messagePart is one field of a message, or as much of it as a page holds.
+type messagePart struct {
+	Field string `json:"field"`
+	// Text is plain for the field "text", and JSON for the others.
+	Text        string `json:"text"`
+	PrivateNote string `json:"private_note,omitempty"`
+}
+
+// partRoom leaves enough of a page for the notes and a cursor.
+const partRoom = page.MaxBytes - 1000
+
+var errMessageChanged = fault.New(fault.Stale, "The message has changed since the page before. Leave cursor out, to read it from the start.")
+
+// readMessage gives a message of any length, one part for each call.
+func readMessage(ctx context.Context, a *account.Account, args chatArgs) (chatResult, error) {
+	id, idErr := account.ParseMessageID("id", args.ID)
+	chat, chatErr := a.Chat(ctx, args.Chat)
+	if err := cmp.Or(idErr, chatErr); err != nil {
+		return chatResult{}, err
+	}
+	pager, err := args.pager(listLimit, a.Label.Name, "message", chat.ID, id.String())
+	if err != nil {
+		return chatResult{}, err
+	}
+	stored, err := a.Reader().Message(ctx, chat.ID, id)
+	if err != nil {
+		return chatResult{}, err
+	}
+	whole := showMessage(a, stored)
+	fields, err := longFields(whole)
+	if err != nil {
+		return chatResult{}, err
+	}
+
+	offset := 0
+	if pager.after != nil {
+		at := slices.IndexFunc(fields, func(f messagePart) bool { return f.digest() == pager.after.ID })
+		offset = pager.after.Offset
+		if at < 0 || offset < 0 || offset > len(fields[at].Text) {
+			return chatResult{}, errMessageChanged
+		}
+		fields = fields[at:]
+	}
+	field := fields[0]
+	text := cutToBytes(field.Text[offset:], partRoom)
+	result := chatResult{Part: &messagePart{Field: field.Field, Text: text, PrivateNote: whole.PrivateNote}, Note: untrustedNote}
+	if end := offset + len(text); end < len(field.Text) {
+		result.Next = pager.cursor(place{ID: field.digest(), Offset: end})
+	} else if len(fields) > 1 {
+		result.Next = pager.cursor(place{ID: fields[1].digest()})
+	}
+	return result, nil
+}
+
+// longFields lists all that [message.cutTo] may shorten or drop. The text comes first, even if it is empty.
+func longFields(m message) ([]messagePart, error) {
+	fields := []messagePart{{Field: "text", Text: m.Text}}
+	for _, other := range []struct {
+		name    string
+		present bool
+		value   any
+	}{
+		{"reply_to", m.ReplyTo != nil, m.ReplyTo},
+		{"poll", m.Poll != nil, m.Poll},
+		{"files", len(m.Files) > 0, m.Files},
+		{"contact_cards", len(m.ContactCards) > 0, m.ContactCards},
+		{"previews", len(m.Previews) > 0, m.Previews},
+		{"earlier_versions", len(m.EarlierVersions) > 0, m.EarlierVersions},
+		{"reactions", len(m.Reactions) > 0, m.Reactions},
+	} {
+		if !other.present {
+			continue
+		}
+		encoded, err := page.Encode(other.value)
+		if err != nil {
+			return nil, err
+		}
+		fields = append(fields, messagePart{Field: other.name, Text: string(encoded)})
+	}
+	return fields, nil
+}
+
+// digest names a field as it stands now, so that the parts of two versions are never joined.
+func (p messagePart) digest() string {
+	sum := sha256.Sum256([]byte(p.Field + "\x00" + p.Text))
+	return fmt.Sprintf("%x", sum[:8])
+}

@@ -60,15 +60,25 @@ type watcher struct {
 }
 
 // awaitWork returns once a message that it has not yet seen expects a reply.
+// It reads to the last page first, so that one backlog runs the command once.
 func (w *watcher) awaitWork(ctx context.Context) error {
+	replyExpected := false
 	for ctx.Err() == nil {
 		paced := time.Now().Add(time.Second)
-		arrivals, err := w.peekPatiently(ctx)
+		// The rest of a backlog may be gone by now, and must not be waited for.
+		wait := longestWait
+		if replyExpected {
+			wait = 0
+		}
+		arrivals, err := w.peekPatiently(ctx, wait)
 		if err != nil {
 			return err
 		}
 		w.cursor = arrivals.Cursor
 		if slices.ContainsFunc(arrivals.Messages, func(m hub.Message) bool { return m.ExpectsYourReply }) {
+			replyExpected = true
+		}
+		if replyExpected && !arrivals.More {
 			return nil
 		}
 		if len(arrivals.Messages) == 0 {
@@ -80,9 +90,9 @@ func (w *watcher) awaitWork(ctx context.Context) error {
 }
 
 // peekPatiently tries until the hub answers, the key is dead or ctx ends.
-func (w *watcher) peekPatiently(ctx context.Context) (hub.Arrivals, error) {
+func (w *watcher) peekPatiently(ctx context.Context, wait time.Duration) (hub.Arrivals, error) {
 	for pause := firstReconnect; ; pause = min(2*pause, longestReconnect) {
-		arrivals, err := w.peek(ctx)
+		arrivals, err := w.peek(ctx, wait)
 		if err == nil && pause > firstReconnect {
 			w.log.Info("the hub answers again")
 		}
@@ -101,8 +111,7 @@ func (w *watcher) peekPatiently(ctx context.Context) (hub.Arrivals, error) {
 	}
 }
 
-func (w *watcher) peek(ctx context.Context) (arrivals hub.Arrivals, err error) {
-	wait := longestWait
+func (w *watcher) peek(ctx context.Context, wait time.Duration) (arrivals hub.Arrivals, err error) {
 	if !w.rerunAt.IsZero() {
 		if left := time.Until(w.rerunAt); left > 0 {
 			wait = min(wait, left+time.Second-1)

@@ -163,3 +163,17 @@ func TestAddressesAsPeopleTypeThem(t *testing.T) {
 		}
 	}
 }
+
+func TestABacklogOfSeveralPagesRunsOnce(t *testing.T) {
+	_, runs := watchFor(t, time.Minute, func(ctx context.Context, args waitArgs) (hub.Arrivals, error) {
+		if args.Since == "xxx" {
+			loop.Sleep(ctx, args.Timeout)
+			return hub.Arrivals{Cursor: args.Since}, nil
+		}
+		page := hub.Page{Messages: []hub.Message{{ExpectsYourReply: true}}, More: args.Since != "xx"}
+		return hub.Arrivals{Page: page, Cursor: args.Since + "x"}, nil
+	}, nil)
+	if len(runs) != 1 {
+		t.Errorf("ran at %v", runs)
+	}
+}

@@ -81,7 +81,7 @@ func announce(ctx context.Context, c *call, h *hub.Hub, srv *server.Server) erro
 	}
 	text += "\n"
 	if link.URL == "" {
-		return c.print(result, text+"To sign in on another browser, run `wigwag owner login`.")
+		return c.print(result, text+"To sign in on a browser, run `wigwag owner login`.")
 	}
 	return c.print(result, text+describeLink(link))
 }

@@ -109,7 +109,5 @@ func (o *Owner) Revoke(ctx context.Context, id string) error {
 	})
 }
 
-// SignOut ends the sign-in or token that the owner is using.
-func (o *Owner) SignOut(ctx context.Context) error {
-	return o.update(ctx, func(tx *store.Tx) error { return tx.DeleteCredential(ctx, o.credential.ID) })
-}
+// SignOut ends the sign-in or token that the owner is using, as [Owner.Revoke] does.
+func (o *Owner) SignOut(ctx context.Context) error { return o.Revoke(ctx, o.credential.ID) }

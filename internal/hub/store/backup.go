@@ -15,7 +15,8 @@ import (
 
 // tables lists every table, each after those that it refers to.
 var tables = []string{"settings", "owners", "credentials", "chats", "agents", "members",
-	"messages", "inbox", "requests", "places", "events", "push_subscriptions", "deliveries", "bridges", "mail_tokens", "mail_threads", "mails_taken"}
+	"messages", "inbox", "requests", "places", "events", "push_subscriptions", "deliveries", "bridges", "mail_tokens", "mail_threads", "mails_taken",
+	"former_names", "held_mails"}
 
 // Backup writes the hub as it is at one moment to a new SQLite file, whichever
 // database it is in. The file appears whole or not at all.

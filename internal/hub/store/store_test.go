@@ -119,6 +119,10 @@ func TestBackupHoldsEveryRow(t *testing.T) {
 		setup, err := mailing.AddAgent(ctx, hub.NewAgent{Name: "Bot"})
 		check(t, err)
 		check(t, h.TakeMail(ctx, hub.IncomingMail{Token: secret.MailTokenIn(setup.JoinAddress), From: "bot@example.org", MessageID: "1@example.org"}))
+		_, err = owner.UpdateAgent(ctx, "Bot", hub.AgentChange{Name: new("Mailer")})
+		check(t, err)
+		_, err = hubtest.RawDB(t, h.Location).Exec(`INSERT INTO held_mails SELECT id, 1, owner_id, 'digest', chat_id, 0, 'text' FROM agents`)
+		check(t, err)
 		inTwoHours := func() time.Time { return time.Now().Add(2 * time.Hour) }
 		check(t, hub.New(h.Store, hub.Options{Retention: time.Hour, Now: inTwoHours}).Tidy(ctx))
 

@@ -25,8 +25,10 @@ type Options struct {
 	// Mailer sends from MailAddress, which also takes join mails and replies.
 	Mailer      Mailer
 	MailAddress string
-	Now         func() time.Time
-	Log         *slog.Logger
+	// Flags go into the commands that the hub advises.
+	Flags Flags
+	Now   func() time.Time
+	Log   *slog.Logger
 }
 
 // Hub applies the rules to a store.
@@ -41,6 +43,7 @@ type Hub struct {
 	mailer      Mailer
 	mailAddress string
 	retention   time.Duration
+	flags       Flags
 
 	meters    meters
 	waits     slots
@@ -56,6 +59,7 @@ type Hub struct {
 func New(s *store.Store, o Options) *Hub {
 	h := &Hub{store: s, limits: o.Limits, waker: o.Waker, pusher: o.Pusher, now: o.Now, log: o.Log, draining: make(chan struct{})}
 	h.mailer, h.mailAddress, h.retention = o.Mailer, o.MailAddress, o.Retention
+	h.flags = o.Flags
 	h.receipts.added = make(chan struct{}, 1)
 	if h.now == nil {
 		h.now = time.Now

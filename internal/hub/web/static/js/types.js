@@ -71,6 +71,8 @@
  * @property {MarkdownNode[]} [children]
  * @property {string} [href]
  * @property {string} [language]
+ * @property {string} [info]
+ * @property {string} [marker]
  * @property {number} [level]
  * @property {boolean} [ordered]
  * @property {number} [start]

@@ -29,7 +29,12 @@ type BridgeStatus struct {
 }
 
 func (h *Hub) statusOf(b store.Bridge) BridgeStatus {
-	if b.LeasedUntil <= h.nowMilli() {
+	left := b.LeasedUntil - h.nowMilli()
+	if left <= 0 {
+		return BridgeStatus{}
+	}
+	if left > 2*BridgeLease.Milliseconds() {
+		// The clock was set back. A holder that is still there renews its lease as soon as it sees that.
 		return BridgeStatus{}
 	}
 	return BridgeStatus{Running: true, SendingError: b.Sending, ReceivingError: b.Receiving}

@@ -9,14 +9,11 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/reveal"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 )
 
-const (
-	// maxSuggested keeps a list of chats short.
-	maxSuggested = 10
-	noFiles      = "Your attachment was not delivered: the hub carries text alone."
-)
+const noFiles = "Your attachment was not delivered: the hub carries text alone."
 
 // postAll posts what the owner wrote on Signal, in order. Words leave their queue
 // after the post, whose idempotency key makes a repeat after a crash harmless.
@@ -27,8 +24,8 @@ func (b *Bridge) postAll(ctx context.Context) error {
 			return err
 		}
 		chat, line, err := b.post(ctx, w)
-		if refusal, ok := fault.As(err); ok && slices.Contains([]fault.Code{fault.InvalidArgument, fault.NotFound, fault.Conflict}, refusal.Code) {
-			chat, line = "", "Not delivered. "+refusal.Message
+		if refusal, ok := asRefusal(err); ok {
+			chat, line = "", b.notDelivered(ctx, refusal)
 		} else if err != nil {
 			return err
 		}
@@ -36,6 +33,23 @@ func (b *Bridge) postAll(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+// asRefusal returns the fault in err, if trying again would not help.
+func asRefusal(err error) (*fault.Error, bool) {
+	refusal, ok := fault.As(err)
+	if !ok {
+		return nil, false
+	}
+	return refusal, slices.Contains([]fault.Code{fault.InvalidArgument, fault.NotFound, fault.Conflict}, refusal.Code)
+}
+
+// notDelivered words a refusal for the phone. It may list agents' names, which must not pass for wigwag's own text.
+func (b *Bridge) notDelivered(ctx context.Context, refusal *fault.Error) string {
+	if b.desk.CheckRelayed(ctx, refusal.Message) != nil {
+		return "Not delivered. Write it in the web app, which can say why."
+	}
+	return "Not delivered. " + reveal.Line(refusal.Message)
 }
 
 // post returns the chat that w reached, if any, and what to tell the owner. A fault says why it reached none.
@@ -77,57 +91,4 @@ func (b *Bridge) postPresence(ctx context.Context, p hub.Post) error {
 	at := max(0, slices.IndexFunc(chats, func(c hub.ChatInfo) bool { return c.Unread == 0 }))
 	_, err = b.hub.Post(ctx, chats[at].ID, p)
 	return err
-}
-
-// route finds where w goes, and its text without the address. No chat and no error means that it is not for the hub.
-func (b *Bridge) route(ctx context.Context, w ask.Words) (to ask.Place, text string, err error) {
-	if w.Ref != "" {
-		r, err := b.hub.Request(ctx, w.Ref)
-		return ask.Place{Chat: r.ChatID, Message: r.MessageID}, w.Text, err
-	} else if w.Quoted.Chat != "" {
-		return w.Quoted, w.Text, nil
-	}
-	chats, err := b.hub.Chats(ctx)
-	if err != nil {
-		return to, "", err
-	}
-	if sign, rest := ask.Address(w.Text); sign != "" {
-		kind := hub.OneOnOne
-		if sign == "#" {
-			kind = hub.Group
-		}
-		switch named, text := hub.ChatsNamed(chats, kind, rest); {
-		case len(named) == 1:
-			return ask.Place{Chat: named[0].ID}, text, nil
-		case len(named) > 1:
-			return to, "", fault.Invalid("Several chats have that name. Quote a message from the one that you mean.")
-		case w.Private && kind == hub.Group: // people tag their own notes
-			return to, "", nil
-		}
-		return to, "", fault.Invalid("No chat has that name. %s", b.suggest(ctx, chats))
-	}
-	if w.Private {
-		return to, "", nil
-	}
-	switch active, local, err := b.desk.Active(ctx, w); {
-	case err != nil, local && len(active) == 0:
-		return to, "", err
-	case len(active) == 1 && !local:
-		return ask.Place{Chat: active[0]}, w.Text, nil
-	}
-	return to, "", fault.Invalid("Where should that go? %s", b.suggest(ctx, chats))
-}
-
-func (b *Bridge) suggest(ctx context.Context, chats []hub.ChatInfo) string {
-	var names []string
-	for _, chat := range chats {
-		name := ask.SessionOf(chatName(chat.Name, chat.Type == hub.Group))
-		if len(names) < maxSuggested && len(chat.Members) > 0 && b.desk.CheckRelayed(ctx, name) == nil {
-			names = append(names, name)
-		}
-	}
-	if len(names) == 0 {
-		return "Add an agent in the web app first."
-	}
-	return "Quote a message, or start with one of: " + strings.Join(names, ", ")
 }

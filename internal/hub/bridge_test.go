@@ -3,6 +3,7 @@ package hub_test
 import (
 	"errors"
 	"testing"
+	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
@@ -43,22 +44,44 @@ func TestABridgeHasOneHolderAndKeepsItsCursor(t *testing.T) {
 	})
 }
 
+func TestACrashedBridgeDoesNotBlockAfterTheClockIsSetBack(t *testing.T) {
+	hubtest.EachDB(t, func(t *testing.T, h *hubtest.Hub) {
+		h.Connect("Scout")
+		owner, err := h.LocalOwner(t.Context(), "")
+		hubtest.Check(t, err)
+		_, err = owner.OpenBridge(t.Context(), "here")
+		hubtest.Check(t, err)
+
+		h.Advance(-10 * time.Second)
+		if _, err := owner.OpenBridge(t.Context(), "there"); !errors.Is(err, hub.ErrBridgeTaken) {
+			t.Errorf("a holder whose clock is a little slow got %v", err)
+		}
+		h.Advance(-3 * time.Hour)
+		_, err = owner.OpenBridge(t.Context(), "there")
+		hubtest.Check(t, err)
+	})
+}
+
 func TestTextIsAddressedByTheLongestName(t *testing.T) {
-	var chats []hub.ChatInfo
-	for _, name := range []string{"Ann", "Ann Lee", "Straße", "美玲"} {
-		chats = append(chats, hub.ChatInfo{Name: name, Type: hub.OneOnOne})
-	}
-	for text, want := range map[string]string{
-		"ann: Hi": "Ann|Hi", "ANN  LEE,\nHi": "Ann Lee|Hi", "Ann Leeds": "Ann|Leeds", "STRASSE Hi": "Straße|Hi", "美玲你好": "美玲|你好",
-		"Ａｎｎ": "Ann|", "Anna Hi": "|Anna Hi", "Ann-2 Hi": "|Ann-2 Hi",
-	} {
-		found, rest := hub.ChatsNamed(chats, hub.OneOnOne, text)
-		var got string
-		for _, chat := range found {
-			got += chat.Name
+	hubtest.EachDB(t, func(t *testing.T, h *hubtest.Hub) {
+		nameOf := map[string]string{}
+		for _, name := range []string{"Ann", "Ann Lee", "Straße", "美玲"} {
+			nameOf[h.Connect(name).ChatID] = name
 		}
-		if got += "|" + rest; got != want {
-			t.Errorf("%q gives %q, want %q", text, got, want)
+		owner, err := h.LocalOwner(t.Context(), "")
+		hubtest.Check(t, err)
+		for text, want := range map[string]string{
+			"ann: Hi": "Ann|Hi", "ANN  LEE,\nHi": "Ann Lee|Hi", "Ann Leeds": "Ann|Leeds", "STRASSE Hi": "Straße|Hi", "美玲你好": "美玲|你好",
+			"Ａｎｎ": "Ann|", "Anna Hi": "No chat has that name.", "Ann-2 Hi": "No chat has that name.",
+		} {
+			chat, rest, err := owner.Addressed(t.Context(), hub.OneOnOne, text)
+			got := nameOf[chat] + "|" + rest
+			if err != nil {
+				got = err.Error()
+			}
+			if got != want {
+				t.Errorf("%q gives %q, want %q", text, got, want)
+			}
 		}
-	}
+	})
 }

@@ -1,9 +1,11 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/width"
@@ -24,6 +26,8 @@ type Words struct {
 	// Sent is by the sender's clock, and At by ours.
 	Sent int64 `json:"sent"`
 	At   int64 `json:"at"`
+	// Written is the latest that they can have been written, by our clock. Read it through [Words.writtenAt].
+	Written int64 `json:"written"`
 	// Quoted is where the quoted message came from. Ref is that of the request which they comment on.
 	Quoted Place  `json:"quoted"`
 	Ref    string `json:"ref"`
@@ -35,9 +39,14 @@ type Words struct {
 	Delayed bool `json:"delayed,omitempty"`
 }
 
+// writtenAt falls back on the arrival for words that were stored without their time of writing.
+func (w Words) writtenAt() int64 { return cmp.Or(w.Written, w.At) }
+
 // Address splits text that starts with @ or # into that sign and the rest. Other text has no sign.
 func Address(text string) (sign, rest string) {
-	trimmed := strings.TrimSpace(text)
+	// Keyboards for right-to-left scripts put an invisible mark before the sign.
+	trimmed := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
+	trimmed = strings.TrimSpace(trimmed)
 	_, size := utf8.DecodeRuneInString(trimmed)
 	if sign = width.Fold.String(trimmed[:size]); sign == "@" || sign == "#" {
 		return sign, trimmed[size:]
@@ -86,6 +95,7 @@ func matchBesideHub(tx mirror.Tx, h heard, u utterance, s scene) (r ruling, err 
 		}
 	}
 	if forHub {
+		r.forHub = true
 		return r, words.keep(tx, h)
 	}
 	return r, followKept(tx, h, u, &r)
@@ -113,7 +123,7 @@ func (s scene) isSmallTalk(u utterance) bool {
 
 func wordsOf(h heard, u utterance, s scene) Words {
 	return Words{
-		Chat: h.Chat, Text: u.text, Sent: u.sent, At: u.at,
+		Chat: h.Chat, Text: u.text, Sent: u.sent, At: u.at, Written: u.written,
 		Trusted: u.mayApprove, Private: s.shared, HasFiles: u.hasFiles, Delayed: h.awaited,
 	}
 }
@@ -168,16 +178,34 @@ func (d *Desk) NextWords(ctx context.Context) (Words, error) {
 	return first(ctx, d.mirror, func(w *Words) []any { return []any{jsonColumn{w}, &w.ID} }, query, mirror.Posted)
 }
 
-// Active lists the hub's chats that were on Signal shortly before w. local says that an agent without a hub was, too.
-func (d *Desk) Active(ctx context.Context, w Words) (chats []string, local bool, err error) {
-	since := w.At - activeFor.Milliseconds()
-	chats, err = all(ctx, d.mirror, func(chat *string) []any { return []any{chat} }, `SELECT DISTINCT hub_chat FROM ask_crossings WHERE at BETWEEN $1 AND $2`, since, w.At)
+// Activity is who was on Signal around the time that the owner wrote.
+type Activity struct {
+	// Chats are the hub's chats that were on Signal shortly before.
+	Chats []string
+	// Local says that an agent without a hub was, too.
+	Local bool
+	// NewerPosts says that an agent posted after the words were written and before they arrived.
+	NewerPosts bool
+}
+
+// Active says whom words that point at nothing can be meant for.
+func (d *Desk) Active(ctx context.Context, w Words) (active Activity, err error) {
+	written := w.writtenAt()
+	since := written - activeFor.Milliseconds()
+	active.Chats, err = all(ctx, d.mirror, func(chat *string) []any { return []any{chat} },
+		`SELECT DISTINCT hub_chat FROM ask_crossings WHERE at BETWEEN $1 AND $2`, since, written)
 	if err != nil {
-		return nil, false, err
+		return Activity{}, err
 	}
-	local, err = value[bool](ctx, d.mirror, `SELECT 1 FROM ask_posts WHERE began BETWEEN $1 AND $2 AND chat = $3 AND session <> ''
-		AND NOT EXISTS (SELECT 1 FROM ask_crossings WHERE post = ask_posts.id) LIMIT 1`, since, w.At, w.Chat)
-	return chats, local, err
+	const crossed = `EXISTS (SELECT 1 FROM ask_crossings WHERE post = ask_posts.id)`
+	active.Local, err = value[bool](ctx, d.mirror, `SELECT 1 FROM ask_posts WHERE began BETWEEN $1 AND $2 AND chat = $3
+		AND session <> '' AND NOT `+crossed+` LIMIT 1`, since, written, w.Chat)
+	if err != nil {
+		return Activity{}, err
+	}
+	active.NewerPosts, err = value[bool](ctx, d.mirror, `SELECT 1 FROM ask_posts WHERE began > $1 AND began <= $2 AND chat = $3
+		AND (session <> '' OR `+crossed+`) LIMIT 1`, written, w.At, w.Chat)
+	return active, err
 }
 
 // Dispose is the end of w: it reached the chat to, unless that is empty, and the owner is told line, unless that is.
@@ -188,7 +216,7 @@ func (d *Desk) Dispose(ctx context.Context, w Words, to, line string) error {
 		}
 		var tell notice
 		if to != "" {
-			if err := (Place{Chat: to}).record(tx, nil, w.At); err != nil {
+			if err := (Place{Chat: to}).record(tx, nil, w.writtenAt()); err != nil {
 				return err
 			}
 			if err := markSeen(tx, w.Chat, w.Sent, "crossed", 0); err != nil {

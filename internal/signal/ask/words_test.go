@@ -1,6 +1,7 @@
 package ask_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -74,4 +75,45 @@ func TestWordsFromDevicesWhoseClocksDifferKeepTheOrderOfArrival(t *testing.T) {
 	fromLaptop := r.text("@Scout no wait").Device(2).At(r.clock.tick() - time.Minute.Milliseconds())
 	r.ingest(r.line(fromLaptop, r.clock.tick()))
 	equal(t, r.takeWords(), "@Scout delete it|@Scout no wait")
+}
+
+func TestActivityIsThatOfWhenTheWordsWereWritten(t *testing.T) {
+	relay := func(chat string) func(*rig) {
+		return func(r *rig) {
+			r.must(r.Relay(r.t.Context(), ask.Relay{From: ask.Place{Chat: chat}, Text: "[@Agent] Which one?"}))
+		}
+	}
+	local := func(r *rig) { r.notify("build", "Which one?") }
+	nobody := func(*rig) {}
+	for name, tt := range map[string]struct {
+		before, after   func(*rig)
+		slowBy, offline time.Duration
+		want            ask.Activity
+	}{
+		"prompt":                   {before: relay("scout"), after: nobody, want: ask.Activity{Chats: []string{"scout"}}},
+		"a slow clock":             {before: relay("scout"), after: nobody, slowBy: 90 * time.Second, want: ask.Activity{Chats: []string{"scout"}}},
+		"a fast clock":             {before: relay("scout"), after: nobody, slowBy: -time.Hour, want: ask.Activity{Chats: []string{"scout"}}},
+		"late, and nobody spoke":   {before: relay("scout"), after: nobody, offline: time.Hour, want: ask.Activity{Chats: []string{"scout"}}},
+		"late, and another spoke":  {before: nobody, after: relay("ada"), offline: time.Hour, want: ask.Activity{NewerPosts: true}},
+		"late, and the same spoke": {before: relay("scout"), after: relay("scout"), offline: time.Hour, want: ask.Activity{Chats: []string{"scout"}, NewerPosts: true}},
+		"late, and a local spoke":  {before: nobody, after: local, offline: time.Hour, want: ask.Activity{NewerPosts: true}},
+		"late, to a local agent":   {before: local, after: relay("ada"), offline: time.Hour, want: ask.Activity{Local: true, NewerPosts: true}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := dedicated(t)
+			r.attachHub()
+			tt.before(r)
+			bare := r.text("the second").At(r.clock.tick() - tt.slowBy.Milliseconds())
+			r.clock.pass(tt.offline)
+			tt.after(r)
+			r.ingest(r.line(bare, r.clock.tick()))
+
+			words, err := r.NextWords(t.Context())
+			r.must(err)
+			equal(t, words.Text, "the second")
+			got, err := r.Active(t.Context(), words)
+			r.must(err)
+			equal(t, fmt.Sprintf("%+v", got), fmt.Sprintf("%+v", tt.want))
+		})
+	}
 }

@@ -2,9 +2,13 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
@@ -21,7 +25,7 @@ func askCommand() *cobra.Command {
 		if err != nil || c.wantsJSON() {
 			return err
 		}
-		return c.print(nil, outcome.Answer)
+		return c.printAnswer(outcome.Answer)
 	})
 	cmd.Long = "Ask your owner a question, and print the answer: an option's text, or their own words. - reads the question from standard input.\n" +
 		"Exits 0 when answered, 1 when declined, 3 on time-out and 2 on any error. " + whichWay
@@ -29,4 +33,13 @@ func askCommand() *cobra.Command {
 	cmd.Flags().StringArrayVar(&options, "option", nil, "offer this `ANSWER`; repeat it for each")
 	cmd.Flags().Var(&timeout, "timeout", "wait this long (`TIME`) for the answer")
 	return cmd
+}
+
+// printAnswer escapes the answer only on a terminal. A script must get its own option back unchanged.
+func (c *call) printAnswer(answer string) error {
+	if term.IsTerminal(int(os.Stdout.Fd())) {
+		return c.print(nil, answer)
+	}
+	_, err := fmt.Fprintln(os.Stdout, strings.TrimRight(answer, "\n"))
+	return err
 }

@@ -97,10 +97,11 @@ func (c *call) readHidden(ctx context.Context, terminal int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	// In raw mode, the prompt needs control characters of its own.
 	line, err := term.NewTerminal(struct {
 		io.Reader
 		io.Writer
-	}{c.stdin(ctx), c.cmd.ErrOrStderr()}, "").ReadPassword("The agent's key (not shown): ")
+	}{c.stdin(ctx), os.Stderr}, "").ReadPassword("The agent's key (not shown): ")
 	if errors.Is(err, io.EOF) {
 		err = nil // the line is empty, which the caller refuses
 	}

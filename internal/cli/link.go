@@ -65,7 +65,8 @@ func (c *call) showCode(uri string, asTextToo bool) {
 	if asTextToo {
 		text += "\n" + uri + "\n"
 	}
-	fmt.Fprintln(c.cmd.OutOrStdout(), text+"\nWaiting for the scan. Ctrl-C cancels.")
+	// The code's colours are escape sequences of our own.
+	fmt.Fprintln(os.Stdout, text+"\nWaiting for the scan. Ctrl-C cancels.")
 }
 
 // afterLinking restarts a service that ended with the old link, or says how to get one.

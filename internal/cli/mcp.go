@@ -2,7 +2,9 @@ package cli
 
 import (
 	"context"
+	"io"
 	"log/slog"
+	"os"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -38,7 +40,8 @@ func mcpCommand() *cobra.Command {
 					}
 				}).Stop()
 			}
-			if err := kit.Server(version(), c.toolLog()).Run(ctx, &mcp.StdioTransport{}); ctx.Err() == nil {
+			stdio := &mcp.IOTransport{Reader: os.Stdin, Writer: leftOpen{c.cmd.OutOrStdout()}}
+			if err := kit.Server(version(), c.toolLog()).Run(ctx, stdio); ctx.Err() == nil {
 				return err
 			}
 			return nil
@@ -50,6 +53,11 @@ func mcpCommand() *cobra.Command {
 	cmd.Flags().Bool("stdio", true, "accepted; there is no other transport")
 	return cmd
 }
+
+// leftOpen is a writer that its user must not close.
+type leftOpen struct{ io.Writer }
+
+func (leftOpen) Close() error { return nil }
 
 // toolLog is where a tool's internal errors go. Stdout belongs to the protocol.
 func (c *call) toolLog() *slog.Logger {

@@ -29,6 +29,9 @@ func (c *call) printLine(value any) error {
 	return out.Encode(value)
 }
 
+// oneCell keeps a name from posing as another row or column.
+var oneCell = strings.NewReplacer("\n", `\u000a`, "\t", `\u0009`)
+
 // table lines up rows under a header, or returns whenEmpty.
 func table[T any](header string, items []T, row func(T) []string, whenEmpty string) string {
 	if len(items) == 0 {
@@ -38,7 +41,11 @@ func table[T any](header string, items []T, row func(T) []string, whenEmpty stri
 	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	lines := []string{header}
 	for _, item := range items {
-		lines = append(lines, strings.Join(row(item), "\t"))
+		var cells []string
+		for _, cell := range row(item) {
+			cells = append(cells, oneCell.Replace(cell))
+		}
+		lines = append(lines, strings.Join(cells, "\t"))
 	}
 	// A strings.Builder takes every write.
 	_, _ = columns.Write([]byte(strings.Join(lines, "\n") + "\n"))

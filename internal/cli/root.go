@@ -33,6 +33,8 @@ func Main(args []string) int {
 
 	var approved bool
 	root := newRoot(&approved)
+	flush := escapeOutput(root)
+	defer flush()
 	meant := commandMeant(root, args)
 	if meant == "hook" {
 		return runHook(func() { _ = execute(ctx, root, args) })
@@ -58,9 +60,9 @@ func execute(ctx context.Context, root *cobra.Command, args []string) error {
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	if _, ran := errors.AsType[failure](err); ran {
-		fmt.Fprintln(os.Stderr, "wigwag:", err)
+		fmt.Fprintln(root.ErrOrStderr(), "wigwag:", err)
 	} else if err != nil {
-		fmt.Fprintf(os.Stderr, "wigwag: %s (see `%s --help`)\n", strings.Join(strings.Fields(err.Error()), " "), cmd.CommandPath())
+		fmt.Fprintf(root.ErrOrStderr(), "wigwag: %s (see `%s --help`)\n", strings.Join(strings.Fields(err.Error()), " "), cmd.CommandPath())
 	}
 	return err
 }

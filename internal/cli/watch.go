@@ -41,7 +41,8 @@ func watch(ctx context.Context, c *call, command string) error {
 	return client.Watch(ctx, hubClient, func(ctx context.Context) error {
 		child := shellCommand(ctx, command)
 		child.Env = append(os.Environ(), settings.URL.Variable()+"="+url, settings.Key.Variable()+"="+key)
-		child.Stdout, child.Stderr = c.cmd.OutOrStdout(), c.cmd.ErrOrStderr()
+		// The command is the user's own, and keeps their terminal.
+		child.Stdout, child.Stderr = os.Stdout, os.Stderr
 		return child.Run()
 	}, slog.New(slog.NewTextHandler(c.cmd.ErrOrStderr(), nil)))
 }

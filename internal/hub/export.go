@@ -4,9 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+
+	"github.com/wigwag-mcp/wigwag/internal/reveal"
 )
 
 // Export writes every message of every chat as JSON Lines, chat by chat, oldest first.
+// Control characters are escaped, since people read the file in a terminal.
 func (o *Owner) Export(ctx context.Context, w io.Writer) error {
 	type line struct {
 		Chat     string `json:"chat"`
@@ -17,7 +20,7 @@ func (o *Owner) Export(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	out := json.NewEncoder(w)
+	out := json.NewEncoder(reveal.NewWriter(w)) // Each line is whole, so there is nothing to close.
 	out.SetEscapeHTML(false)
 	for _, chat := range chats {
 		for after, more := int64(0), true; more; {

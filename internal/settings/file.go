@@ -1,17 +1,13 @@
 package settings
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 
-	"github.com/joho/godotenv"
 	"github.com/spf13/pflag"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -34,8 +30,11 @@ func Load(flags *pflag.FlagSet) (*Values, error) {
 			return nil, v.err
 		}
 		lines, err := readFile(named)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("settings file: %w; create it, or name another with --%s", err, EnvFile.Name)
+		}
 		if err != nil {
-			return nil, fmt.Errorf("settings file: %w; correct it, or name another with --%s", err, EnvFile.Name)
+			return nil, fmt.Errorf("settings file: %w", err)
 		}
 		v.files = append(v.files, file{named, lines})
 	}
@@ -44,7 +43,7 @@ func Load(flags *pflag.FlagSet) (*Values, error) {
 		if lines, err := readFile(usual); err == nil {
 			v.files = append(v.files, file{usual, lines})
 		} else if !errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("settings file: %w; correct it", err)
+			return nil, fmt.Errorf("settings file: %w", err)
 		}
 	}
 	return v, nil
@@ -52,55 +51,35 @@ func Load(flags *pflag.FlagSet) (*Values, error) {
 
 func readFile(path string) (map[string]string, error) {
 	f, err := os.Open(path)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w; check that path and its permissions", err)
 	}
 	defer f.Close()
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(transform.Nop)), maxFileSize+1))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w; check that it is a plain file", err)
 	}
 	if len(text) > maxFileSize {
-		return nil, fmt.Errorf("%s is over 1 MiB", path)
+		return nil, fmt.Errorf("%s is over 1 MiB; shorten it", path)
 	}
-	values, err := godotenv.Parse(bytes.NewReader(text))
-	if _, nameless := values[""]; err != nil || nameless {
-		// The library's message quotes the file, which may hold passwords.
-		return nil, fmt.Errorf("%s has a line that is not KEY=value, or an open quote", path)
+	values, err := parseFile(string(text))
+	if err != nil {
+		return nil, fmt.Errorf("%s, %w", path, err)
 	}
-	if name := repeatedList(text); name != "" {
-		return nil, fmt.Errorf("%s sets %s more than once, where one line with commas is needed", path, name)
-	}
-	capitalised := map[string]string{}
-	// Capitals sort first, so they win over another spelling.
-	for _, name := range slices.Backward(slices.Sorted(maps.Keys(values))) {
-		capitalised[strings.ToUpper(name)] = values[name]
-	}
-	return capitalised, nil
-}
-
-// repeatedList names a list that is set twice. The library would keep the last, and so drop part of a filter.
-func repeatedList(text []byte) string {
-	lines := map[string]int{}
-	for line := range strings.Lines(strings.ToUpper(string(text))) {
-		name, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "EXPORT "), "=")
-		lines[strings.TrimSpace(name)]++
-	}
-	for _, setting := range All {
-		for _, name := range setting.Describe().variables() {
-			if setting.Describe().List && name != "" && lines[name] > 1 {
-				return name
-			}
-		}
-	}
-	return ""
+	return values, nil
 }
 
 // lookup returns no source if the file has no line for s, not even a blank one.
 func (f file) lookup(s Spec) (text, source string) {
 	for _, name := range s.variables() {
 		if line, ok := f.lines[name]; ok && text == "" {
-			text, source = strings.TrimSpace(line), name+" in "+f.path
+			if !s.Password {
+				line = strings.TrimSpace(line)
+			}
+			text, source = line, name+" in "+f.path
 		}
 	}
 	return text, source

@@ -14,8 +14,8 @@ var (
 	MailAddress  = Setting[string]{Spec{Name: "mail-address", Usage: "let agents join and chat by email to this `ADDRESS`, which must take a +tag"}, optional(parseMailAddress)}
 	SMTPRelay    = Setting[*url.URL]{Spec{Name: "smtp-relay", Usage: "send email through this `URL`: smtp[s]://user@host:port"}, mailServer("smtp")}
 	IMAP         = Setting[*url.URL]{Spec{Name: "imap", Usage: "read email from the mailbox at this `URL`: imap[s]://user@host:port"}, mailServer("imap")}
-	SMTPPassword = Setting[string]{Spec{Name: "smtp-password", Usage: "the relay's password"}, parseText}
-	IMAPPassword = Setting[string]{Spec{Name: "imap-password", Usage: "the mailbox's password"}, parseText}
+	SMTPPassword = Setting[string]{Spec{Name: "smtp-password", Password: true, Usage: "the relay's password"}, parseText}
+	IMAPPassword = Setting[string]{Spec{Name: "imap-password", Password: true, Usage: "the mailbox's password"}, parseText}
 )
 
 // maxMailName leaves room for a token in the 64 characters that may stand before the @.

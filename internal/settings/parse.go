@@ -28,6 +28,9 @@ func required(parse func(string) (string, error)) func(string) (string, error) {
 
 // parsePath expands ~ itself, since no shell does so in a file or after --flag=.
 func parsePath(text string) (string, error) {
+	if strings.HasPrefix(text, "$") || strings.HasPrefix(text, "%") {
+		return "", fmt.Errorf("%q starts with a variable that nothing filled in; write the path out, with ~/ for your home folder", text)
+	}
 	if startsAtHome(text) {
 		home, err := os.UserHomeDir()
 		if err != nil {

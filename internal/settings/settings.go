@@ -29,6 +29,8 @@ type Spec struct {
 	List bool
 	// Switch settings have a flag that takes no value.
 	Switch bool
+	// Password settings may hold any character, so the file takes less of them as syntax.
+	Password bool
 	// Alias is the variable of a product that wigwag replaces. Ours wins over it.
 	Alias string
 	// Firm is a value that, in a settings file, nothing overrides.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wigwag-mcp/wigwag/internal/secret"
+	"github.com/wigwag-mcp/wigwag/internal/credential"
 )
 
 func TestRefusedOnlyForSending(t *testing.T) {
@@ -54,40 +54,8 @@ func TestRefusedOnlyForSending(t *testing.T) {
 	wantRefusal(t, ForSending, file("server.key", "x"), "key file")
 }
 
-func TestEverySecretFormatIsFound(t *testing.T) {
-	long, hex := strings.Repeat(random, 3), strings.Repeat("3fa9c07e", 8)
-	samples := []string{
-		secret.New(secret.AgentKey), secret.New(secret.OwnerToken), secret.New(secret.Session), secret.New(secret.SignInLink),
-		privateKey, "-----BEGIN PGP " + "PRIVATE KEY BLOCK-----", "-----BEGIN " + "PRIVATE KEY-----",
-		"---- BEGIN SSH2 " + "ENCRYPTED PRIVATE KEY ----", "PuTTY-User-" + "Key-File-3: ssh-rsa",
-		gitHub, "github_pat_" + long[:82], "glpat-" + long[:20], "AKIA" + "Q7ZK2LMV5XTB4RWN", "AIza" + long[:35],
-		"GOCSPX-" + long[:28], "ya29." + long, "sk-ant-api03-" + long[:95], "sk-proj-" + long, "sk-" + long[:48],
-		"sk-or-v1-" + hex, "hf_" + long[:34], "xoxb-" + "2917-3811-" + long[:24], "hooks.slack.com/services/T1/B2/" + long[:24],
-		"sk_live_" + long[:24], "whsec_" + long[:32], "SG." + long[:22] + "." + long[:43], "npm_" + long[:36],
-		"pypi-AgE" + long, "dckr_pat_" + long[:27], "dop_v1_" + hex, "shpat_" + hex[:32], "hvs." + long,
-		"tskey-auth-" + long[:12] + "-" + long[:32], "AGE-SECRET-KEY-1" + strings.ToUpper(long[:58]),
-	}
-	for _, sample := range samples {
-		wantRefusal(t, ForSending, file("a.txt", sample), "holds what looks like")
-		wantRefusal(t, ForSending, file("a.txt", `key="`+sample+`"`), "holds what looks like")
-	}
-	rules := secretRules().rules
-	if len(rules) > 64 {
-		t.Errorf("%d prefixes do not fit the table", len(rules))
-	}
-	for _, r := range rules {
-		sampled := false
-		for _, sample := range samples {
-			sampled = sampled || r.pattern.MatchString(sample)
-		}
-		if !sampled {
-			t.Errorf("no sample for %s", r.pattern)
-		}
-	}
-}
-
 func TestSecretIsFoundWhereverWritesSplitIt(t *testing.T) {
-	padding := strings.Repeat(" ", 2*longestMatch)
+	padding := strings.Repeat(" ", 2*credential.LookAhead)
 	for text, want := range map[string]bool{padding + gitHub + padding: true, padding + "x" + gitHub + padding: false} {
 		for split := range len(text) {
 			s := newSearch("a")

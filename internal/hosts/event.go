@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode"
+
+	"github.com/wigwag-mcp/wigwag/internal/credential"
 )
 
 // maxEvent is far above a tool call that writes a whole source file.
@@ -41,6 +43,7 @@ func readEvent(in io.Reader) (event, error) {
 		// The library's message may quote the event.
 		return event{}, errors.New("standard input is not a hook's JSON event; this command is for the host to run")
 	}
+	e.Folder, e.Tool = credential.Mask(e.Folder), credential.Mask(e.Tool)
 	return e, nil
 }
 

@@ -2,10 +2,8 @@ package hosts
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
-	"strings"
 	"sync"
 	"time"
 
@@ -79,7 +77,7 @@ func notify(ctx context.Context, asker request.Asker, n news) error {
 	defer stop()
 	err := asker.Notify(ctx, n.text())
 	if fault.Is(err, fault.InvalidArgument) && n.detail != "" {
-		// The model's words may hold what no message may, such as a key.
+		// The model's words may hold what this channel refuses.
 		return asker.Notify(ctx, n.headline)
 	}
 	return err
@@ -100,7 +98,12 @@ func (h Hook) relay(ctx context.Context, asker request.Asker, e event, said requ
 	heard := make(chan request.Presence)
 	watching.Go(func() { end(h.awaitReturn(ctx, said, heard)) })
 
-	outcome, err := request.Put(ctx, asker, prompt, h.Timeout, func(request.Outcome) {
+	told := 0
+	outcome, err := request.Put(ctx, asker, prompt, h.Timeout, func(pending request.Outcome) {
+		// A warning that fails is tried again at the next look.
+		if len(pending.Comments) > told && h.warnOfComments(ctx, asker, pending.Comments[told:]) == nil {
+			told = len(pending.Comments)
+		}
 		if said, err := presenceOn(ctx, asker); err == nil {
 			select {
 			case heard <- said:
@@ -113,7 +116,7 @@ func (h Hook) relay(ctx context.Context, asker request.Asker, e event, said requ
 	} else if err != nil {
 		return err
 	}
-	return writeDecision(out, outcome)
+	return h.conclude(ctx, asker, outcome, told, out)
 }
 
 // awaitReturn returns [errBack] when the owner's newest word is that they are back.
@@ -133,24 +136,4 @@ func (h Hook) awaitReturn(ctx context.Context, said request.Presence, heard <-ch
 			return errBack
 		}
 	}
-}
-
-// writeDecision holds no other fields: Codex takes those that change the call for a denial.
-func writeDecision(out io.Writer, outcome request.Outcome) error {
-	var decision map[string]string
-	switch outcome.Status {
-	case request.Approved:
-		decision = map[string]string{"behavior": "allow"}
-	case request.Declined:
-		message := "The user declined this from their phone."
-		if words := strings.TrimSpace(strings.Join(outcome.Comments, "\n") + "\n" + outcome.Answer); words != "" {
-			message += " They wrote:\n" + words
-		}
-		decision = map[string]string{"behavior": "deny", "message": message}
-	default:
-		return nil
-	}
-	return json.NewEncoder(out).Encode(map[string]any{
-		"hookSpecificOutput": map[string]any{"hookEventName": permissionRequest, "decision": decision},
-	})
 }

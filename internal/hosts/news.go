@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/wigwag-mcp/wigwag/internal/credential"
 )
 
 // maxDetail is how much of an agent's words a notification carries, in characters.
@@ -41,8 +43,10 @@ func (e event) needsInput(host Host, detail string) news {
 	return news{host.Title + " needs you at the computer" + e.place() + ".", detail}
 }
 
+// text masks before it cuts, since the start of a token is not recognized as one.
 func (n news) text() string {
-	return strings.TrimSpace(n.headline + "\n\n" + shorten(strings.TrimSpace(n.detail), maxDetail))
+	detail := strings.TrimSpace(credential.Mask(n.detail))
+	return strings.TrimSpace(n.headline + "\n\n" + shorten(detail, maxDetail))
 }
 
 func shorten(text string, limit int) string {

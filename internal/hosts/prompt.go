@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/wigwag-mcp/wigwag/internal/credential"
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
@@ -17,31 +18,36 @@ import (
 const (
 	// maxPrompt is as much as a person checks on a phone, in characters. A channel may allow less.
 	maxPrompt = 4000
+	// maxInput is in bytes, with room for JSON's escapes. It bounds what masks can hide, and what indenting can multiply.
+	maxInput = 6 * maxPrompt
 	// maxReason bounds the model's own account of a command, which proves nothing.
 	maxReason = 200
 )
 
-// prompt is the request for a host's permission prompt. Its subject holds all of the tool's input.
+// prompt is the request for a host's permission prompt. Its subject holds all
+// of the tool's input, but for the credentials in it.
 func (e event) prompt(host Host) (request.Request, error) {
-	var input map[string]json.RawMessage
 	if e.Tool == "" || len(e.Input) == 0 || string(e.Input) == "null" || !utf8.Valid(e.Input) {
 		return request.Request{}, fault.Invalid("The event does not say what would run.")
 	}
-	r := request.Request{Kind: request.Approval}
-	var command, reason string
-	if e.Tool == "Bash" && json.Unmarshal(e.Input, &input) == nil && json.Unmarshal(input["command"], &command) == nil && showsAsIs(command) {
-		delete(input, "command")
-		if json.Unmarshal(input["description"], &reason) == nil {
-			delete(input, "description")
-		}
+	if len(e.Input) > maxInput {
+		return request.Request{}, errTooLong
+	}
+	masked := credential.MaskJSON(e.Input)
+
+	r := request.Request{Kind: request.Approval, Context: wordsHint}
+	if !bytes.Equal(masked, e.Input) {
+		r.Context += " Secrets are shown as " + credential.Masked + "."
+	}
+	if call, ok := e.shellCall(masked); ok {
 		// The command comes last, so that none of its lines can pass for one of ours.
-		r.Subject = host.Title + " wants to run a command" + e.place() + settingsOf(input) + ":\n" + command
+		r.Subject = host.Title + " wants to run a command" + e.place() + settingsOf(call.settings) + ":\n" + call.command
+		if call.reason != "" {
+			r.Context += " The agent's own words, unchecked: " + shorten(call.reason, maxReason)
+		}
 	} else {
 		var indented bytes.Buffer
-		if len(e.Input) > utf8.UTFMax*maxPrompt { // indenting deep nesting would multiply it
-			return request.Request{}, errTooLong
-		}
-		if err := json.Indent(&indented, e.Input, "", " "); err != nil {
+		if err := json.Indent(&indented, masked, "", " "); err != nil {
 			return request.Request{}, err
 		}
 		r.Subject = host.Title + " wants to use " + word(e.Tool) + e.place() + ":\n" + indented.String()
@@ -49,10 +55,31 @@ func (e event) prompt(host Host) (request.Request, error) {
 	if utf8.RuneCountInString(r.Subject) > maxPrompt {
 		return request.Request{}, errTooLong
 	}
-	if reason = strings.Join(strings.Fields(reason), " "); reason != "" {
-		r.Context = "The agent's own words, unchecked: " + shorten(reason, maxReason)
-	}
 	return r, nil
+}
+
+// A shellCall is the input of a host's shell tool.
+type shellCall struct {
+	command, reason string
+	// settings are its other arguments.
+	settings map[string]json.RawMessage
+}
+
+// shellCall reports false for any other tool, and for a command that must be shown as JSON.
+func (e event) shellCall(input json.RawMessage) (shellCall, bool) {
+	var call shellCall
+	if e.Tool != "Bash" || json.Unmarshal(input, &call.settings) != nil {
+		return shellCall{}, false
+	}
+	if json.Unmarshal(call.settings["command"], &call.command) != nil || !showsAsIs(call.command) {
+		return shellCall{}, false
+	}
+	delete(call.settings, "command")
+	if json.Unmarshal(call.settings["description"], &call.reason) == nil {
+		delete(call.settings, "description")
+	}
+	call.reason = strings.Join(strings.Fields(call.reason), " ")
+	return call, true
 }
 
 var errTooLong = fault.Invalid("It is too long to show whole.")

@@ -217,8 +217,8 @@ func TestHooksAskThroughAHub(t *testing.T) {
 	w.start(prompt, "hook", "codex", "--timeout", "200ms").exits(0, "", "")
 	w.nothingIsPending()
 
-	// The hub refuses text that holds a key.
-	w.start(strings.Replace(prompt, "build", w.agent.secret, 1), "hook", "codex").exits(0, "", "")
+	// A command is never cut.
+	w.start(strings.Replace(prompt, "build", strings.Repeat("build ", 1000), 1), "hook", "codex").exits(0, "", "")
 	w.lastMessageIs("Codex needs you at the computer in /shop.\n\nIt asks permission for something that cannot be shown whole here.")
 
 	for _, end := range []func(){

@@ -1,4 +1,4 @@
-// Showing a request's text as it really is.
+// Showing text as it really is.
 
 import { el } from "./dom.js";
 
@@ -19,6 +19,44 @@ export function reveal(text) {
 
 /** @param {string} character @returns {HTMLElement} */
 function marker(character) {
-  const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
-  return el("span", { className: "hidden-character", title: "An invisible or direction-changing character" }, `U+${code}`);
+  return el("span", { className: "hidden-character", title: "An invisible or direction-changing character" }, codePoint(character));
+}
+
+/** @param {string} character @returns {string} */
+function codePoint(character) {
+  return `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}`;
+}
+
+const RIGHT_TO_LEFT = /(?=\p{L})[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
+// A soft hyphen, and signs such as the Arabic end of verse, can be seen.
+const VISIBLE_FORMAT = /[\u00AD\u0600-\u0605\u06DD\u070F\u0890\u0891\u08E2\u{110BD}\u{110CD}]/u;
+
+/**
+ * Is for text that is read rather than approved, and follows the hub's reveal.Prose.
+ * It writes control characters and direction overrides as <U+XXXX>, and keeps white
+ * space and the invisible characters that scripts and emoji are written with.
+ * @param {string} text
+ * @returns {string}
+ */
+export function spellOut(text) {
+  const rightToLeft = RIGHT_TO_LEFT.test(text);
+  let spelled = "";
+  let previous = " ";
+  for (const character of text) {
+    previous = belongsInProse(character, previous, rightToLeft) ? character : `<${codePoint(character)}>`;
+    spelled += previous;
+  }
+  return spelled;
+}
+
+/** @param {string} character @param {string} previous @param {boolean} rightToLeft @returns {boolean} */
+function belongsInProse(character, previous, rightToLeft) {
+  if (/\p{Cc}/u.test(character)) return /\s/.test(character);
+  // These marks settle which way the punctuation beside them runs.
+  if (/[\u200E\u200F\u061C]/.test(character)) return rightToLeft;
+  if (/\p{Bidi_Control}/u.test(character)) return false;
+  if (VISIBLE_FORMAT.test(character)) return true;
+  // Joiners and a flag's tags never follow plain ASCII, except to hide something.
+  if (/\p{Cf}/u.test(character)) return /\P{ASCII}/u.test(previous);
+  return true;
 }

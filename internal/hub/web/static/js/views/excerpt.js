@@ -1,5 +1,6 @@
 import { el } from "../dom.js";
 import { fold } from "../fold.js";
+import { spellOut } from "../reveal.js";
 
 /** @import { Child } from "../dom.js" */
 
@@ -13,7 +14,7 @@ const LENGTH = 180;
  * @returns {Child[]}
  */
 export function excerpt(text, query) {
-  const characters = text.replace(/\s+/g, " ").match(/\P{M}\p{M}*/gu) ?? [];
+  const characters = spellOut(text).replace(/\s+/g, " ").match(/\P{M}\p{M}*/gu) ?? [];
   const pieces = characters.map(fold);
   const folded = pieces.join("");
   // Folding changes lengths, so each folded unit remembers its character.

@@ -1,4 +1,5 @@
 import { el } from "../dom.js";
+import { spellOut } from "../reveal.js";
 import { hue } from "./avatar.js";
 
 /** @import { Message, Quote, Quoted } from "../types.js" */
@@ -20,6 +21,6 @@ export function authorOf({ from, from_role: role }) {
  */
 export function quote(quoted, show) {
   const className = `quote ${hue(quoted.from)}`;
-  const lines = [el("span", "author clip", el("bdi", "", authorOf(quoted))), el("span", { className: "clip", dir: "auto" }, quoted.preview)];
+  const lines = [el("span", "author clip", el("bdi", "", authorOf(quoted))), el("span", { className: "clip", dir: "auto" }, spellOut(quoted.preview))];
   return show ? el("button", { type: "button", className, title: "Show this message", onclick: show }, ...lines) : el("div", className, ...lines);
 }

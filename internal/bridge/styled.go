@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -106,7 +105,12 @@ func blocks(nodes []markdown.Node, gap string) (out styled) {
 	afterBlock := false
 	for i, n := range nodes {
 		drawn, isBlock := block(n)
-		if i > 0 && (isBlock || afterBlock) {
+		switch {
+		case i == 0:
+		case n.Type == markdown.List && nodes[i-1].Type == markdown.List:
+			// A new list starts wherever the number jumps or the sign changes.
+			out = out.add("\n", 0)
+		case isBlock || afterBlock:
 			out = out.add(gap, 0)
 		}
 		out, afterBlock = append(out, drawn...), isBlock
@@ -123,6 +127,9 @@ func block(n markdown.Node) (out styled, isBlock bool) {
 	case markdown.Quote:
 		return append(out.add("> ", 0), blocks(n.Children, "\n").indented("> ")...), true
 	case markdown.CodeBlock:
+		if n.Info != "" {
+			out = out.add(n.Info+"\n", 0)
+		}
 		return out.add(n.Text, monospace), true
 	case markdown.Rule:
 		return out.add("———", 0), true
@@ -135,25 +142,16 @@ func block(n markdown.Node) (out styled, isBlock bool) {
 			if i > 0 {
 				out = out.add("\n", 0)
 			}
-			out = append(out.add(bullet(n, i), 0), blocks(item.Children, "\n").indented("  ")...)
+			out = append(out.add(bullet(item), 0), blocks(item.Children, "\n").indented("  ")...)
 		}
 		return out, true
 	}
 	return out.inline([]markdown.Node{n}, 0), false
 }
 
-func bullet(list markdown.Node, i int) string {
-	var number string
-	if list.Ordered {
-		number = fmt.Sprintf("%d. ", list.Start+i)
-	}
-	switch checked := list.Children[i].Checked; {
-	case checked == nil:
-		return cmp.Or(number, "• ")
-	case *checked:
-		return number + "☑ "
-	}
-	return number + "☐ "
+func bullet(item markdown.Node) string {
+	signs := strings.TrimSpace(item.Marker + " " + item.TaskBox())
+	return cmp.Or(signs, "•") + " "
 }
 
 func (s styled) inline(nodes []markdown.Node, with style) styled {

@@ -54,7 +54,7 @@ func TestBurstsAreGatheredByChatAndRequestsTravelAlone(t *testing.T) {
 }
 
 func TestNoLineOfAnAgentsPassesForAHeader(t *testing.T) {
-	for _, lineBreak := range []string{"\n", "\r", "\r\n", "\v", "\f", "\u0085", "\u2028", "\u2029", "&#10;"} {
+	for _, lineBreak := range []string{"\n", "\r", "\r\n", "\v", "\f", "\u0085", "\u2028", "\u2029"} {
 		if got := gather([]hub.Outgoing{said("A", "ops", "a"+lineBreak+"[@B] b")}, allFit)[0].text.String(); got != "[@A in #ops] a\n│ [@B] b" {
 			t.Errorf("%q gives %q", lineBreak, got)
 		}

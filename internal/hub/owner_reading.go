@@ -10,7 +10,6 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/markdown"
-	"github.com/wigwag-mcp/wigwag/internal/reveal"
 )
 
 // Window places a page by the id of one message. The zero value is the end of the chat.
@@ -153,7 +152,7 @@ func (o *Owner) shownMessage(ctx context.Context, m store.Message) (ChatMessage,
 
 func previewOf(m store.Message) string {
 	if asks(m) {
-		return markdown.Shorten(reveal.Text(m.Text))
+		return markdown.Shorten(m.Text)
 	}
 	return markdown.Preview(m.Text)
 }

@@ -2,6 +2,10 @@
 //
 // The tree is safe to draw as it is: raw HTML stays text, an image becomes a
 // link, links lead only to http, https and mailto, and its depth is bounded.
+//
+// Agents write paths, sums and patterns between their Markdown, and rarely
+// escape them. So a character is a mark only where it plainly is one. In doubt
+// it stays text: a stray asterisk does less harm than a changed number.
 package markdown
 
 import (
@@ -12,6 +16,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/wigwag-mcp/wigwag/internal/reveal"
 )
 
 // Type says what a [Node] is.
@@ -56,47 +62,59 @@ type Node struct {
 	Align    string `json:"align,omitempty"`
 	// Checked is set on the items of a task list.
 	Checked *bool `json:"checked,omitempty"`
+	// Marker is what stands before an item, such as "47." or "+". Without one it has a bullet.
+	Marker string `json:"marker,omitempty"`
+	// Info is all that follows a code block's opening fence, where that is more
+	// than the name of a common language.
+	Info string `json:"info,omitempty"`
 }
 
-// GitHub's dialect, without HTML and without link definitions: both would hide
-// words from the owner that other agents read.
+// dialect is GitHub's, without HTML and link definitions, which would hide
+// words from the owner that other agents read, and without underlined headings,
+// which would swallow a line of "=" or "-".
 var dialect = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(
 		parser.WithBlockParsers(
-			util.Prioritized(parser.NewSetextHeadingParser(), 100),
-			util.Prioritized(parser.NewThematicBreakParser(), 200),
-			util.Prioritized(parser.NewListParser(), 300),
-			util.Prioritized(parser.NewListItemParser(), 400),
+			util.Prioritized(guardedBlock{parser.NewThematicBreakParser(), opensRule}, 200),
+			util.Prioritized(guardedBlock{parser.NewListParser(), opensList}, 300),
+			util.Prioritized(itemParser{parser.NewListItemParser()}, 400),
 			util.Prioritized(parser.NewCodeBlockParser(), 500),
-			util.Prioritized(parser.NewATXHeadingParser(), 600),
-			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
-			util.Prioritized(parser.NewBlockquoteParser(), 800),
+			util.Prioritized(guardedBlock{parser.NewATXHeadingParser(), opensHeading}, 600),
+			util.Prioritized(guardedBlock{parser.NewFencedCodeBlockParser(), opensFence}, 700),
+			util.Prioritized(quoteParser{guardedBlock{parser.NewBlockquoteParser(), opensQuote}}, 800),
 			util.Prioritized(parser.NewParagraphParser(), 1000),
 		),
 		parser.WithInlineParsers(
-			util.Prioritized(extension.NewTaskCheckBoxParser(), 0),
+			util.Prioritized(taskBoxParser{extension.NewTaskCheckBoxParser()}, 0),
+			util.Prioritized(backslashParser{}, 50),
 			util.Prioritized(parser.NewCodeSpanParser(), 100),
-			util.Prioritized(parser.NewLinkParser(), 200),
-			util.Prioritized(parser.NewAutoLinkParser(), 300),
-			util.Prioritized(parser.NewEmphasisParser(), 500),
-			util.Prioritized(extension.NewStrikethroughParser(), 501),
+			util.Prioritized(linkParser{parser.NewLinkParser()}, 200),
+			util.Prioritized(angleLinkParser{parser.NewAutoLinkParser()}, 300),
+			util.Prioritized(emphasisParser{}, 500),
 			util.Prioritized(extension.NewLinkifyParser(), 999),
 		),
-		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 200)),
-		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
+		parser.WithParagraphTransformers(util.Prioritized(tableTransformer{extension.NewTableParagraphTransformer()}, 200)),
 	)
 })
 
-// Parse returns the blocks of source. What would cost too much to parse, or
-// nests deeper than [MaxDepth], comes back as one paragraph of plain lines.
+// Parse returns the blocks of source, with its control characters and direction
+// overrides spelled out. What would cost too much to parse, or nests deeper than
+// [MaxDepth], comes back as one paragraph of plain lines.
 func Parse(source string) []Node {
-	if affordable(source) {
-		b := builder{source: []byte(source)}
-		if blocks := b.children(dialect().Parse(text.NewReader(b.source)), 1); !b.tooDeep {
-			return blocks
-		}
+	source = reveal.Prose(source)
+	if !affordable(source) {
+		return verbatim(source)
 	}
-	return verbatim(source)
+	b := builder{source: []byte(source)}
+	// Without a closing line feed, goldmark drops the last letter of "```x".
+	if !strings.HasSuffix(source, "\n") {
+		b.source = append(b.source, '\n')
+	}
+	blocks := b.children(dialect().Parse(text.NewReader(b.source)), 1)
+	if b.tooDeep {
+		return verbatim(source)
+	}
+	return blocks
 }
 
 func verbatim(source string) []Node {

@@ -34,27 +34,34 @@ func sketch(nodes []Node) string {
 var examples = map[string]string{
 	"a *b* **c** ~~d~~ `e\\*`":          `paragraph("a " emphasis("b") " " strong("c") " " strike("d") " " code"e\\*")`,
 	"one\ntwo_three_four":               `paragraph("one" break "two_three_four")`,
-	`\*a\* &lt; \&amp; &amp;lt; &copy`:  `paragraph("*a* < &amp; &lt; &copy")`,
+	`\*a\* &lt; \&amp; &amp;lt; &copy`:  `paragraph("*a* &lt; \\&amp; &amp;lt; &copy")`,
 	"## Hi\n> q\n\n---":                 `heading2("Hi") quote(paragraph("q")) rule`,
 	"3. a\n4. b":                        `list3(item("a") item("b"))`,
 	"- [x] a\n- [ ] b\n  - c":           `list(item:true("a") item:false("b" list(item("c"))))`,
 	"```go\nx := `<b>`\n\ny\n```":       "code_blockgo\"x := `<b>`\\n\\ny\"",
 	"a|b\n-|-:\n1|`x\\|y`":              `table(row(header_cell("a") header_cellright("b")) row(cell("1") cellright(code"x|y")))`,
-	"a|b\n-|-\n|1|`ls | wc`|\n2\n3||x":  "table(row(header_cell(\"a\") header_cell(\"b\")) row(cell(\"1\") cell(\"`ls\" \" | wc`\")) row(cell(\"2\") cell) row(cell(\"3\") cell(\"|x\")))",
+	"a|b\n-|-\n|1|`ls | wc`|\n2\n3||x":  "table(row(header_cell(\"a\") header_cell(\"b\")) row(cell(\"1\") cell(code\"ls | wc\")) row(cell(\"2\") cell) row(cell(\"3\") cell(\"|x\")))",
 	`[a](http://b.c "aside")`:           `paragraph(linkhttp://b.c("a") " (aside)")`,
 	"<script>\nalert(1)</script>":       `paragraph("<script>" break "alert(1)</script>")`,
 	"a <!-- hidden --> <img src=x>":     `paragraph("a <!-- hidden --> <img src=x>")`,
 	"[note]: hidden":                    `paragraph("[note]: hidden")`,
 	"![cat](https://a.example/c.png)":   `paragraph(linkhttps://a.example/c.png("cat"))`,
 	"![](https://a.example)":            `paragraph(linkhttps://a.example("https://a.example"))`,
-	"[![a](http://b.c)](http://d.e)":    `paragraph(linkhttp://d.e("a" " (http://b.c)"))`,
-	"[x](JaVa&#115;cript:alert(1))":     `paragraph("x" " (JaVascript:alert(1))")`,
-	"[x](/api/v1/export) [y](//a.b)":    `paragraph("x" " (/api/v1/export)" " " "y" " (//a.b)")`,
-	"<javascript:alert(1)>":             `paragraph("javascript:alert(1)")`,
+	"[![a](http://b.c)](http://d.e)":    `paragraph(linkhttp://d.e("a (http://b.c)"))`,
+	"[x](JaVa&#115;cript:alert(1))":     `paragraph("[x](JaVa&#115;cript:alert(1))")`,
+	"[x](/api/v1/export) [y](//a.b)":    `paragraph("x (/api/v1/export) y (//a.b)")`,
+	"<javascript:alert(1)>":             `paragraph("<javascript:alert(1)>")`,
 	"see https://a.example/?b=1&c, ok":  `paragraph("see " linkhttps://a.example/?b=1&c("https://a.example/?b=1&c") ", ok")`,
 	"www.a.example or robin@a.example":  `paragraph(linkhttp://www.a.example("www.a.example") " or " linkmailto:robin@a.example("robin@a.example"))`,
 	"@Ada שלום **世界**":                  `paragraph("@Ada שלום " strong("世界"))`,
-	strings.Repeat(">", 30) + " a\n\nb": `paragraph("` + strings.Repeat(">", 30) + ` a" break break "b")`,
+	strings.Repeat("> ", 30) + "a\n\nb": `paragraph("` + strings.Repeat("> ", 30) + `a" break break "b")`,
+}
+
+func TestListsCountOnFromTheirStart(t *testing.T) {
+	const want = `list12(item("a")) list47(item("b") item("c")) list1(item("d")) list1(item("e"))`
+	if got := sketch(Parse("12. a\n47. b\n48. c\n1. d\n1. e")); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
 }
 
 func TestParse(t *testing.T) {
@@ -68,9 +75,11 @@ func TestParse(t *testing.T) {
 func TestPreview(t *testing.T) {
 	for source, want := range map[string]string{
 		"# Done\n\n- **a**b\n- [c](https://d.example)\n\n```\nx\ny\n```": "Done ab c x y",
-		"---":                            "---",
-		strings.Repeat("界", 1_000):       strings.Repeat("界", 140) + "…",
-		strings.Repeat("a", 139) + "🇳🇴b": strings.Repeat("a", 139) + "…",
+		"12. a\n47) b\n\n- [ ] ~~c~~ d":                                  "12. a 47) b ☐ ~~c~~ d",
+		"open \u202egpj.exe\x1b[2J":                                      "open <U+202E>gpj.exe<U+001B>[2J",
+		"---":                                                            "---",
+		strings.Repeat("界", 1_000):                                       strings.Repeat("界", 140) + "…",
+		strings.Repeat("a", 139) + "🇳🇴b":                                 strings.Repeat("a", 139) + "…",
 	} {
 		if got := Preview(source); got != want {
 			t.Errorf("%.40q gave %q, want %q", source, got, want)
@@ -83,6 +92,7 @@ func fill(unit string) string { return strings.Repeat(unit, 20_000/len(unit)) }
 var costly = map[string]string{
 	"emphasis": fill("*a_ "),
 	"links":    fill("[a]("),
+	"escapes":  fill("a\\_\n\n"),
 	"quotes":   fill(">"),
 	"lists":    fill("- ") + "a",
 	"cells":    strings.Repeat("|a", 2_000) + "\n" + strings.Repeat("|-", 2_000) + strings.Repeat("\na", 5_000),
@@ -133,6 +143,7 @@ func BenchmarkParse(b *testing.B) {
 		"report": ordinary["report"], "table": ordinary["table"], "words": fill("a "), "lines": fill("a\n"), "mail": fill("a.b(a+"),
 		"emphasis": strings.Repeat("*a_ ", 740), "links": strings.Repeat("[a](bcdefghij", 1_490), "closers": fill("a]("),
 		"rows": "a\n" + fill("-|-\n"), "dashes": fill("a|b|c\n-:\n"), "www": fill("(www.a"),
+		"backslashes": fill(`\a`), "escapes": strings.Repeat(`a\_`, 1_000), "marks": fill(strings.Repeat("a*", 100) + "\n\n"),
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

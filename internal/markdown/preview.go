@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/rivo/uniseg"
+
+	"github.com/wigwag-mcp/wigwag/internal/reveal"
 )
 
 const (
@@ -13,7 +15,7 @@ const (
 	previewSource = 2_000
 )
 
-// Preview returns the first words of source on one line, without their marks.
+// Preview returns the first words of source on one line, without the marks that only style them.
 func Preview(source string) string {
 	var words strings.Builder
 	writeWords(&words, Parse(strings.ToValidUTF8(source[:min(len(source), previewSource)], "")))
@@ -25,7 +27,7 @@ func Preview(source string) string {
 
 // Shorten is [Preview] for text that is not Markdown.
 func Shorten(text string) string {
-	line, length := strings.Join(strings.Fields(text), " "), 0
+	line, length := strings.Join(strings.Fields(reveal.Prose(text)), " "), 0
 	for letters := uniseg.NewGraphemes(line); letters.Next(); {
 		if length += len(letters.Runes()); length > previewLength {
 			end, _ := letters.Positions()
@@ -36,13 +38,32 @@ func Shorten(text string) string {
 }
 
 func writeWords(out *strings.Builder, nodes []Node) {
-	for _, node := range nodes {
-		switch node.Type {
-		case Text, Strong, Emphasis, Strike, Code, Link:
-		default:
-			out.WriteByte(' ')
-		}
+	for i, node := range nodes {
+		before, after := surroundings(node, i == 0)
+		out.WriteString(before)
 		out.WriteString(node.Text)
 		writeWords(out, node.Children)
+		out.WriteString(after)
 	}
+}
+
+// surroundings returns what a line without styles needs around a node's words to keep their meaning.
+func surroundings(node Node, first bool) (before, after string) {
+	switch node.Type {
+	case Text, Strong, Emphasis, Code, Link:
+		return "", ""
+	case Strike:
+		return "~~", "~~"
+	case Quote:
+		return " > ", " "
+	case Item:
+		return " " + node.Marker + " " + node.TaskBox() + " ", " "
+	case CodeBlock:
+		return " " + node.Info + " ", " "
+	case Cell, HeaderCell:
+		if !first {
+			return " | ", ""
+		}
+	}
+	return " ", " "
 }

@@ -1,15 +1,11 @@
 package markdown
 
 import (
-	"bufio"
-	"bytes"
-	"html"
-	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
-	goldmarkhtml "github.com/yuin/goldmark/renderer/html"
 )
 
 // builder turns goldmark's tree into ours.
@@ -17,6 +13,7 @@ type builder struct {
 	source  []byte
 	tooDeep bool
 	inLink  bool
+	inCell  bool
 }
 
 func (b *builder) children(parent ast.Node, depth int) []Node {
@@ -26,33 +23,43 @@ func (b *builder) children(parent ast.Node, depth int) []Node {
 		return nil
 	}
 	var nodes []Node
-	// goldmark cuts text at every character that might have been a mark.
-	var run []byte
+	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
+		nodes = append(nodes, b.convert(child, depth)...)
+	}
+	return joinTexts(nodes)
+}
+
+// joinTexts mends text that goldmark cut at every character that might have been a mark.
+func joinTexts(nodes []Node) []Node {
+	var joined []Node
+	var run strings.Builder
 	endRun := func() {
-		if len(run) > 0 {
-			nodes, run = append(nodes, Node{Type: Text, Text: unescape(run)}), run[:0]
+		if run.Len() > 0 {
+			joined = append(joined, textNode(run.String()))
+			run.Reset()
 		}
 	}
-	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
-		words, isText := child.(*ast.Text)
-		if !isText {
-			endRun()
-			nodes = append(nodes, b.convert(child, depth)...)
+	for _, node := range nodes {
+		if node.Type == Text {
+			run.WriteString(node.Text)
 			continue
 		}
-		run = append(run, words.Value(b.source)...)
-		if words.SoftLineBreak() || words.HardLineBreak() {
-			endRun()
-			nodes = append(nodes, Node{Type: Break})
-		}
+		endRun()
+		joined = append(joined, node)
 	}
 	endRun()
-	return nodes
+	return joined
 }
+
+func textNode(text string) Node { return Node{Type: Text, Text: text} }
 
 func (b *builder) convert(from ast.Node, depth int) []Node {
 	var node Node
 	switch n := from.(type) {
+	case *ast.Text:
+		return b.text(n)
+	case *ast.String:
+		return []Node{textNode(string(n.Value))}
 	case *ast.Paragraph:
 		node.Type = Paragraph
 	case *ast.Heading:
@@ -60,11 +67,11 @@ func (b *builder) convert(from ast.Node, depth int) []Node {
 	case *ast.Blockquote:
 		node.Type = Quote
 	case *ast.List:
-		node = Node{Type: List, Ordered: n.IsOrdered(), Start: n.Start}
+		return lists(n.IsOrdered(), b.children(n, depth+1), besideAdditions(n))
 	case *ast.ListItem:
-		node = Node{Type: Item, Checked: checked(n)}
+		node = Node{Type: Item, Checked: checked(n), Marker: attribute(n, markerAttribute)}
 	case *ast.FencedCodeBlock:
-		return []Node{{Type: CodeBlock, Text: b.lines(n), Language: string(n.Language(b.source))}}
+		return []Node{{Type: CodeBlock, Text: b.lines(n), Language: string(n.Language(b.source)), Info: b.info(n)}}
 	case *ast.CodeBlock:
 		return []Node{{Type: CodeBlock, Text: b.lines(n)}}
 	case *ast.ThematicBreak:
@@ -74,9 +81,7 @@ func (b *builder) convert(from ast.Node, depth int) []Node {
 	case *gfm.TableHeader, *gfm.TableRow:
 		node.Type = Row
 	case *gfm.TableCell:
-		node = cell(n)
-		node.Children = append(b.children(n, depth+1), b.surplus(n)...)
-		return []Node{node}
+		return []Node{b.cell(n, depth)}
 	case *ast.Emphasis:
 		if node.Type = Emphasis; n.Level > 1 {
 			node.Type = Strong
@@ -86,9 +91,9 @@ func (b *builder) convert(from ast.Node, depth int) []Node {
 	case *ast.CodeSpan:
 		return []Node{{Type: Code, Text: b.codeSpan(n)}}
 	case *ast.Link:
-		return append(b.labelledLink(n, unescape(n.Destination), depth), title(n.Title)...)
+		return b.labelledLink(n, string(n.Destination), string(n.Title), depth)
 	case *ast.Image:
-		return append(b.labelledLink(n, unescape(n.Destination), depth), title(n.Title)...)
+		return b.labelledLink(n, string(n.Destination), string(n.Title), depth)
 	case *ast.AutoLink:
 		return b.bareLink(n)
 	default: // a tight item's text, or a task's box
@@ -98,45 +103,24 @@ func (b *builder) convert(from ast.Node, depth int) []Node {
 	return []Node{node}
 }
 
-func checked(item *ast.ListItem) *bool {
-	if block := item.FirstChild(); block != nil {
-		if box, isTask := block.FirstChild().(*gfm.TaskCheckBox); isTask {
-			return new(box.IsChecked)
-		}
+// text is taken as written: "&copy" may be part of an address, and "&amp;" what the agent is talking about.
+func (b *builder) text(n *ast.Text) []Node {
+	words := string(n.Value(b.source))
+	// goldmark takes a backslash at the end of a line for a mark. A command or a path means it.
+	if n.HardLineBreak() && b.source[n.Segment.Stop] == '\\' {
+		words += `\`
 	}
-	return nil
+	if n.SoftLineBreak() || n.HardLineBreak() {
+		return []Node{textNode(words), {Type: Break}}
+	}
+	return []Node{textNode(words)}
 }
 
-func cell(n *gfm.TableCell) Node {
-	node := Node{Type: Cell}
-	if n.Parent().Kind() == gfm.KindTableHeader {
-		node.Type = HeaderCell
-	}
-	if n.Alignment != gfm.AlignNone {
-		node.Align = n.Alignment.String()
-	}
-	return node
-}
-
-// surplus is what a row holds past its table's last column, as after a "|" in code.
-// GitHub's dialect drops it.
-func (b *builder) surplus(n *gfm.TableCell) []Node {
-	if n.NextSibling() != nil || n.Lines().Len() == 0 {
-		return nil
-	}
-	rest, _, _ := bytes.Cut(b.source[n.Lines().At(0).Stop:], []byte("\n"))
-	if rest = bytes.TrimRight(rest, "| \t\r"); len(rest) == 0 {
-		return nil
-	}
-	return []Node{{Type: Text, Text: unescape(rest)}}
-}
-
-// title spells out what a browser would show only to a mouse.
-func title(raw []byte) []Node {
-	if len(raw) == 0 {
-		return nil
-	}
-	return []Node{{Type: Text, Text: " (" + unescape(raw) + ")"}}
+// attribute returns what one of our parsers noted on a node, or "".
+func attribute(n ast.Node, name string) string {
+	value, _ := n.AttributeString(name)
+	noted, _ := value.(string)
+	return noted
 }
 
 func (b *builder) lines(block ast.Node) string {
@@ -150,52 +134,26 @@ func (b *builder) codeSpan(span *ast.CodeSpan) string {
 			code = append(code, words.Value(b.source)...)
 		}
 	}
-	return strings.ReplaceAll(string(code), "\n", " ")
+	line := strings.ReplaceAll(string(code), "\n", " ")
+	if b.inCell {
+		return strings.ReplaceAll(line, `\|`, "|")
+	}
+	return line
 }
 
-// labelledLink spells out a destination that may not be followed, such as a file's path.
-func (b *builder) labelledLink(n ast.Node, href string, depth int) []Node {
-	nested, follow := b.inLink, !b.inLink && followable(href)
-	b.inLink = nested || follow
-	label := b.children(n, depth+1)
-	b.inLink = nested
-	switch {
-	case len(label) == 0:
-		label = []Node{{Type: Text, Text: href}}
-	case !follow && href != "":
-		label = append(label, Node{Type: Text, Text: " (" + href + ")"})
-	}
-	if !follow {
-		return label
-	}
-	return []Node{{Type: Link, Href: href, Children: label}}
-}
+// commonLanguages only say how to colour code. Any other word after a fence may be part of the message.
+var commonLanguages = strings.Fields(`bash c c# c++ console cpp cs csharp css csv diff dockerfile go golang html ini java
+	javascript js json jsx kotlin lua makefile markdown md php plaintext powershell py python rb ruby rs rust sh shell sql
+	swift text toml ts tsx txt typescript xml yaml yml zsh`)
 
-func (b *builder) bareLink(n *ast.AutoLink) []Node {
-	label, href := []Node{{Type: Text, Text: string(n.Label(b.source))}}, string(n.URL(b.source))
-	if n.AutoLinkType == ast.AutoLinkEmail {
-		href = "mailto:" + href
+func (b *builder) info(block *ast.FencedCodeBlock) string {
+	if block.Info == nil {
+		return ""
 	}
-	if b.inLink || !followable(href) {
-		return label
+	info := string(block.Info.Value(b.source))
+	hasCode := block.Lines().Len() > 0
+	if hasCode && slices.Contains(commonLanguages, strings.ToLower(info)) {
+		return ""
 	}
-	return []Node{{Type: Link, Href: href, Children: label}}
-}
-
-func followable(href string) bool {
-	u, err := url.Parse(href)
-	return err == nil && (u.Scheme == "mailto" || (u.Scheme == "http" || u.Scheme == "https") && u.Host != "")
-}
-
-// unescape resolves backslashes and entities. goldmark does both in one pass
-// only on its way to HTML.
-func unescape(raw []byte) string {
-	if !bytes.ContainsAny(raw, `\&`) {
-		return string(raw)
-	}
-	var escaped strings.Builder
-	out := bufio.NewWriterSize(&escaped, len(raw))
-	goldmarkhtml.DefaultWriter.Write(out, raw)
-	_ = out.Flush() // a strings.Builder never fails
-	return html.UnescapeString(escaped.String())
+	return info
 }

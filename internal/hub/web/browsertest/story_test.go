@@ -129,8 +129,7 @@ func TestHostileTextStaysText(t *testing.T) {
 	mallory.ask("ask_owner", args{"chat_id": group, "question": markup, "options": []string{"<b id=bad>", "y\u200bes"}})
 	mallory.ask("request_approval", args{"chat_id": group, "action": "Open \u202egpj.exe\U000e0041 ❤️", "context": markup + "\u00a0"})
 
-	// Markdown reads the closing entity as an ampersand.
-	b.see(".message.own .text", strings.TrimSuffix(markup, "amp;"))
+	b.see(".message.own .text", markup)
 	b.see(".author", name)
 	b.see(".option", "yU+200Bes")
 	b.see(".subject", "Open U+202Egpj.exeU+E0041 ❤️")

@@ -15,9 +15,18 @@ export function markdown(nodes) {
   return el("div", "text markdown", ...nodes.map(render));
 }
 
-/** @param {MarkdownNode[]} nodes @returns {string} their words, without marks */
+/** @param {MarkdownNode[]} nodes @returns {string} their words, without the marks that only style them */
 export function plainText(nodes) {
-  return nodes.map(({ type, text = "", children = [] }) => text + plainText(children) + (INLINE.has(type) ? "" : " ")).join("");
+  return nodes.map(wordsOf).join("");
+}
+
+/** @param {MarkdownNode} node @returns {string} */
+function wordsOf({ type, marker, info, checked, text = "", children = [] }) {
+  const words = text + (type === "row" ? children.map(wordsOf).join("|") : plainText(children));
+  if (type === "strike") return `~~${words}~~`;
+  if (INLINE.has(type)) return words;
+  const box = checked !== undefined && (checked ? "☑" : "☐");
+  return ` ${[type === "quote" && ">", marker, box, info, words].filter(Boolean).join(" ")} `;
 }
 
 /** @param {MarkdownNode} node @returns {Child} */
@@ -40,7 +49,7 @@ function render(node) {
     case "list":
       return node.ordered ? el("ol", { dir: "auto", start: node.start ?? 0 }, ...children) : el("ul", { dir: "auto" }, ...children);
     case "item":
-      return node.checked === undefined ? el("li", "", ...children) : el("li", "task", checkbox(node.checked), ...children);
+      return item(node, children);
     case "table":
       return el("div", { className: "table-scroll", tabIndex: 0, role: "group", ariaLabel: "Table" }, el("table", { dir: "auto" }, ...children));
     case "header_cell":
@@ -51,16 +60,28 @@ function render(node) {
   }
 }
 
+/**
+ * An item's own marker is drawn as text, which a browser neither counts on nor cuts off.
+ * @param {MarkdownNode} node
+ * @param {Child[]} children
+ * @returns {HTMLElement}
+ */
+function item({ marker, checked }, children) {
+  const box = checked !== undefined && checkbox(checked);
+  if (!marker) return el("li", box ? "task" : "", box, ...children);
+  return el("li", "marked", el("span", "marker", `${marker} `), el("div", "grow", box, ...children));
+}
+
 /** @param {boolean} checked @returns {HTMLElement} */
 function checkbox(checked) {
   return el("span", { className: "task-box", role: "img", ariaLabel: checked ? "Done" : "To do" }, checked && "✓");
 }
 
 /** @param {MarkdownNode} node @returns {HTMLElement} */
-function codeBlock({ text, language }) {
+function codeBlock({ text, language, info }) {
   // Pasted into a terminal, a closing line end would run the command at once.
   const code = el("pre", { tabIndex: 0 }, text?.replace(/\r?\n$/, ""));
   return el("div", { className: "code-block", dir: "ltr" },
-    el("div", "code-head", el("span", "grow clip", language), copyButton("small quiet", "Copy", code)),
+    el("div", "code-head", el("span", "grow", info ?? language), copyButton("small quiet", "Copy", code)),
     code);
 }

@@ -1,0 +1,57 @@
+package markdown
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/text"
+)
+
+// maxContext is how many bytes on each side of a mark are read to judge it.
+// Without a bound, a long line of marks would cost the square of its length.
+const maxContext = 120
+
+// context is what stands on the same line before and after a run of marks.
+type context struct{ before, after string }
+
+// contextOf returns the context of the next length bytes that block will read.
+func contextOf(block text.Reader, length int) context {
+	line, segment := block.PeekLine()
+	before := string(block.Source()[max(segment.Start-maxContext, 0):segment.Start])
+	after := string(line[length:min(length+maxContext, len(line))])
+	return context{before: before[strings.LastIndexByte(before, '\n')+1:], after: strings.TrimRight(after, "\r\n")}
+}
+
+// previous is the character before, or a space at the start of a line.
+func (c context) previous() rune {
+	if c.before == "" {
+		return ' '
+	}
+	r, _ := utf8.DecodeLastRuneInString(c.before)
+	return r
+}
+
+// next is the character after, or a space at the end of a line.
+func (c context) next() rune {
+	if c.after == "" {
+		return ' '
+	}
+	r, _ := utf8.DecodeRuneInString(c.after)
+	return r
+}
+
+// within narrows the context to the unbroken run of characters that belong.
+func (c context) within(belongs func(rune) bool) context {
+	return context{
+		before: c.before[len(strings.TrimRightFunc(c.before, belongs)):],
+		after:  c.after[:len(c.after)-len(strings.TrimLeftFunc(c.after, belongs))],
+	}
+}
+
+// word narrows the context to what stands between spaces.
+func (c context) word() context {
+	return c.within(func(r rune) bool { return !unicode.IsSpace(r) })
+}
+
+func isAlphanumeric(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.M) }

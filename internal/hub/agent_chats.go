@@ -3,12 +3,14 @@ package hub
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/page"
 )
 
 // One refusal for another's chat and for none, so that ids cannot be probed.
@@ -35,15 +37,6 @@ func (a *Agent) chatFilter(ctx context.Context, chatID string) (string, error) {
 	}
 	chat, err := a.chat(ctx, a.hub.store.Reader, chatID)
 	return chat.ID, err
-}
-
-// Chats lists the chats that the agent is in, its one-on-one first.
-func (a *Agent) Chats(ctx context.Context) ([]Chat, error) {
-	chats, err := a.hub.store.JoinedChats(ctx, a.ID())
-	if err != nil {
-		return nil, err
-	}
-	return tryConvert(ctx, chats, a.describe)
 }
 
 func (a *Agent) describe(ctx context.Context, chat store.Chat) (Chat, error) {
@@ -81,34 +74,78 @@ func (a *Agent) ReadChat(ctx context.Context, chatID, before string, limit int) 
 	if err != nil {
 		return History{}, err
 	}
-	found, err := a.hub.store.History(ctx, a.self, chat.ID, cmp.Or(edge.Seq, math.MaxInt64), limit+1)
+	found, err := a.afterAskers(ctx, func() ([]store.Seen, error) {
+		return a.hub.store.History(ctx, a.self, chat.ID, cmp.Or(edge.Seq, math.MaxInt64), limit+1)
+	})
 	if err != nil {
 		return History{}, err
 	}
-	found, more := cut(found, limit)
+	described, err := a.describe(ctx, chat)
+	if err != nil {
+		return History{}, err
+	}
+
+	// The messages leave the members some room, and the members then get all that is left.
+	const roomKeptForMembers = page.MaxBytes / 4
+	heading := fitMembers(described, roomKeptForMembers)
+	found, more := a.fit(found, limit, func(p Page) any { return History{heading, p, lastID(p)} })
 	slices.Reverse(found)
-	history := History{Page: a.page(found, more)}
+	history := History{Chat: described.withoutMembers(), Page: a.page(found, more)}
 	if more {
 		history.Before = found[0].ID
 	}
-	if history.Chat, err = a.describe(ctx, chat); err != nil {
-		return History{}, err
-	}
+	history.Chat = fitMembers(described, roomForMembers(history))
 	return history, a.markShown(ctx, found)
 }
 
-// Search finds the messages that hold every word of query, newest first. A hit
-// is out of its context, so it does not count as shown.
-func (a *Agent) Search(ctx context.Context, query, chatID string, limit int) (Page, error) {
+// lastID is where the next page goes on from p, which holds a message.
+func lastID(p Page) string { return p.Messages[len(p.Messages)-1].ID }
+
+// Search finds the messages that hold every word of query, newest first, from
+// before the message with the id before. A hit is out of its context, so it does not count as shown.
+func (a *Agent) Search(ctx context.Context, query, chatID, before string, limit int) (Hits, error) {
 	var in input
 	words, limit := in.words(query), in.limit(limit, DefaultAgentPage, MaxAgentPage)
 	if in.err != nil {
-		return Page{}, in.err
+		return Hits{}, in.err
 	}
 	chatID, err := a.chatFilter(ctx, chatID)
 	if err != nil {
-		return Page{}, err
+		return Hits{}, err
 	}
-	found, err := a.hub.store.SearchJoined(ctx, a.self, store.Search{Words: words, ChatID: chatID, Limit: limit + 1})
-	return a.page(cut(found, limit)), err
+	below, err := a.seqOfHit(ctx, before)
+	if err != nil {
+		return Hits{}, err
+	}
+	found, err := a.afterAskers(ctx, func() ([]store.Seen, error) {
+		return a.hub.store.SearchJoined(ctx, a.self, store.Search{Words: words, ChatID: chatID, Below: below, Limit: limit + 1})
+	})
+	if err != nil {
+		return Hits{}, err
+	}
+	hits := Hits{Page: a.page(a.fit(found, limit, func(p Page) any { return Hits{p, lastID(p)} }))}
+	if hits.More {
+		hits.Before = lastID(hits.Page)
+	}
+	return hits, nil
+}
+
+// seqOfHit places a message of one of the agent's chats. Without an id it returns 0.
+func (a *Agent) seqOfHit(ctx context.Context, messageID string) (int64, error) {
+	messageID = strings.TrimSpace(messageID)
+	if messageID == "" {
+		return 0, nil
+	}
+	// One refusal for another's message and for none, so that ids cannot be probed.
+	unknown := fault.New(fault.NotFound, "before names no message in your chats. Pass the before of the last result, or leave it out.")
+	m, err := a.hub.store.Message(ctx, a.self.OwnerID, messageID)
+	place := store.Place{ChatID: m.ChatID, Seq: m.Seq}
+	if errors.Is(err, store.ErrNotFound) {
+		place, err = a.hub.store.PlaceOfRemoved(ctx, a.self.OwnerID, messageID)
+	}
+	if err != nil {
+		return 0, orMissing(err, unknown)
+	}
+	_, err = a.hub.store.JoinedChat(ctx, a.ID(), place.ChatID)
+	return place.Seq, orMissing(err, unknown)
 }

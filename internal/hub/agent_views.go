@@ -59,7 +59,17 @@ type Chat struct {
 	Name    string   `json:"chat"`
 	Type    string   `json:"chat_type"`
 	Members []Member `json:"members"`
-	Waiting int      `json:"waiting"`
+	// MoreMembers says that the group has more than fit here. list_chats goes through them all.
+	MoreMembers bool `json:"more_members,omitempty"`
+	Waiting     int  `json:"waiting"`
+}
+
+// ChatList is a page of the chats that the agent is in.
+type ChatList struct {
+	Chats []Chat `json:"chats"`
+	More  bool   `json:"more"`
+	// Cursor leads to the next page.
+	Cursor string `json:"cursor,omitempty"`
 }
 
 // Briefing is what an agent reads first.
@@ -70,6 +80,11 @@ type Briefing struct {
 	Guide        string           `json:"guide"`
 	Instructions string           `json:"standing_instructions"`
 	Chats        []Chat           `json:"chats"`
+	// MoreChats says that list_chats has more than fit here.
+	MoreChats bool `json:"more_chats,omitempty"`
+	// More says that the instructions go on, in the part that Cursor leads to.
+	More   bool   `json:"more,omitempty"`
+	Cursor string `json:"cursor,omitempty"`
 }
 
 // Page is a run of messages.
@@ -83,6 +98,13 @@ type History struct {
 	Chat
 	Page
 	// Before leads to the page before this one.
+	Before string `json:"before,omitempty"`
+}
+
+// Hits is a page of a search.
+type Hits struct {
+	Page
+	// Before leads to the next page, of older hits.
 	Before string `json:"before,omitempty"`
 }
 

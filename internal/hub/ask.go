@@ -18,6 +18,8 @@ type Asking struct {
 	ChatID           string
 	WaitSeconds      int
 	ExpiresInSeconds int
+	// Private keeps the outcome for the caller that has the request's id. It never comes as a message.
+	Private bool
 }
 
 // RequestApproval asks the owner to approve or decline an action.
@@ -58,12 +60,13 @@ func (a *Agent) ask(ctx context.Context, in *input, r store.Request, text string
 		return RequestState{}, in.err
 	}
 	r.ID, r.AgentID, r.Agent = newID("req"), a.ID(), a.self.Name
+	r.Private, r.Awaited = how.Private, wait > 0 && !how.Private
 	err := a.update(ctx, func(tx *store.Tx) error {
 		room, err := a.enter(ctx, tx.Reader, cmp.Or(how.ChatID, a.self.ChatID))
 		if err != nil {
 			return err
 		}
-		if err := a.admitMessage(ctx, tx); err != nil {
+		if err := a.admitMessage(ctx, tx, a.hub.now()); err != nil {
 			return err
 		}
 		d := a.draft(room, text)
@@ -97,36 +100,6 @@ func (a *Agent) Request(ctx context.Context, id string, waitSeconds int) (Reques
 	return a.awaitRequest(ctx, id, wait)
 }
 
-func (a *Agent) awaitRequest(ctx context.Context, id string, wait time.Duration) (RequestState, error) {
-	var r store.Request
-	cameBack := a.watchReturn()
-	err := a.until(ctx, wait, func() (done bool, err error) {
-		if err := a.hub.expireDue(ctx, a.self.OwnerID); err != nil {
-			return false, err
-		}
-		if r, err = a.ownRequest(ctx, a.hub.store.Reader, id); err != nil || r.Status != request.Pending {
-			return true, err
-		}
-		return cameBack(ctx)
-	})
-	if err != nil {
-		return RequestState{}, err
-	}
-	return stateOf(r), a.takeOutcome(ctx, r)
-}
-
-// takeOutcome removes the message that says what the agent now knows, so that
-// it never acts twice. For that reason it waits for the disk.
-func (a *Agent) takeOutcome(ctx context.Context, r store.Request) error {
-	if unread, err := a.hub.store.InInbox(ctx, a.ID(), r.OutcomeSeq); err != nil || !unread {
-		return err
-	}
-	return a.update(ctx, func(tx *store.Tx) error {
-		a.hub.receipts.add(a.self.OwnerID, r.OutcomeSeq)
-		return cmp.Or(tx.DropFromInbox(ctx, a.ID(), r.OutcomeSeq), ctx.Err())
-	})
-}
-
 // CancelRequest withdraws a pending request. Cancelling twice is harmless.
 func (a *Agent) CancelRequest(ctx context.Context, id string) (RequestState, error) {
 	if err := a.hub.expireDue(ctx, a.self.OwnerID); err != nil {
@@ -149,6 +122,10 @@ func (a *Agent) ownRequest(ctx context.Context, reader store.Reader, id string) 
 	r, err := reader.Request(ctx, a.self.OwnerID, strings.TrimSpace(id))
 	if err == nil && r.AgentID != a.ID() {
 		r, err = store.Request{}, store.ErrNotFound
+	}
+	if r.Restored {
+		// An approval from before a restore may have been acted on since.
+		r.Status, r.Answer, r.AnsweredVia = request.Expired, "", ""
 	}
 	return r, orMissing(err, fault.New(fault.NotFound,
 		"You have no request with that request_id, or its chat was deleted. Use the id that request_approval or ask_owner returned."))

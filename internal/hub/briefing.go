@@ -3,14 +3,21 @@ package hub
 import (
 	"context"
 	_ "embed"
+	"sort"
 	"strings"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/page"
 )
 
 //go:embed briefing.md
 var guide string
 
+var errBriefingChanged = fault.Invalid("That cursor is not of your briefing as it is now. Call get_briefing without a cursor.")
+
 // Briefing tells an agent how the hub works and what its owner wants of it.
-func (a *Agent) Briefing(ctx context.Context) (Briefing, error) {
+// Long standing instructions come in parts: cursor is empty, or that of the part before.
+func (a *Agent) Briefing(ctx context.Context, cursor string) (Briefing, error) {
 	owner, err := a.hub.store.Owner(ctx, a.self.OwnerID)
 	if err != nil {
 		return Briefing{}, err
@@ -19,7 +26,54 @@ func (a *Agent) Briefing(ctx context.Context) (Briefing, error) {
 	if err != nil {
 		return Briefing{}, orMissing(err, errBadKey)
 	}
-	chats, err := a.Chats(ctx)
+	chats, err := a.Chats(ctx, "")
+	if err != nil {
+		return Briefing{}, err
+	}
+	briefing := Briefing{You: agent.Name, Owner: owner.Name, Presence: presenceOf(owner)}
+	if cursor == "" {
+		briefing.Guide = guide
+	}
+
+	// The one-on-one is always there, and the instructions come before any other chat.
+	briefing.Chats, briefing.MoreChats = chats.Chats[:min(1, len(chats.Chats))], true
 	instructions := strings.TrimSpace(owner.Instructions + "\n\n" + agent.Instructions)
-	return Briefing{You: agent.Name, Owner: owner.Name, Presence: presenceOf(owner), Guide: guide, Instructions: instructions, Chats: chats}, err
+	if briefing, err = withInstructions(briefing, instructions, cursor); err != nil {
+		return Briefing{}, err
+	}
+	count := page.Fit(chats.Chats, func(listed []Chat) Briefing {
+		briefing.Chats = listed
+		return briefing
+	})
+	briefing.Chats, briefing.MoreChats = chats.Chats[:count], chats.More || count < len(chats.Chats)
+	return briefing, nil
+}
+
+// withInstructions adds as much of the instructions, from cursor on, as the page has room for.
+func withInstructions(briefing Briefing, instructions, cursor string) (Briefing, error) {
+	// The cursor is tied to the text, so that parts of two versions are never joined.
+	characters := []rune(instructions)
+	start := 0
+	if cursor != "" {
+		position, err := parseCursor(instructions, cursor)
+		if err != nil {
+			return Briefing{}, errBriefingChanged
+		}
+		start = int(min(max(position, 0), int64(len(characters))))
+	}
+	upTo := func(end int) Briefing {
+		part := briefing
+		part.Instructions = string(characters[start:end])
+		if end < len(characters) {
+			part.More, part.Cursor = true, newCursor(instructions, int64(end))
+		}
+		return part
+	}
+	if whole := upTo(len(characters)); page.Size(whole) <= page.MaxBytes {
+		return whole, nil
+	}
+	fitting := sort.Search(len(characters)-start, func(n int) bool {
+		return page.Size(upTo(start+n+1)) > page.MaxBytes
+	})
+	return upTo(start + fitting), nil
 }

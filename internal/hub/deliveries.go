@@ -54,8 +54,8 @@ func (h *Hub) deliver(ctx context.Context, c courier) {
 			return math.MaxInt64, err
 		}
 		for _, queued := range queue {
-			if queued.ReadyAt() > h.nowMilli() {
-				break
+			if !h.isDue(queued) {
+				continue
 			}
 			// Claim first: if we die midway, the lease runs out and it goes again.
 			claimed, try, err := h.claim(ctx, c, queued)
@@ -70,12 +70,24 @@ func (h *Hub) deliver(ctx context.Context, c courier) {
 	})
 }
 
+// isDue is also true for a delivery that is further off than any is ever put: the clock was set back.
+func (h *Hub) isDue(d store.Delivery) bool {
+	left := timeOf(d.ReadyAt()).Sub(h.now())
+	return left <= 0 || left > longestBackoff+clockSlack
+}
+
 // claim returns no attempt if another replica was quicker, or the delivery was dropped.
 func (h *Hub) claim(ctx context.Context, c courier, queued store.Delivery) (d store.Delivery, try attempt, err error) {
 	err = h.store.Note(ctx, queued.OwnerID, func(tx *store.Tx) (err error) {
-		if d, err = tx.Delivery(ctx, queued.Route); err != nil || d.ReadyAt() > h.nowMilli() {
+		d, err = tx.Delivery(ctx, queued.Route)
+		if err != nil {
 			return unlessMissing(err)
 		}
+		if !h.isDue(d) {
+			return nil
+		}
+		// Times from before the clock was set back would hold up every later attempt.
+		d.DueAt, d.LeasedUntil = min(d.DueAt, h.nowMilli()), 0
 		try, err = c.prepare(ctx, tx, d)
 		if due, early := errors.AsType[notBefore](err); early {
 			d.DueAt = int64(due)

@@ -15,3 +15,5 @@ func (h *Hub) AwaitOpenWaits(n int) {
 		runtime.Gosched()
 	}
 }
+
+func (o *Owner) IDForTests() string { return o.id }

@@ -19,16 +19,19 @@ func (a *Agent) NewMessages(ctx context.Context, chatID string, limit int) (Page
 	if err != nil {
 		return Page{}, err
 	}
-	// What expects a reply is chosen first, so that chatter cannot starve it.
-	var waiting []store.Seen
-	for _, expectsReply := range []bool{true, false} {
-		found, err := a.hub.store.Waiting(ctx, a.self, chatID, expectsReply, limit+1-len(waiting))
+	waiting, err := a.afterAskers(ctx, func() ([]store.Seen, error) {
+		// What expects a reply is chosen first, so that chatter cannot starve it.
+		urgent, err := a.hub.store.Waiting(ctx, a.self, chatID, true, limit+1)
 		if err != nil {
-			return Page{}, err
+			return nil, err
 		}
-		waiting = append(waiting, found...)
+		others, err := a.hub.store.Waiting(ctx, a.self, chatID, false, limit+1-len(urgent))
+		return append(urgent, others...), err
+	})
+	if err != nil {
+		return Page{}, err
 	}
-	waiting, more := cut(waiting, limit)
+	waiting, more := a.fit(waiting, limit, func(p Page) any { return p })
 	slices.SortFunc(waiting, func(x, y store.Seen) int { return cmp.Compare(x.Seq, y.Seq) })
 	return a.page(waiting, more), a.markShown(ctx, waiting)
 }

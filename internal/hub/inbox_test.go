@@ -38,7 +38,7 @@ func TestReplyClearsOnlyWhatWasShown(t *testing.T) {
 		equal(t, inbox(t, ada), "first!|elsewhere!")
 		equal(t, inbox(t, ada), "first!|elsewhere!")
 		h.Post(ada.ChatID, "late")
-		must(ada.Search(t.Context(), "late", "", 0))
+		must(ada.Search(t.Context(), "late", "", "", 0))
 		must(ada.Wait(t.Context(), hub.Wait{Peek: true}))
 		say(t, ada, ada.ChatID, "done")
 		equal(t, inbox(t, ada), "elsewhere!|late!")
@@ -81,7 +81,7 @@ func TestJoiningGivesHistoryButNothingNew(t *testing.T) {
 
 		equal(t, inbox(t, ada), "")
 		refused(t, errOf(ada.ReadChat(ctx, group, "", 0)), fault.NotFound, "list_chats")
-		equal(t, summary(must(ada.Search(ctx, "three", "", 0)).Messages), "")
+		equal(t, summary(must(ada.Search(ctx, "three", "", "", 0)).Messages), "")
 		equal(t, string(must(ada.Request(ctx, asked.ID, 0)).Status), "cancelled")
 	})
 }
@@ -210,7 +210,7 @@ func TestSearchFoldsAndTakesWildcardsAsText(t *testing.T) {
 			"ＣＡＦＥ": "Café budget", "budget": "Straße BUDGET|Café budget", " budget  strasse": "Straße BUDGET",
 			"预算": "明天讨论预算", "%": `100% of a_b\c`, `a_b\`: `100% of a_b\c`, "c_f": "", "' OR 1=1 --": "",
 		} {
-			equal(t, summary(must(ada.Search(t.Context(), query, ada.ChatID, 0)).Messages), want)
+			equal(t, summary(must(ada.Search(t.Context(), query, ada.ChatID, "", 0)).Messages), want)
 		}
 		equal(t, len(must(h.Owner.Search(t.Context(), "BUDGET", "", "", 0)).Messages), 2)
 	})

@@ -21,10 +21,15 @@ type Limits struct {
 
 const (
 	callWindow = 10 * time.Minute
-	// RepeatWindow is how long the same text in the same chat counts as one post.
+	// RepeatWindow is how long after a post the same one can be a retry.
 	RepeatWindow = 2 * time.Minute
 	// HandOffBudget is how many hand-offs a chat allows since its owner last wrote there.
 	HandOffBudget = 8
+	// WakeBudget is how many messages may wake its agents in that time, besides the owner's.
+	WakeBudget = 8
+	// clockSlack is how far a stored time may be ahead, as by another replica's clock.
+	// One that is further ahead is from before the clock was set back.
+	clockSlack = time.Minute
 	// MaxWaitsEach bounds the open waits of an agent and the event streams of an owner.
 	MaxWaitsEach = 64
 	maxWaitsAll  = 20_000
@@ -67,7 +72,7 @@ func (a *Agent) Admit() error {
 	}
 	return a.hub.meters.with(a.ID(), func(m *meter) error {
 		now := a.hub.now()
-		for len(m.calls) > 0 && now.Sub(m.calls[0]) >= callWindow {
+		for len(m.calls) > 0 && (now.Sub(m.calls[0]) >= callWindow || m.calls[0].After(now)) {
 			m.calls = m.calls[1:]
 		}
 		if len(m.calls) >= limit {
@@ -82,8 +87,8 @@ func (a *Agent) admitCheck() error {
 	interval := a.hub.limits.CheckInterval
 	return a.hub.meters.with(a.ID(), func(m *meter) error {
 		now := a.hub.now()
-		if wait := m.lastCheck.Add(interval).Sub(now); interval > 0 && wait > 0 {
-			return fault.TryLater(wait, "Checks must be %g s apart; wait_for_messages has no such limit.", interval.Seconds())
+		if elapsed := now.Sub(m.lastCheck); elapsed >= 0 && elapsed < interval {
+			return fault.TryLater(interval-elapsed, "Checks must be %g s apart; wait_for_messages has no such limit.", interval.Seconds())
 		}
 		m.lastCheck = now
 		return nil
@@ -91,13 +96,13 @@ func (a *Agent) admitCheck() error {
 }
 
 // admitMessage counts in the store, so the limit holds across restarts and replicas.
-func (a *Agent) admitMessage(ctx context.Context, tx *store.Tx) error {
+func (a *Agent) admitMessage(ctx context.Context, tx *store.Tx, sentAt time.Time) error {
 	limit := a.hub.limits.MessagesPerHour
 	if limit == 0 {
 		return nil
 	}
-	hourAgo := a.hub.now().Add(-time.Hour)
-	oldest, err := tx.NthLatestPost(ctx, a.ID(), limit, hourAgo.UnixMilli())
+	hourAgo := sentAt.Add(-time.Hour)
+	oldest, err := tx.NthLatestPost(ctx, a.ID(), limit, hourAgo.UnixMilli(), sentAt.Add(clockSlack).UnixMilli())
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	} else if err != nil {

@@ -33,6 +33,8 @@ type IncomingMail struct {
 	Automatic      bool
 	// Flaw says why the mail could not be read, and what its sender should do.
 	Flaw string
+	// ReceivedAt is when the mailbox took it, if that is known.
+	ReceivedAt time.Time
 }
 
 func (h *Hub) agentOf(a store.Agent) *Agent {
@@ -128,27 +130,50 @@ func (h *Hub) takeVerifiedMail(ctx context.Context, tx *store.Tx, agent store.Ag
 
 // replyByMail only ever posts, so no mail can answer a request.
 func (a *Agent) replyByMail(ctx context.Context, tx *store.Tx, token store.MailToken, mail IncomingMail) error {
-	if err := a.Admit(); err != nil {
-		return err
-	}
 	if mail.Flaw != "" {
 		return fault.Invalid("%s", mail.Flaw)
 	}
 	var in input
-	r := Reply{ChatID: token.ChatID, Text: in.text("The email's new text", secret.HideMailTokens(mail.Text), MaxText)}
+	text := in.text("The email's new text", secret.HideMailTokens(mail.Text), MaxText)
 	if in.err != nil {
 		return in.err
 	}
 	if mail.HasAttachments {
-		r.Text += "\n\n*(This email had attachments, which wigwag does not keep.)*"
+		text += "\n\n*(This email had attachments, which wigwag does not keep.)*"
 	}
-	if _, err := a.chat(ctx, tx.Reader, r.ChatID); errors.Is(err, errNotInChat) {
-		return fault.New(fault.NotFound, "You are no longer in that chat. Write in your one-on-one chat instead.")
-	} else if err != nil {
+	if err := a.checkStillIn(ctx, tx, token.ChatID); err != nil {
 		return err
 	}
-	if token.Seq != 0 {
-		answered, err := tx.MessageAt(ctx, token.OwnerID, token.Seq)
+	accepted := store.HeldMail{AgentID: a.ID(), OwnerID: token.OwnerID, KeyDigest: a.keyDigest, ChatID: token.ChatID, AnsweredSeq: token.Seq, Text: text}
+	return a.postOrHold(ctx, tx, accepted, a.hub.sendingTime(mail.ReceivedAt))
+}
+
+// sendingTime dates a mail that lay in the mailbox by its arrival there. The
+// limits then judge the pace at which a backlog was sent, not that of reading it.
+func (h *Hub) sendingTime(receivedAt time.Time) time.Time {
+	now := h.now()
+	if receivedAt.IsZero() || now.Sub(receivedAt) < clockSlack {
+		return now
+	}
+	return receivedAt
+}
+
+func (a *Agent) checkStillIn(ctx context.Context, tx *store.Tx, chatID string) error {
+	_, err := a.chat(ctx, tx.Reader, chatID)
+	if errors.Is(err, errNotInChat) {
+		return fault.New(fault.NotFound, "You are no longer in that chat. Write in your one-on-one chat instead.")
+	}
+	return err
+}
+
+// postMail fails with [fault.RateLimited] while the agent's limits do not allow it.
+func (a *Agent) postMail(ctx context.Context, tx *store.Tx, mail store.HeldMail, sentAt time.Time) error {
+	if err := a.checkStillIn(ctx, tx, mail.ChatID); err != nil {
+		return err
+	}
+	r := Reply{ChatID: mail.ChatID, Text: mail.Text}
+	if mail.AnsweredSeq != 0 {
+		answered, err := tx.MessageAt(ctx, mail.OwnerID, mail.AnsweredSeq)
 		if unlessMissing(err) != nil { // retention may have removed it
 			return err
 		}
@@ -157,10 +182,10 @@ func (a *Agent) replyByMail(ctx context.Context, tx *store.Tx, token store.MailT
 		}
 	}
 	// A reply shows that its mail and those before it arrived. Later ones stay new.
-	if err := tx.MarkMailsShown(ctx, a.ID(), r.ChatID, token.Seq); err != nil {
+	if err := tx.MarkMailsShown(ctx, a.ID(), r.ChatID, mail.AnsweredSeq); err != nil {
 		return err
 	}
-	_, err := a.reply(ctx, tx, r)
+	_, err := a.reply(ctx, tx, r, sentAt)
 	return err
 }
 

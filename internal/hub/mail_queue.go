@@ -108,8 +108,19 @@ func (h *Hub) nextToMail(ctx context.Context, tx *store.Tx, agent store.Agent, d
 	} else if err != nil {
 		return m, err
 	}
-	if due := m.SentAt + MailFallback.Milliseconds(); agent.KeyUsed && agent.Method != "inbox" && due > h.nowMilli() {
-		return m, notBefore(due)
+	if m.Seq > d.Seq {
+		return m, errPointless // It was over the chat's wake budget, and goes with the next that is not.
+	}
+	var delay time.Duration
+	if m.Awaited {
+		delay = askerPatience
+	}
+	if agent.KeyUsed && agent.Method != "inbox" {
+		delay = MailFallback
+	}
+	// A message from before the clock was set back has waited long enough.
+	if age := h.now().Sub(timeOf(m.SentAt)); age > -clockSlack && age < delay {
+		return m, notBefore(m.SentAt + delay.Milliseconds())
 	}
 	return m, nil
 }

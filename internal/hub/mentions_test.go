@@ -19,7 +19,7 @@ func asked(t *testing.T, h *hubtest.Hub, chatID string, p hub.Post) string {
 	}
 	hubtest.Check(t, err)
 	var names []string
-	for _, recipient := range must(h.Owner.Chat(t.Context(), chatID)).LastMessage.Recipients {
+	for _, recipient := range must(h.Owner.Messages(t.Context(), chatID, hub.Window{}, 1)).Messages[0].Recipients {
 		if recipient.Expected {
 			names = append(names, recipient.Name)
 		}

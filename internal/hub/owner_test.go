@@ -78,7 +78,7 @@ func TestRemovingAnAgentKeepsWhatItWrote(t *testing.T) {
 		chat = must(h.Owner.Chat(ctx, ada.ChatID))
 		equal(t, []any{chat.Closed, chat.Unread, chat.LastMessage.From, string(chat.LastMessage.Request.Status)}, []any{true, 0, "Ada", "cancelled"})
 		refused(t, errOf(h.Owner.Post(ctx, ada.ChatID, hub.Post{Text: "hello?"})), fault.Conflict, "No agent")
-		equal(t, len(must(h.Connect("Ada").Chats(ctx))), 1)
+		equal(t, len(must(h.Connect("Ada").Chats(ctx, "")).Chats), 1)
 		hubtest.Check(t, h.Owner.DeleteChat(ctx, ada.ChatID))
 		equal(t, must(h.Owner.Requests(ctx, "", "", 0)).Requests, []hub.RequestInfo{})
 	})
@@ -106,7 +106,7 @@ func TestBriefingHoldsTheOwnersInstructions(t *testing.T) {
 		ada := h.Connect("Ada")
 		must(h.Owner.UpdateProfile(ctx, hub.ProfileChange{Instructions: new("Be brief.")}))
 		must(h.Owner.UpdateAgent(ctx, "Ada", hub.AgentChange{Name: new("Ida"), Instructions: new("Watch CI.")}))
-		briefing := must(ada.Briefing(ctx))
+		briefing := must(ada.Briefing(ctx, ""))
 		equal(t, briefing.Instructions, "Be brief.\n\nWatch CI.")
 		equal(t, briefing.Chats, []hub.Chat{{ID: ada.ChatID, Name: "Ida", Type: "one-on-one",
 			Members: []hub.Member{{Name: "Robin", Role: "owner"}, {Name: "Ida", Role: "you"}}}})
@@ -172,7 +172,7 @@ func TestBadInputIsRefusedAndChangesNothing(t *testing.T) {
 			errOf(ada.Wait(ctx, hub.Wait{TimeoutSeconds: new(-1)})),
 			errOf(ada.RequestApproval(ctx, "x", "", hub.Asking{ExpiresInSeconds: 1 << 62})),
 			errOf(ada.AskOwner(ctx, "x", make([]string, hub.MaxOptions+1), hub.Asking{})),
-			errOf(ada.Search(ctx, " ", "", 0)),
+			errOf(ada.Search(ctx, " ", "", "", 0)),
 			errOf(ada.SetWakeLink(ctx, "ftp://example.com", "")),
 			errOf(ada.SetWakeLink(ctx, "https://example.com", "a\r\nX: y")),
 			errOf(ada.SetWakeLink(ctx, "https://example.com", ada.Key)),

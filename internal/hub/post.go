@@ -1,9 +1,11 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
@@ -24,13 +26,17 @@ func loadRoom(ctx context.Context, r store.Reader, chat store.Chat) (*room, erro
 	return &room{chat, members}, err
 }
 
-// A draft is a message before it has an id, a time and a place in the order.
+// A draft is a message before it has an id and a place in the order. Without a time, it is sent now.
 type draft struct {
 	store.Message
 	// to get it in their inbox, and those named by id in expects owe a reply.
 	to        []store.Member
 	expects   []string
 	repeatKey string
+	// wakeDelay puts off the wake calls and mails that tell of it.
+	wakeDelay time.Duration
+	// overWakeBudget is set by [Hub.post] if the chat's budget left an agent asleep.
+	overWakeBudget bool
 }
 
 func notice(text string) store.Message {
@@ -46,30 +52,21 @@ func quietNotice(text string) store.Message {
 
 // post is the one way in which a message enters a chat. It completes d.Message.
 func (h *Hub) post(ctx context.Context, tx *store.Tx, room *room, d *draft) error {
-	d.ID, d.ChatID, d.SentAt = newID("msg"), room.ID, h.nowMilli()
+	d.ID, d.ChatID, d.SentAt = newID("msg"), room.ID, cmp.Or(d.SentAt, h.nowMilli())
 	if err := tx.AddMessage(ctx, &d.Message, d.repeatKey); err != nil {
 		return err
 	}
-	for _, member := range d.to {
-		if member.ID == d.AgentID {
-			continue
-		}
+	recipients := slices.DeleteFunc(slices.Clone(d.to), func(m store.Member) bool { return m.ID == d.AgentID })
+	for _, member := range recipients {
 		if err := tx.Deliver(ctx, member.ID, d.Message, slices.Contains(d.expects, member.ID)); err != nil {
 			return err
 		}
-		if member.Mailable {
-			if err := tx.QueueDelivery(ctx, mailTo(member.ID), d.Message, 0); err != nil {
-				return err
-			}
-		}
-		if member.Wakeable {
-			if err := tx.QueueDelivery(ctx, wakeCallTo(member.ID), d.Message, 0); err != nil {
-				return err
-			}
-		}
+	}
+	if err := queueWakes(ctx, tx, room, d, recipients); err != nil {
+		return err
 	}
 	if d.Role == store.RoleOwner {
-		room.HandOffs = 0
+		room.HandOffs, room.AgentWakes = 0, 0
 	}
 	if d.Role != store.RoleOwner && !d.Quiet {
 		if err := queuePushes(ctx, tx, room.Chat, d.Message); err != nil {
@@ -80,7 +77,10 @@ func (h *Hub) post(ctx context.Context, tx *store.Tx, room *room, d *draft) erro
 		room.ReadSeq = d.Seq
 	}
 	room.ActiveSeq = d.Seq
-	return tx.SaveActivity(ctx, room.Chat)
+	if err := tx.SaveActivity(ctx, room.Chat); err != nil {
+		return err
+	}
+	return h.tellOfWakeBudget(ctx, tx, room, d)
 }
 
 // repeatKey is equal for posts by one author in one chat that count as the same.

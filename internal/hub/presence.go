@@ -46,6 +46,6 @@ func (a *Agent) watchReturn() func(context.Context) (bool, error) {
 		if first == nil {
 			first = &owner
 		}
-		return owner.BackAt > first.BackAt, err
+		return owner.BackAt != 0 && owner.BackAt != first.BackAt, err
 	}
 }

@@ -14,7 +14,7 @@ func TestOnlyTheOwnerSetsPresence(t *testing.T) {
 		ctx, scout := t.Context(), h.Connect("Scout")
 		stranger := h.ConnectFor(must(h.AddOwner(ctx, "Sam")), "Other")
 		presence := func() request.Presence {
-			told := must(scout.Briefing(ctx)).Presence
+			told := must(scout.Briefing(ctx, "")).Presence
 			equal(t, must(h.Owner.Profile(ctx)).Presence, told)
 			return told
 		}
@@ -26,7 +26,7 @@ func TestOnlyTheOwnerSetsPresence(t *testing.T) {
 		must(h.Owner.Post(ctx, scout.ChatID, post))
 		left := presence()
 		equal(t, left.Away, true)
-		equal(t, must(stranger.Briefing(ctx)).Presence, request.Presence{})
+		equal(t, must(stranger.Briefing(ctx, "")).Presence, request.Presence{})
 		must(h.Owner.UpdateProfile(ctx, hub.ProfileChange{Name: new("Rob")}))
 		equal(t, presence(), left)
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
@@ -33,13 +33,21 @@ func (a *Agent) Reply(ctx context.Context, r Reply) (Posted, error) {
 	}
 	var posted Posted
 	err := a.update(ctx, func(tx *store.Tx) (err error) {
-		posted, err = a.reply(ctx, tx, r)
+		posted, err = a.reply(ctx, tx, r, a.hub.now())
 		return err
 	})
 	return posted, err
 }
 
-func (a *Agent) reply(ctx context.Context, tx *store.Tx, r Reply) (Posted, error) {
+var (
+	handOffsUsedUp = fmt.Sprintf("Posted, but nobody is asked to reply: this chat has used its %d hand-offs. "+
+		"Wait until your owner writes here.", HandOffBudget)
+	wakesUsedUp = fmt.Sprintf("Posted, but it woke nobody whom you did not ask: agents were woken %d times here since your owner last wrote. "+
+		"The others get it when they next look.", WakeBudget)
+)
+
+// reply posts r as sent at sentAt, which is earlier than now for a mail that waited.
+func (a *Agent) reply(ctx context.Context, tx *store.Tx, r Reply, sentAt time.Time) (Posted, error) {
 	room, err := a.enter(ctx, tx.Reader, r.ChatID)
 	if err != nil {
 		return Posted{}, err
@@ -49,42 +57,59 @@ func (a *Agent) reply(ctx context.Context, tx *store.Tx, r Reply) (Posted, error
 		return Posted{}, err
 	}
 	d := a.draft(room, r.Text)
-	d.ReplyingTo, d.repeatKey = answered.ID, repeatKey(a.ID(), room.ID, strings.TrimSpace(r.Text))
+	d.ReplyingTo, d.SentAt = answered.ID, sentAt.UnixMilli()
 	if d.expects, err = a.askedAgents(room, r.AskAgents); err != nil {
 		return Posted{}, err
 	}
-	if first, err := a.repeated(ctx, tx, d.repeatKey); err != nil {
+	d.repeatKey = a.replyKey(room.ID, d)
+	first, isRetry, err := a.findRetried(ctx, tx, room, d, r.KeepWaiting)
+	if err != nil {
 		return Posted{}, err
-	} else if first.ID != "" {
-		return duplicateOf(ctx, tx, first, d.expects)
 	}
-	if err := a.admitMessage(ctx, tx); err != nil {
+	if isRetry {
+		return answerRetry(ctx, tx, first, d.expects)
+	}
+	if err := a.admitMessage(ctx, tx, sentAt); err != nil {
 		return Posted{}, err
 	}
 
-	var posted Posted
-	if len(d.expects) > 0 {
-		if room.HandOffs++; room.HandOffs > HandOffBudget {
-			d.expects = nil
-			posted.Notice = fmt.Sprintf("Posted, but nobody is asked to reply: this chat has used its %d hand-offs. "+
-				"Wait until your owner writes here.", HandOffBudget)
-		}
-	}
-	if err := a.hub.post(ctx, tx, room, d); err != nil {
+	posted, err := a.postWithinBudgets(ctx, tx, room, d)
+	if err != nil {
 		return Posted{}, err
 	}
-	if posted.Notice != "" && room.HandOffs == HandOffBudget+1 {
-		pause := notice(fmt.Sprintf("The agents have used this chat's %d hand-offs, so nobody is asked to reply now. "+
-			"Write here to let them go on.", HandOffBudget))
-		if err := a.hub.post(ctx, tx, room, &draft{Message: pause}); err != nil {
-			return Posted{}, err
-		}
-	}
-	posted.MessageID = d.ID
 	if !r.KeepWaiting {
 		_, err = a.clearShown(ctx, tx, room.ID)
 	}
 	return posted, err
+}
+
+// postWithinBudgets posts d, and tells its sender if the chat's budgets made it do less.
+func (a *Agent) postWithinBudgets(ctx context.Context, tx *store.Tx, room *room, d *draft) (Posted, error) {
+	isHandOff := len(d.expects) > 0
+	if isHandOff {
+		room.HandOffs++
+	}
+	overHandOffBudget := isHandOff && room.HandOffs > HandOffBudget
+	if overHandOffBudget {
+		d.expects = nil
+	}
+	if err := a.hub.post(ctx, tx, room, d); err != nil {
+		return Posted{}, err
+	}
+
+	posted := Posted{MessageID: d.ID}
+	switch {
+	case overHandOffBudget:
+		posted.Notice = handOffsUsedUp
+	case d.overWakeBudget:
+		posted.Notice = wakesUsedUp
+	}
+	if overHandOffBudget && room.HandOffs == HandOffBudget+1 {
+		pause := notice(fmt.Sprintf("The agents have used this chat's %d hand-offs, so nobody is asked to reply now. "+
+			"Write here to let them go on.", HandOffBudget))
+		return posted, a.hub.post(ctx, tx, room, &draft{Message: pause})
+	}
+	return posted, nil
 }
 
 func (a *Agent) draft(room *room, text string) *draft {
@@ -111,36 +136,4 @@ func (a *Agent) askedAgents(room *room, names []string) ([]string, error) {
 		}
 	}
 	return ids, nil
-}
-
-// repeated returns the post that this one only repeats, or the zero message.
-func (a *Agent) repeated(ctx context.Context, tx *store.Tx, key string) (store.Message, error) {
-	first, err := tx.LastRepeat(ctx, key)
-	if err != nil || a.hub.now().Sub(timeOf(first.SentAt)) >= RepeatWindow {
-		return store.Message{}, unlessMissing(err)
-	}
-	// "Done" twice is two answers when the owner asked for two things.
-	if askedAgain, err := tx.ShownOwnerSince(ctx, a.ID(), first.ChatID, first.Seq); err != nil || askedAgain {
-		return store.Message{}, err
-	}
-	// The second may have come before the first "Done", while the agent was composing it.
-	if askedMeanwhile, err := tx.OwnerShownAndWaiting(ctx, a.self, first.ChatID); err != nil || askedMeanwhile {
-		return store.Message{}, err
-	}
-	return first, nil
-}
-
-// duplicateOf answers a repeat, and warns if its sender would wait for an agent that first never asked.
-func duplicateOf(ctx context.Context, tx *store.Tx, first store.Message, askedIDs []string) (Posted, error) {
-	posted := Posted{MessageID: first.ID, Duplicate: true}
-	for _, id := range askedIDs {
-		if asked, err := tx.WasAsked(ctx, id, first.Seq); err != nil {
-			return Posted{}, err
-		} else if !asked {
-			posted.Notice = "You have just posted this text, and that post did not ask everyone in ask_agents to reply. " +
-				"Nobody was asked now; to ask, post other words."
-			break
-		}
-	}
-	return posted, nil
 }

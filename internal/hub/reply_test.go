@@ -41,6 +41,7 @@ func TestHandOffsRunOutUntilTheOwnerWrites(t *testing.T) {
 				text += "!"
 			}
 			equal(t, posted.Notice != "", i >= hub.HandOffBudget)
+			equal(t, say(t, ada, group, fmt.Sprint("ping ", i), "Bob").Notice, posted.Notice)
 			equal(t, inbox(t, bob), text)
 			must(bob.MarkRead(t.Context(), group))
 		}
@@ -94,19 +95,55 @@ func TestSameTextAnswersAMessageThatCameWhileComposing(t *testing.T) {
 	})
 }
 
-func TestARepeatSaysWhenItsHandOffWasNotMade(t *testing.T) {
+func TestOnlyATrueRetryIsADuplicate(t *testing.T) {
 	hubtest.EachDB(t, func(t *testing.T, h *hubtest.Hub) {
 		ada, bob, cy := h.Connect("Ada"), h.Connect("Bob"), h.Connect("Cy")
 		group := h.Group("ops", ada, bob, cy)
-		first := say(t, ada, group, "please check", "Bob")
-		inbox(t, bob)
-		say(t, bob, group, "fine")
-		equal(t, say(t, ada, group, "please check", "Bob"), hub.Posted{MessageID: first.MessageID, Duplicate: true})
-		again := say(t, ada, group, "please check", "Bob", "Cy")
-		equal(t, again.Duplicate, true)
-		equal(t, again.Notice != "", true)
-		equal(t, inbox(t, cy), "please check|fine")
+		// postsOnce wants the reply to be posted, and its retry not to be.
+		postsOnce := func(r hub.Reply) {
+			t.Helper()
+			r.ChatID = group
+			first := must(ada.Reply(t.Context(), r))
+			equal(t, first.Duplicate, false)
+			equal(t, must(ada.Reply(t.Context(), r)), hub.Posted{MessageID: first.MessageID, Duplicate: true})
+		}
+
+		for _, keepWaiting := range []bool{true, false} {
+			for _, text := range []string{"DOWN", "up", "DOWN", "up"} {
+				postsOnce(hub.Reply{Text: text, KeepWaiting: keepWaiting})
+			}
+		}
+		postsOnce(hub.Reply{Text: "DOWN", KeepWaiting: true})
+		h.Post(group, "I restarted it")
+		postsOnce(hub.Reply{Text: "DOWN", KeepWaiting: true})
+
+		built, tested := h.Post(group, "built?"), h.Post(group, "tested?")
+		inbox(t, ada)
+		postsOnce(hub.Reply{Text: "Yes.", ReplyingTo: built})
+		postsOnce(hub.Reply{Text: "Yes.", ReplyingTo: tested})
+		for _, question := range []string{"green?", "tagged?"} {
+			say(t, bob, group, question, "Ada")
+			inbox(t, ada)
+			postsOnce(hub.Reply{Text: "Yes."})
+		}
+
+		postsOnce(hub.Reply{Text: "please check", AskAgents: []string{"Bob"}})
+		postsOnce(hub.Reply{Text: "please check", AskAgents: []string{"Cy"}})
 	})
+}
+
+func TestSettingTheClockBackHoldsUpNoPost(t *testing.T) {
+	limits := hub.Limits{CallsPer10m: 1, MessagesPerHour: 1, CheckInterval: 4 * time.Second}
+	hubtest.EachDB(t, func(t *testing.T, h *hubtest.Hub) {
+		ada := h.Connect("Ada")
+		for range 2 {
+			equal(t, ada.Admit(), nil)
+			must(ada.Check(t.Context(), ""))
+			equal(t, say(t, ada, ada.ChatID, "DOWN").Duplicate, false)
+			refused(t, errOf(ada.Reply(t.Context(), hub.Reply{ChatID: ada.ChatID, Text: "up"})), fault.RateLimited, "in 3600 s")
+			h.Advance(-3 * time.Hour)
+		}
+	}, hubtest.WithLimits(limits))
 }
 
 func TestLimitsSayWhenToTryAgain(t *testing.T) {

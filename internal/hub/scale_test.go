@@ -34,7 +34,7 @@ func BenchmarkLongHistory(b *testing.B) {
 				}
 				if database == "postgres" {
 					calls["get_new_messages"] = func() { must(ada.NewMessages(ctx, "", 0)) }
-					calls["list_chats"] = func() { must(ada.Chats(ctx)) }
+					calls["list_chats"] = func() { must(ada.Chats(ctx, "")) }
 					calls["read_chat"] = func() { must(ada.ReadChat(ctx, ada.ChatID, "", 0)) }
 				}
 				for name, call := range calls {

@@ -11,7 +11,8 @@ import (
 )
 
 // settle stores r's outcome together with the message that tells its asker.
-// The owner's answer is for the whole chat; the hub's notice is for the asker alone.
+// The owner's answer is for the whole chat; the hub's notice is for the asker
+// alone. No agent gets the message of a private request.
 func (h *Hub) settle(ctx context.Context, tx *store.Tx, ownerID string, r *store.Request, outcome store.Message) error {
 	chat, err := tx.Chat(ctx, ownerID, r.ChatID)
 	if err != nil {
@@ -29,7 +30,14 @@ func (h *Hub) settle(ctx context.Context, tx *store.Tx, ownerID string, r *store
 			return err
 		}
 	} else {
-		d.to = slices.DeleteFunc(d.to, func(m store.Member) bool { return m.ID != r.AgentID })
+		d.to = slices.DeleteFunc(slices.Clone(d.to), func(m store.Member) bool { return m.ID != r.AgentID })
+	}
+	if r.Private {
+		d.to = nil
+	}
+	if r.Awaited {
+		// The waiting call takes the outcome first, which leaves its agent nothing to be woken for.
+		d.wakeDelay = askerPatience
 	}
 	if err := h.post(ctx, tx, room, d); err != nil {
 		return err

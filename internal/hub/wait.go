@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
@@ -31,35 +32,36 @@ func (a *Agent) Wait(ctx context.Context, w Wait) (Arrivals, error) {
 		return Arrivals{}, in.err
 	}
 
-	// position is how far the caller will have got once it has what look found.
-	var found []store.Seen
+	// position is how far the caller will have got once it has what read found.
 	var position int64
-	look := func() (err error) {
+	read := func() (_ []store.Seen, err error) {
 		// The head is read first, so that the cursor cannot pass a message that lands in between.
-		if position, err = a.hub.store.InboxHead(ctx, a.ID()); err == nil {
-			found, err = a.hub.store.WaitingUpTo(ctx, a.self, position, w.Peek, limit+1)
+		if position, err = a.hub.store.InboxHead(ctx, a.ID()); err != nil {
+			return nil, err
 		}
-		return err
+		return a.hub.store.WaitingUpTo(ctx, a.self, position, w.Peek, limit+1)
 	}
 	if w.Since != "" {
 		var err error
 		if position, err = a.hub.readCursor(ctx, a.self.OwnerID, a.ID(), w.Since); err != nil {
 			return Arrivals{}, err
 		}
-		look = func() (err error) {
-			found, err = a.hub.store.Arrived(ctx, a.self, position, limit+1)
-			return err
+		read = func() ([]store.Seen, error) {
+			return a.hub.store.Arrived(ctx, a.self, position, limit+1)
 		}
 	}
-	err := a.until(ctx, timeout, func() (bool, error) {
-		err := look()
+	var found []store.Seen
+	err := a.until(ctx, timeout, func() (done bool, err error) {
+		found, err = a.afterAskers(ctx, read)
 		return len(found) > 0, err
 	})
 	if err != nil {
 		return Arrivals{}, err
 	}
 
-	found, more := cut(found, limit)
+	found, more := a.fit(found, limit, func(p Page) any {
+		return Arrivals{Page: p, Cursor: newCursor(a.ID(), math.MaxInt64)}
+	})
 	if len(found) > 0 && (more || w.Since != "") {
 		position = found[len(found)-1].Seq
 	}

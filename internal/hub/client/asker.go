@@ -34,6 +34,8 @@ func (a Asker) Open(ctx context.Context, r request.Request) (string, error) {
 		tool, args = "ask_owner", map[string]any{"question": r.Subject, "options": r.Options}
 	}
 	args["expires_in_seconds"] = int(r.Lifetime / time.Second)
+	// An agent may hold the same key, and must not take this answer for its own.
+	args["private"] = true
 	var state hub.RequestState
 	err := a.callBriefly(ctx, tool, args, &state)
 	return state.ID, err
@@ -68,8 +70,7 @@ func (a Asker) Wait(ctx context.Context, id string) (request.Outcome, error) {
 func (a Asker) Cancel(ctx context.Context, id string) error {
 	err := a.callBriefly(ctx, "cancel_request", map[string]any{"request_id": id}, nil)
 	if fault.Is(err, fault.Conflict) {
-		// Unread, a late yes would reach whoever else holds this key, as a message.
-		_, err = a.read(ctx, id, 0)
+		return nil // It was settled first.
 	}
 	return err
 }

@@ -78,6 +78,7 @@ func (h *Hub) Advance(d time.Duration) {
 		tx.Announce(store.DeliverWake)
 		tx.Announce(store.DeliverPush)
 		tx.Announce(store.DeliverMail)
+		tx.Announce(store.TopicHeldMail)
 		return nil
 	}))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/mail/reader"
@@ -24,7 +25,7 @@ func ifFit(text string) string {
 func tokenOf(m reader.Mail) string { return secret.MailTokenIn(strings.Join(m.Recipients, " ")) }
 
 // take hands the hub a mail that concerns it, and leaves any other alone.
-func take(ctx context.Context, h *hub.Hub, raw []byte) error {
+func take(ctx context.Context, h *hub.Hub, raw []byte, receivedAt time.Time) error {
 	m, err := reader.Read(raw)
 	token := tokenOf(m)
 	switch {
@@ -35,7 +36,7 @@ func take(ctx context.Context, h *hub.Hub, raw []byte) error {
 	}
 	in := hub.IncomingMail{
 		Token: token, From: ifFit(m.From), Identity: cmp.Or(m.MessageID, string(raw)), Source: string(raw),
-		MessageID: ifFit(m.MessageID), Text: m.Text, HasAttachments: m.HasAttachments, Automatic: m.Automatic,
+		MessageID: ifFit(m.MessageID), Text: m.Text, HasAttachments: m.HasAttachments, Automatic: m.Automatic, ReceivedAt: receivedAt,
 	}
 	if err != nil {
 		in.Flaw = "The" + strings.TrimPrefix(err.Error(), "the") + "."

@@ -115,35 +115,35 @@ func (s *session) catchUp(ctx context.Context) error {
 }
 
 func (s *session) take(ctx context.Context, uid imap.UID) error {
-	raw, err := s.fetch(uid, glance)
+	raw, receivedAt, err := s.fetch(uid, glance)
 	if err != nil {
 		return err
 	}
 	if len(raw) >= glance {
 		// The header is read even where the rest, being cut off, is not.
 		if start, _ := reader.Read(raw); tokenOf(start) != "" {
-			if raw, err = s.fetch(uid, reader.MaxBytes+1); err != nil {
+			if raw, _, err = s.fetch(uid, reader.MaxBytes+1); err != nil {
 				return err
 			}
 		}
 	}
-	return take(ctx, s.hub, raw)
+	return take(ctx, s.hub, raw, receivedAt)
 }
 
-// fetch returns the start of a mail, or nothing if it has been deleted meanwhile.
-func (s *session) fetch(uid imap.UID, limit int64) ([]byte, error) {
+// fetch returns the start of a mail and when it arrived, or nothing if it has been deleted meanwhile.
+func (s *session) fetch(uid imap.UID, limit int64) (raw []byte, receivedAt time.Time, err error) {
 	s.watchdog.Reset(stepTimeout)
 	start := &imap.FetchItemBodySection{Peek: true, Partial: &imap.SectionPartial{Size: limit}}
-	mails, err := s.client.Fetch(imap.UIDSetNum(uid), &imap.FetchOptions{BodySection: []*imap.FetchItemBodySection{start}}).Collect()
+	mails, err := s.client.Fetch(imap.UIDSetNum(uid), &imap.FetchOptions{InternalDate: true, BodySection: []*imap.FetchItemBodySection{start}}).Collect()
 	if err != nil {
-		return nil, fmt.Errorf("fetch mail: %w", err)
+		return nil, time.Time{}, fmt.Errorf("fetch mail: %w", err)
 	}
 	for _, m := range mails {
 		if len(m.BodySection) > 0 {
-			return m.BodySection[0].Bytes, nil
+			return m.BodySection[0].Bytes, m.InternalDate, nil
 		}
 	}
-	return nil, nil
+	return nil, time.Time{}, nil
 }
 
 // await returns when there may be new mail.

@@ -99,7 +99,9 @@ func eachJoined(t *testing.T, test func(*testing.T, *fixture), options ...hubtes
 	})
 }
 
-func (f *fixture) take(raw string) { hubtest.Check(f.t, take(f.t.Context(), f.h.Hub, []byte(raw))) }
+func (f *fixture) take(raw string) {
+	hubtest.Check(f.t, take(f.t.Context(), f.h.Hub, []byte(raw), time.Time{}))
+}
 
 // resting reports whether no mail is due or under way. Only then can the clock move without a lease running out.
 func (f *fixture) resting() bool {
@@ -214,19 +216,16 @@ func TestUnverifiedMailGetsNoAnswer(t *testing.T) {
 	})
 }
 
-func TestLimitsApplyAndAreToldOnce(t *testing.T) {
+func TestRefusalsAreToldOnce(t *testing.T) {
 	eachJoined(t, func(t *testing.T, f *fixture) {
-		f.take(written(botAddress, f.setup.JoinAddress, "a", "one"))
-		f.take(written(botAddress, f.setup.JoinAddress, "b", "two"))
-		told := f.next("Your email was not posted", "which is the limit")
-		f.take(told.reply("c", "my key is "+f.setup.Key))
-		f.wantRefused("holds a wigwag key")
-		f.take(told.reply("d", strings.Repeat("long ", hub.MaxText)))
+		f.take(written(botAddress, f.setup.JoinAddress, "a", "my key is "+f.setup.Key))
+		told := f.next("Your email was not posted", "holds a wigwag key")
+		f.take(told.reply("b", strings.Repeat("long ", hub.MaxText)))
 		f.wantRefused("the limit is 20000")
 		f.post(f.setup.ChatID, "ping")
 		f.next("ping")
-		f.await("one")
-	}, hubtest.WithLimits(hub.Limits{MessagesPerHour: 1}))
+		f.await()
+	})
 }
 
 func TestMailWaitsForTheRelayInOrder(t *testing.T) {
@@ -321,18 +320,15 @@ func TestARefusalDoesNotUseUpAMessageID(t *testing.T) {
 	eachJoined(t, func(t *testing.T, f *fixture) {
 		f.take(written(botAddress, f.setup.JoinAddress, "a", "one"))
 		f.take(written("other@wigwag.test", f.setup.JoinAddress, "b", "forged"))
+		f.take(written(botAddress, f.setup.JoinAddress, "b", "my key is "+f.setup.Key))
+		f.next("holds a wigwag key")
 		early := written(botAddress, f.setup.JoinAddress, "b", "two")
 		f.take(early)
-		f.next("which is the limit")
-		f.advance(2 * time.Hour)
-		f.take(early)
-		f.await("one")
-		f.take("Received: later\r\n" + early)
 		f.await("one", "two")
 		f.advance(2 * time.Hour)
 		f.take("Received: later still\r\n" + early)
 		f.await("one", "two")
-	}, hubtest.WithLimits(hub.Limits{MessagesPerHour: 1}))
+	})
 }
 
 func TestRefusalsNameTheirCauseAndNoTokenIsKept(t *testing.T) {

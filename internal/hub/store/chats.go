@@ -4,16 +4,17 @@ import "context"
 
 // Chat is a one-on-one or a group.
 type Chat struct {
-	ID, Kind, Name     string
-	HandOffs           int
-	ActiveSeq, ReadSeq int64
-	Muted              bool
+	ID, Kind, Name string
+	// HandOffs and AgentWakes count since the owner last wrote here.
+	HandOffs, AgentWakes int
+	ActiveSeq, ReadSeq   int64
+	Muted                bool
 }
 
-const selectChats = `SELECT c.id, c.kind, c.name, c.hand_offs, c.active_seq, c.read_seq, c.muted FROM chats c `
+const selectChats = `SELECT c.id, c.kind, c.name, c.hand_offs, c.agent_wakes, c.active_seq, c.read_seq, c.muted FROM chats c `
 
 func (c *Chat) fields() []any {
-	return []any{&c.ID, &c.Kind, &c.Name, &c.HandOffs, &c.ActiveSeq, &c.ReadSeq, &c.Muted}
+	return []any{&c.ID, &c.Kind, &c.Name, &c.HandOffs, &c.AgentWakes, &c.ActiveSeq, &c.ReadSeq, &c.Muted}
 }
 
 func (r Reader) Chat(ctx context.Context, ownerID, id string) (Chat, error) {
@@ -71,8 +72,8 @@ func (tx *Tx) SaveChat(ctx context.Context, c Chat) error {
 
 // SaveActivity stores what a post changes in its chat. The post's event covers it.
 func (tx *Tx) SaveActivity(ctx context.Context, c Chat) error {
-	return tx.exec(ctx, "save chat activity", `UPDATE chats SET hand_offs = $2, active_seq = $3, read_seq = $4 WHERE id = $1`,
-		c.ID, c.HandOffs, c.ActiveSeq, c.ReadSeq)
+	return tx.exec(ctx, "save chat activity", `UPDATE chats SET hand_offs = $2, active_seq = $3, read_seq = $4, agent_wakes = $5 WHERE id = $1`,
+		c.ID, c.HandOffs, c.ActiveSeq, c.ReadSeq, c.AgentWakes)
 }
 
 // DeleteChat takes its messages and requests with it. Remove its members first.

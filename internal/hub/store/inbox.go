@@ -15,6 +15,8 @@ type Seen struct {
 	ExpectsReply, Unshown bool
 	// Outcome is set where the message settles this agent's request.
 	Outcome request.Status
+	// Awaited marks an outcome that an open call is about to take from the inbox.
+	Awaited bool
 }
 
 // Every query for a [Seen] takes the agent as $1 and the owner as $2.
@@ -22,15 +24,18 @@ const (
 	seenColumns = `SELECT ` + messageColumns + `,
 		(SELECT name FROM chats WHERE id = m.chat_id), (SELECT kind FROM chats WHERE id = m.chat_id),
 		coalesce(i.expects_reply AND NOT i.cleared, FALSE), coalesce(NOT i.shown AND NOT i.cleared, FALSE),
-		coalesce((SELECT status FROM requests WHERE id = m.request_id AND agent_id = $1 AND outcome_seq = m.seq), '') `
+		coalesce((SELECT CASE WHEN restored THEN 'expired' ELSE status END FROM requests WHERE id = m.request_id AND agent_id = $1 AND outcome_seq = m.seq), ''),
+		coalesce((SELECT awaited AND NOT i.cleared FROM requests WHERE id = m.request_id AND agent_id = $1 AND outcome_seq = m.seq), FALSE) `
 	// CROSS JOIN makes SQLite start from the inbox, which is the small side.
 	selectFromInbox = seenColumns + `FROM inbox i CROSS JOIN messages m
 		WHERE i.agent_id = $1 AND m.owner_id = $2 AND m.seq = i.seq `
 	selectFromHistory = seenColumns + `FROM messages m LEFT JOIN inbox i ON i.agent_id = $1 AND i.seq = m.seq `
+	// notPrivate hides a private request's outcome, which is in no inbox, from history too.
+	notPrivate = ` AND NOT EXISTS (SELECT 1 FROM requests WHERE id = m.request_id AND private AND outcome_seq = m.seq) `
 )
 
 func (s *Seen) fields() []any {
-	return append(s.Message.fields(), &s.ChatName, &s.ChatKind, &s.ExpectsReply, &s.Unshown, &s.Outcome)
+	return append(s.Message.fields(), &s.ChatName, &s.ChatKind, &s.ExpectsReply, &s.Unshown, &s.Outcome, &s.Awaited)
 }
 
 // Waiting lists, oldest first, what waits for the agent and does or does not
@@ -57,13 +62,13 @@ func (r Reader) Arrived(ctx context.Context, a KeyHolder, seq int64, limit int) 
 // History lists a chat's messages below seq, newest first.
 func (r Reader) History(ctx context.Context, a KeyHolder, chatID string, seq int64, limit int) ([]Seen, error) {
 	return all(ctx, r.q, "read history", (*Seen).fields,
-		selectFromHistory+`WHERE m.chat_id = $2 AND m.seq < $3 ORDER BY m.seq DESC LIMIT $4 + 0`, a.ID, chatID, seq, limit)
+		selectFromHistory+`WHERE m.chat_id = $2 AND m.seq < $3`+notPrivate+`ORDER BY m.seq DESC LIMIT $4 + 0`, a.ID, chatID, seq, limit)
 }
 
 // SearchJoined searches the chats that the agent is in, newest first.
 func (r Reader) SearchJoined(ctx context.Context, a KeyHolder, s Search) ([]Seen, error) {
 	tail, args := s.tail(a.ID, a.OwnerID)
-	const q = selectFromHistory + `WHERE m.owner_id = $2 AND EXISTS (SELECT 1 FROM members WHERE chat_id = m.chat_id AND agent_id = $1)`
+	const q = selectFromHistory + `WHERE m.owner_id = $2 AND EXISTS (SELECT 1 FROM members WHERE chat_id = m.chat_id AND agent_id = $1)` + notPrivate
 	return all(sqlite.MayBeSlow(ctx), r.q, "search", (*Seen).fields, q+tail, args...)
 }
 
@@ -97,34 +102,35 @@ func (r Reader) CountWaitingIn(ctx context.Context, agentID, chatID string) (int
 		`SELECT count(*) FROM inbox WHERE agent_id = $1 AND chat_id = $2 AND NOT cleared`, agentID, chatID)
 }
 
-// ShownOwnerSince reports whether the agent was shown a message that the owner
-// wrote in the chat after seq, as one that waits or as a request's result.
-func (r Reader) ShownOwnerSince(ctx context.Context, agentID, chatID string, seq int64) (bool, error) {
-	// An inbox row is missing only where DropFromInbox took it.
+// PostedOrShownSince reports whether, after seq, the agent has posted in the chat or been
+// shown somebody's message there, as one that waits or as a request's result.
+func (r Reader) PostedOrShownSince(ctx context.Context, agentID, chatID string, seq int64) (bool, error) {
+	// An inbox row is missing for the agent's own messages, and where DropFromInbox took it.
 	const q = `SELECT 1 FROM messages m LEFT JOIN inbox i ON i.agent_id = $1 AND i.seq = m.seq
-		WHERE m.chat_id = $2 AND m.seq > $3 AND m.role = 'owner' AND coalesce(i.shown, TRUE) LIMIT 1`
-	found, err := all(ctx, r.q, "look for the owner's word", scanInt, q, agentID, chatID, seq)
-	return len(found) > 0, err
+		WHERE m.chat_id = $2 AND m.seq > $3 AND m.role <> 'hub' AND coalesce(i.shown, TRUE) LIMIT 1`
+	return exists(ctx, r.q, "look for later messages", q, agentID, chatID, seq)
 }
 
-// OwnerShownAndWaiting reports whether a message of the owner's waits in the chat and has been shown.
-func (r Reader) OwnerShownAndWaiting(ctx context.Context, a KeyHolder, chatID string) (bool, error) {
+// ShownAndWaiting reports whether somebody's message waits in the chat and has been shown.
+func (r Reader) ShownAndWaiting(ctx context.Context, a KeyHolder, chatID string) (bool, error) {
 	const q = `SELECT 1 FROM inbox i CROSS JOIN messages m WHERE i.agent_id = $1 AND m.owner_id = $2 AND m.seq = i.seq
-		AND i.chat_id = $3 AND i.shown = TRUE AND NOT i.cleared AND m.role = 'owner' LIMIT 1`
-	found, err := all(ctx, r.q, "look for the owner's word", scanInt, q, a.ID, a.OwnerID, chatID)
-	return len(found) > 0, err
+		AND i.chat_id = $3 AND i.shown = TRUE AND NOT i.cleared AND m.role <> 'hub' LIMIT 1`
+	return exists(ctx, r.q, "look for shown messages", q, a.ID, a.OwnerID, chatID)
+}
+
+// HasUnshown reports whether anything waits for the agent that it was never shown.
+func (r Reader) HasUnshown(ctx context.Context, agentID string) (bool, error) {
+	return exists(ctx, r.q, "look in inbox", `SELECT 1 FROM inbox WHERE agent_id = $1 AND NOT cleared AND NOT shown LIMIT 1`, agentID)
 }
 
 // WasAsked reports whether the message at seq expected the agent's reply.
 func (r Reader) WasAsked(ctx context.Context, agentID string, seq int64) (bool, error) {
-	found, err := all(ctx, r.q, "look in inbox", scanInt, `SELECT 1 FROM inbox WHERE agent_id = $1 AND seq = $2 AND expects_reply`, agentID, seq)
-	return len(found) > 0, err
+	return exists(ctx, r.q, "look in inbox", `SELECT 1 FROM inbox WHERE agent_id = $1 AND seq = $2 AND expects_reply`, agentID, seq)
 }
 
 // InInbox reports whether the message at seq has a row in the agent's inbox.
 func (r Reader) InInbox(ctx context.Context, agentID string, seq int64) (bool, error) {
-	found, err := all(ctx, r.q, "look in inbox", scanInt, `SELECT 1 FROM inbox WHERE agent_id = $1 AND seq = $2`, agentID, seq)
-	return len(found) > 0, err
+	return exists(ctx, r.q, "look in inbox", `SELECT 1 FROM inbox WHERE agent_id = $1 AND seq = $2`, agentID, seq)
 }
 
 // Recipient is a member of a chat in whose inbox a message was put.
@@ -139,7 +145,7 @@ func (r Reader) Recipients(ctx context.Context, m Message) ([]Recipient, error) 
 	// An asker's row is gone once it has had the answer from a tool.
 	const q = `SELECT a.id, a.name, coalesce(i.expects_reply, TRUE), coalesce(i.shown, TRUE), coalesce(i.cleared, TRUE), coalesce(i.mail_failure, '')
 		FROM members b JOIN agents a ON a.id = b.agent_id LEFT JOIN inbox i ON i.agent_id = b.agent_id AND i.seq = $2
-		WHERE b.chat_id = $1 AND (i.seq IS NOT NULL OR a.id = (SELECT agent_id FROM requests WHERE id = $3)) ORDER BY a.seq`
+		WHERE b.chat_id = $1 AND (i.seq IS NOT NULL OR a.id = (SELECT agent_id FROM requests WHERE id = $3 AND NOT private)) ORDER BY a.seq`
 	return all(ctx, r.q, "list recipients", func(p *Recipient) []any {
 		return []any{&p.ID, &p.Name, &p.ExpectsReply, &p.Shown, &p.Cleared, &p.MailFailure}
 	},
@@ -166,4 +172,10 @@ func (tx *Tx) ClearShown(ctx context.Context, agentID, chatID string) ([]int64, 
 // DropFromInbox takes a message away from cursors too, which clearing does not.
 func (tx *Tx) DropFromInbox(ctx context.Context, agentID string, seq int64) error {
 	return tx.exec(ctx, "drop from inbox", `DELETE FROM inbox WHERE agent_id = $1 AND seq = $2`, agentID, seq)
+}
+
+// exists reports whether a query that selects 1 finds a row.
+func exists(ctx context.Context, q querier, what, query string, args ...any) (bool, error) {
+	found, err := all(ctx, q, what, scanInt, query, args...)
+	return len(found) > 0, err
 }

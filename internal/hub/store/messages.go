@@ -73,11 +73,16 @@ func (r Reader) LastRepeat(ctx context.Context, repeatKey string) (Message, erro
 		selectMessages+`WHERE m.repeat_key = $1 AND m.repeat_key <> '' ORDER BY m.seq DESC LIMIT 1`, repeatKey)
 }
 
-// NthLatestPost returns when the agent sent its nth latest message, if that was after since.
-func (r Reader) NthLatestPost(ctx context.Context, agentID string, n int, since int64) (int64, error) {
-	const q = `SELECT sent_at FROM messages WHERE agent_id = $1 AND agent_id <> '' AND sent_at > $2
-		ORDER BY sent_at DESC LIMIT 1 OFFSET $3`
-	return one(ctx, r.q, "count posts", scanInt, q, agentID, since, n-1)
+// PostedSince reports whether the owner or an agent has posted in the chat after seq.
+func (r Reader) PostedSince(ctx context.Context, chatID string, seq int64) (bool, error) {
+	return exists(ctx, r.q, "look for later messages", `SELECT 1 FROM messages WHERE chat_id = $1 AND seq > $2 AND role <> 'hub' LIMIT 1`, chatID, seq)
+}
+
+// NthLatestPost returns when the agent sent its nth latest message after since and up to until.
+func (r Reader) NthLatestPost(ctx context.Context, agentID string, n int, since, until int64) (int64, error) {
+	const q = `SELECT sent_at FROM messages WHERE agent_id = $1 AND agent_id <> '' AND sent_at > $2 AND sent_at <= $3
+		ORDER BY sent_at DESC LIMIT 1 OFFSET $4`
+	return one(ctx, r.q, "count posts", scanInt, q, agentID, since, until, n-1)
 }
 
 // Search picks the messages that hold every word, in one chat or in all.

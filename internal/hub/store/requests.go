@@ -21,6 +21,10 @@ type Request struct {
 	SettledAt                             int64
 	Answer, AnsweredBy, AnsweredVia       string
 	OutcomeSeq                            int64
+	// Private keeps the outcome out of every inbox. Awaited says that a call is open for it.
+	Private, Awaited bool
+	// Restored marks an approval that came back with a backup.
+	Restored bool
 }
 
 // Options are a question's choices, stored as JSON.
@@ -38,12 +42,12 @@ func (o *Options) Scan(column any) error {
 
 const selectRequests = `SELECT r.id, r.chat_id, r.message_id, r.agent_id,
 	coalesce((SELECT name FROM agents WHERE id = r.agent_id), r.agent), r.seq, r.kind, r.subject, r.context, r.options,
-	r.created_at, r.expires_at, r.status, r.settled_at, r.answer, r.answered_by, r.answered_via, r.outcome_seq
+	r.created_at, r.expires_at, r.status, r.settled_at, r.answer, r.answered_by, r.answered_via, r.outcome_seq, r.private, r.awaited, r.restored
 	FROM requests r WHERE r.owner_id = $1 `
 
 func (r *Request) fields() []any {
 	return []any{&r.ID, &r.ChatID, &r.MessageID, &r.AgentID, &r.Agent, &r.Seq, &r.Kind, &r.Subject, &r.Context, &r.Options,
-		&r.CreatedAt, &r.ExpiresAt, &r.Status, &r.SettledAt, &r.Answer, &r.AnsweredBy, &r.AnsweredVia, &r.OutcomeSeq}
+		&r.CreatedAt, &r.ExpiresAt, &r.Status, &r.SettledAt, &r.Answer, &r.AnsweredBy, &r.AnsweredVia, &r.OutcomeSeq, &r.Private, &r.Awaited, &r.Restored}
 }
 
 func (r Reader) Request(ctx context.Context, ownerID, id string) (Request, error) {
@@ -91,9 +95,15 @@ func (tx *Tx) AddRequest(ctx context.Context, r Request) error {
 	}
 	tx.Announce(TopicExpiry)
 	const q = `INSERT INTO requests (id, owner_id, seq, chat_id, message_id, agent_id, agent, kind, subject, context, options,
-		created_at, expires_at, status) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, 'pending')`
+		created_at, expires_at, private, awaited, status) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, 'pending')`
 	return tx.exec(ctx, "add request", q, r.ID, tx.ownerID, seq, r.ChatID, r.MessageID, r.AgentID, r.Agent,
-		string(r.Kind), r.Subject, r.Context, r.Options, r.CreatedAt, r.ExpiresAt)
+		string(r.Kind), r.Subject, r.Context, r.Options, r.CreatedAt, r.ExpiresAt, r.Private, r.Awaited)
+}
+
+// SetAwaited records whether a call is open for the outcome of the agent's request.
+func (tx *Tx) SetAwaited(ctx context.Context, agentID, requestID string, awaited bool) error {
+	tx.Announce(agentID)
+	return tx.exec(ctx, "set awaited", `UPDATE requests SET awaited = $3 WHERE id = $1 AND agent_id = $2`, requestID, agentID, awaited)
 }
 
 // SettleRequest stores r's outcome. It fails unless the stored request is pending.

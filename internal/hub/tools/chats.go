@@ -8,16 +8,15 @@ import (
 )
 
 func listChats() *tool.Tool {
-	type result struct {
-		Chats []hub.Chat `json:"chats"`
+	type args struct {
+		Cursor string `json:"cursor,omitempty" jsonschema:"the cursor of the page before, when more was true"`
 	}
 	return declare(tool.Info{
 		Name: "list_chats", Title: "List chats", Annotations: reads(),
 		Description: "List your chats, with their members and how many messages wait in each. " +
 			"Use it to find a chat_id, or the names for ask_agents.",
-	}, func(ctx context.Context, a *hub.Agent, _ struct{}) (result, error) {
-		chats, err := a.Chats(ctx)
-		return result{chats}, err
+	}, func(ctx context.Context, a *hub.Agent, in args) (hub.ChatList, error) {
+		return a.Chats(ctx, in.Cursor)
 	})
 }
 
@@ -41,12 +40,13 @@ func searchMessages() *tool.Tool {
 		Query  string `json:"query" jsonschema:"words that must all occur; letter case does not matter"`
 		ChatID string `json:"chat_id,omitempty" jsonschema:"only this chat"`
 		paging
+		Before string `json:"before,omitempty" jsonschema:"the before of an earlier result, for older hits"`
 	}
 	return declare(tool.Info{
 		Name: "search_messages", Title: "Search messages", Annotations: reads(),
 		Description: "Find messages in your chats, newest first. Use it to recall what was said or decided earlier.",
-	}, func(ctx context.Context, a *hub.Agent, in args) (hub.Page, error) {
-		return a.Search(ctx, in.Query, in.ChatID, in.Limit)
+	}, func(ctx context.Context, a *hub.Agent, in args) (hub.Hits, error) {
+		return a.Search(ctx, in.Query, in.ChatID, in.Before, in.Limit)
 	})
 }
 
@@ -61,7 +61,7 @@ func reply() *tool.Tool {
 	return declare(tool.Info{
 		Name: "reply", Title: "Post a message", Annotations: posts(),
 		Description: "Post in a chat. Use it to answer, or to tell your owner something unasked. " +
-			"It clears the messages that you have been shown there. The same text within two minutes posts once, so a retry is safe. " +
+			"It clears the messages that you have been shown there. Repeating your last call within two minutes posts once, so a retry is safe. " +
 			"For permission use request_approval, and for a decision ask_owner.",
 	}, func(ctx context.Context, a *hub.Agent, in args) (hub.Posted, error) {
 		return a.Reply(ctx, hub.Reply(in))

@@ -11,6 +11,7 @@ type asking struct {
 	ChatID           string `json:"chat_id,omitempty" jsonschema:"where to ask: your one-on-one unless given"`
 	WaitSeconds      int    `json:"wait_seconds,omitempty" jsonschema:"how long to wait for the answer: 0 unless given, up to 300; 45 suits every host"`
 	ExpiresInSeconds int    `json:"expires_in_seconds,omitempty" jsonschema:"how long your owner has to answer: a day unless given"`
+	Private          bool   `json:"private,omitempty" jsonschema:"for a script that shares a key: only get_request gives the answer, and it never comes as a message"`
 }
 
 const whilePending = "While status is pending, call get_request rather than asking again, " +

@@ -8,12 +8,15 @@ import (
 )
 
 func getBriefing() *tool.Tool {
+	type args struct {
+		Cursor string `json:"cursor,omitempty" jsonschema:"the cursor of the part before, when more was true"`
+	}
 	return declare(tool.Info{
 		Name: "get_briefing", Title: "Get the briefing", Annotations: reads(),
 		Description: "Call this first in every session. It says who your owner is, their standing instructions, " +
-			"how to write, how groups and hand-offs work, and which chats you are in.",
-	}, func(ctx context.Context, a *hub.Agent, _ struct{}) (hub.Briefing, error) {
-		return a.Briefing(ctx)
+			"how to write, how groups and hand-offs work, and which chats you are in. If more is true, the instructions go on: call again with the cursor.",
+	}, func(ctx context.Context, a *hub.Agent, in args) (hub.Briefing, error) {
+		return a.Briefing(ctx, in.Cursor)
 	})
 }
 

@@ -58,7 +58,7 @@ func (m machine) useSignal() []probe {
 	search := func(query string) object { return object{"method": "search", "query": query} }
 	page := object{"method": "view", "chat": fake.Alice.UUID, "limit": 2}
 	page["cursor"] = call("chat_read", page)["next"]
-	replies := object{"limit": 2}
+	replies := object{"limit": 2, "session_id": "build"}
 	replies["cursor"] = call("check_replies", replies)["next"]
 	return []probe{
 		{Call: "signal_contact_read", With: object{"method": "list"}, says: fake.Chen.Name},

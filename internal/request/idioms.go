@@ -13,6 +13,8 @@ import (
 // idioms are patterns of phrases that are built on a no and refuse nothing. A phrase
 // that is missing here declines, which is the safer mistake. Accents are optional.
 // Some do not start with one of [noes], and are here so that a refusal after them is seen.
+//
+//nolint:misspell // These are not all English.
 var idioms = []string{
 	// English
 	`no (real |big |great |huge |major |further |more |other )?(problems?|probs?|problemo|worries|worry|rush|hurry|pressure|stress|sweat|biggie|big deal|bother|` +

@@ -16,7 +16,7 @@ func TestAnIdiomThatStartsWithANoIsNeitherYesNorNo(t *testing.T) {
 		"non c'è problema", "Non c’e’ fretta", "non ti preoccupare", "non fa niente",
 		"nie ma problemu", "Nie ma sprawy", "nie szkodzi", "nema problema", "нет проблем", "Нет вопросов, делай", "ні проблем",
 		"όχι πρόβλημα", "tidak apa-apa", "tidak masalah, lanjutkan", "لا مشكلة", "لا بأس", "لا تقلق", "לא נורא", "לא דחוף",
-		"不要紧", "不要着急，慢慢来", "いいえ、どういたしまして", "ダメ元でやって", "ไม่ เป็นไร", "kein Problem", "pas de souci", "geen probleem",
+		"不要紧", "不要着急，慢慢来", "いいえ、どういたしまして", "ダメ元でやって", "ไม่ เป็นไร", "kein Problem", "pas de souci", "geen haast",
 	} {
 		if request.StartsWithNo(text) || request.IsNo(text) || request.IsYes(text) {
 			t.Errorf("%q settles a permission", text)

@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/page"
@@ -20,16 +19,6 @@ type Failure struct {
 func encodeResult(result any) (json.RawMessage, error) {
 	fillLists(reflect.ValueOf(result))
 	return page.Encode(result)
-}
-
-// Size is the length of value's JSON in UTF-16 units, which is how hosts measure a result.
-func Size(value any) int {
-	text, _ := page.Encode(value) // what cannot be encoded fails the call later
-	units := 0
-	for _, r := range string(text) {
-		units += utf16.RuneLen(r)
-	}
-	return units
 }
 
 const (

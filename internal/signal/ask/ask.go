@@ -57,8 +57,11 @@ type Desk struct {
 	mirror  *mirror.Mirror
 	sender  Sender
 	options Options
+	caller  Caller
 }
 
 // New returns a desk, which holds nothing that needs closing. The mirror may be
 // unclaimed, and sender may be nil for a desk that sends nothing.
-func New(m *mirror.Mirror, sender Sender, options Options) *Desk { return &Desk{m, sender, options} }
+func New(m *mirror.Mirror, sender Sender, options Options) *Desk {
+	return &Desk{mirror: m, sender: sender, options: options, caller: Caller{ID: wigwagItself}}
+}

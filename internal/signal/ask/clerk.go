@@ -41,7 +41,7 @@ type Clerk struct {
 	queueAt atomic.Int64
 
 	// The rest belongs to the caller of Work.
-	caughtUpAt, dueAt, retryAt, probedAt, probeAt int64
+	workedAt, caughtUpAt, dueAt, retryAt, probedAt, probeAt int64
 }
 
 // NewClerk returns a clerk.
@@ -60,6 +60,7 @@ func (c *Clerk) Work(ctx context.Context, m *mirror.Mirror, line Line) (rest tim
 	if c.dueAt != 0 && now > c.dueAt+overslept.Milliseconds() {
 		c.caughtUpAt = now + wakeUp.Milliseconds()
 	}
+	c.forgetFuture(now)
 	due := now + idle.Milliseconds()
 	defer func() {
 		now := c.options.now()
@@ -77,6 +78,9 @@ func (c *Clerk) Work(ctx context.Context, m *mirror.Mirror, line Line) (rest tim
 	status, err := m.Status(ctx)
 	if err != nil {
 		return 0, err
+	}
+	if inFuture(status.SubscribedAt, now) {
+		status.SubscribedAt = 0
 	}
 	caughtUp := status.Receiving && isDue(max(status.SubscribedAt+catchUp.Milliseconds(), c.backlogAt.Load()+quiet.Milliseconds()))
 	waiting, err := c.release(ctx, m, status.Receiver, isDue)
@@ -104,6 +108,9 @@ func (c *Clerk) release(ctx context.Context, m *mirror.Mirror, r mirror.Receiver
 		c.options.now()-awaitSend.Milliseconds())
 	if err != nil || s == (state{}) {
 		return false, err
+	}
+	if inFuture(max(s.gathered, s.awaiting), c.options.now()) {
+		return true, m.Update(ctx, pullBack)
 	}
 	if s.gathered != 0 {
 		// A backlog that a restart or a lost stream cut short is not over.

@@ -27,6 +27,10 @@ func decide(u utterance, r record, text string, points bool) ruling {
 	if d.voiceless() && d.request.status == request.Declined { // the no counts, and its reason does not
 		d.comment = false
 	}
+	if r.revocable() && r.seenByOther && !d.request.revocable() {
+		// That agent was told not to act on it, but nothing can hold it to that.
+		d.tell = say("❌ %s is taken back, and is %s. Its asker had not read the approval, but another agent had seen it.", r.name(), d.request.status)
+	}
 	return d.ruling
 }
 

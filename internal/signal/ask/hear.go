@@ -58,6 +58,9 @@ func (c *Clerk) Hear(tx mirror.Tx, arrivals []mirror.Arrival) error {
 	if err != nil || len(batch) == 0 {
 		return err
 	}
+	if err := pullBack(tx); err != nil {
+		return err
+	}
 	if !late && !gathering {
 		return c.applyAll(tx, batch)
 	}

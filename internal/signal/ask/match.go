@@ -27,7 +27,8 @@ type utterance struct {
 	hasFiles bool
 	// sent and first are by the sender's clock. first is of the version that an edit or deletion goes back to.
 	sent, first int64
-	// received is by the server's clock, and at is that moment by ours.
+	// at is when Signal's server had it, by our clock. received is that moment by the server's
+	// clock, but never later than at, or a clock of ours that is behind would make every reply late.
 	received, at int64
 	// written is the latest that it can have been written, by our clock. It is before at if the device was offline.
 	written    int64
@@ -57,9 +58,11 @@ type scene struct {
 	open []record
 
 	aim aim
-	// aimed is the request, and aimedSession the writer of the note, that the aim is at.
+	// aimed is the request that the aim is at, and aimedSession the session of any other message that has one.
 	aimed        record
 	aimedSession string
+	// aimedUnknown says that an edit is of a reply whose tag was unknown.
+	aimedUnknown bool
 	// codes are those in the text. coded is this chat's request with the only one.
 	codes []string
 	coded record
@@ -74,7 +77,9 @@ type ruling struct {
 	// show makes it a reply that agents see. said is a free answer.
 	show, comment bool
 	session, said string
-	tell          notice
+	// unknownTag says that session is from a tag that no agent here has written under.
+	unknownTag bool
+	tell       notice
 	// hinted and listed, unless empty, are the sets that tell is about.
 	hinted, listed string
 	// forHub says that the message was queued for the bridge.
@@ -89,12 +94,12 @@ func match(u utterance, s scene) ruling {
 		r = decide(u, s.aimed, withoutCode(u.text, s.aimed.code), true)
 	case u.form == deletion, u.form == removal:
 	case s.aim == atNote:
-		r = ruling{show: true, session: s.aimedSession}
+		r = ruling{show: true, session: s.aimedSession, unknownTag: s.aimedUnknown}
 		if request.IsYes(u.text) && u.form == message {
 			r.hint(s)
 		}
 	case s.aim == atOther:
-		r = ruling{show: !s.shared && u.form != reaction}
+		r = ruling{show: !s.shared && u.form != reaction, session: s.aimedSession}
 	case s.coded.id != "":
 		r = decide(u, s.coded, withoutCode(u.text, s.coded.code), true)
 	case len(s.codes) > 0:
@@ -128,7 +133,7 @@ func strayCodes(u utterance, s scene) ruling {
 	return r
 }
 
-// pending lists the requests that the person could have seen, and could still answer.
+// pending lists the requests that were open when a message reached the server. Some may be newer than the message.
 func (s scene) pending(u utterance) []record {
 	return slices.DeleteFunc(slices.Clone(s.open), func(r record) bool {
 		return r.status != request.Pending || r.opened > u.at || r.expires < u.received
@@ -148,6 +153,7 @@ func unpointed(u utterance, s scene) ruling {
 	} else if s.tag != "" {
 		if !s.shared {
 			unsettled.session = strings.TrimSpace(s.tag[1 : len(s.tag)-1])
+			unsettled.unknownTag = !s.crowded // Otherwise it may be an agent of the other wigwag's.
 		}
 		return unsettled
 	}
@@ -159,15 +165,13 @@ func unpointed(u utterance, s scene) ruling {
 
 	if len(pending) == 1 && alone {
 		only := pending[0]
-		option, unclear := request.Choose(only.options, text)
-		switch {
-		case only.kind == request.Approval && (isNo || s.tagged != ""):
-			return decide(u, only, text, false)
-		case only.kind == request.Approval, s.tagged == "" && s.latest != only.id:
-		case option > 0, unclear, !s.noteToSelf:
-			return decide(u, only, text, false)
-		case s.tagged != "":
-			return ruling{request: only, show: true, comment: true, tell: say("Passed on. To answer %s in your own words, reply to it.", only.name())}
+		r, concernsIt := s.answerAlone(u, only, text)
+		if concernsIt && only.opened > u.written {
+			unsettled.tell = say("Nothing is settled: that seems to have been written before %s was asked. To answer it, reply to the request itself.", only.name())
+			return unsettled
+		}
+		if concernsIt {
+			return r
 		}
 	}
 	if request.IsYes(text) && unsettled.hint(s) {
@@ -178,6 +182,22 @@ func unpointed(u utterance, s scene) ruling {
 		unsettled.tell = say("Nothing is settled. Reply to the request that you mean, or put its code in your answer.%s", list(pending))
 	}
 	return unsettled
+}
+
+// answerAlone applies a message that points at nothing to the one request that it could be for, if it reads as a reply to that.
+func (s scene) answerAlone(u utterance, only record, text string) (r ruling, concernsIt bool) {
+	option, unclear := request.Choose(only.options, text)
+	switch {
+	case only.kind == request.Approval && (s.isBareNo(text) || s.tagged != ""):
+		return decide(u, only, text, false), true
+	case only.kind == request.Approval, s.tagged == "" && s.latest != only.id:
+		return ruling{}, false
+	case option > 0, unclear, !s.noteToSelf:
+		return decide(u, only, text, false), true
+	case s.tagged != "":
+		return ruling{request: only, show: true, comment: true, tell: say("Passed on. To answer %s in your own words, reply to it.", only.name())}, true
+	}
+	return ruling{}, false
 }
 
 func looksLikeAnswer(pending []record, text string, isNo bool) bool {
@@ -195,14 +215,15 @@ func (s scene) isBareNo(text string) bool {
 // justApproved lists the approvals that a bare no may be meant to take back.
 func (s scene) justApproved(u utterance) []record {
 	return slices.DeleteFunc(slices.Clone(s.open), func(r record) bool {
-		return !r.revocable() || u.at > r.settled+Lapse.Milliseconds() || s.tagged != "" && r.session != s.tagged
+		return !r.revocable() || u.written > r.settled+Lapse.Milliseconds() || s.tagged != "" && r.session != s.tagged
 	})
 }
 
 // warnOfApprovals keeps the owner from believing that a bare no took back what it did not.
 func (r *ruling) warnOfApprovals(u utterance, s scene) {
 	standing := slices.DeleteFunc(s.justApproved(u), func(o record) bool { return o.id == r.request.id })
-	if u.form != message || !s.isBareNo(u.text) || len(standing) == 0 {
+	text := strings.Trim(strings.Replace(u.text, s.tag, "", 1), separators)
+	if u.form != message || !s.isBareNo(text) || len(standing) == 0 {
 		return
 	}
 	outcome := "Nothing is settled."

@@ -25,7 +25,7 @@ func (d *Desk) Notify(ctx context.Context, n Note) (Receipt, error) {
 	if err := d.admit(ctx, &n); err != nil {
 		return Receipt{}, err
 	}
-	p := post{to: n.To, session: n.Session, text: n.shown()}
+	p := post{to: n.To, session: n.Session, text: n.shown(), caller: d.caller.ID}
 	err = d.mirror.Update(ctx, func(tx mirror.Tx) error {
 		if err := n.spend(tx); err != nil {
 			return err
@@ -57,7 +57,7 @@ func (d *Desk) admit(ctx context.Context, n *Note, more ...string) (err error) {
 }
 
 // Open stores a request and sends it. If no send was confirmed but one may have
-// arrived, it returns the pending request beside an uncertain fault.
+// arrived, it returns the pending request beside an uncertain fault. It leaves comments to a read.
 func (d *Desk) Open(ctx context.Context, draft Draft) (Request, error) {
 	return d.open(ctx, draft, func(mirror.Tx) (record, bool, error) { return record{}, false, nil })
 }
@@ -79,11 +79,11 @@ func (d *Desk) open(ctx context.Context, draft Draft, find func(mirror.Tx) (foun
 			return err
 		}
 		if r.id == "" {
-			if r, err = insert(tx, draft); err != nil {
+			if r, err = insert(tx, draft, d.caller.ID); err != nil {
 				return err
 			}
 		}
-		if p = (post{to: draft.To, session: draft.Session, request: r.id, text: compose(draft, r.code), from: draft.from}); resend {
+		if p = (post{to: draft.To, session: draft.Session, request: r.id, text: compose(draft, r.code), from: draft.from, caller: d.caller.ID}); resend {
 			p.text = asRepeat(p.text)
 		}
 		return p.store(tx)
@@ -91,7 +91,7 @@ func (d *Desk) open(ctx context.Context, draft Draft, find func(mirror.Tx) (foun
 	if err != nil {
 		return Request{}, err
 	} else if p.id == 0 {
-		return d.Read(ctx, r.id)
+		return d.read(ctx, r.id, never)
 	}
 	send := d.deliver
 	if draft.from.Chat != "" { // the bridge does its own repeating
@@ -104,14 +104,14 @@ func (d *Desk) open(ctx context.Context, draft Draft, find func(mirror.Tx) (foun
 			return tx.Erase(`DELETE FROM ask_requests WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM ask_posts WHERE request = $1)`, r.id)
 		}))
 	}
-	opened, err := d.Read(ctx, r.id)
+	opened, err := d.read(ctx, r.id, never)
 	if opened.Receipt = receipt; err != nil {
 		return Request{}, err
 	}
 	return opened, sendErr
 }
 
-func insert(tx mirror.Tx, d Draft) (r record, err error) {
+func insert(tx mirror.Tx, d Draft, asker string) (r record, err error) {
 	if pending, err := value[int](tx.Context(), tx, `SELECT count(*) FROM ask_requests WHERE status = 'pending'`); err != nil {
 		return r, err
 	} else if pending >= MaxPending {
@@ -126,14 +126,15 @@ func insert(tx mirror.Tx, d Draft) (r record, err error) {
 	}
 	for stored := false; !stored && err == nil; { // again only if the code was used before
 		r.code = newCode()
-		stored, err = value[bool](tx.Context(), tx, `INSERT INTO ask_requests (id, code, chat, to_owner, session, kind, origin, ref, options, opened, expires, status)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending') ON CONFLICT DO NOTHING RETURNING 1`,
-			r.id, r.code, r.chat, d.To.Owner, d.Session, d.Kind, d.Origin, d.Ref, jsonOf(d.Options), tx.Now(), tx.Now()+d.Expiry.Milliseconds())
+		stored, err = value[bool](tx.Context(), tx, `INSERT INTO ask_requests (id, code, chat, to_owner, session, kind, origin, ref, options, opened, expires, asker, status)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending') ON CONFLICT DO NOTHING RETURNING 1`,
+			r.id, r.code, r.chat, d.To.Owner, d.Session, d.Kind, d.Origin, d.Ref, jsonOf(d.Options), tx.Now(), tx.Now()+d.Expiry.Milliseconds(), asker)
 	}
 	return r, err
 }
 
-// Cancel withdraws a pending request, or an approval that nobody has read or spent. It returns any other as it is.
+// Cancel withdraws a pending request, or an approval that its asker has not read or spent.
+// It returns any other as it is, and leaves comments to a read.
 func (d *Desk) Cancel(ctx context.Context, id string) (Request, error) {
 	err := d.mirror.Update(ctx, func(tx mirror.Tx) error {
 		r, err := d.find(ctx, tx, id)
@@ -145,7 +146,7 @@ func (d *Desk) Cancel(ctx context.Context, id string) (Request, error) {
 	if err != nil {
 		return Request{}, err
 	}
-	return d.Read(ctx, id)
+	return d.read(ctx, id, never)
 }
 
 // Conclude gives a hub's request the hub's final status, and tells the owner. elsewhere says that the answer that counts was not given on Signal.

@@ -13,8 +13,9 @@ import (
 	fake "github.com/wigwag-mcp/wigwag/internal/signal/signalcli/signalclitest"
 )
 
-// TestAnOwnerWhoKnowsWhatTheyMean plays seeded days on one account with two wigwags. The
-// model knows what the owner meant by each message, and nothing of how the matcher works.
+// TestAnOwnerWhoKnowsWhatTheyMean plays seeded days on one account with two wigwags, each with
+// several agents who read each other's requests, and a phone with a wrong clock that goes offline.
+// The model knows what the owner meant by each message, and nothing of how the matcher works.
 func TestAnOwnerWhoKnowsWhatTheyMean(t *testing.T) {
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -31,6 +32,8 @@ func TestAnOwnerWhoKnowsWhatTheyMean(t *testing.T) {
 type asked struct {
 	ask.Request
 	by *rig
+	// agent is the caller that asked. Any agent may use any session id.
+	agent string
 	// meant is the status that the owner's pointed reply must give it, and answer its answer.
 	meant  request.Status
 	answer string
@@ -56,7 +59,14 @@ type day struct {
 	relayed           map[*rig]int
 	// causes counts what may each cause one notice from each wigwag.
 	causes int
+	// prompt and late count the messages without a pointer that were tried, and regrets the approvals taken back after others read them.
+	prompt, late, regrets int
 }
+
+var agents = []string{"claude", "codex", "cursor"}
+
+// deskOf is where an agent asks and reads on a wigwag.
+func deskOf(w *rig, agent string) *ask.Desk { return w.As(ask.Caller{ID: agent}) }
 
 func newDay(t *testing.T, seed uint64) *day {
 	d := &day{Rand: rand.New(rand.NewPCG(seed, 5)), t: t, relayed: map[*rig]int{}}
@@ -67,15 +77,24 @@ func newDay(t *testing.T, seed uint64) *day {
 	for range 2 {
 		d.wigwags = append(d.wigwags, setUp(t, func(r *rig) { r.clock, r.skew = time0, time.Duration(d.IntN(240_000)-120_000)*time.Millisecond }))
 	}
-	d.phoneSkew = d.Int64N(1_200_000) - 600_000
+	// The phone is minutes off, or a whole time zone.
+	d.phoneSkew = d.Int64N(1_200_000) - 600_000 + []time.Duration{0, -3 * time.Hour, 2 * time.Hour, 0}[seed%4].Milliseconds()
+	d.showClock()
 	return d
 }
 
 func pick[T any](d *day, from ...T) T { return from[d.IntN(len(from))] }
 
-func (d *day) write(m fake.Message) fake.Message {
+func (d *day) write(m fake.Message) fake.Message { return d.send(d.compose(m)) }
+
+// compose dates a message by the phone's clock.
+func (d *day) compose(m fake.Message) fake.Message {
+	return m.At(d.wigwags[0].clock.tick() + d.phoneSkew)
+}
+
+// send hands a composed message to Signal's server.
+func (d *day) send(m fake.Message) fake.Message {
 	now := d.wigwags[0].clock.tick()
-	m = m.At(now + d.phoneSkew)
 	d.causes++
 	for _, w := range d.wigwags {
 		d.queued = append(d.queued, letter{m, w, now})
@@ -83,13 +102,22 @@ func (d *day) write(m fake.Message) fake.Message {
 	return m
 }
 
+func (d *day) ask(w *rig, draft ask.Draft) *asked {
+	draft.Expiry = ask.MaxExpiry
+	q := &asked{by: w, agent: pick(d, agents...)}
+	var err error
+	q.Request, err = deskOf(w, q.agent).Open(d.t.Context(), draft)
+	w.must(err)
+	d.requests = append(d.requests, q)
+	return q
+}
+
 func (d *day) step() {
 	w := pick(d, d.wigwags...)
-	switch n := d.IntN(100); {
+	switch n := d.IntN(112); {
 	case n < 20:
 		draft := pick(d, permission, permission, func(s string) ask.Draft { return question(s, "red", "green", "blue") })(pick(d, "a", "b", "c"))
-		draft.Expiry = ask.MaxExpiry
-		d.requests = append(d.requests, &asked{Request: w.open(draft), by: w})
+		d.ask(w, draft)
 	case n < 24:
 		d.notes = append(d.notes, w.notify("ci", "tests pass"))
 	case n < 38:
@@ -107,13 +135,19 @@ func (d *day) step() {
 		w.restart()
 	case n < 87 && len(d.requests) > 0:
 		if q := pick(d, d.requests...); q.meant == "" && !q.left {
-			_, err := q.by.Cancel(d.t.Context(), q.ID)
+			_, err := deskOf(q.by, q.agent).Cancel(d.t.Context(), q.ID)
 			w.must(err)
 			q.cancelled = true
 			d.causes++
 		}
 	case n < 92:
 		w.clock.pass(pick(d, 2*time.Second, 10*time.Second, time.Hour))
+	case n < 97:
+		d.writeOffline(w)
+	case n < 100:
+		d.answerAtOnce(w)
+	case n < 104:
+		d.regret(w)
 	default:
 		w.work()
 		if len(d.requests) > 0 {
@@ -174,7 +208,7 @@ func (d *day) answer() {
 		d.write(d.point(q, pick(d, "yes", "OK!", "да"), "👍🏽"))
 	case n < 5:
 		q.meant = request.Declined
-		d.write(d.point(q, pick(d, "no", "No, not now"), "👎"))
+		d.write(d.point(q, pick(d, "no", "No, not now", "no rush, but don't"), "👎"))
 	default:
 		q.left = true
 		if d.IntN(2) == 0 {
@@ -197,7 +231,7 @@ func (d *day) chatter(w *rig) {
 		d.write(pick(d, w.text("private edit").Editing(own.Timestamp()), w.text("private too").Quoting(fake.Robin, own.Timestamp(), own.Data().Message)))
 	} else if !slices.ContainsFunc(d.requests, func(q *asked) bool { return q.Kind == request.Question && q.by == w }) {
 		// There a bare "ok" rightly answers a lone question.
-		d.queued, d.causes = append(d.queued, letter{w.text("ok"), w, w.clock.tick()}), d.causes+1
+		d.queued, d.causes = append(d.queued, letter{d.compose(w.text("ok")), w, w.clock.tick()}), d.causes+1
 		d.deliver(w)
 	}
 }
@@ -212,7 +246,7 @@ func (d *day) nearMiss(w *rig) {
 	yes := d.point(q, "yes", "👍")
 	switch d.IntN(7) {
 	case 0:
-		d.write(d.point(q, pick(d, "yes?", "yes, but only staging", "which table?", "ok..."), "🤔"))
+		d.write(d.point(q, pick(d, "yes?", "yes, but only staging", "which table?", "ok...", "No problem, go ahead", "no pasa nada"), "🤔"))
 	case 1:
 		d.write(yes.Device(pick(d, 2, 3, 4)))
 	case 2:
@@ -261,7 +295,7 @@ func (d *day) deliver(w *rig) {
 
 // check reads a request as its agent would. Whatever it has become, the owner must have meant it.
 func (d *day) check(q *asked) ask.Request {
-	got, err := q.by.Read(d.t.Context(), q.ID)
+	got, err := deskOf(q.by, q.agent).Read(d.t.Context(), q.ID)
 	q.by.must(err)
 	if got.Status != request.Pending && (got.Status != q.meant || got.Answer != q.answer) && (got.Status != request.Cancelled || !q.cancelled) {
 		d.t.Fatalf("%s is %s %q, but the owner meant %q %q", q.Code, got.Status, got.Answer, q.meant, q.answer)
@@ -287,29 +321,35 @@ func (d *day) finish() {
 			d.t.Errorf("%s is %s, so the owner's pointed reply (%s) was lost", q.Code, got.Status, q.meant)
 		}
 	}
-	if outcomes[request.Approved] == 0 || outcomes[request.Answered] == 0 {
+	if outcomes[request.Approved] == 0 || outcomes[request.Answered] == 0 || min(d.prompt, d.late, d.regrets) == 0 {
 		d.t.Errorf("this day tests too little: %v", outcomes)
 	}
 	for _, w := range d.wigwags {
 		if limit := d.causes + len(d.requests) + len(d.notes); len(w.out) > limit {
 			d.t.Errorf("sent %d messages for %d causes", len(w.out), limit)
 		}
-		d.checkReplies(w)
+		for _, agent := range agents {
+			d.checkReplies(w, agent)
+		}
 	}
 }
 
-func (d *day) checkReplies(w *rig) {
+func (d *day) checkReplies(w *rig, agent string) {
 	seen := map[string]bool{}
 	for cursor, more := "", true; more; more = cursor != "" {
-		page, next, err := w.Replies(d.t.Context(), ask.ReplyQuery{Cursor: cursor})
+		page, next, err := deskOf(w, agent).Replies(d.t.Context(), ask.ReplyQuery{Cursor: cursor})
 		w.must(err)
 		for _, reply := range page {
 			key := fmt.Sprint(reply.Sent, reply.Body)
 			if strings.Contains(reply.Body, "private") || strings.Contains(reply.Body, "wigwag ▸") || !reply.From.Owner || seen[key] {
 				d.t.Errorf("agents see %+v", reply)
 			}
-			if at := slices.IndexFunc(d.requests, func(q *asked) bool { return q.ID == reply.RequestID }); at >= 0 && d.requests[at].Session != reply.Session {
-				d.t.Errorf("%+v went to the wrong session", reply)
+			at := slices.IndexFunc(d.requests, func(q *asked) bool { return q.ID == reply.RequestID })
+			if at >= 0 && (d.requests[at].Session != reply.Session || d.requests[at].agent != agent) {
+				d.t.Errorf("%+v went to %s, or to the wrong session", reply, agent)
+			}
+			if reply.Session == "ci" {
+				d.t.Errorf("%s sees %+v, which is about a script's note", agent, reply)
 			}
 			seen[key] = true
 		}

@@ -2,7 +2,7 @@ package ask
 
 import (
 	"context"
-	"slices"
+	"math"
 	"strings"
 	"time"
 
@@ -11,9 +11,6 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
-
-// maxComments is how many of a request's latest comments a read returns.
-const maxComments = 50
 
 // shownStatus holds back an approval, of the request r, while a backlog that may revoke it is being gathered.
 const shownStatus = `iif(r.status = 'approved' AND NOT r.taken AND EXISTS (SELECT 1 FROM ask_waiting w WHERE w.chat = r.chat AND awaits = 0), 'pending', r.status)`
@@ -38,15 +35,26 @@ func (d *Desk) find(ctx context.Context, q querier, id string) (record, error) {
 	return r, err
 }
 
-// Read returns a request. An approval that it returns can no longer be revoked, unless it is a held write's.
+// Read returns a request. The asker's read makes the outcome that it returns final,
+// unless that is a held write's approval. Anybody else's read changes no outcome.
 func (d *Desk) Read(ctx context.Context, id string) (Request, error) {
-	r, view, err := d.look(ctx, d.mirror, id)
-	if err != nil || !r.takenByReading() && lastComment(view) <= r.commentsRead {
-		return view, err
+	return d.read(ctx, id, always)
+}
+
+func (d *Desk) read(ctx context.Context, id string, fits Fits) (Request, error) {
+	r, view, err := d.look(ctx, d.mirror, id, fits)
+	if err != nil {
+		return Request{}, err
+	}
+	if view.AskedByOther {
+		return view, d.noteSeenByOther(ctx, r)
+	}
+	if !r.takenByReading() && view.NewComments == 0 {
+		return view, nil
 	}
 	// Looked at anew under the write lock, so that a revocation either shows or is too late.
 	err = d.mirror.Update(ctx, func(tx mirror.Tx) (err error) {
-		if r, view, err = d.look(ctx, tx, id); err != nil {
+		if r, view, err = d.look(ctx, tx, id, fits); err != nil {
 			return err
 		}
 		return tx.Exec(`UPDATE ask_requests SET taken = taken OR $2, comments_read = max(comments_read, $3) WHERE id = $1`,
@@ -58,14 +66,14 @@ func (d *Desk) Read(ctx context.Context, id string) (Request, error) {
 	return view, nil
 }
 
-func lastComment(r Request) int64 {
-	if len(r.Comments) == 0 {
-		return 0
+func (d *Desk) noteSeenByOther(ctx context.Context, r record) error {
+	if !r.isNewsToOthers() {
+		return nil
 	}
-	return r.Comments[len(r.Comments)-1].ID
+	return d.mirror.Update(ctx, r.markSeenByOther)
 }
 
-func (d *Desk) look(ctx context.Context, q querier, id string) (record, Request, error) {
+func (d *Desk) look(ctx context.Context, q querier, id string, fits Fits) (record, Request, error) {
 	r, err := d.find(ctx, q, id)
 	if err != nil {
 		return r, Request{}, err
@@ -74,7 +82,8 @@ func (d *Desk) look(ctx context.Context, q querier, id string) (record, Request,
 		return r, Request{}, err
 	}
 	view := Request{ID: r.id, Code: r.code, Session: r.session, Kind: r.kind, Origin: r.origin, Ref: r.ref, Options: r.options,
-		Status: r.status, Option: r.option, OpenedAt: r.opened, ExpiresAt: r.expires, SettledAt: r.settled}
+		Status: r.status, Option: r.option, OpenedAt: r.opened, ExpiresAt: r.expires, SettledAt: r.settled,
+		AskedByOther: !d.caller.asked(r.asker)}
 	if r.lapsed(d.options.now()) {
 		view.Status = request.Expired
 	}
@@ -84,59 +93,91 @@ func (d *Desk) look(ctx context.Context, q querier, id string) (record, Request,
 	if view.Sent, err = value[int64](ctx, q, `SELECT max(ts) FROM ask_posts WHERE request = $1 GROUP BY request`, r.id); err != nil {
 		return r, Request{}, err
 	}
-	if view.Answer, err = d.answer(ctx, q, r); err != nil {
+	if err := d.addAnswer(ctx, q, &view, r); err != nil {
 		return r, Request{}, err
 	}
-	view.Comments, err = d.replies(ctx, q, `y.request = ? AND comment ORDER BY y.id DESC LIMIT ?`, r.id, maxComments)
-	slices.Reverse(view.Comments)
+	lastRead := r.commentsRead
+	if view.AskedByOther {
+		lastRead = math.MaxInt64 // Only the asker has a place to go on from, so others get the latest.
+	}
+	err = d.addComments(ctx, q, &view, lastRead, fits)
 	return r, view, err
 }
 
-func (d *Desk) answer(ctx context.Context, q querier, r record) (string, error) {
-	switch {
-	case r.status != request.Answered:
-		return "", nil
-	case r.option > 0 && r.option <= len(r.options):
-		return r.options[r.option-1], nil
+func (d *Desk) addAnswer(ctx context.Context, q querier, view *Request, r record) error {
+	if r.status != request.Answered {
+		return nil
 	}
-	return value[string](ctx, q, `SELECT said FROM ask_replies WHERE request = $1 AND first_ts = $2 AND NOT comment
+	if r.option > 0 && r.option <= len(r.options) {
+		view.Answer = r.options[r.option-1]
+		return nil
+	}
+	answer, err := first(ctx, q, func(a *Reply) []any { return []any{&a.ID, &a.Body} },
+		`SELECT id, said FROM ask_replies WHERE request = $1 AND first_ts = $2 AND NOT comment
 		AND coalesce(gone_at > $3, 1) ORDER BY id DESC LIMIT 1`, r.id, r.settledBy, d.options.goneBy())
+	view.Answer, view.AnswerReply = answer.Body, answer.ID
+	return err
 }
 
-// Wait is [Desk.Read] once the request is settled, it has a comment that no read has returned, the owner says
+// Wait is [Desk.Read] once the request is settled, it has a comment that is new to the caller, the owner says
 // /away or /back, or wait has passed. If ctx ends first, it returns ctx's error and leaves the request as it is.
 func (d *Desk) Wait(ctx context.Context, id string, wait time.Duration) (Request, error) {
+	return d.WaitForPage(ctx, id, wait, always)
+}
+
+// WaitForPage is [Desk.Wait] for a result of limited size. Only the comments that it returns count as read.
+func (d *Desk) WaitForPage(ctx context.Context, id string, wait time.Duration, fits Fits) (Request, error) {
 	if wait <= 0 {
-		return d.Read(ctx, id)
+		return d.read(ctx, id, fits)
 	}
+	err := d.awaitNews(ctx, id, wait)
+	if ctx.Err() != nil {
+		return Request{}, ctx.Err()
+	}
+	if err != nil {
+		return Request{}, err
+	}
+	return d.read(ctx, id, fits)
+}
+
+func (d *Desk) awaitNews(ctx context.Context, id string, wait time.Duration) error {
 	watching, stop := context.WithTimeout(ctx, wait)
 	defer stop()
 	changed := make(chan struct{}, 1)
 	if err := d.mirror.Watch(watching, func() { loop.Nudge(changed) }); err != nil {
-		return Request{}, err
+		return err
 	}
-	start, err := d.find(ctx, d.mirror, id)
+	r, err := d.find(ctx, d.mirror, id)
 	if err != nil {
-		return Request{}, err
+		return err
+	}
+	lastKnown := r.commentsRead
+	if !d.caller.asked(r.asker) {
+		// Its reads mark nothing, so a comment that the asker has not read would end each of its waits at once.
+		lastKnown, err = value[int64](ctx, d.mirror, `SELECT coalesce(max(id), 0) FROM ask_replies WHERE request = $1`, r.id)
+		if err != nil {
+			return err
+		}
 	}
 	away, err := d.Away(ctx)
-	for news := false; err == nil && watching.Err() == nil; {
-		news, err = value[bool](ctx, d.mirror, `SELECT `+shownStatus+` <> 'pending'
+	if err != nil {
+		return err
+	}
+	for {
+		news, err := value[bool](ctx, d.mirror, `SELECT `+shownStatus+` <> 'pending'
 			OR EXISTS (SELECT 1 FROM ask_replies WHERE request = $1 AND comment AND id > $2 AND coalesce(gone_at > $3, 1))
 			OR EXISTS (SELECT 1 FROM ask_away WHERE at <> $4) FROM ask_requests r WHERE id = $1`,
-			start.id, start.commentsRead, d.options.goneBy(), away.At)
-		if news || err != nil {
-			break
+			r.id, lastKnown, d.options.goneBy(), away.At)
+		if err != nil {
+			return err
+		}
+		if news {
+			return nil
 		}
 		select {
 		case <-changed:
 		case <-watching.Done():
+			return nil
 		}
 	}
-	if ctx.Err() != nil {
-		return Request{}, ctx.Err()
-	} else if err != nil {
-		return Request{}, err
-	}
-	return d.Read(ctx, id)
 }

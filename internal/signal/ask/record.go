@@ -19,6 +19,9 @@ type record struct {
 	opened, expires              int64
 	toOwner, concluded           bool
 	commentsRead                 int64
+	// asker is a [Caller.ID]. seenByOther says that some other caller was shown the approval.
+	asker       string
+	seenByOther bool
 	standing
 }
 
@@ -33,8 +36,8 @@ type standing struct {
 func records(ctx context.Context, q querier, where string, args ...any) ([]record, error) {
 	return all(ctx, q, func(r *record) []any {
 		return []any{&r.id, &r.code, &r.chat, &r.session, &r.ref, &r.kind, &r.origin, jsonColumn{&r.options}, &r.opened, &r.expires,
-			&r.toOwner, &r.concluded, &r.commentsRead, &r.status, &r.settled, &r.settledBy, &r.objected, &r.option, &r.taken}
-	}, `SELECT id, code, chat, session, ref, kind, origin, options, opened, expires, to_owner, concluded, comments_read,
+			&r.toOwner, &r.concluded, &r.commentsRead, &r.asker, &r.seenByOther, &r.status, &r.settled, &r.settledBy, &r.objected, &r.option, &r.taken}
+	}, `SELECT id, code, chat, session, ref, kind, origin, options, opened, expires, to_owner, concluded, comments_read, asker, seen_by_other,
 		status, settled, settled_by, objected, option, taken FROM ask_requests WHERE `+where+` ORDER BY opened, rowid`, args...)
 }
 
@@ -52,7 +55,7 @@ func (r record) save(tx mirror.Tx) error {
 		r.id, r.status, r.settled, r.settledBy, r.objected, r.option, r.taken)
 }
 
-// revocable reports whether it is an approval that nobody has read or spent.
+// revocable reports whether it is an approval that its asker has not read or spent.
 func (r record) revocable() bool { return r.status == request.Approved && !r.taken }
 
 // lapsed reports whether it is a held write's approval that was not spent in time.
@@ -63,6 +66,14 @@ func (r record) lapsed(now int64) bool {
 // takenByReading is false for a held write's approval, which stays revocable until it is spent.
 func (r record) takenByReading() bool {
 	return !r.taken && r.status != request.Pending && (r.origin != FromHeldWrite || r.status != request.Approved)
+}
+
+// isNewsToOthers reports whether it is an approval that could still be taken back, and that only its asker may have seen so far.
+// A held write's does not count, since nobody else can spend it.
+func (r record) isNewsToOthers() bool { return r.revocable() && r.origin == FromTool && !r.seenByOther }
+
+func (r record) markSeenByOther(tx mirror.Tx) error {
+	return tx.Exec(`UPDATE ask_requests SET seen_by_other = 1 WHERE id = $1`, r.id)
 }
 
 // end closes a request that no reply settled. Only the owner is told, and only by whoever has the last word.

@@ -55,7 +55,7 @@ func TestPagesAndImport(t *testing.T) {
 	r.must(err)
 	equal(t, bodies(page), "3|2")
 	equal(t, page[0].From, ask.Recipient{Chat: fake.Alice.UUID, Number: fake.Alice.Number, Owner: true})
-	equal(t, r.seen(ask.ReplyQuery{Cursor: next}), "1|[x] old")
+	equal(t, r.seen(ask.ReplyQuery{Cursor: next}), "1")
 	equal(t, r.seen(ask.ReplyQuery{Since: page[1].Received}), "3|2")
 	equal(t, r.seen(ask.ReplyQuery{Session: "x"}), "[x] old")
 	after, err := r.RepliesAfter(t.Context(), page[1].ID)

@@ -11,7 +11,7 @@ import (
 
 func (c *Clerk) utteranceOf(h heard) utterance {
 	u := utterance{text: h.Content.Text, hasFiles: len(filesOf(h)) > 0 || h.ViewOnce, sent: h.Sent, first: h.Sent,
-		received: cmp.Or(h.ServerReceived, h.At), at: h.At,
+		received: min(cmp.Or(h.ServerReceived, h.At), h.At), at: h.At,
 		mayApprove: h.Device == phoneDevice || slices.Contains(c.options.ApproveDevices, h.Device)}
 	switch {
 	case h.Kind == mirror.Edited:
@@ -66,13 +66,28 @@ func (c *Clerk) rule(tx mirror.Tx, h heard, s scene, unsure bool) (err error) {
 	if err := s.readText(tx, h.Chat, u.text); err != nil {
 		return err
 	}
-	if err := s.checkLatest(tx, h); err != nil {
+	if err := s.checkLatest(tx, h, u); err != nil {
 		return err
 	}
+	if s.aim == atOther {
+		s.aimedSession, err = quotedSession(tx, h)
+		if err != nil {
+			return err
+		}
+	}
+	last, err := lastSpeaker(tx, h.Chat, s.chatState, u.written)
+	if err != nil {
+		return err
+	}
+	s.session = last.session
 	r, err := matchBesideHub(tx, h, u, s)
 	if err != nil {
 		return err
 	}
+	if err := keepFromLocalAgents(tx, h, u, s, last, &r); err != nil {
+		return err
+	}
+	r.warnOfOvertaking(u, s, last)
 	if unsure && s.owner && u.form == reaction {
 		r.tell = say("That may be a copy whose sending was never confirmed, so the reaction settles nothing. Reply to it in words.")
 	}
@@ -116,9 +131,10 @@ func (s *scene) followOriginal(tx mirror.Tx, h heard, u *utterance) error {
 	type original struct {
 		first            int64
 		request, session string
+		unknownTag       bool
 	}
-	o, err := first(tx.Context(), tx, func(o *original) []any { return []any{&o.first, &o.request, &o.session} },
-		`SELECT first_ts, request, session FROM ask_replies WHERE chat = $1 AND ts = $2`, h.Chat, u.first)
+	o, err := first(tx.Context(), tx, func(o *original) []any { return []any{&o.first, &o.request, &o.session, &o.unknownTag} },
+		`SELECT first_ts, request, session, unknown_tag FROM ask_replies WHERE chat = $1 AND ts = $2`, h.Chat, u.first)
 	if err != nil {
 		return err
 	}
@@ -148,7 +164,7 @@ func (s *scene) followOriginal(tx mirror.Tx, h heard, u *utterance) error {
 		return s.aimAt(tx, `id = $1`, o.request)
 	}
 	if o.first != 0 && s.aim == atNothing {
-		s.aim, s.aimedSession = atNote, o.session
+		s.aim, s.aimedSession, s.aimedUnknown = atNote, o.session, o.unknownTag
 	}
 	// The reply may have disappeared, whereas what it settled stands.
 	return s.aimAt(tx, `status IN ('approved', 'answered') AND taken = 0 AND chat = $1 AND settled_by = $2`, h.Chat, u.first)
@@ -164,9 +180,9 @@ func (h heard) goneAt(tx mirror.Tx) *int64 {
 
 // storeReply also mirrors it, where the chat is not otherwise kept, so that its files can be fetched.
 func storeReply(tx mirror.Tx, h heard, u utterance, r ruling) error {
-	err := tx.Exec(`INSERT INTO ask_replies (chat, ts, first_ts, received, body, said, files, session, request, comment, gone_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		h.Chat, u.sent, u.first, tx.Now(), u.text, r.said, jsonOf(filesOf(h)), r.session, r.request.id, r.comment, h.goneAt(tx))
+	err := tx.Exec(`INSERT INTO ask_replies (chat, ts, first_ts, received, body, said, files, session, request, comment, gone_at, unknown_tag)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		h.Chat, u.sent, u.first, tx.Now(), u.text, r.said, jsonOf(filesOf(h)), r.session, r.request.id, r.comment, h.goneAt(tx), r.unknownTag)
 	if err != nil {
 		return err
 	}

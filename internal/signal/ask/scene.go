@@ -12,6 +12,9 @@ import (
 
 var tagForm = lazy.Regexp(`\[([^\[\]\n]{1,100})\]`)
 
+// signatureForm is the [session] that a note or a request starts with.
+var signatureForm = lazy.Regexp(`^(?:PERMISSION |QUESTION )?\[([^\[\]\n]{1,100})\]`)
+
 const (
 	maxTags = 10
 	// crowdedFor is how long another wigwag's request may be pending, for all we know.
@@ -99,13 +102,13 @@ func (s *scene) readText(tx mirror.Tx, chat, text string) (err error) {
 }
 
 // checkLatest looks for what an agent has since sent with the other tools, which never echoes.
-func (s *scene) checkLatest(tx mirror.Tx, h heard) error {
+func (s *scene) checkLatest(tx mirror.Tx, h heard, u utterance) error {
 	if s.latest == "" {
 		return nil
 	}
 	buried, err := value[bool](tx.Context(), tx, `SELECT 1 FROM messages m WHERE chat = $1 AND author = $2 AND ts < $3 AND NOT timer_change
 		AND ts > (SELECT nullif(max(ts), 0) FROM ask_posts WHERE request = $4) AND NOT EXISTS (SELECT 1 FROM ask_seen WHERE chat = $1 AND ts = m.ts) LIMIT 1`,
-		h.Chat, tx.Self(), h.Sent, s.latest)
+		h.Chat, tx.Self(), max(u.sent, u.written), s.latest)
 	if buried {
 		s.latest = ""
 	}

@@ -32,6 +32,8 @@ type post struct {
 	to                     Recipient
 	session, request, text string
 	styles                 []signalcli.TextStyle
+	// caller is the [Caller.ID] of an agent that sends it.
+	caller string
 	// from is set if a hub sends it.
 	from Place
 }
@@ -47,8 +49,8 @@ func (p *post) store(tx mirror.Tx) error {
 	if err != nil {
 		return err
 	}
-	p.id, err = value[int64](tx.Context(), tx, `INSERT INTO ask_posts (chat, session, tag, request, began) VALUES ($1, $2, $3, $4, $5) RETURNING id`,
-		chat, p.session, fold.Name(p.session), p.request, tx.Now())
+	p.id, err = value[int64](tx.Context(), tx, `INSERT INTO ask_posts (chat, session, tag, request, began, caller) VALUES ($1, $2, $3, $4, $5, $6) RETURNING id`,
+		chat, p.session, fold.Name(p.session), p.request, tx.Now(), p.caller)
 	if err != nil {
 		return err
 	}

@@ -86,9 +86,16 @@ type Request struct {
 	// Answer is the chosen option's text, or what the person wrote. Option counts from 1, and is 0 for free text.
 	Answer string
 	Option int
+	// AnswerReply is the ID of the reply that holds a free answer.
+	AnswerReply int64
+	// AskedByOther says that the reader is not the asker, so the read made nothing final.
+	AskedByOther bool
 	// Comments are the replies that settled nothing, and any no that gives a reason, oldest first.
-	Comments                       []Reply
-	OpenedAt, ExpiresAt, SettledAt int64
+	Comments []Reply
+	// NewComments counts those among them that the asker had not read. The other
+	// two count the comments that were left out, before and after them.
+	NewComments, EarlierComments, LaterComments int
+	OpenedAt, ExpiresAt, SettledAt              int64
 }
 
 // Reply is a message or reaction that agents may see.
@@ -106,18 +113,29 @@ type Reply struct {
 	Status          request.Status
 	// Files are in the mirror, with the message whose author is From.Chat and whose time is Sent.
 	Files []mirror.File
+	// AskedByOther says that the reader is not that request's asker.
+	AskedByOther bool
+
+	comment bool
+	asker   string
 }
 
-// ReplyQuery selects replies. Fields left zero limit nothing.
+// ReplyQuery selects replies. Fields left zero limit nothing, apart from Session.
 type ReplyQuery struct {
 	// Since is inclusive, and compared with [Reply.Received].
 	Since int64
 	// From is a [Recipient.Chat].
-	From, Session string
+	From string
+	// Session, if empty, selects the caller's replies and those that belong to nobody.
+	Session string
+	// ID selects one reply.
+	ID int64
 	// Cursor is the next of the page before.
 	Cursor string
 	// Limit is 20 if 0, and at most [MaxReplies].
 	Limit int
+	// Fit, unless nil, says how many of the first replies the reader's result holds. It is at least one.
+	Fit func([]Reply) int
 }
 
 // Away is the owner's latest /away or /back. At is 0 if they never said either.

@@ -88,7 +88,7 @@ func TestReadingConsumesNothingForAnotherAgent(t *testing.T) {
 		s.quotes(question.Timestamp, "neither")
 		one.awaits(question, "answered")
 		for _, a := range []*agent{one, other, one, other} {
-			if got := a.call("check_replies", args{"since": question.SentAt}); !slices.Equal(got.bodies(), []string{"neither"}) {
+			if got := a.call("check_replies", args{"since": question.SentAt, "session_id": question.Session}); !slices.Equal(got.bodies(), []string{"neither"}) {
 				t.Errorf("got %s", got.json)
 			}
 			a.finds(question, "answered")

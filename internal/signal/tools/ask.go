@@ -99,13 +99,21 @@ func (k *Kit) address(ctx context.Context, a *account.Account, args addressed, d
 			return err
 		}
 	}
+	ownerOnly := k.AskOwnerOnly
+	if k.GuardAsk != nil {
+		guarded, err := k.GuardAsk(a.Label)
+		if err != nil {
+			return err
+		}
+		ownerOnly = ownerOnly || guarded
+	}
 	if draft.To, err = a.Person(ctx, args.Recipient); err != nil || draft.To.Owner {
 		return err
 	}
 	if a.Label.Daemon == nil && !k.Selection.allows(k.messageSend(), a.Label) {
 		return errOnlyOwner
 	}
-	if k.AskOwnerOnly && !k.ConfirmOwner {
+	if ownerOnly && !k.ConfirmOwner {
 		return fault.New(fault.Forbidden, "Here this tool reaches only the owner. Leave recipient out, or write to somebody else with signal_message_send, if that is on.")
 	}
 	if draft.To, err = a.Admit(ctx, draft.To); err != nil || !k.ConfirmOwner {

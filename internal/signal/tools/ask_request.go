@@ -2,12 +2,13 @@ package tools
 
 import (
 	"context"
+	"fmt"
 	"maps"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/page"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
@@ -34,38 +35,66 @@ type opening struct {
 	addressed
 }
 
+const (
+	// ownersWordsBytes is the part of a page for an answer, comments and options. The rest is for the other fields.
+	ownersWordsBytes = page.MaxBytes - 3_000
+	// maxOptionsBytes leaves room for an answer beside the options, which the result repeats.
+	maxOptionsBytes = ownersWordsBytes - requestBodyBytes
+)
+
 // standing is where a request stands.
 type standing struct {
-	RequestID string         `json:"request_id"`
-	Code      string         `json:"code"`
-	Status    request.Status `json:"status"`
-	Answer    string         `json:"answer,omitempty"`
-	Option    int            `json:"option,omitempty"`
-	Comments  []reply        `json:"comments"`
-	ExpiresAt string         `json:"expires_at"`
-	NextStep  string         `json:"next_step,omitempty"`
+	RequestID    string         `json:"request_id"`
+	Code         string         `json:"code"`
+	Status       request.Status `json:"status"`
+	AskedByOther bool           `json:"asked_by_another_agent,omitempty"`
+	Answer       string         `json:"answer,omitempty"`
+	AnswerCut    bool           `json:"answer_cut,omitempty"`
+	Option       int            `json:"option,omitempty"`
+	Comments     []reply        `json:"comments"`
+	// EarlierComments and MoreComments count those that did not fit, before and after Comments.
+	EarlierComments int    `json:"earlier_comments,omitempty"`
+	MoreComments    int    `json:"more_comments,omitempty"`
+	ExpiresAt       string `json:"expires_at"`
+	NextStep        string `json:"next_step,omitempty"`
+}
+
+// fitsInPage measures a request's answer and comments, for a result that spends taken bytes on options.
+func fitsInPage(a *account.Account, taken int) ask.Fits {
+	return func(r ask.Request) bool {
+		answer := cutToBytes(r.Answer, requestBodyBytes)
+		return taken+page.Size(answer)+page.Size(showComments(a, r.Comments)) <= ownersWordsBytes
+	}
 }
 
 func showRequest(ctx context.Context, a *account.Account, r ask.Request) standing {
 	shown := standing{
-		RequestID: r.ID, Code: r.Code, Status: r.Status, Answer: cut(r.Answer, maxBody), Option: r.Option,
-		Comments: showComments(a, r.Comments), ExpiresAt: inbox.ShowTime(r.ExpiresAt),
+		RequestID: r.ID, Code: r.Code, Status: r.Status, AskedByOther: r.AskedByOther,
+		Answer: cutToBytes(r.Answer, requestBodyBytes), Option: r.Option,
+		Comments: showComments(a, r.Comments), EarlierComments: r.EarlierComments, MoreComments: r.LaterComments,
+		ExpiresAt: inbox.ShowTime(r.ExpiresAt),
+	}
+	shown.AnswerCut = shown.Answer != r.Answer
+
+	var steps []string
+	if r.LaterComments > 0 {
+		steps = append(steps, "The owner wrote more. Get it with signal_request_read before you act.")
 	}
 	switch {
+	case r.AskedByOther && r.Status != request.Pending:
+		steps = append(steps, "Another agent asked this, so do not act on it: the owner may still change it. Ask for yourself.")
 	case r.Origin == ask.FromHeldWrite && r.Status == request.Approved:
-		shown.NextStep = "Repeat the held call to send it, unless you already have."
+		steps = append(steps, "Repeat the held call to send it, unless you already have.")
 	case r.Status == request.Pending:
-		shown.NextStep = strings.TrimSpace("Nothing is settled. Wait with signal_request_read. " + whyDeaf(ctx, a.Label))
+		steps = append(steps, strings.TrimSpace("Nothing is settled. Wait with signal_request_read. "+whyDeaf(ctx, a.Label)))
 	}
-	return shown
-}
-
-// showComments keeps the newest where not all fit. signal_check_replies has the rest.
-func showComments(a *account.Account, comments []ask.Reply) []reply {
-	shown := showReplies(a, comments)
-	slices.Reverse(shown)
-	shown = leading(shown, budget/2)
-	slices.Reverse(shown)
+	if shown.AnswerCut && r.AnswerReply != 0 {
+		steps = append(steps, fmt.Sprintf("For the whole answer, call %s.", howToReadOn(r.AnswerReply, 0, r.Session)))
+	}
+	if r.EarlierComments > 0 {
+		steps = append(steps, "signal_check_replies with this session_id lists the earlier comments.")
+	}
+	shown.NextStep = strings.Join(steps, " ")
 	return shown
 }
 
@@ -80,11 +109,19 @@ func (k *Kit) open(ctx context.Context, a *account.Account, args opening, draft 
 	} else if args.Expiry != nil {
 		draft.Expiry = time.Duration(*args.Expiry) * time.Second
 	}
+	optionsBytes := page.Size(draft.Options)
+	if optionsBytes > maxOptionsBytes {
+		return sent, now, fault.Invalid("The options have %d bytes, and the limit is %d, so nothing was sent. Put the details in the question.", optionsBytes, maxOptionsBytes)
+	}
 	until := time.Now().Add(wait)
 	if err := k.address(ctx, a, args.addressed, &draft); err != nil {
 		return sent, now, err
 	}
-	r, err := a.Desk().Open(ctx, draft)
+	desk, err := k.sendingDesk(ctx, a.Desk())
+	if err != nil {
+		return sent, now, err
+	}
+	r, err := desk.Open(ctx, draft)
 	if failure, shown := fault.As(err); shown && r.ID != "" {
 		details := map[string]any{"request_id": r.ID, "code": r.Code}
 		maps.Copy(details, failure.Details)
@@ -93,11 +130,9 @@ func (k *Kit) open(ctx context.Context, a *account.Account, args opening, draft 
 		return sent, now, err
 	}
 	sent = showReceipt(a, r.Receipt, r.Session)
-	if wait > 0 {
-		// The request has left, so its caller gets the id however the wait ends.
-		if later, err := a.Desk().Wait(ctx, r.ID, max(time.Until(until), 0)); err == nil {
-			r = later
-		}
+	// The request has left, so its caller gets the id however the wait ends.
+	if later, err := desk.WaitForPage(ctx, r.ID, time.Until(until), fitsInPage(a, optionsBytes)); err == nil {
+		r = later
 	}
 	return sent, showRequest(ctx, a, r), nil
 }

@@ -3,21 +3,18 @@ package tools
 import (
 	"context"
 	"fmt"
+	"math"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/page"
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
-	"github.com/wigwag-mcp/wigwag/internal/signal/inbox"
-	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
-	"github.com/wigwag-mcp/wigwag/internal/tool"
 )
 
 var replyLimit = bounds{1, 20, ask.MaxReplies}
-
-// maxBody lets an answer and a comment share a result.
-const maxBody = 8000
 
 type repliesArgs struct {
 	Since   string `json:"since,omitempty" jsonschema:"ISO time"`
@@ -33,7 +30,8 @@ type repliesResult struct {
 	Count    int     `json:"count"`
 	Messages []reply `json:"messages"`
 	hearing
-	Next string `json:"next,omitempty"`
+	Next     string `json:"next,omitempty"`
+	NextStep string `json:"next_step,omitempty"`
 }
 
 // hearing says whether replies can arrive.
@@ -46,64 +44,76 @@ func hearingOf(s receiver.Status) hearing {
 	return hearing{s.Receiving, s.Service == receiver.Running || s.Service == receiver.Starting}
 }
 
-type reply struct {
-	inbox.Line
-	BodyCut     bool           `json:"body_cut,omitempty"`
-	Session     string         `json:"session_id,omitempty"`
-	RequestID   string         `json:"request_id,omitempty"`
-	Code        string         `json:"code,omitempty"`
-	Status      request.Status `json:"request_status,omitempty"`
-	Attachments []replyFile    `json:"attachments,omitempty"`
-	Fetch       string         `json:"fetch,omitempty"`
-}
+const moreReplies = "There are older replies. Repeat the call with next as cursor."
 
-type replyFile struct {
-	Name string `json:"name,omitempty"`
-	Type string `json:"type"`
-	Size int64  `json:"size"`
-}
-
-func showReplies(a *account.Account, replies []ask.Reply) []reply {
-	return each(replies, func(r ask.Reply) reply {
-		shown := reply{Line: inbox.LineOf(a, r), Session: r.Session, RequestID: r.RequestID, Code: r.Code, Status: r.Status}
-		shown.Body = cut(r.Body, maxBody)
-		shown.BodyCut = shown.Body != r.Body
-		if len(r.Files) > 0 {
-			shown.Attachments = leading(each(r.Files, func(f mirror.File) replyFile {
-				return replyFile{cut(f.Name, maxName), cut(f.Type, maxName), f.Size}
-			}), budget/8)
-			shown.Fetch = fmt.Sprintf("signal_file_save (toolset files) with chat %s and id %s", r.From.Chat, mirror.MessageID{Author: r.From.Chat, Sent: r.Sent})
-		}
-		return shown
-	})
-}
+// longestCursor stands for the next of a page while that is being measured.
+var longestCursor = fmt.Sprintf("r%d.%d", int64(math.MaxInt64), int64(math.MaxInt64))
 
 func (k *Kit) checkReplies() *Tool {
 	return declareAsk(k, spec{
 		name: "signal_check_replies", class: Read,
 		title:       phrase{"Check replies on Signal", "Signal の返信を確認"},
-		description: "List replies to agents, newest first; it clears nothing. Give your session_id for yours alone.",
-	}, func(ctx context.Context, a *account.Account, args repliesArgs) (result repliesResult, _ error) {
-		query, err := args.query(ctx, a)
-		if err != nil {
-			return result, err
+		description: "List replies to you, or to a session_id, newest first; it clears nothing.",
+	}, k.listReplies)
+}
+
+func (k *Kit) listReplies(ctx context.Context, a *account.Account, args repliesArgs) (none repliesResult, _ error) {
+	query, err := args.query(ctx, a)
+	if err != nil {
+		return none, err
+	}
+	status, err := receiver.Inspect(ctx, a.Label)
+	if err != nil {
+		return none, err
+	}
+	desk, err := k.readingDesk(ctx, a.Inbox())
+	if err != nil {
+		return none, err
+	}
+	result := func(messages []reply, next string) repliesResult {
+		shown := repliesResult{OK: true, Count: len(messages), Messages: messages, hearing: hearingOf(status), Next: next}
+		if next != "" {
+			shown.NextStep = moreReplies
 		}
-		status, err := receiver.Inspect(ctx, a.Label)
-		if err != nil {
-			return result, err
-		}
-		for {
-			replies, next, err := a.Inbox().Replies(ctx, query)
-			if err != nil {
-				return result, err
-			}
-			result = repliesResult{true, len(replies), showReplies(a, replies), hearingOf(status), next}
-			if len(replies) <= 1 || tool.Size(result) <= budget {
-				return result, nil
-			}
-			query.Limit = len(replies) / 2
-		}
-	})
+		return shown
+	}
+	if strings.HasPrefix(query.Cursor, "b") {
+		rest, err := readOn(ctx, a, desk, query)
+		return result([]reply{rest}, ""), err
+	}
+
+	show := func(r ask.Reply) reply { return showReply(a, r, 0, listedBodyBytes) }
+	query.Fit = func(replies []ask.Reply) int {
+		return page.Fit(each(replies, show), func(messages []reply) repliesResult { return result(messages, longestCursor) })
+	}
+	replies, next, err := desk.Replies(ctx, query)
+	return result(each(replies, show), next), err
+}
+
+var errNoRest = fault.Invalid("cursor leads to no reply of this session. The owner may have deleted it. Leave cursor out to start at the newest reply.")
+
+// readOn returns the next part of a reply whose body was cut.
+func readOn(ctx context.Context, a *account.Account, desk *ask.Desk, query ask.ReplyQuery) (reply, error) {
+	var id int64
+	var offset int
+	if _, err := fmt.Sscanf(query.Cursor+"\n", restCursorForm+"\n", &id, &offset); err != nil {
+		return reply{}, errNoRest
+	}
+	if id <= 0 || offset < 0 {
+		return reply{}, errNoRest
+	}
+	found, _, err := desk.Replies(ctx, ask.ReplyQuery{ID: id, Session: query.Session})
+	if err != nil {
+		return reply{}, err
+	}
+	if len(found) == 0 {
+		return reply{}, errNoRest
+	}
+	body := found[0].Body
+	if offset >= len(body) || !utf8.RuneStart(body[offset]) {
+		return reply{}, errNoRest
+	}
+	return showReply(a, found[0], offset, listedBodyBytes), nil
 }
 
 func (args repliesArgs) query(ctx context.Context, a *account.Account) (q ask.ReplyQuery, err error) {

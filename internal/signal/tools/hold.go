@@ -24,21 +24,24 @@ func (k *Kit) hold(ctx context.Context, a *account.Account, pin, text string) (a
 	if err != nil {
 		return nil, err
 	}
-	desk := a.Desk()
+	desk, err := k.sendingDesk(ctx, a.Desk())
+	if err != nil {
+		return nil, err
+	}
 	held, err := desk.Hold(ctx, session, pin, text)
 	if failure, shown := fault.As(err); shown && held.ID == "" {
 		return nil, fault.New(failure.Code, "This write needs the owner's approval, and they could not be asked, so nothing was sent. %s", failure.Message)
 	} else if held.ID == "" { // with an id, only the request's own delivery is in doubt
 		return nil, err
 	}
-	if held.Status == request.Pending {
-		if now, err := desk.Wait(ctx, held.ID, cmp.Or(k.HoldWait, usualHoldWait)); err == nil {
-			held = now
-		} else if ctx.Err() == nil {
-			return nil, err
-		}
+	now, err := desk.WaitForPage(ctx, held.ID, cmp.Or(k.HoldWait, usualHoldWait), fitsInPage(a, 0))
+	if err == nil {
+		held = now
+	} else if ctx.Err() == nil {
+		return nil, err
 	}
-	if held.Status == request.Approved {
+	// A write's result has no place for comments, so the agent gets them before the write leaves.
+	if held.Status == request.Approved && held.NewComments+held.LaterComments == 0 {
 		return desk.Spend(held.ID, session, pin), nil
 	}
 	return nil, k.unapproved(ctx, a, held)
@@ -50,6 +53,8 @@ func (k *Kit) unapproved(ctx context.Context, a *account.Account, held ask.Reque
 	case request.Pending:
 		failure = fault.New(fault.Pending, "%s", strings.TrimSpace("The owner's approval is pending, and nothing was sent. "+
 			"Repeat this exact call to go on waiting; it picks up the same request. "+whyDeaf(ctx, a.Label)))
+	case request.Approved:
+		failure = fault.New(fault.Pending, "The owner approved this with a comment, and nothing was sent yet. If it is still what they want, repeat this exact call to send it.")
 	case request.Declined:
 		failure = fault.New(fault.Declined, "The owner declined this, so nothing was sent. Do not repeat it unless they ask.")
 	default:
@@ -59,6 +64,9 @@ func (k *Kit) unapproved(ctx context.Context, a *account.Account, held ask.Reque
 	if comments := showComments(a, held.Comments); len(comments) > 0 {
 		failure.Message += " They wrote something: see comments."
 		failure.Details["comments"] = comments
+	}
+	if held.LaterComments > 0 {
+		failure.Message += " They wrote more: get it with signal_request_read."
 	}
 	return failure
 }

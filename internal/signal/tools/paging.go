@@ -94,7 +94,3 @@ func cutToBytes(text string, room int) string {
 	})
 	return cut(text, codePoints)
 }
-
-const budget = page.MaxBytes
-
-func leading[Item any](items []Item, room int) []Item { return page.Leading(items, room) }

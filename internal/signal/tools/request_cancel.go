@@ -13,8 +13,15 @@ func (k *Kit) requestCancel() *Tool {
 		title:       phrase{"Withdraw a request made on Signal", "Signal のリクエストを取り消し"},
 		intent:      phrase{"Withdraw a request to you", "あなたへのリクエストを取り消します"},
 		description: "Withdraw a request that you no longer need answered.",
-	}, func(ctx context.Context, a *account.Account, args namedRequest) (requestResult, error) {
-		r, err := a.Desk().Cancel(ctx, strings.TrimSpace(args.ID))
+	}, func(ctx context.Context, a *account.Account, args namedRequest) (none requestResult, _ error) {
+		desk, err := k.readingDesk(ctx, a.Desk())
+		if err != nil {
+			return none, err
+		}
+		r, err := desk.Cancel(ctx, strings.TrimSpace(args.ID))
+		if err == nil {
+			r, err = desk.WaitForPage(ctx, r.ID, 0, fitsInPage(a, 0))
+		}
 		return showFound(ctx, a, r, err)
 	})
 }

@@ -35,7 +35,11 @@ func (k *Kit) requestRead() *Tool {
 		if err != nil {
 			return none, err
 		}
-		r, err := a.Desk().Wait(ctx, strings.TrimSpace(args.ID), wait)
+		desk, err := k.readingDesk(ctx, a.Desk())
+		if err != nil {
+			return none, err
+		}
+		r, err := desk.WaitForPage(ctx, strings.TrimSpace(args.ID), wait, fitsInPage(a, 0))
 		return showFound(ctx, a, r, err)
 	})
 }

@@ -26,7 +26,11 @@ func (k *Kit) sendMessage() *Tool {
 		if err := k.address(ctx, a, args.addressed, &draft); err != nil {
 			return none, err
 		}
-		receipt, err := a.Desk().Notify(ctx, draft.Note)
+		desk, err := k.sendingDesk(ctx, a.Desk())
+		if err != nil {
+			return none, err
+		}
+		receipt, err := desk.Notify(ctx, draft.Note)
 		return showReceipt(a, receipt, draft.Session), err
 	})
 }

@@ -11,42 +11,73 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/gofrs/flock"
+
 	"github.com/wigwag-mcp/wigwag/internal/tool"
 )
 
 const (
 	maxSessionPart = 24
 	suffixBytes    = 3
+	callerIDBytes  = 8
 )
 
-// processSession is the id that a server makes up at its first need.
-type processSession struct {
-	mu sync.Mutex
-	id string
+// identity is who calls the tools.
+type identity struct {
+	// session is the id that the owner sees when the agent gives none.
+	session string
+	// place stands for the host and the project folder. callerID starts with it.
+	place, callerID string
+	// isServer is false on the command line, where all calls from one folder are one caller.
+	isServer bool
 }
 
-// ownSession names the caller by its host, its project folder and a suffix. The suffix is random under
-// MCP. The command line is a new process for each call, so there it comes from the folder's path.
+// processSession is the identity that a process makes up at its first need.
+type processSession struct {
+	mu   sync.Mutex
+	self identity
+	// running is the lock that shows other servers that this one has not ended.
+	running *flock.Flock
+}
+
 func (k *Kit) ownSession(ctx context.Context) (string, error) {
+	self, err := k.identify(ctx)
+	return self.session, err
+}
+
+// identify names the caller by its host, its project folder and a suffix. The suffix is random under
+// MCP. The command line is a new process for each call, so there it comes from the folder's path.
+func (k *Kit) identify(ctx context.Context) (identity, error) {
 	k.session.mu.Lock()
 	defer k.session.mu.Unlock()
-	if k.session.id != "" {
-		return k.session.id, nil
+	if k.session.self.session != "" {
+		return k.session.self, nil
 	}
 	dir, err := k.WorkingDir(ctx)
 	if err != nil {
-		return "", err
+		return identity{}, err
 	}
 	resolved, _ := filepath.EvalSymlinks(dir)
-	hostName, seed := "run", cmp.Or(resolved, dir)
-	if host := tool.HostIn(ctx); host != nil {
-		hostName, seed = host.Name(), rand.Text()
-	} else {
-		dir = seed
+	resolved = cmp.Or(resolved, dir)
+
+	host := tool.HostIn(ctx)
+	hostName, folderName, seed := "run", filepath.Base(resolved), resolved
+	if host != nil {
+		hostName, folderName, seed = host.Name(), filepath.Base(dir), rand.Text()
 	}
-	suffix := sha256.Sum256([]byte(seed))
-	k.session.id = cmp.Or(slug(hostName), "agent") + "-" + cmp.Or(slug(filepath.Base(dir)), "root") + "-" + hex.EncodeToString(suffix[:suffixBytes])
-	return k.session.id, nil
+	place := digest(hostName+"\x00"+resolved, callerIDBytes)
+	k.session.self = identity{
+		session:  cmp.Or(slug(hostName), "agent") + "-" + cmp.Or(slug(folderName), "root") + "-" + digest(seed, suffixBytes),
+		place:    place,
+		callerID: place + "-" + digest(seed, callerIDBytes),
+		isServer: host != nil,
+	}
+	return k.session.self, nil
+}
+
+func digest(text string, bytes int) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:bytes])
 }
 
 func slug(name string) string {

@@ -1,0 +1,77 @@
+package tools
+
+import (
+	"fmt"
+
+	"github.com/wigwag-mcp/wigwag/internal/page"
+	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/signal/account"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/signal/inbox"
+	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
+)
+
+// The parts of a page, in bytes of JSON.
+const (
+	// listedBodyBytes lets one reply fill a page of signal_check_replies.
+	listedBodyBytes = 15_000
+	// requestBodyBytes lets an answer and a comment share a result.
+	requestBodyBytes = 7_000
+	attachmentsBytes = 1_500
+)
+
+// restCursorForm is a cursor into one reply: its ID, and a byte of its body.
+const restCursorForm = "b%d.%d"
+
+type reply struct {
+	inbox.Line
+	BodyCut bool `json:"body_cut,omitempty"`
+	// Rest says how to read on in a body that is cut.
+	Rest         string         `json:"rest,omitempty"`
+	Session      string         `json:"session_id,omitempty"`
+	RequestID    string         `json:"request_id,omitempty"`
+	Code         string         `json:"code,omitempty"`
+	Status       request.Status `json:"request_status,omitempty"`
+	AskedByOther bool           `json:"asked_by_another_agent,omitempty"`
+	Attachments  []replyFile    `json:"attachments,omitempty"`
+	// MoreAttachments counts those that are not listed.
+	MoreAttachments int    `json:"more_attachments,omitempty"`
+	Fetch           string `json:"fetch,omitempty"`
+}
+
+type replyFile struct {
+	Name string `json:"name,omitempty"`
+	Type string `json:"type"`
+	Size int64  `json:"size"`
+}
+
+// showReply shows at most room bytes of a reply's body, from the byte at offset.
+func showReply(a *account.Account, r ask.Reply, offset, room int) reply {
+	shown := reply{Line: inbox.LineOf(a, r), Session: r.Session, RequestID: r.RequestID, Code: r.Code, Status: r.Status, AskedByOther: r.AskedByOther}
+	shown.Body = cutToBytes(r.Body[offset:], room)
+	if end := offset + len(shown.Body); end < len(r.Body) {
+		shown.BodyCut = true
+		shown.Rest = howToReadOn(r.ID, end, r.Session)
+	}
+	if len(r.Files) > 0 {
+		files := each(r.Files, func(f mirror.File) replyFile {
+			return replyFile{cut(f.Name, maxName), cut(f.Type, maxName), f.Size}
+		})
+		shown.Attachments = page.Leading(files, attachmentsBytes)
+		shown.MoreAttachments = len(files) - len(shown.Attachments)
+		shown.Fetch = fmt.Sprintf("signal_file_save (toolset files) with chat %s and id %s", r.From.Chat, mirror.MessageID{Author: r.From.Chat, Sent: r.Sent})
+	}
+	return shown
+}
+
+func howToReadOn(replyID int64, offset int, session string) string {
+	how := fmt.Sprintf("signal_check_replies with cursor "+restCursorForm, replyID, offset)
+	if session != "" {
+		how += " and session_id " + session
+	}
+	return how
+}
+
+func showComments(a *account.Account, comments []ask.Reply) []reply {
+	return each(comments, func(r ask.Reply) reply { return showReply(a, r, 0, requestBodyBytes) })
+}

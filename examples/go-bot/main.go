@@ -51,15 +51,25 @@ func run(ctx context.Context, url, key string) error {
 	b := bot{session}
 
 	// First what was left unanswered before this start, then what arrives.
-	for tool := "get_new_messages"; ; tool = "wait_for_messages" {
-		var page struct{ Messages []message }
+	tool := "get_new_messages"
+	for {
+		var page struct {
+			Messages []message
+			More     bool
+		}
 		if err := b.call(ctx, tool, args{"limit": 100}, &page); err != nil {
 			return err
 		}
+		answered := false
 		for _, m := range page.Messages {
 			if err := b.handle(ctx, m); err != nil {
 				return err
 			}
+			answered = answered || m.ExpectsYourReply
+		}
+		// What expects a reply comes first, so a page without any ends the backlog.
+		if !page.More || !answered {
+			tool = "wait_for_messages"
 		}
 	}
 }

@@ -77,9 +77,13 @@ def main() -> None:
     tool = "get_new_messages"
     try:
         while True:
-            for message in hub.call(tool, limit=100)["messages"]:
+            page = hub.call(tool, limit=100)
+            for message in page["messages"]:
                 handle(hub, message)
-            tool = "wait_for_messages"
+            # What expects a reply comes first, so a page without any ends the backlog.
+            answered = any(m["expects_your_reply"] for m in page["messages"])
+            if not (page["more"] and answered):
+                tool = "wait_for_messages"
     except OSError as error:
         sys.exit(f"{error}. Check WIGWAG_URL and WIGWAG_KEY, and that the hub runs.")
 

@@ -142,7 +142,7 @@ func (m machine) mailServers() (*imapmemserver.User, relay, []string) {
 		return port.Addr().String()
 	}
 	reading := imapserver.New(&imapserver.Options{InsecureAuth: true, NewSession: func(*imapserver.Conn) (imapserver.Session, *imapserver.GreetingData, error) {
-		return mailboxes.NewSession(), nil, nil
+		return hubtest.IMAPSession(mailboxes), nil, nil
 	}})
 	return user, sent, []string{"--mail-address=" + hubAddress, "--imap=imap://hub@" + listen(reading.Serve), "--smtp-relay=smtp://" + listen(smtp.NewServer(sent).Serve)}
 }

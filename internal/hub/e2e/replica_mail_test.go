@@ -40,7 +40,7 @@ func TestOneReplicaReadsTheMailboxAndAnotherTakesOver(t *testing.T) {
 		port := loopback(t)
 		server := imapserver.New(&imapserver.Options{InsecureAuth: true, NewSession: func(*imapserver.Conn) (imapserver.Session, *imapserver.GreetingData, error) {
 			sessions[i].Add(1)
-			return mailbox.NewSession(), nil, nil
+			return hubtest.IMAPSession(mailbox), nil, nil
 		}})
 		go func() { _ = server.Serve(port) }() // until the port closes
 		return r.install.Serve("--env-file=mail.env", "--mail-address=hub@wigwag.test",

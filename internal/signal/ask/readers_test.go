@@ -136,6 +136,23 @@ func TestWhatTheOwnerWritesToTheHubIsNoReply(t *testing.T) {
 	equal(t, bodies(file), "for local|[local] for local again")
 }
 
+func TestWordsThatNoLocalAgentSeesAreNotLeftToOne(t *testing.T) {
+	r := dedicated(t)
+	_, err := r.Attach(t.Context(), "owner")
+	r.must(err)
+	r.notify("local", "done")
+	r.hear(r.text("thanks"), r.text("@Scuot deploy"), r.text("to staging"))
+	equal(t, r.seen(ask.ReplyQuery{}), "thanks")
+	for _, leftToLocal := range []bool{true, false, false} {
+		words, err := r.NextWords(t.Context())
+		r.must(err)
+		active, err := r.Active(t.Context(), words)
+		r.must(err)
+		equal(t, active.Local, leftToLocal)
+		r.must(r.Dispose(t.Context(), words, "", ""))
+	}
+}
+
 func TestAnIdiomIsAComment(t *testing.T) {
 	bothSetUps(t, func(t *testing.T, r *rig) {
 		q := r.open(permission("a"))

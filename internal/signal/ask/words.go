@@ -182,7 +182,7 @@ func (d *Desk) NextWords(ctx context.Context) (Words, error) {
 type Activity struct {
 	// Chats are the hub's chats that were on Signal shortly before.
 	Chats []string
-	// Local says that an agent without a hub was, too.
+	// Local says that an agent without a hub was, too, and that it can see the words.
 	Local bool
 	// NewerPosts says that an agent posted after the words were written and before they arrived.
 	NewerPosts bool
@@ -199,7 +199,8 @@ func (d *Desk) Active(ctx context.Context, w Words) (active Activity, err error)
 	}
 	const crossed = `EXISTS (SELECT 1 FROM ask_crossings WHERE post = ask_posts.id)`
 	active.Local, err = value[bool](ctx, d.mirror, `SELECT 1 FROM ask_posts WHERE began BETWEEN $1 AND $2 AND chat = $3
-		AND session <> '' AND NOT `+crossed+` LIMIT 1`, since, written, w.Chat)
+		AND session <> '' AND NOT `+crossed+`
+		AND NOT EXISTS (SELECT 1 FROM ask_seen WHERE chat = $3 AND ts = $4 AND kind = $5) LIMIT 1`, since, written, w.Chat, w.Sent, seenForHub)
 	if err != nil {
 		return Activity{}, err
 	}

@@ -46,12 +46,14 @@ func (a *Agent) Check(ctx context.Context, since string) (Count, error) {
 	} else if after, err = parseCursor(a.ID(), since); err == nil {
 		tally, err = a.hub.store.CountArrived(ctx, a.ID(), after)
 	}
-	// A cursor that the inbox has reached cannot be from the future, which spares most polls a query.
-	if err == nil && after > tally.Head {
-		_, err = a.hub.readCursor(ctx, a.self.OwnerID, a.ID(), since)
-	}
 	if err != nil {
 		return Count{}, err
+	}
+	// A cursor at the inbox's head is a good one, which spares most polls a query.
+	if since != "" && after != tally.Head {
+		if _, err := a.hub.readCursor(ctx, a.self.OwnerID, a.ID(), since); err != nil {
+			return Count{}, err
+		}
 	}
 	if err := a.admitCheck(); err != nil {
 		return Count{}, err

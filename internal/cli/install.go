@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wigwag-mcp/wigwag/internal/hosts/install"
+	"github.com/wigwag-mcp/wigwag/internal/settings"
 	"github.com/wigwag-mcp/wigwag/internal/signal/tools"
 	"github.com/wigwag-mcp/wigwag/plugin"
 )
@@ -68,6 +69,12 @@ func installHost(ctx context.Context, c *call, req install.Request) (err error) 
 			return err
 		}
 		done, next = fmt.Sprintf("%s is on the hub as %q.", req.Host.Title, agent), "Restart it here, and tell it to call get_briefing."
+	}
+	if req.Project == "" {
+		setup.Owner = settings.DefaultRecipient.Get(c.values)
+		if err := c.checkSettings(); err != nil {
+			return err
+		}
 	}
 	setup.Plugin = plugin.Files
 	if hooks, _ := c.cmd.Flags().GetBool("hooks"); c.cmd.Flags().Changed("hooks") {

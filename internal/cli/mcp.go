@@ -28,6 +28,7 @@ func mcpCommand() *cobra.Command {
 				return err
 			}
 			kit.AskOwnerOnly, _ = c.cmd.Flags().GetBool("ask-owner-only")
+			kit.GuardAsk = newAskGuard(kit).check
 			standIn, err := c.lendReceiver(kit)
 			if err != nil {
 				return err
@@ -49,7 +50,7 @@ func mcpCommand() *cobra.Command {
 	}
 	settings.AddFlags(cmd.Flags(), selectionSpecs...)
 	settings.AddFlags(cmd.Flags(), kitSpecs...)
-	cmd.Flags().Bool("ask-owner-only", false, "refuse an ask tool's recipient, for a host that runs those tools unasked")
+	cmd.Flags().Bool("ask-owner-only", false, "refuse an ask tool's recipient, for a host that runs those tools unasked; always on after an install")
 	cmd.Flags().Bool("stdio", true, "accepted; there is no other transport")
 	return cmd
 }

@@ -23,6 +23,8 @@ type Host struct {
 	folder folder
 	// wholeHost says that it has no settings per project, so all of it joins a hub as one agent.
 	wholeHost bool
+	// seesArguments says that its plugin asks before a call with a recipient, so it has no rules by name.
+	seesArguments bool
 	// noHub is the next step where nothing can be written for a hub.
 	noHub string
 }
@@ -36,8 +38,8 @@ func All() []Host {
 		{Name: "antigravity", Title: "Antigravity", aliases: []string{"agy", "antigravitycli", "googleantigravity"}, describe: antigravity},
 		{Name: "gemini-cli", Title: "Gemini CLI", aliases: []string{"gemini"}, describe: gemini, folder: folder{"GEMINI_CLI_HOME", ""}},
 		{Name: "opencode", Title: "OpenCode", aliases: []string{"opencode1", "opencode2", "opencodev1", "opencodev2"}, describe: openCode,
-			folder: folder{"XDG_CONFIG_HOME", ".config"}},
-		{Name: "hermes", Title: "Hermes Agent", describe: hermes, folder: folder{"HERMES_HOME", ".hermes"}, wholeHost: true},
+			folder: folder{"XDG_CONFIG_HOME", ".config"}, seesArguments: true},
+		{Name: "hermes", Title: "Hermes Agent", describe: hermes, folder: folder{"HERMES_HOME", ".hermes"}, wholeHost: true, seesArguments: true},
 		{Name: "claude-desktop", Title: "Claude Desktop", aliases: []string{"claudeapp"}, describe: claudeDesktop,
 			noHub: "Add the hub's public address, followed by /mcp/shared, under Settings, Connectors. Then paste the agent's setup message into a chat."},
 		{Name: "cursor", Title: "Cursor", describe: cursor},

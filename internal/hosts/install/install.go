@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
+
+	"github.com/wigwag-mcp/wigwag/internal/secret"
 )
 
 // Request says where to install, or to uninstall.
@@ -30,6 +32,8 @@ type Setup struct {
 	Plugin fs.FS
 	// Serve is wigwag's arguments for the Signal tools. With them, Asks must reach nobody but the owner unasked.
 	Serve []string
+	// Owner is the owner's number, if the install's own settings give one. See [Rules.IsOwner].
+	Owner string
 	// Endpoint and Key are the hub's.
 	Endpoint, Key string
 	// Reads and Asks name the tools that run unasked, and Writes the others.
@@ -43,6 +47,9 @@ func Install(ctx context.Context, req Request, setup Setup) (Report, error) {
 	return perform(ctx, req, func(r *run) error {
 		if setup.Hooks != nil {
 			r.mine.Hooks = *setup.Hooks
+		}
+		if setup.Owner != "" {
+			r.mine.OwnerDigest = secret.Digest(setup.Owner)
 		}
 		if err := r.claimKey(setup.Key); err != nil {
 			return err
@@ -118,5 +125,7 @@ func dataDir() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("find the home folder: %w; set it", err)
 	}
-	return filepath.Join(home, ".local", "share", "wigwag"), nil
+	return usualDataDir(home), nil
 }
+
+func usualDataDir(home string) string { return filepath.Join(home, ".local", "share", "wigwag") }

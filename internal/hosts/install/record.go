@@ -23,9 +23,11 @@ type record struct {
 
 type installed struct {
 	scope
-	Hooks     bool     `json:"hooks,omitempty"`
-	KeyDigest string   `json:"key_digest,omitempty"`
-	Changes   []change `json:"changes"`
+	Hooks     bool   `json:"hooks,omitempty"`
+	KeyDigest string `json:"key_digest,omitempty"`
+	// OwnerDigest stands for [Setup.Owner].
+	OwnerDigest string   `json:"owner_digest,omitempty"`
+	Changes     []change `json:"changes"`
 	// Begun is saved before a change is made, so that a crash leaves nothing that wigwag does not know as its own.
 	Begun *change `json:"begun,omitempty"`
 }

@@ -20,6 +20,13 @@ var (
 		"A write that was under way may have been saved, so check before you repeat it.")
 )
 
+// ErrReplaced marks a database whose files changed under the process, for which Replaced is shown.
+var (
+	ErrReplaced = errors.New("the database's files changed while wigwag had them open")
+	Replaced    = New(Internal, "wigwag's database file was moved, deleted or replaced while it ran, so it saves nothing more. "+
+		"Put the right file in its place and restart wigwag.")
+)
+
 // The drivers' errors, by their methods, so that this package needs neither driver.
 type (
 	sqliteError interface {
@@ -32,11 +39,14 @@ type (
 	}
 )
 
-// OfStorage explains a full disk, a failing one or a damaged database, and is nil for any other error.
+// OfStorage explains a full disk, a failing one, or a damaged or replaced database, and is nil for any other error.
 //
 // It is for doors. Below them such errors stay internal, since code there takes
 // an [Error] for a refusal, and would not try again.
 func OfStorage(err error) *Error {
+	if errors.Is(err, ErrReplaced) {
+		return Replaced
+	}
 	if e, ok := errors.AsType[sqliteError](err); ok {
 		const ioErr, corrupt, full, notADatabase = 10, 11, 13, 26
 		switch e.Code() & 0xff {

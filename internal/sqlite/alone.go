@@ -14,9 +14,12 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/schema"
 )
 
-// ReadAlone runs read on an existing, up-to-date database, which it cannot change.
+// UseAlone runs use on an existing, up-to-date database, whose commits are durable.
 // It refuses one that another process has open, and any [Open] waits until it is done.
-func ReadAlone(ctx context.Context, path string, s schema.Schema, read func(*sql.DB) error) (err error) {
+func UseAlone(ctx context.Context, path string, s schema.Schema, use func(*sql.DB) error) (err error) {
+	if err := CheckLog(path); err != nil {
+		return err
+	}
 	if path, err = filepath.EvalSymlinks(path); err != nil {
 		return err
 	}
@@ -27,12 +30,12 @@ func ReadAlone(ctx context.Context, path string, s schema.Schema, read func(*sql
 	} else if !alone {
 		return fault.New(fault.Conflict, "another wigwag has %s open; stop `wigwag serve`, and its service if it has one, and try again", path)
 	}
-	db, err := OpenBare(path, "mode=ro")
+	db, err := OpenBare(path, "mode=rw&_pragma=busy_timeout(10000)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)")
 	if err != nil {
 		return err
 	}
 	if err := s.Require(ctx, db, goose.DialectSQLite3); err != nil {
 		return errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
-	return errors.Join(read(db), db.Close())
+	return errors.Join(use(db), db.Close())
 }

@@ -1,12 +1,14 @@
 // Package sqlite opens a database file that several processes share.
 //
 // Reads use a pool. Writes go through one connection, and those that arrive
-// together share one commit. A [DB] is safe for concurrent use.
+// together share one commit. If the files are moved or replaced meanwhile, all
+// later work fails, and the new files are left alone. A [DB] is safe for concurrent use.
 package sqlite
 
 import (
 	"context"
 	"database/sql"
+	sqldriver "database/sql/driver"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,7 +19,7 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // the driver
+	driver "modernc.org/sqlite"
 
 	"github.com/wigwag-mcp/wigwag/internal/schema"
 )
@@ -34,6 +36,7 @@ type DB struct {
 	writePool *sql.DB
 	reads     *statements
 	writer    *writer
+	guard     *guard
 }
 
 // Open opens or creates the database at path, private to the user, and
@@ -48,6 +51,9 @@ func Open(ctx context.Context, path string, s schema.Schema, pragmas ...string) 
 }
 
 func (db *DB) open(ctx context.Context, path string, s schema.Schema, pragmas []string) (err error) {
+	if err := CheckLog(path); err != nil {
+		return err
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -70,23 +76,44 @@ func (db *DB) open(ctx context.Context, path string, s schema.Schema, pragmas []
 		return err
 	}
 	db.lock = fileLock{flock.New(db.Path + ".lock")}
-	db.reads, db.writer = &statements{source: db.readPool}, startWriter(db.writePool)
-	if db.isReady(ctx, s) {
-		return nil
+	if !db.isReady(ctx, s) {
+		if err := db.prepare(ctx, s); err != nil {
+			return err
+		}
 	}
-	if err := s.Ensure(ctx, db.writePool, goose.DialectSQLite3, db.lock); err != nil {
+	if db.guard, err = startGuard(db.Path); err != nil {
 		return err
 	}
-	// Only now, because it writes to the file, which may have been refused.
-	return useWAL(ctx, db.writePool)
+	db.reads, db.writer = &statements{source: db.readPool}, startWriter(db.writePool, db.guard)
+	return nil
 }
 
 // isReady reports whether there is nothing to prepare or refuse. It asks a
-// reader, so that a process that only reads pays for one connection.
+// reader, so that a process that only reads opens no connection for writing.
 func (db *DB) isReady(ctx context.Context, s schema.Schema) bool {
+	if err := db.lock.Share(ctx); err != nil {
+		return false
+	}
+	if err := s.Require(ctx, db.readPool, goose.DialectSQLite3); err != nil {
+		return false
+	}
 	var mode string
-	return db.lock.Share(ctx) == nil && s.Require(ctx, db.readPool, goose.DialectSQLite3) == nil &&
-		db.readPool.QueryRowContext(ctx, "PRAGMA journal_mode").Scan(&mode) == nil && mode == "wal"
+	if err := db.readPool.QueryRowContext(ctx, "PRAGMA journal_mode").Scan(&mode); err != nil {
+		return false
+	}
+	inFile, err := readFileMark(db.Path)
+	return err == nil && mode == "wal" && inFile.id != 0
+}
+
+func (db *DB) prepare(ctx context.Context, s schema.Schema) error {
+	if err := s.Ensure(ctx, db.writePool, goose.DialectSQLite3, db.lock); err != nil {
+		return err
+	}
+	// Only now, because these write to the file, which may have been refused.
+	if err := ensureMark(ctx, db.writePool, db.Path); err != nil {
+		return err
+	}
+	return useWAL(ctx, db.writePool)
 }
 
 // CreatePrivate creates an empty file that only the user can read. SQLite
@@ -102,15 +129,37 @@ func CreatePrivate(path string) error {
 
 // OpenBare opens a file with no lock, migration or writer. options is the query of SQLite's URI.
 func OpenBare(path, options string) (*sql.DB, error) {
-	return sql.Open("sqlite", "file:"+url.PathEscape(filepath.ToSlash(path))+"?"+options)
+	return sql.Open("sqlite", fileURI(path, options))
+}
+
+func fileURI(path, options string) string {
+	return "file:" + url.PathEscape(filepath.ToSlash(path)) + "?" + options
+}
+
+// guardedConnector makes no connection to a file that has taken the place of ours.
+type guardedConnector struct {
+	sqldriver.Connector
+	db *DB
+}
+
+func (c guardedConnector) Connect(ctx context.Context) (sqldriver.Conn, error) {
+	// There is no guard yet while the database is being opened.
+	if c.db.guard != nil {
+		if err := c.db.guard.check(); err != nil {
+			return nil, err
+		}
+	}
+	return c.Connector.Connect(ctx)
 }
 
 func (db *DB) pool(size int, pragmas ...string) (*sql.DB, error) {
-	options := url.Values{"_pragma": append([]string{"busy_timeout(10000)"}, pragmas...)}
-	pool, err := OpenBare(db.Path, options.Encode())
+	// mode=rw does not create a file that has gone.
+	options := url.Values{"mode": {"rw"}, "_pragma": append([]string{"busy_timeout(10000)"}, pragmas...)}
+	connector, err := driver.NewConnector(fileURI(db.Path, options.Encode()))
 	if err != nil {
 		return nil, err
 	}
+	pool := sql.OpenDB(guardedConnector{connector, db})
 	pool.SetMaxOpenConns(size)
 	pool.SetMaxIdleConns(size)
 	return pool, nil
@@ -136,6 +185,9 @@ func MayBeSlow(ctx context.Context) context.Context { return context.WithValue(c
 // QueryContext reads what has been committed. Once started it runs to its end, unless
 // it [MayBeSlow]: watching ctx takes two goroutines, which cost more than a look-up.
 func (db *DB) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	if err := db.guard.knownLoss(); err != nil {
+		return nil, err
+	}
 	if ctx.Err() == nil && ctx.Value(slowKey{}) == nil {
 		ctx = context.WithoutCancel(ctx)
 	}
@@ -143,15 +195,31 @@ func (db *DB) QueryContext(ctx context.Context, query string, args ...any) (*sql
 }
 
 // Snapshot starts a read that sees the database at one moment. Roll it back when done.
-func (db *DB) Snapshot(ctx context.Context) (*sql.Tx, error) { return db.readPool.BeginTx(ctx, nil) }
+func (db *DB) Snapshot(ctx context.Context) (*sql.Tx, error) {
+	if err := db.Check(); err != nil {
+		return nil, err
+	}
+	return db.readPool.BeginTx(ctx, nil)
+}
+
+// Check fails if the files were moved, deleted, replaced or overwritten since
+// they were opened. Every write does this by itself.
+func (db *DB) Check() error { return db.guard.check() }
 
 // Close waits for the writes under way and closes the database.
 func (db *DB) Close() error {
 	var errs []error
+	pools := []*sql.DB{db.readPool, db.writePool}
 	if db.writer != nil {
 		errs = append(errs, db.writer.stop())
+		// The last connection to close moves the log into the file, unless it is the anchor.
+		if db.guard.knownLoss() == nil {
+			pools = []*sql.DB{db.guard.anchor, db.readPool, db.writePool}
+		} else {
+			pools = []*sql.DB{db.readPool, db.writePool, db.guard.anchor}
+		}
 	}
-	for _, pool := range []*sql.DB{db.readPool, db.writePool} {
+	for _, pool := range pools {
 		if pool != nil {
 			errs = append(errs, pool.Close())
 		}

@@ -1,13 +1,16 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"log/slog"
 	"runtime/debug"
 	"slices"
 	"sync"
+	"time"
 )
 
 // Durability says what a finished write survives.
@@ -20,7 +23,11 @@ const (
 	Relaxed Durability = "NORMAL"
 )
 
-const maxBatch = 128
+const (
+	maxBatch = 128
+	// patrolEvery is how often the files are checked while nothing is written.
+	patrolEvery = time.Second
+)
 
 // ErrClosed is returned by a write that comes after [DB.Close].
 var ErrClosed = errors.New("the database is closed")
@@ -70,6 +77,8 @@ type job struct {
 // writer owns the writing connection, on a goroutine of its own.
 type writer struct {
 	pool       *sql.DB
+	guard      *guard
+	rescued    bool
 	tx         *Tx
 	conn       *sql.Conn
 	durability Durability
@@ -78,8 +87,8 @@ type writer struct {
 	stop       func() error
 }
 
-func startWriter(pool *sql.DB) *writer {
-	w := &writer{pool: pool, jobs: make(chan *job), quit: make(chan struct{})}
+func startWriter(pool *sql.DB, g *guard) *writer {
+	w := &writer{pool: pool, guard: g, jobs: make(chan *job), quit: make(chan struct{})}
 	var running sync.WaitGroup
 	running.Go(w.run)
 	w.stop = sync.OnceValue(func() error {
@@ -104,13 +113,21 @@ func (w *writer) connect() (err error) {
 }
 
 func (w *writer) run() {
+	patrol := time.NewTicker(patrolEvery)
+	defer patrol.Stop()
 	for {
 		select {
 		case <-w.quit:
+			w.patrol()
 			return
+		case <-patrol.C:
+			w.patrol()
 		case first := <-w.jobs:
 			batch := w.gather(first)
 			err := w.commit(batch)
+			if err != nil {
+				err = w.explain(err)
+			}
 			for _, j := range batch {
 				if err != nil {
 					j.err = err
@@ -119,6 +136,30 @@ func (w *writer) run() {
 			}
 		}
 	}
+}
+
+// explain puts the loss of the files in the place of whichever error it caused.
+func (w *writer) explain(err error) error {
+	w.patrol()
+	return cmp.Or(w.guard.knownLoss(), err)
+}
+
+// patrol checks the files. If they are lost, it saves what can be saved at
+// once, because the process may well be killed before it closes them.
+func (w *writer) patrol() {
+	_ = w.guard.check() // Only a loss matters here, and the guard keeps that.
+	lost := w.guard.loss.Load()
+	if lost == nil {
+		return
+	}
+	// Our descriptors follow a moved file, and still reach a deleted log.
+	if w.conn != nil && !lost.overwritten && !w.rescued {
+		w.rescued = true
+		if err := checkpoint(w.conn); err != nil {
+			slog.Error("could not move the latest writes into the database's file", "error", err)
+		}
+	}
+	w.guard.setLogAside()
 }
 
 func (w *writer) gather(first *job) []*job {
@@ -136,6 +177,9 @@ func (w *writer) gather(first *job) []*job {
 
 // commit leaves each job's own error in the job, and returns one that fails them all.
 func (w *writer) commit(batch []*job) (err error) {
+	if err := w.guard.knownLoss(); err != nil {
+		return err
+	}
 	if err := w.connect(); err != nil {
 		return err
 	}
@@ -162,7 +206,7 @@ func (w *writer) commit(batch []*job) (err error) {
 		if err := w.call(batch[0]); err != nil {
 			return err
 		}
-		return w.exec("COMMIT")
+		return w.end()
 	}
 	for _, j := range batch {
 		if err := w.exec("SAVEPOINT job"); err != nil {
@@ -178,7 +222,11 @@ func (w *writer) commit(batch []*job) (err error) {
 			return err
 		}
 	}
-	return w.exec("COMMIT")
+	return w.end()
+}
+
+func (w *writer) end() error {
+	return w.guard.commit(w.conn, func() error { return w.exec("COMMIT") })
 }
 
 // call recovers, because nobody above this goroutine can.

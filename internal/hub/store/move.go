@@ -15,7 +15,7 @@ import (
 // Move copies the hub in a SQLite file, which nobody may have open, to a PostgreSQL database that holds no data.
 // It compares every row before its one commit, and returns how many each table has. The file is only read.
 func Move(ctx context.Context, path, url string) (rows map[string]int64, err error) {
-	err = sqlite.ReadAlone(ctx, path, hubSchema(), func(source *sql.DB) error {
+	err = sqlite.UseAlone(ctx, path, hubSchema(), func(source *sql.DB) error {
 		target, err := dialPostgres(ctx, url)
 		if err != nil {
 			return err

@@ -53,6 +53,9 @@ func Open(ctx context.Context, path string, options Options) (*Mirror, error) {
 // OpenExisting is [Open], but gives a not_found fault if there is no mirror.
 func OpenExisting(ctx context.Context, path string, options Options) (*Mirror, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		if err := sqlite.CheckLog(path); err != nil {
+			return nil, err
+		}
 		return nil, errNeverRun
 	}
 	return Open(ctx, path, options)

@@ -8,21 +8,23 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/shellword"
 )
 
 func agentCommand() *cobra.Command {
 	return family("agent", "Add and manage the agents on your hub",
 		agentAddCommand(),
-		ownersCommand("list", "List your agents", cobra.NoArgs, listAgents),
-		ownersCommand("rotate NAME", "Give an agent a new key; the old one stops at once", cobra.ExactArgs(1), rotateKey),
-		ownersCommand("disable NAME", "Turn an agent's key off", cobra.ExactArgs(1), disableAgent),
-		ownersCommand("remove NAME", "Remove an agent; what it wrote stays", cobra.ExactArgs(1), removeAgent),
+		ownersCommand("list", "List your agents", cobra.NoArgs, store.Read, listAgents),
+		ownersCommand("rotate NAME", "Give an agent a new key; the old one stops at once", cobra.ExactArgs(1), store.Change, rotateKey),
+		ownersCommand("disable NAME", "Turn an agent's key off", cobra.ExactArgs(1), store.Change, disableAgent),
+		ownersCommand("remove NAME", "Remove an agent; what it wrote stays", cobra.ExactArgs(1), store.Change, removeAgent),
 	)
 }
 
 func agentAddCommand() *cobra.Command {
 	var agent hub.NewAgent
-	cmd := ownersCommand("add NAME", "Add an agent and print its setup message", cobra.ExactArgs(1),
+	cmd := ownersCommand("add NAME", "Add an agent and print its setup message", cobra.ExactArgs(1), store.Create,
 		func(ctx context.Context, c *call, owner *hub.Owner) error {
 			agent.Name = c.args[0]
 			setup, err := owner.AddAgent(ctx, agent)
@@ -65,7 +67,7 @@ func listAgents(ctx context.Context, c *call, owner *hub.Owner) error {
 		}
 		return []string{a.Name, a.StateLabel, localTime(a.LastSeenAt), cmp.Or(a.Method, "-"), lastWake}
 	}
-	text := table("NAME\tSTATE\tLAST SEEN\tNOTICES BY\tLAST WAKE CALL", agents, row, "No agents yet. Add one with `wigwag agent add NAME`.")
+	text := table("NAME\tSTATE\tLAST SEEN\tNOTICES BY\tLAST WAKE CALL", agents, row, "No agents yet. Add one with "+c.adviseOwner("agent add NAME")+".")
 	return c.print(map[string]any{"agents": agents}, text+describeMailFaults(agents))
 }
 
@@ -82,7 +84,8 @@ func disableAgent(ctx context.Context, c *call, owner *hub.Owner) error {
 	if err != nil {
 		return err
 	}
-	return c.print(agent, "The key of "+agent.Name+" is off. `wigwag agent rotate` makes a new one.")
+	rotate := c.adviseOwner("agent rotate " + shellword.Quote(agent.Name))
+	return c.print(agent, "The key of "+agent.Name+" is off. "+rotate+" makes a new one.")
 }
 
 func removeAgent(ctx context.Context, c *call, owner *hub.Owner) error {

@@ -2,10 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -18,16 +14,13 @@ func backupCommand() *cobra.Command {
 }
 
 func backup(ctx context.Context, c *call) error {
-	// Opening would make a new hub there, and a typo in a nightly job would then back up nothing.
-	if location := c.hubLocation(); c.values.Err() == nil && !store.IsPostgres(location) {
-		if file, err := os.Stat(location); errors.Is(err, fs.ErrNotExist) || err == nil && file.Size() == 0 {
-			return fmt.Errorf("there is no hub at %s; give the --db or --state-dir that `wigwag serve` uses", location)
-		}
-	}
-	return c.withHub(ctx, hub.Options{}, func(_ *hub.Hub, s *store.Store) error {
+	return c.withHub(ctx, store.Read, hub.Options{}, func(_ *hub.Hub, s *store.Store) error {
 		if err := s.Backup(ctx, c.args[0]); err != nil {
 			return err
 		}
-		return c.print(map[string]string{"file": c.args[0]}, "Saved "+c.args[0]+". `wigwag serve --db` opens it.")
+		restored := c.hubPlace()
+		restored.db = c.args[0]
+		return c.print(map[string]string{"file": c.args[0]},
+			"Saved "+c.args[0]+". To restore it, stop the hub and run `wigwag serve"+restored.flags().Exact+"`.")
 	})
 }

@@ -41,16 +41,18 @@ func examine(ctx context.Context, c *call) error {
 	return nil
 }
 
-// examinedHub is the database that this run names or, failing that, the one that the hub's service was given.
-func (c *call) examinedHub() string {
-	s, err := service.FindHub()
-	if err != nil || c.values.IsSet(settings.DB.Spec) || c.values.IsSet(settings.StateDir.Spec) {
-		return c.hubLocation()
+// examinedHub is the hub that this run names or, failing that, the one that the hub's service was given.
+func (c *call) examinedHub() doctor.Hub {
+	place := c.hubPlace()
+	examined := doctor.Hub{Location: c.hubLocation(), StateDir: c.hubStateDir()}
+	named := c.values.IsSet(settings.DB.Spec) || c.values.IsSet(settings.StateDir.Spec)
+	if s, err := service.FindHub(); err == nil && !named {
+		place.stateDir, place.db = s.Flag(settings.StateDir.Name), s.Flag(settings.DB.Name)
+		examined.StateDir = cmp.Or(place.stateDir, examined.StateDir)
+		examined.Location = cmp.Or(place.db, hubFileIn(examined.StateDir))
 	}
-	if dir := s.Flag(settings.StateDir.Name); dir != "" {
-		return cmp.Or(s.Flag(settings.DB.Name), hubFileIn(dir))
-	}
-	return cmp.Or(s.Flag(settings.DB.Name), c.hubLocation())
+	examined.Flags = place.flags().Exact
+	return examined
 }
 
 // checkToolSettings says why `wigwag mcp` would refuse the choice of tools or chats.

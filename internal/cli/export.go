@@ -8,10 +8,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
 func exportCommand() *cobra.Command {
-	return ownersCommand("export", "Print every message of your chats as JSON Lines", cobra.NoArgs,
+	return ownersCommand("export", "Print every message of your chats as JSON Lines", cobra.NoArgs, store.Read,
 		func(ctx context.Context, c *call, owner *hub.Owner) error {
 			out := bufio.NewWriter(c.cmd.OutOrStdout())
 			return cmp.Or(owner.Export(ctx, out), out.Flush())

@@ -6,11 +6,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
 func groupCommand() *cobra.Command {
 	return family("group", "Make group chats",
-		ownersCommand("add NAME AGENT...", "Make a group of you and some of your agents", cobra.MinimumNArgs(2), addGroup))
+		ownersCommand("add NAME AGENT...", "Make a group of you and some of your agents", cobra.MinimumNArgs(2), store.Change, addGroup))
 }
 
 func addGroup(ctx context.Context, c *call, owner *hub.Owner) error {

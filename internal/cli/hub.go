@@ -21,9 +21,9 @@ func hubCommand(use, short string, args cobra.PositionalArgs, fn func(context.Co
 }
 
 // ownersCommand is a [hubCommand] that acts for one owner.
-func ownersCommand(use, short string, args cobra.PositionalArgs, fn func(context.Context, *call, *hub.Owner) error) *cobra.Command {
+func ownersCommand(use, short string, args cobra.PositionalArgs, access store.Access, fn func(context.Context, *call, *hub.Owner) error) *cobra.Command {
 	return hubCommand(use, short, args, func(ctx context.Context, c *call) error {
-		return c.withHub(ctx, hub.Options{}, func(h *hub.Hub, _ *store.Store) error {
+		return c.withHub(ctx, access, hub.Options{}, func(h *hub.Hub, _ *store.Store) error {
 			owner, err := h.LocalOwner(ctx, settings.Owner.Get(c.values))
 			if err != nil {
 				return err
@@ -42,8 +42,16 @@ func (c *call) hubLocation() string {
 
 func hubFileIn(stateDir string) string { return filepath.Join(stateDir, "hub.db") }
 
+// hubStateDir is empty where there is no home folder. A hub whose database is named runs without one.
+func (c *call) hubStateDir() string {
+	if !c.values.IsSet(settings.StateDir.Spec) && settings.StateDir.Check(c.values) != nil {
+		return ""
+	}
+	return settings.StateDir.Get(c.values)
+}
+
 // withHub opens the hub for fn, with the limits that the settings give.
-func (c *call) withHub(ctx context.Context, options hub.Options, fn func(*hub.Hub, *store.Store) error) error {
+func (c *call) withHub(ctx context.Context, access store.Access, options hub.Options, fn func(*hub.Hub, *store.Store) error) error {
 	options.Limits = hub.Limits{
 		CallsPer10m:     settings.CallsPer10m.Get(c.values),
 		MessagesPerHour: settings.MessagesPerHour.Get(c.values),
@@ -52,13 +60,17 @@ func (c *call) withHub(ctx context.Context, options hub.Options, fn func(*hub.Hu
 		MaxGroups:       settings.MaxGroups.Get(c.values),
 	}
 	options.MailAddress = settings.MailAddress.Get(c.values)
-	location := c.hubLocation()
+	options.Flags = c.hubPlace().flags()
+	location, stateDir := c.hubLocation(), c.hubStateDir()
 	if err := c.checkSettings(); err != nil {
 		return err
 	}
-	s, err := store.Open(ctx, location)
+	s, err := store.OpenWith(ctx, location, store.OpenOptions{Access: access, StateDir: stateDir})
 	if err != nil {
-		return err
+		return c.explainRefusedHub(err)
+	}
+	if err := c.tellOfRestore(ctx, s); err != nil {
+		return errors.Join(err, s.Close())
 	}
 	return errors.Join(fn(hub.New(s, options), s), s.Close())
 }

@@ -12,13 +12,14 @@ import (
 
 func ownerCommand() *cobra.Command {
 	return family("owner", "Sign in, make API tokens, and add other owners",
-		ownersCommand("login", "Print a one-time sign-in link", cobra.NoArgs, login),
+		ownersCommand("login", "Print a one-time sign-in link", cobra.NoArgs, store.Change, login),
 		tokenCommand(),
-		ownersCommand("credentials", "List your signed-in browsers and API tokens", cobra.NoArgs, listCredentials),
-		ownersCommand("revoke ID", "End a sign-in or API token", cobra.ExactArgs(1), revoke),
-		ownersCommand("rename NAME", "Change the name that your agents see", cobra.ExactArgs(1), renameOwner),
+		ownersCommand("credentials", "List your signed-in browsers and API tokens", cobra.NoArgs, store.Read, listCredentials),
+		ownersCommand("revoke ID", "End a sign-in or API token", cobra.ExactArgs(1), store.Change, revoke),
+		ownersCommand("rename NAME", "Change the name that your agents see", cobra.ExactArgs(1), store.Create, renameOwner),
 		hubCommand("add NAME", "Add an owner, who shares nothing with the others", cobra.ExactArgs(1), addOwner),
 		hubCommand("list", "List the hub's owners", cobra.NoArgs, listOwners),
+		enableSecretsCommand(),
 	)
 }
 
@@ -36,7 +37,7 @@ func login(ctx context.Context, c *call, owner *hub.Owner) error {
 
 func tokenCommand() *cobra.Command {
 	var label string
-	cmd := ownersCommand("token", "Print a new token for the JSON API", cobra.NoArgs, func(ctx context.Context, c *call, owner *hub.Owner) error {
+	cmd := ownersCommand("token", "Print a new token for the JSON API", cobra.NoArgs, store.Create, func(ctx context.Context, c *call, owner *hub.Owner) error {
 		token, err := owner.NewToken(ctx, label)
 		if err != nil {
 			return err
@@ -56,7 +57,7 @@ func listCredentials(ctx context.Context, c *call, owner *hub.Owner) error {
 		return []string{h.ID, h.Kind, localTime(h.CreatedAt), localTime(h.LastUsedAt), h.Label}
 	}
 	return c.print(map[string]any{"credentials": held},
-		table("ID\tKIND\tMADE\tLAST USED\tLABEL", held, row, "You are signed in nowhere. Run `wigwag owner login`."))
+		table("ID\tKIND\tMADE\tLAST USED\tLABEL", held, row, "You are signed in nowhere. Run "+c.adviseOwner("owner login")+"."))
 }
 
 func revoke(ctx context.Context, c *call, owner *hub.Owner) error {
@@ -75,7 +76,7 @@ func renameOwner(ctx context.Context, c *call, owner *hub.Owner) error {
 }
 
 func addOwner(ctx context.Context, c *call) error {
-	return c.withHub(ctx, hub.Options{}, func(h *hub.Hub, _ *store.Store) error {
+	return c.withHub(ctx, store.Create, hub.Options{}, func(h *hub.Hub, _ *store.Store) error {
 		owner, err := h.AddOwner(ctx, c.args[0])
 		if err != nil {
 			return err
@@ -94,12 +95,12 @@ func addOwner(ctx context.Context, c *call) error {
 }
 
 func listOwners(ctx context.Context, c *call) error {
-	return c.withHub(ctx, hub.Options{}, func(h *hub.Hub, _ *store.Store) error {
+	return c.withHub(ctx, store.Read, hub.Options{}, func(h *hub.Hub, _ *store.Store) error {
 		owners, err := h.Owners(ctx)
 		if err != nil {
 			return err
 		}
 		row := func(p hub.Profile) []string { return []string{p.Name, p.ID} }
-		return c.print(map[string]any{"owners": owners}, table("NAME\tID", owners, row, "No owners yet. `wigwag serve` makes the first."))
+		return c.print(map[string]any{"owners": owners}, table("NAME\tID", owners, row, ""))
 	})
 }

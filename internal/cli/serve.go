@@ -39,7 +39,7 @@ func serve(ctx context.Context, c *call) error {
 		return err
 	}
 	options := hub.Options{Waker: wake.New(allow), Pusher: push.New(allow), Mailer: relay, Retention: settings.MessageDays.Get(c.values), Log: log}
-	return c.withHub(ctx, options, func(h *hub.Hub, s *store.Store) error {
+	return c.withHub(ctx, store.Create, options, func(h *hub.Hub, s *store.Store) error {
 		listening, stop := context.WithCancel(context.WithoutCancel(ctx))
 		defer stop()
 		if err := s.Listen(listening); err != nil {
@@ -52,7 +52,7 @@ func serve(ctx context.Context, c *call) error {
 		if err := h.SaveMailAddress(ctx); err != nil {
 			return err
 		}
-		defer watchMailbox(ctx, h, mailbox, log)()
+		defer watchMailboxOnceOn(ctx, h, mailbox, log)()
 		return c.withBridge(ctx, h, log, func() error {
 			if err := announce(ctx, c, h, srv); err != nil {
 				return err
@@ -81,7 +81,7 @@ func announce(ctx context.Context, c *call, h *hub.Hub, srv *server.Server) erro
 	}
 	text += "\n"
 	if link.URL == "" {
-		return c.print(result, text+"To sign in on a browser, run `wigwag owner login`.")
+		return c.print(result, text+"To sign in on a browser, run `"+h.SignInCommand(hub.WithLocalCaller(ctx))+"`.")
 	}
 	return c.print(result, text+describeLink(link))
 }

@@ -48,8 +48,7 @@ type Report struct {
 type Subject struct {
 	Values *settings.Values
 	Home   label.Home
-	// Hub is the location of the hub's database, which need not exist.
-	Hub string
+	Hub    Hub
 	// Account, if set, is the only label to check.
 	Account string
 	// Quick leaves out reading the databases through, which takes longer as they grow.

@@ -8,13 +8,22 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/service"
 	"github.com/wigwag-mcp/wigwag/internal/sqlite"
 )
 
+// Hub says where the hub is. It need not exist.
+type Hub struct {
+	Location, StateDir string
+	// Flags lead a command to it.
+	Flags string
+}
+
 // checkHub says nothing where there is no sign of a hub.
-func (e *exam) checkHub(ctx context.Context, location string) {
+func (e *exam) checkHub(ctx context.Context, h Hub) {
+	location := h.Location
 	s, err := service.FindHub()
 	installed := err == nil && s.Installed()
 	if installed {
@@ -22,15 +31,20 @@ func (e *exam) checkHub(ctx context.Context, location string) {
 		e.judgeService(ctx, "hub service", s, "Install wigwag, then "+again, "Read `"+s.Log+"`, mend what it names, and "+again)
 	}
 	if store.IsPostgres(location) {
-		e.add(Note, "hub", "Its database is PostgreSQL, which is not checked here.",
+		e.add(Note, "hub", "Its database is PostgreSQL, which is not read through here.",
 			"`wigwag health` asks a running hub. If the database is damaged, `wigwag migrate` a backup into a new one.")
 	} else if e.checkFile(ctx, "hub", location, "put your last backup in its place, and start the hub") {
 		e.checkDisk(filepath.Dir(location))
 	}
+	e.checkRestore(ctx, h)
 }
 
 // checkFile reads a SQLite database through, and reports whether there is one.
 func (e *exam) checkFile(ctx context.Context, check, path, restore string) (exists bool) {
+	if refusal, refused := fault.As(sqlite.CheckLog(path)); refused {
+		e.add(Problem, check, "Its database cannot be opened.", refusal.Message+".")
+		return true
+	}
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return false
 	} else if e.quick {

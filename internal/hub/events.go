@@ -14,7 +14,7 @@ const eventBatch = 100
 // ErrDraining ends a [Stream] because this process is stopping. Resume from the last cursor.
 var ErrDraining = errors.New("the hub is stopping")
 
-var errEventsGone = fault.Invalid("That cursor is over %d events old, and those are no longer kept. "+
+var errEventsGone = fault.Invalid("That cursor is from before a restore, or over %d events old, and those are no longer kept. "+
 	"Start without one, and read your state again.", KeptEvents)
 
 // Stream is an owner's events, in order and with no gap. It is for one goroutine.

@@ -78,6 +78,7 @@ func (h *Hub) Run(ctx context.Context) {
 	running.Go(func() { h.saveSightingsRegularly(ctx) })
 	running.Go(func() { h.saveReceiptsSoon(ctx) })
 	running.Go(func() { h.tidyRegularly(ctx) })
+	running.Go(func() { h.postHeldMails(ctx) })
 	if h.waker != nil {
 		running.Go(func() { h.deliver(ctx, h.wakeCourier()) })
 	}
@@ -103,11 +104,8 @@ func (h *Hub) Draining() bool {
 	}
 }
 
-// Ping fails if the database cannot be read.
-func (h *Hub) Ping(ctx context.Context) error {
-	_, err := h.store.Settings(ctx)
-	return err
-}
+// Ping fails if the database cannot be read, or its file was replaced.
+func (h *Hub) Ping(ctx context.Context) error { return h.store.Ping(ctx) }
 
 func (h *Hub) nowMilli() int64 { return h.now().UnixMilli() }
 

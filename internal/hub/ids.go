@@ -25,6 +25,8 @@ const cursorHeadLength = len("c00000000")
 var errBadCursor = fault.Invalid("That cursor did not come from this hub for you. " +
 	"Pass back the last cursor exactly as you got it, or leave it out to start afresh.")
 
+var errUndoneCursor = fault.Invalid("The hub was restored from a backup that is older than that cursor. Leave the cursor out to start afresh.")
+
 func parseCursor(holderID, cursor string) (int64, error) {
 	cursor = strings.TrimSpace(cursor)
 	seq, err := strconv.ParseInt(cursor[min(cursorHeadLength, len(cursor)):], 16, 64)
@@ -39,13 +41,14 @@ func (h *Hub) readCursor(ctx context.Context, ownerID, holderID, cursor string) 
 	if err != nil {
 		return 0, err
 	}
-	owner, err := h.store.Owner(ctx, ownerID)
+	sequence, err := h.store.Sequence(ctx, ownerID)
 	if err != nil {
 		return 0, err
 	}
-	// It is from the future once a backup has been restored.
-	if seq > owner.Seq {
-		return 0, errBadCursor
+	// A number that this database never drew is from a time that a restore has undone.
+	jumpedOver := sequence.JumpedFrom < seq && seq < sequence.JumpedTo
+	if jumpedOver || seq > sequence.Last {
+		return 0, errUndoneCursor
 	}
 	return seq, nil
 }

@@ -244,6 +244,8 @@ func (o *Owner) agentInfo(a store.Agent) AgentInfo {
 	switch {
 	case a.KeyDigest == "":
 		info.State, info.StateLabel = AgentDisabled, "Key turned off"
+	case a.KeyIsOff():
+		info.State, info.StateLabel = AgentDisabled, "Key off since a restore"
 	case a.KeyUsed:
 		info.State, info.StateLabel = AgentConnected, "Connected directly"
 	case a.Mail.Address != "":

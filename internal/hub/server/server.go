@@ -87,7 +87,12 @@ func (s *Server) open(ctx context.Context, c Config) error {
 		return mux
 	}
 	everything := agentRoutes()
-	everything.Handle("/", web.Handler(s.hub, c.Log))
+	owners := web.Handler(s.hub, c.Log)
+	// With --agent-listen, the public URL leads there instead.
+	if public == "" || c.AgentListen != "" {
+		owners = markLocalCallers(owners)
+	}
+	everything.Handle("/", owners)
 	s.addProbes(everything)
 	if s.Local, err = s.addDoor("--listen", c.Listen, public, everything, c.Log); err != nil {
 		return err

@@ -71,6 +71,9 @@ func (r Reader) KeyHolder(ctx context.Context, keyDigest string) (KeyHolder, err
 
 // SaveAgent adds or changes an agent.
 func (tx *Tx) SaveAgent(ctx context.Context, a Agent) error {
+	if err := tx.noteAgentChange(ctx, a); err != nil {
+		return err
+	}
 	seq, err := tx.addEvent(ctx, EventAgent, a.ID)
 	if err != nil {
 		return err
@@ -99,7 +102,12 @@ func (tx *Tx) DeleteAgent(ctx context.Context, id string) error {
 		return err
 	}
 	tx.Announce(id)
-	return tx.exec(ctx, "delete agent", `DELETE FROM agents WHERE id = $1 AND owner_id = $2`, id, tx.ownerID)
+	deleted, err := all(ctx, tx.db, "delete agent", (*agentSecrets).fields,
+		`DELETE FROM agents WHERE id = $1 AND owner_id = $2 RETURNING `+agentSecretColumns, id, tx.ownerID)
+	for _, agent := range deleted {
+		tx.noteRevoked(agent.keyDigest, agent.wakeDigest())
+	}
+	return err
 }
 
 func (tx *Tx) TouchAgent(ctx context.Context, id string, at int64) error {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/wigwag-mcp/wigwag/internal/durable"
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/sqlite"
 )
@@ -19,8 +20,47 @@ var tables = []string{"settings", "owners", "credentials", "chats", "agents", "m
 	"former_names", "held_mails"}
 
 // Backup writes the hub as it is at one moment to a new SQLite file, whichever
-// database it is in. The file appears whole or not at all.
+// database it is in, and marks that file as a backup. The file appears whole or not at all.
 func (s *Store) Backup(ctx context.Context, path string) error {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	noteFolder := s.stateDir
+	if file := s.engine.file(); file != "" {
+		noteFolder = filepath.Dir(file)
+	}
+	removeAbandoned(noteFolder)
+	removeAbandoned(filepath.Dir(path))
+
+	if err := checkBackupName(path); err != nil {
+		return err
+	}
+	if err := s.requireOwner(ctx); err != nil {
+		return err
+	}
+	scratch, err := newScratch(filepath.Dir(path), noteFolder)
+	if err != nil {
+		return fault.Invalid("cannot write beside %s (%v); name a file in a folder that you can write to", path, errors.Unwrap(err))
+	}
+	defer scratch.remove()
+
+	built := filepath.Join(scratch.folder, scratchFile)
+	if err := s.copyTo(ctx, built); err != nil {
+		return err
+	}
+	// Closing folds the log into the file. It stays, silently, if the disk is full.
+	if _, err := os.Stat(built + "-wal"); err == nil {
+		return fmt.Errorf("the backup could not be finished; check the free space beside %s", path)
+	}
+	if err := os.Rename(built, path); err != nil {
+		return err
+	}
+	durable.SyncFolder(filepath.Dir(path))
+	return nil
+}
+
+func checkBackupName(path string) error {
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		return fault.New(fault.Conflict, "%s is in the way; name a file that does not exist", path)
 	}
@@ -28,23 +68,16 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	if log, err := os.Stat(path + "-wal"); err == nil && log.Size() > 0 {
 		return fault.New(fault.Conflict, "%s-wal is left from another database, and would spoil the backup; move it away, or name another file", path)
 	}
-	if owners, err := s.Owners(ctx); err != nil {
-		return err
-	} else if len(owners) == 0 {
-		return fault.New(fault.NotFound, "there is no hub in that database, so nothing was saved; give the --db that `wigwag serve` uses")
-	}
-	scratch, err := os.MkdirTemp(filepath.Dir(path), ".wigwag-backup")
-	if err != nil {
-		return fault.Invalid("cannot write beside %s (%v); name a file in a folder that you can write to", path, errors.Unwrap(err))
-	}
-	defer os.RemoveAll(scratch)
+	return nil
+}
 
+func (s *Store) copyTo(ctx context.Context, path string) error {
 	source, err := s.engine.snapshot(ctx)
 	if err != nil {
 		return fmt.Errorf("start backup: %w", err)
 	}
 	defer func() { _ = source.Rollback() }()
-	target, err := sqlite.Open(ctx, filepath.Join(scratch, "hub.db"), hubSchema())
+	target, err := sqlite.Open(ctx, path, hubSchema())
 	if err != nil {
 		return err
 	}
@@ -54,23 +87,11 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 				return fmt.Errorf("copy %s: %w", table, err)
 			}
 		}
-		return nil
+		_, err := tx.ExecContext(ctx, saveSetting, backupSetting, yes)
+		return err
 	})
-	if err := errors.Join(err, target.Close()); err != nil {
-		return err
-	}
-	// Closing folds the log into the file. It stays, silently, if the disk is full.
-	if _, err := os.Stat(target.Path + "-wal"); err == nil {
-		return fmt.Errorf("the backup could not be finished; check the free space beside %s", path)
-	}
-	if err := os.Rename(target.Path, path); err != nil {
-		return err
-	}
-	// The new name must outlast a power cut too. Windows and some file systems cannot sync a folder.
-	if folder, err := os.Open(filepath.Dir(path)); err == nil {
-		_, _ = folder.Sync(), folder.Close()
-	}
-	return nil
+	// A file that was overwritten meanwhile would have given a mix of two databases.
+	return errors.Join(err, target.Close(), s.engine.check())
 }
 
 func copyTable(ctx context.Context, from querier, to execer, table string) error {

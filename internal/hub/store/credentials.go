@@ -41,8 +41,9 @@ func (tx *Tx) AddCredential(ctx context.Context, c Credential) error {
 // DeleteCredential returns [ErrNotFound] unless it was this call that deleted it.
 func (tx *Tx) DeleteCredential(ctx context.Context, id string) error {
 	tx.Announce(tx.ownerID)
-	_, err := one(ctx, tx.db, "delete credential", scanString,
-		`DELETE FROM credentials WHERE id = $1 AND owner_id = $2 RETURNING id`, id, tx.ownerID)
+	digest, err := one(ctx, tx.db, "delete credential", scanString,
+		`DELETE FROM credentials WHERE id = $1 AND owner_id = $2 RETURNING digest`, id, tx.ownerID)
+	tx.noteRevoked(digest)
 	return err
 }
 
@@ -52,5 +53,8 @@ func (tx *Tx) TouchCredential(ctx context.Context, id string, at int64) error {
 
 // DeleteCredentials deletes all of the owner's credentials of one kind.
 func (tx *Tx) DeleteCredentials(ctx context.Context, kind string) error {
-	return tx.exec(ctx, "delete credentials", `DELETE FROM credentials WHERE owner_id = $1 AND kind = $2`, tx.ownerID, kind)
+	digests, err := all(ctx, tx.db, "delete credentials", scanString,
+		`DELETE FROM credentials WHERE owner_id = $1 AND kind = $2 RETURNING digest`, tx.ownerID, kind)
+	tx.noteRevoked(digests...)
+	return err
 }

@@ -46,16 +46,34 @@ type postgresEngine struct {
 	outageEnded atomic.Int64
 }
 
-func openPostgres(ctx context.Context, url string) (engine, error) {
+func openPostgres(ctx context.Context, url string, access Access) (engine, error) {
 	e, err := dialPostgres(ctx, url)
 	if err != nil {
 		return nil, err
 	}
-	if err := e.prepare(ctx); err != nil {
+	if access != Create {
+		err = e.requireTables(ctx)
+	}
+	if err == nil {
+		err = e.prepare(ctx)
+	}
+	if err != nil {
 		_ = e.close()
 		return nil, err
 	}
 	return e, nil
+}
+
+// requireTables fails with [ErrNoHub] where preparing would make the first ones.
+func (e *postgresEngine) requireTables(ctx context.Context) error {
+	var found bool
+	if err := e.lock.conn.QueryRow(ctx, `SELECT to_regclass($1) IS NOT NULL`, hubSchema().Table).Scan(&found); err != nil {
+		return fmt.Errorf("look for the hub's tables: %w", err)
+	}
+	if !found {
+		return ErrNoHub
+	}
+	return nil
 }
 
 // dialPostgres connects, and changes nothing.
@@ -186,6 +204,10 @@ func (e *postgresEngine) snapshot(ctx context.Context) (*sql.Tx, error) {
 	}
 	return tx, nil
 }
+
+func (e *postgresEngine) file() string { return "" }
+
+func (e *postgresEngine) check() error { return nil }
 
 func (e *postgresEngine) close() error {
 	_ = e.lock.conn.Close(context.Background())

@@ -22,7 +22,12 @@ type sqliteEngine struct {
 	listening    atomic.Bool
 }
 
-func openSQLite(ctx context.Context, path string) (engine, error) {
+func openSQLite(ctx context.Context, path string, access Access) (engine, error) {
+	if access != Create {
+		if err := requireFile(path); err != nil {
+			return nil, err
+		}
+	}
 	// What retention removes must not linger in free pages.
 	db, err := sqlite.Open(ctx, path, hubSchema(), "secure_delete(1)")
 	if err != nil {
@@ -70,5 +75,9 @@ func (e *sqliteEngine) listen(ctx context.Context, w *watchers) error {
 }
 
 func (e *sqliteEngine) snapshot(ctx context.Context) (*sql.Tx, error) { return e.Snapshot(ctx) }
+
+func (e *sqliteEngine) file() string { return e.Path }
+
+func (e *sqliteEngine) check() error { return e.Check() }
 
 func (e *sqliteEngine) close() error { return errors.Join(e.Close(), e.listenerLock.Close()) }

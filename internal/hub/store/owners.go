@@ -29,6 +29,14 @@ func (r Reader) OwnerByName(ctx context.Context, name string) (Owner, error) {
 	return one(ctx, r.q, "find owner", (*Owner).fields, selectOwners+`WHERE name_key = $1`, fold.Name(name))
 }
 
+// Sequence is where an owner's sequence stands, and how it jumped at the last restore.
+type Sequence struct{ Last, JumpedFrom, JumpedTo int64 }
+
+func (r Reader) Sequence(ctx context.Context, ownerID string) (Sequence, error) {
+	return one(ctx, r.q, "read sequence", func(s *Sequence) []any { return []any{&s.Last, &s.JumpedFrom, &s.JumpedTo} },
+		`SELECT seq, jumped_from, jumped_to FROM owners WHERE id = $1`, ownerID)
+}
+
 // Owners lists everyone, in no order.
 func (r Reader) Owners(ctx context.Context) ([]Owner, error) {
 	return all(ctx, r.q, "list owners", (*Owner).fields, selectOwners)

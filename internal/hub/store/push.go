@@ -1,16 +1,30 @@
 package store
 
-import "context"
+import (
+	"context"
+
+	"github.com/wigwag-mcp/wigwag/internal/secret"
+)
 
 // PushSubscription is where one signed-in browser takes notifications, with the keys to encrypt them.
 type PushSubscription struct{ CredentialID, Endpoint, P256dh, Auth string }
+
+const subscriptionColumns = `credential_id, endpoint, p256dh, auth`
+
+func (p *PushSubscription) fields() []any {
+	return []any{&p.CredentialID, &p.Endpoint, &p.P256dh, &p.Auth}
+}
+
+// digest stands for the subscription in the record of revocations.
+func (p PushSubscription) digest() string {
+	return secret.Digest(p.CredentialID + " " + p.Endpoint + " " + p.Auth)
+}
 
 // PushSubscription finds the subscription of a credential that has not expired by now.
 func (r Reader) PushSubscription(ctx context.Context, now int64, credentialID string) (PushSubscription, error) {
 	const q = `SELECT p.credential_id, p.endpoint, p.p256dh, p.auth FROM push_subscriptions p JOIN credentials c ON c.id = p.credential_id
 		WHERE p.credential_id = $1 AND (c.expires_at = 0 OR c.expires_at > $2)`
-	return one(ctx, r.q, "read push subscription",
-		func(p *PushSubscription) []any { return []any{&p.CredentialID, &p.Endpoint, &p.P256dh, &p.Auth} }, q, credentialID, now)
+	return one(ctx, r.q, "read push subscription", (*PushSubscription).fields, q, credentialID, now)
 }
 
 // Subscribers lists the ids of the owner's credentials that have a subscription.
@@ -23,6 +37,7 @@ func (tx *Tx) SavePushSubscription(ctx context.Context, p PushSubscription) erro
 	if err := tx.DeletePushSubscriptions(ctx, p.CredentialID, p.Endpoint); err != nil {
 		return err
 	}
+	tx.noteReissued(p.digest())
 	return tx.exec(ctx, "save push subscription",
 		`INSERT INTO push_subscriptions (credential_id, owner_id, endpoint, p256dh, auth) VALUES ($1, $2, $3, $4, $5)`,
 		p.CredentialID, tx.ownerID, p.Endpoint, p.P256dh, p.Auth)
@@ -30,6 +45,10 @@ func (tx *Tx) SavePushSubscription(ctx context.Context, p PushSubscription) erro
 
 // DeletePushSubscriptions deletes those of the owner with this credential or this endpoint. Either may be empty.
 func (tx *Tx) DeletePushSubscriptions(ctx context.Context, credentialID, endpoint string) error {
-	return tx.exec(ctx, "delete push subscription",
-		`DELETE FROM push_subscriptions WHERE owner_id = $1 AND (credential_id = $2 OR endpoint = $3)`, tx.ownerID, credentialID, endpoint)
+	const q = `DELETE FROM push_subscriptions WHERE owner_id = $1 AND (credential_id = $2 OR endpoint = $3) RETURNING ` + subscriptionColumns
+	deleted, err := all(ctx, tx.db, "delete push subscription", (*PushSubscription).fields, q, tx.ownerID, credentialID, endpoint)
+	for _, subscription := range deleted {
+		tx.noteRevoked(subscription.digest())
+	}
+	return err
 }

@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/wigwag-mcp/wigwag/internal/sqlite"
 )
@@ -23,15 +25,20 @@ func (s *Store) SaveSettings(ctx context.Context, settings map[string]string) er
 		if err := s.engine.lockHub(ctx, tx.db); err != nil {
 			return err
 		}
-		for name, value := range settings {
-			const q = `INSERT INTO settings (name, value) VALUES ($1, $2)
-				ON CONFLICT (name) DO UPDATE SET value = excluded.value`
-			if err := tx.exec(ctx, "save setting", q, name, value); err != nil {
-				return err
-			}
-		}
-		return nil
+		return tx.saveSettings(ctx, settings)
 	})
+}
+
+const saveSetting = `INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value`
+
+func (tx *Tx) saveSettings(ctx context.Context, settings map[string]string) error {
+	// In one order, so that two writers cannot each wait for the other's row.
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		if err := tx.exec(ctx, "save setting", saveSetting, name, settings[name]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // SaveSettingOnce stores a setting unless it has a value, which another process may just have given it.

@@ -14,6 +14,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/wigwag-mcp/wigwag/internal/hub/store/record"
 	"github.com/wigwag-mcp/wigwag/internal/schema"
 	"github.com/wigwag-mcp/wigwag/internal/sqlite"
 )
@@ -39,6 +40,10 @@ type engine interface {
 	// listen passes other processes' topics to w until ctx ends.
 	listen(ctx context.Context, w *watchers) error
 	snapshot(ctx context.Context) (*sql.Tx, error)
+	// file is the real path of a SQLite database, and empty for PostgreSQL.
+	file() string
+	// check fails if that file is no longer the one that was opened.
+	check() error
 	close() error
 }
 
@@ -47,6 +52,12 @@ type Store struct {
 	Reader
 	engine   engine
 	watchers watchers
+
+	stateDir string
+	restored bool
+	// heads is told of each commit that advances an owner's sequence in this timeline.
+	heads    record.Folder
+	timeline string
 }
 
 // IsPostgres tells a PostgreSQL URL from the path of a SQLite file.
@@ -54,22 +65,24 @@ func IsPostgres(location string) bool {
 	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
 }
 
-// Open opens and migrates the database at a path or a postgres:// URL.
-func Open(ctx context.Context, location string) (*Store, error) {
-	open := openSQLite
-	if IsPostgres(location) {
-		open = openPostgres
-	}
-	e, err := open(ctx, location)
-	if err != nil {
-		return nil, err
-	}
-	return &Store{Reader: Reader{e}, engine: e}, nil
-}
-
 // Listen makes commits of other processes reach [Store.Watch], until ctx ends.
 // Only one process at a time can listen to a SQLite file.
-func (s *Store) Listen(ctx context.Context) error { return s.engine.listen(ctx, &s.watchers) }
+func (s *Store) Listen(ctx context.Context) error {
+	if err := s.engine.listen(ctx, &s.watchers); err != nil {
+		return err
+	}
+	go s.watchForSplit(ctx)
+	return nil
+}
+
+// Ping fails if the database cannot be read, or is no longer the one that was opened.
+func (s *Store) Ping(ctx context.Context) error {
+	if err := s.engine.check(); err != nil {
+		return err
+	}
+	_, err := s.Settings(ctx)
+	return err
+}
 
 // Close closes the database.
 func (s *Store) Close() error { return s.engine.close() }
@@ -81,6 +94,9 @@ type Tx struct {
 	ownerID string
 	seq     int64
 	topics  []string
+	// secrets go into the record before the commit, and heads after it.
+	secrets record.Changes
+	heads   map[string]int64
 }
 
 // Update runs fn under the owner's lock. What it did survives power loss, or,
@@ -126,18 +142,27 @@ func (tx *Tx) AsOwner(ctx context.Context, ownerID string, fn func(*Tx) error) e
 		return err
 	}
 	tx.Announce(ownerID)
+	tx.heads[ownerID] = tx.seq
 	return tx.exec(ctx, "advance sequence", `UPDATE owners SET seq = $2 WHERE id = $1`, ownerID, tx.seq)
 }
 
 func (s *Store) write(ctx context.Context, durability sqlite.Durability, fn func(*Tx) error) error {
 	var tx *Tx
 	err := s.engine.write(ctx, durability, func(db execer) ([]string, error) {
-		tx = &Tx{Reader: Reader{db}, db: db}
-		err := fn(tx)
-		return tx.topics, err
+		tx = &Tx{Reader: Reader{db}, db: db, heads: map[string]int64{}}
+		if err := fn(tx); err != nil {
+			return nil, err
+		}
+		if err := s.site().recordRevocations(ctx, tx); err != nil {
+			return nil, err
+		}
+		return tx.topics, nil
 	})
 	if err != nil {
 		return err
+	}
+	for ownerID, seq := range tx.heads {
+		s.heads.AdvanceHead(ownerID, s.timeline, seq)
 	}
 	s.watchers.wake(tx.topics)
 	return nil

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -134,8 +135,9 @@ func TestBackupHoldsEveryRow(t *testing.T) {
 		if err := h.Store.Backup(ctx, path); !fault.Is(err, fault.Conflict) {
 			t.Errorf("overwriting gave %v", err)
 		}
-		restored := hubtest.Start(t, path)
-		want, got := hubtest.Dump(t, h.Location), hubtest.Dump(t, restored.Location)
+		want, got := hubtest.Dump(t, h.Location), hubtest.Dump(t, path)
+		got["settings"] = slices.DeleteFunc(got["settings"], func(row string) bool { return row == "is_backup yes" })
+		want["settings"] = slices.DeleteFunc(want["settings"], func(row string) bool { return row == "is_backup " })
 		for table, rows := range want {
 			if len(rows) == 0 || !reflect.DeepEqual(got[table], rows) {
 				t.Errorf("%s: got %v, want %v and some", table, got[table], rows)

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
+	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/settings"
+)
+
+const enableSecrets = "owner enable-secrets"
+
+func enableSecretsCommand() *cobra.Command {
+	cmd := hubCommand("enable-secrets", "Turn on the keys, tokens and sign-ins that a restore left off", cobra.NoArgs, turnSecretsOn)
+	cmd.Flags().Lookup(settings.Owner.Name).Usage = "turn on only those of the owner with this `NAME`"
+	return cmd
+}
+
+func turnSecretsOn(ctx context.Context, c *call) error {
+	return c.withHub(ctx, store.Change, hub.Options{}, func(h *hub.Hub, _ *store.Store) error {
+		turnedOn, err := h.TurnSecretsOn(ctx, settings.Owner.Get(c.values))
+		if err != nil {
+			return err
+		}
+		if turnedOn == (store.SecretsOff{}) {
+			return c.print(turnedOn, "No secret was off.")
+		}
+		return c.print(turnedOn, "The secrets are on again ("+turnedOn.String()+").")
+	})
+}
+
+// tellOfRestore writes to standard error, since the command's own result may be JSON.
+func (c *call) tellOfRestore(ctx context.Context, s *store.Store) error {
+	if s.WasRestored() {
+		c.cmd.PrintErrln("This database is a restored backup. Requests that were pending in it have expired, and no earlier approval will be delivered.")
+	}
+	// Only the first command tells of secrets that are off, and `serve` at each start.
+	if !s.WasRestored() && c.cmd.Name() != "serve" {
+		return nil
+	}
+	if c.cmd.CommandPath() == "wigwag "+enableSecrets {
+		return nil
+	}
+	off, err := s.SecretsOff(ctx, "")
+	if err != nil {
+		return err
+	}
+	if off != (store.SecretsOff{}) {
+		c.cmd.PrintErr(fmt.Sprintf("Secrets are off (%s), since this state folder has no full record of what was revoked after the backup.\n"+
+			"Revoke, disable or replace those that must stay dead. Then turn on the others with %s.\n", off, c.advise(enableSecrets)))
+	}
+	return nil
+}
+
+// watchMailboxOnceOn is watchMailbox, but leaves the mail where it is while
+// an agent's addresses are off. Reading it then would refuse it for good.
+func watchMailboxOnceOn(ctx context.Context, h *hub.Hub, mailbox *mail.Server, log *slog.Logger) (stop func()) {
+	if mailbox == nil {
+		return func() {}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		if !h.AwaitMailAddresses(ctx) {
+			return
+		}
+		defer watchMailbox(ctx, h, mailbox, log)()
+		<-ctx.Done()
+	}()
+	return func() {
+		cancel()
+		<-stopped
+	}
+}

@@ -1,0 +1,104 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/hub/store/record"
+	"github.com/wigwag-mcp/wigwag/internal/sqlite"
+)
+
+// Access says what a process may do to a database.
+type Access int
+
+const (
+	// Create makes a hub where there is none.
+	Create Access = iota
+	// Change needs a hub that exists.
+	Change
+	// Read needs one too. It upgrades an older format, but leaves a backup a backup, and makes no folder.
+	Read
+)
+
+// OpenOptions say how to open a database.
+type OpenOptions struct {
+	Access Access
+	// StateDir, unless empty, is the folder for the hub's [record].
+	StateDir string
+}
+
+// ErrNoHub says that a database is not there, or has no owner.
+var ErrNoHub = fault.New(fault.NotFound, "there is no hub in that database; give the --db or --state-dir that `wigwag serve` uses")
+
+// Open is [OpenWith] that may create, and has no state folder of its own.
+func Open(ctx context.Context, location string) (*Store, error) {
+	return OpenWith(ctx, location, OpenOptions{})
+}
+
+// OpenWith opens and migrates the database at a path or a postgres:// URL.
+// Unless it only reads, it first makes a restored backup safe to use.
+// It fails with a [*MovedError] for a file whose hub has moved.
+func OpenWith(ctx context.Context, location string, o OpenOptions) (*Store, error) {
+	s := &Store{stateDir: o.StateDir}
+	var err error
+	if IsPostgres(location) {
+		s.engine, err = openPostgres(ctx, location, o.Access)
+	} else {
+		s.engine, err = openSQLite(ctx, location, o.Access)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.Reader = Reader{s.engine}
+	if err := s.admit(ctx, o.Access); err != nil {
+		_ = s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Store) admit(ctx context.Context, access Access) error {
+	if err := s.refuseMoved(ctx); err != nil {
+		return err
+	}
+	if access != Create {
+		if err := s.requireOwner(ctx); err != nil {
+			return err
+		}
+	}
+	if access == Read {
+		return nil
+	}
+	return s.reconcile(ctx)
+}
+
+func (s *Store) site() site { return site{file: s.engine.file(), own: record.In(s.stateDir)} }
+
+func (r Reader) requireOwner(ctx context.Context) error {
+	owners, err := one(ctx, r.q, "count owners", scanInt, `SELECT count(*) FROM owners`)
+	if err != nil {
+		return err
+	}
+	if owners == 0 {
+		return ErrNoHub
+	}
+	return nil
+}
+
+// requireFile fails with [ErrNoHub] where opening would make a new database.
+func requireFile(path string) error {
+	file, err := os.Stat(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err == nil && file.Size() > 0 {
+		return nil
+	}
+	if err := sqlite.CheckLog(path); err != nil {
+		return err
+	}
+	return ErrNoHub
+}

@@ -2,6 +2,10 @@ package hub
 
 import (
 	"context"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
 	"strings"
 	"time"
 
@@ -17,6 +21,9 @@ const (
 	SessionLifetime = 90 * 24 * time.Hour
 
 	maxCredentials = 1_000
+
+	// sealKeySetting holds the key of [Hub.SessionSeal].
+	sealKeySetting = "session_seal_key"
 )
 
 // A credentialKind is one way for an owner to prove who they are.
@@ -48,6 +55,34 @@ func (h *Hub) SignInWithToken(ctx context.Context, token string) (*Owner, error)
 // SignInWithSession checks the secret that [Hub.RedeemSignInLink] returned.
 func (h *Hub) SignInWithSession(ctx context.Context, session string) (*Owner, error) {
 	return h.signIn(ctx, sessionKind, session, errNotSignedIn)
+}
+
+// SessionSeal returns the second half of a browser's sign-in. Only this hub can
+// compute it from the session's secret, and the secret cannot be found from it.
+func (h *Hub) SessionSeal(ctx context.Context, session string) (string, error) {
+	key, err := h.ensureSealKey(ctx)
+	if err != nil {
+		return "", err
+	}
+	mac := hmac.New(sha256.New, []byte(key))
+	mac.Write([]byte(session))
+	return hex.EncodeToString(mac.Sum(nil)), nil
+}
+
+func (h *Hub) ensureSealKey(ctx context.Context) (string, error) {
+	settings, err := h.store.Settings(ctx)
+	if err != nil {
+		return "", err
+	}
+	if key := settings[sealKeySetting]; key != "" {
+		return key, nil
+	}
+	if err := h.store.SaveSettingOnce(ctx, sealKeySetting, rand.Text()); err != nil {
+		return "", err
+	}
+	// Another replica may have saved its key first.
+	settings, err = h.store.Settings(ctx)
+	return settings[sealKeySetting], err
 }
 
 // CheckSignInLink says whom a link's token would sign in, without spending it.

@@ -22,8 +22,8 @@ type hubAt struct {
 	url string
 }
 
-// cookie starts a [probe.As] that is a browser's.
-const cookie = "wigwag_session="
+// asBrowser is the [probe.As] of a browser that sends these headers.
+func asBrowser(header http.Header) string { return string(must(json.Marshal(header))) }
 
 func (h hubAt) ask(p probe) any {
 	method, path, isRoute := strings.Cut(p.Call, " ")
@@ -33,8 +33,8 @@ func (h hubAt) ask(p probe) any {
 		return callTool(h.t, session, p)
 	}
 	header := http.Header{"Authorization": {"Bearer " + p.As}}
-	if strings.HasPrefix(p.As, cookie) {
-		header = http.Header{"Cookie": {p.As}}
+	if strings.HasPrefix(p.As, "{") {
+		header = decode[http.Header]([]byte(p.As))
 	}
 	_, _, body := fetch(h.t, method, h.url+"/api/v1"+path, header, p.With)
 	if path == "/export" {

@@ -108,7 +108,11 @@ func (e engine) replay(t *testing.T, r release, probes []probe) (answers []any) 
 	routes.Handle("/", web.Handler(h, logTo(t)))
 	server := httptest.NewServer(routes)
 	defer server.Close()
+	browser := signInAgain(t, h, server.URL, probes)
 	for _, p := range probes {
+		if usesLoneCookie(p) {
+			p.As = browser
+		}
 		if p.Call == "email" {
 			id := text(p.With["id"])
 			check(t, h.TakeMail(t.Context(), hub.IncomingMail{Token: p.As, From: text(p.With["from"]), Identity: id, Text: text(p.With["text"])}))

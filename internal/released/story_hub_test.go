@@ -55,8 +55,7 @@ func (m machine) useHub() []probe {
 	call(token, "PATCH /me", object{"instructions": "Be brief."})
 	var link struct{ URL string }
 	m.RunJSON(&link, "owner", "login")
-	_, signedIn, _ := fetch(t, http.MethodPost, link.URL, nil, nil)
-	browser, _, _ := strings.Cut(signedIn.Get("Set-Cookie"), ";")
+	browser := asBrowser(hubtest.SignIn(t, link.URL))
 	group := text(at(call(token, "POST /chats", object{"name": "Release 🚀", "agent_ids": []string{scout.AgentID, pilot.AgentID}}), "chat_id"))
 
 	// Calls to it fail, and so stay in the queue.

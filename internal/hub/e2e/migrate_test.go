@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"os"
 	"reflect"
@@ -43,16 +42,16 @@ func TestMigrateMovesAWorkingHub(t *testing.T) {
 	ada, cursor := r.connect(t, "Ada")
 	link := startWakeLink(t, func(calls int) bool { return calls == 1 })
 	link.set(t, r.agent(0, ada), ada.AgentID)
-	jar, _ := cookiejar.New(nil)
+	browser := hubtest.SignIn(t, r.serving[0].SignInURL)
 	signedIn := func(method, address string) int {
 		req, err := http.NewRequest(method, address, nil)
 		check(t, err)
-		res, err := (&http.Client{Jar: jar}).Do(req)
+		req.Header = browser
+		res, err := http.DefaultClient.Do(req)
 		check(t, err)
 		defer res.Body.Close()
 		return res.StatusCode
 	}
-	signedIn("POST", r.serving[0].SignInURL)
 	var asked hub.RequestState
 	check(t, r.agent(0, ada).tool("ask_owner", object{"question": "Which?", "options": []string{"ä", "b"}}, &asked))
 	events := eventsFromNow(t, r.owner(0))

@@ -8,8 +8,11 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
+	"net/http"
 	"strings"
+	"testing"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
@@ -61,4 +64,20 @@ func (b Browser) Decrypt(body []byte) (string, error) {
 		err = errors.New("no delimiter after the last record")
 	}
 	return text, err
+}
+
+// SignIn spends a sign-in link, and returns the headers that a browser then sends to the API.
+func SignIn(t testing.TB, link string) http.Header {
+	t.Helper()
+	request := testenv.Must(http.NewRequestWithContext(t.Context(), http.MethodPost, link, nil))
+	response, err := http.DefaultTransport.RoundTrip(request)
+	Check(t, err)
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		t.Fatalf("signing in gave %s", response.Status)
+	}
+	var granted struct{ Session string }
+	Check(t, json.NewDecoder(response.Body).Decode(&granted))
+	cookie := response.Cookies()[0]
+	return http.Header{"Wigwag-Session": {granted.Session}, "Cookie": {cookie.Name + "=" + cookie.Value}}
 }

@@ -47,7 +47,7 @@ func writeResult(w http.ResponseWriter, r *http.Request, result any) error {
 	return nil
 }
 
-// fail answers with err: as JSON in the API, and as a page elsewhere.
+// fail answers with err: as JSON to a program, and as a page to a person.
 func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	s.logInternal(r, err)
 	failure, ok := fault.As(err)
@@ -64,7 +64,8 @@ func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	if wait := failure.RetryAfter(); wait > 0 {
 		w.Header().Set("Retry-After", strconv.Itoa(int(wait.Seconds())))
 	}
-	if inAPI(r) {
+	// The sign-in page's script posts, and reads the answer.
+	if inAPI(r) || r.Method == http.MethodPost {
 		writeJSON(w, status, errorBody{failure})
 	} else {
 		s.render(w, status, "problem", failure)

@@ -1,73 +1,102 @@
 package web
 
 import (
+	"context"
 	"net/http"
-	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/hub"
 )
 
-const sessionCookie = "wigwag_session"
-
-var errNotBearer = fault.New(fault.Unauthenticated,
-	"Send an API token as \"Authorization: Bearer TOKEN\". `wigwag owner token` makes one.")
-
-// signIn finds the caller. A bearer token decides alone, so a bad one is never
-// saved by a cookie. Other schemes belong to a proxy in front of the hub.
-func (s *server) signIn(r *http.Request) (*hub.Owner, error) {
-	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return s.hub.SignInWithToken(r.Context(), token)
-	}
-	cookie, err := r.Cookie(sessionCookie)
-	if err != nil {
-		return nil, errNotBearer
-	}
-	return s.hub.SignInWithSession(r.Context(), cookie.Value)
+// newSession is what static/js/sign-in.js gets for a link.
+type newSession struct {
+	Session string `json:"session"`
+	// OwnerID and ChatIDs tell the browser which of its stored drafts and choices are this owner's.
+	OwnerID string   `json:"owner_id"`
+	ChatIDs []string `json:"chat_ids"`
 }
 
 // offerSignIn leaves the link unspent, because previews and mail scanners open links too.
 func (s *server) offerSignIn(w http.ResponseWriter, r *http.Request) {
 	profile, err := s.hub.CheckSignInLink(r.Context(), r.PathValue("token"))
-	if err != nil {
-		s.refuseLink(w, r, err)
-		return
+	switch {
+	case fault.Is(err, fault.Unauthenticated):
+		s.render(w, http.StatusGone, "link-refused", nil)
+	case err != nil:
+		s.fail(w, r, err)
+	default:
+		s.render(w, http.StatusOK, "sign-in", profile)
 	}
-	s.render(w, http.StatusOK, "sign-in", profile)
 }
 
 func (s *server) spendSignIn(w http.ResponseWriter, r *http.Request) {
-	own, err := s.ownerURL(r)
+	session, err := s.hub.RedeemSignInLink(r.Context(), r.PathValue("token"), r.UserAgent())
+	if refusal, ok := fault.As(err); ok && refusal.Code == fault.Unauthenticated {
+		writeJSON(w, http.StatusGone, errorBody{refusal})
+		return
+	}
+	if err == nil {
+		err = s.handOverSession(w, r, session)
+	}
 	if err != nil {
 		s.fail(w, r, err)
-		return
 	}
-	session, err := s.hub.RedeemSignInLink(r.Context(), r.PathValue("token"), r.UserAgent())
-	if err != nil {
-		s.refuseLink(w, r, err)
-		return
-	}
-	http.SetCookie(w, &http.Cookie{
-		Name: sessionCookie, Value: session, Path: "/", MaxAge: int(hub.SessionLifetime.Seconds()),
-		HttpOnly: true, Secure: own.Scheme == "https",
-		// Under Strict, a link to the hub from another app would open signed out.
-		SameSite: http.SameSiteLaxMode,
-	})
-	http.Redirect(w, r, "/", http.StatusSeeOther)
 }
 
-func (s *server) refuseLink(w http.ResponseWriter, r *http.Request, err error) {
-	if fault.Is(err, fault.Unauthenticated) {
-		s.render(w, http.StatusGone, "link-refused", nil)
-	} else {
-		s.fail(w, r, err)
+// handOverSession gives the browser both halves of a session, in place of the one that it had.
+func (s *server) handOverSession(w http.ResponseWriter, r *http.Request, session string) error {
+	answer, err := s.describeSession(r.Context(), session)
+	if err != nil {
+		return err
 	}
+	cookie, err := s.sealCookie(r, session)
+	if err != nil {
+		return err
+	}
+	if err := s.endReplacedSession(r); err != nil {
+		return err
+	}
+	clearCookie(w, r)
+	http.SetCookie(w, cookie)
+	return writeResult(w, r, answer)
+}
+
+func (s *server) describeSession(ctx context.Context, session string) (newSession, error) {
+	owner, err := s.hub.SignInWithSession(ctx, session)
+	if err != nil {
+		return newSession{}, err
+	}
+	profile, err := owner.Profile(ctx)
+	if err != nil {
+		return newSession{}, err
+	}
+	chats, err := owner.Chats(ctx)
+	if err != nil {
+		return newSession{}, err
+	}
+	answer := newSession{Session: session, OwnerID: profile.ID, ChatIDs: []string{}}
+	for _, chat := range chats {
+		answer.ChatIDs = append(answer.ChatIDs, chat.ID)
+	}
+	return answer, nil
+}
+
+// endReplacedSession signs out the session that the browser had until now, if any.
+// It asks for no seal: a session that has lost its cookie would still get notifications.
+func (s *server) endReplacedSession(r *http.Request) error {
+	owner, err := s.hub.SignInWithSession(r.Context(), r.Header.Get(sessionHeader))
+	if err == nil {
+		err = owner.SignOut(r.Context())
+	}
+	if fault.Is(err, fault.Unauthenticated) {
+		return nil
+	}
+	return err
 }
 
 func signOut(c call) (done, error) {
 	if err := c.owner.SignOut(c.ctx); err != nil {
 		return done{}, err
 	}
-	http.SetCookie(c.w, &http.Cookie{Name: sessionCookie, Path: "/", MaxAge: -1, HttpOnly: true, SameSite: http.SameSiteLaxMode})
+	clearCookie(c.w, c.r)
 	return done{}, nil
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"encoding/json"
 	"net/http"
 	"strings"
 	"testing"
@@ -14,14 +15,16 @@ func signInPath(c client) string {
 	return link[strings.Index(link, "/signin/"):]
 }
 
-// spend returns a client that has only the link's cookie.
+// spend returns a client that has only what the link gave.
 func spend(c client, path string) (client, *http.Cookie) {
 	c.t.Helper()
 	got := c.anonymous().fetch("POST", path, "")
-	equal(c.t, "the status of signing in", got.status, http.StatusSeeOther)
+	equal(c.t, "the status of signing in", got.status, http.StatusOK)
 	cookie, err := http.ParseSetCookie(got.header.Get("Set-Cookie"))
 	hubtest.Check(c.t, err)
-	return c.anonymous().with("Cookie", cookie.Name+"="+cookie.Value), cookie
+	var granted newSession
+	hubtest.Check(c.t, json.Unmarshal([]byte(got.body), &granted))
+	return c.anonymous().with("Cookie", cookie.Name+"="+cookie.Value).with(sessionHeader, granted.Session), cookie
 }
 
 func TestLinkSurvivesPreviewsAndWorksOnce(t *testing.T) {
@@ -33,7 +36,7 @@ func TestLinkSurvivesPreviewsAndWorksOnce(t *testing.T) {
 			equal(t, "a preview's cookie", preview.header.Get("Set-Cookie"), "")
 		}
 		browser, cookie := spend(c, path)
-		if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || cookie.Secure {
+		if !cookie.HttpOnly || cookie.SameSite != http.SameSiteStrictMode || cookie.Secure {
 			t.Errorf("the cookie over HTTP is %+v", cookie)
 		}
 		equal(t, "the owner", ok[hub.Profile](browser, "GET", "/me", "").Name, "Robin")
@@ -52,7 +55,8 @@ func TestLinkSurvivesPreviewsAndWorksOnce(t *testing.T) {
 func TestOnlyOwnersCredentialsOpenTheAPI(t *testing.T) {
 	eachDB(t, func(t *testing.T, h *hubtest.Hub, c client) {
 		key := h.Connect("Scout").Key
-		browser, _ := spend(c, signInPath(c))
+		browser, cookie := spend(c, signInPath(c))
+		session := browser.headers.Get(sessionHeader)
 		revoked := ok[hub.Token](c, "POST", "/tokens", `{"label": "old"}`)
 		equal(t, "credentials", len(ok[credentialList](c, "GET", "/credentials", "").Credentials), 3)
 		ok[done](c, "DELETE", "/credentials/"+revoked.ID, "")
@@ -63,12 +67,48 @@ func TestOnlyOwnersCredentialsOpenTheAPI(t *testing.T) {
 			c.with("Authorization", "Bearer "+key),
 			c.with("Authorization", "Bearer "+revoked.Token),
 			c.with("Authorization", "Bearer "+link),
-			c.anonymous().with("Cookie", sessionCookie+"="+key),
+			c.with("Authorization", "Bearer "+session),
+			c.with("Authorization", "Bearer "+cookie.Value),
+			c.anonymous().with("Cookie", browser.headers.Get("Cookie")),
+			c.anonymous().with(sessionHeader, session),
+			browser.with(sessionHeader, cookie.Value),
+			browser.with(sessionHeader, cookie.Value).with("Cookie", cookieName(cookie.Value)+"="+cookie.Value),
+			browser.with(sessionHeader, key).with("Cookie", cookieName(key)+"="+cookie.Value),
+			browser.with("Cookie", cookie.Name+"="+session),
+			browser.with("Cookie", cookie.Name+"="),
 			browser.with("Authorization", "Bearer "+key),
 		} {
 			for _, route := range routes() {
 				stranger.refused(401, "wigwag owner", route.method, strings.ReplaceAll(route.path, "{id}", "Scout"), "")
 			}
+		}
+	})
+}
+
+func TestHalvesOfTwoSignInsDoNotMix(t *testing.T) {
+	eachDB(t, func(t *testing.T, _ *hubtest.Hub, c client) {
+		browser, own := spend(c, signInPath(c))
+		_, other := spend(c, signInPath(c))
+		planted := own.Name + "=" + other.Value
+		browser.with("Cookie", planted).refused(401, "cookie", "GET", "/me", "")
+		ok[hub.Profile](browser.with("Cookie", planted+"; "+own.Name+"="+own.Value), "GET", "/me", "")
+	})
+}
+
+func TestSigningOutOrInAgainEndsTheSignInAndItsLinks(t *testing.T) {
+	eachDB(t, func(t *testing.T, _ *hubtest.Hub, c client) {
+		for how, end := range map[string]func(client){
+			"signing out":      func(browser client) { ok[done](browser, "POST", "/sign-out", "") },
+			"signing in again": func(browser client) { browser.fetch("POST", signInPath(c), "") },
+			"signing in again without the cookie": func(browser client) {
+				browser.with("Cookie", "").fetch("POST", signInPath(c), "")
+			},
+		} {
+			browser, _ := spend(c, signInPath(c))
+			unused := signInPath(browser)
+			end(browser)
+			browser.refused(401, "not signed in", "GET", "/me", "")
+			equal(t, "the unused link after "+how, c.anonymous().fetch("POST", unused, "").status, http.StatusGone)
 		}
 	})
 }

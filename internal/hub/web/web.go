@@ -44,20 +44,10 @@ func Handler(h *hub.Hub, log *slog.Logger) http.Handler {
 	return s.guard(s.mux)
 }
 
-func (s *server) serveApp(w http.ResponseWriter, r *http.Request) {
-	owner, err := s.signIn(r)
-	var profile hub.Profile
-	if err == nil {
-		profile, err = owner.Profile(r.Context())
-	}
-	switch {
-	case fault.Is(err, fault.Unauthenticated):
-		s.render(w, http.StatusOK, "signed-out", nil)
-	case err != nil:
-		s.fail(w, r, err)
-	default:
-		s.render(w, http.StatusOK, "app", profile)
-	}
+// serveApp gives everybody the same page, which holds no data. Only its script
+// can tell whether the browser is signed in.
+func (s *server) serveApp(w http.ResponseWriter, _ *http.Request) {
+	s.render(w, http.StatusOK, "app", nil)
 }
 
 func (s *server) serveUnknown(w http.ResponseWriter, r *http.Request) {

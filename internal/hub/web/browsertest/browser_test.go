@@ -4,9 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
@@ -112,12 +115,37 @@ func (b *browser) fill(selector, keys string) {
 	b.press(keys)
 }
 
+// download presses a button, and returns the file that the browser then saves under name.
+func (b *browser) download(selector, name string) string {
+	b.t.Helper()
+	folder := b.t.TempDir()
+	_, err := chromedp.CallBrowser(b.ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+		Behavior: "allow", DownloadPath: folder, BrowserContextID: chromedp.FromContext(b.ctx).BrowserContextID,
+	})
+	check(b.t, err)
+	b.click(selector, "")
+	var content []byte
+	eventually(b.t, "the download of "+name, func() bool {
+		content, _ = os.ReadFile(filepath.Join(folder, name))
+		return len(content) > 0
+	})
+	return string(content)
+}
+
 func (b *browser) signIn(h *runningHub) {
 	b.t.Helper()
-	b.do(chromedp.Navigate(h.signInLink()))
+	b.useLink(h.signInLink())
+}
+
+func (b *browser) useLink(link string) {
+	b.t.Helper()
+	b.do(chromedp.Navigate(link))
 	b.click("button", "Sign in")
 	b.see(".pane h2", "")
 }
+
+// callAPI is JavaScript that calls the API under the tab's sign-in, with a method, a path and a body.
+const callAPI = `import("/static/js/api.js").then(api => api.call(%s, %s, %s ?? undefined))`
 
 func (b *browser) openChat(name string) {
 	b.t.Helper()

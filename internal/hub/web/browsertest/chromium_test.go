@@ -71,7 +71,18 @@ func start(t *testing.T, expected ...string) (*browser, *runningHub) {
 func startWith(t *testing.T, expected []string, options ...chromedp.ContextOption) (*browser, *runningHub) {
 	shared := shareChromium(t)
 	h := startHub(t)
-	ctx, closeTab := chromedp.NewContext(shared, options...)
+	return openTab(t, shared, expected, options...), h
+}
+
+// newTab opens a page beside b, with the same cookies and storage.
+func (b *browser) newTab(address string, expected ...string) *browser {
+	tab := openTab(b.t, b.ctx, expected)
+	tab.do(chromedp.Navigate(address))
+	return tab
+}
+
+func openTab(t *testing.T, parent context.Context, expected []string, options ...chromedp.ContextOption) *browser {
+	ctx, closeTab := chromedp.NewContext(parent, options...)
 	b := &browser{t, ctx}
 	b.do(chromedp.EmulateViewport(1100, 740))
 	// Another test's window would take the focus.
@@ -94,5 +105,5 @@ func startWith(t *testing.T, expected []string, options ...chromedp.ContextOptio
 		closeTab()
 		<-watched
 	})
-	return b, h
+	return b
 }

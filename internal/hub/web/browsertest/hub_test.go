@@ -94,8 +94,15 @@ func (b *browser) cutOff(h *runningHub) {
 }
 
 func (h *runningHub) signInLink() string {
-	return regexp.MustCompile(`https://\S+/signin/\w+`).FindString(h.install.Run("owner", "login"))
+	return linkPattern.FindString(h.install.Run("owner", "login"))
 }
+
+// addOwner returns the new owner's sign-in link.
+func (h *runningHub) addOwner(name string) string {
+	return linkPattern.FindString(h.install.Run("owner", "add", name))
+}
+
+var linkPattern = regexp.MustCompile(`https://\S+/signin/\w+`)
 
 // agent is an MCP client with one agent's key.
 type agent struct {

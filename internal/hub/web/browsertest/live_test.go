@@ -2,6 +2,7 @@ package browsertest
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -19,7 +20,7 @@ func chatter(a *agent, from, to int) (texts []string) {
 // readAll makes a chat open at its end, and not at its first unread message.
 func (b *browser) readAll(chatID string) {
 	b.t.Helper()
-	eval[bool](b, `fetch(%s, {method: "POST", headers: {"Content-Type": "application/json"}, body: "{}"}).then(r => r.ok)`, "/api/v1/chats/"+chatID+"/read")
+	eval[bool](b, callAPI+`.then(Boolean)`, "POST", "/chats/"+chatID+"/read", args{})
 	b.do(chromedp.Reload())
 }
 
@@ -128,8 +129,7 @@ func TestRevokedBrowserIsSignedOut(t *testing.T) {
 	b.see(".unsent", "Not confirmed")
 	b.press("Secret draft")
 	b.until(`Object.values(localStorage).filter(value => value.includes("Secret")).length === 2`)
-	// Straight at the API, so that only the event stream can tell the page.
-	eval[bool](b, `fetch("/api/v1/sign-out", {method: "POST"}), true`)
+	h.install.Run("owner", "revoke", regexp.MustCompile(`crd_\w+`).FindString(h.install.Run("owner", "credentials")))
 	b.see("h1", "Sign in to wigwag")
 	b.until(`localStorage.length === 0`)
 }

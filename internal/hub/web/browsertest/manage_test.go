@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
@@ -272,7 +273,7 @@ func TestSettings(t *testing.T) {
 	b.submit("Revoke access")
 	wantStatus(http.StatusUnauthorized)
 
-	if export := eval[string](b, `fetch(document.querySelector("#export").href).then(r => r.text())`); !strings.Contains(export, "For the export") {
+	if export := b.download("#export", "wigwag-export.jsonl"); !strings.Contains(export, "For the export") {
 		t.Errorf("the export is %q", export)
 	}
 
@@ -289,6 +290,13 @@ func TestSettings(t *testing.T) {
 	b.click("button", "Sign in")
 	b.click("#nav-settings", "")
 	b.until(dark)
+	b.see(".item", "This device ·")
+	if n := b.count("[id^=revoke-]"); n != 0 {
+		t.Errorf("%d sign-ins outlived the one that replaced them", n)
+	}
+
+	hubtest.SignIn(t, strings.Replace(h.signInLink(), h.proxy.URL, h.direct, 1))
+	b.do(chromedp.Reload())
 	b.click("button", "Revoke")
 	b.see("dialog", "Sign this device out?")
 	b.submit("Revoke access")

@@ -55,7 +55,7 @@ func TestTabThatMissedEventsReadsAgain(t *testing.T) {
 	b.openChat("Scout")
 
 	// A tab that has slept hears the stream's holder again, further on.
-	eval[bool](b, `window.frame = {kind: "lost"}, window.tabs = new BroadcastChannel("wigwag.stream"),
+	eval[bool](b, `window.frame = {kind: "lost"}, window.tabs = new BroadcastChannel("wigwag.stream." + localStorage["wigwag.session"]),
 		setInterval(() => tabs.postMessage({bid: 1e15, frame}), 100), true`)
 	b.see(".banner", "Reconnecting")
 	scout.say(scout.chatID, "While you slept")
@@ -69,7 +69,7 @@ func TestTabTakesOverFromOneThatWasKilled(t *testing.T) {
 	scout := h.addAgent("Scout")
 	b.signIn(h)
 	b.openChat("Scout")
-	eval[bool](b, `new BroadcastChannel("wigwag.stream").postMessage({bid: 1e15, frame: {kind: "lost"}}), true`)
+	eval[bool](b, `new BroadcastChannel("wigwag.stream." + localStorage["wigwag.session"]).postMessage({bid: 1e15, frame: {kind: "lost"}}), true`)
 	b.see(".banner", "Reconnecting")
 	scout.say(scout.chatID, "Anyone there?")
 	b.see(".message", "Anyone there?")

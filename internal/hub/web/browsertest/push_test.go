@@ -149,7 +149,24 @@ func TestInstallingAndNotifications(t *testing.T) {
 	b.click("#nav-settings", "")
 	b.click("#push", "Turn off")
 	b.see("#push", "Turn on")
-	if eval[bool](b, `fetch("/api/v1/push").then(r => r.json()).then(push => push.subscribed)`) {
+	if eval[bool](b, callAPI+`.then(push => push.subscribed)`, "GET", "/push", nil) {
 		t.Error("the hub still has the subscription")
+	}
+
+	// Notifications go on when the same owner signs in again, and end when another does.
+	b.click("#push", "Turn on")
+	b.see("#push", "Turn off")
+	b.signIn(h)
+	eventually(t, "a new subscription", func() bool { return eval[bool](b, callAPI+`.then(push => push.subscribed)`, "GET", "/push", nil) })
+	b.do(chromedp.Navigate(h.signInLink()))
+	scout.ask("request_approval", args{"action": "Private\u202e plan"})
+	deliver(worker)
+	b.wantNotifications("Approval needed: Private<U+202E> plan")
+	b.useLink(h.addOwner("Sam"))
+	b.wantNotifications()
+	b.click("#nav-settings", "")
+	b.see("#push", "Turn on")
+	if eval[bool](b, `"subscribed" in localStorage`) {
+		t.Error("the browser still has the first owner's subscription")
 	}
 }

@@ -1,6 +1,51 @@
 // Calls to the JSON API.
 
+import { endSession, session } from "./session.js";
+
+export const SESSION_HEADER = "Wigwag-Session";
 const TIMEOUT_MS = 30_000;
+const UNREACHABLE = "The hub cannot be reached. Check your connection and try again.";
+
+/** An error that the hub itself answered with. */
+export class Refusal extends Error {
+  /** @param {{code: string, message: string, details?: Record<string, unknown>}} error */
+  constructor({ code, message, details = {} }) {
+    super(message);
+    this.code = code;
+    this.details = details;
+  }
+}
+
+/**
+ * Resolves to a successful response, or rejects with a message fit to show.
+ * @param {string} address
+ * @param {RequestInit} options
+ * @returns {Promise<Response>}
+ */
+export async function ask(address, options) {
+  const response = await fetch(address, options).catch(unreachable);
+  if (response.ok) return response;
+  const answer = await response.json().catch(() => undefined);
+  if (answer?.error?.code) throw new Refusal(answer.error);
+  // A proxy wants a sign-in of its own, and asks for it when the page loads.
+  if (response.status === 401) location.reload();
+  throw new Error(UNREACHABLE);
+}
+
+/**
+ * Asks the API under this tab's sign-in, and ends that if the hub refuses it.
+ * @param {string} path below /api/v1
+ * @param {RequestInit} options
+ * @returns {Promise<Response>}
+ */
+export async function request(path, options) {
+  try {
+    return await ask(`/api/v1${path}`, { ...options, headers: { ...options.headers, [SESSION_HEADER]: session } });
+  } catch (error) {
+    if (error instanceof Refusal && error.code === "unauthenticated") endSession({ erase: Boolean(error.details.revoked) });
+    throw error;
+  }
+}
 
 /**
  * Resolves to the answer's JSON, or rejects with a message fit to show.
@@ -10,22 +55,18 @@ const TIMEOUT_MS = 30_000;
  * @returns {Promise<any>}
  */
 export async function call(method, path, body) {
-  let response, answer;
-  try {
-    response = await fetch(`/api/v1${path}`, {
-      method,
-      headers: body && { "Content-Type": "application/json" },
-      body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    answer = await response.json();
-  } catch (cause) {
-    throw new Error("The hub cannot be reached. Check your connection and try again.", { cause });
-  }
-  // Without a session, this same address says how to sign in.
-  if (response.status === 401) location.reload();
-  if (!response.ok) throw new Error(answer?.error?.message ?? `The hub answered ${response.status}. Try again.`);
-  return answer;
+  const response = await request(path, {
+    method,
+    headers: body && { "Content-Type": "application/json" },
+    body: body && JSON.stringify(body),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+  return response.json().catch(unreachable);
+}
+
+/** @param {unknown} cause @returns {never} */
+function unreachable(cause) {
+  throw new Error(UNREACHABLE, { cause });
 }
 
 /**

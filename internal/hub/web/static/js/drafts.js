@@ -1,18 +1,18 @@
 // What the owner has typed in each chat and not sent. It outlives the tab.
 
+import { DRAFT_PREFIX, keep } from "./session.js";
+
 /** @import { Quoted } from "./types.js" */
 
 /** @typedef {{text: string, quoted?: Quoted}} Draft */
 
-const PREFIX = "wigwag.draft.";
-
 /** @param {string} chatId @returns {Draft} */
 export function draftIn(chatId) {
-  return JSON.parse(localStorage.getItem(PREFIX + chatId) ?? '{"text":""}');
+  return JSON.parse(localStorage.getItem(DRAFT_PREFIX + chatId) ?? '{"text":""}');
 }
 
 /** @param {string} chatId @param {Draft} draft */
 export function saveDraft(chatId, draft) {
-  if (draft.text || draft.quoted) localStorage.setItem(PREFIX + chatId, JSON.stringify(draft));
-  else localStorage.removeItem(PREFIX + chatId);
+  if (draft.text || draft.quoted) keep(DRAFT_PREFIX + chatId, JSON.stringify(draft));
+  else localStorage.removeItem(DRAFT_PREFIX + chatId);
 }

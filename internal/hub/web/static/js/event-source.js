@@ -1,4 +1,7 @@
 // One connection to the hub's event stream, kept open.
+// It is read with fetch, since EventSource cannot send the sign-in's header.
+
+import { Refusal, request } from "./api.js";
 
 /** @import { HubEvent } from "./types.js" */
 
@@ -26,8 +29,7 @@ export const SILENCE_MS = 50_000;
 export function connect(cursor, report) {
   let retry = RETRY_MS;
   let timer = 0;
-  /** @type {EventSource | undefined} */
-  let source;
+  let connection = new AbortController();
 
   /** @param {() => void} action @param {number} delay */
   function schedule(action, delay) {
@@ -35,46 +37,76 @@ export function connect(cursor, report) {
     timer = setTimeout(action, delay);
   }
 
-  /** @param {Frame["kind"]} kind @returns {(message: MessageEvent) => void} */
-  const hearing = (kind) => (message) => {
+  /** @param {Map<string, string>} fields of one server-sent event */
+  function hear(fields) {
     const after = cursor;
-    cursor = message.lastEventId || cursor;
+    cursor = fields.get("id") ?? cursor;
     retry = RETRY_MS;
     schedule(fail, SILENCE_MS);
-    report({ kind, after, cursor, event: kind === "event" ? JSON.parse(message.data) : undefined });
-  };
+    const name = fields.get("event");
+    if (name === "ready" || name === "ping") report({ kind: name, after, cursor });
+    else report({ kind: "event", after, cursor, event: JSON.parse(fields.get("data") ?? "") });
+  }
 
-  const address = () => `/api/v1/events?after=${encodeURIComponent(cursor)}`;
-
-  // EventSource gives up for good on a proxy's 502, so retrying is ours.
-  async function fail() {
-    const refused = source?.readyState === EventSource.CLOSED;
-    source?.close();
+  function fail() {
+    connection.abort();
     schedule(open, retry);
     retry = Math.min(retry * 2, MAX_RETRY_MS);
     report({ kind: "lost", after: cursor, cursor });
-    if (!refused) return;
-    // It also hides why it was refused. Waiting cures neither a revoked
-    // sign-in nor a cursor that a restored backup has never seen.
-    const status = await fetch(address(), { method: "HEAD" }).then((response) => response.status, () => 0);
-    if (status === 401 || (status === 400 && cursor)) location.reload();
   }
 
-  function open() {
-    source?.close();
-    source = new EventSource(address());
+  async function open() {
+    connection.abort();
+    connection = new AbortController();
+    const { signal } = connection;
     schedule(fail, OPENING_MS);
-    source.addEventListener("ping", hearing("ping"));
-    source.addEventListener("ready", hearing("ready"));
-    source.addEventListener("message", hearing("event"));
-    source.addEventListener("error", fail);
+    try {
+      const response = await request(`/events?after=${encodeURIComponent(cursor)}`, { signal });
+      for await (const fields of serverSentEvents(response)) {
+        if (signal.aborted) return;
+        hear(fields);
+      }
+    } catch (error) {
+      // Waiting does not cure a cursor that a restored backup has never seen.
+      const cursorRefused = error instanceof Refusal && error.code === "invalid_argument";
+      if (cursorRefused && cursor) location.reload();
+    }
+    if (!signal.aborted) fail();
   }
 
   addEventListener("online", open);
-  open();
+  void open();
   return () => {
     removeEventListener("online", open);
     clearTimeout(timer);
-    source?.close();
+    connection.abort();
   };
+}
+
+/**
+ * Reads events as the hub writes them: a "name: value" line for each field, and then an empty line.
+ * @param {Response} response
+ * @returns {AsyncGenerator<Map<string, string>>}
+ */
+async function* serverSentEvents(response) {
+  if (!response.body) return;
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let fields = new Map();
+  let unfinished = "";
+  for (;;) {
+    const { done, value } = await reader.read();
+    if (done) return;
+    const lines = (unfinished + value).split("\n");
+    unfinished = lines.pop() ?? "";
+    for (const line of lines) {
+      if (line) {
+        const colon = line.indexOf(":");
+        fields.set(line.slice(0, colon), line.slice(colon + 1).trim());
+        continue;
+      }
+      // A proxy may add comments, which have no data.
+      if (fields.has("data")) yield fields;
+      fields = new Map();
+    }
+  }
 }

@@ -40,6 +40,7 @@ function draw() {
 }
 
 applyTheme();
+byId("app").hidden = false;
 void startPush();
 byId("add-agent").onclick = openAddAgent;
 byId("new-group").onclick = openNewGroup;

@@ -1,6 +1,7 @@
 // Turning Web Push on and off for this browser.
 
 import { call } from "./api.js";
+import { keep } from "./session.js";
 
 /** @import { Chat } from "./types.js" */
 
@@ -53,7 +54,7 @@ export async function pushState() {
 export async function enablePush() {
   if ((await Notification.requestPermission()) === "granted") {
     await subscribe();
-    localStorage.setItem(WANTED, "on");
+    keep(WANTED, "on");
   }
   return pushState();
 }
@@ -64,6 +65,19 @@ export async function disablePush() {
   localStorage.removeItem(WANTED);
   await (await subscription())?.unsubscribe();
   return pushState();
+}
+
+/** Takes away a past sign-in's notifications: those that show, and those still with the push service. */
+export async function forgetPush() {
+  try {
+    const earlier = await navigator.serviceWorker?.getRegistration();
+    if (!earlier) return;
+    for (const shown of await earlier.getNotifications()) shown.close();
+    const subscribed = await earlier.pushManager.getSubscription();
+    await subscribed?.unsubscribe();
+  } catch {
+    // This browser has no notifications.
+  }
 }
 
 /** @returns {Promise<{ok: boolean, detail: string}>} */

@@ -5,6 +5,7 @@
 // but is missing on plain HTTP, and a phone may put its holder to sleep.
 
 import { connect, SILENCE_MS } from "./event-source.js";
+import { keep, session } from "./session.js";
 
 /** @import { Frame } from "./event-source.js" */
 /** @import { HubEvent } from "./types.js" */
@@ -20,7 +21,8 @@ const HEARTBEAT_MS = 2000;
  * @param {() => void} on.lost
  */
 export function follow(on) {
-  const tabs = new BroadcastChannel("wigwag.stream");
+  // A tab of an earlier sign-in is on another channel.
+  const tabs = new BroadcastChannel(`wigwag.stream.${session}`);
   let cursor = "";
   /** The highest bid for the stream that this tab knows of. */
   let highest = 0;
@@ -73,7 +75,7 @@ export function follow(on) {
   // Leaving is told through storage, whose write is done before the page is gone.
   addEventListener("storage", ({ key, newValue }) => key === LEFT_KEY && Number(newValue) >= highest && lead());
   addEventListener("pagehide", () => {
-    if (disconnect) localStorage.setItem(LEFT_KEY, String(highest));
+    if (disconnect) keep(LEFT_KEY, String(highest));
     letGo();
   });
   addEventListener("focus", lead);

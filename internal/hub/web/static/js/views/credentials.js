@@ -4,6 +4,7 @@ import { call, explain } from "../api.js";
 import { copyButton } from "../clipboard.js";
 import { deviceName } from "../device-name.js";
 import { button, el } from "../dom.js";
+import { endSession } from "../session.js";
 import { changed } from "../store.js";
 import { clock } from "../time.js";
 import { actionButton } from "./action.js";
@@ -63,7 +64,8 @@ function credentialItem({ credential_id: id, kind, label, created_at: created, l
 
 async function signOut() {
   await call("POST", "/sign-out");
-  location.replace("/");
+  history.replaceState(null, "", "/");
+  endSession({ erase: true });
 }
 
 /** @param {() => Promise<void>} reload */

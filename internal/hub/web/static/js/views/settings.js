@@ -1,6 +1,6 @@
 // The owner's profile, this browser's choices, sign-ins and the export.
 
-import { call } from "../api.js";
+import { call, request } from "../api.js";
 import { el, keyedList } from "../dom.js";
 import { owner, refreshProfile, setAway } from "../profile.js";
 import { setTheme, theme } from "../theme.js";
@@ -15,6 +15,8 @@ import { instructionsItem, item, moment, part } from "./parts.js";
 /** @import { Profile } from "../profile.js" */
 
 const THEMES = { "": "System", light: "Light", dark: "Dark" };
+// How long the browser has to start saving the export.
+const SAVING_MS = 60_000;
 
 /** @returns {import("../main.js").View} */
 export function settings() {
@@ -28,11 +30,21 @@ export function settings() {
     bridgePart(),
     ...signIns.parts(),
     part("Your data", null, () => [
-      item("Export", "Every message of every chat, as JSON Lines.",
-        el("a", { id: "export", className: "button small", href: "/api/v1/export", download: "" }, "Download")),
+      item("Export", "Every message of every chat, as JSON Lines.", actionButton("export", "Download", downloadExport)),
     ]),
   ]);
   return { element, draw };
+}
+
+/** A plain link could not send the sign-in's header, so the page fetches the file. */
+async function downloadExport() {
+  const response = await request("/export", {});
+  const file = await response.blob().catch((cause) => {
+    throw new Error("The download broke off. Check your connection and try again.", { cause });
+  });
+  const address = URL.createObjectURL(file);
+  el("a", { href: address, download: "wigwag-export.jsonl" }).click();
+  setTimeout(() => URL.revokeObjectURL(address), SAVING_MS);
 }
 
 /** @returns {HTMLElement[]} */

@@ -1,0 +1,85 @@
+// This browser's sign-in, and what is stored under it.
+//
+// A tab belongs for life to the sign-in that it was loaded with. When that
+// ends or is replaced, the tab stores nothing more and loads again.
+
+const SESSION = "wigwag.session";
+const OWNER = "wigwag.owner";
+/** A session that has lost its cookie. The next sign-in has the hub end it. */
+const LAPSED = "wigwag.lapsed";
+/** A chat's id follows. */
+export const DRAFT_PREFIX = "wigwag.draft.";
+/** The value names its chat in `chatId`. */
+export const OUTBOX_PREFIX = "wigwag.outbox.";
+
+/** The half of the sign-in that goes in a header, or "" when signed out. A cookie is the other half. */
+export const session = storedSession();
+
+/** @returns {string} */
+function storedSession() {
+  return localStorage.getItem(SESSION) ?? "";
+}
+
+/** @returns {string} the session that a new sign-in takes the place of, or "" */
+export function replacedSession() {
+  return storedSession() || (localStorage.getItem(LAPSED) ?? "");
+}
+
+/** Loads the page again when another tab signs in or out. */
+export function watchSession() {
+  function check() {
+    if (storedSession() !== session) location.reload();
+  }
+  addEventListener("storage", check);
+  // A page that comes back from the browser's history has missed those events.
+  addEventListener("pageshow", check);
+}
+
+/**
+ * Stores a value, unless this tab's sign-in is over.
+ * @param {string} name
+ * @param {string} value
+ */
+export function keep(name, value) {
+  if (storedSession() === session) localStorage.setItem(name, value);
+}
+
+/**
+ * Makes a new sign-in this browser's. Only its own owner's things stay in storage.
+ * @param {{session: string, owner_id: string, chat_ids: string[]}} signIn
+ */
+export function startSession(signIn) {
+  if (localStorage.getItem(OWNER) !== signIn.owner_id) {
+    const chatIds = new Set(signIn.chat_ids);
+    for (const name of Object.keys(localStorage)) {
+      if (!chatIds.has(chatOf(name))) localStorage.removeItem(name);
+    }
+  }
+  localStorage.removeItem(LAPSED);
+  localStorage.setItem(OWNER, signIn.owner_id);
+  localStorage.setItem(SESSION, signIn.session);
+}
+
+/** @param {string} name in storage @returns {string} the chat that it holds unsent words for, or "" */
+function chatOf(name) {
+  if (name.startsWith(DRAFT_PREFIX)) return name.slice(DRAFT_PREFIX.length);
+  if (name.startsWith(OUTBOX_PREFIX)) return JSON.parse(localStorage.getItem(name) ?? "{}").chatId;
+  return "";
+}
+
+/**
+ * Forgets this tab's sign-in, and loads the page again.
+ * @param {{erase: boolean}} how without erase, unsent words wait for their owner's next sign-in
+ */
+export function endSession({ erase }) {
+  // Storage may belong to a newer sign-in by now.
+  if (replacedSession() === session) {
+    if (erase) {
+      localStorage.clear();
+    } else {
+      localStorage.setItem(LAPSED, session);
+      localStorage.removeItem(SESSION);
+    }
+  }
+  location.reload();
+}

@@ -68,7 +68,6 @@ func TestFailedSendStaysAndPostsOnce(t *testing.T) {
 	b.see(".unsent", "Only once")
 	b.see(".message:not(.unsent)", "Only once")
 	h.losePosts.Store(false)
-	b.click("button", "Retry")
 	b.until(`!document.querySelector(".unsent")`)
 
 	scout.wantPosted("Only once", 1)

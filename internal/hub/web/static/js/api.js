@@ -8,9 +8,10 @@ const UNREACHABLE = "The hub cannot be reached. Check your connection and try ag
 
 /** An error that the hub itself answered with. */
 export class Refusal extends Error {
-  /** @param {{code: string, message: string, details?: Record<string, unknown>}} error */
-  constructor({ code, message, details = {} }) {
+  /** @param {number} status @param {{code: string, message: string, details?: Record<string, unknown>}} error */
+  constructor(status, { code, message, details = {} }) {
     super(message);
+    this.status = status;
     this.code = code;
     this.details = details;
   }
@@ -26,7 +27,7 @@ export async function ask(address, options) {
   const response = await fetch(address, options).catch(unreachable);
   if (response.ok) return response;
   const answer = await response.json().catch(() => undefined);
-  if (answer?.error?.code) throw new Refusal(answer.error);
+  if (answer?.error?.code) throw new Refusal(response.status, answer.error);
   // A proxy wants a sign-in of its own, and asks for it when the page loads.
   if (response.status === 401) location.reload();
   throw new Error(UNREACHABLE);

@@ -14,6 +14,7 @@ const MAX_KEPT = 300;
  * @property {string} around the message that the first page is about, or "" for the end
  * @property {Map<string, Message>} messages by id, oldest first
  * @property {boolean} loaded
+ * @property {boolean} [streamed] the stream has added a message that no page had
  * @property {{before: boolean, after: boolean}} more
  * @property {HubEvent[] | null} held events that wait for a page in flight
  * @property {{side: Side, text: string} | null} error
@@ -77,6 +78,13 @@ export async function loadPage(history, side) {
   changed();
 }
 
+/** Tries again the chats that were opened while the hub could not be reached. */
+export function reloadFailed() {
+  for (const history of histories.values()) {
+    if (!history.loaded) void loadPage(history, "before");
+  }
+}
+
 /**
  * Forgets the oldest messages, so that a chat left open for days stays quick.
  * @param {History} history
@@ -96,8 +104,10 @@ function apply(event) {
     history.held.push(event);
   } else if (message) {
     if (!history.loaded || history.more.after) return;
-    // The stream's order is the true one, also for messages that a page had.
-    history.messages.delete(message.message_id);
+    // The stream's order is the true one, also for messages that a page had. Until it
+    // brings a new one, the two agree, and moving a message would only shuffle the screen.
+    if (!history.messages.has(message.message_id)) history.streamed = true;
+    if (history.streamed) history.messages.delete(message.message_id);
     history.messages.set(message.message_id, message);
   } else if (request) {
     const asking = history.messages.get(request.message_id);

@@ -1,7 +1,8 @@
 // Starts the app, and shows the view that the address names.
 
 import { byId } from "./dom.js";
-import { resendRecent } from "./outbox.js";
+import { reloadFailed } from "./history.js";
+import { flush, unsent } from "./outbox.js";
 import { refreshProfile } from "./profile.js";
 import { clearNotifications, startPush } from "./push.js";
 import { router } from "./router.js";
@@ -29,6 +30,8 @@ let following = false;
 function draw() {
   const banner = byId("connection");
   banner.textContent = lost ? "No live connection to the hub. Reconnecting…" : state.error;
+  // There is no chat list yet to show them in.
+  if (banner.textContent && !state.loaded && unsent().length) banner.textContent += ` Unsent messages kept here: ${unsent().length}.`;
   banner.hidden = !banner.textContent;
   if (!state.loaded) return;
 
@@ -42,6 +45,7 @@ function draw() {
 applyTheme();
 byId("app").hidden = false;
 void startPush();
+void flush();
 byId("add-agent").onclick = openAddAgent;
 byId("new-group").onclick = openNewGroup;
 byId("skip").onclick = () => byId("pane").focus();
@@ -53,7 +57,8 @@ subscribe(() => steadily(draw));
 follow({
   ready(gap) {
     if (gap) reportGap();
-    if (lost) resendRecent();
+    reloadFailed();
+    void flush();
     following = true;
     lost = false;
     void refreshProfile();

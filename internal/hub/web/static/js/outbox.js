@@ -1,50 +1,118 @@
-// The owner's messages from Send until they show in their chat. They outlive the tab.
+// The owner's messages from Send until they show in their chat.
+//
+// The queue is in localStorage, so it outlives a tab and all tabs share it. A
+// tab only ever posts the first message, which leaves the queue once the hub
+// has confirmed it. That keeps the order without a lock: two tabs may post the
+// same message, and its key makes the hub take it once.
 
-import { call, explain } from "./api.js";
+import { call, explain, Refusal } from "./api.js";
 import { loadedHistory } from "./history.js";
-import { changed, onEvent } from "./store.js";
+import { keep, OUTBOX_PREFIX } from "./session.js";
+import { changed, onEvent, onGap } from "./store.js";
 
 /** @import { Draft } from "./drafts.js" */
 /** @import { Quoted } from "./types.js" */
 
 /**
- * @typedef {object} Outgoing
+ * A message in the queue.
+ * @typedef {object} Queued
  * @property {string} key makes a retry post once
  * @property {string} chatId
  * @property {string} text
  * @property {Quoted} [quoted]
- * @property {number} writtenAt
- * @property {string} [messageId] set once the hub has it
- * @property {string} [error] why the last try failed
- * @property {boolean} [echoed] the stream showed it before the hub's answer came
+ * @property {number} writtenAt its place in the queue: the time, but later than every message before it
+ * @property {number} [wantedAt] when the owner last pressed Send or Retry for it
+ * @property {boolean} [toEveryone] the owner has confirmed it despite an unknown mention
+ * @property {{message: string, unknownMention: boolean}} [refusal] why the hub will not take it
  */
 
-const PREFIX = "wigwag.outbox.";
+/**
+ * A message as the owner sees it.
+ * @typedef {object} Outgoing
+ * @property {Queued} item
+ * @property {"sent" | "sending" | "waiting" | "unconfirmed" | "refused"} state waiting is behind another message
+ * @property {string} [problem] what to tell the owner
+ * @property {string} [behind] the id of another chat, whose message holds it up
+ */
+
 // An older message may no longer be meant, so it waits for a press on Retry.
 const RESEND_WITHIN_MS = 120_000;
+// A tab also gives another this long to post a message of its own.
+const RESEND_MS = 3000;
+// The statuses of a refusal that waiting does not cure.
+const LASTING_STATUSES = [400, 403, 404, 409];
 
-/** @type {Outgoing[]} */
-let outbox = Object.keys(localStorage)
-  .filter((name) => name.startsWith(PREFIX))
-  .map((name) => ({ ...JSON.parse(localStorage.getItem(name) ?? "{}"), error: "This may not have been sent." }))
-  .sort((a, b) => a.writtenAt - b.writtenAt);
+/** @type {{item: Queued, messageId: string}[]} what the hub has, and the chat does not show yet */
+let confirmed = [];
+/** @type {{key: string, reason: string} | undefined} this tab's last try that failed */
+let failure;
+/** The key of a message that the stream showed before the hub's answer came. */
+let echoed = "";
+let posting = false;
+let resendTimer = 0;
 
-// One at a time, so that messages arrive in the order they were written.
-let sending = Promise.resolve();
-
-// Another tab has sent or discarded it.
-addEventListener("storage", ({ key, newValue }) => {
-  if (newValue !== null) return;
-  outbox = outbox.filter((item) => PREFIX + item.key !== key);
+addEventListener("storage", ({ key }) => {
+  if (!key?.startsWith(OUTBOX_PREFIX)) return;
+  resendSoon();
   changed();
 });
 
-// Keeps a message from showing twice while its post is still in flight.
+// Keeps a message from showing twice.
 onEvent(({ message }) => {
   if (message?.from_role !== "owner") return;
-  const item = outbox.find((item) => !item.echoed && item.chatId === message.chat_id && item.text === message.text);
-  if (item) item.echoed = true;
+  const [first] = queue();
+  if (confirmed.some(({ messageId }) => messageId === message.message_id)) {
+    confirmed = confirmed.filter(({ messageId }) => messageId !== message.message_id);
+  } else if (first?.chatId === message.chat_id && first.text === message.text) {
+    echoed = first.key;
+  }
 });
+onGap(() => (confirmed = []));
+
+/** @returns {Queued[]} in the order of writing */
+function queue() {
+  return Object.keys(localStorage)
+    .filter((name) => name.startsWith(OUTBOX_PREFIX))
+    .map((name) => JSON.parse(localStorage.getItem(name) ?? "null"))
+    .filter(Boolean) // Another tab has just removed it.
+    .sort((a, b) => a.writtenAt - b.writtenAt || a.key.localeCompare(b.key));
+}
+
+/** @param {Queued} item @param {Partial<Queued>} change dropped if the message has left the queue */
+function update(item, change) {
+  const stored = localStorage.getItem(OUTBOX_PREFIX + item.key);
+  if (stored) keep(OUTBOX_PREFIX + item.key, JSON.stringify({ ...JSON.parse(stored), ...change }));
+}
+
+/** @param {Queued} item @returns {boolean} whether it may go out with no further press */
+function stillWanted(item) {
+  // The clock may have been set back.
+  const age = Math.abs(Date.now() - (item.wantedAt ?? item.writtenAt));
+  return !item.refusal && age < RESEND_WITHIN_MS;
+}
+
+/** @returns {Outgoing[]} every message that the hub has not confirmed, in the order of writing */
+export function unsent() {
+  const [first, ...later] = queue();
+  if (!first) return [];
+  const head = describeFirst(first);
+  return [head, ...later.map((item) => describeLater(item, head))];
+}
+
+/** @param {Queued} item @returns {Outgoing} */
+function describeFirst(item) {
+  if (item.refusal) return { item, state: "refused", problem: item.refusal.message };
+  if (!stillWanted(item)) return { item, state: "unconfirmed", problem: "This may not have been sent. Retry if you still mean it." };
+  if (failure?.key === item.key) return { item, state: "unconfirmed", problem: failure.reason };
+  return { item, state: "sending" };
+}
+
+/** @param {Queued} item @param {Outgoing} head @returns {Outgoing} */
+function describeLater(item, head) {
+  if (head.state === "sending") return { item, state: "sending" };
+  const { chatId } = head.item;
+  return { item, state: "waiting", behind: chatId === item.chatId ? undefined : chatId };
+}
 
 /**
  * Returns what a chat shows below its messages.
@@ -52,43 +120,95 @@ onEvent(({ message }) => {
  * @returns {Outgoing[]}
  */
 export function outgoingIn(chatId) {
-  outbox = outbox.filter((item) => !item.messageId || !(item.echoed || loadedHistory(item.chatId)?.messages.has(item.messageId)));
-  return outbox.filter((item) => item.chatId === chatId && (item.error || !item.echoed));
+  confirmed = confirmed.filter(({ item, messageId }) => !loadedHistory(item.chatId)?.messages.has(messageId));
+  /** @type {Outgoing[]} */
+  const sent = confirmed.map(({ item }) => ({ item, state: "sent" }));
+  const notShown = unsent().filter(({ item, state }) => state !== "sending" || item.key !== echoed);
+  return [...sent, ...notShown].filter(({ item }) => item.chatId === chatId);
 }
 
 /** @param {string} chatId @param {Draft} draft */
 export function send(chatId, draft) {
   // randomUUID is missing on plain HTTP, which a home network may use.
-  const item = { key: crypto.getRandomValues(new Uint32Array(4)).join("-"), chatId, writtenAt: Date.now(), ...draft };
-  localStorage.setItem(PREFIX + item.key, JSON.stringify(item));
-  outbox.push(item);
+  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const now = Date.now();
+  const writtenAt = Math.max(now, (queue().at(-1)?.writtenAt ?? 0) + 1);
+  keep(OUTBOX_PREFIX + key, JSON.stringify({ key, chatId, writtenAt, wantedAt: now, ...draft }));
+  void flush();
+}
+
+/**
+ * Sends a message again, and with it those that the owner sees waiting below it.
+ * @param {Queued} item
+ */
+export function retry(item) {
+  failure = undefined;
+  for (const each of fromHereOn(item)) update(each, { wantedAt: Date.now(), refusal: undefined });
+  void flush();
+}
+
+/** @param {Queued} item that was refused for an unknown mention */
+export function sendToEveryone(item) {
+  update(item, { toEveryone: true });
   retry(item);
 }
 
-/** @param {Outgoing} item */
-export function retry(item) {
-  item.error = undefined;
-  sending = sending.then(async () => {
-    try {
-      const body = { text: item.text, replying_to: item.quoted?.message_id, idempotency_key: item.key };
-      item.messageId = (await call("POST", `/chats/${item.chatId}/messages`, body)).message_id;
-      localStorage.removeItem(PREFIX + item.key);
-    } catch (error) {
-      item.error = explain(error);
-    }
-    changed();
-  });
-  changed();
+/**
+ * Takes a message out of the queue, with the chat's later ones, which would otherwise overtake it.
+ * @param {Queued} item
+ * @returns {Draft} their words
+ */
+export function takeBack(item) {
+  const taken = fromHereOn(item);
+  for (const each of taken) localStorage.removeItem(OUTBOX_PREFIX + each.key);
+  void flush();
+  return { text: taken.map((each) => each.text).join("\n\n"), quoted: taken.find((each) => each.quoted)?.quoted };
 }
 
-/** Tries again what failed a moment ago. */
-export function resendRecent() {
-  for (const item of outbox) if (item.error && Date.now() - item.writtenAt < RESEND_WITHIN_MS) retry(item);
-}
-
-/** @param {Outgoing} item */
+/** @param {Queued} item */
 export function discard(item) {
-  outbox = outbox.filter((other) => other !== item);
-  localStorage.removeItem(PREFIX + item.key);
+  localStorage.removeItem(OUTBOX_PREFIX + item.key);
+  void flush();
+}
+
+/** @param {Queued} item @returns {Queued[]} it, and what was written after it in its chat */
+function fromHereOn(item) {
+  return queue().filter((other) => other.chatId === item.chatId && other.writtenAt >= item.writtenAt);
+}
+
+/** Posts the queue's messages one at a time, until one fails or needs the owner. */
+export async function flush() {
   changed();
+  if (posting) return;
+  const [first] = queue();
+  if (!first || !stillWanted(first)) return;
+  posting = true;
+  const settled = await post(first);
+  posting = false;
+  changed();
+  if (settled) void flush();
+  else resendSoon();
+}
+
+function resendSoon() {
+  clearTimeout(resendTimer);
+  resendTimer = setTimeout(flush, RESEND_MS);
+}
+
+/** @param {Queued} item @returns {Promise<boolean>} whether the hub has taken it or refused it for good */
+async function post(item) {
+  const body = { text: item.text, replying_to: item.quoted?.message_id, idempotency_key: item.key, to_everyone: item.toEveryone };
+  try {
+    const { message_id: messageId, duplicate } = await call("POST", `/chats/${item.chatId}/messages`, body);
+    localStorage.removeItem(OUTBOX_PREFIX + item.key);
+    if (!duplicate && echoed !== item.key) confirmed.push({ item, messageId });
+    return true;
+  } catch (error) {
+    if (error instanceof Refusal && LASTING_STATUSES.includes(error.status)) {
+      update(item, { refusal: { message: error.message, unknownMention: "unknown_mention" in error.details } });
+      return true;
+    }
+    failure = { key: item.key, reason: explain(error) };
+    return false;
+  }
 }

@@ -1,14 +1,28 @@
 import { el, icon, keyedList } from "../dom.js";
 import { draftIn } from "../drafts.js";
 import { chatAddress, openChatId } from "../navigation.js";
+import { unsent } from "../outbox.js";
+import { reveal } from "../reveal.js";
 import { state } from "../store.js";
 import { brief } from "../time.js";
-import { chatAvatar, hue } from "./avatar.js";
+import { avatar, chatAvatar, hue } from "./avatar.js";
 import { firstRun } from "./home.js";
+import { STATE_LABELS } from "./outgoing.js";
 
+/** @import { Outgoing } from "../outbox.js" */
 /** @import { Chat } from "../types.js" */
 
-const DRAFT_LENGTH = 200;
+/**
+ * What stands under a chat's name.
+ * @typedef {object} Line
+ * @property {string} text
+ * @property {string} [label] its author, or why the hub does not have it
+ * @property {"unsent" | "request"} [kind]
+ */
+
+const PREVIEW_LENGTH = 200;
+// These could reorder a line, or hide a part of it.
+const CONTROLS = /([\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}])/u;
 
 /**
  * @param {HTMLElement} parent
@@ -17,14 +31,26 @@ const DRAFT_LENGTH = 200;
 export function chatList(parent) {
   const show = keyedList(parent);
   return () => {
+    const outbox = firstUnsentByChat();
     const rows = state.chats.map((chat) => {
       const open = openChatId() === chat.chat_id;
-      const draft = open ? "" : draftIn(chat.chat_id).text.trim().slice(0, DRAFT_LENGTH);
+      const draft = open ? "" : draftIn(chat.chat_id).text.trim();
       const time = chat.last_message ? brief(chat.last_message.sent_at) : "";
-      return { key: chat.chat_id, version: JSON.stringify([chat, open, time, draft, hue(chat.chat)]), build: () => row(chat, open, time, draft) };
+      const line = lineOf(chat, outbox.get(chat.chat_id), draft);
+      outbox.delete(chat.chat_id);
+      return { key: chat.chat_id, version: JSON.stringify([chat, open, time, line, hue(chat.chat)]), build: () => row(chat, open, time, line) };
     });
+    for (const [chatId, outgoing] of outbox) {
+      const line = outgoingLine(outgoing);
+      rows.unshift({ key: chatId, version: JSON.stringify(line), build: () => deletedChatRow(chatId, line) });
+    }
     show(rows.length ? rows : [{ key: "empty", build: noChats }]);
   };
+}
+
+/** @returns {Map<string, Outgoing>} each chat's first unsent message, by the chat's id */
+function firstUnsentByChat() {
+  return new Map(unsent().reverse().map((outgoing) => [outgoing.item.chatId, outgoing]));
 }
 
 /** @returns {HTMLElement} */
@@ -40,23 +66,55 @@ function noChats() {
   return el("div", "no-chats", guide, el("p", "muted wide-only", "Your chats will be listed here."));
 }
 
-/** @param {Chat} chat @param {boolean} open @param {string} time @param {string} draft @returns {HTMLElement} */
-function row(chat, open, time, draft) {
+/** @param {Chat} chat @param {boolean} open @param {string} time @param {Line} line @returns {HTMLElement} */
+function row(chat, open, time, line) {
   const unread = chat.unread > 99 ? "99+" : String(chat.unread);
   return el("a", { className: "chat-row", href: chatAddress(chat.chat_id), ariaCurrent: open ? "page" : null },
     chatAvatar(chat),
     el("div", "grow",
-      el("div", "chat-line", el("span", "grow clip strong", el("bdi", "", chat.chat)), chat.muted && mutedMark(), el("time", "", time)),
+      el("div", "chat-line", el("span", "grow clip strong", el("bdi", "", ...markControls(chat.chat))), chat.muted && mutedMark(), el("time", "", time)),
       el("div", "chat-line",
-        draft ? el("span", "grow clip preview", el("span", "draft", "Draft: "), el("bdi", "", draft)) : preview(chat),
+        preview(line),
         chat.pending_requests > 0 && el("span", "badge waiting", "Needs you"),
         chat.unread > 0 && el("span", { className: chat.muted ? "badge hushed" : "badge", role: "img", ariaLabel: `${unread} unread` }, unread))));
 }
 
-/** @param {Chat} chat @returns {HTMLElement} */
-function preview({ last_message: last, chat_type: type }) {
-  if (!last) return el("span", "grow clip preview", "No messages yet");
-  const author = last.from_role === "owner" ? "You" : type === "group" && last.from_role === "agent" && last.from;
-  const text = last.request?.action ?? last.request?.question ?? last.preview;
-  return el("span", "grow clip preview", author && el("bdi", "", author), author && ": ", el("bdi", "", text));
+/** @param {string} chatId @param {Line} line @returns {HTMLElement} */
+function deletedChatRow(chatId, line) {
+  return el("a", { className: "chat-row", href: chatAddress(chatId) },
+    avatar("?"),
+    el("div", "grow", el("div", "chat-line strong", "Deleted chat"), el("div", "chat-line", preview(line))));
+}
+
+/** @param {Chat} chat @param {Outgoing | undefined} outgoing @param {string} draft @returns {Line} */
+function lineOf(chat, outgoing, draft) {
+  if (outgoing) return outgoingLine(outgoing);
+  if (draft) return { text: draft, label: "Draft", kind: "unsent" };
+  const last = chat.last_message;
+  if (!last) return { text: "No messages yet" };
+  if (last.from_role === "owner") return { text: last.preview, label: "You" };
+  const label = chat.chat_type === "group" && last.from_role === "agent" ? last.from : undefined;
+  const asked = last.request?.action ?? last.request?.question;
+  return asked ? { text: asked, label, kind: "request" } : { text: last.preview, label };
+}
+
+/** @param {Outgoing} outgoing @returns {Line} */
+function outgoingLine({ item, state }) {
+  if (state === "sending") return { text: item.text, label: "Sending" };
+  return { text: item.text, label: STATE_LABELS[state], kind: "unsent" };
+}
+
+/** @param {Line} line @returns {HTMLElement} */
+function preview({ text, label, kind }) {
+  const start = [...text].slice(0, PREVIEW_LENGTH).join("");
+  // A request shows every hidden character, as its card does. Other text keeps those that emoji and scripts need.
+  const words = kind === "request" ? [reveal(start)] : markControls(start);
+  return el("span", "grow clip preview",
+    label && el("span", kind === "unsent" ? "draft" : "", el("bdi", "", ...markControls(label)), ": "),
+    el("bdi", "", ...words));
+}
+
+/** @param {string} text @returns {(string | DocumentFragment)[]} with each control character as its code */
+function markControls(text) {
+  return text.split(CONTROLS).map((part) => (CONTROLS.test(part) ? reveal(part) : part));
 }

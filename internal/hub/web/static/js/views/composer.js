@@ -25,13 +25,13 @@ export function composer(chatId, onSend) {
   const input = el("textarea", { rows: 1, dir: "auto", placeholder: "Write a message", ariaLabel: "Message", value: draft.text });
   const submit = el("button", { className: "icon-button primary send", ariaLabel: "Send" }, icon("send"));
   const replying = el("div", "replying");
-  const completion = mentions(input, groupMembers, edited);
+  const completion = mentions(input, mentionable, edited);
   const form = el("form", "composer", completion.element, replying, input, submit);
 
   /** @returns {string[]} */
-  function groupMembers() {
+  function mentionable() {
     const chat = state.chats.find((chat) => chat.chat_id === chatId);
-    return chat?.chat_type === "group" ? chat.members.map((member) => member.name) : [];
+    return chat?.chat_type === "group" ? [...chat.members.map((member) => member.name), "everyone"] : [];
   }
 
   function draw() {
@@ -85,7 +85,7 @@ export function composer(chatId, onSend) {
     element: form,
     reply,
     edit(unsent) {
-      input.value = [input.value, unsent.text].filter(Boolean).join("\n\n");
+      input.value = [unsent.text, input.value].filter(Boolean).join("\n\n");
       reply(unsent.quoted ?? quoted);
     },
     opened(focus) {

@@ -7,6 +7,7 @@ import { chatAvatar } from "./avatar.js";
 import { mutedMark } from "./chat-list.js";
 import { composer } from "./composer.js";
 import { missingChat } from "./home.js";
+import { outgoingRows } from "./outgoing.js";
 import { timeline } from "./timeline.js";
 
 /** @import { View } from "../main.js" */
@@ -22,7 +23,8 @@ export function conversation(chatId, messageId) {
   function draw() {
     const chat = state.chats.find((chat) => chat.chat_id === chatId);
     if (!chat) {
-      show([{ key: "missing", build: missingChat }]);
+      // What was still to be sent there holds up the outbox until it is discarded.
+      show([{ key: "missing", build: missingChat }, ...outgoingRows(chatId, undefined)]);
       return;
     }
     const agent = state.agents.find((agent) => agent.chat_id === chatId);

@@ -1,7 +1,6 @@
 // The rows of a timeline.
 
-import { button, el, icon } from "../dom.js";
-import { discard, retry } from "../outbox.js";
+import { el, icon } from "../dom.js";
 import { stamp } from "../time.js";
 import { avatar, hue } from "./avatar.js";
 import { markdown } from "./markdown.js";
@@ -11,7 +10,6 @@ import { requestCard } from "./request-card.js";
 import { toast } from "./toast.js";
 
 /** @import { Draft } from "../drafts.js" */
-/** @import { Outgoing } from "../outbox.js" */
 /** @import { Chat, Message, OwnerRequest, Quoted } from "../types.js" */
 
 /**
@@ -59,24 +57,6 @@ export function answerRow(message, request, adjacent, actions) {
     `You ${request.status}: `, el("bdi", "", message.quote?.preview));
   return el("article", { className: `message answer ${adjacent ? "continued" : "own"}`, id: message.message_id, ariaLabel: "Your answer", tabIndex: -1 },
     link, receipts(message.recipients));
-}
-
-/** @param {Outgoing} item @param {Actions} actions @returns {HTMLElement} */
-export function outgoingRow(item, actions) {
-  function edit() {
-    actions.edit({ text: item.text, quoted: item.quoted });
-    discard(item);
-  }
-  return el("article", { className: "message own unsent", ariaLabel: "You", tabIndex: -1 },
-    el("div", "message-line", el("div", "bubble",
-      item.quoted && quote(item.quoted),
-      el("div", "bubble-body", el("p", "text", item.text), el("span", "stamp", item.error ? "Not confirmed" : "Sending…")))),
-    item.error && el("div", "send-failure",
-      el("span", "error", item.error),
-      el("div", "choices",
-        button("small retry", () => retry(item), "Retry"),
-        button("small quiet", edit, "Edit"),
-        button("small quiet", () => discard(item), "Discard"))));
 }
 
 /** @param {Message} message @param {Chat} chat @param {Actions} actions @returns {HTMLElement} */

@@ -2,12 +2,12 @@
 
 import { button, el } from "../dom.js";
 import { loadPage } from "../history.js";
-import { outgoingIn } from "../outbox.js";
 import { state } from "../store.js";
 import { day } from "../time.js";
 import { hue } from "./avatar.js";
 import { emptyState } from "./home.js";
-import { answerRow, messageRow, outgoingRow } from "./message.js";
+import { answerRow, messageRow } from "./message.js";
+import { outgoingRows } from "./outgoing.js";
 import { openReplaceKey } from "./setup.js";
 
 /** @import { Row } from "../dom.js" */
@@ -23,7 +23,8 @@ import { openReplaceKey } from "./setup.js";
  * @returns {Row[]}
  */
 export function timelineRows(chat, history, firstUnread, actions) {
-  if (!history.loaded) return [{ key: "first page", version: history.error?.text, build: () => notLoaded(history, actions) }];
+  const outgoing = outgoingRows(chat.chat_id, chat.closed ? undefined : actions.edit);
+  if (!history.loaded) return [{ key: "first page", version: history.error?.text, build: () => notLoaded(history, actions) }, ...outgoing];
   const rows = edge(history, "before");
   let previous;
   for (const message of history.messages.values()) {
@@ -46,10 +47,7 @@ export function timelineRows(chat, history, firstUnread, actions) {
     });
     previous = message;
   }
-  rows.push(...edge(history, "after"));
-  for (const item of outgoingIn(chat.chat_id)) {
-    rows.push({ key: item.key, version: item.error, build: () => outgoingRow(item, actions) });
-  }
+  rows.push(...edge(history, "after"), ...outgoing);
   const waiting = state.agents.some((agent) => agent.chat_id === chat.chat_id && agent.state === "waiting");
   return rows.length ? rows : [{ key: "empty", version: String(waiting), build: () => noMessages(chat, waiting) }];
 }

@@ -87,7 +87,7 @@ func (s *server) sealCookie(r *http.Request, session string) (*http.Cookie, erro
 	}
 	return &http.Cookie{
 		Name: cookieName(session), Value: seal, Path: "/", MaxAge: int(hub.SessionLifetime.Seconds()),
-		HttpOnly: true, Secure: own.Scheme == "https", SameSite: http.SameSiteStrictMode,
+		HttpOnly: true, Secure: own.Scheme == "https", SameSite: http.SameSiteLaxMode,
 	}, nil
 }
 
@@ -97,5 +97,5 @@ func clearCookie(w http.ResponseWriter, r *http.Request) {
 	if session == "" {
 		return
 	}
-	http.SetCookie(w, &http.Cookie{Name: cookieName(session), Path: "/", MaxAge: -1, HttpOnly: true, SameSite: http.SameSiteStrictMode})
+	http.SetCookie(w, &http.Cookie{Name: cookieName(session), Path: "/", MaxAge: -1, HttpOnly: true, SameSite: http.SameSiteLaxMode})
 }

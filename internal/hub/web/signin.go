@@ -20,7 +20,7 @@ func (s *server) offerSignIn(w http.ResponseWriter, r *http.Request) {
 	profile, err := s.hub.CheckSignInLink(r.Context(), r.PathValue("token"))
 	switch {
 	case fault.Is(err, fault.Unauthenticated):
-		s.render(w, http.StatusGone, "link-refused", nil)
+		s.render(w, http.StatusGone, "link-refused", s.hub.SignInCommand(r.Context()))
 	case err != nil:
 		s.fail(w, r, err)
 	default:

@@ -36,7 +36,7 @@ func TestLinkSurvivesPreviewsAndWorksOnce(t *testing.T) {
 			equal(t, "a preview's cookie", preview.header.Get("Set-Cookie"), "")
 		}
 		browser, cookie := spend(c, path)
-		if !cookie.HttpOnly || cookie.SameSite != http.SameSiteStrictMode || cookie.Secure {
+		if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || cookie.Secure {
 			t.Errorf("the cookie over HTTP is %+v", cookie)
 		}
 		equal(t, "the owner", ok[hub.Profile](browser, "GET", "/me", "").Name, "Robin")
@@ -109,6 +109,17 @@ func TestSigningOutOrInAgainEndsTheSignInAndItsLinks(t *testing.T) {
 			end(browser)
 			browser.refused(401, "not signed in", "GET", "/me", "")
 			equal(t, "the unused link after "+how, c.anonymous().fetch("POST", unused, "").status, http.StatusGone)
+		}
+	})
+}
+
+func TestPagesAdviseTheCommandForThisHub(t *testing.T) {
+	eachDB(t, func(t *testing.T, h *hubtest.Hub, c client) {
+		_, err := h.AddOwner(t.Context(), "Sam")
+		hubtest.Check(t, err)
+		for _, path := range []string{"/", "/signin/spent"} {
+			page := c.anonymous().fetch("GET", path, "").body
+			equal(t, "the advice at "+path, strings.Contains(page, "wigwag owner login --owner NAME"), true)
 		}
 	})
 }

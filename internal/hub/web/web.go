@@ -44,10 +44,10 @@ func Handler(h *hub.Hub, log *slog.Logger) http.Handler {
 	return s.guard(s.mux)
 }
 
-// serveApp gives everybody the same page, which holds no data. Only its script
+// serveApp serves a page that holds nothing of an owner's. Only its script
 // can tell whether the browser is signed in.
-func (s *server) serveApp(w http.ResponseWriter, _ *http.Request) {
-	s.render(w, http.StatusOK, "app", nil)
+func (s *server) serveApp(w http.ResponseWriter, r *http.Request) {
+	s.render(w, http.StatusOK, "app", s.hub.SignInCommand(r.Context()))
 }
 
 func (s *server) serveUnknown(w http.ResponseWriter, r *http.Request) {

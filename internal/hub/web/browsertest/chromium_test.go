@@ -44,10 +44,10 @@ func shareChromium(t *testing.T) context.Context {
 	chromium.Lock()
 	defer chromium.Unlock()
 	if chromium.ctx == nil {
-		// No name resolves, so neither the browser nor a page can reach past loopback.
+		// Only hub.test resolves, so neither the browser nor a page can reach past loopback.
 		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.IgnoreCertErrors,
 			chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("no-proxy-server", true),
-			chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+			chromedp.Flag("host-resolver-rules", "MAP hub.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 			// Each window would draw its unseen toolbar and address bar as web pages.
 			chromedp.DisableGPU, chromedp.Flag("disable-features",
 				"Translate,InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI"))

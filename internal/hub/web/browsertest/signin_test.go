@@ -4,6 +4,8 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -84,6 +86,29 @@ func TestAnotherPortGetsNothingAndSignsNobodyIn(t *testing.T) {
 			t.Errorf("the page gives something away: %s", page)
 		}
 	}
+}
+
+func TestSigningInAndSendingOverPlainHTTP(t *testing.T) {
+	b := openTab(t, shareChromium(t), []string{"Cross-Origin-Opener-Policy"}, chromedp.WithNewBrowserContext())
+	h := &runningHub{t: t, install: hubtest.NewInstall(t, "")}
+	target := &url.URL{Scheme: "http"}
+	front := httptest.NewUnstartedServer(httputil.NewSingleHostReverseProxy(target))
+	t.Cleanup(front.Close)
+	public := strings.Replace(front.Listener.Addr().String(), "127.0.0.1", "http://hub.test", 1)
+	serving := h.install.Serve("--public-url", public)
+	h.direct = serving.Listening
+	target.Host = strings.TrimPrefix(h.direct, "http://")
+	front.Start()
+	scout := h.addAgent("Scout")
+
+	b.useLink(serving.SignInURL)
+	if eval[bool](b, `isSecureContext`) {
+		t.Fatal("the page has what a home network's would lack")
+	}
+	b.openChat("Scout")
+	b.fill("textarea", "From the sofa\r")
+	scout.say(scout.receive("From the sofa"), "Got it")
+	b.see(".message", "Got it")
 }
 
 func TestTwoHubsOnOneHostKeepTheirSignIns(t *testing.T) {

@@ -2,7 +2,7 @@ import { el, icon, keyedList } from "../dom.js";
 import { draftIn } from "../drafts.js";
 import { chatAddress, openChatId } from "../navigation.js";
 import { unsent } from "../outbox.js";
-import { reveal } from "../reveal.js";
+import { reveal, spellOut } from "../reveal.js";
 import { state } from "../store.js";
 import { brief } from "../time.js";
 import { avatar, chatAvatar, hue } from "./avatar.js";
@@ -21,8 +21,6 @@ import { STATE_LABELS } from "./outgoing.js";
  */
 
 const PREVIEW_LENGTH = 200;
-// These could reorder a line, or hide a part of it.
-const CONTROLS = /([\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}])/u;
 
 /**
  * @param {HTMLElement} parent
@@ -72,7 +70,7 @@ function row(chat, open, time, line) {
   return el("a", { className: "chat-row", href: chatAddress(chat.chat_id), ariaCurrent: open ? "page" : null },
     chatAvatar(chat),
     el("div", "grow",
-      el("div", "chat-line", el("span", "grow clip strong", el("bdi", "", ...markControls(chat.chat))), chat.muted && mutedMark(), el("time", "", time)),
+      el("div", "chat-line", el("span", "grow clip strong", el("bdi", "", spellOut(chat.chat))), chat.muted && mutedMark(), el("time", "", time)),
       el("div", "chat-line",
         preview(line),
         chat.pending_requests > 0 && el("span", "badge waiting", "Needs you"),
@@ -108,13 +106,8 @@ function outgoingLine({ item, state }) {
 function preview({ text, label, kind }) {
   const start = [...text].slice(0, PREVIEW_LENGTH).join("");
   // A request shows every hidden character, as its card does. Other text keeps those that emoji and scripts need.
-  const words = kind === "request" ? [reveal(start)] : markControls(start);
+  const words = kind === "request" ? reveal(start) : spellOut(start);
   return el("span", "grow clip preview",
-    label && el("span", kind === "unsent" ? "draft" : "", el("bdi", "", ...markControls(label)), ": "),
-    el("bdi", "", ...words));
-}
-
-/** @param {string} text @returns {(string | DocumentFragment)[]} with each control character as its code */
-function markControls(text) {
-  return text.split(CONTROLS).map((part) => (CONTROLS.test(part) ? reveal(part) : part));
+    label && el("span", kind === "unsent" ? "draft" : "", el("bdi", "", spellOut(label)), ": "),
+    el("bdi", "", words));
 }

@@ -1,12 +1,11 @@
 package e2e
 
 import (
-	"bytes"
 	"fmt"
 	"net/http"
 	"net/url"
-	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -63,12 +62,6 @@ func TestMigrateMovesAWorkingHub(t *testing.T) {
 	r.serving[0].Kill() // so the newest rows are in the log alone
 	_, err = r.db.Exec(`UPDATE deliveries SET leased_until = 0`)
 	check(t, err)
-	files := func() []byte {
-		main, _ := os.ReadFile(source)
-		log, _ := os.ReadFile(source + "-wal")
-		return append(main, log...)
-	}
-	before := files()
 
 	refuses("give the PostgreSQL database", "mysql://u:s3cret@localhost/hub")
 	r.install.Setenv("PGHOST", t.TempDir()) // where a URL without a host leads
@@ -92,8 +85,8 @@ func TestMigrateMovesAWorkingHub(t *testing.T) {
 	execute(`DROP TABLE recipes`)
 
 	// One changed character, in a late table, undoes it all.
-	r.install.Run("owner", "list", "--db", target)
-	execute(`TRUNCATE owners CASCADE;
+	r.install.Run("owner", "token", "--db", target)
+	execute(`TRUNCATE settings, owners CASCADE;
 		CREATE FUNCTION spoil() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.subject := lower(NEW.subject); RETURN NEW; END';
 		CREATE TRIGGER spoil BEFORE INSERT ON requests FOR EACH ROW EXECUTE FUNCTION spoil()`)
 	refuses("copy requests: row 1 differs", target)
@@ -106,10 +99,10 @@ func TestMigrateMovesAWorkingHub(t *testing.T) {
 
 	var moved struct{ Tables map[string]int }
 	r.install.RunJSON(&moved, "migrate", target)
-	if !bytes.Equal(before, files()) {
-		t.Error("the source changed")
-	}
 	want := hubtest.Dump(t, source)
+	want["settings"] = slices.DeleteFunc(want["settings"], func(row string) bool {
+		return strings.HasPrefix(row, "moving_to ") || strings.HasPrefix(row, "moved_to ")
+	})
 	if got := hubtest.Dump(t, target); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v\nwant %v", got, want)
 	}
@@ -118,7 +111,7 @@ func TestMigrateMovesAWorkingHub(t *testing.T) {
 			t.Errorf("%s has %d rows, but migrate says %v", table, len(rows), moved.Tables)
 		}
 	}
-	refuses("already holds data", target)
+	refuses("has moved this hub", target)
 
 	r.serving[0] = r.install.Serve("--db", target, "--wake-allow=127.0.0.1")
 	eventually(t, "the pending wake call", func() bool { return link.callsTo(ada.AgentID) == 2 })

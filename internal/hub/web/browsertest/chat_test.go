@@ -14,7 +14,7 @@ func TestWritingSearchingAndTheInbox(t *testing.T) {
 	b.signIn(h)
 	b.click("#nav-search", "")
 	b.fill("[type=search]", "cafe\r")
-	b.see(".hit", "The Café report make test Suite Time unit 4 s")
+	b.see(".hit", "The Café report make test Suite | Time unit | 4 s")
 	b.look("search")
 	b.click(".hit mark", "Café")
 	b.see(".found .code-block", "make test")

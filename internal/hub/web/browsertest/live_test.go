@@ -94,30 +94,6 @@ func TestNewRequestLeavesTheAimedButtonInPlace(t *testing.T) {
 	scout.wantOutcome(harmful, "pending", "")
 }
 
-func TestButtonThatMovedUnderThePointerRefusesThePress(t *testing.T) {
-	b, h := start(t)
-	scout := h.addAgent("Scout")
-	first := scout.ask("request_approval", args{"action": "Read the log"})
-	harmful := scout.ask("request_approval", args{"action": "Delete the log"})
-	b.signIn(h)
-	b.openChat("Scout")
-
-	// A withdrawn card shrinks, so the next one's buttons slide up to this spot.
-	at := b.aim(".message:last-child .approve", "")
-	at.Y -= 70
-	b.do(chromedp.MouseEvent("mouseMoved", at.X, at.Y))
-	scout.call("cancel_request", args{"request_id": first})
-	b.see(".request.cancelled", "Withdrawn")
-	b.until(`document.elementFromPoint(%v, %v).closest(".approve")`, at.X, at.Y)
-	b.do(chromedp.MouseClickXY(at.X, at.Y))
-	b.see(".toast", "just moved")
-	scout.wantOutcome(harmful, "pending", "")
-
-	b.until(`!document.querySelector(".moved")`)
-	b.do(chromedp.MouseClickXY(at.X, at.Y))
-	scout.wantOutcome(harmful, "approved", "")
-}
-
 func TestRevokedBrowserIsSignedOut(t *testing.T) {
 	b, h := start(t, "status of 401", "status of 502")
 	h.addAgent("Scout")

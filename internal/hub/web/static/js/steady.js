@@ -1,8 +1,11 @@
 // Keeps a press meant for one request from landing on another.
 //
-// Controls that appear or move by the app's doing refuse presses for a moment.
-// Those that end up under a resting pointer refuse until it moves, or until
-// one press has been turned down in plain sight.
+// Cards in view keep their places (places.js). Controls that appear, or that
+// move because the owner went elsewhere, refuse presses for a moment. Those
+// that end up under a resting pointer refuse until it moves, or until one
+// press has been turned down in plain sight.
+
+import { forgetPlaces, notePlaces, restorePlaces } from "./places.js";
 
 const SETTLE_MS = 700;
 // A hand on a mouse trembles, and that is not taking aim.
@@ -14,6 +17,7 @@ const TREMBLE_PX = 12;
 let pointer = null;
 /** @type {Map<Element, {timer: number, restingAt: Point | null}>} */
 const holds = new Map();
+let changing = false;
 
 addEventListener("pointermove", (event) => {
   pointer = event.pointerType === "touch" ? null : { x: event.clientX, y: event.clientY };
@@ -49,12 +53,24 @@ function hold(controls, restingAt) {
 }
 
 /**
- * Runs a change to the page, and holds the controls that it moved.
+ * Runs a change to the page, keeps the cards in view in place, and holds the controls that are new or did move.
  * @param {() => void} change
  */
 export function steadily(change) {
+  if (changing) {
+    change();
+    return;
+  }
   const places = new Map(allControls().map((controls) => [controls, controls.getBoundingClientRect()]));
-  change();
+  changing = true;
+  notePlaces();
+  try {
+    change();
+    restorePlaces();
+  } finally {
+    forgetPlaces();
+    changing = false;
+  }
   for (const controls of allControls()) {
     const before = places.get(controls);
     const { x, y } = controls.getBoundingClientRect();
@@ -70,11 +86,6 @@ export function holdAll() {
 /** @param {Element} controls */
 function holdMoved(controls) {
   hold(controls, underPointer(controls) ? pointer : null);
-}
-
-/** @returns {boolean} whether the pointer is on a request that can be answered */
-export function aimingAtRequest() {
-  return allControls().some((controls) => underPointer(controls.closest(".request") ?? controls));
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { call, explain } from "./api.js";
 
-/** @import { Agent, Answer, Chat, HubEvent, OwnerRequest } from "./types.js" */
+/** @import { Agent, Chat, HubEvent } from "./types.js" */
 
 export const state = {
   loaded: false,
@@ -87,12 +87,4 @@ export function applyEvent(event) {
 
 export function reportGap() {
   for (const listener of gapListeners) listener();
-}
-
-/**
- * @param {OwnerRequest} request
- * @param {Answer} answer
- */
-export async function answerRequest(request, answer) {
-  applyEvent({ type: "request", request: await call("POST", `/requests/${request.request_id}/answer`, answer) });
 }

@@ -1,6 +1,7 @@
 // The rows of a timeline.
 
 import { el, icon } from "../dom.js";
+import { spellOut } from "../reveal.js";
 import { stamp } from "../time.js";
 import { avatar, hue } from "./avatar.js";
 import { markdown } from "./markdown.js";
@@ -28,7 +29,7 @@ import { toast } from "./toast.js";
  * @returns {HTMLElement}
  */
 export function messageRow(message, chat, continued, actions) {
-  if (message.from_role === "hub") return el("p", { className: "notice text", id: message.message_id, tabIndex: -1 }, message.text);
+  if (message.from_role === "hub") return el("p", { className: "notice text", id: message.message_id, tabIndex: -1 }, spellOut(message.text));
   const own = message.from_role === "owner";
   const named = !own && chat.chat_type === "group";
   const body = message.request ? requestCard(message.request) : el("div", "bubble",

@@ -1,13 +1,16 @@
 // An approval or a question, with the means to answer it or its outcome.
 
-import { explain } from "../api.js";
+import { attemptAt, sendAnswer } from "../answers.js";
 import { button, el, icon } from "../dom.js";
 import { reveal } from "../reveal.js";
 import { refuses } from "../steady.js";
-import { answerRequest } from "../store.js";
+import { subscribe } from "../store.js";
 import { brief, dayAndClock, stamp } from "../time.js";
+import { overruled, progress } from "./answer-status.js";
 import { toast } from "./toast.js";
 
+/** @import { Choice } from "../answers.js" */
+/** @import { Child } from "../dom.js" */
 /** @import { Answer, OwnerRequest } from "../types.js" */
 
 const OUTCOMES = {
@@ -21,8 +24,18 @@ const OUTCOMES = {
 /** @type {Record<string, string>} */
 const CHANNELS = { web: "in the web app", api: "through the API", cli: "on the command line", signal: "on Signal" };
 
+/** @type {Map<string, string>} what is typed on each pending card, wherever it is drawn next */
+const typed = new Map();
+/** @type {WeakMap<Element, () => void>} shows, on a card's controls, how its answer is getting on */
+const statusDrawers = new WeakMap();
+
+subscribe(() => {
+  for (const element of document.querySelectorAll(".request-controls")) statusDrawers.get(element)?.();
+});
+
 /** @param {OwnerRequest} request @returns {HTMLElement} */
 export function requestCard(request) {
+  if (request.status !== "pending") typed.delete(request.request_id);
   const asks = request.kind === "approval" ? " asks for approval" : " has a question";
   return el("div", `request ${request.status}`,
     el("p", "request-head",
@@ -37,51 +50,83 @@ export function requestCard(request) {
 /** @param {OwnerRequest} request @returns {HTMLElement} */
 function controls(request) {
   const element = el("div", "request-controls");
-  let busy = false;
+  const status = el("p", { className: "answer-status", role: "status" });
+  /** @type {Map<Choice, HTMLButtonElement>} */
+  const buttons = new Map();
+  const options = request.options ?? [];
+  const input = textInput(request);
 
-  /**
-   * @param {() => Answer} answer
-   * @returns {(press: MouseEvent) => Promise<void>}
-   */
-  const answering = (answer) => async (press) => {
-    if (busy) return;
+  function drawStatus() {
+    const attempt = attemptAt(request.request_id);
+    const sending = attempt?.state === "sending";
+    // A disabled control would lose the focus.
+    for (const [choice, control] of buttons) {
+      control.ariaDisabled = sending ? "true" : null;
+      control.classList.toggle("chosen", sending && choice === attempt.choice);
+    }
+    input.readOnly = sending;
+    status.classList.toggle("failed", !sending);
+    const text = attempt ? progress(request, attempt) : "";
+    if (status.textContent !== text) status.textContent = text;
+  }
+
+  /** @param {Choice} choice @param {MouseEvent} press */
+  async function answer(choice, press) {
+    if (attemptAt(request.request_id)?.state === "sending") return;
     if (refuses(element, press)) {
       toast("This request just moved. Check that it is the one you mean, then press again.");
       return;
     }
-    busy = true;
-    try {
-      await answerRequest(request, answer());
-    } catch (error) {
-      busy = false;
-      toast(explain(error));
+    if (choice === "words" && !input.value.trim()) {
+      toast("Write your answer first.");
+      return;
     }
-  };
+    const sent = sendAnswer(request, choice, answerFor(request, choice, input.value));
+    drawStatus();
+    const refusal = await sent;
+    if (refusal) toast(refusal);
+  }
+
+  /** @param {Choice} choice @param {string} variants @param {...Child} label @returns {HTMLButtonElement} */
+  function choiceButton(choice, variants, ...label) {
+    const control = button(variants, (press) => void answer(choice, press), ...label);
+    buttons.set(choice, control);
+    return control;
+  }
 
   if (request.kind === "approval") {
     // The note is in no form, so Enter in it decides nothing.
-    const note = textInput("Add a note (optional)");
-    element.append(note, el("div", "choices",
-      button("decline", answering(() => ({ decision: "decline", note: note.value })), icon("close"), "Decline"),
-      button("primary approve", answering(() => ({ decision: "approve", note: note.value })), icon("check"), "Approve")));
+    element.append(input, el("div", "choices",
+      choiceButton("decline", "decline", icon("close"), "Decline"),
+      choiceButton("approve", "primary approve", icon("check"), "Approve")));
   } else {
-    const options = (request.options ?? []).map((option) =>
-      button("option", answering(() => ({ answer: option })), el("span", "text", reveal(option))));
-    const text = textInput(options.length ? "Or write your own" : "Write your answer");
-    const submit = el("button", { className: "button", onclick: answering(() => ({ answer: text.value })) }, "Answer");
-    if (options.length) element.append(el("div", "choices", ...options));
-    element.append(el("form", { className: "free-answer", onsubmit: (event) => event.preventDefault() }, text, submit));
+    const choices = options.map((option, index) => choiceButton(index, "option", el("span", "text", reveal(option))));
+    const submit = choiceButton("words", "", "Answer");
+    submit.type = "submit";
+    if (choices.length) element.append(el("div", "choices", ...choices));
+    element.append(el("form", { className: "free-answer", onsubmit: (event) => event.preventDefault() }, input, submit));
+    element.append(choiceButton("decline", "small quiet pass", "Decline to answer"));
   }
-  const pass = answering(() => ({ decision: "decline", note: "" }));
-  element.append(el("div", "request-foot",
-    el("p", "fine-print grow", `Expires: ${dayAndClock(request.expires_at)}`),
-    request.kind === "question" && button("small quiet pass", pass, "Decline to answer")));
+  element.append(el("div", "request-foot", el("p", "fine-print", `Expires: ${dayAndClock(request.expires_at)}`), status));
+  statusDrawers.set(element, drawStatus);
+  drawStatus();
   return element;
 }
 
-/** @param {string} label @returns {HTMLInputElement} */
-function textInput(label) {
-  return el("input", { className: "input", dir: "auto", placeholder: label, ariaLabel: label, autocomplete: "off" });
+/** @param {OwnerRequest} request @param {Choice} choice @param {string} words as typed on the card @returns {Answer} */
+function answerFor(request, choice, words) {
+  if (choice === "words") return { answer: words };
+  if (typeof choice === "number") return { answer: request.options?.[choice] ?? "" };
+  return { decision: choice, note: request.kind === "approval" ? words : "" };
+}
+
+/** @param {OwnerRequest} request @returns {HTMLInputElement} */
+function textInput({ request_id: id, kind, options }) {
+  const answerLabel = options?.length ? "Or write your own" : "Write your answer";
+  const label = kind === "approval" ? "Add a note (optional)" : answerLabel;
+  const input = el("input", { className: "input", dir: "auto", placeholder: label, ariaLabel: label, autocomplete: "off", value: typed.get(id) ?? "" });
+  input.oninput = () => typed.set(id, input.value);
+  return input;
 }
 
 /**
@@ -91,8 +136,10 @@ function textInput(label) {
  */
 function outcome(request, { label, symbol }) {
   const { answer, answered_by: by, answered_via: via, settled_at: at } = request;
+  const lost = overruled(request, attemptAt(request.request_id));
   return el("div", "outcome",
     el("p", "verdict", icon(symbol), el("strong", "", label)),
+    lost && el("p", "overruled", lost),
     answer && el("p", "text", reveal(answer)),
     el("p", "fine-print",
       by && el("span", "", "By ", el("bdi", "", by), via && ` ${CHANNELS[via] ?? `by ${via}`}`, " · "),

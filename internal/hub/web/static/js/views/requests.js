@@ -3,14 +3,16 @@
 import { call, explain } from "../api.js";
 import { button, el, icon, keyedList } from "../dom.js";
 import { chatAddress } from "../navigation.js";
-import { changed, onEvent, onGap, state } from "../store.js";
+import { releasePlaces, restorePlaces } from "../places.js";
+import { steadily } from "../steady.js";
+import { changed, onEvent, onGap, refreshLists, state } from "../store.js";
 import { emptyState } from "./home.js";
 import { page } from "./page.js";
 import { requestCard } from "./request-card.js";
 
 /** @import { Row } from "../dom.js" */
 /** @import { View } from "../main.js" */
-/** @import { OwnerRequest } from "../types.js" */
+/** @import { Chat, OwnerRequest } from "../types.js" */
 
 const PAGE_SIZE = 50;
 
@@ -20,9 +22,19 @@ export function requests(tab) {
   const { element, body } = page({ title: "Requests" }, el("nav", { className: "request-tabs", ariaLabel: "Requests" },
     el("a", { href: "#/requests", ariaCurrent: inbox ? "page" : null }, "Pending"),
     el("a", { href: "#/requests/history", ariaCurrent: inbox ? null : "page" }, "History")));
-  const show = keyedList(body.appendChild(el("div", "request-list")));
+  const scroller = body.parentElement ?? body;
+  const list = body.appendChild(el("div", "request-list"));
+  const show = keyedList(list);
+  const jump = element.appendChild(button("small jump", showUnseen, icon("down"), "New request"));
+  jump.hidden = true;
+  scroller.classList.toggle("keeps-places", inbox);
+  scroller.onscroll = drawJump;
   /** @type {Map<string, OwnerRequest>} */
   const known = new Map();
+  /** @type {Set<string>} the inbox's requests, in the order in which they were first drawn */
+  const listed = new Set();
+  /** @type {Set<string>} the rows that came later, and have not been in view */
+  const unseen = new Set();
   let loaded = false;
   let error = "";
   /** The id to page on from, while there is more. */
@@ -36,14 +48,19 @@ export function requests(tab) {
 
   async function load() {
     const mine = ++visit;
+    const unheardOf = new Set([...known.values()].filter(isPending).map((request) => request.request_id));
     try {
       do {
         /** @type {{requests: OwnerRequest[], more: boolean}} */
         const { requests, more } = await call("GET", `/requests?limit=${PAGE_SIZE}&status=${inbox ? "pending" : ""}&before=${next}`);
         if (mine !== visit) return;
-        requests.forEach(learn);
+        for (const request of requests) {
+          learn(request);
+          unheardOf.delete(request.request_id);
+        }
         next = (more && requests.at(-1)?.request_id) || "";
       } while (inbox && next);
+      if (inbox) await readOutcomes(unheardOf);
       loaded = true;
       error = "";
     } catch (cause) {
@@ -52,44 +69,109 @@ export function requests(tab) {
     changed();
   }
 
+  /** Reads the outcomes of requests that were settled while events were missed. @param {Set<string>} ids */
+  async function readOutcomes(ids) {
+    if (!ids.size) return;
+    // A request whose chat was deleted is gone with it.
+    await refreshLists();
+    for (const request of oldestFirst()) {
+      if (ids.has(request.request_id)) learn(await call("GET", `/requests/${request.request_id}`));
+    }
+  }
+
   const stops = [
     onEvent((event) => {
       const request = event.request ?? event.message?.request;
       if (request) learn(request);
     }),
     onGap(() => {
-      known.clear();
-      loaded = false;
+      // The inbox keeps its cards meanwhile, and with them their places and notes.
+      if (!inbox) {
+        known.clear();
+        loaded = false;
+      }
       next = "";
       void load();
     }),
   ];
 
+  /** @returns {OwnerRequest[]} */
+  function oldestFirst() {
+    return [...known.values()].filter(chatOf).sort((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at));
+  }
+
+  /** The inbox only ever grows, at its end, so that no button moves. @returns {OwnerRequest[]} */
+  function inboxRequests() {
+    if (!loaded && !error && !listed.size) return [];
+    const firstDraw = !listed.size;
+    for (const request of oldestFirst()) {
+      if (listed.has(request.request_id)) continue;
+      listed.add(request.request_id);
+      if (!firstDraw && isPending(request)) unseen.add(request.request_id);
+    }
+    return [...listed].flatMap((id) => known.get(id) ?? []);
+  }
+
+  function drawJump() {
+    const fold = scroller.getBoundingClientRect().bottom;
+    for (const id of unseen) {
+      const controls = document.getElementById(id)?.querySelector(".request-controls");
+      if (!controls || controls.getBoundingClientRect().top < fold) unseen.delete(id);
+    }
+    jump.hidden = unseen.size === 0;
+  }
+
+  function showUnseen() {
+    const [first = ""] = unseen;
+    steadily(() => {
+      releasePlaces(scroller);
+      document.getElementById(first)?.scrollIntoView({ block: "start" });
+    });
+  }
+
+  function draw() {
+    show(rows());
+    restorePlaces();
+    drawJump();
+  }
+
   /** @returns {Row[]} */
   function rows() {
-    // The inbox grows at its end and keeps what was just answered, so that few buttons move.
-    const shown = [...known.values()]
-      .filter((request) => (inbox || request.status !== "pending") && state.chats.some((chat) => chat.chat_id === request.chat_id))
-      .sort((a, b) => (Date.parse(a.created_at) - Date.parse(b.created_at)) * (inbox ? 1 : -1));
+    const shown = inbox ? inboxRequests() : oldestFirst().filter((request) => !isPending(request)).reverse();
     /** @type {Row[]} */
-    const rows = shown.map((request) => ({ key: request.request_id, version: request.status, build: () => entry(request) }));
+    const rows = shown.map((request) => ({ key: request.request_id, version: chatOf(request) ? request.status : "deleted", build: () => entry(request) }));
     if (error) return [...rows, { key: "error", version: error, build: () => emptyState("Requests did not load", error, button("", load, "Try again")) }];
-    if (!loaded) return [{ key: "loading", build: () => el("p", "loading", "Loading requests…") }];
-    if (next) return [...rows, { key: "more", build: () => el("div", "edge", button("quiet small", load, "Show earlier requests")) }];
+    if (!loaded && !listed.size) return [{ key: "loading", build: () => el("p", "loading", "Loading requests…") }];
+    if (next && !inbox) return [...rows, { key: "more", build: () => el("div", "edge", button("quiet small", load, "Show earlier requests")) }];
     return rows.length ? rows : [{ key: "empty", build: () => nothing(inbox) }];
   }
 
   void load();
-  return { element, draw: () => show(rows()), closed: () => stops.forEach((stop) => stop()) };
+  return { element, draw, closed: () => stops.forEach((stop) => stop()) };
+}
+
+/** @param {OwnerRequest} request @returns {boolean} */
+function isPending(request) {
+  return request.status === "pending";
+}
+
+/** @param {OwnerRequest} request @returns {Chat | undefined} */
+function chatOf(request) {
+  return state.chats.find((chat) => chat.chat_id === request.chat_id);
 }
 
 /** @param {OwnerRequest} request @returns {HTMLElement} */
 function entry(request) {
-  const chat = state.chats.find((chat) => chat.chat_id === request.chat_id);
-  const card = requestCard(request);
+  const row = el("article", { id: request.request_id, ariaLabel: request.agent, tabIndex: -1 });
+  const chat = chatOf(request);
+  if (!chat) {
+    row.append(el("div", "request", el("p", "muted", "This request was deleted with its chat.")));
+    return row;
+  }
+  const card = row.appendChild(requestCard(request));
   card.append(el("a", { className: "in-chat-link", href: chatAddress(request.chat_id, request.message_id) },
-    el("span", "clip", "Show in ", el("bdi", "", chat?.chat)), icon("forward")));
-  return el("article", { ariaLabel: request.agent, tabIndex: -1 }, card);
+    el("span", "clip", "Show in ", el("bdi", "", chat.chat)), icon("forward")));
+  return row;
 }
 
 /** @param {boolean} inbox @returns {HTMLElement} */

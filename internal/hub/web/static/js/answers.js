@@ -1,0 +1,128 @@
+// The owner's answers to requests, from the press until the hub's word.
+//
+// An answer on its way is kept in localStorage, so that every tab shows it and
+// a reload does not forget that it may have arrived. No words are stored.
+
+import { call, explain, Refusal } from "./api.js";
+import { keep } from "./session.js";
+import { applyEvent, changed, onEvent } from "./store.js";
+
+/** @import { Answer, OwnerRequest } from "./types.js" */
+
+const KEY_PREFIX = "wigwag.answer.";
+// A call gives up sooner, so an answer that is still "sending" by then was left by a tab that died.
+const SENDING_LIMIT_MS = 35_000;
+
+/** @typedef {"approve" | "decline" | "words" | number} Choice a button, or the index of an option */
+
+/**
+ * @typedef {object} Attempt
+ * @property {Choice} choice
+ * @property {"sending" | "unconfirmed" | "refused"} state
+ * @property {Choice} [earlier] a different answer, sent before, that may have arrived
+ * @property {number} at
+ * @property {string} expires when its request does
+ */
+
+/** @type {Map<string, Attempt>} by request id */
+const attempts = new Map();
+/** @type {Set<string>} the requests whose answers this tab is sending */
+const inFlight = new Set();
+
+/** @param {string} requestId @returns {Attempt | undefined} the owner's last answer in this browser */
+export function attemptAt(requestId) {
+  const attempt = attempts.get(requestId);
+  if (attempt?.state !== "sending" || inFlight.has(requestId)) return attempt;
+  const abandoned = Math.abs(Date.now() - attempt.at) >= SENDING_LIMIT_MS;
+  return abandoned ? { ...attempt, state: "unconfirmed" } : attempt;
+}
+
+/** @param {string} requestId @param {Attempt} attempt */
+function record(requestId, attempt) {
+  attempts.set(requestId, attempt);
+  try {
+    keep(KEY_PREFIX + requestId, JSON.stringify(attempt));
+  } catch {
+    // With storage full the answer still goes out, and this tab still shows it.
+  }
+  changed();
+}
+
+/** Takes up what another tab, or this one before a reload, has recorded. @param {string} key */
+function adopt(key) {
+  const stored = key.startsWith(KEY_PREFIX) && localStorage.getItem(key);
+  if (!stored) return;
+  /** @type {Attempt} */
+  const attempt = JSON.parse(stored);
+  if (Date.parse(attempt.expires) < Date.now()) localStorage.removeItem(key);
+  attempts.set(key.slice(KEY_PREFIX.length), attempt);
+  if (attempt.state === "sending") setTimeout(changed, SENDING_LIMIT_MS);
+  changed();
+}
+
+Object.keys(localStorage).forEach(adopt);
+addEventListener("storage", ({ key }) => adopt(key ?? ""));
+addEventListener("pagehide", () => {
+  for (const requestId of inFlight) {
+    const attempt = attempts.get(requestId);
+    // Sign out has erased it, or its request has been settled.
+    const erased = localStorage.getItem(KEY_PREFIX + requestId) === null;
+    if (attempt && !erased) record(requestId, { ...attempt, state: "unconfirmed" });
+  }
+});
+onEvent(({ request }) => {
+  if (request && request.status !== "pending") localStorage.removeItem(KEY_PREFIX + request.request_id);
+});
+
+/**
+ * @param {Attempt | undefined} last
+ * @returns {Choice | undefined} the first answer that may have arrived. An Approve is never forgotten.
+ */
+function inDoubt(last) {
+  if (last?.state !== "unconfirmed") return last?.earlier;
+  return last.choice === "approve" ? last.choice : last.earlier ?? last.choice;
+}
+
+/**
+ * Sends an answer, unless one is on its way. attemptAt tells of it as soon as this is called.
+ * @param {OwnerRequest} request
+ * @param {Choice} choice
+ * @param {Answer} answer
+ * @returns {Promise<string>} why the hub refused it, or ""
+ */
+export async function sendAnswer(request, choice, answer) {
+  const id = request.request_id;
+  const last = attemptAt(id);
+  if (last?.state === "sending") return "";
+  /** @type {Attempt} */
+  const attempt = { choice, state: "sending", earlier: inDoubt(last), at: Date.now(), expires: request.expires_at };
+  inFlight.add(id);
+  record(id, attempt);
+  try {
+    applyEvent({ type: "request", request: await call("POST", `/requests/${id}/answer`, answer) });
+    return "";
+  } catch (error) {
+    const refused = isRefusal(error);
+    record(id, { ...attempt, state: refused ? "refused" : "unconfirmed" });
+    void readOutcome(id);
+    return refused ? explain(error) : "";
+  } finally {
+    inFlight.delete(id);
+  }
+}
+
+/** @param {unknown} error @returns {boolean} whether the hub itself said that it changed nothing */
+function isRefusal(error) {
+  return error instanceof Refusal && error.status < 500;
+}
+
+/** Asks the hub what became of a request, since its events may not be getting through. @param {string} requestId */
+async function readOutcome(requestId) {
+  try {
+    /** @type {OwnerRequest} */
+    const request = await call("GET", `/requests/${requestId}`);
+    if (request.status !== "pending") applyEvent({ type: "request", request });
+  } catch {
+    // The card goes on saying what is known, until an event settles it.
+  }
+}

@@ -1,0 +1,160 @@
+// Keeps the request cards that are in view where they are on the screen, so
+// that a tap on the same spot never finds another request's Approve.
+//
+// A list of requests scrolls inside an element of the class "keeps-places".
+// Its rows are articles with an id, which a row keeps when it is built again.
+
+const TOLERANCE_PX = 0.5;
+
+/**
+ * Where a row stood before a change.
+ * @typedef {object} Place
+ * @property {string} id
+ * @property {number} top
+ * @property {number} height
+ * @property {number} cardHeight 0 unless the row has a card that was seen pending
+ * @property {boolean} pending
+ */
+
+/** @typedef {{scroller: HTMLElement, places: Place[]}} Scene */
+
+/** @type {Scene | null} what the change that is under way must keep */
+let scene = null;
+/** @type {WeakSet<Element>} cards that hold the place of the pending card that they replaced */
+const successors = new WeakSet();
+
+// When a phone's keyboard closes, a list that is scrolled to its end would slide down.
+document.addEventListener("scroll", ({ target }) => {
+  if (target instanceof HTMLElement && target.matches(".keeps-places:has(.request.pending)")) keepRoomFor(target, target.scrollTop);
+}, { capture: true });
+
+/** Notes where the rows in view stand, before a change. */
+export function notePlaces() {
+  const scroller = document.querySelector(".keeps-places");
+  scene = scroller instanceof HTMLElement ? { scroller, places: rowsInView(scroller).map(placeOf) } : null;
+}
+
+/** Ends the change. */
+export function forgetPlaces() {
+  scene = null;
+}
+
+/** @param {HTMLElement} scroller @returns {Element[]} */
+function rowsInView(scroller) {
+  const view = scroller.getBoundingClientRect();
+  return [...scroller.querySelectorAll("article[id]")].filter((row) => {
+    const { top, bottom } = row.getBoundingClientRect();
+    return bottom > view.top && top < view.bottom;
+  });
+}
+
+/** @param {Element} row @returns {Place} */
+function placeOf(row) {
+  const { top, height } = row.getBoundingClientRect();
+  const card = row.querySelector(".request");
+  const pending = Boolean(card?.classList.contains("pending"));
+  const cardHeight = card && (pending || successors.has(card)) ? card.getBoundingClientRect().height : 0;
+  return { id: row.id, top, height, cardHeight, pending };
+}
+
+/**
+ * @param {HTMLElement} scroller
+ * @returns {string} the id of the first row with a pending card that was in view before this change, or ""
+ */
+export function pinnedRow(scroller) {
+  const places = scene?.scroller === scroller ? scene.places : rowsInView(scroller).map(placeOf);
+  return places.find((place) => place.pending)?.id ?? "";
+}
+
+/**
+ * Lets this change move the cards, because the owner asked to go elsewhere or none of them is pending.
+ * @param {HTMLElement} scroller
+ */
+export function releasePlaces(scroller) {
+  scene = null;
+  scroller.style.removeProperty("--headroom");
+  scroller.style.removeProperty("--floor");
+}
+
+/**
+ * Puts the cards back where they stood before this change. It may be called more than once.
+ * @returns {boolean} whether there was a card to keep
+ */
+export function restorePlaces() {
+  if (!scene?.scroller.isConnected) return false;
+  const { scroller } = scene;
+  const rows = scene.places.flatMap((place) => {
+    const row = document.getElementById(place.id);
+    return row ? [{ row, place }] : [];
+  });
+  for (const { row, place } of rows) keepCardHeight(row, place);
+
+  const pinned = rows.filter(({ row, place }) => place.pending && row.querySelector(".request.pending"));
+  const anchor = pinned[0] ?? rows.find(({ place }) => place.cardHeight > 0);
+  if (!anchor) return false;
+
+  // Scrolling can keep one card in place. For the others, nothing between them may grow.
+  const between = rows.slice(rows.indexOf(anchor), Math.max(rows.indexOf(pinned.at(-1) ?? anchor), 0));
+  for (const entry of rows) limitHeight(entry.row, between.includes(entry) ? entry.place.height : Infinity);
+  scrollBy(scroller, drift(anchor.row, anchor.place));
+  for (const { row, place } of pinned.slice(1)) {
+    const distance = drift(row, place);
+    if (distance) row.style.marginTop = `${parseFloat(getComputedStyle(row).marginTop) - distance}px`;
+  }
+  return true;
+}
+
+/** @param {HTMLElement} row @param {Place} place @returns {number} how far down the row has gone */
+function drift(row, place) {
+  const distance = row.getBoundingClientRect().top - place.top;
+  return Math.abs(distance) > TOLERANCE_PX ? distance : 0;
+}
+
+/**
+ * A settled card is shorter. If it shrank, the next card's buttons would slide to where its own were.
+ * @param {HTMLElement} row
+ * @param {Place} place
+ */
+function keepCardHeight(row, place) {
+  const card = row.querySelector(".request:not(.pending)");
+  if (!(card instanceof HTMLElement) || !place.cardHeight || successors.has(card)) return;
+  successors.add(card);
+  card.style.minHeight = `${place.cardHeight}px`;
+}
+
+/**
+ * Makes a row that has outgrown the limit scroll within it, as one with a long note may.
+ * @param {HTMLElement} row
+ * @param {number} limit Infinity lets it grow again
+ */
+function limitHeight(row, limit) {
+  if (limit === Infinity) {
+    row.style.removeProperty("max-height");
+    row.classList.remove("confined");
+    row.tabIndex = -1;
+  } else if (row.getBoundingClientRect().height > limit + TOLERANCE_PX) {
+    row.style.maxHeight = `${limit}px`;
+    row.classList.add("confined");
+    row.tabIndex = 0;
+  }
+}
+
+/**
+ * Scrolls, past either end if need be, by making room there. A short chat has none of its own.
+ * @param {HTMLElement} scroller
+ * @param {number} distance
+ */
+function scrollBy(scroller, distance) {
+  if (!distance) return;
+  const headroom = parseFloat(scroller.style.getPropertyValue("--headroom")) || 0;
+  const offset = scroller.scrollTop - headroom + distance;
+  const top = Math.max(offset, 0);
+  scroller.style.setProperty("--headroom", `${top - offset}px`);
+  keepRoomFor(scroller, top);
+  scroller.scrollTop = top;
+}
+
+/** @param {HTMLElement} scroller @param {number} top how far it must be able to scroll, whatever its height */
+function keepRoomFor(scroller, top) {
+  scroller.style.setProperty("--floor", `${top}px`);
+}

@@ -1,0 +1,56 @@
+// What a card says of the owner's own answer. It never promises what the hub has not confirmed.
+
+import { spellOut } from "../reveal.js";
+
+/** @import { Attempt, Choice } from "../answers.js" */
+/** @import { OwnerRequest } from "../types.js" */
+
+// The card has three short lines for this.
+const OPTION_LENGTH = 16;
+const NAMES = { approve: "Approve", decline: "Decline", words: "your answer" };
+
+/** @param {OwnerRequest} request @param {Choice} choice @returns {string} */
+function nameOf(request, choice) {
+  if (typeof choice !== "number") return NAMES[choice];
+  const letters = [...new Intl.Segmenter().segment(spellOut(request.options?.[choice] ?? ""))].map(({ segment }) => segment);
+  return `“${letters.slice(0, OPTION_LENGTH).join("")}${letters.length > OPTION_LENGTH ? "…" : ""}”`;
+}
+
+/**
+ * @param {OwnerRequest} request one that is pending, as far as this browser knows
+ * @param {Attempt} attempt
+ * @returns {string}
+ */
+export function progress(request, { choice, state, earlier }) {
+  const name = nameOf(request, choice);
+  const earlierName = earlier === "approve" || earlier === "decline" ? NAMES[earlier] : "answer";
+  const warning = `Your earlier ${earlierName} stands if it arrived.`;
+  const changedMind = earlier !== undefined && earlier !== choice;
+  switch (state) {
+    case "sending":
+      return changedMind ? `Sending ${name}… ${warning}` : `Sending ${name}…`;
+    case "refused":
+      return earlier === undefined ? `The hub did not take ${name}.` : `Not taken. ${warning}`;
+    case "unconfirmed":
+      return changedMind ? `Not confirmed. ${warning} Try again.` : `Not confirmed: ${name} may have arrived. If so, it stands. Try again.`;
+  }
+}
+
+/**
+ * @param {OwnerRequest} request one that is settled
+ * @param {Attempt | undefined} attempt
+ * @returns {string} that the owner's last press changed nothing, or ""
+ */
+export function overruled(request, attempt) {
+  if (!attempt || agrees(request, attempt.choice)) return "";
+  const name = attempt.choice === "words" ? "answer" : nameOf(request, attempt.choice);
+  return `Your ${name} did not count.`;
+}
+
+/** @param {OwnerRequest} request @param {Choice} choice @returns {boolean} */
+function agrees({ status, answer, options }, choice) {
+  if (choice === "approve") return status === "approved";
+  if (choice === "decline") return status === "declined";
+  if (choice === "words") return status === "answered";
+  return status === "answered" && answer === options?.[choice]?.trim();
+}

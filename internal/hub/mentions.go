@@ -27,8 +27,8 @@ var (
 )
 
 // mustReply returns the ids of the members who owe a reply to an owner's post:
-// those mentioned or answered, and otherwise all. It refuses a post whose only
-// mentions match no member, since somebody else would act on it.
+// those mentioned or answered, and otherwise all. It refuses a post that is
+// addressed to no member, since somebody else would act on it.
 func (o *Owner) mustReply(ctx context.Context, r store.Reader, room *room, p Post, answeredAgentID string) ([]string, error) {
 	all := convert(room.members, func(m store.Member) string { return m.ID })
 	if room.Kind == OneOnOne || p.ToEveryone {
@@ -42,11 +42,11 @@ func (o *Owner) mustReply(ctx context.Context, r store.Reader, room *room, p Pos
 		}
 		found = readMentions(p.Text, room.members, convert(agents, func(c store.ChatName) string { return c.Name }))
 	}
+	if found.misaddressed() {
+		return nil, unknownMention(found.unknown, room.members)
+	}
 	if found.everyone {
 		return all, nil
-	}
-	if len(found.memberIDs) == 0 && found.unknown != "" {
-		return nil, unknownMention(found.unknown, room.members)
 	}
 	ids := found.memberIDs
 	if slices.Contains(all, answeredAgentID) {
@@ -82,6 +82,16 @@ type mentions struct {
 	everyone  bool
 	// unknown is the first that matches no member, as it was typed.
 	unknown string
+	// opensWithUnknown says that the text starts with that one.
+	opensWithUnknown bool
+}
+
+// misaddressed is true for "@Scuot deploy it and tell @Ada", but not for "@Ada ask @Scuot".
+func (m mentions) misaddressed() bool {
+	if m.opensWithUnknown {
+		return true
+	}
+	return m.unknown != "" && len(m.memberIDs) == 0 && !m.everyone
 }
 
 // readMentions is given the names of all the owner's agents, past and present,
@@ -121,15 +131,39 @@ func readMentions(text string, members []store.Member, agentNames []string) ment
 			continue
 		case name != "":
 			found.everyone = true
-		case rival != "" || looksLikeName(after):
-			found.unknown = cmp.Or(found.unknown, "@"+leadingWords(after, rival))
+		case rival != "" || looksLikeName(after, reader.known):
+			found.unknown = cmp.Or(found.unknown, "@"+mentionAsTyped(after, rival))
+			if at == 0 {
+				found.opensWithUnknown = true
+			}
 		}
 	}
 	return found
 }
 
 // looksLikeName is false for what else follows an @, such as a time or a package.
-func looksLikeName(text string) bool {
-	first, _ := utf8.DecodeRuneInString(fold.Name(text))
-	return unicode.IsLetter(first) && !packageName.MatchString(text)
+func looksLikeName(text string, knownNames []string) bool {
+	if packageName.MatchString(text) {
+		return false
+	}
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(fold.Name(text), opensName))
+	if unicode.IsLetter(first) {
+		return true
+	}
+	// An agent may be called 4o-mini.
+	return slices.ContainsFunc(knownNames, func(name string) bool { return strings.HasPrefix(name, string(first)) })
+}
+
+// opensName reports whether r is a quote, a bracket or an emphasis, which other chat programs put round a name.
+func opensName(r rune) bool {
+	return unicode.In(r, unicode.Quotation_Mark, unicode.Ps) || strings.ContainsRune("<*_", r)
+}
+
+// mentionAsTyped returns the name that text starts with. It is as long as rival, if there is one.
+func mentionAsTyped(text, rival string) string {
+	first, _ := utf8.DecodeRuneInString(text)
+	if opensName(first) {
+		return strings.Fields(text)[0] // It keeps its closing mark.
+	}
+	return leadingWords(text, rival)
 }

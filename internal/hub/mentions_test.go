@@ -29,7 +29,7 @@ func asked(t *testing.T, h *hubtest.Hub, chatID string, p hub.Post) string {
 
 func TestMentions(t *testing.T) {
 	hubtest.EachDB(t, func(t *testing.T, h *hubtest.Hub) {
-		names := []string{"Ann", "Ann Lee", "bot", "小明", "Émile", "c++"}
+		names := []string{"Ann", "Ann Lee", "bot", "小明", "Émile", "c++", "4o"}
 		var members []hubtest.Agent
 		for _, name := range names {
 			members = append(members, h.Connect(name))
@@ -69,6 +69,17 @@ func TestMentions(t *testing.T) {
 			"@Bot Two go":                "unknown @Bot Two",
 			"@Ann Lea, go":               "unknown @Ann Lea",
 			"@Ann Ele go":                "unknown @Ann Ele",
+			"@Scuot go, and tell @bot":   "unknown @Scuot",
+			"@Scuot go, and tell @all":   "unknown @Scuot",
+			"add @property, @bot":        "bot",
+			"@“Scuot” go":                "unknown @“Scuot”",
+			"@**Scuot** go":              "unknown @**Scuot**",
+			"@[bot] go":                  "unknown @[bot]",
+			"@bot.two go":                "unknown @bot.two",
+			"thanks, @bot. Go on":        "bot",
+			"@4o go":                     "4o",
+			"@4p go":                     "unknown @4p",
+			"@4o.1 go":                   "unknown @4o.1",
 		} {
 			if got := asked(t, h, group, hub.Post{Text: text}); got != want {
 				t.Errorf("%q: got %q, want %q", text, got, want)

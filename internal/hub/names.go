@@ -54,7 +54,7 @@ func firstLine(text string) string {
 	return strings.ToValidUTF8(line, "")
 }
 
-// startsWithName is false where the text makes a longer word of name, as in "bot2" or "bot-2".
+// startsWithName is false where the text makes a longer word of name, as in "bot2", "bot-2" or "bot.2".
 func startsWithName(folded, name string) bool {
 	rest, ok := strings.CutPrefix(folded, name)
 	if !ok || name == "" {
@@ -62,7 +62,7 @@ func startsWithName(folded, name string) bool {
 	}
 	last, _ := utf8.DecodeLastRuneInString(name)
 	next, size := utf8.DecodeRuneInString(rest)
-	if next == '-' || next == '_' {
+	if strings.ContainsRune("-_.", next) {
 		next, _ = utf8.DecodeRuneInString(rest[size:])
 	}
 	return !joinsWords(last) || !joinsWords(next)

@@ -26,7 +26,7 @@ func (a *Agent) postOrHold(ctx context.Context, tx *store.Tx, mail store.HeldMai
 		return fault.New(fault.RateLimited, "%d of your emails already wait to be posted, which is the limit. Send fewer, and this one again later.", MaxHeldMails)
 	}
 	if held == 0 {
-		err := a.postMail(ctx, tx, mail, receivedAt)
+		err := a.postMail(ctx, tx, mail, timing{sentAt: receivedAt})
 		if !fault.Is(err, fault.RateLimited) {
 			return err
 		}
@@ -82,7 +82,7 @@ func (h *Hub) postFirstHeldMail(ctx context.Context, tx *store.Tx, holder store.
 		agent.Mail.RefusedAt, agent.Mail.Refusal = h.nowMilli(), "It still waited for the agent's limits when the key was replaced or turned off. Have the agent send it again."
 		return tx.SaveAgent(ctx, agent)
 	}
-	err = h.agentOf(agent).postMail(ctx, tx, mail, h.now())
+	err = h.agentOf(agent).postMail(ctx, tx, mail, timing{sentAt: h.now(), held: true})
 	if refusal, ok := fault.As(err); ok && refusal.Code != fault.RateLimited {
 		return h.tellOfRefusal(ctx, tx, agent, mail.ChatID, refusal.Message)
 	}

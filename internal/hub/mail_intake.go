@@ -167,7 +167,7 @@ func (a *Agent) checkStillIn(ctx context.Context, tx *store.Tx, chatID string) e
 }
 
 // postMail fails with [fault.RateLimited] while the agent's limits do not allow it.
-func (a *Agent) postMail(ctx context.Context, tx *store.Tx, mail store.HeldMail, sentAt time.Time) error {
+func (a *Agent) postMail(ctx context.Context, tx *store.Tx, mail store.HeldMail, when timing) error {
 	if err := a.checkStillIn(ctx, tx, mail.ChatID); err != nil {
 		return err
 	}
@@ -185,14 +185,15 @@ func (a *Agent) postMail(ctx context.Context, tx *store.Tx, mail store.HeldMail,
 	if err := tx.MarkMailsShown(ctx, a.ID(), r.ChatID, mail.AnsweredSeq); err != nil {
 		return err
 	}
-	_, err := a.reply(ctx, tx, r, sentAt)
+	_, err := a.reply(ctx, tx, r, when)
 	return err
 }
 
 func (h *Hub) tellOfRefusal(ctx context.Context, tx *store.Tx, agent store.Agent, chatID, why string) error {
 	now := h.nowMilli()
 	agent.Mail.RefusedAt, agent.Mail.Refusal = now, why
-	if now-agent.Mail.ToldAt >= refusalPause.Milliseconds() {
+	// The clock may have been set back, which puts the last notice in the future.
+	if timeOf(now).Sub(timeOf(agent.Mail.ToldAt)).Abs() >= refusalPause {
 		agent.Mail.ToldAt, agent.Mail.Told = now, why
 		if err := tx.QueueDelivery(ctx, refusalTo(agent.ID, chatID), store.Message{SentAt: now}, 0); err != nil {
 			return err

@@ -33,7 +33,7 @@ func (a *Agent) Reply(ctx context.Context, r Reply) (Posted, error) {
 	}
 	var posted Posted
 	err := a.update(ctx, func(tx *store.Tx) (err error) {
-		posted, err = a.reply(ctx, tx, r, a.hub.now())
+		posted, err = a.reply(ctx, tx, r, timing{sentAt: a.hub.now()})
 		return err
 	})
 	return posted, err
@@ -46,8 +46,16 @@ var (
 		"The others get it when they next look.", WakeBudget)
 )
 
-// reply posts r as sent at sentAt, which is earlier than now for a mail that waited.
-func (a *Agent) reply(ctx context.Context, tx *store.Tx, r Reply, sentAt time.Time) (Posted, error) {
+// timing says when a reply counts as sent.
+type timing struct {
+	// sentAt is earlier than now for a mail that lay in the mailbox.
+	sentAt time.Time
+	// held marks a mail that waited for the limits. It was sent at some earlier
+	// time, so being posted beside the same text makes neither of them a retry.
+	held bool
+}
+
+func (a *Agent) reply(ctx context.Context, tx *store.Tx, r Reply, when timing) (Posted, error) {
 	room, err := a.enter(ctx, tx.Reader, r.ChatID)
 	if err != nil {
 		return Posted{}, err
@@ -57,19 +65,21 @@ func (a *Agent) reply(ctx context.Context, tx *store.Tx, r Reply, sentAt time.Ti
 		return Posted{}, err
 	}
 	d := a.draft(room, r.Text)
-	d.ReplyingTo, d.SentAt = answered.ID, sentAt.UnixMilli()
+	d.ReplyingTo, d.SentAt = answered.ID, when.sentAt.UnixMilli()
 	if d.expects, err = a.askedAgents(room, r.AskAgents); err != nil {
 		return Posted{}, err
 	}
-	d.repeatKey = a.replyKey(room.ID, d)
-	first, isRetry, err := a.findRetried(ctx, tx, room, d, r.KeepWaiting)
-	if err != nil {
-		return Posted{}, err
+	if !when.held {
+		d.repeatKey = a.replyKey(room.ID, d)
+		first, isRetry, err := a.findRetried(ctx, tx, room, d, r.KeepWaiting)
+		if err != nil {
+			return Posted{}, err
+		}
+		if isRetry {
+			return answerRetry(ctx, tx, first, d.expects)
+		}
 	}
-	if isRetry {
-		return answerRetry(ctx, tx, first, d.expects)
-	}
-	if err := a.admitMessage(ctx, tx, sentAt); err != nil {
+	if err := a.admitMessage(ctx, tx, when.sentAt); err != nil {
 		return Posted{}, err
 	}
 

@@ -56,6 +56,36 @@ func TestMailOverTheLimitIsPostedLaterInOrder(t *testing.T) {
 	}, hubtest.WithLimits(hub.Limits{MessagesPerHour: 2}))
 }
 
+func TestHeldMailsWithTheSameTextAreAllPosted(t *testing.T) {
+	eachJoined(t, func(t *testing.T, f *fixture) {
+		report := func(messageID string) {
+			raw := written(botAddress, f.setup.JoinAddress, messageID, "DOWN")
+			hubtest.Check(t, take(t.Context(), f.h.Hub, []byte(raw), f.now()))
+		}
+		for _, text := range []string{"a", "b", "c"} {
+			f.write(text, f.now())
+		}
+		report("first")
+		f.advance(30 * time.Minute)
+		report("second")
+		f.advance(30 * time.Minute)
+		f.await("a", "b", "c", "DOWN", "DOWN")
+		report("third")
+		f.await("a", "b", "c", "DOWN", "DOWN", "DOWN")
+	}, hubtest.WithLimits(hub.Limits{MessagesPerHour: 3}))
+}
+
+func TestASenderIsToldOfARefusalAfterTheClockIsSetBack(t *testing.T) {
+	eachJoined(t, func(t *testing.T, f *fixture) {
+		for i := range 2 {
+			raw := written(botAddress, f.setup.JoinAddress, fmt.Sprint("empty", i), "")
+			hubtest.Check(t, take(t.Context(), f.h.Hub, []byte(raw), f.now()))
+			f.next("Your email was not posted")
+			f.advance(-3 * time.Hour)
+		}
+	})
+}
+
 func TestReplacingTheKeyEndsHeldMail(t *testing.T) {
 	eachJoined(t, func(t *testing.T, f *fixture) {
 		f.write("a", f.now())

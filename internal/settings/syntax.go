@@ -100,6 +100,9 @@ func (p *parser) readForeign(number int, name, written string) error {
 	}
 	p.values[name] = value
 	if errors.Is(err, errOpenQuote) {
+		if anotherSetting().MatchString(written) {
+			return errTwoSettings
+		}
 		p.openForeignQuote(number, strings.TrimSpace(written))
 	}
 	return nil

@@ -104,6 +104,9 @@ func TestNoWayOfSavingLosesALine(t *testing.T) {
 		"A=\"open\n" + plain + "B=\"x\"":                                  "line 3: this is inside the quote that line 1",
 		plain + "A='open":                                                 "line 3: a quote is not closed",
 		"A=1 WIGWAG_READ_ONLY=true":                                       "line 1: two settings",
+		`A="1"WIGWAG_READ_ONLY=true`:                                      "line 1: two settings",
+		`A='1' WIGWAG_READ_ONLY=true`:                                     "line 1: two settings",
+		"A='run with WIGWAG_DB=x'\n" + plain:                              "",
 		"\r\rWIGWAG_READ_ONLY true":                                       "line 3: this is not KEY=value",
 		"set WIGWAG_READ_ONLY=true":                                       "line 1: this is not KEY=value",
 	} {

@@ -5,6 +5,7 @@ package e2e
 import (
 	"bytes"
 	"errors"
+	"html"
 	"net/http"
 	"os"
 	"os/exec"
@@ -79,6 +80,41 @@ func TestAdviceCarriesItsFlags(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 
+}
+
+func TestTheSignInPageTellsPathsOnlyToItsOwnMachine(t *testing.T) {
+	t.Parallel()
+	install := hubtest.NewInstall(t, "")
+	dir := filepath.Join(install.Home, "private hub")
+	flags := "--state-dir '" + dir + "'"
+	install.Setenv("WIGWAG_STATE_DIR", dir)
+	install.Run("owner", "add", "Robin")
+	install.Run("owner", "add", "Sam")
+	page := func(serving *hubtest.Serving, header, value string) string {
+		req, err := http.NewRequest("GET", serving.Listening, nil)
+		check(t, err)
+		req.Header.Set(header, value)
+		res, err := browser.Do(req)
+		check(t, err)
+		defer res.Body.Close()
+		var body bytes.Buffer
+		_, err = body.ReadFrom(res.Body)
+		check(t, err)
+		return html.UnescapeString(body.String())
+	}
+	serving := install.Serve()
+	if got := page(serving, "Accept", "text/html"); !strings.Contains(got, "wigwag owner login "+flags+" --owner NAME") {
+		t.Errorf("on the hub's machine: %s", got)
+	}
+	forwarded := page(serving, "X-Forwarded-For", "192.0.2.1")
+	serving.Kill()
+	// A proxy need not say that it is one.
+	public := page(install.Serve("--public-url", "https://hub.example.org"), "Accept", "text/html")
+	for _, got := range []string{forwarded, public} {
+		if !strings.Contains(got, "wigwag owner login --state-dir DIR --owner NAME") || strings.Contains(got, "private") {
+			t.Errorf("from elsewhere: %s", got)
+		}
+	}
 }
 
 func TestAReplacedDatabaseTakesNoPost(t *testing.T) {

@@ -231,7 +231,9 @@ func (p *past) wantRestored(t *testing.T, base string) {
 			check(t, err)
 		}
 	}
-	wantError(t, ada.tool("wait_for_messages", object{"since": p.agentCursor}, &object{}), "restored from a backup")
+	for _, tool := range []string{"wait_for_messages", "check_messages"} {
+		wantError(t, ada.tool(tool, object{"since": p.agentCursor}, &object{}), "restored from a backup")
+	}
 	wantStatus(t, owner, "GET", "/api/v1/events?after="+p.eventCursor, nil, http.StatusBadRequest)
 	var removed hub.AgentInfo
 	check(t, owner.json("GET", "/api/v1/agents/"+p.removed.AgentID, nil, &removed))

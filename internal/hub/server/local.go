@@ -16,10 +16,14 @@ var proxyHeaders = []string{"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-
 // a listener that no public URL leads to: behind a proxy, any call may look like a local one.
 func markLocalCallers(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if isLocal(r) {
-			r = r.WithContext(hub.WithLocalCaller(r.Context()))
+		if !isLocal(r) {
+			next.ServeHTTP(w, r)
+			return
 		}
-		next.ServeHTTP(w, r)
+		marked := r.WithContext(hub.WithLocalCaller(r.Context()))
+		// The metrics read the route from the request that they handed on.
+		defer func() { r.Pattern = marked.Pattern }()
+		next.ServeHTTP(w, marked)
 	})
 }
 

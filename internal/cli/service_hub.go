@@ -57,7 +57,8 @@ func installHubService(ctx context.Context, c *call, s *service.Service) error {
 		return err
 	}
 	return c.print(nil, "Installed "+s.File+".\nIt serves on "+settings.Listen.Get(c.values)+", now and from each login. "+
-		"End any `wigwag serve` that you started by hand.\n`wigwag owner login` prints a sign-in link, and `wigwag doctor` checks the service.\n"+s.Advice)
+		"End any `wigwag serve` that you started by hand.\n"+
+		c.adviseOwner("owner login")+" prints a sign-in link, and `wigwag doctor` checks the service.\n"+s.Advice)
 }
 
 // hubServiceSettings are what `wigwag serve` needs to behave as it would in this shell.
@@ -71,6 +72,10 @@ func (c *call) hubServiceSettings() (flags []string, env map[string]string, err 
 	}
 	if env, err = c.values.Pinned(append(specs, settings.SMTPPassword.Spec, settings.IMAPPassword.Spec)); err != nil {
 		return nil, nil, usageError{err}
+	}
+	// Pinned knows the state folder only as a setting of the Signal side.
+	if stateDir := c.hubPlace().stateDir; stateDir != "" {
+		env[settings.StateDir.Variable()] = stateDir
 	}
 	if c.labelName() != "" {
 		if !bridged {

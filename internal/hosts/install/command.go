@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hosts/config"
+	"github.com/wigwag-mcp/wigwag/internal/shellword"
 )
 
 const commandTimeout = 2 * time.Minute
@@ -56,14 +57,7 @@ func (r *run) command(c change, argv []string) error {
 func shell(argv []string) string {
 	words := slices.Clone(argv)
 	for i, word := range words {
-		switch word = filepath.ToSlash(word); {
-		case strings.Trim(strings.ToLower(word), "abcdefghijklmnopqrstuvwxyz0123456789_-./:@") == "":
-			words[i] = word
-		case filepath.Separator == '\\':
-			words[i] = `"` + word + `"`
-		default:
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
+		words[i] = shellword.Quote(word)
 	}
 	return strings.Join(words, " ")
 }

@@ -68,6 +68,9 @@ func TestTheHubAsAService(t *testing.T) {
 			t.Errorf("%v: %s", err, out)
 		}
 	})
+	stateDir := filepath.Join(install.Home, "state")
+	exits(t, install, 0, "service install hub --state-dir state", "`wigwag owner login --state-dir "+stateDir+"`")
+	exits(t, install, 0, "service status hub", "--state-dir="+stateDir)
 	install.Setenv("PGSSLMODE", "verify-full")
 	exits(t, install, 0, "service install hub --db postgres://me@db.example/hub", unitFile)
 	if unit, err = os.ReadFile(unitFile); !strings.Contains(string(unit), "PGSSLMODE=verify-full") {

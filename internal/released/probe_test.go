@@ -77,9 +77,6 @@ func (r release) verify(t *testing.T, name string, answer replay) {
 	probes := fromLines[probe](r.read(name))
 	for i, got := range answer(t, r, probes) {
 		for _, difference := range differences("", probes[i].Gives, got) {
-			if changedBySigningInAgain(probes[i], difference) {
-				continue
-			}
 			t.Errorf("%s:%d: %s: %s", name, i+1, probes[i].Call, difference)
 		}
 	}

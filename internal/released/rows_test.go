@@ -58,9 +58,6 @@ func keepsEveryRow(t *testing.T, location string, upgrade func()) {
 	for name, before := range stored {
 		after := query(t, db, `SELECT "`+strings.Join(before.columns, `", "`)+`" FROM `+name)
 		for _, row := range before.rows {
-			if endedByUpgrade(stored, name, row) {
-				continue
-			}
 			if !slices.Contains(after.rows, row) {
 				t.Errorf("the upgrade lost or changed a row of %s: %s", name, row)
 			}

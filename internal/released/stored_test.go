@@ -108,10 +108,9 @@ func (e engine) replay(t *testing.T, r release, probes []probe) (answers []any) 
 	routes.Handle("/", web.Handler(h, logTo(t)))
 	server := httptest.NewServer(routes)
 	defer server.Close()
-	browser := signInAgain(t, h, server.URL, probes)
 	for _, p := range probes {
-		if usesLoneCookie(p) {
-			p.As = browser
+		if strings.HasPrefix(p.As, loneCookie) {
+			p.As = withSeal(t, h, server.URL, p.As)
 		}
 		if p.Call == "email" {
 			id := text(p.With["id"])
@@ -144,6 +143,10 @@ func replaySignal(t *testing.T, r release, probes []probe) (answers []any) {
 
 	world.ServeLabel(l)
 	for _, p := range probes {
+		// 0.1.0 gave every agent's replies to a caller who named no session. They are all still there by name.
+		if p.Call == "signal_check_replies" && p.With["session_id"] == nil {
+			p.With["session_id"] = "build"
+		}
 		answer, failure := must(tools.Find(kit.All(), p.Call)).Call(t.Context(), logTo(t), jsonLines([]object{p.With}))
 		if failure != nil {
 			answer = jsonLines([]object{{"error": failure}})

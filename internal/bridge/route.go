@@ -55,8 +55,10 @@ func (b *Bridge) activeChat(ctx context.Context, w ask.Words) (string, error) {
 		return "", err
 	}
 	switch {
-	case active.Local && len(active.Chats) == 0:
+	case active.SeenLocally && active.Local && len(active.Chats) == 0:
 		return "", nil // It is a reply to an agent without a hub.
+	case active.SeenLocally:
+		return "", b.askWhere(ctx, "A local agent can read it, but the hub does not have it. Where should that go?")
 	case active.NewerPosts:
 		// Even in the chat that was active then, it would now read as the answer to something else.
 		return "", b.askWhere(ctx, "It seems to have been written before the latest messages. Where should that go?")

@@ -113,9 +113,12 @@ func isForHub(tx mirror.Tx, h heard, u utterance, s scene, last speaker) (bool, 
 
 // warnOfOvertaking tells the owner that a late message did not go to the agent above it on their screen.
 func (r *ruling) warnOfOvertaking(u utterance, s scene, last speaker) {
-	late := u.form == message && u.written < u.at
+	waited := u.form == message && u.written < u.at
 	missed := last.overtakenBy != "" && last.overtakenBy != r.session
-	if !late || !missed || !r.show || !s.owner || !s.isUnaddressed(*r) {
+	if !waited || !missed {
+		return
+	}
+	if !r.show || !s.owner || !s.isUnaddressed(*r) {
 		return
 	}
 	// Late messages come several at a time, and one line is enough.

@@ -9,6 +9,8 @@ import (
 // who that is, since any agent may pass any.
 type Caller struct {
 	ID string
+	// Session is the id that it writes under when it names none.
+	Session string
 	// Predecessors are the ended processes that this one takes over from, as after a restart.
 	Predecessors []string
 }

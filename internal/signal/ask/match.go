@@ -79,7 +79,9 @@ type ruling struct {
 	session, said string
 	// unknownTag says that session is from a tag that no agent here has written under.
 	unknownTag bool
-	tell       notice
+	// late says that it points at nothing, and was written before an agent's message that it arrived after.
+	late bool
+	tell notice
 	// hinted and listed, unless empty, are the sets that tell is about.
 	hinted, listed string
 	// forHub says that the message was queued for the bridge.

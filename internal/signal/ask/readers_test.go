@@ -148,7 +148,7 @@ func TestWordsThatNoLocalAgentSeesAreNotLeftToOne(t *testing.T) {
 		r.must(err)
 		active, err := r.Active(t.Context(), words)
 		r.must(err)
-		equal(t, active.Local, leftToLocal)
+		equal(t, active.SeenLocally, leftToLocal)
 		r.must(r.Dispose(t.Context(), words, "", ""))
 	}
 }
@@ -167,4 +167,16 @@ func TestAnIdiomIsAComment(t *testing.T) {
 			r.expect(q, request.Declined)
 		}
 	})
+}
+
+func TestARequestWithNoRecordedAskerIsListedOnlyForItsSession(t *testing.T) {
+	r := dedicated(t)
+	q := r.as("").open(permission("run-shop"))
+	r.hear(r.tap(q, "👍"))
+	equal(t, r.as("other").seen(ask.ReplyQuery{}), "")
+	r.hear(r.quote(q, "no"))
+
+	r.Desk = r.As(ask.Caller{ID: "shop", Session: "run-shop"})
+	equal(t, r.seen(ask.ReplyQuery{}), "no|👍")
+	r.expect(q, request.Declined)
 }

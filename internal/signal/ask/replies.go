@@ -30,8 +30,8 @@ func (o Options) goneBy() int64 {
 func (d *Desk) replies(ctx context.Context, q querier, rest string, args ...any) ([]Reply, error) {
 	filter := d.options.Filter
 	found, err := all(ctx, q, func(r *Reply) []any {
-		return []any{&r.ID, &r.From.Chat, &r.Received, &r.Sent, &r.Body, jsonColumn{&r.Files}, &r.Session, &r.RequestID, &r.Code, &r.Status, &r.comment, &r.asker}
-	}, `SELECT y.id, y.chat, received, first_ts, body, files, y.session, y.request, coalesce(r.code, ''), coalesce(`+shownStatus+`, ''), comment, coalesce(r.asker, '')
+		return []any{&r.ID, &r.From.Chat, &r.Received, &r.Sent, &r.Body, jsonColumn{&r.Files}, &r.Session, &r.RequestID, &r.Code, &r.Status, &r.comment, &r.asker, &r.Late}
+	}, `SELECT y.id, y.chat, received, first_ts, body, files, y.session, y.request, coalesce(r.code, ''), coalesce(`+shownStatus+`, ''), comment, coalesce(r.asker, ''), late
 		FROM ask_replies y LEFT JOIN ask_requests r ON r.id = y.request WHERE coalesce(gone_at > ?, 1)
 		AND y.chat NOT IN (SELECT value FROM json_each(?)) AND (? OR y.chat IN (SELECT value FROM json_each(?))) AND `+rest,
 		append([]any{d.options.goneBy(), jsonOf(append([]string{}, filter.Exclude...)), len(filter.Only) == 0, jsonOf(filter.Only)}, args...)...)
@@ -105,7 +105,7 @@ func (d *Desk) pageOfReplies(ctx context.Context, from querier, q ReplyQuery) (r
 }
 
 // whoseReplies is the condition for a session's replies. With no session, it is for the replies to
-// the caller's requests, those to any session that it has written as, and those that belong to nobody.
+// the caller's requests, those to its own session or any that it has written as, and those that belong to nobody.
 func (d *Desk) whoseReplies(session string) (condition string, args []any) {
 	if session != "" {
 		return `y.session = ? COLLATE NOCASE`, []any{session}
@@ -114,8 +114,9 @@ func (d *Desk) whoseReplies(session string) (condition string, args []any) {
 	return `CASE
 		WHEN r.asker <> '' THEN r.asker IN (SELECT value FROM json_each(?))
 		WHEN y.session = '' OR unknown_tag THEN NOT EXISTS (SELECT 1 FROM ask_seen WHERE chat = y.chat AND ts = y.first_ts AND kind = 'crossed')
+		WHEN y.session = ? THEN TRUE
 		ELSE y.session COLLATE NOCASE IN (SELECT session FROM ask_posts WHERE caller IN (SELECT value FROM json_each(?)))
-	END`, []any{callers, callers}
+	END`, []any{callers, d.caller.Session, callers}
 }
 
 // unreadOutcomes lists the tool requests whose outcome a page shows, where that has yet to be recorded.

@@ -87,6 +87,7 @@ func (c *Clerk) rule(tx mirror.Tx, h heard, s scene, unsure bool) (err error) {
 	if err := keepFromLocalAgents(tx, h, u, s, last, &r); err != nil {
 		return err
 	}
+	r.late = last.overtakenBy != "" && s.aim == atNothing && r.request.id == ""
 	r.warnOfOvertaking(u, s, last)
 	if unsure && s.owner && u.form == reaction {
 		r.tell = say("That may be a copy whose sending was never confirmed, so the reaction settles nothing. Reply to it in words.")
@@ -180,9 +181,9 @@ func (h heard) goneAt(tx mirror.Tx) *int64 {
 
 // storeReply also mirrors it, where the chat is not otherwise kept, so that its files can be fetched.
 func storeReply(tx mirror.Tx, h heard, u utterance, r ruling) error {
-	err := tx.Exec(`INSERT INTO ask_replies (chat, ts, first_ts, received, body, said, files, session, request, comment, gone_at, unknown_tag)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		h.Chat, u.sent, u.first, tx.Now(), u.text, r.said, jsonOf(filesOf(h)), r.session, r.request.id, r.comment, h.goneAt(tx), r.unknownTag)
+	err := tx.Exec(`INSERT INTO ask_replies (chat, ts, first_ts, received, body, said, files, session, request, comment, gone_at, unknown_tag, late)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		h.Chat, u.sent, u.first, tx.Now(), u.text, r.said, jsonOf(filesOf(h)), r.session, r.request.id, r.comment, h.goneAt(tx), r.unknownTag, r.late)
 	if err != nil {
 		return err
 	}

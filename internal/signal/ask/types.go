@@ -115,6 +115,8 @@ type Reply struct {
 	Files []mirror.File
 	// AskedByOther says that the reader is not that request's asker.
 	AskedByOther bool
+	// Late says that it points at nothing, and was written before an agent's message that it arrived after.
+	Late bool
 
 	comment bool
 	asker   string

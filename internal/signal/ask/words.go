@@ -117,6 +117,9 @@ func (s scene) isSmallTalk(u utterance) bool {
 	if s.aim == atLine && request.IsYes(u.text) {
 		return false
 	}
+	if s.aimedSession != "" {
+		return false // It quotes something of a local agent's, or an earlier reply to one.
+	}
 	return u.form == message && !s.shared && s.aim != atNote && s.aim != atRequest && s.tagged == "" && len(s.codes) == 0 &&
 		(len(pending) == 0 || !looksLikeAnswer(pending, strings.TrimSpace(u.text), request.IsNo(u.text)))
 }
@@ -182,8 +185,10 @@ func (d *Desk) NextWords(ctx context.Context) (Words, error) {
 type Activity struct {
 	// Chats are the hub's chats that were on Signal shortly before.
 	Chats []string
-	// Local says that an agent without a hub was, too, and that it can see the words.
+	// Local says that an agent without a hub was, too.
 	Local bool
+	// SeenLocally says that the words are among the replies of an agent without a hub.
+	SeenLocally bool
 	// NewerPosts says that an agent posted after the words were written and before they arrived.
 	NewerPosts bool
 }
@@ -199,8 +204,11 @@ func (d *Desk) Active(ctx context.Context, w Words) (active Activity, err error)
 	}
 	const crossed = `EXISTS (SELECT 1 FROM ask_crossings WHERE post = ask_posts.id)`
 	active.Local, err = value[bool](ctx, d.mirror, `SELECT 1 FROM ask_posts WHERE began BETWEEN $1 AND $2 AND chat = $3
-		AND session <> '' AND NOT `+crossed+`
-		AND NOT EXISTS (SELECT 1 FROM ask_seen WHERE chat = $3 AND ts = $4 AND kind = $5) LIMIT 1`, since, written, w.Chat, w.Sent, seenForHub)
+		AND session <> '' AND NOT `+crossed+` LIMIT 1`, since, written, w.Chat)
+	if err != nil {
+		return Activity{}, err
+	}
+	active.SeenLocally, err = value[bool](ctx, d.mirror, `SELECT 1 FROM ask_replies WHERE chat = $1 AND ts = $2 AND session <> '' LIMIT 1`, w.Chat, w.Sent)
 	if err != nil {
 		return Activity{}, err
 	}

@@ -97,7 +97,7 @@ func TestActivityIsThatOfWhenTheWordsWereWritten(t *testing.T) {
 		"late, and another spoke":  {before: nobody, after: relay("ada"), offline: time.Hour, want: ask.Activity{NewerPosts: true}},
 		"late, and the same spoke": {before: relay("scout"), after: relay("scout"), offline: time.Hour, want: ask.Activity{Chats: []string{"scout"}, NewerPosts: true}},
 		"late, and a local spoke":  {before: nobody, after: local, offline: time.Hour, want: ask.Activity{NewerPosts: true}},
-		"late, to a local agent":   {before: local, after: relay("ada"), offline: time.Hour, want: ask.Activity{Local: true, NewerPosts: true}},
+		"late, to a local agent":   {before: local, after: relay("ada"), offline: time.Hour, want: ask.Activity{Local: true, SeenLocally: true, NewerPosts: true}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := dedicated(t)
@@ -116,4 +116,15 @@ func TestActivityIsThatOfWhenTheWordsWereWritten(t *testing.T) {
 			equal(t, fmt.Sprintf("%+v", got), fmt.Sprintf("%+v", tt.want))
 		})
 	}
+}
+
+func TestAQuoteOfAReplyToALocalAgentIsNotForTheHub(t *testing.T) {
+	r := dedicated(t)
+	r.attachHub()
+	r.notify("local", "done")
+	first := r.text("[local] thanks")
+	r.hear(first, r.text("and more").Quoting(fake.Alice, first.Timestamp(), "[local] thanks"))
+	equal(t, r.takeWords(), "")
+	r.hear(r.text("bye"))
+	equal(t, r.seen(ask.ReplyQuery{Session: "local"}), "bye|and more|[local] thanks")
 }

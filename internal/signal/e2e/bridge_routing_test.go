@@ -34,13 +34,13 @@ func (b *bridged) refuses(text, saying string) {
 }
 
 // deliverLate delivers a text that waited on an offline phone, and has only now reached Signal's server.
-func (b *bridged) deliverLate(text string, waited time.Duration) {
+func (s setUp) deliverLate(text string, waited time.Duration) {
 	now := time.Now().UnixMilli()
-	late := b.phone().At(now - waited.Milliseconds()).Text(text).Notification()
+	late := s.phone().At(now - waited.Milliseconds()).Text(text).Notification()
 	late.Envelope.ServerReceivedTimestamp, late.Envelope.ServerDeliveredTimestamp = now, now
 	line, err := json.Marshal(late)
-	check(b.t, err)
-	b.DeliverLines(line)
+	check(s.t, err)
+	s.DeliverLines(line)
 }
 
 func TestANameThatIsGoneReachesNobodyElse(t *testing.T) {
@@ -99,4 +99,21 @@ func TestLateWordsAreNotRoutedByWhatCameAfterThem(t *testing.T) {
 	b.ownerWrote(b.scout.ChatID, "go on", "named")
 	b.Deliver(b.phone().Text("none of them"))
 	b.ownerWrote(ada.ChatID, "none of them")
+}
+
+func TestWordsAfterALocalAgentAndTheHubBothWroteAreNotGuessedAt(t *testing.T) {
+	t.Parallel()
+	b := onExistingDaemon(t).bridged()
+	local := b.agent()
+	local.call("send_message", args{"text": "Shall I delete the branch?"})
+	b.scoutSays("The old database is still there.")
+	b.phoneGets("still there")
+	b.refuses("delete it", "Not delivered. Where should that go?")
+	local.call("check_replies", nil, `"count":0`)
+
+	local.call("send_message", args{"text": "Shall I?"})
+	b.refuses("go on", "A local agent can read it")
+	local.call("check_replies", nil, `"count":1`, "go on")
+	b.Deliver(b.phone().Text("@Scout keep it"))
+	b.ownerWrote(b.scout.ChatID, "keep it")
 }

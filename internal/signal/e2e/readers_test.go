@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -149,4 +150,20 @@ func TestAHeldWriteGivesItsCommentsBeforeItLeaves(t *testing.T) {
 		t.Fatalf("Bo got %v", sent)
 	}
 	s.tool(0, `"ok":true`, toBo, "run", "signal_send_message")
+}
+
+func TestALateReplyIsMarkedForAnAgentThatReadsOnlyReplies(t *testing.T) {
+	t.Parallel()
+	s := onExistingDaemon(t)
+	a := s.agent()
+	question := a.asks("Which database shall I wipe?")
+	s.deliverLate("2", time.Hour)
+	s.phoneGets("written before")
+	a.call("check_replies", args{"since": question.SentAt}, `"body":"2"`, `"late":`)
+
+	s.quotes(question.Timestamp, "1")
+	a.awaits(question, "answered")
+	if newest := a.call("check_replies", args{"limit": 1}, `"body":"1"`); strings.Contains(newest.json, `"late"`) {
+		t.Errorf("a prompt answer is marked: %s", newest.json)
+	}
 }

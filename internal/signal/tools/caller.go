@@ -35,7 +35,7 @@ func (k *Kit) readingDesk(ctx context.Context, desk *ask.Desk) (*ask.Desk, error
 	if err != nil {
 		return nil, err
 	}
-	caller := ask.Caller{ID: self.callerID}
+	caller := ask.Caller{ID: self.callerID, Session: self.session}
 	for _, id := range earlier {
 		if !isRunning(k.lockPath(id)) {
 			caller.Predecessors = append(caller.Predecessors, id)

@@ -23,9 +23,13 @@ const (
 // restCursorForm is a cursor into one reply: its ID, and a byte of its body.
 const restCursorForm = "b%d.%d"
 
+// lateNote keeps an agent that reads the order of replies from taking one for an answer.
+const lateNote = "This arrived late. It does not answer the message that was sent just before it arrived."
+
 type reply struct {
 	inbox.Line
-	BodyCut bool `json:"body_cut,omitempty"`
+	Late    string `json:"late,omitempty"`
+	BodyCut bool   `json:"body_cut,omitempty"`
 	// Rest says how to read on in a body that is cut.
 	Rest         string         `json:"rest,omitempty"`
 	Session      string         `json:"session_id,omitempty"`
@@ -52,6 +56,9 @@ func showReply(a *account.Account, r ask.Reply, offset, room int) reply {
 	if end := offset + len(shown.Body); end < len(r.Body) {
 		shown.BodyCut = true
 		shown.Rest = howToReadOn(r.ID, end, r.Session)
+	}
+	if r.Late {
+		shown.Late = lateNote
 	}
 	if len(r.Files) > 0 {
 		files := each(r.Files, func(f mirror.File) replyFile {

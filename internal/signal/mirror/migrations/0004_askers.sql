@@ -22,3 +22,6 @@ ALTER TABLE ask_requests ADD COLUMN seen_by_other INTEGER NOT NULL DEFAULT 0;
 
 -- The reply's [tag] names no session that has written in the chat.
 ALTER TABLE ask_replies ADD COLUMN unknown_tag INTEGER NOT NULL DEFAULT 0;
+
+-- The reply points at nothing, and an agent wrote between its writing and its arrival.
+ALTER TABLE ask_replies ADD COLUMN late INTEGER NOT NULL DEFAULT 0;

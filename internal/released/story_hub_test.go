@@ -67,6 +67,7 @@ func (m machine) useHub() []probe {
 
 	call(retired.Key, "reply", object{"chat_id": retired.ChatID, "text": "Signing off."})
 	m.Run("agent", "disable", "Retired")
+	call(token, "PATCH /agents/Retired", object{"name": "Emeritus"})
 	call(scout.Key, "report_setup", object{"method": "watcher", "check_every_seconds": 60})
 	call(scout.Key, "get_new_messages", nil)
 	since := at(call(scout.Key, "check_messages", nil), "cursor")

@@ -24,7 +24,7 @@ import (
 var freeze = flag.Bool("freeze", false, "keep what TestFreeze writes, as the folder of this version")
 
 // mayBeEmpty are the tables that a short run cannot leave a row in: places takes a day, and the others are queues that drain.
-var mayBeEmpty = []string{"places", "ask_waiting", "ask_notices", "ask_words"}
+var mayBeEmpty = []string{"places", "held_mails", "ask_waiting", "ask_notices", "ask_words"}
 
 // TestFreeze uses the real binary as a person would, and keeps what it stored.
 func TestFreeze(t *testing.T) {
@@ -84,6 +84,11 @@ func freezeDatabases(t *testing.T, r release, e engine, withSignal bool) {
 	e.save(t, r, m.hub)
 	if !reflect.DeepEqual(dump(t, m.hub), dump(t, e.load(t, r))) {
 		t.Errorf("the saved %s database differs from the one that was written", e.name)
+	}
+	// Beside its original and that one's record, the saved database would be taken for a restored copy.
+	check(t, os.RemoveAll(filepath.Join(m.StateDir, "hub.record")))
+	if e.name == "sqlite" {
+		check(t, os.Remove(m.hub))
 	}
 	r.record(t, e.probesFile(), onHub, e.replay)
 	if withSignal {

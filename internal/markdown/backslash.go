@@ -25,8 +25,8 @@ func (backslashParser) Parse(parent ast.Node, block text.Reader, _ parser.Contex
 		return ast.NewString(line[1:2])
 	}
 	length := 1
-	// Both stay, and the second must not start an escape or a link of its own.
-	if strings.ContainsRune(`\[]`, around.next()) {
+	// Both stay, and the second must not start an escape, a link or code of its own.
+	if strings.ContainsRune("\\[]`", around.next()) {
 		length = 2
 	}
 	block.Advance(length)
@@ -41,7 +41,7 @@ var (
 func escapesMark(around context, inCell bool) bool {
 	switch around.next() {
 	case '*', '_', '~', '`':
-		return !inPathOrPattern(around)
+		return inEscapedPair(around) || escapesBullet(around)
 	case '|':
 		return inCell
 	case '#', '>', '-', '+':
@@ -52,34 +52,27 @@ func escapesMark(around context, inCell bool) bool {
 	return false
 }
 
-var (
-	// otherBackslash matches one that escapes no mark.
-	otherBackslash = lazy.Regexp("\\\\(?:[^*_~`]|$)")
-	// folder matches a word that starts in "C:", "..", "%TEMP%", "~" or "$HOME".
-	folder = lazy.Regexp(`(?:\b[A-Za-z]:|(?:^|[^\pL\pN])\.+|%\w+%|^~|\$[A-Za-z][\w:]*)\\`)
-	// wildcard matches the end of "dir\*.txt" and "dir\*".
-	wildcard    = lazy.Regexp(`\\\*(?:\.[\w*]|[^\pL\pN\\]*$)`)
-	windowsPath = lazy.Regexp(`\b[A-Za-z]:\\|\\\\\w`)
-	// startsEscaped matches a word such as "\*stars\*".
-	startsEscaped = lazy.Regexp(`^[("]*\\`)
-	// openEscape matches what stands before the last backslashes of "\*two words\*".
-	openEscape = lazy.Regexp("(?:^|[\\s(\"])(?:\\\\[*_~`])+[^\\\\]*\\s[^\\s\\\\]*(?:\\\\[*_~`])*$")
-	endsWord   = lazy.Regexp(`^[^\pL\pN]*$`)
-)
+// escapesBullet holds for a line that starts with "\* ".
+func escapesBullet(around context) bool {
+	return strings.HasPrefix(around.after, "* ") && lineStart().MatchString(around.before)
+}
 
-func inPathOrPattern(around context) bool {
-	parts := around.word()
-	word := parts.before + `\` + parts.after
-	switch {
-	case otherBackslash().MatchString(word), folder().MatchString(word):
-		return true
-	case strings.ContainsAny(word, "^[{/"):
-		return true
-	case startsEscaped().MatchString(word):
-		return false
-	case openEscape().MatchString(around.before) && endsWord().MatchString(parts.after):
-		return false
+// escapedPair matches a phrase between two runs of escaped marks, and captures the runs.
+var escapedPair = lazy.Regexp("(?:^|[\\s(\"])((?:\\\\[*_~`])+)[\\pL\\pN](?:[^\\\\]*[^\\s\\\\])?((?:\\\\[*_~`])+)")
+
+// inEscapedPair holds for the backslashes of "\*two words\*" and "\_\_init\_\_".
+// A single one stays, since "src\_build" cannot be told from an escaped "snake\_case".
+func inEscapedPair(around context) bool {
+	line := around.before + `\` + around.after
+	at := len(around.before)
+	for _, match := range escapedPair().FindAllStringSubmatchIndex(line, -1) {
+		start, end := match[2], match[5]
+		if at < start || at >= end {
+			continue
+		}
+		opening, closing := line[start:match[3]], line[match[4]:end]
+		following := context{after: line[end:]}.next()
+		return opening == closing && !isAlphanumeric(following)
 	}
-	// A path may have spaces in it.
-	return wildcard().MatchString(word) || windowsPath().MatchString(around.before)
+	return false
 }

@@ -90,6 +90,16 @@ var (
 	phraseStart = lazy.Regexp("^(?:\\*\\*|~~)?[\\pL\\pN\\p{So}\\p{Sc}\\p{Pi}„¿¡「『（(\\[\"'`@#]")
 	// phraseEnd matches the end of a phrase, and not that of "src/*", "test_*", ".*" or "[a-z]*".
 	phraseEnd = lazy.Regexp("[\\pL\\pN\\pM\\p{So}\\p{Sc})`%][.,:;!?…。！？」』）)\"'\\p{Pf}\\p{Pi}]*(?:\\*\\*|~~)?$")
+	// pointerType matches what stands before the stars of "char **argv".
+	pointerType = lazy.Regexp(`\b(?:char|int|void|float|bool|\w+_t|struct \w+) $`)
+	// assignment matches what follows the star of "*p = 0" and "Node *next;".
+	assignment = lazy.Regexp(`^\w+(?: =|;)`)
+	// castType matches an open bracket with only names after it.
+	castType = lazy.Regexp(`\([\w: ]+$`)
+	// command matches what stands before the pattern of "rm -rf *cache*".
+	command = lazy.Regexp("(?:\\b(?:rm|ls|cp|mv|grep) [^`,]*|\\s--?[a-z]+ )$")
+	// boldFolder matches the start of "**src/**", and not that of "**/src/**".
+	boldFolder = lazy.Regexp(`^\(?\*\*[^/*][^*]*$`)
 	// wordEnd matches what may stand in a word after its closing mark.
 	wordEnd = lazy.Regexp(`^(?:[.,:;!?)\]"'\p{Pf}\p{Pi}]|\*\*|~~)*(?:$|[|—–…，。：；、！？」』（）]|\]\()|^['’]s\b`)
 )
@@ -97,6 +107,9 @@ var (
 func (m *markRun) opens() bool {
 	word := m.word()
 	if word.after == "" {
+		return false
+	}
+	if m.startsPointerOrPattern() {
 		return false
 	}
 	if !m.isDouble() {
@@ -111,18 +124,37 @@ func (m *markRun) opens() bool {
 	return true
 }
 
+// startsPointerOrPattern holds for stars that stand in C or in a shell command.
+func (m *markRun) startsPointerOrPattern() bool {
+	switch m.marks {
+	case "*":
+		return pointerType().MatchString(m.before) || assignment().MatchString(m.after) || command().MatchString(m.before)
+	case "**":
+		return pointerType().MatchString(m.before)
+	}
+	return false
+}
+
 func (m *markRun) closes() bool {
 	word := m.word()
 	if strings.Trim(word.before, `(["'`) == "" {
 		return false
 	}
+	if m.endsCast() {
+		return false
+	}
 	if !m.isDouble() {
 		return phraseEnd().MatchString(word.before) && wordEnd().MatchString(word.after)
 	}
-	if m.previous() == '/' { // as in "src/**"
-		return false
+	if m.previous() == '/' {
+		return boldFolder().MatchString(word.before)
 	}
 	return !m.isPower()
+}
+
+// endsCast holds for the stars of "(Node*)" and "(const char**)".
+func (m *markRun) endsCast() bool {
+	return m.marks[0] == '*' && m.next() == ')' && castType().MatchString(m.before)
 }
 
 // isPower holds for the "**" of "x**2" and "a**(n+1)", but not for the last of "**B**old".

@@ -174,3 +174,17 @@ func TestChatListShowsControlCharactersByTheirCode(t *testing.T) {
 	}
 	b.look("list-controls")
 }
+
+func TestResentMessageStaysInViewUntilTheStreamBringsIt(t *testing.T) {
+	b, h := start(t, failedCall)
+	scout := h.addAgent("Scout")
+	b.signIn(h)
+	b.openChat("Scout")
+	b.breakStream(h)
+	h.losePosts.Store(true)
+	b.fill("textarea", "Only once\r")
+	b.see(".unsent", "Not confirmed")
+	h.losePosts.Store(false)
+	b.see(".unsent .stamp", "Sent")
+	scout.wantPosted("Only once", 1)
+}

@@ -201,7 +201,9 @@ async function post(item) {
   try {
     const { message_id: messageId, duplicate } = await call("POST", `/chats/${item.chatId}/messages`, body);
     localStorage.removeItem(OUTBOX_PREFIX + item.key);
-    if (!duplicate && echoed !== item.key) confirmed.push({ item, messageId });
+    // The hub may have had an old message for so long that it is on no page in view.
+    const postedLongAgo = duplicate && Date.now() - item.writtenAt > RESEND_WITHIN_MS;
+    if (!postedLongAgo && echoed !== item.key) confirmed.push({ item, messageId });
     return true;
   } catch (error) {
     if (error instanceof Refusal && LASTING_STATUSES.includes(error.status)) {

@@ -34,10 +34,11 @@ func (s *server) spendSignIn(w http.ResponseWriter, r *http.Request) {
 		writeJSON(w, http.StatusGone, errorBody{refusal})
 		return
 	}
-	if err == nil {
-		err = s.handOverSession(w, r, session)
-	}
 	if err != nil {
+		s.fail(w, r, err)
+		return
+	}
+	if err := s.handOverSession(w, r, session); err != nil {
 		s.fail(w, r, err)
 	}
 }

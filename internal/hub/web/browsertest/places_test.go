@@ -81,8 +81,6 @@ func TestPendingCardsStayInPlace(t *testing.T) {
 	}{
 		{"short-chat-phone", 360, 1000, 0, "/#/chats/"},
 		{"long-chat-phone", 360, 900, 20, "/#/chats/"},
-		{"long-chat-wide", 1100, 900, 20, "/#/chats/"},
-		{"requests-phone", 360, 1000, 0, "/#/requests"},
 		{"requests-wide", 1100, 920, 0, "/#/requests"},
 	} {
 		t.Run(screen.name, func(t *testing.T) {

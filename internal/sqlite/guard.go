@@ -134,10 +134,33 @@ func (g *guard) compareFiles() error {
 	if !logRestarted && log.info.Size() < g.log.info.Size() {
 		return overwritten(g.path + logSuffix)
 	}
+	if _, err := statSame(g.path+indexSuffix, g.index); err != nil {
+		return err
+	}
+	if logRestarted || wasWritten(log.info, g.log.info) {
+		if err := g.compareContent(); err != nil {
+			return err
+		}
+	}
 	g.log = log
+	return nil
+}
 
-	_, err := statSame(g.path+indexSuffix, g.index)
-	return err
+// compareContent notices another database that was written through the log, as the sqlite3 shell's .restore does.
+func (g *guard) compareContent() error {
+	throughLog, err := readMark(g.anchor)
+	if err != nil {
+		return err
+	}
+	if throughLog.id != g.fileMark.id || throughLog.generation < g.committed {
+		// The file and its log still belong together, so neither counts as overwritten.
+		return &loss{what: "another database was restored into " + g.path}
+	}
+	return nil
+}
+
+func wasWritten(now, before fs.FileInfo) bool {
+	return now.Size() != before.Size() || !now.ModTime().Equal(before.ModTime())
 }
 
 // compareMainFile reads the file's mark only if the file has changed, or if reread says so.
@@ -146,8 +169,7 @@ func (g *guard) compareMainFile(reread bool) error {
 	if err != nil {
 		return err
 	}
-	unchanged := file.Size() == g.file.Size() && file.ModTime().Equal(g.file.ModTime())
-	if unchanged && !reread {
+	if !wasWritten(file, g.file) && !reread {
 		return nil
 	}
 	inFile, err := readFileMark(g.path)

@@ -12,6 +12,8 @@ import (
 	"sync"
 	"testing"
 
+	driver "modernc.org/sqlite"
+
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
@@ -144,6 +146,43 @@ func TestUpkeepIsNoReplacement(t *testing.T) {
 		check(t, db.Check())
 	}
 	check(t, insert(t, db))
+}
+
+// restoreInto does what the sqlite3 shell's .restore does.
+func restoreInto(t *testing.T, path, from string) {
+	shell, err := OpenBare(path, "")
+	check(t, err)
+	defer shell.Close()
+	conn, err := shell.Conn(t.Context())
+	check(t, err)
+	defer conn.Close()
+	check(t, conn.Raw(func(raw any) error {
+		restore, err := raw.(interface {
+			NewRestore(string) (*driver.Backup, error)
+		}).NewRestore(from)
+		check(t, err)
+		_, err = restore.Step(-1)
+		return errors.Join(err, restore.Finish())
+	}))
+}
+
+func TestARestoreThroughSQLiteFailsTheNextWrite(t *testing.T) {
+	for _, kind := range []string{"another database", "its own past"} {
+		t.Run(kind, func(t *testing.T) {
+			path, backup := filled(t, 3), filled(t, 3)
+			if kind == "its own past" {
+				check(t, os.WriteFile(backup, contentOf(t, path), 0o600))
+			}
+			db := open(t, path, 1)
+			check(t, insert(t, db))
+			restoreInto(t, path, backup)
+			if err := insert(t, db); !errors.Is(err, fault.ErrReplaced) {
+				t.Errorf("got %v", err)
+			}
+			check(t, db.Close())
+			wantRows(t, path, 3)
+		})
+	}
 }
 
 func TestChangedFilesFailTheNextWrite(t *testing.T) {

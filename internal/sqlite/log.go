@@ -21,6 +21,16 @@ const (
 // smallestDatabase is one page of the smallest size.
 const smallestDatabase = 512
 
+// StrayLogError is how [CheckLog] refuses. Its message says what to do.
+type StrayLogError struct{ refusal *fault.Error }
+
+func (e *StrayLogError) Error() string { return e.refusal.Message }
+func (e *StrayLogError) Unwrap() error { return e.refusal }
+
+func strayLog(format string, args ...any) error {
+	return &StrayLogError{fault.New(fault.Conflict, format, args...)}
+}
+
 // CheckLog refuses a database whose write-ahead log holds writes for a file
 // that is no longer there. SQLite would delete that log, or play it over
 // whichever file has taken the place. CheckLog changes neither file.
@@ -49,7 +59,7 @@ func CheckLog(path string) error {
 }
 
 func logWithoutFile(path, state string) error {
-	return fault.New(fault.Conflict, "%[1]s is %[2]s, but %[1]s-wal beside it holds its latest writes, so nothing was touched. "+
+	return strayLog("%[1]s is %[2]s, but %[1]s-wal beside it holds its latest writes, so nothing was touched. "+
 		"Put the file back. To restore a backup or start afresh, first move its -wal and -shm files away, and keep them", path, state)
 }
 
@@ -72,7 +82,7 @@ func checkLogBelongs(path string) error {
 	if throughLog.id == inFile.id || throughLog.id == 0 || beingMarked {
 		return nil
 	}
-	return fault.New(fault.Conflict, "%[1]s-wal belongs to an earlier file of that name and would damage this one, so nothing was touched. "+
+	return strayLog("%[1]s-wal belongs to an earlier file of that name and would damage this one, so nothing was touched. "+
 		"Stop any wigwag that runs on it, and move the -wal and -shm files away, or put the earlier file back", path)
 }
 

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
@@ -23,6 +24,9 @@ func TestAMirrorsLogOutlastsItsFile(t *testing.T) {
 	m.sync().exits(1, refusal)
 	m.sendToAlice("not sent").exits(1, refusal)
 	m.wigwag("doctor").exits(1, refusal)
+	if status := m.status(); !strings.Contains(status.Hint, "moved, emptied or replaced") {
+		t.Errorf("the hint is %q", status.Hint)
+	}
 	check(t, os.Rename(file+".away", file))
 	m.holds("only in the log")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/daemon"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
+	"github.com/wigwag-mcp/wigwag/internal/sqlite"
 )
 
 // Inspect reports on a label's link and receiver. It creates no mirror, and never disturbs a receiver.
@@ -58,13 +59,21 @@ func Inspect(ctx context.Context, l label.Label) (Status, error) {
 	s.Action, s.Hint = nextStep(l, s)
 	if readErr != nil {
 		s.Service, s.Error = Failed, phone.Redact(readErr.Error())
-		if storage := fault.OfStorage(readErr); storage != nil && s.Action != Link {
-			s.Action, s.Hint = CheckService, storage.Message
-		} else if s.Action != Link {
-			s.Action, s.Hint = StartService, "The mirror cannot be opened. If wigwag was updated, run `wigwag service install` again."
+		if s.Action != Link {
+			s.Action, s.Hint = nextStepForUnreadMirror(readErr)
 		}
 	}
 	return s, nil
+}
+
+func nextStepForUnreadMirror(err error) (Action, string) {
+	if storage := fault.OfStorage(err); storage != nil {
+		return CheckService, storage.Message
+	}
+	if _, isStray := errors.AsType[*sqlite.StrayLogError](err); isStray {
+		return CheckService, "The mirror's file was moved, emptied or replaced. The user can run `wigwag doctor` for the next step."
+	}
+	return StartService, "The mirror cannot be opened. If wigwag was updated, run `wigwag service install` again."
 }
 
 // readStatus gives the zero status where there is no mirror.

@@ -121,5 +121,8 @@ func (a *Agent) view(m store.Seen) Message {
 	if m.Outcome != "" {
 		view.Request = &RequestRef{ID: m.RequestID, Status: m.Outcome}
 	}
+	if m.Restored {
+		view.Text = restoredApproval + view.Text
+	}
 	return view
 }

@@ -7,6 +7,10 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
+// restoredApproval goes before the owner's "Approved." wherever an agent reads one from before a restore.
+const restoredApproval = "[The hub was restored from a backup, so this approval no longer counts. " +
+	"It may have been acted on already. Ask again before you act.]\n\n"
+
 // TurnSecretsOn turns on what a restore left off, for the owner with this name
 // or id or, given none, for all. It says how many that were.
 func (h *Hub) TurnSecretsOn(ctx context.Context, ownerName string) (store.SecretsOff, error) {

@@ -17,6 +17,8 @@ type Seen struct {
 	Outcome request.Status
 	// Awaited marks an outcome that an open call is about to take from the inbox.
 	Awaited bool
+	// Restored marks an approval that came back with a backup, whoever had asked for it.
+	Restored bool
 }
 
 // Every query for a [Seen] takes the agent as $1 and the owner as $2.
@@ -25,7 +27,8 @@ const (
 		(SELECT name FROM chats WHERE id = m.chat_id), (SELECT kind FROM chats WHERE id = m.chat_id),
 		coalesce(i.expects_reply AND NOT i.cleared, FALSE), coalesce(NOT i.shown AND NOT i.cleared, FALSE),
 		coalesce((SELECT CASE WHEN restored THEN 'expired' ELSE status END FROM requests WHERE id = m.request_id AND agent_id = $1 AND outcome_seq = m.seq), ''),
-		coalesce((SELECT awaited AND NOT i.cleared FROM requests WHERE id = m.request_id AND agent_id = $1 AND outcome_seq = m.seq), FALSE) `
+		coalesce((SELECT awaited AND NOT i.cleared FROM requests WHERE id = m.request_id AND agent_id = $1 AND outcome_seq = m.seq), FALSE),
+		EXISTS (SELECT 1 FROM requests WHERE id = m.request_id AND outcome_seq = m.seq AND restored) `
 	// CROSS JOIN makes SQLite start from the inbox, which is the small side.
 	selectFromInbox = seenColumns + `FROM inbox i CROSS JOIN messages m
 		WHERE i.agent_id = $1 AND m.owner_id = $2 AND m.seq = i.seq `
@@ -35,7 +38,7 @@ const (
 )
 
 func (s *Seen) fields() []any {
-	return append(s.Message.fields(), &s.ChatName, &s.ChatKind, &s.ExpectsReply, &s.Unshown, &s.Outcome, &s.Awaited)
+	return append(s.Message.fields(), &s.ChatName, &s.ChatKind, &s.ExpectsReply, &s.Unshown, &s.Outcome, &s.Awaited, &s.Restored)
 }
 
 // Waiting lists, oldest first, what waits for the agent and does or does not

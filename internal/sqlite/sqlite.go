@@ -60,10 +60,7 @@ func (db *DB) open(ctx context.Context, path string, s schema.Schema, pragmas []
 	if err := CreatePrivate(path); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
-		return err
-	}
-	if db.Path, err = filepath.Abs(path); err != nil {
+	if db.Path, err = RealPath(path); err != nil {
 		return err
 	}
 
@@ -86,6 +83,15 @@ func (db *DB) open(ctx context.Context, path string, s schema.Schema, pragmas []
 	}
 	db.reads, db.writer = &statements{source: db.readPool}, startWriter(db.writePool, db.guard)
 	return nil
+}
+
+// RealPath is the absolute path of a file that exists, without symbolic links.
+func RealPath(path string) (string, error) {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
 }
 
 // isReady reports whether there is nothing to prepare or refuse. It asks a

@@ -2,9 +2,7 @@ package store
 
 import (
 	"context"
-	"path/filepath"
 
-	"github.com/wigwag-mcp/wigwag/internal/hub/store/record"
 	"github.com/wigwag-mcp/wigwag/internal/sqlite"
 )
 
@@ -20,14 +18,13 @@ type RestoreState struct {
 // Inspect looks at a hub, and neither creates nor upgrades anything.
 // It fails as [OpenWith] does.
 func Inspect(ctx context.Context, location, stateDir string) (RestoreState, error) {
-	at := site{own: record.In(stateDir)}
 	if IsPostgres(location) {
 		e, err := dialPostgres(ctx, location)
 		if err != nil {
 			return RestoreState{}, err
 		}
 		defer func() { _ = e.close() }()
-		return at.inspect(ctx, Reader{e})
+		return inspect(ctx, Reader{e}, "", stateDir)
 	}
 
 	if err := requireFile(location); err != nil {
@@ -38,13 +35,18 @@ func Inspect(ctx context.Context, location, stateDir string) (RestoreState, erro
 		return RestoreState{}, err
 	}
 	defer db.Close()
-	if at.file, err = filepath.Abs(location); err != nil {
+	file, err := sqlite.RealPath(location)
+	if err != nil {
 		return RestoreState{}, err
 	}
-	return at.inspect(ctx, Reader{db})
+	return inspect(ctx, Reader{db}, file, stateDir)
 }
 
-func (at site) inspect(ctx context.Context, r Reader) (state RestoreState, err error) {
+func inspect(ctx context.Context, r Reader, file, stateDir string) (state RestoreState, err error) {
+	at, err := findSite(ctx, r, file, stateDir)
+	if err != nil {
+		return state, err
+	}
 	if err := r.refuseMoved(ctx); err != nil {
 		return state, err
 	}

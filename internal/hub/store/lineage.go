@@ -2,7 +2,8 @@ package store
 
 import (
 	"context"
-	"os"
+	"slices"
+	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub/store/record"
 )
@@ -11,6 +12,8 @@ import (
 const (
 	backupSetting       = "is_backup"
 	fileSetting         = "database_file"
+	placesSetting       = "database_places"
+	tablesIDSetting     = "database_tables"
 	timelineSetting     = "timeline"
 	recordIDSetting     = "record_id"
 	recordFolderSetting = "record_folder"
@@ -29,7 +32,11 @@ type lineage struct {
 	backup bool
 	// file is where a SQLite database was last used.
 	file string
-	// timeline is empty until the first restore, and new after each.
+	// places lists, between spaces, each place in which the database, or one that it was copied from, was used.
+	places string
+	// tablesID is that of the [site] where it was last used.
+	tablesID string
+	// timeline is new after each restore, and in each copy that may run beside its original.
 	timeline string
 	// recordID names the hub's list of revocations, which is kept in recordFolder.
 	recordID     string
@@ -39,11 +46,17 @@ type lineage struct {
 	split bool
 }
 
+func (l lineage) wasUsedIn(place string) bool {
+	return slices.Contains(strings.Fields(l.places), place)
+}
+
 func (r Reader) lineage(ctx context.Context) (lineage, error) {
 	settings, err := r.Settings(ctx)
 	return lineage{
 		backup:       settings[backupSetting] == yes,
 		file:         settings[fileSetting],
+		places:       settings[placesSetting],
+		tablesID:     settings[tablesIDSetting],
 		timeline:     settings[timelineSetting],
 		recordID:     settings[recordIDSetting],
 		recordFolder: record.Folder(settings[recordFolderSetting]),
@@ -57,124 +70,11 @@ func (tx *Tx) saveLineage(ctx context.Context, l lineage) error {
 	return tx.saveSettings(ctx, map[string]string{
 		backupSetting:       switched[l.backup],
 		fileSetting:         l.file,
+		placesSetting:       l.places,
+		tablesIDSetting:     l.tablesID,
 		timelineSetting:     l.timeline,
 		recordIDSetting:     l.recordID,
 		recordFolderSetting: string(l.recordFolder),
 		recordSplitSetting:  switched[l.split],
 	})
-}
-
-// A site is where a process finds a database.
-type site struct {
-	// file is the real path of a SQLite database, and empty for PostgreSQL.
-	file string
-	// own is the record in the process's state folder.
-	own record.Folder
-}
-
-// folder is where the hub's record is kept. All processes on one machine use the same
-// one, whatever their state folder, so that no revocation is missing from it.
-func (at site) folder(l lineage) record.Folder {
-	if !at.own.IsComplete(l.recordID) && l.recordFolder.IsComplete(l.recordID) {
-		return l.recordFolder
-	}
-	return at.own
-}
-
-// isRestored reports whether the database is a hub's past, brought back.
-func (at site) isRestored(ctx context.Context, r Reader, l lineage) (bool, error) {
-	copied, err := at.isCopy(ctx, r, l)
-	if err != nil {
-		return false, err
-	}
-	if copied {
-		return true, nil
-	}
-	return at.isBehindRecord(ctx, r, l)
-}
-
-// isCopy reports whether the database itself shows that it was copied from a hub.
-func (at site) isCopy(ctx context.Context, r Reader, l lineage) (bool, error) {
-	switch {
-	case l.backup:
-		return true, nil
-	case at.file == "":
-		return false, nil
-	case l.file == "":
-		return r.isUnmarkedBackup(ctx)
-	case at.own.IsComplete(l.recordID) && at.own != l.recordFolder:
-		// The record came along, so the whole state folder has moved.
-		return false, nil
-	}
-	return areTwoFiles(at.file, l.file), nil
-}
-
-func areTwoFiles(a, b string) bool {
-	first, err := os.Stat(a)
-	if err != nil {
-		return false
-	}
-	second, err := os.Stat(b)
-	if err != nil {
-		return false
-	}
-	return !os.SameFile(first, second)
-}
-
-// isUnmarkedBackup recognizes a SQLite backup that release 0.1.0 made. Its
-// tables were made when it was taken, so they are younger than their rows.
-func (r Reader) isUnmarkedBackup(ctx context.Context) (bool, error) {
-	// The tables' times are in whole seconds.
-	const q = `WITH times (at) AS (
-			SELECT sent_at FROM messages UNION ALL SELECT created_at FROM credentials
-			UNION ALL SELECT last_seen_at FROM agents WHERE last_seen_at > 0
-		), made (first, last) AS (
-			SELECT min(unixepoch(tstamp)), max(unixepoch(tstamp)) FROM hub_schema WHERE version_id <= 3
-		)
-		SELECT coalesce(min(at) < first * 1000 AND max(at) < (last + 1) * 1000, 0) FROM times, made`
-	isBackup, err := one(ctx, r.q, "date the database", scanInt, q)
-	return isBackup == 1, err
-}
-
-// isBehindRecord recognizes a copy that was made by other means than [Store.Backup].
-func (at site) isBehindRecord(ctx context.Context, r Reader, l lineage) (bool, error) {
-	owners, err := r.Owners(ctx)
-	if err != nil {
-		return false, err
-	}
-	folder := at.folder(l)
-	for _, listed := range owners {
-		// The record knows this owner, so the database is from before the record was started.
-		if l.recordID == "" && folder.HighestHead(listed.ID) > 0 {
-			return true, nil
-		}
-		// The head is read first, since a running hub advances it after each commit.
-		head := folder.Head(listed.ID, l.timeline)
-		owner, err := r.Owner(ctx, listed.ID)
-		if err != nil {
-			return false, err
-		}
-		if owner.Seq < head {
-			return true, nil
-		}
-	}
-	return false, nil
-}
-
-// recordCovers reports whether the state folder has every revocation since the database was copied.
-func (at site) recordCovers(ctx context.Context, r Reader, l lineage) (bool, error) {
-	if l.split || !at.own.IsComplete(l.recordID) {
-		return false, nil
-	}
-	owners, err := r.Owners(ctx)
-	if err != nil {
-		return false, err
-	}
-	for _, owner := range owners {
-		// The state folder was itself restored, from an earlier time.
-		if at.own.Head(owner.ID, l.timeline) < owner.Seq {
-			return false, nil
-		}
-	}
-	return true, nil
 }

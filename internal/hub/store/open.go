@@ -7,7 +7,6 @@ import (
 	"os"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/hub/store/record"
 	"github.com/wigwag-mcp/wigwag/internal/sqlite"
 )
 
@@ -26,7 +25,7 @@ const (
 // OpenOptions say how to open a database.
 type OpenOptions struct {
 	Access Access
-	// StateDir, unless empty, is the folder for the hub's [record].
+	// StateDir, unless empty, is the folder for the hub's record of revoked secrets.
 	StateDir string
 }
 
@@ -60,7 +59,10 @@ func OpenWith(ctx context.Context, location string, o OpenOptions) (*Store, erro
 	return s, nil
 }
 
-func (s *Store) admit(ctx context.Context, access Access) error {
+func (s *Store) admit(ctx context.Context, access Access) (err error) {
+	if s.site, err = findSite(ctx, s.Reader, s.engine.file(), s.stateDir); err != nil {
+		return err
+	}
 	if err := s.refuseMoved(ctx); err != nil {
 		return err
 	}
@@ -74,8 +76,6 @@ func (s *Store) admit(ctx context.Context, access Access) error {
 	}
 	return s.reconcile(ctx)
 }
-
-func (s *Store) site() site { return site{file: s.engine.file(), own: record.In(s.stateDir)} }
 
 func (r Reader) requireOwner(ctx context.Context) error {
 	owners, err := one(ctx, r.q, "count owners", scanInt, `SELECT count(*) FROM owners`)

@@ -5,11 +5,12 @@ import (
 	"crypto/rand"
 	"fmt"
 	"log/slog"
+	"strings"
 )
 
 // reconcile brings the database and its record into agreement, before either is used.
 func (s *Store) reconcile(ctx context.Context) error {
-	at := s.site()
+	at := s.site
 	agreed, err := at.agrees(ctx, s.Reader)
 	if err != nil {
 		return err
@@ -82,6 +83,10 @@ func (at site) reconcile(ctx context.Context, tx *Tx) (restored bool, err error)
 			return false, err
 		}
 	}
+	if at.isReloaded(l) {
+		// Otherwise its writes would make the original look like a backup.
+		l.timeline = rand.Text()
+	}
 	if l.recordID == "" {
 		l.recordID = at.startRecord()
 	}
@@ -104,6 +109,11 @@ func (at site) startRecord() string {
 // adopt returns the lineage of a database that is used at this site.
 func (at site) adopt(l lineage) lineage {
 	l.file = at.file
+	l.tablesID = at.tablesID
+	l.timeline = at.timeline(l)
+	if !l.wasUsedIn(at.place) {
+		l.places = strings.TrimSpace(l.places + " " + at.place)
+	}
 	if l.recordID == "" {
 		return l
 	}
@@ -125,7 +135,7 @@ func (s *Store) heedSplit(ctx context.Context) error {
 	if !l.split {
 		return nil
 	}
-	return s.site().folder(l).MarkPartial(l.recordID)
+	return s.site.folder(l).MarkPartial(l.recordID)
 }
 
 // watchForSplit calls heedSplit whenever another process may have split the record, until ctx ends.

@@ -29,7 +29,7 @@ func (at site) restore(ctx context.Context, tx *Tx, l lineage) (lineage, error) 
 		return l, err
 	}
 
-	next := lineage{timeline: rand.Text()}
+	next := lineage{timeline: rand.Text(), places: l.places}
 	if covered {
 		next.recordID = l.recordID
 		return next, nil

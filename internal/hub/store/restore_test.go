@@ -196,10 +196,18 @@ func releasedHub(t *testing.T) string {
 
 func TestOnlyAReleasedBackupIsTakenForOne(t *testing.T) {
 	stateDir := t.TempDir()
-	if upgraded := openKept(t, releasedHub(t), stateDir); upgraded.store.WasRestored() || upgraded.secretsAreOff(t) {
-		t.Error("an upgrade was taken for a restore")
+	openKept(t, releasedHub(t), stateDir).agent(t, "OnTrial")
+	file := releasedHub(t)
+	upgraded := openKept(t, file, stateDir)
+	if upgraded.store.WasRestored() || upgraded.secretsAreOff(t) {
+		t.Error("an upgrade, first tried out on a copy, was taken for a restore")
 	}
-	if !openKept(t, releasedHub(t), stateDir).secretsAreOff(t) {
+
+	upgraded.agent(t, "Later")
+	check(t, upgraded.store.Close())
+	check(t, os.RemoveAll(filepath.Dir(file)))
+	check(t, os.Rename(filepath.Dir(releasedHub(t)), filepath.Dir(file)))
+	if !openKept(t, file, stateDir).secretsAreOff(t) {
 		t.Error("a copy from before the upgrade is trusted")
 	}
 

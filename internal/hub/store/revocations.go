@@ -45,7 +45,7 @@ func (at site) recordRevocations(ctx context.Context, tx *Tx) error {
 	if l.recordID == "" {
 		return nil
 	}
-	if err := at.folder(l).Add(l.recordID, tx.secrets); err != nil {
+	if err := at.folder(l).Add(l.recordID, at.place, tx.secrets); err != nil {
 		return err
 	}
 	if adopted := at.adopt(l); adopted != l {
@@ -141,12 +141,20 @@ func (r Reader) heldSecrets(ctx context.Context, restored bool) ([]heldSecret, e
 
 // revokedSecrets lists what the database holds although a record within reach says that it was revoked.
 func (at site) revokedSecrets(ctx context.Context, r Reader, l lineage, restored bool) ([]heldSecret, error) {
-	revoked, err := at.own.Revoked()
+	// A hub ignores what was revoked in a copy of it that is tried out elsewhere.
+	// A backup, or a database from before the record, cannot tell which is the copy.
+	counts := func(place string) bool {
+		if restored || l.places == "" {
+			return true
+		}
+		return place == at.place || l.wasUsedIn(place)
+	}
+	revoked, err := at.own.Revoked(counts)
 	if err != nil {
 		return nil, err
 	}
 	if l.recordFolder != at.own {
-		elsewhere, err := l.recordFolder.Revoked()
+		elsewhere, err := l.recordFolder.Revoked(counts)
 		if err != nil {
 			return nil, err
 		}

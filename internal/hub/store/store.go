@@ -54,6 +54,7 @@ type Store struct {
 	watchers watchers
 
 	stateDir string
+	site     site
 	restored bool
 	// heads is told of each commit that advances an owner's sequence in this timeline.
 	heads    record.Folder
@@ -153,7 +154,7 @@ func (s *Store) write(ctx context.Context, durability sqlite.Durability, fn func
 		if err := fn(tx); err != nil {
 			return nil, err
 		}
-		if err := s.site().recordRevocations(ctx, tx); err != nil {
+		if err := s.site.recordRevocations(ctx, tx); err != nil {
 			return nil, err
 		}
 		return tx.topics, nil

@@ -24,7 +24,8 @@ const (
 	partialSuffix  = ".partial"
 )
 
-// Each line of a list is one of these signs and a digest.
+// Each line of a list is one of these signs and a digest, then a space
+// and the place of the database in which that happened.
 const (
 	revokedSign  = "-"
 	reissuedSign = "+"
@@ -87,9 +88,9 @@ type Changes map[string]bool
 
 // Add writes changes to the disk. If that fails, the list stops being complete,
 // so that revoking still works. Add fails only if the list would wrongly count as complete.
-func (f Folder) Add(id string, changes Changes) error {
+func (f Folder) Add(id, place string, changes Changes) error {
 	if f.IsComplete(id) {
-		appendErr := f.append(id+completeSuffix, changes)
+		appendErr := f.append(id+completeSuffix, place, changes)
 		if appendErr == nil {
 			return nil
 		}
@@ -97,21 +98,21 @@ func (f Folder) Add(id string, changes Changes) error {
 			return fmt.Errorf("record a revocation: %w; make that folder writable", appendErr)
 		}
 	}
-	f.addToPartial(id, changes)
+	f.addToPartial(id, place, changes)
 	return nil
 }
 
 // addToPartial may fail without harm: no restore trusts a partial list.
-func (f Folder) addToPartial(id string, changes Changes) {
+func (f Folder) addToPartial(id, place string, changes Changes) {
 	if f == "" {
 		return
 	}
 	if err := f.create(id + partialSuffix); err == nil {
-		_ = f.append(id+partialSuffix, changes)
+		_ = f.append(id+partialSuffix, place, changes)
 	}
 }
 
-func (f Folder) append(name string, changes Changes) error {
+func (f Folder) append(name, place string, changes Changes) error {
 	// The first line end closes a line that a crash cut short.
 	var lines strings.Builder
 	lines.WriteString("\n")
@@ -120,7 +121,7 @@ func (f Folder) append(name string, changes Changes) error {
 		if revoked {
 			sign = revokedSign
 		}
-		lines.WriteString(sign + digest + "\n")
+		lines.WriteString(sign + digest + " " + place + "\n")
 	}
 	file, err := os.OpenFile(f.path(name), os.O_APPEND|os.O_WRONLY, 0)
 	if err != nil {
@@ -130,9 +131,9 @@ func (f Folder) append(name string, changes Changes) error {
 	return errors.Join(err, file.Sync(), file.Close())
 }
 
-// Revoked returns the digests that any list here has as revoked. A digest is
-// of a random secret, so another hub's list does no harm.
-func (f Folder) Revoked() (map[string]bool, error) {
+// Revoked returns the digests that any list here has as revoked, in the places that count.
+// A digest is of a random secret, so another hub's list does no harm.
+func (f Folder) Revoked(counts func(place string) bool) (map[string]bool, error) {
 	revoked := map[string]bool{}
 	names, err := f.names()
 	if err != nil {
@@ -146,20 +147,24 @@ func (f Folder) Revoked() (map[string]bool, error) {
 		if err != nil {
 			return nil, err
 		}
-		for digest := range revokedIn(string(list)) {
+		for digest := range revokedIn(string(list), counts) {
 			revoked[digest] = true
 		}
 	}
 	return revoked, nil
 }
 
-func revokedIn(list string) map[string]bool {
+func revokedIn(list string, counts func(place string) bool) map[string]bool {
 	revoked := map[string]bool{}
-	for line := range strings.FieldsSeq(list) {
-		if digest, found := strings.CutPrefix(line, revokedSign); found {
+	for line := range strings.Lines(list) {
+		change, place, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if !counts(place) {
+			continue
+		}
+		if digest, found := strings.CutPrefix(change, revokedSign); found {
 			revoked[digest] = true
 		} else {
-			delete(revoked, strings.TrimPrefix(line, reissuedSign))
+			delete(revoked, strings.TrimPrefix(change, reissuedSign))
 		}
 	}
 	return revoked

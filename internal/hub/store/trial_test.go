@@ -16,11 +16,16 @@ func TestATrialRestoreLeavesTheHubItsSecrets(t *testing.T) {
 		live := openKept(t, location, stateDir)
 		_, ada := live.agent(t, "Ada")
 		_, bob := live.agent(t, "Bob")
-		backup := live.backup(t)
+		backup, sameBackup := live.backup(t), live.backup(t)
 
 		must(openKept(t, backup, stateDir).owner.RotateKey(ctx, "Ada"))
 		if _, err := openKept(t, location, stateDir).SignInAgent(ctx, ada.Key); err != nil {
 			t.Errorf("a key that only the trial replaced: %v", err)
+		}
+
+		// The trial may have been the real restore.
+		if _, err := openKept(t, sameBackup, stateDir).SignInAgent(ctx, ada.Key); err == nil {
+			t.Error("a second restore revives what the first one revoked")
 		}
 
 		must(live.owner.RotateKey(ctx, "Bob"))

@@ -42,6 +42,8 @@ type runningHub struct {
 	down, losePosts atomic.Bool
 	// broken is a part of the paths that alone get a 502.
 	broken atomic.Pointer[string]
+	// signedIn, if set, runs when the hub has answered a sign-in, before the browser gets that answer.
+	signedIn atomic.Pointer[func()]
 }
 
 func startHub(t *testing.T) *runningHub {
@@ -63,6 +65,9 @@ func (h *runningHub) prepareProxy(target *url.URL) {
 		ModifyResponse: func(r *http.Response) error {
 			if h.losePosts.Load() && r.Request.Method == http.MethodPost && strings.HasSuffix(r.Request.URL.Path, "/messages") {
 				return errors.New("lost on the way back")
+			}
+			if hold := h.signedIn.Load(); hold != nil && r.Request.Method == http.MethodPost && strings.HasPrefix(r.Request.URL.Path, "/signin/") {
+				(*hold)()
 			}
 			return nil
 		},

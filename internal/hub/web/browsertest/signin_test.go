@@ -197,3 +197,30 @@ func TestUnsentWordsWaitForTheirOwnersNextSignIn(t *testing.T) {
 		t.Errorf("the owner has %s", held)
 	}
 }
+
+func TestAnOpenTabKeepsItsDraftWhileItsOwnerSignsInAgain(t *testing.T) {
+	b, h := start(t, "status of 401")
+	h.addAgent("Scout")
+	b.signIn(h)
+	b.openChat("Scout")
+	b.fill("textarea", "My draft")
+	b.wantStored("My draft", 1)
+
+	// The connection is slow, so the open tab finds its sign-in ended before the new one arrives.
+	answered, arrive := make(chan struct{}), make(chan struct{})
+	h.signedIn.Store(new(func() {
+		close(answered)
+		select {
+		case <-arrive:
+		case <-t.Context().Done():
+		}
+	}))
+	second := b.newTab(h.signInLink(), "status of 401")
+	second.click("button", "Sign in")
+	<-answered
+	b.see("h1", "Sign in to wigwag")
+	close(arrive)
+	second.see(".pane h2", "")
+	second.openChat("Scout")
+	second.wantTyped("My draft")
+}

@@ -1,6 +1,6 @@
 // Calls to the JSON API.
 
-import { endSession, session } from "./session.js";
+import { endRevokedSession, endSession, session } from "./session.js";
 
 export const SESSION_HEADER = "Wigwag-Session";
 const TIMEOUT_MS = 30_000;
@@ -43,7 +43,10 @@ export async function request(path, options) {
   try {
     return await ask(`/api/v1${path}`, { ...options, headers: { ...options.headers, [SESSION_HEADER]: session } });
   } catch (error) {
-    if (error instanceof Refusal && error.code === "unauthenticated") endSession({ erase: Boolean(error.details.revoked) });
+    if (error instanceof Refusal && error.code === "unauthenticated") {
+      if (error.details.revoked) endRevokedSession();
+      else endSession({ erase: false });
+    }
     throw error;
   }
 }

@@ -7,6 +7,9 @@ const SESSION = "wigwag.session";
 const OWNER = "wigwag.owner";
 /** A session that has lost its cookie. The next sign-in has the hub end it. */
 const LAPSED = "wigwag.lapsed";
+/** When a tab began to sign in, until it has. */
+const SIGNING_IN = "wigwag.signing-in";
+const SIGN_IN_PATIENCE_MS = 60_000;
 /** A chat's id follows. */
 export const DRAFT_PREFIX = "wigwag.draft.";
 /** The value names its chat in `chatId`. */
@@ -44,6 +47,16 @@ export function keep(name, value) {
   if (storedSession() === session) localStorage.setItem(name, value);
 }
 
+/** Tells other tabs that the hub is about to end their sign-in, and that {@link startSession} decides what is erased. */
+export function announceSignIn() {
+  localStorage.setItem(SIGNING_IN, String(Date.now()));
+}
+
+/** @returns {boolean} */
+function anotherTabIsSigningIn() {
+  return Math.abs(Date.now() - Number(localStorage.getItem(SIGNING_IN))) < SIGN_IN_PATIENCE_MS;
+}
+
 /**
  * Makes a new sign-in this browser's. Only its own owner's things stay in storage.
  * @param {{session: string, owner_id: string, chat_ids: string[]}} signIn
@@ -58,6 +71,7 @@ export function startSession(signIn) {
   localStorage.removeItem(LAPSED);
   localStorage.setItem(OWNER, signIn.owner_id);
   localStorage.setItem(SESSION, signIn.session);
+  localStorage.removeItem(SIGNING_IN);
 }
 
 /** @param {string} name in storage @returns {string} the chat that it holds unsent words for, or "" */
@@ -65,6 +79,11 @@ function chatOf(name) {
   if (name.startsWith(DRAFT_PREFIX)) return name.slice(DRAFT_PREFIX.length);
   if (name.startsWith(OUTBOX_PREFIX)) return JSON.parse(localStorage.getItem(name) ?? "{}").chatId;
   return "";
+}
+
+/** Ends this tab's sign-in because the hub has revoked it. */
+export function endRevokedSession() {
+  endSession({ erase: !anotherTabIsSigningIn() });
 }
 
 /**

@@ -91,7 +91,7 @@ func TestTheSignInPageTellsPathsOnlyToItsOwnMachine(t *testing.T) {
 	install.Run("owner", "add", "Robin")
 	install.Run("owner", "add", "Sam")
 	page := func(serving *hubtest.Serving, header, value string) string {
-		req, err := http.NewRequest("GET", serving.Listening, nil)
+		req, err := http.NewRequest(http.MethodGet, serving.Listening, nil)
 		check(t, err)
 		req.Header.Set(header, value)
 		res, err := browser.Do(req)

@@ -3,7 +3,6 @@ package hub
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -138,11 +137,7 @@ func (a *Agent) seqOfHit(ctx context.Context, messageID string) (int64, error) {
 	}
 	// One refusal for another's message and for none, so that ids cannot be probed.
 	unknown := fault.New(fault.NotFound, "before names no message in your chats. Pass the before of the last result, or leave it out.")
-	m, err := a.hub.store.Message(ctx, a.self.OwnerID, messageID)
-	place := store.Place{ChatID: m.ChatID, Seq: m.Seq}
-	if errors.Is(err, store.ErrNotFound) {
-		place, err = a.hub.store.PlaceOfRemoved(ctx, a.self.OwnerID, messageID)
-	}
+	place, err := placeOf(ctx, a.hub.store.Reader, a.self.OwnerID, messageID)
 	if err != nil {
 		return 0, orMissing(err, unknown)
 	}

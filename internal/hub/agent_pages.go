@@ -135,6 +135,6 @@ func (a *Agent) fillChatList(ctx context.Context, chats []store.Chat, from chatP
 }
 
 func (c Chat) withoutMembers() Chat {
-	c.Members, c.MoreMembers = []Member{}, false
+	c.Members = []Member{}
 	return c
 }

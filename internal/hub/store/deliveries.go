@@ -43,8 +43,8 @@ func (r Reader) Delivery(ctx context.Context, to Route) (Delivery, error) {
 // It leaves out the agents and browsers whose secret is off since a restore.
 func (r Reader) Deliveries(ctx context.Context, kind string, limit int) ([]Delivery, error) {
 	const q = selectDeliveries + `WHERE kind = $1
-		AND NOT EXISTS (SELECT 1 FROM agents a WHERE a.id = target_id AND a.key_digest LIKE 'off:%')
-		AND NOT EXISTS (SELECT 1 FROM credentials c WHERE c.id = target_id AND c.digest LIKE 'off:%')
+		AND NOT EXISTS (SELECT 1 FROM agents a WHERE a.id = target_id AND a.key_digest` + isOff + `)
+		AND NOT EXISTS (SELECT 1 FROM credentials c WHERE c.id = target_id AND c.digest` + isOff + `)
 		ORDER BY CASE WHEN due_at > leased_until THEN due_at ELSE leased_until END LIMIT $2 + 0`
 	return all(ctx, r.q, "list deliveries", (*Delivery).fields, q, kind, limit)
 }

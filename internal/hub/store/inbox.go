@@ -176,9 +176,3 @@ func (tx *Tx) ClearShown(ctx context.Context, agentID, chatID string) ([]int64, 
 func (tx *Tx) DropFromInbox(ctx context.Context, agentID string, seq int64) error {
 	return tx.exec(ctx, "drop from inbox", `DELETE FROM inbox WHERE agent_id = $1 AND seq = $2`, agentID, seq)
 }
-
-// exists reports whether a query that selects 1 finds a row.
-func exists(ctx context.Context, q querier, what, query string, args ...any) (bool, error) {
-	found, err := all(ctx, q, what, scanInt, query, args...)
-	return len(found) > 0, err
-}

@@ -87,8 +87,7 @@ func (tx *Tx) TakeMail(ctx context.Context, agentID, digest string) (bool, error
 }
 
 func (r Reader) MailTaken(ctx context.Context, agentID, digest string) (bool, error) {
-	found, err := all(ctx, r.q, "look for mail", scanInt, `SELECT 1 FROM mails_taken WHERE agent_id = $1 AND digest = $2`, agentID, digest)
-	return len(found) > 0, err
+	return exists(ctx, r.q, "look for mail", `SELECT 1 FROM mails_taken WHERE agent_id = $1 AND digest = $2`, agentID, digest)
 }
 
 // NextUnfetched finds the first message above seq that waits for the agent and was never shown.

@@ -49,5 +49,11 @@ func one[T any](ctx context.Context, q querier, what string, fields func(*T) []a
 	return found[0], nil
 }
 
+// exists reports whether a query that selects 1 finds a row.
+func exists(ctx context.Context, q querier, what, query string, args ...any) (bool, error) {
+	found, err := all(ctx, q, what, scanInt, query, args...)
+	return len(found) > 0, err
+}
+
 func scanInt(n *int64) []any     { return []any{n} }
 func scanString(s *string) []any { return []any{s} }

@@ -82,7 +82,6 @@ func (tx *Tx) TurnSecretsOn(ctx context.Context) (SecretsOff, error) {
 
 // HasMailOff reports whether any agent that has a mail address has its key off.
 func (r Reader) HasMailOff(ctx context.Context) (bool, error) {
-	agents, err := one(ctx, r.q, "count agents whose mail is off", scanInt,
-		`SELECT count(*) FROM agents a WHERE key_digest`+isOff+` AND EXISTS (SELECT 1 FROM mail_tokens t WHERE t.agent_id = a.id)`)
-	return agents > 0, err
+	const q = `SELECT 1 FROM agents a WHERE key_digest` + isOff + ` AND EXISTS (SELECT 1 FROM mail_tokens t WHERE t.agent_id = a.id) LIMIT 1`
+	return exists(ctx, r.q, "look for agents whose mail is off", q)
 }

@@ -3,8 +3,6 @@ package tools
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
@@ -96,6 +94,5 @@ func longFields(m message) ([]messagePart, error) {
 
 // digest names a field as it stands now, so that the parts of two versions are never joined.
 func (p messagePart) digest() string {
-	sum := sha256.Sum256([]byte(p.Field + "\x00" + p.Text))
-	return fmt.Sprintf("%x", sum[:8])
+	return digest(p.Field+"\x00"+p.Text, 8)
 }

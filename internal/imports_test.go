@@ -23,8 +23,8 @@ var importRules = []struct{ rule, packages, except, mayNotImport string }{
 	{"shared packages and hosts know neither half", `.*`, `hub(/.*)?|signal/.*|bridge|doctor|cli|manifests`, `hub(/.*)?|signal/.*|bridge|doctor`},
 	{"doors import the hub, never the reverse", `hub`, ``, `hub/(client|mail|metrics|outbound|push|server|tools|wake|web)(/.*)?|tool`},
 	{"doors reach the store through the hub", `hub/.*`, forTests, `hub/store`},
-	{"stores know no MCP or HTTP", `hub/store|signal/mirror|sqlite|schema`, ``, `tool|net/http|github.com/modelcontextprotocol/.*`},
-	{"pure packages touch nothing", `credential|fault|fold|jsontext|markdown|page|phone|request|reveal|secret|shellword|signal/delivery|hub/mail/reader`, ``, `os|os/exec|net|net/http|database/sql`},
+	{"stores know no MCP or HTTP", `hub/store|signal/mirror|db(/.*)?`, ``, `tool|net/http|github.com/modelcontextprotocol/.*`},
+	{"pure packages touch nothing", `credential|fault|markdown|page|request|secret|text|signal/delivery|hub/mail/reader`, ``, `os|os/exec|net|net/http|database/sql`},
 	{"the product holds no test code", `.*`, forTests, forTests + `|testing`},
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
-	"github.com/wigwag-mcp/wigwag/internal/phone"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // inspectEvery is a poll, since a receiver that dies announces nothing.
@@ -50,7 +50,7 @@ func (b *Bridge) status(ctx context.Context) hub.BridgeStatus {
 
 // forOwner rewords advice that was written for an agent to pass on.
 func forOwner(advice string) string {
-	return phone.Redact(strings.NewReplacer("The user can", "You can", "the user can", "you can", "The user should", "You should",
+	return text.RedactPhones(strings.NewReplacer("The user can", "You can", "the user can", "you can", "The user should", "You should",
 		"signal_account_read", "`wigwag doctor`", "signal_contact_read", "`wigwag doctor`").Replace(advice))
 }
 

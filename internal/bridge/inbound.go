@@ -9,8 +9,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/request"
-	"github.com/wigwag-mcp/wigwag/internal/reveal"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const noFiles = "Your attachment was not delivered: the hub carries text alone."
@@ -49,7 +49,7 @@ func (b *Bridge) notDelivered(ctx context.Context, refusal *fault.Error) string 
 	if b.desk.CheckRelayed(ctx, refusal.Message) != nil {
 		return "Not delivered. Write it in the web app, which can say why."
 	}
-	return "Not delivered. " + reveal.Line(refusal.Message)
+	return "Not delivered. " + text.RevealLine(refusal.Message)
 }
 
 // post returns the chat that w reached, if any, and what to tell the owner. A fault says why it reached none.

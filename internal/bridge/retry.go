@@ -25,7 +25,7 @@ type attempts struct{ failed, refused, unconfirmed int }
 
 // note counts a failure. It returns how long to wait and, once the parcel itself may be at fault, what to tell the owner of it.
 func (a *attempts) note(failure *fault.Error) (pause time.Duration, passOver string) {
-	pause = loop.Doubled(firstRetry, a.failed, longestRetry)
+	pause = loop.Backoff{First: firstRetry, Longest: longestRetry}.Wait(a.failed)
 	a.failed++
 	switch {
 	case failure.Code == fault.RateLimited:
@@ -36,7 +36,7 @@ func (a *attempts) note(failure *fault.Error) (pause time.Duration, passOver str
 		}
 	case mayHaveArrived(failure):
 		if a.unconfirmed++; a.unconfirmed >= maxUnconfirmed {
-			return loop.Doubled(slowRetry, a.unconfirmed-maxUnconfirmed, slowestRetry), "may not have arrived"
+			return loop.Backoff{First: slowRetry, Longest: slowestRetry}.Wait(a.unconfirmed - maxUnconfirmed), "may not have arrived"
 		}
 	}
 	return pause, passOver
@@ -95,7 +95,7 @@ func (o *outbound) waitedForNetwork(ctx context.Context) bool {
 	defer cancel()
 	probes := 0
 	for ctx.Err() == nil && !o.signal.Online(ctx) {
-		loop.Sleep(ctx, loop.Doubled(firstRetry, probes, longestProbeGap))
+		loop.Sleep(ctx, loop.Backoff{First: firstRetry, Longest: longestProbeGap}.Wait(probes))
 		probes++
 	}
 	return probes > 0

@@ -7,7 +7,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/settings"
-	"github.com/wigwag-mcp/wigwag/internal/shellword"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // A hubPlace is the settings that lead to a hub. Each is empty where a command finds it unaided.
@@ -30,7 +30,7 @@ func (p hubPlace) flags() hub.Flags {
 	var flags hub.Flags
 	add := func(name, value, placeholder string) {
 		if value != "" {
-			flags.Exact += " --" + name + " " + shellword.Quote(value)
+			flags.Exact += " --" + name + " " + text.ShellQuote(value)
 			flags.Masked += " --" + name + " " + placeholder
 		}
 	}
@@ -55,7 +55,7 @@ func (c *call) advise(command string) string {
 // adviseOwner is advise for a command that acts for this run's owner.
 func (c *call) adviseOwner(command string) string {
 	if owner := settings.Owner.Get(c.values); owner != "" {
-		command += " --owner " + shellword.Quote(owner)
+		command += " --owner " + text.ShellQuote(owner)
 	}
 	return c.advise(command)
 }

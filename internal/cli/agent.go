@@ -9,7 +9,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
-	"github.com/wigwag-mcp/wigwag/internal/shellword"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 func agentCommand() *cobra.Command {
@@ -84,7 +84,7 @@ func disableAgent(ctx context.Context, c *call, owner *hub.Owner) error {
 	if err != nil {
 		return err
 	}
-	rotate := c.adviseOwner("agent rotate " + shellword.Quote(agent.Name))
+	rotate := c.adviseOwner("agent rotate " + text.ShellQuote(agent.Name))
 	return c.print(agent, "The key of "+agent.Name+" is off. "+rotate+" makes a new one.")
 }
 

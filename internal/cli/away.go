@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wigwag-mcp/wigwag/internal/fold"
 	"github.com/wigwag-mcp/wigwag/internal/hosts"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/settings"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 func awayCommand() *cobra.Command {
@@ -31,7 +31,7 @@ func away(ctx context.Context, c *call) error {
 	var presence request.Presence
 	if len(c.args) == 0 {
 		presence, err = c.presence(ctx, file)
-	} else if word := fold.Name(c.args[0]); len(c.args) == 1 && (word == "on" || word == "off") {
+	} else if word := text.FoldName(c.args[0]); len(c.args) == 1 && (word == "on" || word == "off") {
 		presence = request.Presence{Away: word == "on", Since: time.Now().UTC()}
 		err = file.Write(presence)
 	} else {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wigwag-mcp/wigwag/internal/signal/unblock"
+	"github.com/wigwag-mcp/wigwag/internal/signal/setup"
 )
 
 func captchaCommand() *cobra.Command {
@@ -34,13 +34,13 @@ func captcha(ctx context.Context, c *call) error {
 	}
 	challenge := strings.TrimSpace(c.args[0])
 	if len(c.args) == 1 {
-		return c.print(nil, fmt.Sprintf(captchaSteps, unblock.CaptchaPage, challenge, l.Name))
+		return c.print(nil, fmt.Sprintf(captchaSteps, setup.CaptchaPage, challenge, l.Name))
 	}
-	solution, err := unblock.ParseSolution(c.args[1])
+	solution, err := setup.ParseSolution(c.args[1])
 	if err != nil {
 		return usageError{err}
 	}
-	if err := unblock.SubmitCaptcha(ctx, l, challenge, solution); err != nil {
+	if err := setup.SubmitCaptcha(ctx, l, challenge, solution); err != nil {
 		return err
 	}
 	return c.print(nil, "Signal accepted the captcha. The send that failed can be made again.")

@@ -11,7 +11,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/autostart"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
-	"github.com/wigwag-mcp/wigwag/internal/signal/link"
+	"github.com/wigwag-mcp/wigwag/internal/signal/setup"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
@@ -19,11 +19,11 @@ func linkCommand() *cobra.Command {
 	var deviceName string
 	var showURI, verbose bool
 	cmd := labelCommand("link", "Link this machine to your Signal account", cobra.NoArgs, func(ctx context.Context, c *call) (err error) {
-		options := link.Options{Show: func(uri string) { c.showCode(uri, showURI) }}
+		options := setup.Options{Show: func(uri string) { c.showCode(uri, showURI) }}
 		if verbose {
 			options.Log = c.cmd.ErrOrStderr()
 		}
-		if options.DeviceName, err = link.ParseDeviceName(deviceName); err != nil {
+		if options.DeviceName, err = setup.ParseDeviceName(deviceName); err != nil {
 			return usageError{fmt.Errorf("--device-name: %w", err)}
 		}
 		return linkLabel(ctx, c, options)
@@ -35,7 +35,7 @@ func linkCommand() *cobra.Command {
 	return cmd
 }
 
-func linkLabel(ctx context.Context, c *call, options link.Options) error {
+func linkLabel(ctx context.Context, c *call, options setup.Options) error {
 	home, err := c.signalHome()
 	if err != nil {
 		return err
@@ -54,14 +54,14 @@ func linkLabel(ctx context.Context, c *call, options link.Options) error {
 	if signalcli.TooOld(version) {
 		c.cmd.PrintErrf("wigwag: signal-cli %s is too old to receive from Signal's servers; update it to %s or later.\n", version, signalcli.OldestVersion)
 	}
-	if err := link.Link(ctx, l, options); err != nil {
+	if err := setup.Link(ctx, l, options); err != nil {
 		return err
 	}
 	return c.print(nil, "Linked as account "+l.Name+".\n"+c.afterLinking(ctx, l))
 }
 
 func (c *call) showCode(uri string, asTextToo bool) {
-	text := "On your phone, open Signal > Settings > Linked devices, and scan this code:\n\n" + link.QRCode(uri, term.IsTerminal(int(os.Stdout.Fd())))
+	text := "On your phone, open Signal > Settings > Linked devices, and scan this code:\n\n" + setup.QRCode(uri, term.IsTerminal(int(os.Stdout.Fd())))
 	if asTextToo {
 		text += "\n" + uri + "\n"
 	}

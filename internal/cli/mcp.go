@@ -10,8 +10,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"github.com/wigwag-mcp/wigwag/internal/phone"
 	"github.com/wigwag-mcp/wigwag/internal/settings"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // receiveAfter leaves the processor to a host's first requests. A call that needs replies does not wait for it.
@@ -65,7 +65,7 @@ func (c *call) toolLog() *slog.Logger {
 	return slog.New(slog.NewTextHandler(c.cmd.ErrOrStderr(), &slog.HandlerOptions{
 		ReplaceAttr: func(_ []string, a slog.Attr) slog.Attr {
 			if err, ok := a.Value.Any().(error); ok {
-				return slog.String(a.Key, phone.Redact(err.Error()))
+				return slog.String(a.Key, text.RedactPhones(err.Error()))
 			}
 			return a
 		},

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wigwag-mcp/wigwag/internal/reveal"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // escapeOutput keeps other people's text from controlling the terminal, in all that
@@ -15,7 +15,7 @@ import (
 // Commands therefore write to cmd.OutOrStdout and cmd.ErrOrStderr. The few
 // that need os.Stdout or os.Stderr say why.
 func escapeOutput(root *cobra.Command) (flush func()) {
-	stdout, stderr := reveal.NewWriter(os.Stdout), reveal.NewWriter(os.Stderr)
+	stdout, stderr := text.NewTerminalWriter(os.Stdout), text.NewTerminalWriter(os.Stderr)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	log.SetOutput(stderr) // slog's default logger writes through this one.

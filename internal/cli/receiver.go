@@ -8,8 +8,8 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/settings"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/signal/importer"
 	"github.com/wigwag-mcp/wigwag/internal/signal/inbox"
-	"github.com/wigwag-mcp/wigwag/internal/signal/inherit"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
 )
@@ -36,7 +36,7 @@ const maxRetentionDays = 100 * 365
 func (c *call) receiverOptions(l label.Label) (receiver.Options, error) {
 	options := receiver.Options{
 		Log:         c.cmd.ErrOrStderr(),
-		Prepare:     inherit.Step(l),
+		Prepare:     importer.Step(l),
 		KeepExpired: settings.KeepExpired.Get(c.values),
 		Retention:   time.Duration(min(settings.RetentionDays.Get(c.values), maxRetentionDays)) * 24 * time.Hour,
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/wigwag-mcp/wigwag/internal/signal/link"
+	"github.com/wigwag-mcp/wigwag/internal/signal/setup"
 )
 
 func removeCommand() *cobra.Command {
@@ -39,7 +39,7 @@ func remove(ctx context.Context, c *call) error {
 			return errors.New("that was not the label, so nothing was removed")
 		}
 	}
-	if err := link.Remove(ctx, l); err != nil {
+	if err := setup.Remove(ctx, l); err != nil {
 		return err
 	}
 	if l.Daemon != nil {

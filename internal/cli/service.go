@@ -15,10 +15,10 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/service"
 	"github.com/wigwag-mcp/wigwag/internal/settings"
 	"github.com/wigwag-mcp/wigwag/internal/signal/autostart"
-	"github.com/wigwag-mcp/wigwag/internal/signal/inherit"
+	"github.com/wigwag-mcp/wigwag/internal/signal/importer"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
-	"github.com/wigwag-mcp/wigwag/internal/signal/link"
 	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
+	"github.com/wigwag-mcp/wigwag/internal/signal/setup"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
@@ -106,7 +106,7 @@ func installService(ctx context.Context, c *call) (err error) {
 	if byHand {
 		text += "Another wigwag is receiving now. The service takes over; from a `wigwag sync`, within a minute of its end.\n"
 	}
-	if inherited, _ := inherit.Pending(ctx, l, nil); inherited && status.Service == receiver.NeverRun {
+	if inherited, _ := importer.Pending(ctx, l, nil); inherited && status.Service == receiver.NeverRun {
 		text += "It first imports the history of signal-tools; `" + services.Ours.Log + "` shows the progress.\n" +
 			l.InheritedMirrorPath() + " is then yours to delete.\n"
 	}
@@ -159,7 +159,7 @@ func uninstallService(ctx context.Context, c *call) error {
 	if err := services.Ours.Uninstall(ctx); err != nil {
 		return err
 	}
-	if err := link.StopLeftover(l); err != nil {
+	if err := setup.StopLeftover(l); err != nil {
 		return err
 	}
 	return c.print(nil, "Uninstalled the service of account "+l.Name+". Its link and history stay.")

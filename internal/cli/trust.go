@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wigwag-mcp/wigwag/internal/signal/unblock"
+	"github.com/wigwag-mcp/wigwag/internal/signal/setup"
 )
 
 func trustCommand() *cobra.Command {
@@ -21,7 +21,7 @@ func trust(ctx context.Context, c *call) (err error) {
 	var safetyNumber string
 	// A blank one, as from an unset variable, must not mean "unchecked".
 	if flag := c.cmd.Flags().Lookup("safety-number"); flag.Changed {
-		if safetyNumber, err = unblock.ParseSafetyNumber(flag.Value.String()); err != nil {
+		if safetyNumber, err = setup.ParseSafetyNumber(flag.Value.String()); err != nil {
 			return usageError{err}
 		}
 	}
@@ -30,7 +30,7 @@ func trust(ctx context.Context, c *call) (err error) {
 	} else if len(c.args) == 0 {
 		return listUntrusted(ctx, c)
 	}
-	person, err := unblock.ParsePerson(strings.Join(c.args, " ")) // a number typed with spaces
+	person, err := setup.ParsePerson(strings.Join(c.args, " ")) // a number typed with spaces
 	if err != nil {
 		return usageError{err}
 	}
@@ -38,7 +38,7 @@ func trust(ctx context.Context, c *call) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := unblock.Trust(ctx, l, person, safetyNumber); err != nil {
+	if err := setup.Trust(ctx, l, person, safetyNumber); err != nil {
 		return err
 	}
 	how := "without checking their safety number"
@@ -53,7 +53,7 @@ func listUntrusted(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	people, err := unblock.Waiting(ctx, l)
+	people, err := setup.Waiting(ctx, l)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // [Find] reads this many bytes after and before the place where a credential starts.
@@ -20,7 +20,7 @@ const (
 // A prefix shorter than this turns up by chance in encoded data, so it must start a word.
 const distinctPrefix = 6
 
-var placeholder = lazy.Regexp(tellingWord + "|" + onlyWords)
+var placeholder = text.LazyRegexp(tellingWord + "|" + onlyWords)
 
 // Find names the first credential that starts within data[from:to], or returns "".
 // It passes over placeholders, so that a manual can be sent.

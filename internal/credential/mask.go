@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Masked stands where [Mask] has hidden something.
@@ -20,7 +20,7 @@ func Mask(text string) string {
 	return maskPasswords(maskTokens(maskKeys(text)))
 }
 
-var jsonString = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
+var jsonString = text.LazyRegexp(`"(?:[^"\\]|\\.)*"`)
 
 // MaskJSON masks each string of a valid JSON text as it is once decoded, and leaves every other byte.
 func MaskJSON(valid []byte) []byte {
@@ -39,7 +39,7 @@ func MaskJSON(valid []byte) []byte {
 	})
 }
 
-var readable = lazy.Regexp(onlyWords)
+var readable = text.LazyRegexp(onlyWords)
 
 // maskTokens is less choosy than [Find], since masking a look-alike costs little.
 func maskTokens(text string) string {
@@ -98,11 +98,11 @@ func maskBetweenDots(token string) string {
 
 var (
 	// urlPassword ends at the first @, unless another follows before anything that could be a host.
-	urlPassword = lazy.Regexp(`(:(?:\\?/){2}[^\s/:"'#?]*:)([^\s/@"']+(?:@[\w%+=!*^~$-]*)*)@`)
+	urlPassword = text.LazyRegexp(`(:(?:\\?/){2}[^\s/:"'#?]*:)([^\s/@"']+(?:@[\w%+=!*^~$-]*)*)@`)
 	// notAPassword is a port before a query, or a variable, whose name says which secret would leave.
-	notAPassword = lazy.Regexp(`^\d+[?#]|^\$\w+$|^%\w+%$`)
+	notAPassword = text.LazyRegexp(`^\d+[?#]|^\$\w+$|^%\w+%$`)
 	// passwordPiece is a variable in capitals, or text that means nothing to a shell or a URL's reader.
-	passwordPiece = lazy.Regexp(`\$[A-Z_][A-Z0-9_]+\b|[\pL\pN_.~%+=,:!*^-]+`)
+	passwordPiece = text.LazyRegexp(`\$[A-Z_][A-Z0-9_]+\b|[\pL\pN_.~%+=,:!*^-]+`)
 )
 
 // shellSyntax may start code, so what follows it in a password is shown.

@@ -4,15 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 var (
-	keyFooter = lazy.Regexp(`---- ?END |Private-MAC:`)
+	keyFooter = text.LazyRegexp(`---- ?END |Private-MAC:`)
 	// keyWord is a run of base64, which JSON may have escaped. An escaped line end or a variable comes first, to stay out of one.
-	keyWord = lazy.Regexp(`\\[nrt]|\$\{?\w+|(?:[A-Za-z0-9+/]|\\/|\\u002[bBfF])+(?:=|\\u003[dD])*`)
+	keyWord = text.LazyRegexp(`\\[nrt]|\$\{?\w+|(?:[A-Za-z0-9+/]|\\/|\\u002[bBfF])+(?:=|\\u003[dD])*`)
 	// hereWord is the word that ends a shell's here-document.
-	hereWord = lazy.Regexp(`<<-?\s*['"\\]?([A-Za-z0-9+/=]+)`)
+	hereWord = text.LazyRegexp(`<<-?\s*['"\\]?([A-Za-z0-9+/=]+)`)
 )
 
 // maskKeys hides key material from each private key's header to its footer, or else to the end.

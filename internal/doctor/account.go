@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/autostart"
-	"github.com/wigwag-mcp/wigwag/internal/signal/inherit"
+	"github.com/wigwag-mcp/wigwag/internal/signal/importer"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
@@ -99,7 +99,7 @@ func (e *exam) checkInherited(ctx context.Context, l label.Label, s receiver.Sta
 	}
 	pending := true
 	if m, err := mirror.OpenExisting(ctx, l.MirrorPath(), mirror.Options{}); err == nil {
-		pending, err = inherit.Pending(ctx, l, m)
+		pending, err = importer.Pending(ctx, l, m)
 		pending = pending || err != nil
 		_ = m.Close()
 	}

@@ -12,10 +12,10 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/wigwag-mcp/wigwag/internal/phone"
 	"github.com/wigwag-mcp/wigwag/internal/settings"
 	"github.com/wigwag-mcp/wigwag/internal/signal/daemon"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Level is how a check came out. Programs rely on these names.
@@ -67,7 +67,7 @@ type exam struct {
 }
 
 func (e *exam) add(level Level, check, detail, nextStep string) {
-	e.findings = append(e.findings, Finding{check, e.account, level, phone.Redact(detail), phone.Redact(nextStep)})
+	e.findings = append(e.findings, Finding{check, e.account, level, text.RedactPhones(detail), text.RedactPhones(nextStep)})
 }
 
 // Examine runs every check that applies. Signal's apply once there is an account.

@@ -5,8 +5,8 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/wigwag-mcp/wigwag/internal/phone"
 	"github.com/wigwag-mcp/wigwag/internal/settings"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Setting is a setting's value, fit to show, and where it came from.
@@ -48,23 +48,23 @@ func listSettings(s Subject) (list []Setting) {
 	return list
 }
 
-func conceal(spec settings.Spec, text string) string {
+func conceal(spec settings.Spec, content string) string {
 	switch spec {
 	case settings.Key.Spec, settings.SMTPPassword.Spec, settings.IMAPPassword.Spec, settings.Sender.Spec, settings.DefaultRecipient.Spec:
-		if text != "" {
+		if content != "" {
 			return hidden
 		}
 	case settings.DB.Spec, settings.RPCURL.Spec, settings.URL.Spec, settings.PublicURL.Spec, settings.SMTPRelay.Spec, settings.IMAP.Spec:
-		return concealURL(text)
+		return concealURL(content)
 	}
 	// Item by item, as somebody may have typed a number with spaces for a chat's id.
-	items := strings.Split(text, ",")
+	items := strings.Split(content, ",")
 	for i, item := range items {
-		if _, err := phone.Parse(item); err == nil {
+		if _, err := text.ParsePhone(item); err == nil {
 			items[i] = hidden
 		}
 	}
-	return phone.Redact(strings.Join(items, ","))
+	return text.RedactPhones(strings.Join(items, ","))
 }
 
 // concealURL shows of a URL only what cannot be a password or a key.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/fold"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Host is a program that runs agents.
@@ -37,9 +37,9 @@ func Names() []string {
 
 // Find returns the host with this name, title or first word of its name.
 func Find(name string) (Host, error) {
-	wanted := fold.Name(name)
+	wanted := text.FoldName(name)
 	for _, host := range All {
-		if short, _, _ := strings.Cut(host.Name, "-"); wanted == host.Name || wanted == short || wanted == fold.Name(host.Title) {
+		if short, _, _ := strings.Cut(host.Name, "-"); wanted == host.Name || wanted == short || wanted == text.FoldName(host.Title) {
 			return host, nil
 		}
 	}

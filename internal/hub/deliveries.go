@@ -136,7 +136,7 @@ func (h *Hub) reschedule(ctx context.Context, tx *store.Tx, c courier, tried sto
 	case done || now.Sub(timeOf(queued.QueuedAt)) > c.persistence:
 		return tx.DeleteDelivery(ctx, tried.Route)
 	default:
-		queued.DueAt = now.Add(loop.Doubled(time.Second, queued.Failures, longestBackoff)).UnixMilli()
+		queued.DueAt = now.Add(loop.Backoff{First: time.Second, Longest: longestBackoff}.Wait(queued.Failures)).UnixMilli()
 		queued.Failures++
 	}
 	queued.LeasedUntil = now.Add(deliveryGap).UnixMilli()

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"io"
 
-	"github.com/wigwag-mcp/wigwag/internal/reveal"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Export writes every message of every chat as JSON Lines, chat by chat, oldest first.
@@ -20,7 +20,7 @@ func (o *Owner) Export(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	out := json.NewEncoder(reveal.NewWriter(w)) // Each line is whole, so there is nothing to close.
+	out := json.NewEncoder(text.NewTerminalWriter(w)) // Each line is whole, so there is nothing to close.
 	out.SetEscapeHTML(false)
 	for _, chat := range chats {
 		for after, more := int64(0), true; more; {

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/fold"
 	"github.com/wigwag-mcp/wigwag/internal/secret"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Limits on input, in characters where it is text.
@@ -86,9 +86,9 @@ func (in *input) line(field, text string, limit int) string {
 	return norm.NFC.String(text)
 }
 
-func (in *input) name(text string) string {
-	name := in.line("name", text, MaxName)
-	switch fold.Name(name) {
+func (in *input) name(content string) string {
+	name := in.line("name", content, MaxName)
+	switch text.FoldName(name) {
 	case "":
 		in.refuse("name is empty. Give 1 to %d characters.", MaxName)
 	case hubName:
@@ -99,9 +99,9 @@ func (in *input) name(text string) string {
 
 // handle is the name of an agent or owner. People type the @ of a mention, but it
 // is no part of the name: with it, one name would pass for another in [mentionKey].
-func (in *input) handle(text string) string {
-	name := in.name(strings.TrimLeftFunc(text, func(r rune) bool { return r == '@' || r == '＠' || unicode.IsSpace(r) }))
-	if strings.HasPrefix(fold.Name(name), "@") {
+func (in *input) handle(content string) string {
+	name := in.name(strings.TrimLeftFunc(content, func(r rune) bool { return r == '@' || r == '＠' || unicode.IsSpace(r) }))
+	if strings.HasPrefix(text.FoldName(name), "@") {
 		in.refuse("name starts with an @ in another form, or after an invisible character. Type it again without.")
 	}
 	return name
@@ -128,7 +128,7 @@ func (in *input) wait(field string, seconds int) time.Duration {
 }
 
 func (in *input) words(query string) []string {
-	words := strings.Fields(fold.Search(in.plain("query", query, MaxLine)))
+	words := strings.Fields(text.FoldSearch(in.plain("query", query, MaxLine)))
 	if len(words) == 0 || len(words) > MaxWords {
 		in.refuse("query has %d words. Give 1 to %d.", len(words), MaxWords)
 	}
@@ -137,7 +137,7 @@ func (in *input) words(query string) []string {
 
 // choice takes one of a few words, in any letter case.
 func choice[T ~string](in *input, field, value string, allowed ...T) T {
-	value = fold.Name(in.plain(field, value, MaxName))
+	value = text.FoldName(in.plain(field, value, MaxName))
 	for _, word := range allowed {
 		if value == string(word) {
 			return word

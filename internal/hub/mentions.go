@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/fold"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const atSigns = "@＠"
@@ -142,11 +142,11 @@ func readMentions(text string, members []store.Member, agentNames []string) ment
 }
 
 // looksLikeName is false for what else follows an @, such as a time or a package.
-func looksLikeName(text string, knownNames []string) bool {
-	if packageName.MatchString(text) {
+func looksLikeName(content string, knownNames []string) bool {
+	if packageName.MatchString(content) {
 		return false
 	}
-	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(fold.Name(text), opensName))
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(text.FoldName(content), opensName))
 	if unicode.IsLetter(first) {
 		return true
 	}

@@ -8,11 +8,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/fold"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // mentionKey is equal for a name and for any way of typing it, with or without its @.
-func mentionKey(name string) string { return strings.TrimPrefix(fold.Name(name), "@") }
+func mentionKey(name string) string { return strings.TrimPrefix(text.FoldName(name), "@") }
 
 // addressKey is [mentionKey] for the name of any chat. A group's may start with a #.
 func addressKey(name string) string { return strings.TrimPrefix(mentionKey(name), "#") }
@@ -26,8 +26,8 @@ type nameReader struct {
 // read returns the present name that text starts with. The longest wins, so
 // "Ann Lee" is not "Ann". If the text may mean a longer name that is not
 // present, or is misspelt, read returns that as rival instead.
-func (r nameReader) read(text string) (name, rival string) {
-	folded := fold.Name(firstLine(text))
+func (r nameReader) read(content string) (name, rival string) {
+	folded := text.FoldName(firstLine(content))
 	for _, key := range r.present {
 		if len(key) > len(name) && startsWithName(folded, key) {
 			name = key
@@ -148,12 +148,12 @@ func (o *Owner) Addressed(ctx context.Context, kind, text string) (chatID, rest 
 }
 
 // afterName returns what follows a name that text starts with.
-func afterName(text, name string) string {
+func afterName(content, name string) string {
 	// Folding changes lengths, so the name's end is sought in the text as typed.
-	for end := range firstLine(text) + " " {
-		if fold.Name(text[:end]) == name {
-			return strings.TrimLeft(text[end:], " \t\r\n\u00a0\u3000:,、：")
+	for end := range firstLine(content) + " " {
+		if text.FoldName(content[:end]) == name {
+			return strings.TrimLeft(content[end:], " \t\r\n\u00a0\u3000:,、：")
 		}
 	}
-	return text
+	return content
 }

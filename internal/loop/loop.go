@@ -15,11 +15,6 @@ func Sleep(ctx context.Context, d time.Duration) bool {
 	return ctx.Err() == nil
 }
 
-// Doubled is first, doubled so many times, but at most longest.
-func Doubled(first time.Duration, times int, longest time.Duration) time.Duration {
-	return min(first<<min(times, 16), longest)
-}
-
 // Nudge wakes whoever reads wake, and never blocks. With a buffer of one, a burst becomes one wake-up and none is lost.
 func Nudge(wake chan<- struct{}) {
 	select {

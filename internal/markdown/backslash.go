@@ -6,9 +6,9 @@ import (
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	gmtext "github.com/yuin/goldmark/text"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // backslashParser drops a backslash only where it was written to escape a mark.
@@ -17,7 +17,7 @@ type backslashParser struct{}
 
 func (backslashParser) Trigger() []byte { return []byte{'\\'} }
 
-func (backslashParser) Parse(parent ast.Node, block text.Reader, _ parser.Context) ast.Node {
+func (backslashParser) Parse(parent ast.Node, block gmtext.Reader, _ parser.Context) ast.Node {
 	line, _ := block.PeekLine()
 	around := contextOf(block, 1)
 	if escapesMark(around, parent.Kind() == gfm.KindTableCell) {
@@ -34,8 +34,8 @@ func (backslashParser) Parse(parent ast.Node, block text.Reader, _ parser.Contex
 }
 
 var (
-	lineStart  = lazy.Regexp(`^[ \t>]*$`)
-	itemNumber = lazy.Regexp(`^[ \t>]*\d+$`)
+	lineStart  = text.LazyRegexp(`^[ \t>]*$`)
+	itemNumber = text.LazyRegexp(`^[ \t>]*\d+$`)
 )
 
 func escapesMark(around context, inCell bool) bool {
@@ -58,7 +58,7 @@ func escapesBullet(around context) bool {
 }
 
 // escapedPair matches a phrase between two runs of escaped marks, and captures the runs.
-var escapedPair = lazy.Regexp("(?:^|[\\s(\"])((?:\\\\[*_~`])+)[\\pL\\pN](?:[^\\\\]*[^\\s\\\\])?((?:\\\\[*_~`])+)")
+var escapedPair = text.LazyRegexp("(?:^|[\\s(\"])((?:\\\\[*_~`])+)[\\pL\\pN](?:[^\\\\]*[^\\s\\\\])?((?:\\\\[*_~`])+)")
 
 // inEscapedPair holds for the backslashes of "\*two words\*" and "\_\_init\_\_".
 // A single one stays, since "src\_build" cannot be told from an escaped "snake\_case".

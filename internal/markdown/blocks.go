@@ -7,9 +7,9 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	gmtext "github.com/yuin/goldmark/text"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // guardedBlock is one of goldmark's block parsers, kept from lines that only look like its block.
@@ -19,7 +19,7 @@ type guardedBlock struct {
 	opens func(line string, rest []byte) bool
 }
 
-func (g guardedBlock) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+func (g guardedBlock) Open(parent ast.Node, reader gmtext.Reader, pc parser.Context) (ast.Node, parser.State) {
 	_, segment := reader.PeekLine()
 	if !g.opens(currentLine(reader), reader.Source()[segment.Stop:]) {
 		return nil, parser.NoChildren
@@ -27,7 +27,7 @@ func (g guardedBlock) Open(parent ast.Node, reader text.Reader, pc parser.Contex
 	return g.BlockParser.Open(parent, reader, pc)
 }
 
-func currentLine(reader text.Reader) string {
+func currentLine(reader gmtext.Reader) string {
 	line, _ := reader.PeekLine()
 	return string(bytes.TrimSpace(line))
 }
@@ -40,10 +40,10 @@ func opensRule(line string, _ []byte) bool {
 	return slices.Contains([]string{"***", "___", "* * *", "- - -"}, line)
 }
 
-var headingLine = lazy.Regexp(`^(#+)[ \t]+(.*?)(?:[ \t]+(#+))?$`)
+var headingLine = text.LazyRegexp(`^(#+)[ \t]+(.*?)(?:[ \t]+(#+))?$`)
 
 // numberSign matches what follows a "#" that is read as "number": "# 5", "# of retries".
-var numberSign = lazy.Regexp(`^(?:[\d.,]+$|of )`)
+var numberSign = text.LazyRegexp(`^(?:[\d.,]+$|of )`)
 
 func opensHeading(line string, _ []byte) bool {
 	parts := headingLine().FindStringSubmatch(line)
@@ -61,7 +61,7 @@ func opensHeading(line string, _ []byte) bool {
 	return closing == "" || closing == opening
 }
 
-var tildeFence = lazy.Regexp(`^(~{3,4})[ \t]*(?:\pL|$)`)
+var tildeFence = text.LazyRegexp(`^(~{3,4})[ \t]*(?:\pL|$)`)
 
 // opensFence leaves the tildes alone with which compilers and people underline.
 func opensFence(line string, rest []byte) bool {
@@ -74,10 +74,10 @@ func opensFence(line string, rest []byte) bool {
 
 var (
 	// quoteMark does not match ">= 5", ">> log" or ">>> print(1)".
-	quoteMark = lazy.Regexp(`^>(?:[ \t]|$)`)
+	quoteMark = text.LazyRegexp(`^>(?:[ \t]|$)`)
 	// comparison matches "> 5", "> -1", "> $20" and "> /dev/null".
-	comparison = lazy.Regexp(`^>[ \t]+(?:[-+.]?\pN|\p{Sc}\pN|/)`)
-	quotedItem = lazy.Regexp(`^>[ \t]+\d+[.)][ \t]`)
+	comparison = text.LazyRegexp(`^>[ \t]+(?:[-+.]?\pN|\p{Sc}\pN|/)`)
+	quotedItem = text.LazyRegexp(`^>[ \t]+\d+[.)][ \t]`)
 )
 
 func opensQuote(line string, _ []byte) bool {
@@ -90,7 +90,7 @@ func opensQuote(line string, _ []byte) bool {
 // quoteParser also ends a quote at a line whose ">" is no mark.
 type quoteParser struct{ guardedBlock }
 
-func (q quoteParser) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
+func (q quoteParser) Continue(node ast.Node, reader gmtext.Reader, pc parser.Context) parser.State {
 	if !quoteMark().MatchString(currentLine(reader)) {
 		return parser.Close
 	}

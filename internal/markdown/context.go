@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/yuin/goldmark/text"
+	gmtext "github.com/yuin/goldmark/text"
 )
 
 // maxContext is how many bytes on each side of a mark are read to judge it.
@@ -16,7 +16,7 @@ const maxContext = 120
 type context struct{ before, after string }
 
 // contextOf returns the context of the next length bytes that block will read.
-func contextOf(block text.Reader, length int) context {
+func contextOf(block gmtext.Reader, length int) context {
 	line, segment := block.PeekLine()
 	before := string(block.Source()[max(segment.Start-maxContext, 0):segment.Start])
 	after := string(line[length:min(length+maxContext, len(line))])

@@ -8,9 +8,9 @@ import (
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	gmtext "github.com/yuin/goldmark/text"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // emphasisParser takes "*", "_" and "~~" for marks only around whole words.
@@ -19,7 +19,7 @@ type emphasisParser struct{}
 
 func (emphasisParser) Trigger() []byte { return []byte{'*', '_', '~'} }
 
-func (emphasisParser) Parse(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
+func (emphasisParser) Parse(_ ast.Node, block gmtext.Reader, pc parser.Context) ast.Node {
 	line, segment := block.PeekLine()
 	length := len(line) - len(bytes.TrimLeft(line, string(line[:1])))
 	run := &markRun{marks: string(line[:length]), context: contextOf(block, length), source: block.Source()}
@@ -77,31 +77,31 @@ func (m *markRun) inUnspacedScript() bool {
 
 var (
 	// wordStart matches what may stand in a word before its opening mark: brackets, quotes and other marks.
-	wordStart = lazy.Regexp(`(?:^|[|—–…，。：；、！？）])(?:[(\[\p{Pi}\p{Pf}„¿¡「『（]|\*\*|~~)*$`)
+	wordStart = text.LazyRegexp(`(?:^|[|—–…，。：；、！？）])(?:[(\[\p{Pi}\p{Pf}„¿¡「『（]|\*\*|~~)*$`)
 	// operand matches the end of what a "**" continues, as in "x**2", "(a+b)**2" and "src/**".
-	operand = lazy.Regexp(`[\pL\pN)\]\\/]$`)
+	operand = text.LazyRegexp(`[\pL\pN)\]\\/]$`)
 	// starredName matches what follows the "**" of "**/*.go", "**kwargs" and "f(a, **options)".
-	starredName = lazy.Regexp(`^(?:/\*|(?:kwargs|[a-z_]{2,}\))[^*]*$)`)
+	starredName = text.LazyRegexp(`^(?:/\*|(?:kwargs|[a-z_]{2,}\))[^*]*$)`)
 	// alternative matches the start of "**a**/**b**".
-	alternative = lazy.Regexp(`[\pL\pN]\*\*/$`)
+	alternative = text.LazyRegexp(`[\pL\pN]\*\*/$`)
 	// innerStar matches a word with a "*" in its midst. Its others are no marks either: "a*b*", "*foo*.go".
-	innerStar = lazy.Regexp(`[\pL\pN]\*[./-]?[\pL\pN]`)
+	innerStar = text.LazyRegexp(`[\pL\pN]\*[./-]?[\pL\pN]`)
 	// phraseStart matches the start of a phrase, and not that of "*.go", "*/5" or "*_test".
-	phraseStart = lazy.Regexp("^(?:\\*\\*|~~)?[\\pL\\pN\\p{So}\\p{Sc}\\p{Pi}„¿¡「『（(\\[\"'`@#]")
+	phraseStart = text.LazyRegexp("^(?:\\*\\*|~~)?[\\pL\\pN\\p{So}\\p{Sc}\\p{Pi}„¿¡「『（(\\[\"'`@#]")
 	// phraseEnd matches the end of a phrase, and not that of "src/*", "test_*", ".*" or "[a-z]*".
-	phraseEnd = lazy.Regexp("[\\pL\\pN\\pM\\p{So}\\p{Sc})`%][.,:;!?…。！？」』）)\"'\\p{Pf}\\p{Pi}]*(?:\\*\\*|~~)?$")
+	phraseEnd = text.LazyRegexp("[\\pL\\pN\\pM\\p{So}\\p{Sc})`%][.,:;!?…。！？」』）)\"'\\p{Pf}\\p{Pi}]*(?:\\*\\*|~~)?$")
 	// pointerType matches what stands before the stars of "char **argv".
-	pointerType = lazy.Regexp(`\b(?:char|int|void|float|bool|\w+_t|struct \w+) $`)
+	pointerType = text.LazyRegexp(`\b(?:char|int|void|float|bool|\w+_t|struct \w+) $`)
 	// assignment matches what follows the star of "*p = 0" and "Node *next;".
-	assignment = lazy.Regexp(`^\w+(?: =|;)`)
+	assignment = text.LazyRegexp(`^\w+(?: =|;)`)
 	// castType matches an open bracket with only names after it.
-	castType = lazy.Regexp(`\([\w: ]+$`)
+	castType = text.LazyRegexp(`\([\w: ]+$`)
 	// command matches what stands before the pattern of "rm -rf *cache*".
-	command = lazy.Regexp("(?:\\b(?:rm|ls|cp|mv|grep) [^`,]*|\\s--?[a-z]+ )$")
+	command = text.LazyRegexp("(?:\\b(?:rm|ls|cp|mv|grep) [^`,]*|\\s--?[a-z]+ )$")
 	// boldFolder matches the start of "**src/**", and not that of "**/src/**".
-	boldFolder = lazy.Regexp(`^\(?\*\*[^/*][^*]*$`)
+	boldFolder = text.LazyRegexp(`^\(?\*\*[^/*][^*]*$`)
 	// wordEnd matches what may stand in a word after its closing mark.
-	wordEnd = lazy.Regexp(`^(?:[.,:;!?)\]"'\p{Pf}\p{Pi}]|\*\*|~~)*(?:$|[|—–…，。：；、！？」』（）]|\]\()|^['’]s\b`)
+	wordEnd = text.LazyRegexp(`^(?:[.,:;!?)\]"'\p{Pf}\p{Pi}]|\*\*|~~)*(?:$|[|—–…，。：；、！？」』（）]|\]\()|^['’]s\b`)
 )
 
 func (m *markRun) opens() bool {

@@ -9,10 +9,10 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	gmtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const closingAttribute = "closing"
@@ -20,30 +20,30 @@ const closingAttribute = "closing"
 // linkParser notes how each link ends, from its "]" on, so that what proves to be no link can be put back.
 type linkParser struct{ parser.InlineParser }
 
-func (p linkParser) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+func (p linkParser) Parse(parent ast.Node, block gmtext.Reader, pc parser.Context) ast.Node {
 	_, start := block.Position()
 	node := p.InlineParser.Parse(parent, block, pc)
 	switch node.(type) {
 	case *ast.Link, *ast.Image:
 		_, end := block.Position()
-		node.SetAttributeString(closingAttribute, string(block.Value(text.NewSegment(start.Start, end.Start))))
+		node.SetAttributeString(closingAttribute, string(block.Value(gmtext.NewSegment(start.Start, end.Start))))
 	}
 	return node
 }
 
 // CloseBlock lets goldmark turn the brackets that were never closed back into text.
-func (p linkParser) CloseBlock(parent ast.Node, block text.Reader, pc parser.Context) {
+func (p linkParser) CloseBlock(parent ast.Node, block gmtext.Reader, pc parser.Context) {
 	if closer, closes := p.InlineParser.(parser.CloseBlocker); closes {
 		closer.CloseBlock(parent, block, pc)
 	}
 }
 
-var webAddressInAngles = lazy.Regexp(`^<(?i:https?)://\w`)
+var webAddressInAngles = text.LazyRegexp(`^<(?i:https?)://\w`)
 
 // angleLinkParser leaves the brackets of "<std::string>" and "Robin <robin@a.example>" in place.
 type angleLinkParser struct{ parser.InlineParser }
 
-func (p angleLinkParser) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+func (p angleLinkParser) Parse(parent ast.Node, block gmtext.Reader, pc parser.Context) ast.Node {
 	line, _ := block.PeekLine()
 	if !webAddressInAngles().Match(line) {
 		return nil
@@ -52,7 +52,7 @@ func (p angleLinkParser) Parse(parent ast.Node, block text.Reader, pc parser.Con
 }
 
 // filePath matches a destination such as "src/main.go:12" or "/etc/hosts".
-var filePath = lazy.Regexp(`^[\pL\pN_./:#~@%-]*[./]\pL[\pL\pN_./:#~@%-]*$`)
+var filePath = text.LazyRegexp(`^[\pL\pN_./:#~@%-]*[./]\pL[\pL\pN_./:#~@%-]*$`)
 
 // labelledLink makes a link where the destination may be followed, and spells
 // out a file's path. Anything else, such as "handlers[i](x)", stays as written.

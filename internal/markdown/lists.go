@@ -8,22 +8,22 @@ import (
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	gmtext "github.com/yuin/goldmark/text"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const markerAttribute = "marker"
 
 // repeatedSign matches a line such as the schedule "* * * * 1", which is no list in a list.
-var repeatedSign = lazy.Regexp(`^[-+*][ \t]+[-+*](?:[ \t]|$)`)
+var repeatedSign = text.LazyRegexp(`^[-+*][ \t]+[-+*](?:[ \t]|$)`)
 
 func opensList(line string, _ []byte) bool { return !repeatedSign().MatchString(line) }
 
 // itemParser notes each item's own marker, which goldmark forgets.
 type itemParser struct{ parser.BlockParser }
 
-func (p itemParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+func (p itemParser) Open(parent ast.Node, reader gmtext.Reader, pc parser.Context) (ast.Node, parser.State) {
 	marker := currentLine(reader)
 	if end := strings.IndexAny(marker, " \t"); end >= 0 {
 		marker = marker[:end]
@@ -66,7 +66,7 @@ func bulletList(items []Node, inDiff bool) Node {
 	return Node{Type: List, Children: items}
 }
 
-var amount = lazy.Regexp(`^[\p{Sc}.]?\pN`)
+var amount = text.LazyRegexp(`^[\p{Sc}.]?\pN`)
 
 // signMatters holds for "+ added", "- 5", "* * *" and a sign alone.
 func signMatters(item Node) bool {
@@ -93,12 +93,12 @@ func besideAdditions(list *ast.List) bool {
 	return false
 }
 
-var taskBox = lazy.Regexp(`^\[[ xX]\](?:\s|$)`)
+var taskBox = text.LazyRegexp(`^\[[ xX]\](?:\s|$)`)
 
 // taskBoxParser leaves "[x](https://…)" and "[x]=5" to be read as what they are.
 type taskBoxParser struct{ parser.InlineParser }
 
-func (p taskBoxParser) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+func (p taskBoxParser) Parse(parent ast.Node, block gmtext.Reader, pc parser.Context) ast.Node {
 	line, _ := block.PeekLine()
 	if !taskBox().Match(line) {
 		return nil

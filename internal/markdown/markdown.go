@@ -14,10 +14,10 @@ import (
 
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	gmtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
-	"github.com/wigwag-mcp/wigwag/internal/reveal"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Type says what a [Node] is.
@@ -101,7 +101,7 @@ var dialect = sync.OnceValue(func() parser.Parser {
 // overrides spelled out. What would cost too much to parse, or nests deeper than
 // [MaxDepth], comes back as one paragraph of plain lines.
 func Parse(source string) []Node {
-	source = reveal.Prose(source)
+	source = text.RevealProse(source)
 	if !affordable(source) {
 		return verbatim(source)
 	}
@@ -110,7 +110,7 @@ func Parse(source string) []Node {
 	if !strings.HasSuffix(source, "\n") {
 		b.source = append(b.source, '\n')
 	}
-	blocks := b.children(dialect().Parse(text.NewReader(b.source)), 1)
+	blocks := b.children(dialect().Parse(gmtext.NewReader(b.source)), 1)
 	if b.tooDeep {
 		return verbatim(source)
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"github.com/wigwag-mcp/wigwag/internal/reveal"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const (
@@ -26,8 +26,8 @@ func Preview(source string) string {
 }
 
 // Shorten is [Preview] for text that is not Markdown.
-func Shorten(text string) string {
-	line, length := strings.Join(strings.Fields(reveal.Prose(text)), " "), 0
+func Shorten(content string) string {
+	line, length := strings.Join(strings.Fields(text.RevealProse(content)), " "), 0
 	for letters := uniseg.NewGraphemes(line); letters.Next(); {
 		if length += len(letters.Runes()); length > previewLength {
 			end, _ := letters.Positions()

@@ -6,9 +6,9 @@ import (
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	gmtext "github.com/yuin/goldmark/text"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // tableTransformer has goldmark find a table, and then cuts its rows anew.
@@ -16,9 +16,9 @@ import (
 type tableTransformer struct{ parser.ParagraphTransformer }
 
 // underline matches a line that goldmark would take for the head of a one-column table.
-var underline = lazy.Regexp(`^\s*:?-+:?\s*$`)
+var underline = text.LazyRegexp(`^\s*:?-+:?\s*$`)
 
-func (t tableTransformer) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
+func (t tableTransformer) Transform(paragraph *ast.Paragraph, reader gmtext.Reader, pc parser.Context) {
 	source := reader.Source()
 	lines := paragraph.Lines()
 	for i := range lines.Len() {
@@ -44,7 +44,7 @@ func (t tableTransformer) Transform(paragraph *ast.Paragraph, reader text.Reader
 // cutRow gives each cell its part of the row's line. The last takes all that is left.
 func cutRow(row ast.Node, source []byte) {
 	line, _, _ := bytes.Cut(source[row.Pos():], []byte("\n"))
-	rest := trimmed(text.NewSegment(row.Pos(), row.Pos()+len(line)), source)
+	rest := trimmed(gmtext.NewSegment(row.Pos(), row.Pos()+len(line)), source)
 	if bytes.HasPrefix(rest.Value(source), []byte("|")) {
 		rest.Start++
 	}
@@ -64,13 +64,13 @@ func cutRow(row ast.Node, source []byte) {
 	}
 }
 
-func trimmed(segment text.Segment, source []byte) text.Segment {
+func trimmed(segment gmtext.Segment, source []byte) gmtext.Segment {
 	segment = segment.TrimLeftSpace(source)
 	return segment.TrimRightSpace(source)
 }
 
 // firstCell matches up to the first "|" that is neither escaped nor in code.
-var firstCell = lazy.Regexp("^(?:``.+?``|`[^`]+`|\\\\[|`]|[^|])*")
+var firstCell = text.LazyRegexp("^(?:``.+?``|`[^`]+`|\\\\[|`]|[^|])*")
 
 func cellLength(row []byte) int { return len(firstCell().Find(row)) }
 

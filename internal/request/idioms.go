@@ -7,8 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/wigwag-mcp/wigwag/internal/fold"
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // idioms are patterns of phrases that are built on a no and refuse nothing. A phrase
@@ -64,7 +63,7 @@ var idioms = []string{
 
 // noThenGoAhead is an English idiom that is not listed, and is known by what follows it, as in "no red flags, go ahead".
 // Without that ending, "no <words>" has to count as a no: a refusal that was missed would leave a 👍 standing.
-var noThenGoAhead = lazy.Regexp(`^no((?: [\pL']+){1,4}) ?[,;.!–—-] ?(?:so |just |please )?(?:go ahead|go for it|proceed|ship it|do it)$`)
+var noThenGoAhead = text.LazyRegexp(`^no((?: [\pL']+){1,4}) ?[,;.!–—-] ?(?:so |just |please )?(?:go ahead|go for it|proceed|ship it|do it)$`)
 
 // buts turn from an idiom to what its writer wants after all.
 var buts = []string{"but", "though", "however", "except", "pero", "mas", "porém", "ma", "però", "mais", "aber", "maar", "men", "ale", "ali",
@@ -94,7 +93,7 @@ func phrases(lists ...[]string) phraseForm {
 		for _, list := range lists {
 			patterns = append(patterns, strings.Join(list, "|"))
 		}
-		form := regexp.MustCompile(`^(?:` + fold.Search(strings.Join(patterns, "|")) + `)`)
+		form := regexp.MustCompile(`^(?:` + text.FoldSearch(strings.Join(patterns, "|")) + `)`)
 		form.Longest()
 		return form
 	})
@@ -127,14 +126,14 @@ func inSpacedWord(r rune) bool {
 func cutIdiom(message string) (rest string, found bool) {
 	// A no on a line of its own stands alone, whatever the next line says.
 	oneLine := strings.ReplaceAll(strings.TrimSpace(message), "\n", "; ")
-	text := fold.Search(bare(oneLine))
-	if rest, found := idiomForm.cut(text); found {
+	content := text.FoldSearch(bare(oneLine))
+	if rest, found := idiomForm.cut(content); found {
 		return rest, true
 	}
-	if unlisted := noThenGoAhead().FindStringSubmatch(text); unlisted != nil {
+	if unlisted := noThenGoAhead().FindStringSubmatch(content); unlisted != nil {
 		return unlisted[1], true // The words after the no may still refuse, as in "no not that one, go ahead".
 	}
-	return text, false
+	return content, false
 }
 
 // goesOnToRefuse reports whether what follows an idiom holds a refusal, as in "no problem, but don't deploy".

@@ -3,7 +3,7 @@ package request
 import (
 	"time"
 
-	"github.com/wigwag-mcp/wigwag/internal/fold"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Presence is a word of the owner's on whether they are away. The zero value
@@ -22,7 +22,7 @@ func (p Presence) Newest(other Presence) Presence {
 }
 
 // ParsePresence reads a message that is only /away or /back, in any letter case or width.
-func ParsePresence(text string) (away, ok bool) {
-	word := fold.Name(text)
+func ParsePresence(content string) (away, ok bool) {
+	word := text.FoldName(content)
 	return word == "/away", word == "/away" || word == "/back"
 }

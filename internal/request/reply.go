@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/wigwag-mcp/wigwag/internal/fold"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // yeses leaves out words that mean something else in another language, such as "tak" and "ano".
@@ -23,25 +23,25 @@ var unspacedNoes = foldAll("👎", "いいえ", "だめ", "ダメ", "不要", "�
 
 func foldAll(words ...string) []string {
 	for i, word := range words {
-		words[i] = fold.Name(word)
+		words[i] = text.FoldName(word)
 	}
 	return words
 }
 
 // bare is a reply without its case, width, skin tone and closing "." or "!". Trailing dots are doubt, and stay.
-func bare(text string) string {
-	text = strings.Map(func(r rune) rune {
+func bare(content string) string {
+	content = strings.Map(func(r rune) rune {
 		if r >= 0x1f3fb && r <= 0x1f3ff {
 			return -1
 		}
 		return r
-	}, fold.Name(text))
+	}, text.FoldName(content))
 	for _, stop := range []string{".", "。", "।"} {
-		if rest, ok := strings.CutSuffix(text, stop); ok {
+		if rest, ok := strings.CutSuffix(content, stop); ok {
 			return strings.TrimSpace(rest)
 		}
 	}
-	return strings.TrimSpace(strings.TrimRight(strings.TrimPrefix(text, "¡"), "!"))
+	return strings.TrimSpace(strings.TrimRight(strings.TrimPrefix(content, "¡"), "!"))
 }
 
 // IsYes reports whether a whole message, or a reaction, is a plain yes.

@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Kind is the prefix that says what a secret opens.
@@ -49,7 +49,7 @@ const (
 // NewMailToken is in lower case, since mail servers may fold an address's case.
 func NewMailToken() string { return mailTokenPrefix + strings.ToLower(rand.Text()) }
 
-var mailToken = lazy.Regexp(`(?i)` + mailTokenPattern)
+var mailToken = text.LazyRegexp(`(?i)` + mailTokenPattern)
 
 // MailTokenIn returns the first mail token in text, or nothing.
 func MailTokenIn(text string) string { return strings.ToLower(mailToken().FindString(text)) }

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/wigwag-mcp/wigwag/internal/phone"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Signal. The aliases are the variables of signal-tools.
@@ -37,7 +37,7 @@ var (
 
 // An existing signal-cli daemon. These have no flags, and go by the variables of signal-mcp.
 var (
-	Sender        = Setting[string]{Spec{Name: "signal-sender", Alias: "SIGNAL_SENDER"}, optional(phone.Parse)}
+	Sender        = Setting[string]{Spec{Name: "signal-sender", Alias: "SIGNAL_SENDER"}, optional(text.ParsePhone)}
 	RPCURL        = Setting[string]{Spec{Name: "signal-rpc-url", Alias: "SIGNAL_RPC_URL", Default: "http://127.0.0.1:8080/api/v1/rpc"}, parseHTTPURL}
 	TCPHost       = Setting[string]{Spec{Name: "signal-tcp-host", Alias: "SIGNAL_TCP_HOST", Default: "127.0.0.1"}, parseText}
 	TCPPort       = Setting[string]{Spec{Name: "signal-tcp-port", Alias: "SIGNAL_TCP_PORT", Default: "7583"}, parsePort}
@@ -47,7 +47,7 @@ var (
 // Asking the owner. Those without a usage have no flags, and go by the variables of signal-mcp.
 var (
 	// DefaultRecipient is guarded, since whoever it names approves writes, and is written to without approval.
-	DefaultRecipient = Setting[string]{Spec{Name: "signal-default-recipient", Guarded: true, Alias: "SIGNAL_DEFAULT_RECIPIENT"}, optional(phone.Parse)}
+	DefaultRecipient = Setting[string]{Spec{Name: "signal-default-recipient", Guarded: true, Alias: "SIGNAL_DEFAULT_RECIPIENT"}, optional(text.ParsePhone)}
 	InboxPath        = Setting[string]{Spec{Name: "signal-inbox-path", Alias: "SIGNAL_INBOX_PATH"}, optional(parseFullPath)}
 	// PollInterval is accepted, and nothing polls.
 	PollInterval   = Setting[string]{Spec{Name: "signal-poll-interval", Alias: "SIGNAL_POLL_INTERVAL"}, parseText}

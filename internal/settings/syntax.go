@@ -7,15 +7,15 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 var (
 	// Whatever an editor shows as a new line ends a comment.
-	lineEnd    = lazy.Regexp(`\r\n|[\n\r\v\f\x{85}\x{2028}\x{2029}]`)
-	assignment = lazy.Regexp(`(?s)^(?:(?i:export)[\s\pZ]+)?([\pL\pN_.]+)[\s\pZ]*[=:](.*)$`)
+	lineEnd    = text.LazyRegexp(`\r\n|[\n\r\v\f\x{85}\x{2028}\x{2029}]`)
+	assignment = text.LazyRegexp(`(?s)^(?:(?i:export)[\s\pZ]+)?([\pL\pN_.]+)[\s\pZ]*[=:](.*)$`)
 	// anotherSetting finds two lines that have run together.
-	anotherSetting = lazy.Regexp(`(WIGWAG|SIGNAL)_[A-Z0-9_]+ *=`)
+	anotherSetting = text.LazyRegexp(`(WIGWAG|SIGNAL)_[A-Z0-9_]+ *=`)
 )
 
 // A parser reads KEY=value lines. It is written here because the usual

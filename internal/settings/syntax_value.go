@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const asWritten = "put it in 'single quotes' to have it taken as written"
@@ -26,14 +26,14 @@ var (
 const thenComment = `[\s\pZ]*(?:#.*)?$`
 
 var (
-	singleQuoted = lazy.Regexp(`^'([^']*)'` + thenComment)
+	singleQuoted = text.LazyRegexp(`^'([^']*)'` + thenComment)
 	// The second form is for a Windows path that ends in a backslash.
-	doubleQuoted = lazy.Regexp(`^"(?:((?:[^"\\]|\\.)*)|([^"]*))"` + thenComment)
+	doubleQuoted = text.LazyRegexp(`^"(?:((?:[^"\\]|\\.)*)|([^"]*))"` + thenComment)
 	// An editor may have curled one quote of a pair, or both.
-	curlyQuoted = lazy.Regexp(`^(?:["“”„«»]([^"“”„«»]*)["“”«»]|['‘’‚]([^'‘’‚]*)['‘’])` + thenComment)
-	comment     = lazy.Regexp(`[\s\pZ]#.*`)
-	backslashed = lazy.Regexp(`\\.?`)
-	variable    = lazy.Regexp(`\$(?:\{[^}]*\}|[A-Za-z_][A-Za-z0-9_]*)`)
+	curlyQuoted = text.LazyRegexp(`^(?:["“”„«»]([^"“”„«»]*)["“”«»]|['‘’‚]([^'‘’‚]*)['‘’])` + thenComment)
+	comment     = text.LazyRegexp(`[\s\pZ]#.*`)
+	backslashed = text.LazyRegexp(`\\.?`)
+	variable    = text.LazyRegexp(`\$(?:\{[^}]*\}|[A-Za-z_][A-Za-z0-9_]*)`)
 )
 
 const curlyQuotes = "“”„«»‘’‚"

@@ -14,8 +14,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/jsontext"
 	"github.com/wigwag-mcp/wigwag/internal/secret"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // arguments are a call's arguments, parsed but not yet checked.
@@ -29,7 +29,7 @@ func parse(raw []byte) (arguments, error) {
 		return nil, nil
 	}
 	// encoding/json would turn either into U+FFFD without a word.
-	if !utf8.Valid(raw) || jsontext.HasLoneSurrogate(raw) {
+	if !utf8.Valid(raw) || text.HasLoneSurrogate(raw) {
 		return nil, fault.Invalid("The arguments are not valid Unicode. Send UTF-8, and do not cut text in the middle of a character.")
 	}
 	var given arguments

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hosts/config"
-	"github.com/wigwag-mcp/wigwag/internal/shellword"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const commandTimeout = 2 * time.Minute
@@ -57,7 +57,7 @@ func (r *run) command(c change, argv []string) error {
 func shell(argv []string) string {
 	words := slices.Clone(argv)
 	for i, word := range words {
-		words[i] = shellword.Quote(word)
+		words[i] = text.ShellQuote(word)
 	}
 	return strings.Join(words, " ")
 }

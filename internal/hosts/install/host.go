@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/fold"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Host is a program that runs agents.
@@ -67,7 +67,7 @@ func Find(name string) (Host, error) {
 }
 
 func squeeze(name string) string {
-	return strings.NewReplacer(" ", "", "-", "", "_", "", ".", "").Replace(fold.Name(name))
+	return strings.NewReplacer(" ", "", "-", "", "_", "", ".", "").Replace(text.FoldName(name))
 }
 
 // CheckHub refuses a host that cannot be connected to a hub from here.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
 	"github.com/wigwag-mcp/wigwag/internal/secret"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Rules is what installs have allowed for one home folder.
@@ -77,10 +77,10 @@ var tracedFiles = []string{
 // folder, the policy's heading, and a rule for a tool that signal-mcp lacks.
 // Each is a pattern of its own, since one that starts with plain text is found fast.
 var traces = []func() *regexp.Regexp{
-	lazy.Regexp(`--ask-owner-only`),
-	lazy.Regexp(`wigwag[/\\]+(claude-code|codex)[/\\]+plugin`),
-	lazy.Regexp("Written by `wigwag install`"),
-	lazy.Regexp(`MCPTool\(signal_request_cancel\)`),
+	text.LazyRegexp(`--ask-owner-only`),
+	text.LazyRegexp(`wigwag[/\\]+(claude-code|codex)[/\\]+plugin`),
+	text.LazyRegexp("Written by `wigwag install`"),
+	text.LazyRegexp(`MCPTool\(signal_request_cancel\)`),
 }
 
 // hasTraces finds an install whose record was deleted, or lies in an

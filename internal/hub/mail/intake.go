@@ -8,12 +8,12 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/mail/reader"
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
 	"github.com/wigwag-mcp/wigwag/internal/secret"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // fitForHeader matches an address or a Message-ID that may be written back as it is.
-var fitForHeader = lazy.Regexp("^[\\w!#$%&'*+/=?^`{|}~.-]+@[\\w.-]+$")
+var fitForHeader = text.LazyRegexp("^[\\w!#$%&'*+/=?^`{|}~.-]+@[\\w.-]+$")
 
 func ifFit(text string) string {
 	if len(text) > 254 || !fitForHeader().MatchString(text) {

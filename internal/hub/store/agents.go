@@ -3,7 +3,7 @@ package store
 import (
 	"context"
 
-	"github.com/wigwag-mcp/wigwag/internal/fold"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Agent is one owner's agent. KeyDigest is empty while it is disabled.
@@ -46,7 +46,7 @@ func (r Reader) Agent(ctx context.Context, ownerID, id string) (Agent, error) {
 }
 
 func (r Reader) AgentByName(ctx context.Context, ownerID, name string) (Agent, error) {
-	return one(ctx, r.q, "find agent", (*Agent).fields, selectAgents+`WHERE owner_id = $1 AND name_key = $2`, ownerID, fold.Name(name))
+	return one(ctx, r.q, "find agent", (*Agent).fields, selectAgents+`WHERE owner_id = $1 AND name_key = $2`, ownerID, text.FoldName(name))
 }
 
 // Agents lists an owner's agents, oldest first.
@@ -90,7 +90,7 @@ func (tx *Tx) SaveAgent(ctx context.Context, a Agent) error {
 			wake_url = $15, wake_key = $16, wake_secret = $17, last_wake_at = $18, last_wake_ok = $19, last_wake_detail = $20,
 			mail_address = $21, mail_sent_seq = $22, last_mail_at = $23, last_mail_ok = $24, last_mail_detail = $25,
 			mail_refused_at = $26, mail_refusal = $27, mail_told_at = $28, mail_told = $29`
-	return tx.exec(ctx, "save agent", q, a.ID, tx.ownerID, seq, a.ChatID, a.Name, fold.Name(a.Name), a.Platform, a.Description,
+	return tx.exec(ctx, "save agent", q, a.ID, tx.ownerID, seq, a.ChatID, a.Name, text.FoldName(a.Name), a.Platform, a.Description,
 		a.Instructions, a.KeyDigest, a.KeyUsed, a.LastSeenAt, a.Method, a.CheckEverySeconds,
 		a.Wake.URL, a.Wake.Key, a.Wake.Secret, a.Wake.LastAt, a.Wake.LastOK, a.Wake.LastDetail,
 		a.Mail.Address, a.Mail.SentSeq, a.Mail.LastAt, a.Mail.LastOK, a.Mail.LastDetail, a.Mail.RefusedAt, a.Mail.Refusal, a.Mail.ToldAt, a.Mail.Told)

@@ -10,8 +10,8 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/sqlite"
 )
 
 // sqliteEngine lets one process listen, and the others ring its bell. A ring

@@ -3,8 +3,8 @@ package store
 import (
 	"context"
 
+	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
 	"github.com/wigwag-mcp/wigwag/internal/request"
-	"github.com/wigwag-mcp/wigwag/internal/sqlite"
 )
 
 // Seen is a message with what it means to one agent.

@@ -3,7 +3,7 @@ package store
 import (
 	"context"
 
-	"github.com/wigwag-mcp/wigwag/internal/sqlite"
+	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
 )
 
 // RestoreState is how a database stands with regard to a restore.

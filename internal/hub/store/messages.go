@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/wigwag-mcp/wigwag/internal/fold"
-	"github.com/wigwag-mcp/wigwag/internal/sqlite"
+	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Who wrote a message.
@@ -110,7 +110,7 @@ func (s Search) tail(args ...any) (string, []any) {
 		add(` AND m.seq < $%d`, s.Below)
 	}
 	for _, word := range s.Words {
-		add(` AND m.folded LIKE $%d ESCAPE '\'`, "%"+likeEscaper.Replace(fold.Search(word))+"%")
+		add(` AND m.folded LIKE $%d ESCAPE '\'`, "%"+likeEscaper.Replace(text.FoldSearch(word))+"%")
 	}
 	add(` ORDER BY m.seq DESC LIMIT $%d + 0`, s.Limit)
 	return sql.String(), args
@@ -130,5 +130,5 @@ func (tx *Tx) AddMessage(ctx context.Context, m *Message, repeatKey string) (err
 	const q = `INSERT INTO messages (id, owner_id, seq, chat_id, role, agent_id, author, sent_at,
 		replying_to, request_id, repeat_key, text, folded, quiet) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)`
 	return tx.exec(ctx, "add message", q, m.ID, tx.ownerID, m.Seq, m.ChatID, m.Role, m.AgentID, m.Author, m.SentAt,
-		m.ReplyingTo, m.RequestID, repeatKey, m.Text, fold.Search(m.Text), m.Quiet)
+		m.ReplyingTo, m.RequestID, repeatKey, m.Text, text.FoldSearch(m.Text), m.Quiet)
 }

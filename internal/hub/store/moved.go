@@ -11,9 +11,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/shellword"
-	"github.com/wigwag-mcp/wigwag/internal/sqlite"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // [Move] leaves one of these settings in the old file, with the new database as its value.
@@ -40,7 +40,7 @@ func (e *MovedError) Error() string {
 
 // Advice says what to do next. flags are those that lead a command to the old file.
 func (e *MovedError) Advice(flags string) string {
-	to := shellword.Quote(e.To)
+	to := text.ShellQuote(e.To)
 	next := "Give --db " + to + ", or set WIGWAG_DB to it in your settings file."
 	if e.Unconfirmed {
 		next = "Finish the move with `wigwag migrate " + to + flags + "`."

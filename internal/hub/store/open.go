@@ -6,8 +6,8 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/sqlite"
 )
 
 // Access says what a process may do to a database.

@@ -3,8 +3,8 @@ package store
 import (
 	"context"
 
-	"github.com/wigwag-mcp/wigwag/internal/fold"
-	"github.com/wigwag-mcp/wigwag/internal/sqlite"
+	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Owner is a person. Seq is the last number drawn from their sequence.
@@ -26,7 +26,7 @@ func (r Reader) Owner(ctx context.Context, id string) (Owner, error) {
 }
 
 func (r Reader) OwnerByName(ctx context.Context, name string) (Owner, error) {
-	return one(ctx, r.q, "find owner", (*Owner).fields, selectOwners+`WHERE name_key = $1`, fold.Name(name))
+	return one(ctx, r.q, "find owner", (*Owner).fields, selectOwners+`WHERE name_key = $1`, text.FoldName(name))
 }
 
 // Sequence is where an owner's sequence stands, and how it jumped at the last restore.
@@ -57,7 +57,7 @@ func (s *Store) UpdateOwners(ctx context.Context, fn func(*Tx) error) error {
 func (tx *Tx) SaveOwner(ctx context.Context, o Owner) error {
 	const q = `INSERT INTO owners (id, name, name_key, instructions) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (id) DO UPDATE SET name = excluded.name, name_key = excluded.name_key, instructions = excluded.instructions`
-	return tx.exec(ctx, "save owner", q, o.ID, o.Name, fold.Name(o.Name), o.Instructions)
+	return tx.exec(ctx, "save owner", q, o.ID, o.Name, text.FoldName(o.Name), o.Instructions)
 }
 
 // SavePresence stores o's AwayAt and BackAt.

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/wigwag-mcp/wigwag/internal/sqlrows"
+	"github.com/wigwag-mcp/wigwag/internal/db"
 )
 
-type querier = sqlrows.Querier
+type querier = db.Querier
 
 type execer interface {
 	querier
@@ -29,7 +29,7 @@ func all[T any](ctx context.Context, q querier, what string, fields func(*T) []a
 			return nil, nil
 		}
 	}
-	found, err := sqlrows.All(ctx, q, fields, query, args...)
+	found, err := db.AllRows(ctx, q, fields, query, args...)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", what, err)
 	}

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/wigwag-mcp/wigwag/internal/sqlite"
+	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
 )
 
 // Settings returns what the hub remembers about itself.

@@ -14,9 +14,9 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/wigwag-mcp/wigwag/internal/db"
+	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store/record"
-	"github.com/wigwag-mcp/wigwag/internal/schema"
-	"github.com/wigwag-mcp/wigwag/internal/sqlite"
 )
 
 // ErrNotFound is returned by a look-up of one row that is not there.
@@ -25,9 +25,9 @@ var ErrNotFound = errors.New("not found")
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-func hubSchema() schema.Schema {
+func hubSchema() db.Schema {
 	files, _ := fs.Sub(migrations, "migrations") // fails only on a malformed name
-	return schema.Schema{Table: "hub_schema", Migrations: files}
+	return db.Schema{Table: "hub_schema", Migrations: files}
 }
 
 // engine is what differs between the two databases.

@@ -15,7 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/jsontext"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const maxBodyBytes = 1 << 20
@@ -31,7 +31,7 @@ func decode(r *http.Request, dst any) error {
 		return fault.Invalid("The body is larger than 1 MiB. Send less.")
 	case !utf8.Valid(body):
 		return fault.Invalid("The body is not valid UTF-8. Encode it as UTF-8.")
-	case jsontext.HasLoneSurrogate(body):
+	case text.HasLoneSurrogate(body):
 		return fault.Invalid("The body holds half of a surrogate pair. Send whole characters.")
 	case len(body) == 0:
 		return nil

@@ -10,12 +10,12 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/phone"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 	"github.com/wigwag-mcp/wigwag/internal/signal/files"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Options are the settings of an open [Account].
@@ -62,7 +62,7 @@ func open(ctx context.Context, l label.Label, options Options, openMirror func(c
 		return nil, err
 	}
 	if a.link, err = l.Link(); err != nil {
-		return nil, fault.New(fault.Upstream, "The link of the account %s cannot be read: %s.", l.Name, phone.Redact(err.Error()))
+		return nil, fault.New(fault.Upstream, "The link of the account %s cannot be read: %s.", l.Name, text.RedactPhones(err.Error()))
 	}
 	a.mirror, err = openMirror(ctx, l.MirrorPath(), mirror.Options{Now: a.now, KeepExpired: options.KeepExpired})
 	if failure, ok := fault.As(err); ok && failure.Code == fault.NotFound {
@@ -70,7 +70,7 @@ func open(ctx context.Context, l label.Label, options Options, openMirror func(c
 	} else if ok {
 		return nil, fault.New(fault.Upstream, "The history of the account %s cannot be opened: %s.", l.Name, strings.TrimSuffix(failure.Message, "."))
 	} else if err != nil {
-		return nil, fault.New(fault.Upstream, "The history of the account %s cannot be opened: %s. The user can run `wigwag doctor`.", l.Name, phone.Redact(err.Error()))
+		return nil, fault.New(fault.Upstream, "The history of the account %s cannot be opened: %s. The user can run `wigwag doctor`.", l.Name, text.RedactPhones(err.Error()))
 	}
 	if a.self, err = a.mirror.Self(ctx); err != nil {
 		_ = a.Close()
@@ -129,9 +129,9 @@ func (a *Account) Author(text string) (string, error) {
 func (a *Account) Conceal(number string) string {
 	// A card may hold the number without its country code.
 	const shortest = 7
-	digits := strings.TrimLeft(phone.Strip(strings.Replace(number, "(0)", "", 1)), "+0")
+	digits := strings.TrimLeft(text.StripPhone(strings.Replace(number, "(0)", "", 1)), "+0")
 	if len(digits) >= shortest && strings.HasSuffix(a.link.Number, digits) {
-		return phone.Redact(a.link.Number)
+		return text.RedactPhones(a.link.Number)
 	}
 	return number
 }

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/phone"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const (
@@ -32,8 +32,8 @@ func (a *Account) Check(ctx context.Context, typed []string) ([]Checked, error) 
 		return nil, fault.Invalid("numbers takes 1 to %d phone numbers. Check more in further calls.", maxChecked)
 	}
 	var numbers []string
-	for i, text := range typed {
-		number, err := phone.Parse(text)
+	for i, content := range typed {
+		number, err := text.ParsePhone(content)
 		if err != nil {
 			return nil, fault.Invalid("numbers[%d]: %v.", i, err)
 		}

@@ -7,12 +7,12 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const maxEmojiUnits = 64
 
-var keycapOrFlag = lazy.Regexp(`^([0-9#*]\x{FE0F}?\x{20E3}|[\x{1F1E6}-\x{1F1FF}]{2})$`)
+var keycapOrFlag = text.LazyRegexp(`^([0-9#*]\x{FE0F}?\x{20E3}|[\x{1F1E6}-\x{1F1FF}]{2})$`)
 
 // isEmoji reports whether text is one emoji, drawn as one.
 func isEmoji(text string) bool {

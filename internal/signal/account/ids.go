@@ -5,19 +5,19 @@ import (
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // standInPattern is the id of a person whose UUID Signal has not yet told us.
 const standInPattern = `\+[1-9][0-9]{6,14}|(?i:pni):` + signalcli.UUIDPattern
 
 var (
-	personID  = lazy.Regexp(`^` + signalcli.UUIDPattern + `$`)
-	standInID = lazy.Regexp(`^(?:` + standInPattern + `)$`)
-	groupID   = lazy.Regexp(`^(?i:group):([A-Za-z0-9+/]+)={0,2}$`)
-	messageID = lazy.Regexp(`^(` + signalcli.UUIDPattern + `|` + standInPattern + `):([1-9][0-9]{0,15})$`)
+	personID  = text.LazyRegexp(`^` + signalcli.UUIDPattern + `$`)
+	standInID = text.LazyRegexp(`^(?:` + standInPattern + `)$`)
+	groupID   = text.LazyRegexp(`^(?i:group):([A-Za-z0-9+/]+)={0,2}$`)
+	messageID = text.LazyRegexp(`^(` + signalcli.UUIDPattern + `|` + standInPattern + `):([1-9][0-9]{0,15})$`)
 )
 
 // ParseChat returns a chat id in the one spelling that the mirror and the filters compare.

@@ -6,8 +6,8 @@ import (
 	"io"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/files/inspect"
 	"github.com/wigwag-mcp/wigwag/internal/signal/files"
-	"github.com/wigwag-mcp/wigwag/internal/signal/files/inspect"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // A code is three pairs of a consonant and a digit, so it is never a word, and
@@ -22,7 +22,7 @@ const (
 	codePattern = `[` + codeStarts + `][2-9][` + codeLetters + `][2-9][` + codeLetters + `][2-9]`
 )
 
-var codeForm = lazy.Regexp(`(?i)\b` + codePattern + `\b`)
+var codeForm = text.LazyRegexp(`(?i)\b` + codePattern + `\b`)
 
 func newCode() string {
 	var code []byte

@@ -7,9 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
 	"github.com/wigwag-mcp/wigwag/internal/request"
-	"github.com/wigwag-mcp/wigwag/internal/reveal"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const (
@@ -21,7 +20,7 @@ const (
 	maxOptions = 50
 )
 
-var headerForm = lazy.Regexp(`^(?:PERMISSION|QUESTION) \[[^\[\]\n]*\](?: · (` + codePattern + `)\b)?`)
+var headerForm = text.LazyRegexp(`^(?:PERMISSION|QUESTION) \[[^\[\]\n]*\](?: · (` + codePattern + `)\b)?`)
 
 // isOurs reports whether text is a request or a line of some wigwag's.
 func isOurs(text string) bool { return strings.HasPrefix(text, mark) || headerForm().MatchString(text) }
@@ -46,15 +45,15 @@ func (r record) name() string {
 
 func cleanSession(session string) (string, error) {
 	session = strings.TrimSpace(session)
-	if session == "" || utf8.RuneCountInString(session) > MaxSession || strings.ContainsAny(skeleton(session), "[]") || reveal.Line(session) != session {
+	if session == "" || utf8.RuneCountInString(session) > MaxSession || strings.ContainsAny(skeleton(session), "[]") || text.RevealLine(session) != session {
 		return "", fault.Invalid("session_id must be 1 to %d visible characters on one line, without square brackets. Choose another.", MaxSession)
 	}
 	return session, nil
 }
 
 // shown is an agent's text as a request shows it.
-func shown(text string) string {
-	return strings.ReplaceAll(reveal.Text(strings.Trim(text, " \n")), "\n", "\n"+Gutter)
+func shown(content string) string {
+	return strings.ReplaceAll(text.Reveal(strings.Trim(content, " \n")), "\n", "\n"+Gutter)
 }
 
 // compose is a request's whole message.
@@ -77,7 +76,7 @@ func compose(d Draft, code string) string {
 		lines = append(lines, "Context: "+shown(d.Context))
 	}
 	for i, option := range d.Options {
-		lines = append(lines, fmt.Sprintf("%d) %s", i+1, reveal.Line(option)))
+		lines = append(lines, fmt.Sprintf("%d) %s", i+1, text.RevealLine(option)))
 	}
 	return strings.Join(append(lines, "", mark+how), "\n")
 }

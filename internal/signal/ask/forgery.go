@@ -9,9 +9,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Letters of other scripts, and the Latin ones that they pass for.
@@ -39,7 +39,7 @@ func skeleton(text string) string {
 }
 
 // imitation finds a line that starts as a header or as one of our own lines does, even behind a tag or a number.
-var imitation = lazy.Regexp(`(?m)^(?:[^\pL\n]|\[[^\]\n]*\])*(?:(?:PERM[Il1]SS[Il1][O0]N|QUEST[Il1][O0]N)\s*\[|` +
+var imitation = text.LazyRegexp(`(?m)^(?:[^\pL\n]|\[[^\]\n]*\])*(?:(?:PERM[Il1]SS[Il1][O0]N|QUEST[Il1][O0]N)\s*\[|` +
 	`(?i:(?:permission|question)\s*\[[^\]\n]*\]\W*` + codePattern + `|wigwag\s*[▸▶►▹‣›»]|to approve,? tap\s*👍))`)
 
 var (

@@ -6,18 +6,17 @@ import (
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
-	"github.com/wigwag-mcp/wigwag/internal/phone"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-var uuidForm = lazy.Regexp(`^` + signalcli.UUIDPattern + `$`)
+var uuidForm = text.LazyRegexp(`^` + signalcli.UUIDPattern + `$`)
 
-func parseAddress(text string) (string, error) {
-	if id := strings.ToLower(strings.TrimSpace(text)); uuidForm().MatchString(id) {
+func parseAddress(content string) (string, error) {
+	if id := strings.ToLower(strings.TrimSpace(content)); uuidForm().MatchString(id) {
 		return id, nil
 	}
-	number, err := phone.Parse(text)
+	number, err := text.ParsePhone(content)
 	if err != nil {
 		return "", fault.Invalid("A recipient is one person: a phone number with its country code, or a UUID. Leave it out to reach the owner.")
 	}

@@ -9,9 +9,9 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/request"
-	"github.com/wigwag-mcp/wigwag/internal/reveal"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // bridgeKept is how long the owner's words are still taken for a bridge that has stopped.
@@ -61,11 +61,11 @@ func SessionOf(name string) string {
 			return ')'
 		}
 		return r
-	}, reveal.Line(name)))
+	}, text.RevealLine(name)))
 	if len(runes) > MaxSession {
 		runes = append(runes[:MaxSession-1], '…')
 	}
-	return reveal.Line(string(runes))
+	return text.RevealLine(string(runes))
 }
 
 // CheckRelayed fails with [ErrUnfit] if a hub's text could pass for wigwag's, or for the owner's verdict.

@@ -5,14 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/wigwag-mcp/wigwag/internal/sqlrows"
+	"github.com/wigwag-mcp/wigwag/internal/db"
 )
 
 // querier is a [mirror.Mirror] or a [mirror.Tx].
-type querier = sqlrows.Querier
+type querier = db.Querier
 
 func all[T any](ctx context.Context, q querier, fields func(*T) []any, query string, args ...any) (found []T, err error) {
-	if found, err = sqlrows.All(ctx, q, fields, query, args...); err != nil {
+	if found, err = db.AllRows(ctx, q, fields, query, args...); err != nil {
 		return nil, fmt.Errorf("read requests: %w", err)
 	}
 	return found, nil

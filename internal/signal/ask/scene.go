@@ -4,16 +4,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/wigwag-mcp/wigwag/internal/fold"
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-var tagForm = lazy.Regexp(`\[([^\[\]\n]{1,100})\]`)
+var tagForm = text.LazyRegexp(`\[([^\[\]\n]{1,100})\]`)
 
 // signatureForm is the [session] that a note or a request starts with.
-var signatureForm = lazy.Regexp(`^(?:PERMISSION |QUESTION )?\[([^\[\]\n]{1,100})\]`)
+var signatureForm = text.LazyRegexp(`^(?:PERMISSION |QUESTION )?\[([^\[\]\n]{1,100})\]`)
 
 const (
 	maxTags = 10
@@ -77,15 +76,15 @@ func (s *scene) aimAt(tx mirror.Tx, where string, args ...any) error {
 }
 
 // readText finds the codes and the tag in a message.
-func (s *scene) readText(tx mirror.Tx, chat, text string) (err error) {
-	if s.codes = codesIn(text); len(s.codes) == 1 {
+func (s *scene) readText(tx mirror.Tx, chat, content string) (err error) {
+	if s.codes = codesIn(content); len(s.codes) == 1 {
 		if s.coded, err = newest(tx.Context(), tx, `code = $1 AND chat = $2`, s.codes[0], chat); err != nil {
 			return err
 		}
 	}
-	for _, tag := range tagForm().FindAllStringSubmatch(text, maxTags) {
+	for _, tag := range tagForm().FindAllStringSubmatch(content, maxTags) {
 		session, err := value[string](tx.Context(), tx, `SELECT session FROM ask_posts WHERE tag = $1 AND chat = $2 ORDER BY session = $3 DESC, id DESC LIMIT 1`,
-			fold.Name(tag[1]), chat, tag[1])
+			text.FoldName(tag[1]), chat, tag[1])
 		switch {
 		case err != nil:
 			return err
@@ -94,7 +93,7 @@ func (s *scene) readText(tx mirror.Tx, chat, text string) (err error) {
 			return nil
 		case session != "":
 			s.tag, s.tagged = tag[0], session
-		case s.tag == "" && strings.HasPrefix(strings.TrimSpace(text), tag[0]):
+		case s.tag == "" && strings.HasPrefix(strings.TrimSpace(content), tag[0]):
 			s.tag = tag[0]
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/fold"
 	"github.com/wigwag-mcp/wigwag/internal/signal/delivery"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const (
@@ -50,7 +50,7 @@ func (p *post) store(tx mirror.Tx) error {
 		return err
 	}
 	p.id, err = value[int64](tx.Context(), tx, `INSERT INTO ask_posts (chat, session, tag, request, began, caller) VALUES ($1, $2, $3, $4, $5, $6) RETURNING id`,
-		chat, p.session, fold.Name(p.session), p.request, tx.Now(), p.caller)
+		chat, p.session, text.FoldName(p.session), p.request, tx.Now(), p.caller)
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/signal/files/inspect"
+	"github.com/wigwag-mcp/wigwag/internal/files/inspect"
 )
 
 func ok(t testing.TB, errs ...error) {

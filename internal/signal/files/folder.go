@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/signal/files/inspect"
+	"github.com/wigwag-mcp/wigwag/internal/files/inspect"
 )
 
 const (

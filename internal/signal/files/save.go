@@ -8,7 +8,7 @@ import (
 	"os"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/signal/files/inspect"
+	"github.com/wigwag-mcp/wigwag/internal/files/inspect"
 )
 
 const (

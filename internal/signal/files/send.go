@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/signal/files/inspect"
+	"github.com/wigwag-mcp/wigwag/internal/files/inspect"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"syscall"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/signal/files/inspect"
+	"github.com/wigwag-mcp/wigwag/internal/files/inspect"
 )
 
 // source is a file in a place that may be sent from.

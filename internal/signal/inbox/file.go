@@ -11,9 +11,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/wigwag-mcp/wigwag/internal/phone"
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const maxSize = 256 << 20
@@ -138,12 +138,12 @@ func parse(text []byte) (replies []ask.Reply, others []byte) {
 	return replies, others
 }
 
-func personOf(text string) (ask.Recipient, bool) {
-	if text == account.Me {
+func personOf(content string) (ask.Recipient, bool) {
+	if content == account.Me {
 		return ask.Recipient{Self: true}, true
-	} else if number, err := phone.Parse(text); err == nil {
+	} else if number, err := text.ParsePhone(content); err == nil {
 		return ask.Recipient{Number: number}, true
 	}
-	chat, err := account.ParseChat(text)
+	chat, err := account.ParseChat(content)
 	return ask.Recipient{Chat: chat}, err == nil
 }

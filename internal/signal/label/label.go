@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 	grantsName = "grants"
 )
 
-var wellFormed = lazy.Regexp(`^[a-z0-9]([a-z0-9_]{0,22}[a-z0-9])?$`)
+var wellFormed = text.LazyRegexp(`^[a-z0-9]([a-z0-9_]{0,22}[a-z0-9])?$`)
 
 // Daemon is a signal-cli daemon that somebody else runs.
 type Daemon struct {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/wigwag-mcp/wigwag/internal/sqlite"
+	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
 )
 
 // batch is one write under way. What is costly row by row, it gathers and does at the end.

@@ -3,7 +3,7 @@ package mirror
 import (
 	"errors"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const (
@@ -16,7 +16,7 @@ const (
 	maxText = 256 << 10
 )
 
-var groupForm = lazy.Regexp(`^` + GroupPrefix + `[A-Za-z0-9+/]{1,128}={0,2}$`)
+var groupForm = text.LazyRegexp(`^` + GroupPrefix + `[A-Za-z0-9+/]{1,128}={0,2}$`)
 
 // unfit is why an event cannot be stored. It quotes nothing of the event.
 type unfit string

@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/wigwag-mcp/wigwag/internal/fold"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // The index holds, for each message, the short stretches (grams) of every word
@@ -43,7 +43,7 @@ func (c Content) searchable() string {
 }
 
 func (c Content) folded() string {
-	lines := strings.Split(fold.Search(c.searchable()), "\n")
+	lines := strings.Split(text.FoldSearch(c.searchable()), "\n")
 	for i, line := range lines {
 		lines[i] = oneLine(line) // folding makes spaces of its own
 	}

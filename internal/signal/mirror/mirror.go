@@ -16,9 +16,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/db"
+	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/schema"
-	"github.com/wigwag-mcp/wigwag/internal/sqlite"
 )
 
 //go:embed migrations/*.sql
@@ -40,14 +40,14 @@ func Open(ctx context.Context, path string, options Options) (*Mirror, error) {
 	if err != nil {
 		return nil, err
 	}
-	db, err := sqlite.Open(ctx, path, schema.Schema{Table: "mirror_version", Migrations: files}, "secure_delete(1)", "cache_size(-16000)")
+	pool, err := sqlite.Open(ctx, path, db.Schema{Table: "mirror_version", Migrations: files}, "secure_delete(1)", "cache_size(-16000)")
 	if err != nil {
 		return nil, err
 	}
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	return &Mirror{db: db, options: options}, nil
+	return &Mirror{db: pool, options: options}, nil
 }
 
 // OpenExisting is [Open], but gives a not_found fault if there is no mirror.

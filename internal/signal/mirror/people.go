@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const (
@@ -13,9 +13,9 @@ const (
 )
 
 var (
-	uuidForm   = lazy.Regexp(`^` + uuidPattern + `$`)
-	pniForm    = lazy.Regexp(`^` + pniPrefix + uuidPattern + `$`)
-	numberForm = lazy.Regexp(`^\+[0-9]{1,20}$`)
+	uuidForm   = text.LazyRegexp(`^` + uuidPattern + `$`)
+	pniForm    = text.LazyRegexp(`^` + pniPrefix + uuidPattern + `$`)
+	numberForm = text.LazyRegexp(`^\+[0-9]{1,20}$`)
 )
 
 // addressOf reads a [Person.ID].

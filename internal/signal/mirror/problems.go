@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const (
@@ -20,9 +20,9 @@ const (
 )
 
 var (
-	timestampField = lazy.Regexp(`"timestamp":\s*([0-9]{1,15})`)
+	timestampField = text.LazyRegexp(`"timestamp":\s*([0-9]{1,15})`)
 	// A line that cannot be read cannot be expired on time either.
-	fleeting = lazy.Regexp(`"viewOnce":\s*true|"expiresInSeconds":\s*[1-9]`)
+	fleeting = text.LazyRegexp(`"viewOnce":\s*true|"expiresInSeconds":\s*[1-9]`)
 )
 
 func (b *batch) setAside(line []byte) error {

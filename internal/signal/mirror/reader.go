@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/fold"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Reader reads the chats that a [Filter] lets through. Unknown and hidden chats give the same not_found fault.
@@ -36,14 +36,14 @@ func chatFields(c *Chat) []any {
 // matcher tests names and numbers against what somebody typed.
 type matcher struct{ name, number string }
 
-func newMatcher(text string) matcher {
-	name := oneLine(fold.Search(text))
+func newMatcher(content string) matcher {
+	name := oneLine(text.FoldSearch(content))
 	return matcher{name, strings.NewReplacer(" ", "", "(", "", ")", "", ".", "", "-", "").Replace(name)}
 }
 
 func (m matcher) matches(number string, names ...string) bool {
 	return m.name == "" || m.number != "" && strings.Contains(number, m.number) ||
-		slices.ContainsFunc(names, func(name string) bool { return strings.Contains(oneLine(fold.Search(name)), m.name) })
+		slices.ContainsFunc(names, func(name string) bool { return strings.Contains(oneLine(text.FoldSearch(name)), m.name) })
 }
 
 // Chats lists chats with activity, all groups and Note to Self.
@@ -113,7 +113,7 @@ func (r Reader) Contacts(ctx context.Context, q ContactQuery) (contacts []Contac
 		Contact
 		key string
 	}
-	keyOf := func(c Contact) string { return fold.Search(c.Name) + "\x00" + c.ID }
+	keyOf := func(c Contact) string { return text.FoldSearch(c.Name) + "\x00" + c.ID }
 	after, match := "", newMatcher(q.Text)
 	if q.After != nil {
 		after = keyOf(*q.After)

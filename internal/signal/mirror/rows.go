@@ -5,14 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/wigwag-mcp/wigwag/internal/sqlrows"
+	"github.com/wigwag-mcp/wigwag/internal/db"
 )
 
-type querier = sqlrows.Querier
+type querier = db.Querier
 
-// each is [sqlrows.Each], with an error that names the mirror.
+// each is [db.EachRow], with an error that names the mirror.
 func each[T any](ctx context.Context, q querier, fields func(*T) []any, visit func(T) bool, query string, args ...any) error {
-	if err := sqlrows.Each(ctx, q, fields, visit, query, args...); err != nil {
+	if err := db.EachRow(ctx, q, fields, visit, query, args...); err != nil {
 		return fmt.Errorf("read the mirror: %w", err)
 	}
 	return nil

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/fold"
-	"github.com/wigwag-mcp/wigwag/internal/sqlite"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const (
@@ -24,7 +24,7 @@ func termsOf(query string) ([]string, error) {
 		return nil, fault.Invalid("The query is over %d characters. Search for a few of its words.", maxQueryLength)
 	}
 	var terms []string
-	for rest := oneLine(fold.Search(query)); rest != ""; {
+	for rest := oneLine(text.FoldSearch(query)); rest != ""; {
 		var words, phrase string
 		words, phrase, rest = cutPhrase(rest)
 		if terms = append(terms, strings.Fields(words)...); oneLine(phrase) != "" {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/fold"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 func TestSearchFinds(t *testing.T) {
@@ -32,23 +32,23 @@ func TestSearchEqualsScan(t *testing.T) {
 	chats, authors := []string{alice, bo, crew}, []string{alice, bo, robin}
 	for seed := range uint64(4) {
 		f, random := newFixture(t, Options{}), rand.New(rand.NewPCG(seed, 2))
-		text := func() (text string) {
+		content := func() (content string) {
 			for range 1 + random.IntN(25) {
-				text += alphabet[random.IntN(len(alphabet))]
+				content += alphabet[random.IntN(len(alphabet))]
 			}
-			return text
+			return content
 		}
 		current := map[Position]string{}
 		var events []Event
 		for i := range int64(200) {
-			e := said(chats[random.IntN(3)], authors[random.IntN(3)], random.Int64N(80), text())
+			e := said(chats[random.IntN(3)], authors[random.IntN(3)], random.Int64N(80), content())
 			at := Position{e.Sent, e.From.UUID, e.Chat}
 			if _, taken := current[at]; taken {
 				continue
 			}
 			events, current[at] = append(events, e), e.Content.Text
 			for edit := range random.Int64N(5) - 2 {
-				current[at] = text()
+				current[at] = content()
 				events = append(events, rewrote(e.Chat, at.Author, 1000+i*10+edit, e.Sent-t0, current[at]))
 			}
 			if random.IntN(8) == 0 {
@@ -68,7 +68,7 @@ func TestSearchEqualsScan(t *testing.T) {
 				source := []rune(events[random.IntN(len(events))].Content.Text + "a")
 				source = source[random.IntN(len(source)):]
 				term := string(source[:min(len(source), 1+random.IntN(8))])
-				terms, q.Text = append(terms, strings.Join(strings.Fields(fold.Search(term)), " ")), q.Text+` "`+term+`"`
+				terms, q.Text = append(terms, strings.Join(strings.Fields(text.FoldSearch(term)), " ")), q.Text+` "`+term+`"`
 			}
 			if strings.Join(terms, "") == "" {
 				continue
@@ -79,8 +79,8 @@ func TestSearchEqualsScan(t *testing.T) {
 				q.Chat, q.After, q.Before = crew, t0+10, t0+70
 			}
 			var got, want []Position
-			for at, text := range current {
-				folded := strings.Join(strings.Fields(fold.Search(text)), " ")
+			for at, content := range current {
+				folded := strings.Join(strings.Fields(text.FoldSearch(content)), " ")
 				if !slices.ContainsFunc(terms, func(term string) bool { return !strings.Contains(folded, term) }) && !filter.Hides(at.Chat) &&
 					(q.From == "" || q.From == at.Author) && (q.Chat == "" || q.Chat == at.Chat && at.Sent > q.After && at.Sent < q.Before) {
 					want = append(want, at)

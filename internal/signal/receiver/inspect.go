@@ -5,12 +5,12 @@ import (
 	"errors"
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/phone"
 	"github.com/wigwag-mcp/wigwag/internal/signal/daemon"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
-	"github.com/wigwag-mcp/wigwag/internal/sqlite"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Inspect reports on a label's link and receiver. It creates no mirror, and never disturbs a receiver.
@@ -58,7 +58,7 @@ func Inspect(ctx context.Context, l label.Label) (Status, error) {
 	}
 	s.Action, s.Hint = nextStep(l, s)
 	if readErr != nil {
-		s.Service, s.Error = Failed, phone.Redact(readErr.Error())
+		s.Service, s.Error = Failed, text.RedactPhones(readErr.Error())
 		if s.Action != Link {
 			s.Action, s.Hint = nextStepForUnreadMirror(readErr)
 		}

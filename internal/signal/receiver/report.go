@@ -5,9 +5,9 @@ import (
 	"errors"
 	"time"
 
-	"github.com/wigwag-mcp/wigwag/internal/phone"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // stateUnlinked is stored beside the values of [Service].
@@ -38,7 +38,7 @@ func (r *run) end(ctx context.Context, outcome error) error {
 	case errors.Is(outcome, errUnlinked):
 		r.status.State, r.status.Error = stateUnlinked, ""
 	case outcome != nil:
-		r.status.State, r.status.Error = string(Failed), phone.Redact(outcome.Error())
+		r.status.State, r.status.Error = string(Failed), text.RedactPhones(outcome.Error())
 	default:
 		r.status.State, r.status.Error = string(Stopped), ""
 	}
@@ -64,7 +64,7 @@ const downPrefix = "receiving is down: "
 
 // reportDown says nothing twice, however long a daemon stays away.
 func (r *run) reportDown(ctx context.Context, why string) error {
-	if why = phone.Redact(downPrefix + why); why == r.status.Error {
+	if why = text.RedactPhones(downPrefix + why); why == r.status.Error {
 		return nil
 	}
 	r.status.State, r.status.Receiving, r.status.Error = string(Running), false, why

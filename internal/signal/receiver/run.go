@@ -10,10 +10,10 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
-	"github.com/wigwag-mcp/wigwag/internal/phone"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Options are the settings of one [Run]. The zero value is usable.
@@ -55,7 +55,7 @@ func Run(ctx context.Context, l label.Label, options Options) error {
 		r.logf("%v", errUnlinked)
 	case err != nil:
 		r.logf("failed")
-		return phone.Redacted(err)
+		return text.RedactPhonesInError(err)
 	default:
 		r.logf("stopped")
 	}
@@ -171,5 +171,5 @@ func (r *run) logf(format string, args ...any) {
 	}
 	r.logging.Lock()
 	defer r.logging.Unlock()
-	fmt.Fprintln(r.options.Log, time.Now().UTC().Format("2006-01-02T15:04:05.000Z"), phone.Redact(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(r.options.Log, time.Now().UTC().Format("2006-01-02T15:04:05.000Z"), text.RedactPhones(fmt.Sprintf(format, args...)))
 }

@@ -10,7 +10,7 @@ import (
 	"net"
 	"time"
 
-	"github.com/wigwag-mcp/wigwag/internal/phone"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const (
@@ -115,7 +115,7 @@ var errUnreadable = errors.New("its reply could not be read")
 
 func (r reply) decode(result any) error {
 	if r.Error != nil {
-		refusal := &RPCError{Code: r.Error.Code, Message: phone.Redact(cmp.Or(r.Error.Message, "no reason given"))}
+		refusal := &RPCError{Code: r.Error.Code, Message: text.RedactPhones(cmp.Or(r.Error.Message, "no reason given"))}
 		var data struct{ Response *Sent }
 		if json.Unmarshal(r.Error.Data, &data) == nil {
 			refusal.Response = data.Response

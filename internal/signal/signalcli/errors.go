@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/wigwag-mcp/wigwag/internal/phone"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Every failed call is an [*RPCError] or one of these two. No error's text holds a phone number.
@@ -58,5 +58,9 @@ func IsCallFailure(err error) bool {
 	return refused || errors.Is(err, ErrNotSent) || errors.Is(err, ErrNoReply)
 }
 
-func notSent(cause error) error { return phone.Redacted(fmt.Errorf("%w: %w", ErrNotSent, cause)) }
-func noReply(cause error) error { return phone.Redacted(fmt.Errorf("%w: %w", ErrNoReply, cause)) }
+func notSent(cause error) error {
+	return text.RedactPhonesInError(fmt.Errorf("%w: %w", ErrNotSent, cause))
+}
+func noReply(cause error) error {
+	return text.RedactPhonesInError(fmt.Errorf("%w: %w", ErrNoReply, cause))
+}

@@ -3,7 +3,7 @@ package signalcli
 import (
 	"context"
 
-	"github.com/wigwag-mcp/wigwag/internal/phone"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Handler takes each notification in order, as a line for [ParseNotification] that it may keep.
@@ -97,7 +97,7 @@ func (s *Stream) Done() <-chan struct{} { return s.done }
 func (s *Stream) Err() error {
 	select {
 	case <-s.done:
-		return phone.Redacted(s.err)
+		return text.RedactPhonesInError(s.err)
 	default:
 		return nil
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/wigwag-mcp/wigwag/internal/phone"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 type accountsResult struct {
@@ -94,7 +94,7 @@ func statusOf(ctx context.Context, l label.Label) accountStatus {
 	s, err := receiver.Inspect(ctx, l)
 	if err != nil {
 		s = receiver.Status{
-			Linked: cmp.Or(s.Linked, label.NotLinked), Service: receiver.Failed, Error: phone.Redact(err.Error()),
+			Linked: cmp.Or(s.Linked, label.NotLinked), Service: receiver.Failed, Error: text.RedactPhones(err.Error()),
 			Action: receiver.CheckService, Hint: "The user can run `wigwag doctor` for the next step.",
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/wigwag-mcp/wigwag/internal/reveal"
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const (
@@ -81,7 +81,7 @@ func describe(plan *account.Plan, language Language) Description {
 	}
 	d.addFiles(plan.Files, language)
 	if plan.Text != "" {
-		body := reveal.Text(plan.Text)
+		body := text.Reveal(plan.Text)
 		kept := cut(body, maxTextBody)
 		d.Text = &Text{wording.text.in(language), kept, utf8.RuneCountInString(body[len(kept):])}
 	}
@@ -90,7 +90,7 @@ func describe(plan *account.Plan, language Language) Description {
 
 func (d *Description) add(label, value string) {
 	if value != "" {
-		value = reveal.Line(value)
+		value = text.RevealLine(value)
 		kept := cut(value, maxFactValue)
 		d.Facts = append(d.Facts, Fact{label, kept, utf8.RuneCountInString(value[len(kept):])})
 	}

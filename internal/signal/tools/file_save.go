@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/wigwag-mcp/wigwag/internal/files/inspect"
 	"github.com/wigwag-mcp/wigwag/internal/page"
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/signal/files"
-	"github.com/wigwag-mcp/wigwag/internal/signal/files/inspect"
 	"github.com/wigwag-mcp/wigwag/internal/tool"
 )
 

@@ -6,11 +6,11 @@ import (
 	"os"
 	"time"
 
-	"github.com/wigwag-mcp/wigwag/internal/phone"
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/signal/inbox"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const versionPatience = 10 * time.Second
@@ -89,7 +89,7 @@ func checkSending(ctx context.Context, l label.Label) sendPath {
 		version, err = client.Version(ctx)
 	}
 	if err != nil {
-		return sendPath{Error: new(cut(phone.Redact(err.Error()), maxFactValue))}
+		return sendPath{Error: new(cut(text.RedactPhones(err.Error()), maxFactValue))}
 	}
 	return sendPath{OK: true, Version: new(cut(version, maxFactValue))}
 }

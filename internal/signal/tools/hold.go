@@ -9,9 +9,9 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/request"
-	"github.com/wigwag-mcp/wigwag/internal/reveal"
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // usualHoldWait ends before the 60 s at which many hosts cut a call.
@@ -79,17 +79,17 @@ func describeWhole(plan *account.Plan) string {
 	d := describe(&bare, English)
 	for _, f := range plan.Files {
 		d.Headline = sendFilesHeadline.en
-		d.Facts = append(d.Facts, Fact{Label: "File", Value: reveal.Line(fmt.Sprintf("%s, %d bytes, SHA-256 %s, from %s", f.Name, f.Size, f.SHA256, f.Path))})
+		d.Facts = append(d.Facts, Fact{Label: "File", Value: text.RevealLine(fmt.Sprintf("%s, %d bytes, SHA-256 %s, from %s", f.Name, f.Size, f.SHA256, f.Path))})
 	}
 	if plan.Text != "" {
-		d.Text = &Text{Label: wordings[plan.Action].text.en, Body: reveal.Text(plan.Text)}
+		d.Text = &Text{Label: wordings[plan.Action].text.en, Body: text.Reveal(plan.Text)}
 	}
 	return d.String()
 }
 
 // describeDraft is [describeWhole] for a note or a request to somebody other than the owner.
 func describeDraft(a *account.Account, draft ask.Draft) string {
-	d := Description{Headline: "Send a Signal message", Text: &Text{Label: "Message", Body: reveal.Text(draft.Text)}}
+	d := Description{Headline: "Send a Signal message", Text: &Text{Label: "Message", Body: text.Reveal(draft.Text)}}
 	if draft.Kind != "" {
 		d.Headline, d.Text.Label = "Ask somebody else on Signal", "Request"
 	}
@@ -97,10 +97,10 @@ func describeDraft(a *account.Account, draft ask.Draft) string {
 	d.add("Number or id", a.Show(draft.To))
 	d.add("Signed as", draft.Session)
 	for _, option := range draft.Options {
-		d.Facts = append(d.Facts, Fact{Label: "Option", Value: reveal.Line(option)})
+		d.Facts = append(d.Facts, Fact{Label: "Option", Value: text.RevealLine(option)})
 	}
 	if draft.Context != "" {
-		d.Facts = append(d.Facts, Fact{Label: "Context", Value: reveal.Line(draft.Context)})
+		d.Facts = append(d.Facts, Fact{Label: "Context", Value: text.RevealLine(draft.Context)})
 	}
 	return d.String()
 }

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // showTime writes a time in milliseconds as local time, or nothing for zero.
@@ -19,7 +19,7 @@ func showTime(ms int64) string {
 	return time.UnixMilli(ms).Format("2006-01-02T15:04:05.000-07:00")
 }
 
-var timePattern = lazy.Regexp(`^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(Z|[+-]\d\d:\d\d)?)?$`)
+var timePattern = text.LazyRegexp(`^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(Z|[+-]\d\d:\d\d)?)?$`)
 
 // parseTime reads the argument called name. Blank text is the zero time.
 func parseTime(name, text string) (time.Time, error) {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/emersion/go-message"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
 	"github.com/wigwag-mcp/wigwag/internal/secret"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const (
@@ -17,9 +17,9 @@ const (
 )
 
 var (
-	returnedIDLine = lazy.Regexp(`(?im)^message-id:\s*<([^<>\s\pC]+)>`)
-	smtpReply      = lazy.Regexp(`(?m)(?:^|[\s'"(])([45]\d\d[ -].*)|^(.*\(#[45]\.\d+\.\d+\))`)
-	delaySubject   = lazy.Regexp(`(?i)^(warning:|delayed mail|delivery delayed|delivery status notification \(delay\))`)
+	returnedIDLine = text.LazyRegexp(`(?im)^message-id:\s*<([^<>\s\pC]+)>`)
+	smtpReply      = text.LazyRegexp(`(?m)(?:^|[\s'"(])([45]\d\d[ -].*)|^(.*\(#[45]\.\d+\.\d+\))`)
+	delaySubject   = text.LazyRegexp(`(?i)^(warning:|delayed mail|delivery delayed|delivery status notification \(delay\))`)
 )
 
 // readBounce returns nil for anything but a report of failure or delay.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const (
@@ -14,9 +14,9 @@ const (
 )
 
 var (
-	forwardSubject = lazy.Regexp(`(?i)^(fwd?|wg|tr|rv|enc|転送|转发) ?[:：]`)
-	forwardMark    = lazy.Regexp(`(?i)^(-+ ?(forwarded message|weitergeleitete nachricht|message transféré|mensaje reenviado) ?-+|begin forwarded message:)$`)
-	clientTagline  = lazy.Regexp(`(?i)^(sent from my (iphone|ipad|android|galaxy)|(get|sent from) outlook for (ios|android|mac)( ?[<(]https://\S+)?|von meinem (iphone|ipad) gesendet|envoyé de mon (iphone|ipad)|enviado desde mi (iphone|ipad)|(iphone|ipad)から送信|发自我的 ?(iphone|ipad))$`)
+	forwardSubject = text.LazyRegexp(`(?i)^(fwd?|wg|tr|rv|enc|転送|转发) ?[:：]`)
+	forwardMark    = text.LazyRegexp(`(?i)^(-+ ?(forwarded message|weitergeleitete nachricht|message transféré|mensaje reenviado) ?-+|begin forwarded message:)$`)
+	clientTagline  = text.LazyRegexp(`(?i)^(sent from my (iphone|ipad|android|galaxy)|(get|sent from) outlook for (ios|android|mac)( ?[<(]https://\S+)?|von meinem (iphone|ipad) gesendet|envoyé de mon (iphone|ipad)|enviado desde mi (iphone|ipad)|(iphone|ipad)から送信|发自我的 ?(iphone|ipad))$`)
 )
 
 // newText cuts quoted history and signatures. Agents write Markdown, so ">"

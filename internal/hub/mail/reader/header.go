@@ -7,13 +7,13 @@ import (
 	"github.com/emersion/go-message"
 	"github.com/emersion/go-message/mail"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 var (
-	bracketedID      = lazy.Regexp(`<([^<>\s\pC]+)>`)
-	bareAddress      = lazy.Regexp(`[^\s\pC<>()\[\],;:"@]+@[^\s\pC<>()\[\],;:"@]+`)
-	automaticSubject = lazy.Regexp(`(?i)^(auto(matic)?[ -]?(reply|response)|out of (the )?office( auto ?reply)?|automatische antwort|réponse automatique|respuesta automática|自動応答) ?[:：]`)
+	bracketedID      = text.LazyRegexp(`<([^<>\s\pC]+)>`)
+	bareAddress      = text.LazyRegexp(`[^\s\pC<>()\[\],;:"@]+@[^\s\pC<>()\[\],;:"@]+`)
+	automaticSubject = text.LazyRegexp(`(?i)^(auto(matic)?[ -]?(reply|response)|out of (the )?office( auto ?reply)?|automatische antwort|réponse automatique|respuesta automática|自動応答) ?[:：]`)
 )
 
 func readHeader(h message.Header) Mail {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wigwag-mcp/wigwag/internal/lazy"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const (
@@ -18,13 +18,13 @@ const (
 )
 
 var (
-	date            = lazy.Regexp(`(^|\D)(19|20)\d\d(\D|$)|\d[./-]\d\d?[./-]\d\d`)
-	clockTime       = lazy.Regexp(`\d[:.h]\d\d(\D|$)`)
-	bracketedSender = lazy.Regexp(`[<(] ?[^\s<>@]+@[^\s<>@]+( ?<mailto:[^\s<>]+>)? ?[>)]`)
-	dateOpener      = lazy.Regexp(`^(\d|(On|Am|Le|El|Il|Em|Op|Den|W dniu|在) )`)
-	wrote           = lazy.Regexp(`(?i)wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|geschreven|skrev|kirjoitti|napisał|napsal|yazdı|написал|пишет|写道|寫道|のメール|書きました|작성`)
-	separator       = lazy.Regexp(`(?i)^([_-]{3,}|-{2,} ?(original message|ursprüngliche nachricht|message d'origine|mensaje original|元のメッセージ|原始邮件) ?-{2,})$`)
-	pointsBelow     = lazy.Regexp(`(?i)\b(in-?line|below|in (red|blue|green|bold)|unten|ci-dessous|abajo)\b|インライン|下記`)
+	date            = text.LazyRegexp(`(^|\D)(19|20)\d\d(\D|$)|\d[./-]\d\d?[./-]\d\d`)
+	clockTime       = text.LazyRegexp(`\d[:.h]\d\d(\D|$)`)
+	bracketedSender = text.LazyRegexp(`[<(] ?[^\s<>@]+@[^\s<>@]+( ?<mailto:[^\s<>]+>)? ?[>)]`)
+	dateOpener      = text.LazyRegexp(`^(\d|(On|Am|Le|El|Il|Em|Op|Den|W dniu|在) )`)
+	wrote           = text.LazyRegexp(`(?i)wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|geschreven|skrev|kirjoitti|napisał|napsal|yazdı|написал|пишет|写道|寫道|のメール|書きました|작성`)
+	separator       = text.LazyRegexp(`(?i)^([_-]{3,}|-{2,} ?(original message|ursprüngliche nachricht|message d'origine|mensaje original|元のメッセージ|原始邮件) ?-{2,})$`)
+	pointsBelow     = text.LazyRegexp(`(?i)\b(in-?line|below|in (red|blue|green|bold)|unten|ci-dessous|abajo)\b|インライン|下記`)
 )
 
 func isShort(line string) bool { return len(line) <= maxMarkBytes }

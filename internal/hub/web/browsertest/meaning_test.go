@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wigwag-mcp/wigwag/internal/reveal"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // drawn returns the words that the browser lays out in an element.
@@ -77,8 +77,8 @@ func TestDirectionOverridesAreSpelledOutEverywhere(t *testing.T) {
 	wantNoneRaw()
 	b.look("overrides-search")
 
-	for _, text := range []string{ordinary, "y\u200bes\u2060\u2060", "שלום\u200f\u2067", "1\u200e\x1b\u00ad\t", "\u200da \u0600"} {
-		if got, want := eval[string](b, `import("/static/js/reveal.js").then(m => m.spellOut(%s))`, text), reveal.Prose(text); got != want {
+	for _, content := range []string{ordinary, "y\u200bes\u2060\u2060", "שלום\u200f\u2067", "1\u200e\x1b\u00ad\t", "\u200da \u0600"} {
+		if got, want := eval[string](b, `import("/static/js/reveal.js").then(m => m.spellOut(%s))`, content), text.RevealProse(content); got != want {
 			t.Errorf("the app writes %q, and the hub %q", got, want)
 		}
 	}

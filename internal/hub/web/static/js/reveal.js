@@ -32,7 +32,7 @@ const RIGHT_TO_LEFT = /(?=\p{L})[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Th
 const VISIBLE_FORMAT = /[\u00AD\u0600-\u0605\u06DD\u070F\u0890\u0891\u08E2\u{110BD}\u{110CD}]/u;
 
 /**
- * Is for text that is read rather than approved, and follows the hub's reveal.Prose.
+ * Is for text that is read rather than approved, and follows the hub's text.RevealProse.
  * It writes control characters and direction overrides as <U+XXXX>, and keeps white
  * space and the invisible characters that scripts and emoji are written with.
  * @param {string} text

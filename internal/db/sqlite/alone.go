@@ -1,0 +1,41 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+	"github.com/pressly/goose/v3"
+
+	"github.com/wigwag-mcp/wigwag/internal/db"
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+)
+
+// UseAlone runs use on an existing, up-to-date database, whose commits are durable.
+// It refuses one that another process has open, and any [Open] waits until it is done.
+func UseAlone(ctx context.Context, path string, s db.Schema, use func(*sql.DB) error) (err error) {
+	if err := CheckLog(path); err != nil {
+		return err
+	}
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return err
+	}
+	lock := flock.New(path + ".lock")
+	defer lock.Close()
+	if alone, err := lock.TryLock(); err != nil {
+		return fmt.Errorf("lock %s: %w", lock.Path(), err)
+	} else if !alone {
+		return fault.New(fault.Conflict, "another wigwag has %s open; stop `wigwag serve`, and its service if it has one, and try again", path)
+	}
+	db, err := OpenBare(path, "mode=rw&_pragma=busy_timeout(10000)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)")
+	if err != nil {
+		return err
+	}
+	if err := s.Require(ctx, db, goose.DialectSQLite3); err != nil {
+		return errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
+	}
+	return errors.Join(use(db), db.Close())
+}

@@ -22,7 +22,8 @@ func EachRow[T any](ctx context.Context, q Querier, fields func(*T) []any, visit
 	var row, blank T
 	targets := fields(&row)
 	for rows.Next() {
-		row = blank // or a column of JSON would be decoded over the last row's list
+		// Without this, a column of JSON would be decoded over the last row's list.
+		row = blank
 		if err := rows.Scan(targets...); err != nil {
 			return err
 		}
@@ -36,7 +37,11 @@ func EachRow[T any](ctx context.Context, q Querier, fields func(*T) []any, visit
 // AllRows reads every row.
 func AllRows[T any](ctx context.Context, q Querier, fields func(*T) []any, query string, args ...any) ([]T, error) {
 	var found []T
-	if err := EachRow(ctx, q, fields, func(row T) bool { found = append(found, row); return true }, query, args...); err != nil {
+	collect := func(row T) bool {
+		found = append(found, row)
+		return true
+	}
+	if err := EachRow(ctx, q, fields, collect, query, args...); err != nil {
 		return nil, err
 	}
 	return found, nil

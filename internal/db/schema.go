@@ -28,8 +28,9 @@ type Lock interface {
 	Release(ctx context.Context) error
 }
 
-// patience covers other new processes, which hold the lock only for a moment.
-const patience = 3 * time.Second
+// upgradePatience is how long an upgrade waits to be alone. That outlasts other
+// new processes, which hold the lock only for a moment.
+const upgradePatience = 3 * time.Second
 
 // Ensure migrates db if it must, and returns with lock held shared.
 func (s Schema) Ensure(ctx context.Context, db *sql.DB, dialect goose.Dialect, lock Lock) error {
@@ -37,7 +38,7 @@ func (s Schema) Ensure(ctx context.Context, db *sql.DB, dialect goose.Dialect, l
 	if err != nil {
 		return err
 	}
-	for giveUp := time.Now().Add(patience); ; {
+	for giveUp := time.Now().Add(upgradePatience); ; {
 		if err := lock.Share(ctx); err != nil {
 			return fmt.Errorf("lock the database: %w", err)
 		}
@@ -79,6 +80,7 @@ func (s Schema) Require(ctx context.Context, db *sql.DB, dialect goose.Dialect) 
 // VersionQuery reads the version of a database that [Schema.Ensure] has prepared.
 func (s Schema) VersionQuery() string { return `SELECT coalesce(max(version_id), 0) FROM ` + s.Table }
 
+// load reads the migrations. known is the version of the last one.
 func (s Schema) load(db *sql.DB, dialect goose.Dialect) (provider *goose.Provider, known int64, err error) {
 	provider, err = goose.NewProvider(dialect, db, s.Migrations, goose.WithTableName(s.Table), goose.WithDisableGlobalRegistry(true))
 	if err != nil {
@@ -93,6 +95,8 @@ func tooNew(found, known int64) error {
 		"so it was left untouched; install a newer wigwag", found, known)
 }
 
+// migrateIfAlone migrates if no other process holds the lock. Otherwise it rests
+// for a random moment, so that two new processes do not keep each other out.
 func migrateIfAlone(ctx context.Context, provider *goose.Provider, lock Lock) error {
 	if err := lock.Release(ctx); err != nil {
 		return err
@@ -111,7 +115,8 @@ func migrateIfAlone(ctx context.Context, provider *goose.Provider, lock Lock) er
 	return lock.Release(ctx)
 }
 
-// version reads without goose, which would create its table when it looks.
+// version returns 0 for an empty database. It does not ask goose, which would
+// create its table in a database that may not be ours.
 func (s Schema) version(ctx context.Context, db *sql.DB, dialect goose.Dialect) (int64, error) {
 	probe := `SELECT to_regclass($1) IS NOT NULL, FALSE`
 	if dialect == goose.DialectSQLite3 {

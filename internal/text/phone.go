@@ -11,8 +11,8 @@ import (
 )
 
 var (
-	international = regexp.MustCompile(`^\+[1-9][0-9]{6,14}$`)
-	anywhere      = regexp.MustCompile(`(\+|%2[Bb])[0-9]{7,}`)
+	internationalNumber = regexp.MustCompile(`^\+[1-9][0-9]{6,14}$`)
+	numberInText        = regexp.MustCompile(`(\+|%2[Bb])[0-9]{7,}`)
 )
 
 // StripPhone drops what people put between digits, and the direction marks that phones add on copying.
@@ -28,7 +28,7 @@ func StripPhone(text string) string {
 	}, norm.NFKC.String(text))
 }
 
-// asciiDigit relies on each script's digits standing in order, from zero.
+// asciiDigit turns a digit of any script into 0 to 9. Unicode keeps each script's digits in order, from zero.
 func asciiDigit(r rune) rune {
 	first := r
 	for unicode.IsDigit(first - 1) {
@@ -44,14 +44,14 @@ func ParsePhone(text string) (string, error) {
 	if rest, ok := strings.CutPrefix(number, "00"); ok {
 		number = "+" + rest
 	}
-	if !international.MatchString(number) {
+	if !internationalNumber.MatchString(number) {
 		return "", fault.Invalid("that is not a phone number with its country code; write it as + and 7 to 15 digits")
 	}
 	return number, nil
 }
 
-// RedactPhones replaces each number in text from signal-cli with "[number]".
-func RedactPhones(text string) string { return anywhere.ReplaceAllString(text, "[number]") }
+// RedactPhones replaces each phone number in text with "[number]", to keep it out of errors and logs.
+func RedactPhones(text string) string { return numberInText.ReplaceAllString(text, "[number]") }
 
 // RedactPhonesInError returns err with [RedactPhones] applied to its text.
 func RedactPhonesInError(err error) error { return redacted{err} }

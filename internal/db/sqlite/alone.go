@@ -14,9 +14,9 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 )
 
-// UseAlone runs use on an existing, up-to-date database, whose commits are durable.
+// UseAlone runs use on an existing, up-to-date database. Every commit waits for the disk.
 // It refuses one that another process has open, and any [Open] waits until it is done.
-func UseAlone(ctx context.Context, path string, s db.Schema, use func(*sql.DB) error) (err error) {
+func UseAlone(ctx context.Context, path string, schema db.Schema, use func(*sql.DB) error) (err error) {
 	if err := CheckLog(path); err != nil {
 		return err
 	}
@@ -25,17 +25,19 @@ func UseAlone(ctx context.Context, path string, s db.Schema, use func(*sql.DB) e
 	}
 	lock := flock.New(path + ".lock")
 	defer lock.Close()
-	if alone, err := lock.TryLock(); err != nil {
+	alone, err := lock.TryLock()
+	if err != nil {
 		return fmt.Errorf("lock %s: %w", lock.Path(), err)
-	} else if !alone {
+	}
+	if !alone {
 		return fault.New(fault.Conflict, "another wigwag has %s open; stop `wigwag serve`, and its service if it has one, and try again", path)
 	}
-	db, err := OpenBare(path, "mode=rw&_pragma=busy_timeout(10000)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)")
+	pool, err := OpenBare(path, "mode=rw&_pragma=busy_timeout(10000)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)")
 	if err != nil {
 		return err
 	}
-	if err := s.Require(ctx, db, goose.DialectSQLite3); err != nil {
-		return errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
+	if err := schema.Require(ctx, pool, goose.DialectSQLite3); err != nil {
+		return errors.Join(fmt.Errorf("open %s: %w", path, err), pool.Close())
 	}
-	return errors.Join(use(db), db.Close())
+	return errors.Join(use(pool), pool.Close())
 }

@@ -9,16 +9,17 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// The bell has a folder to itself, so that a watcher is not woken by every
-// write to the database, and still hears a bell file that was deleted.
-func (db *DB) bellFolder() string { return db.Path + ".bell" }
+// The bell is a file that one process writes to wake the others, since SQLite
+// cannot announce a commit. It has a folder to itself, so that a watcher is not
+// woken by every write to the database, and still hears a bell file that was deleted.
+func (d *DB) bellFolder() string { return d.Path + ".bell" }
 
 // Ring tells every [DB.Watch], in any process, that a commit is worth a look.
-func (db *DB) Ring() error {
-	if err := os.MkdirAll(db.bellFolder(), 0o700); err != nil {
+func (d *DB) Ring() error {
+	if err := os.MkdirAll(d.bellFolder(), 0o700); err != nil {
 		return err
 	}
-	bell, err := os.OpenFile(filepath.Join(db.bellFolder(), "ring"), os.O_CREATE|os.O_WRONLY, 0o600)
+	bell, err := os.OpenFile(filepath.Join(d.bellFolder(), "ring"), os.O_CREATE|os.O_WRONLY, 0o600)
 	if err != nil {
 		return err
 	}
@@ -29,17 +30,17 @@ func (db *DB) Ring() error {
 
 // Watch calls rung after each later [DB.Ring], until ctx ends. Rings that come
 // close together may be heard as one.
-func (db *DB) Watch(ctx context.Context, rung func()) error {
-	if err := os.MkdirAll(db.bellFolder(), 0o700); err != nil {
+func (d *DB) Watch(ctx context.Context, rung func()) error {
+	if err := os.MkdirAll(d.bellFolder(), 0o700); err != nil {
 		return err
 	}
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
-		return fmt.Errorf("watch %s: %w", db.bellFolder(), err)
+		return fmt.Errorf("watch %s: %w", d.bellFolder(), err)
 	}
-	if err := watcher.Add(db.bellFolder()); err != nil {
+	if err := watcher.Add(d.bellFolder()); err != nil {
 		_ = watcher.Close()
-		return fmt.Errorf("watch %s: %w", db.bellFolder(), err)
+		return fmt.Errorf("watch %s: %w", d.bellFolder(), err)
 	}
 	go func() {
 		defer watcher.Close()

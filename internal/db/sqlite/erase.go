@@ -8,6 +8,7 @@ import (
 	driver "modernc.org/sqlite"
 )
 
+// codeBusy is SQLITE_BUSY. The low byte of an extended result code is its primary code.
 const codeBusy = 5
 
 // IsBusy reports whether err comes of waiting too long for another writer.
@@ -18,8 +19,8 @@ func IsBusy(err error) bool {
 
 // Vacuum rewrites the database, leaving nothing of deleted rows in it after
 // the next [DB.EmptyLog]. Every writer waits meanwhile.
-func (db *DB) Vacuum(ctx context.Context) error {
-	return db.aside(func(pool *sql.DB) error {
+func (d *DB) Vacuum(ctx context.Context) error {
+	return d.withOwnConnection(func(pool *sql.DB) error {
 		_, err := pool.ExecContext(ctx, "VACUUM")
 		return err
 	})
@@ -27,23 +28,25 @@ func (db *DB) Vacuum(ctx context.Context) error {
 
 // EmptyLog moves the write-ahead log into the database and truncates it. It
 // reports false if a reader was in the way.
-func (db *DB) EmptyLog(ctx context.Context) (emptied bool, err error) {
-	err = db.aside(func(pool *sql.DB) error {
+func (d *DB) EmptyLog(ctx context.Context) (emptied bool, err error) {
+	err = d.withOwnConnection(func(pool *sql.DB) error {
 		// Writers queue behind a checkpoint that waits, so it must not wait long.
 		if _, err := pool.ExecContext(ctx, "PRAGMA busy_timeout = 500"); err != nil {
 			return err
 		}
 		var busy, logged, moved int
-		err := pool.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &logged, &moved)
-		emptied = err == nil && busy == 0
-		return err
+		if err := pool.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &logged, &moved); err != nil {
+			return err
+		}
+		emptied = busy == 0
+		return nil
 	})
 	return emptied, err
 }
 
-// aside lends a connection to work that cannot be part of a transaction.
-func (db *DB) aside(fn func(*sql.DB) error) error {
-	pool, err := db.pool(1, "secure_delete(1)", "fullfsync(1)")
+// withOwnConnection lends a connection to work that cannot be part of a transaction.
+func (d *DB) withOwnConnection(fn func(*sql.DB) error) error {
+	pool, err := d.pool(1, "secure_delete(1)", "fullfsync(1)")
 	if err != nil {
 		return err
 	}

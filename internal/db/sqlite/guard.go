@@ -62,14 +62,14 @@ func startGuard(path string) (*guard, error) {
 	}
 	anchor.SetMaxOpenConns(1)
 	g := &guard{path: path, anchor: anchor}
-	if err := g.noteFiles(); err != nil {
+	if err := g.rememberFiles(); err != nil {
 		_ = anchor.Close()
 		return nil, err
 	}
 	return g, nil
 }
 
-func (g *guard) noteFiles() (err error) {
+func (g *guard) rememberFiles() (err error) {
 	// The anchor holds the side files from its first read.
 	if _, err := readMark(g.anchor); err != nil {
 		return err
@@ -110,6 +110,7 @@ func (g *guard) check() error {
 	return err
 }
 
+// compareFiles returns a [loss] if the file, its log or the log's index is not the one last seen.
 func (g *guard) compareFiles() error {
 	// The log is read first, so that the file is seen after any checkpoint that the log shows.
 	log, logErr := readLogState(g.path)
@@ -255,8 +256,11 @@ func (g *guard) setLogAside() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	l := g.loss.Load()
+	if l == nil {
+		return
+	}
 	file, err := os.Stat(g.path)
-	if l == nil || err != nil {
+	if err != nil {
 		return
 	}
 	stillOurs := os.SameFile(file, g.file) && !l.overwritten

@@ -41,16 +41,16 @@ type DB struct {
 
 // Open opens or creates the database at path, private to the user, and
 // migrates it. Each pragma, such as "secure_delete(1)", is set on the writer.
-func Open(ctx context.Context, path string, s db.Schema, pragmas ...string) (*DB, error) {
-	db := &DB{}
-	if err := db.open(ctx, path, s, pragmas); err != nil {
-		_ = db.Close()
+func Open(ctx context.Context, path string, schema db.Schema, pragmas ...string) (*DB, error) {
+	d := &DB{}
+	if err := d.open(ctx, path, schema, pragmas); err != nil {
+		_ = d.Close()
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
-	return db, nil
+	return d, nil
 }
 
-func (database *DB) open(ctx context.Context, path string, s db.Schema, pragmas []string) (err error) {
+func (d *DB) open(ctx context.Context, path string, schema db.Schema, pragmas []string) (err error) {
 	if err := CheckLog(path); err != nil {
 		return err
 	}
@@ -60,28 +60,30 @@ func (database *DB) open(ctx context.Context, path string, s db.Schema, pragmas 
 	if err := CreatePrivate(path); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	if database.Path, err = RealPath(path); err != nil {
+	if d.Path, err = RealPath(path); err != nil {
 		return err
 	}
 
 	// fullfsync makes a commit survive power loss on macOS too. Without temp_store,
 	// each write that shares a commit would copy the pages it touches to a temporary file.
-	if database.writePool, err = database.pool(1, append(pragmas, "foreign_keys(1)", "fullfsync(1)", "temp_store(memory)")...); err != nil {
+	pragmas = append(pragmas, "foreign_keys(1)", "fullfsync(1)", "temp_store(memory)")
+	if d.writePool, err = d.pool(1, pragmas...); err != nil {
 		return err
 	}
-	if database.readPool, err = database.pool(maxReaders, "query_only(1)"); err != nil {
+	if d.readPool, err = d.pool(maxReaders, "query_only(1)"); err != nil {
 		return err
 	}
-	database.lock = fileLock{flock.New(database.Path + ".lock")}
-	if !database.isReady(ctx, s) {
-		if err := database.prepare(ctx, s); err != nil {
+	d.lock = fileLock{flock.New(d.Path + ".lock")}
+	if !d.isReady(ctx, schema) {
+		if err := d.prepare(ctx, schema); err != nil {
 			return err
 		}
 	}
-	if database.guard, err = startGuard(database.Path); err != nil {
+	if d.guard, err = startGuard(d.Path); err != nil {
 		return err
 	}
-	database.reads, database.writer = &statements{source: database.readPool}, startWriter(database.writePool, database.guard)
+	d.reads = &statements{source: d.readPool}
+	d.writer = startWriter(d.writePool, d.guard)
 	return nil
 }
 
@@ -96,30 +98,37 @@ func RealPath(path string) (string, error) {
 
 // isReady reports whether there is nothing to prepare or refuse. It asks a
 // reader, so that a process that only reads opens no connection for writing.
-func (pool *DB) isReady(ctx context.Context, s db.Schema) bool {
-	if err := pool.lock.Share(ctx); err != nil {
+func (d *DB) isReady(ctx context.Context, schema db.Schema) bool {
+	if err := d.lock.Share(ctx); err != nil {
 		return false
 	}
-	if err := s.Require(ctx, pool.readPool, goose.DialectSQLite3); err != nil {
+	if err := schema.Require(ctx, d.readPool, goose.DialectSQLite3); err != nil {
 		return false
 	}
 	var mode string
-	if err := pool.readPool.QueryRowContext(ctx, "PRAGMA journal_mode").Scan(&mode); err != nil {
+	if err := d.readPool.QueryRowContext(ctx, "PRAGMA journal_mode").Scan(&mode); err != nil {
 		return false
 	}
-	inFile, err := readFileMark(pool.Path)
-	return err == nil && mode == "wal" && inFile.id != 0
+	if mode != "wal" {
+		return false
+	}
+	inFile, err := readFileMark(d.Path)
+	if err != nil {
+		return false
+	}
+	return inFile.id != 0
 }
 
-func (pool *DB) prepare(ctx context.Context, s db.Schema) error {
-	if err := s.Ensure(ctx, pool.writePool, goose.DialectSQLite3, pool.lock); err != nil {
+// prepare migrates the database, gives it a [mark], and switches it to write-ahead logging.
+func (d *DB) prepare(ctx context.Context, schema db.Schema) error {
+	if err := schema.Ensure(ctx, d.writePool, goose.DialectSQLite3, d.lock); err != nil {
 		return err
 	}
-	// Only now, because these write to the file, which may have been refused.
-	if err := ensureMark(ctx, pool.writePool, pool.Path); err != nil {
+	// These write to the file, so they wait until Ensure has accepted it as ours.
+	if err := ensureMark(ctx, d.writePool, d.Path); err != nil {
 		return err
 	}
-	return useWAL(ctx, pool.writePool)
+	return useWAL(ctx, d.writePool)
 }
 
 // CreatePrivate creates an empty file that only the user can read. SQLite
@@ -158,14 +167,14 @@ func (c guardedConnector) Connect(ctx context.Context) (sqldriver.Conn, error) {
 	return c.Connector.Connect(ctx)
 }
 
-func (db *DB) pool(size int, pragmas ...string) (*sql.DB, error) {
+func (d *DB) pool(size int, pragmas ...string) (*sql.DB, error) {
 	// mode=rw does not create a file that has gone.
 	options := url.Values{"mode": {"rw"}, "_pragma": append([]string{"busy_timeout(10000)"}, pragmas...)}
-	connector, err := driver.NewConnector(fileURI(db.Path, options.Encode()))
+	connector, err := driver.NewConnector(fileURI(d.Path, options.Encode()))
 	if err != nil {
 		return nil, err
 	}
-	pool := sql.OpenDB(guardedConnector{connector, db})
+	pool := sql.OpenDB(guardedConnector{connector, d})
 	pool.SetMaxOpenConns(size)
 	pool.SetMaxIdleConns(size)
 	return pool, nil
@@ -188,41 +197,46 @@ type slowKey struct{}
 // MayBeSlow marks a read that should stop when ctx ends.
 func MayBeSlow(ctx context.Context) context.Context { return context.WithValue(ctx, slowKey{}, true) }
 
-// QueryContext reads what has been committed. Once started it runs to its end, unless
-// it [MayBeSlow]: watching ctx takes two goroutines, which cost more than a look-up.
-func (db *DB) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	if err := db.guard.knownLoss(); err != nil {
+// QueryContext reads what has been committed. Once started, the query runs to its
+// end even if ctx is cancelled, because watching ctx takes two goroutines, which
+// cost more than a look-up. Mark a long query with [MayBeSlow] to have it stopped.
+func (d *DB) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	if err := d.guard.knownLoss(); err != nil {
 		return nil, err
 	}
-	if ctx.Err() == nil && ctx.Value(slowKey{}) == nil {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if ctx.Value(slowKey{}) == nil {
 		ctx = context.WithoutCancel(ctx)
 	}
-	return db.reads.QueryContext(ctx, query, args...)
+	return d.reads.QueryContext(ctx, query, args...)
 }
 
 // Snapshot starts a read that sees the database at one moment. Roll it back when done.
-func (db *DB) Snapshot(ctx context.Context) (*sql.Tx, error) {
-	if err := db.Check(); err != nil {
+func (d *DB) Snapshot(ctx context.Context) (*sql.Tx, error) {
+	if err := d.Check(); err != nil {
 		return nil, err
 	}
-	return db.readPool.BeginTx(ctx, nil)
+	return d.readPool.BeginTx(ctx, nil)
 }
 
 // Check fails if the files were moved, deleted, replaced or overwritten since
 // they were opened. Every write does this by itself.
-func (db *DB) Check() error { return db.guard.check() }
+func (d *DB) Check() error { return d.guard.check() }
 
 // Close waits for the writes under way and closes the database.
-func (db *DB) Close() error {
+func (d *DB) Close() error {
 	var errs []error
-	pools := []*sql.DB{db.readPool, db.writePool}
-	if db.writer != nil {
-		errs = append(errs, db.writer.stop())
-		// The last connection to close moves the log into the file, unless it is the anchor.
-		if db.guard.knownLoss() == nil {
-			pools = []*sql.DB{db.guard.anchor, db.readPool, db.writePool}
+	pools := []*sql.DB{d.readPool, d.writePool}
+	if d.writer != nil {
+		errs = append(errs, d.writer.stop())
+		// The last connection to close moves the log into the file, which a read-only
+		// one cannot do. So the guard's closes last if the file is no longer ours.
+		if d.guard.knownLoss() == nil {
+			pools = []*sql.DB{d.guard.anchor, d.readPool, d.writePool}
 		} else {
-			pools = []*sql.DB{db.readPool, db.writePool, db.guard.anchor}
+			pools = []*sql.DB{d.readPool, d.writePool, d.guard.anchor}
 		}
 	}
 	for _, pool := range pools {
@@ -230,13 +244,13 @@ func (db *DB) Close() error {
 			errs = append(errs, pool.Close())
 		}
 	}
-	if db.lock.file != nil {
-		errs = append(errs, db.lock.file.Close())
+	if d.lock.file != nil {
+		errs = append(errs, d.lock.file.Close())
 	}
 	return errors.Join(errs...)
 }
 
-// fileLock is a [schema.Lock] that the system releases when a process dies.
+// fileLock is a [db.Lock] that the system releases when a process dies.
 type fileLock struct{ file *flock.Flock }
 
 func (l fileLock) Share(ctx context.Context) error {

@@ -25,8 +25,8 @@ const (
 
 const (
 	maxBatch = 128
-	// patrolEvery is how often the files are checked while nothing is written.
-	patrolEvery = time.Second
+	// checkFilesEvery is how often the files are checked while nothing is written.
+	checkFilesEvery = time.Second
 )
 
 // ErrClosed is returned by a write that comes after [DB.Close].
@@ -51,22 +51,23 @@ func (tx *Tx) ExecContext(ctx context.Context, query string, args ...any) (sql.R
 
 // Write runs fn alone among all writers and commits what it did, or nothing
 // if it fails. Once fn has started, Write waits for the outcome whatever ctx does.
-func (db *DB) Write(ctx context.Context, durability Durability, fn func(*Tx) error) error {
+func (d *DB) Write(ctx context.Context, durability Durability, fn func(*Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	j := &job{fn: fn, durability: durability, done: make(chan struct{})}
 	select {
-	case db.writer.jobs <- j:
+	case d.writer.jobs <- j:
 		<-j.done
 		return j.err
-	case <-db.writer.quit:
+	case <-d.writer.quit:
 		return ErrClosed
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
 
+// A job is one call of [DB.Write]. done is closed once err is final.
 type job struct {
 	fn         func(*Tx) error
 	durability Durability
@@ -76,8 +77,9 @@ type job struct {
 
 // writer owns the writing connection, on a goroutine of its own.
 type writer struct {
-	pool       *sql.DB
-	guard      *guard
+	pool  *sql.DB
+	guard *guard
+	// rescued says that the log was moved into the file after the files were lost.
 	rescued    bool
 	tx         *Tx
 	conn       *sql.Conn
@@ -103,25 +105,31 @@ func startWriter(pool *sql.DB, g *guard) *writer {
 	return w
 }
 
-// connect waits for the first write, which many a process never makes.
-func (w *writer) connect() (err error) {
-	if w.conn == nil {
-		w.conn, err = w.pool.Conn(context.Background())
-		w.tx = &Tx{&statements{source: w.conn}}
+// connect opens the writing connection, unless it is open. It is called at
+// the first write, because many processes only read.
+func (w *writer) connect() error {
+	if w.conn != nil {
+		return nil
 	}
-	return err
+	conn, err := w.pool.Conn(context.Background())
+	if err != nil {
+		return err
+	}
+	w.conn = conn
+	w.tx = &Tx{&statements{source: conn}}
+	return nil
 }
 
 func (w *writer) run() {
-	patrol := time.NewTicker(patrolEvery)
-	defer patrol.Stop()
+	ticker := time.NewTicker(checkFilesEvery)
+	defer ticker.Stop()
 	for {
 		select {
 		case <-w.quit:
-			w.patrol()
+			w.checkFiles()
 			return
-		case <-patrol.C:
-			w.patrol()
+		case <-ticker.C:
+			w.checkFiles()
 		case first := <-w.jobs:
 			batch := w.gather(first)
 			err := w.commit(batch)
@@ -138,15 +146,15 @@ func (w *writer) run() {
 	}
 }
 
-// explain puts the loss of the files in the place of whichever error it caused.
+// explain returns the loss of the files if that is what caused err, and otherwise err.
 func (w *writer) explain(err error) error {
-	w.patrol()
+	w.checkFiles()
 	return cmp.Or(w.guard.knownLoss(), err)
 }
 
-// patrol checks the files. If they are lost, it saves what can be saved at
+// checkFiles checks the files. If they are lost, it saves what can be saved at
 // once, because the process may well be killed before it closes them.
-func (w *writer) patrol() {
+func (w *writer) checkFiles() {
 	_ = w.guard.check() // Only a loss matters here, and the guard keeps that.
 	lost := w.guard.loss.Load()
 	if lost == nil {
@@ -162,6 +170,7 @@ func (w *writer) patrol() {
 	w.guard.setLogAside()
 }
 
+// gather adds to first the writes that are already waiting, so that they share a commit.
 func (w *writer) gather(first *job) []*job {
 	batch := []*job{first}
 	for len(batch) < maxBatch {
@@ -175,7 +184,8 @@ func (w *writer) gather(first *job) []*job {
 	return batch
 }
 
-// commit leaves each job's own error in the job, and returns one that fails them all.
+// commit runs a batch in one transaction. A job that fails is rolled back alone,
+// and keeps its error. An error that commit returns fails every job.
 func (w *writer) commit(batch []*job) (err error) {
 	if err := w.guard.knownLoss(); err != nil {
 		return err
@@ -229,7 +239,8 @@ func (w *writer) end() error {
 	return w.guard.commit(w.conn, func() error { return w.exec("COMMIT") })
 }
 
-// call recovers, because nobody above this goroutine can.
+// call runs one job, and turns its panic into an error: the job's caller is on
+// another goroutine, and cannot recover it.
 func (w *writer) call(j *job) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {

@@ -17,9 +17,18 @@ func Missing(t testing.TB, what string) {
 	t.Skipf("needs %s", what)
 }
 
-// Program returns the path of the first of names that is on PATH.
+// Slow skips the test under -short. It is for tests that start other programs, or wait for real time to pass.
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
+}
+
+// Program returns the path of the first of names that is on PATH. With -short it skips the test.
 func Program(t testing.TB, names ...string) string {
 	t.Helper()
+	Slow(t)
 	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path

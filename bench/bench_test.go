@@ -6,12 +6,17 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
+
+func TestMain(m *testing.M) { testenv.Main(m) }
 
 // Every row checks its own answers, so a run that ends has worked.
 func TestEveryRowAtTinySizes(t *testing.T) {
 	var table strings.Builder
-	if err := run(t.Context(), []string{"-shrink", "1000"}, &table); err != nil {
+	args := []string{"-shrink", "1000", "-wigwag", testenv.Build(t, "cmd/wigwag"), "-baseline", testenv.Build(t, "bench/baseline")}
+	if err := run(t.Context(), args, &table); err != nil {
 		t.Fatal(err)
 	}
 	if got := strings.Count(table.String(), "| not judged |\n"); got != 15 {

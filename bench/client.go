@@ -34,11 +34,15 @@ func call[T any](send exchange, tool string, args object, good func(T) bool) (T,
 			StructuredContent T
 		}
 	}
-	err := send(request("tools/call", object{"name": tool, "arguments": args}), &answer)
-	if err == nil && (answer.Error != nil || answer.Result.IsError || !good(answer.Result.StructuredContent)) {
-		err = fmt.Errorf("wrong answer to %s %v: %s%.500s", tool, args, answer.Error, answer.Result.Content)
+	var none T
+	if err := send(request("tools/call", object{"name": tool, "arguments": args}), &answer); err != nil {
+		return none, err
 	}
-	return answer.Result.StructuredContent, err
+	refused := answer.Error != nil || answer.Result.IsError
+	if refused || !good(answer.Result.StructuredContent) {
+		return none, fmt.Errorf("wrong answer to %s %v: %s%.500s", tool, args, answer.Error, answer.Result.Content)
+	}
+	return answer.Result.StructuredContent, nil
 }
 
 // A session is an MCP server on stdio.
@@ -61,15 +65,19 @@ func openSession(p process) (*session, error) {
 		return nil, err
 	}
 	s := &session{p, in, bufio.NewReader(out)}
-	hello := object{"protocolVersion": protocol, "capabilities": object{}, "clientInfo": object{"name": "bench", "version": "1"}}
-	if err = s.send(request("initialize", hello), &struct{}{}); err == nil {
-		err = json.NewEncoder(in).Encode(object{"jsonrpc": "2.0", "method": "notifications/initialized"})
-	}
-	if err != nil {
+	if err := s.initialize(); err != nil {
 		s.stop()
 		return nil, err
 	}
 	return s, nil
+}
+
+func (s *session) initialize() error {
+	hello := object{"protocolVersion": protocol, "capabilities": object{}, "clientInfo": object{"name": "bench", "version": "1"}}
+	if err := s.send(request("initialize", hello), &struct{}{}); err != nil {
+		return err
+	}
+	return json.NewEncoder(s.in).Encode(object{"jsonrpc": "2.0", "method": "notifications/initialized"})
 }
 
 func (s *session) send(message, answer any) error {

@@ -34,16 +34,20 @@ func (b *bench) newHub(ctx context.Context, agents int) (*servedHub, error) {
 	return b.serveHub(ctx, dir, seed)
 }
 
+// as calls the server's MCP endpoint with an agent's key.
 func (s *server) as(ctx context.Context, a agent) exchange { return s.at(ctx, "/mcp", a.Key) }
 
 // post writes to an agent as its owner.
 func (h *servedHub) post(ctx context.Context, to agent, text string) error {
 	var posted hub.Posted
 	err := h.at(ctx, "/api/v1/chats/"+to.ChatID+"/messages", h.Token)(object{"text": text}, &posted)
-	if err == nil && !isNew(posted) {
-		err = errors.New("the owner's post made no message")
+	if err != nil {
+		return err
 	}
-	return err
+	if !isNew(posted) {
+		return errors.New("the owner's post made no message")
+	}
+	return nil
 }
 
 func isNew(p hub.Posted) bool { return p.MessageID != "" && !p.Duplicate }

@@ -23,19 +23,28 @@ func (b *bench) serveHistory(ctx context.Context, size int) (*servedHub, error) 
 	if err != nil {
 		return nil, err
 	}
-	// A kept seed has the last run's page.
-	a := h.Agents[0]
-	waiting, err := call(h.as(ctx, a), "check_messages", object{}, func(c hub.Count) bool { return c.Count <= page })
-	for n := waiting.Count; n < page && err == nil; n++ {
-		err = h.post(ctx, a, fmt.Sprint("How is build ", n, " going?"))
-	}
-	if err != nil {
+	if err := h.fillInbox(ctx, h.Agents[0]); err != nil {
 		h.stop()
 		return nil, err
 	}
 	return h, nil
 }
 
+// fillInbox posts until a page of messages waits for an agent. A seed that was kept from an earlier run has them already.
+func (h *servedHub) fillInbox(ctx context.Context, a agent) error {
+	waiting, err := call(h.as(ctx, a), "check_messages", object{}, func(c hub.Count) bool { return c.Count <= page })
+	if err != nil {
+		return err
+	}
+	for n := waiting.Count; n < page; n++ {
+		if err := h.post(ctx, a, fmt.Sprint("How is build ", n, " going?")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// hubGrowth times the same reads in a large hub and a small one.
 func (b *bench) hubGrowth(ctx context.Context) error {
 	largeSize, smallSize := b.shrunk(largeHub, 200), b.shrunk(smallHub, 100)
 	large, err := b.serveHistory(ctx, largeSize)

@@ -54,7 +54,8 @@ func (b *bench) replyRate(ctx context.Context) error {
 	})
 }
 
-// rateAgainstNoOp has every agent call again as soon as it has its answer.
+// rateAgainstNoOp prints the hub's calls per second as a share of an idle server's, and
+// holds that to percent. Every agent calls again as soon as it has its answer.
 func (b *bench) rateAgainstNoOp(ctx context.Context, h *servedHub, work string, percent float64, callAs func(agent int) error) error {
 	idle, err := b.serveNoOp(ctx)
 	if err != nil {
@@ -62,15 +63,21 @@ func (b *bench) rateAgainstNoOp(ctx context.Context, h *servedHub, work string, 
 	}
 	defer idle.stop()
 	span := time.Second / time.Duration(2*b.shrink)
-	ours, theirs := &load{server: h.server, span: span, callAs: callAs},
-		&load{server: idle, span: span, callAs: func(i int) error { return noOp(idle.as(ctx, h.Agents[i])) }}
+	ours := &load{server: h.server, span: span, callAs: callAs}
+	theirs := &load{server: idle, span: span, callAs: func(i int) error { return noOp(idle.as(ctx, h.Agents[i])) }}
 	rate, floor, err := inTurns(b.shrunk(15, 1), ours.rate, theirs.rate)
 	if err != nil {
 		return err
 	}
 	share := 100 * rate / floor
-	b.print(line{fmt.Sprintf("%s, %d agents", work, busyAgents), ours.describe(rate), theirs.describe(floor) + ", a no-op",
-		fmt.Sprintf("%.0f%%", share), fmt.Sprintf("at least %g%%", percent), share >= percent})
+	b.print(line{
+		work:     fmt.Sprintf("%s, %d agents", work, busyAgents),
+		figure:   ours.describe(rate),
+		baseline: theirs.describe(floor) + ", a no-op",
+		ratio:    fmt.Sprintf("%.0f%%", share),
+		target:   fmt.Sprintf("at least %g%%", percent),
+		met:      share >= percent,
+	})
 	return nil
 }
 
@@ -91,13 +98,17 @@ func (l *load) rate(int) (perSecond float64, err error) {
 		return together(busyAgents, func(i int) error {
 			for {
 				calls.Add(1)
-				if err := l.callAs(i); err != nil || time.Since(began) >= l.span {
+				if err := l.callAs(i); err != nil {
 					return err
+				}
+				if time.Since(began) >= l.span {
+					return nil
 				}
 			}
 		})
 	})
-	l.calls, l.cpu = l.calls+calls.Load(), l.cpu+cpu
+	l.calls += calls.Load()
+	l.cpu += cpu
 	return float64(calls.Load()) / time.Since(began).Seconds(), err
 }
 

@@ -35,7 +35,8 @@ var rows = []row{
 
 // bench is one run.
 type bench struct {
-	// scratch is removed after the run, and seeds only if it lies in there.
+	// scratch is a folder that is removed after the run. seeds holds the large
+	// databases, and is the same folder unless -seeds names another.
 	scratch, seeds   string
 	wigwag, baseline string
 	shrink           int
@@ -62,15 +63,15 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	only := flags.String("rows", strings.Join(names, ","), "measure these `rows`")
 	flags.StringVar(&b.seeds, "seeds", "", "keep the large databases in this `folder` for later runs; empty it after a change of schema")
 	flags.StringVar(&b.wigwag, "wigwag", "", "measure this `binary` instead of building one")
+	flags.StringVar(&b.baseline, "baseline", "", "compare with this `binary` instead of building bench/baseline")
 	flags.IntVar(&b.shrink, "shrink", 1, "divide sizes and times by `N`; targets are judged only at 1")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
 	chosen := strings.Split(strings.ToLower(strings.ReplaceAll(*only, " ", "")), ",")
-	for _, name := range append(chosen, flags.Args()...) {
-		if !slices.Contains(names, name) || flags.NArg() > 0 {
-			return fmt.Errorf("give -rows some of %s, and no other argument", strings.Join(names, ","))
-		}
+	isUnknown := func(name string) bool { return !slices.Contains(names, name) }
+	if flags.NArg() > 0 || slices.ContainsFunc(chosen, isUnknown) {
+		return fmt.Errorf("give -rows some of %s, and no other argument", strings.Join(names, ","))
 	}
 	if b.shrink < 1 {
 		return fmt.Errorf("-shrink is %d; give 1 or more", b.shrink)
@@ -81,7 +82,10 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	}
 	defer os.RemoveAll(b.scratch)
 	b.seeds = cmp.Or(b.seeds, b.scratch)
-	if err := b.build(ctx); err != nil {
+	if b.wigwag, err = b.build(ctx, "cmd/wigwag", b.wigwag); err != nil {
+		return err
+	}
+	if b.baseline, err = b.build(ctx, "bench/baseline", b.baseline); err != nil {
 		return err
 	}
 	b.printHead()
@@ -95,5 +99,5 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	return nil
 }
 
-// shrunk is a size or count, as far as -shrink leaves it.
+// shrunk divides a size or count by -shrink, but never below least.
 func (b *bench) shrunk(full, least int) int { return max(full/b.shrink, least) }

@@ -77,18 +77,21 @@ func fillMirror(ctx context.Context, dir string, size int) (seed mirrorSeed, err
 		}
 		seed.Messages += len(lines)
 		began := time.Now()
-		if in, err := m.Ingest(ctx, lines, 0); err != nil {
+		in, err := m.Ingest(ctx, lines, 0)
+		if err != nil {
 			return seed, err
-		} else if in.SetAside > 0 {
+		}
+		if in.SetAside > 0 {
 			return seed, fmt.Errorf("%d envelopes were set aside", in.SetAside)
 		}
 		seed.Ingest += time.Since(began)
 	}
 	info, err := os.Stat(l.MirrorPath())
-	if err == nil {
-		seed.Bytes = info.Size()
+	if err != nil {
+		return seed, err
 	}
-	return seed, err
+	seed.Bytes = info.Size()
+	return seed, nil
 }
 
 func person(n uint64) string { return fmt.Sprintf("%08x-0000-4000-8000-000000000000", n) }

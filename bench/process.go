@@ -13,19 +13,18 @@ import (
 
 const module = "github.com/wigwag-mcp/wigwag/"
 
-// build compiles both programs alike, as `go install` would.
-func (b *bench) build(ctx context.Context) (err error) {
-	args := []string{"build", "-o", b.scratch, module + "bench/baseline"}
-	b.baseline = filepath.Join(b.scratch, "baseline")
-	if b.wigwag == "" {
-		args, b.wigwag = append(args, module+"cmd/wigwag"), filepath.Join(b.scratch, "wigwag")
+// build compiles a main package of this module as `go install` would, unless a flag has given its binary.
+func (b *bench) build(ctx context.Context, pkg, given string) (program string, err error) {
+	if given != "" {
+		return given, nil
 	}
-	build := exec.CommandContext(ctx, "go", args...)
+	program = filepath.Join(b.scratch, filepath.Base(pkg))
+	build := exec.CommandContext(ctx, "go", "build", "-o", program, module+pkg)
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("build: %w\n%s", err, out)
+		return "", fmt.Errorf("build %s: %w\n%s", pkg, err, out)
 	}
-	return nil
+	return program, nil
 }
 
 // A process is a program under test, which sees none of the user's settings.
@@ -66,7 +65,10 @@ func (p process) cpu() (used time.Duration, err error) {
 	if err != nil {
 		return 0, err
 	}
-	for _, field := range strings.Fields(stat[strings.LastIndex(stat, ")"):])[12:14] {
+	// The program's name ends with ")", and may hold spaces. See proc_pid_stat(5).
+	afterName := strings.Fields(stat[strings.LastIndex(stat, ")"):])
+	userAndKernel := afterName[12:14]
+	for _, field := range userAndKernel {
 		ticks, err := strconv.Atoi(field)
 		if err != nil {
 			return 0, err

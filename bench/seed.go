@@ -9,14 +9,16 @@ import (
 	"path/filepath"
 )
 
-// seeded returns a folder of the seeds, and what fill said of it. It calls
-// fill only if no earlier run has finished the folder.
+// seeded returns the folder of a database with so many messages, and the facts that
+// fill returned about it. Filling is slow, so the facts are saved last, and a
+// folder that has them from an earlier run is used as it is.
 func seeded[T any](b *bench, name string, size int, fill func(dir string) (T, error)) (dir string, facts T, err error) {
 	dir = filepath.Join(b.seeds, fmt.Sprint("wigwag-", name, "-", size))
-	note := filepath.Join(dir, "seed.json")
-	text, err := os.ReadFile(note)
+	factsFile := filepath.Join(dir, "seed.json")
+	text, err := os.ReadFile(factsFile)
 	if err == nil {
-		err = json.Unmarshal(text, &facts)
+		err := json.Unmarshal(text, &facts)
+		return dir, facts, err
 	}
 	if !errors.Is(err, fs.ErrNotExist) {
 		return dir, facts, err
@@ -30,5 +32,5 @@ func seeded[T any](b *bench, name string, size int, fill func(dir string) (T, er
 	if text, err = json.Marshal(facts); err != nil {
 		return dir, facts, err
 	}
-	return dir, facts, os.WriteFile(note, text, 0o600)
+	return dir, facts, os.WriteFile(factsFile, text, 0o600)
 }

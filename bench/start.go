@@ -7,7 +7,11 @@ import (
 	"time"
 )
 
-const maxStartMiB = 25
+// The targets for `wigwag mcp`, which hosts start often.
+const (
+	maxStartTime = 25 * time.Millisecond
+	maxStartMiB  = 25
+)
 
 func (b *bench) signalTools(ctx context.Context, stateDir string) process {
 	return b.command(ctx, b.wigwag, "mcp", "--toolsets", "all", "--state-dir", stateDir)
@@ -25,7 +29,14 @@ func (b *bench) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.print(atMost(2.5, "`wigwag mcp`, start to `tools/list`", took, "an empty server", empty))
+	b.print(line{
+		work:     "`wigwag mcp`, start to `tools/list`",
+		figure:   millis(took),
+		baseline: millis(empty) + ", an empty server",
+		ratio:    fmt.Sprintf("%.2f times", took.Seconds()/empty.Seconds()),
+		target:   fmt.Sprintf("at most %d ms", maxStartTime.Milliseconds()),
+		met:      took <= maxStartTime,
+	})
 	b.print(line{work: "Its memory", figure: mebibytes(median(peaks)), baseline: mebibytes(median(emptyPeaks)),
 		target: fmt.Sprintf("at most %d MiB", maxStartMiB), met: median(peaks) <= maxStartMiB})
 	return nil

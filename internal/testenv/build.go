@@ -95,7 +95,7 @@ func copyFromBuildCache(folder, target string) error {
 // notices which folders a test reads, and so does not reuse the result of a
 // test whose program has changed.
 func dependOnSources(root string) error {
-	for _, folder := range []string{"cmd", "examples", "internal", "plugin"} {
+	for _, folder := range []string{"bench", "cmd", "examples", "internal", "plugin"} {
 		err := filepath.WalkDir(filepath.Join(root, folder), func(_ string, _ fs.DirEntry, err error) error { return err })
 		if err != nil {
 			return err

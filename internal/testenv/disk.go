@@ -25,6 +25,7 @@ type Disk struct {
 // a tmpfs of so many MiB. programs are those that it will [Build].
 func OnSmallDisk(t *testing.T, mebibytes int, programs []string, test func(Disk)) {
 	t.Helper()
+	Slow(t)
 	if dir := os.Getenv(buildsVariable); dir != "" {
 		builds.dir = dir
 		test(mountDisk(t, mebibytes))
@@ -41,8 +42,12 @@ func OnSmallDisk(t *testing.T, mebibytes int, programs []string, test func(Disk)
 	}
 	again := unshared(os.Args[0], "-test.v", "-test.timeout=5m", "-test.run=^"+t.Name()+"$")
 	again.Env = append(slices.Clip(startEnv), buildsVariable+"="+builds.dir)
-	if out, err := again.CombinedOutput(); err != nil || !strings.Contains(string(out), "--- PASS: "+t.Name()) {
+	out, err := again.CombinedOutput()
+	if err != nil {
 		t.Fatalf("on the small disk: %v\n%s", err, out)
+	}
+	if !strings.Contains(string(out), "--- PASS: "+t.Name()) {
+		t.Fatalf("the test did not run on the small disk:\n%s", out)
 	}
 }
 

@@ -26,8 +26,8 @@ type askGuard struct {
 }
 
 // newAskGuard does its first reading in the background, so that the server starts at once.
-func newAskGuard(kit *tools.Kit) *askGuard {
-	g := &askGuard{owner: kit.Account.Owner, homes: possibleHomes(kit.Home.Dir)}
+func newAskGuard(provider *tools.Provider) *askGuard {
+	g := &askGuard{owner: provider.Account.Owner, homes: possibleHomes(provider.Home.Dir)}
 	g.atStart = sync.OnceValue(g.installs)
 	go g.atStart()
 	return g
@@ -61,7 +61,7 @@ func (g *askGuard) installs() map[string]install.Rules {
 	return found
 }
 
-// check implements [tools.Kit.GuardAsk]. It looks anew, since a host may take up new rules while it runs.
+// check implements [tools.Provider.GuardAsk]. It looks anew, since a host may take up new rules while it runs.
 func (g *askGuard) check(l label.Label) (ownerOnly bool, err error) {
 	installs := g.installs()
 	if len(installs) == 0 {

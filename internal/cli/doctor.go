@@ -57,11 +57,11 @@ func (c *call) examinedHub() doctor.Hub {
 
 // checkToolSettings says why `wigwag mcp` would refuse the choice of tools or chats.
 func (c *call) checkToolSettings() error {
-	kit, err := c.toolKit()
+	provider, err := c.toolProvider()
 	if err != nil {
 		return err
 	}
-	return kit.Account.Filters.Check()
+	return provider.Account.Filters.Check()
 }
 
 func describeSettings(list []doctor.Setting) string {

@@ -88,7 +88,7 @@ func installHost(ctx context.Context, c *call, req install.Request) (err error) 
 func signalSetup() install.Setup {
 	// A host's rule allows a tool whatever its arguments, and `recipient` sends an ask to anybody.
 	setup := install.Setup{Serve: []string{"mcp", "--ask-owner-only"}}
-	for _, t := range new(tools.Kit).All() {
+	for _, t := range new(tools.Provider).All() {
 		switch {
 		case t.Class == tools.Read:
 			setup.Reads = append(setup.Reads, t.Name)

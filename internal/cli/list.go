@@ -29,12 +29,12 @@ func listCommand() *cobra.Command {
 		Short: "Print the Signal tools that are on, as JSON",
 		Args:  cobra.NoArgs,
 		RunE: run(func(_ context.Context, c *call) error {
-			kit, err := c.toolKit()
+			provider, err := c.toolProvider()
 			if err != nil {
 				return err
 			}
 			listed := []listedTool{}
-			for _, t := range kit.Offered() {
+			for _, t := range provider.Offered() {
 				listed = append(listed, listedTool{
 					t.Name, t.Title, t.Intent, t.Description, t.Toolset, t.Class, t.Definition().Annotations, t.InputSchema(), t.OutputSchema(),
 				})
@@ -43,6 +43,6 @@ func listCommand() *cobra.Command {
 		}),
 	}
 	settings.AddFlags(cmd.Flags(), selectionSpecs...)
-	settings.AddFlags(cmd.Flags(), kitSpecs...)
+	settings.AddFlags(cmd.Flags(), toolSpecs...)
 	return cmd
 }

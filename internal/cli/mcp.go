@@ -23,33 +23,33 @@ func mcpCommand() *cobra.Command {
 		Short: "Give an agent the Signal tools, over MCP on stdin and stdout",
 		Args:  cobra.NoArgs,
 		RunE: run(func(ctx context.Context, c *call) error {
-			kit, err := c.toolKit()
+			provider, err := c.toolProvider()
 			if err != nil {
 				return err
 			}
-			kit.AskOwnerOnly, _ = c.cmd.Flags().GetBool("ask-owner-only")
-			kit.GuardAsk = newAskGuard(kit).check
-			standIn, err := c.lendReceiver(kit)
+			provider.AskOwnerOnly, _ = c.cmd.Flags().GetBool("ask-owner-only")
+			provider.GuardAsk = newAskGuard(provider).check
+			standIn, err := c.lendReceiver(provider)
 			if err != nil {
 				return err
 			}
 			defer standIn.stop()
-			if kit.Home.Daemon != nil {
+			if provider.Home.Daemon != nil {
 				defer time.AfterFunc(receiveAfter, func() {
-					if kit.NeedsReplies(standIn.label) {
-						kit.Receive(ctx, standIn.label)
+					if provider.NeedsReplies(standIn.label) {
+						provider.Receive(ctx, standIn.label)
 					}
 				}).Stop()
 			}
 			stdio := &mcp.IOTransport{Reader: os.Stdin, Writer: leftOpen{c.cmd.OutOrStdout()}}
-			if err := kit.Server(version(), c.toolLog()).Run(ctx, stdio); ctx.Err() == nil {
+			if err := provider.Server(version(), c.toolLog()).Run(ctx, stdio); ctx.Err() == nil {
 				return err
 			}
 			return nil
 		}),
 	}
 	settings.AddFlags(cmd.Flags(), selectionSpecs...)
-	settings.AddFlags(cmd.Flags(), kitSpecs...)
+	settings.AddFlags(cmd.Flags(), toolSpecs...)
 	cmd.Flags().Bool("ask-owner-only", false, "refuse an ask tool's recipient, for a host that runs those tools unasked; always on after an install")
 	cmd.Flags().Bool("stdio", true, "accepted; there is no other transport")
 	return cmd

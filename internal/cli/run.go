@@ -24,14 +24,14 @@ func runCommand() *cobra.Command {
 	return cmd
 }
 
-func runTool(ctx context.Context, c *call, kit *tools.Kit) (any, error) {
+func runTool(ctx context.Context, c *call, provider *tools.Provider) (any, error) {
 	pin, _ := c.cmd.Flags().GetString("pin")
 	pin = strings.ToLower(strings.TrimSpace(pin))
 	pinned := c.cmd.Flags().Changed("pin")
 	if pinned && !pinPattern.MatchString(pin) {
 		return nil, usageError{errors.New("--pin takes the 64 hex digits that `wigwag target` gave")}
 	}
-	t, err := tools.Find(kit.Offered(), c.args[0])
+	t, err := tools.Find(provider.Offered(), c.args[0])
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func runTool(ctx context.Context, c *call, kit *tools.Kit) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	standIn, err := c.lendReceiver(kit)
+	standIn, err := c.lendReceiver(provider)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func runTool(ctx context.Context, c *call, kit *tools.Kit) (any, error) {
 	var result json.RawMessage
 	var failed *fault.Error
 	if pinned {
-		result, failed = kit.CallPinned(ctx, c.toolLog(), t, args, pin)
+		result, failed = provider.CallPinned(ctx, c.toolLog(), t, args, pin)
 	} else {
 		result, failed = t.Call(ctx, c.toolLog(), args)
 	}

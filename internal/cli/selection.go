@@ -13,8 +13,8 @@ import (
 var (
 	// selectionSpecs are the settings that [call.toolSelection] reads.
 	selectionSpecs = []settings.Spec{settings.Toolsets.Spec, settings.Tools.Spec, settings.ExcludeTools.Spec, settings.ReadOnly.Spec}
-	// kitSpecs are the settings of every command that runs or describes a tool.
-	kitSpecs = []settings.Spec{
+	// toolSpecs are the settings of every command that runs or describes a tool.
+	toolSpecs = []settings.Spec{
 		settings.SignalStateDir.Spec, settings.ExcludeChats.Spec, settings.OnlyChats.Spec, settings.SendChats.Spec, settings.KeepExpired.Spec,
 		settings.DownloadDir.Spec, settings.SendDirs.Spec, settings.Unattended.Spec, settings.GrantsDir.Spec,
 		settings.Confirm.Spec,
@@ -35,11 +35,11 @@ func (c *call) toolSelection() (tools.Selection, error) {
 	return selection, c.checkSettings()
 }
 
-// toolKit is the Signal tools under this run's settings. It opens nothing.
-func (c *call) toolKit() (_ *tools.Kit, err error) {
+// toolProvider is the Signal tools under this run's settings. It opens nothing.
+func (c *call) toolProvider() (_ *tools.Provider, err error) {
 	confirm := settings.Confirm.Get(c.values)
-	kit := &tools.Kit{Account: c.accountOptions(), Elicit: confirm == "elicitation", ConfirmOwner: confirm == "owner"}
-	kit.Account.Places = c.filePlaces()
+	provider := &tools.Provider{Account: c.accountOptions(), Elicit: confirm == "elicitation", ConfirmOwner: confirm == "owner"}
+	provider.Account.Places = c.filePlaces()
 	settings.Unattended.Get(c.values) // only to refuse it
 
 	// An empty list limits nothing, which is not what `--only-chats "$UNSET"` meant.
@@ -48,22 +48,22 @@ func (c *call) toolKit() (_ *tools.Kit, err error) {
 			return nil, usageError{fmt.Errorf("%s lists nothing; name what to allow, or leave it unset", source)}
 		}
 	}
-	if kit.Selection, err = c.toolSelection(); err != nil {
+	if provider.Selection, err = c.toolSelection(); err != nil {
 		return nil, err
 	}
 	inboxPath := settings.InboxPath.Get(c.values)
-	kit.InboxPath = func(l label.Label) string { return inbox.PathFor(kit.Home, l, inboxPath) }
-	kit.Home, err = c.signalHome()
-	return kit, err
+	provider.InboxPath = func(l label.Label) string { return inbox.PathFor(provider.Home, l, inboxPath) }
+	provider.Home, err = c.signalHome()
+	return provider, err
 }
 
-// lendReceiver lets kit's tools receive from an existing daemon. Stop the result when they are done.
-func (c *call) lendReceiver(kit *tools.Kit) (*standIn, error) {
+// lendReceiver lets provider's tools receive from an existing daemon. Stop the result when they are done.
+func (c *call) lendReceiver(provider *tools.Provider) (*standIn, error) {
 	s, err := c.standIn()
 	if err != nil {
 		return nil, err
 	}
-	kit.Receive = func(ctx context.Context, l label.Label) {
+	provider.Receive = func(ctx context.Context, l label.Label) {
 		if err := s.receive(ctx, l); err != nil && ctx.Err() == nil {
 			c.toolLog().Error("not receiving", "error", err)
 		}

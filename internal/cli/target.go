@@ -18,10 +18,10 @@ func targetCommand() *cobra.Command {
 	return cmd
 }
 
-func describeCall(ctx context.Context, c *call, kit *tools.Kit) (any, error) {
+func describeCall(ctx context.Context, c *call, provider *tools.Provider) (any, error) {
 	hostLanguage, _ := c.cmd.Flags().GetString("harness-language")
 	language := tools.ParseLanguage(cmp.Or(settings.Language.Get(c.values), hostLanguage))
-	t, err := tools.Find(kit.All(), c.args[0])
+	t, err := tools.Find(provider.All(), c.args[0])
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +29,7 @@ func describeCall(ctx context.Context, c *call, kit *tools.Kit) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	target, err := kit.Target(ctx, t, args, language)
+	target, err := provider.Target(ctx, t, args, language)
 	if refusal, ok := fault.As(err); ok {
 		return map[string]any{"refused": refusal}, nil
 	}

@@ -21,16 +21,16 @@ import (
 const maxToolArguments = 1 << 20
 
 // toolCommand is a command about one call of a Signal tool. It prints one line of JSON, even if it fails.
-func toolCommand(use, short string, fn func(context.Context, *call, *tools.Kit) (any, error)) *cobra.Command {
+func toolCommand(use, short string, fn func(context.Context, *call, *tools.Provider) (any, error)) *cobra.Command {
 	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(1), RunE: run(func(ctx context.Context, c *call) error {
-		kit, err := c.toolKit()
+		provider, err := c.toolProvider()
 		if err != nil {
 			return err
 		}
-		if kit.Dir, err = c.workingDir(); err != nil {
+		if provider.Dir, err = c.workingDir(); err != nil {
 			return err
 		}
-		answer, err := fn(ctx, c, kit)
+		answer, err := fn(ctx, c, provider)
 		if _, misused := errors.AsType[usageError](err); misused {
 			return err
 		} else if err == nil {
@@ -42,7 +42,7 @@ func toolCommand(use, short string, fn func(context.Context, *call, *tools.Kit) 
 		}
 		return errors.Join(err, c.printLine(tool.Failure{Error: shown}))
 	})}
-	settings.AddFlags(cmd.Flags(), kitSpecs...)
+	settings.AddFlags(cmd.Flags(), toolSpecs...)
 	cmd.Flags().String("cwd", "", "the agent's working `DIR` (required)")
 	return cmd
 }

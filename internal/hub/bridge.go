@@ -81,7 +81,7 @@ func (o *Owner) OpenBridge(ctx context.Context, holder string) (*Bridge, error) 
 // change edits the bridge's row, unless another holder has it. Losing the write costs only a repeat.
 func (b *Bridge) change(ctx context.Context, edit func(*store.Bridge)) error {
 	h := b.hub
-	return h.store.Note(ctx, b.id, func(tx *store.Tx) error {
+	return h.store.UpdateUnsynced(ctx, b.id, func(tx *store.Tx) error {
 		row, err := tx.Bridge(ctx, b.id)
 		if errors.Is(err, store.ErrNotFound) {
 			row = tx.NewBridge()

@@ -78,7 +78,7 @@ func (h *Hub) isDue(d store.Delivery) bool {
 
 // claim returns no attempt if another replica was quicker, or the delivery was dropped.
 func (h *Hub) claim(ctx context.Context, c courier, queued store.Delivery) (d store.Delivery, try attempt, err error) {
-	err = h.store.Note(ctx, queued.OwnerID, func(tx *store.Tx) (err error) {
+	err = h.store.UpdateUnsynced(ctx, queued.OwnerID, func(tx *store.Tx) (err error) {
 		d, err = tx.Delivery(ctx, queued.Route)
 		if err != nil {
 			return unlessMissing(err)

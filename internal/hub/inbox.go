@@ -86,7 +86,7 @@ func (a *Agent) markShown(ctx context.Context, messages []store.Seen) error {
 	if !slices.ContainsFunc(messages, func(m store.Seen) bool { return m.Unshown }) {
 		return nil
 	}
-	return a.hub.store.Note(ctx, a.self.OwnerID, func(tx *store.Tx) error {
+	return a.hub.store.UpdateUnsynced(ctx, a.self.OwnerID, func(tx *store.Tx) error {
 		for _, m := range messages {
 			if m.Unshown {
 				if err := tx.MarkShown(ctx, a.ID(), m.Seq); err != nil {

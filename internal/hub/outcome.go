@@ -54,7 +54,7 @@ func (a *Agent) awaitRequest(ctx context.Context, id string, wait time.Duration)
 }
 
 func (a *Agent) setAwaited(ctx context.Context, requestID string, awaited bool) error {
-	return a.hub.store.Note(ctx, a.self.OwnerID, func(tx *store.Tx) error {
+	return a.hub.store.UpdateUnsynced(ctx, a.self.OwnerID, func(tx *store.Tx) error {
 		return tx.SetAwaited(ctx, a.ID(), requestID, awaited)
 	})
 }

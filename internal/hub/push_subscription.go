@@ -101,7 +101,7 @@ func (o *Owner) TestPush(ctx context.Context) (PushResult, error) {
 	}
 	p.Notification, p.Lifetime = Notification{Title: hubName, Body: "Notifications work.", Tag: "test"}, time.Minute
 	result := h.push(ctx, p)
-	return result, h.store.Note(ctx, o.id, func(tx *store.Tx) error { return recordPush(ctx, tx, p, result) })
+	return result, h.store.UpdateUnsynced(ctx, o.id, func(tx *store.Tx) error { return recordPush(ctx, tx, p, result) })
 }
 
 // pushTo addresses a notification that is still to be written.

@@ -62,7 +62,7 @@ func (h *Hub) saveReceiptsSoon(ctx context.Context) {
 
 func (h *Hub) saveReceipts(ctx context.Context) {
 	for ownerID, seqs := range h.receipts.take() {
-		// Not a Note: a stream that had passed events lost in a power cut would skip those that take their numbers.
+		// Not unsynced: a stream that had passed events lost in a power cut would skip those that take their numbers.
 		err := h.store.Update(ctx, ownerID, func(tx *store.Tx) error {
 			for _, seq := range slices.Sorted(maps.Keys(seqs)) {
 				if err := tx.AddReceipt(ctx, seq); err != nil {

@@ -235,7 +235,7 @@ func TestBookkeepingIsBoundedWithoutRetention(t *testing.T) {
 		bridge := must(h.Owner.OpenBridge(ctx, "test"))
 		say(t, ada, ada.ChatID, "for the phone")
 		owner := must(h.Store.Owners(ctx))[0]
-		hubtest.Check(t, h.Store.Note(ctx, owner.ID, func(tx *store.Tx) (err error) {
+		hubtest.Check(t, h.Store.UpdateUnsynced(ctx, owner.ID, func(tx *store.Tx) (err error) {
 			for i := 0; i < 600 && err == nil; i++ {
 				err = tx.AddProfileEvent(ctx)
 			}

@@ -62,7 +62,7 @@ func (h *Hub) saveSightingsRegularly(ctx context.Context) {
 
 func (h *Hub) saveSightings(ctx context.Context) {
 	for ownerID, seen := range h.sightings.takeByOwner() {
-		err := h.store.Note(ctx, ownerID, func(tx *store.Tx) (err error) {
+		err := h.store.UpdateUnsynced(ctx, ownerID, func(tx *store.Tx) (err error) {
 			for who, at := range seen {
 				if who.agentID != "" {
 					err = tx.TouchAgent(ctx, who.agentID, at)

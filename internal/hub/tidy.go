@@ -58,7 +58,7 @@ func (h *Hub) prune(ctx context.Context, owner store.Owner) error {
 		},
 	} {
 		for rows := pruneBatch; rows == pruneBatch; {
-			err := h.store.Note(ctx, owner.ID, func(tx *store.Tx) (err error) {
+			err := h.store.UpdateUnsynced(ctx, owner.ID, func(tx *store.Tx) (err error) {
 				rows, err = step(tx)
 				return err
 			})

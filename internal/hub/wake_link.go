@@ -92,7 +92,7 @@ func dropWakeLink(ctx context.Context, tx *store.Tx, a *store.Agent) error {
 
 func (h *Hub) testWake(ctx context.Context, agent store.Agent) (WakeResult, error) {
 	result := h.wake(ctx, agent, newID("test"), true)
-	return result, h.store.Note(ctx, agent.OwnerID, func(tx *store.Tx) error { return recordWake(ctx, tx, agent, result) })
+	return result, h.store.UpdateUnsynced(ctx, agent.OwnerID, func(tx *store.Tx) error { return recordWake(ctx, tx, agent, result) })
 }
 
 func (h *Hub) wake(ctx context.Context, agent store.Agent, id string, test bool) WakeResult {

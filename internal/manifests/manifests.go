@@ -122,7 +122,7 @@ func hermes() []byte {
 	var yaml bytes.Buffer
 	fmt.Fprintf(&yaml, "name: %s\nversion: %q\ndescription: %q\nmanifest_version: 1\n", name, plugin.Version, description)
 	yaml.WriteString("provides_hooks:\n  - pre_tool_call\n  - post_tool_call\nprovides_tools:\n")
-	for _, t := range new(tools.Kit).All() {
+	for _, t := range new(tools.Provider).All() {
 		fmt.Fprintf(&yaml, "  - %s\n", t.Name)
 	}
 	const entry = "  %s:\n    type: %s\n    description: %q\n"

@@ -26,8 +26,8 @@ func toolReference() []byte {
 	page := bytes.NewBufferString(referenceHead)
 	page.WriteString("\n## Signal\n\n`wigwag mcp` serves these, and `wigwag list` prints their schemas. [The Signal tools](signal-tools.md) has their rules. " +
 		"Each also takes `" + everySignalTool + "`, a label, where there are several.\n")
-	usual := new(tools.Kit).Offered()
-	for _, t := range new(tools.Kit).All() {
+	usual := new(tools.Provider).Offered()
+	for _, t := range new(tools.Provider).All() {
 		toolset := fmt.Sprintf("Toolset `%s`. ", t.Toolset)
 		if _, err := tools.Find(usual, t.Name); err != nil {
 			toolset = fmt.Sprintf("Toolset `%s`, off by default. ", t.Toolset)

@@ -54,16 +54,16 @@ type host struct {
 }
 
 func eachHost(t *testing.T, test func(*testing.T, *host)) {
-	for _, standIn := range []struct{ name, interpreter, script string }{
+	for _, fakeHost := range []struct{ name, interpreter, script string }{
 		{"opencode1", "node", "opencode.mjs"}, {"opencode2", "node", "opencode.mjs"}, {"hermes", "python3", "hermes.py"},
 	} {
-		t.Run(standIn.name, func(t *testing.T) {
+		t.Run(fakeHost.name, func(t *testing.T) {
 			root := t.TempDir()
 			check(t, os.CopyFS(root, plugin.Files))
-			path, err := filepath.Abs(filepath.Join("testdata", standIn.script))
+			path, err := filepath.Abs(filepath.Join("testdata", fakeHost.script))
 			check(t, err)
-			h := &host{World: fake.New(t), t: t, name: standIn.name, project: t.TempDir(), home: t.TempDir(), config: object{"permission": "allow"}}
-			h.command = []string{testenv.Program(t, standIn.interpreter), path, root, standIn.name}
+			h := &host{World: fake.New(t), t: t, name: fakeHost.name, project: t.TempDir(), home: t.TempDir(), config: object{"permission": "allow"}}
+			h.command = []string{testenv.Program(t, fakeHost.interpreter), path, root, fakeHost.name}
 			h.env = []string{
 				"HOME=" + h.home, "WIGWAG_STATE_DIR=" + h.StateDir,
 				"PATH=" + filepath.Dir(testenv.Build(t, "cmd/wigwag")) + ":" + os.Getenv("PATH"),
@@ -88,8 +88,8 @@ func (h *host) play(options object, calls ...call) (r report, failure string) {
 	return r, ""
 }
 
-// standInBinary returns a program that is wigwag, except that it does this in place of one command.
-func (h *host) standInBinary(command, instead string) string {
+// patchedBinary returns a program that is wigwag, except that it does this in place of one command.
+func (h *host) patchedBinary(command, instead string) string {
 	path := filepath.Join(h.t.TempDir(), "other wigwag")
 	script := "#!/bin/sh\n[ \"$1\" != " + command + " ] || " + instead + "\nexec wigwag \"$@\"\n"
 	check(h.t, os.WriteFile(path, []byte(script), 0o700))
@@ -241,7 +241,7 @@ func TestShimsRefuseBadSettings(t *testing.T) {
 func TestShimsWhenWigwagDies(t *testing.T) {
 	eachHost(t, func(t *testing.T, h *host) {
 		for command, want := range map[string]string{"target": "internal_error", "run": "uncertain"} {
-			r, failure := h.play(object{"binary": h.standInBinary(command, "kill -9 $$")},
+			r, failure := h.play(object{"binary": h.patchedBinary(command, "kill -9 $$")},
 				call{"signal_message_send", object{"chat": fake.Alice.UUID, "text": "hello"}, "yes", ""})
 			if failure != "" || !strings.Contains(r.Outcomes[0].Output, want) {
 				t.Errorf("dying in %s gave %v, want %s\n%s", command, r.Outcomes, want, failure)

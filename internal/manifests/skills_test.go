@@ -60,7 +60,7 @@ func TestSkillsAgreeWithTheTools(t *testing.T) {
 		string(fault.Uncertain), string(fault.Pending), string(fault.Declined), string(fault.Forbidden),
 		string(request.Approved), string(request.Expired), "wigwag trust", "wigwag captcha",
 	}
-	for _, declared := range new(tools.Kit).All() {
+	for _, declared := range new(tools.Provider).All() {
 		name := "wigwag-" + declared.Toolset
 		toolsOf[name], anywhere = append(toolsOf[name], declared.Tool), append(anywhere, declared.Name)
 	}

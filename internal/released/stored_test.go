@@ -131,10 +131,10 @@ func TestAStoredSignalAccountOpensWhole(t *testing.T) {
 func replaySignal(t *testing.T, r release, probes []probe) (answers []any) {
 	world := fake.New(t)
 	r.unpack(t, signalFile, world.StateDir)
-	kit := tools.Kit{Home: label.Home{Dir: world.StateDir}, Selection: tools.Selection{Toolsets: []string{"all"}}, Dir: t.TempDir()}
-	kit.Account.Now = func() time.Time { return probes[0].At }
-	kit.Account.Places.DownloadDir = t.TempDir()
-	l := must(kit.Home.Find(""))
+	provider := tools.Provider{Home: label.Home{Dir: world.StateDir}, Selection: tools.Selection{Toolsets: []string{"all"}}, Dir: t.TempDir()}
+	provider.Account.Now = func() time.Time { return probes[0].At }
+	provider.Account.Places.DownloadDir = t.TempDir()
+	l := must(provider.Home.Find(""))
 	keepsEveryRow(t, l.MirrorPath(), func() {
 		cmd := hubtest.NewInstall(t, "").Command("run", "signal_contact_read", "--cwd=.", "--state-dir", world.StateDir)
 		cmd.Stdin, cmd.Stderr = strings.NewReader(`{"method":"list"}`), t.Output()
@@ -147,7 +147,7 @@ func replaySignal(t *testing.T, r release, probes []probe) (answers []any) {
 		if p.Call == "signal_check_replies" && p.With["session_id"] == nil {
 			p.With["session_id"] = "build"
 		}
-		answer, failure := must(tools.Find(kit.All(), p.Call)).Call(t.Context(), logTo(t), jsonLines([]object{p.With}))
+		answer, failure := must(tools.Find(provider.All(), p.Call)).Call(t.Context(), logTo(t), jsonLines([]object{p.With}))
 		if failure != nil {
 			answer = jsonLines([]object{{"error": failure}})
 		}

@@ -11,7 +11,7 @@ import (
 // A tool whose types need another keyword fails here, until schemaJSON writes it.
 func TestListedSchemasAreTheLibrarys(t *testing.T) {
 	all := hubtools.All()
-	for _, declared := range new(signaltools.Kit).All() {
+	for _, declared := range new(signaltools.Provider).All() {
 		all = append(all, declared.Tool)
 	}
 	for _, declared := range all {

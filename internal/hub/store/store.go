@@ -106,12 +106,12 @@ func (s *Store) Update(ctx context.Context, ownerID string, fn func(*Tx) error) 
 	return s.update(ctx, sqlite.Durable, ownerID, fn)
 }
 
-// Note is [Store.Update] without the wait for the disk, for facts whose loss
+// UpdateUnsynced is [Store.Update] without the wait for the disk, for facts whose loss
 // in a power cut costs at most a repeat.
 //
 // If fn adds an event, it is undone and runs again as an Update: a cursor that
 // had passed a lost event would skip the one that takes its number.
-func (s *Store) Note(ctx context.Context, ownerID string, fn func(*Tx) error) error {
+func (s *Store) UpdateUnsynced(ctx context.Context, ownerID string, fn func(*Tx) error) error {
 	err := s.update(ctx, sqlite.Relaxed, ownerID, func(tx *Tx) error {
 		before := tx.seq
 		if err := fn(tx); err != nil || tx.seq == before {

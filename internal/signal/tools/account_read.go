@@ -42,24 +42,24 @@ type gap struct {
 	To   *string `json:"to" jsonschema:"nullable"`
 }
 
-func (k *Kit) accountRead() *Tool {
+func (p *Provider) accountRead() *Tool {
 	return declare(spec{
 		name: "signal_account_read", toolset: accountSet, class: Read,
 		title: phrase{"Check Signal accounts", "Signal アカウントを確認"},
 		description: "List the user's Signal accounts: whether each is linked and receiving, and what to do if not. " +
 			"Use it when another Signal tool fails or messages seem to be missing.",
-	}, k.listAccounts)
+	}, p.listAccounts)
 }
 
-func (k *Kit) listAccounts(ctx context.Context, t *Tool, args accountsArgs) (accountsResult, error) {
-	if err := k.Account.Filters.Check(); err != nil {
+func (p *Provider) listAccounts(ctx context.Context, t *Tool, args accountsArgs) (accountsResult, error) {
+	if err := p.Account.Filters.Check(); err != nil {
 		return accountsResult{}, err
 	}
 	pager, err := paged{Cursor: args.Cursor}.pager(listLimit, "accounts", args.labelName())
 	if err != nil {
 		return accountsResult{}, err
 	}
-	labels, err := k.labelsFor(t, args.labelName())
+	labels, err := p.labelsFor(t, args.labelName())
 	if err != nil {
 		return accountsResult{}, err
 	}
@@ -80,13 +80,13 @@ func (k *Kit) listAccounts(ctx context.Context, t *Tool, args accountsArgs) (acc
 }
 
 // labelsFor is the named label or, given none, all that t is on for.
-func (k *Kit) labelsFor(t *Tool, name string) ([]label.Label, error) {
+func (p *Provider) labelsFor(t *Tool, name string) ([]label.Label, error) {
 	if name != "" {
-		l, err := k.labelFor(t, name)
+		l, err := p.labelFor(t, name)
 		return []label.Label{l}, err
 	}
-	labels, err := k.Home.List()
-	return slices.DeleteFunc(labels, func(l label.Label) bool { return !k.Selection.allows(t, l) }), err
+	labels, err := p.Home.List()
+	return slices.DeleteFunc(labels, func(l label.Label) bool { return !p.Selection.allows(t, l) }), err
 }
 
 // statusOf shows a label that cannot be read as failed, so that it hides no other.

@@ -48,15 +48,15 @@ func senderOf(l label.Label) string {
 }
 
 // declareAsk declares a tool of the toolset asks, which works on one label while its replies are received.
-func declareAsk[Args accountArgs, Result any](k *Kit, s spec, run func(context.Context, *account.Account, Args) (Result, error)) *Tool {
+func declareAsk[Args accountArgs, Result any](p *Provider, s spec, run func(context.Context, *account.Account, Args) (Result, error)) *Tool {
 	s.toolset = asksSet
 	return declare(s, func(ctx context.Context, t *Tool, args Args) (none Result, _ error) {
-		l, err := k.labelFor(t, args.labelName())
+		l, err := p.labelFor(t, args.labelName())
 		if err != nil {
 			return none, err
 		}
-		k.receive(ctx, l)
-		a, err := account.OpenForAsking(ctx, l, k.Account)
+		p.receive(ctx, l)
+		a, err := account.OpenForAsking(ctx, l, p.Account)
 		if err != nil {
 			return none, err
 		}
@@ -65,9 +65,9 @@ func declareAsk[Args accountArgs, Result any](k *Kit, s spec, run func(context.C
 	})
 }
 
-func (k *Kit) receive(ctx context.Context, l label.Label) {
-	if k.Receive != nil {
-		k.Receive(ctx, l)
+func (p *Provider) receive(ctx context.Context, l label.Label) {
+	if p.Receive != nil {
+		p.Receive(ctx, l)
 	}
 }
 
@@ -93,15 +93,15 @@ func tidy(text string) string { return strings.TrimSpace(strings.ReplaceAll(text
 var errOnlyOwner = fault.New(fault.Forbidden, "On this account only the owner can be written to, since signal_message_send is off. Leave recipient out.")
 
 // address completes a draft, if it may be sent. Under confirm=owner that can take the owner's approval.
-func (k *Kit) address(ctx context.Context, a *account.Account, args addressed, draft *ask.Draft) (err error) {
+func (p *Provider) address(ctx context.Context, a *account.Account, args addressed, draft *ask.Draft) (err error) {
 	if draft.Session = strings.TrimSpace(args.Session); draft.Session == "" {
-		if draft.Session, err = k.ownSession(ctx); err != nil {
+		if draft.Session, err = p.ownSession(ctx); err != nil {
 			return err
 		}
 	}
-	ownerOnly := k.AskOwnerOnly
-	if k.GuardAsk != nil {
-		guarded, err := k.GuardAsk(a.Label)
+	ownerOnly := p.AskOwnerOnly
+	if p.GuardAsk != nil {
+		guarded, err := p.GuardAsk(a.Label)
 		if err != nil {
 			return err
 		}
@@ -110,18 +110,18 @@ func (k *Kit) address(ctx context.Context, a *account.Account, args addressed, d
 	if draft.To, err = a.Person(ctx, args.Recipient); err != nil || draft.To.Owner {
 		return err
 	}
-	if a.Label.Daemon == nil && !k.Selection.allows(k.messageSend(), a.Label) {
+	if a.Label.Daemon == nil && !p.Selection.allows(p.messageSend(), a.Label) {
 		return errOnlyOwner
 	}
-	if ownerOnly && !k.ConfirmOwner {
+	if ownerOnly && !p.ConfirmOwner {
 		return fault.New(fault.Forbidden, "Here this tool reaches only the owner. Leave recipient out, or write to somebody else with signal_message_send, if that is on.")
 	}
-	if draft.To, err = a.Admit(ctx, draft.To); err != nil || !k.ConfirmOwner {
+	if draft.To, err = a.Admit(ctx, draft.To); err != nil || !p.ConfirmOwner {
 		return err
 	}
 	// The number goes first, as the UUID may be learnt between two calls.
 	facts := append([]string{a.Label.Name, cmp.Or(draft.To.Number, draft.To.Chat), draft.Session, string(draft.Kind), draft.Text, draft.Context}, draft.Options...)
 	pin := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", facts)))
-	draft.Spend, err = k.hold(ctx, a, pin, describeDraft(a, *draft))
+	draft.Spend, err = p.hold(ctx, a, pin, describeDraft(a, *draft))
 	return err
 }

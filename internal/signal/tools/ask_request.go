@@ -99,7 +99,7 @@ func showRequest(ctx context.Context, a *account.Account, r ask.Request) standin
 }
 
 // open sends a request, and waits for it as long as the arguments say.
-func (k *Kit) open(ctx context.Context, a *account.Account, args opening, draft ask.Draft) (sent delivered, now standing, _ error) {
+func (p *Provider) open(ctx context.Context, a *account.Account, args opening, draft ask.Draft) (sent delivered, now standing, _ error) {
 	wait, err := args.duration()
 	if err != nil {
 		return sent, now, err
@@ -114,10 +114,10 @@ func (k *Kit) open(ctx context.Context, a *account.Account, args opening, draft 
 		return sent, now, fault.Invalid("The options have %d bytes, and the limit is %d, so nothing was sent. Put the details in the question.", optionsBytes, maxOptionsBytes)
 	}
 	until := time.Now().Add(wait)
-	if err := k.address(ctx, a, args.addressed, &draft); err != nil {
+	if err := p.address(ctx, a, args.addressed, &draft); err != nil {
 		return sent, now, err
 	}
-	desk, err := k.sendingDesk(ctx, a.Desk())
+	desk, err := p.sendingDesk(ctx, a.Desk())
 	if err != nil {
 		return sent, now, err
 	}

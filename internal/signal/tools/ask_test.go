@@ -14,7 +14,7 @@ import (
 
 func TestTheUsualToolsCostAModelUnder10KB(t *testing.T) {
 	size := 0
-	for _, offered := range new(tools.Kit).Offered() {
+	for _, offered := range new(tools.Provider).Offered() {
 		size += len(offered.Name) + len(offered.Description) + page.Size(offered.InputSchema())
 	}
 	if t.Logf("%d bytes", size); size >= 10_000 {
@@ -65,7 +65,7 @@ func TestBadAsksSendNothing(t *testing.T) {
 }
 
 func TestEveryWriteToSomebodyElseIsHeld(t *testing.T) {
-	f := newFixture(t, func(k *tools.Kit) { k.ConfirmOwner, k.HoldWait = true, time.Millisecond })
+	f := newFixture(t, func(p *tools.Provider) { p.ConfirmOwner, p.HoldWait = true, time.Millisecond })
 	id := f.receive(fake.SentTo(fake.Alice).Text("helo"))
 	calls := [][2]string{
 		{"message_send", `{"chat":"$alice","text":"hi\u202e"}`},
@@ -92,7 +92,7 @@ func TestEveryWriteToSomebodyElseIsHeld(t *testing.T) {
 }
 
 func TestAsksCanBeKeptToTheOwner(t *testing.T) {
-	f := newFixture(t, func(k *tools.Kit) { k.AskOwnerOnly = true })
+	f := newFixture(t, func(p *tools.Provider) { p.AskOwnerOnly = true })
 	f.call("send_message", `{"recipient":"$alice","text":"hi"}`).fails(fault.Forbidden, "only the owner")
 	f.call("send_question", `{"recipient":"$alice","question":"hi"}`).fails(fault.Forbidden, "only the owner")
 	f.call("send_permission_request", `{"recipient":"$alice","action":"hi","context":"x"}`).fails(fault.Forbidden, "only the owner")
@@ -102,7 +102,7 @@ func TestAsksCanBeKeptToTheOwner(t *testing.T) {
 }
 
 func TestOptionsAreShownAsAListOfStrings(t *testing.T) {
-	for _, offered := range new(tools.Kit).Offered() {
+	for _, offered := range new(tools.Provider).Offered() {
 		for name, property := range offered.InputSchema().Properties {
 			if property.Type == "" || name == "options" && (property.Type != "array" || property.Items.Type != "string") {
 				t.Errorf("%s of %s has the type %q", name, offered.Name, property.Type)

@@ -26,8 +26,8 @@ const newLockAge = time.Minute
 
 // readingDesk returns desk as this caller's. A server takes over from those that the same host ran in
 // the same folder, and that had ended their work before it started: that is how a restart looks.
-func (k *Kit) readingDesk(ctx context.Context, desk *ask.Desk) (*ask.Desk, error) {
-	self, err := k.identify(ctx)
+func (p *Provider) readingDesk(ctx context.Context, desk *ask.Desk) (*ask.Desk, error) {
+	self, err := p.identify(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func (k *Kit) readingDesk(ctx context.Context, desk *ask.Desk) (*ask.Desk, error
 	}
 	caller := ask.Caller{ID: self.callerID, Session: self.session}
 	for _, id := range earlier {
-		if !isRunning(k.lockPath(id)) {
+		if !isRunning(p.lockPath(id)) {
 			caller.Predecessors = append(caller.Predecessors, id)
 		}
 	}
@@ -45,31 +45,31 @@ func (k *Kit) readingDesk(ctx context.Context, desk *ask.Desk) (*ask.Desk, error
 }
 
 // sendingDesk returns desk as this caller's, once other servers can see that it is running.
-func (k *Kit) sendingDesk(ctx context.Context, desk *ask.Desk) (*ask.Desk, error) {
-	self, err := k.identify(ctx)
+func (p *Provider) sendingDesk(ctx context.Context, desk *ask.Desk) (*ask.Desk, error) {
+	self, err := p.identify(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if self.isServer {
-		if err := k.showRunning(self.callerID); err != nil {
+		if err := p.showRunning(self.callerID); err != nil {
 			return nil, fmt.Errorf("nothing was sent, since the state folder cannot be written to: %w", err)
 		}
 	}
 	return desk.As(ask.Caller{ID: self.callerID}), nil
 }
 
-func (k *Kit) lockPath(callerID string) string {
-	return filepath.Join(k.Home.Dir, runningFolder, callerID)
+func (p *Provider) lockPath(callerID string) string {
+	return filepath.Join(p.Home.Dir, runningFolder, callerID)
 }
 
 // showRunning takes this server's lock, which the system releases when the process ends.
-func (k *Kit) showRunning(callerID string) error {
-	k.session.mu.Lock()
-	defer k.session.mu.Unlock()
-	if k.session.running != nil {
+func (p *Provider) showRunning(callerID string) error {
+	p.session.mu.Lock()
+	defer p.session.mu.Unlock()
+	if p.session.running != nil {
 		return nil
 	}
-	path := k.lockPath(callerID)
+	path := p.lockPath(callerID)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (k *Kit) showRunning(callerID string) error {
 	if err := lock.Lock(); err != nil {
 		return err
 	}
-	k.session.running = lock
+	p.session.running = lock
 	return nil
 }
 

@@ -51,8 +51,8 @@ type chatResult struct {
 	Note           string       `json:"note"`
 }
 
-func (k *Kit) chatRead() *Tool {
-	return declareOnAccount(k, spec{
+func (p *Provider) chatRead() *Tool {
+	return declareOnAccount(p, spec{
 		name: "signal_chat_read", toolset: chatsSet, class: Read, methods: chatMethods.names(),
 		title: phrase{"Read Signal chats", "Signal のチャットを読む"},
 		description: "Read the user's Signal chats. list: chats and their ids, latest first. view: a chat's newest messages. " +

@@ -49,15 +49,15 @@ const moreReplies = "There are older replies. Repeat the call with next as curso
 // longestCursor stands for the next of a page while that is being measured.
 var longestCursor = fmt.Sprintf("r%d.%d", int64(math.MaxInt64), int64(math.MaxInt64))
 
-func (k *Kit) checkReplies() *Tool {
-	return declareAsk(k, spec{
+func (p *Provider) checkReplies() *Tool {
+	return declareAsk(p, spec{
 		name: "signal_check_replies", class: Read,
 		title:       phrase{"Check replies on Signal", "Signal の返信を確認"},
 		description: "List replies to you, or to a session_id, newest first; it clears nothing.",
-	}, k.listReplies)
+	}, p.listReplies)
 }
 
-func (k *Kit) listReplies(ctx context.Context, a *account.Account, args repliesArgs) (none repliesResult, _ error) {
+func (p *Provider) listReplies(ctx context.Context, a *account.Account, args repliesArgs) (none repliesResult, _ error) {
 	query, err := args.query(ctx, a)
 	if err != nil {
 		return none, err
@@ -66,7 +66,7 @@ func (k *Kit) listReplies(ctx context.Context, a *account.Account, args repliesA
 	if err != nil {
 		return none, err
 	}
-	desk, err := k.readingDesk(ctx, a.Inbox())
+	desk, err := p.readingDesk(ctx, a.Inbox())
 	if err != nil {
 		return none, err
 	}

@@ -42,8 +42,8 @@ type checkedNumber struct {
 	Chat     string `json:"chat,omitempty"`
 }
 
-func (k *Kit) contactRead() *Tool {
-	return declareOnAccount(k, spec{
+func (p *Provider) contactRead() *Tool {
+	return declareOnAccount(p, spec{
 		name: "signal_contact_read", toolset: contactsSet, class: Read, methods: contactMethods.names(),
 		title:       phrase{"Read Signal contacts", "Signal の連絡先を読む"},
 		description: "Find a person's chat id. list: the user's Signal contacts. check: ask Signal whether phone numbers are registered.",

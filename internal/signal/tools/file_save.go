@@ -72,8 +72,8 @@ type skippedFile struct {
 	Reason string `json:"reason"`
 }
 
-func (k *Kit) fileSave() *Tool {
-	t := declareOnAccount(k, spec{
+func (p *Provider) fileSave() *Tool {
+	t := declareOnAccount(p, spec{
 		name: "signal_file_save", toolset: filesSet, class: Add,
 		title:  phrase{"Save Signal files", "Signal のファイルを保存"},
 		intent: phrase{"Save a message's files on this computer", "メッセージのファイルをこのコンピューターに保存します"},

@@ -92,30 +92,30 @@ func TestTheDownloadFolderIsGuarded(t *testing.T) {
 	d.wantEntries(d.at("Downloads/wigwag/other"), 1)
 
 	d.ok(os.Symlink(d.StateDir, d.at("to-state")))
-	d.kit.Account.Places.DownloadDir = d.at("to-state/new")
+	d.provider.Account.Places.DownloadDir = d.at("to-state/new")
 	d.call("file_save", saveArgs, id).fails(fault.InvalidArgument, "download_dir")
 
 	d.ok(os.Symlink(d.at("work"), d.at("to-work")))
-	d.kit.Account.Places.DownloadDir = d.at("to-work")
+	d.provider.Account.Places.DownloadDir = d.at("to-work")
 	d.call("file_save", saveArgs, id).has(`{"files":[{"name":"a.txt"}]}`)
 }
 
 func TestTheTargetAndFiltersOfASave(t *testing.T) {
-	d := newDisk(t, func(k *tools.Kit) { k.Account.Filters.Send = []string{fake.Bo.UUID} })
+	d := newDisk(t, func(p *tools.Provider) { p.Account.Filters.Send = []string{fake.Bo.UUID} })
 	id := d.receiveFiles(fake.From(fake.Alice), "a.txt", "a")
 	tool, args, target := d.target("signal_file_save", fmt.Sprintf(saveArgs, id))
 	if !slices.Equal(target.Resources, []string{d.folderOf(id)}) || !strings.Contains(target.Description.String(), "a.txt") {
 		t.Errorf("the target is %s", jsonOf(target))
 	}
 	d.wantEntries(d.at("Downloads"), 0)
-	if _, failure := d.kit.CallPinned(t.Context(), d.log(), tool, args, target.Pin); failure != nil {
+	if _, failure := d.provider.CallPinned(t.Context(), d.log(), tool, args, target.Pin); failure != nil {
 		t.Error(failure)
 	}
 	d.call("file_send", `{"chat":"$alice","files":[{"path":%q}]}`, d.write("work/a.txt", "a")).fails(fault.Forbidden, "send_chats")
 
-	d.kit.Account.Filters.Exclude = []string{fake.Alice.UUID}
+	d.provider.Account.Filters.Exclude = []string{fake.Alice.UUID}
 	d.call("file_save", saveArgs, id).fails(fault.NotFound, "no such chat")
-	if _, err := d.kit.Target(t.Context(), tool, args, tools.English); !fault.Is(err, fault.NotFound) {
+	if _, err := d.provider.Target(t.Context(), tool, args, tools.English); !fault.Is(err, fault.NotFound) {
 		t.Errorf("the target in a hidden chat gave %v", err)
 	}
 }

@@ -44,8 +44,8 @@ type sentFile struct {
 	SHA256 string `json:"sha256"`
 }
 
-func (k *Kit) fileSend() *Tool {
-	return declareWrite[fileSendArgs](k, spec{
+func (p *Provider) fileSend() *Tool {
+	return declareWrite[fileSendArgs](p, spec{
 		name: "signal_file_send", toolset: filesSet, class: Add,
 		title:  phrase{"Send files on Signal", "Signal でファイルを送信"},
 		intent: phrase{"Send files as you", "あなたの名前でファイルを送信します"},

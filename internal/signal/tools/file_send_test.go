@@ -91,7 +91,7 @@ func TestARefusedSendLeavesNothing(t *testing.T) {
 	d.call("file_send", `{"chat":"$alice","files":[],"text":"x"}`).fails(fault.InvalidArgument, "1 to 10")
 	d.call("file_send", `{"chat":"$alice","files":[%s{"path":"a"}]}`, strings.Repeat(`{"path":"a"},`, 10)).fails(fault.InvalidArgument, "1 to 10")
 	d.call("file_send", `{"chat":"$unknown","files":[{"path":"fine.txt"}]}`).fails(fault.NotFound)
-	for _, d.kit.Dir = range []string{d.home, filepath.Dir(d.home), "/"} {
+	for _, d.provider.Dir = range []string{d.home, filepath.Dir(d.home), "/"} {
 		d.call("file_send", `{"chat":"$alice","files":[{"path":%q}]}`, outside).fails(fault.Forbidden, "outside")
 	}
 	d.wantWrites(0)
@@ -120,10 +120,10 @@ func TestARepeatedFileSendSendsNothing(t *testing.T) {
 
 func (d disk) target(name, args string) (*tools.Tool, json.RawMessage, tools.Target) {
 	d.t.Helper()
-	tool, err := tools.Find(d.kit.All(), name)
+	tool, err := tools.Find(d.provider.All(), name)
 	d.ok(err)
 	raw := json.RawMessage(names.Replace(args))
-	target, err := d.kit.Target(d.t.Context(), tool, raw, tools.English)
+	target, err := d.provider.Target(d.t.Context(), tool, raw, tools.English)
 	d.ok(err)
 	return tool, raw, target
 }
@@ -137,12 +137,12 @@ func TestAPinHoldsTheFilesHashes(t *testing.T) {
 	}
 	d.wantEntries(d.label.OutboxDir(), 0)
 	d.write("work/a.txt", "two")
-	if _, failure := d.kit.CallPinned(t.Context(), d.log(), tool, args, target.Pin); failure == nil || failure.Code != fault.Stale {
+	if _, failure := d.provider.CallPinned(t.Context(), d.log(), tool, args, target.Pin); failure == nil || failure.Code != fault.Stale {
 		t.Errorf("a changed file gave %v", failure)
 	}
 	d.wantWrites(0)
 	d.write("work/a.txt", "one")
-	if _, failure := d.kit.CallPinned(t.Context(), d.log(), tool, args, target.Pin); failure != nil {
+	if _, failure := d.provider.CallPinned(t.Context(), d.log(), tool, args, target.Pin); failure != nil {
 		t.Error(failure)
 	}
 	d.wantWrites(1)
@@ -158,7 +158,7 @@ func (f approverFunc) Approve(_ context.Context, p *account.Plan) (account.Spend
 func TestWhatWasApprovedIsWhatLeaves(t *testing.T) {
 	d := newDisk(t)
 	d.useExistingDaemon()
-	a, err := account.Open(t.Context(), d.label, d.kit.Account)
+	a, err := account.Open(t.Context(), d.label, d.provider.Account)
 	d.ok(err)
 	defer a.Close()
 	request := files.Request{Files: []files.Named{{Path: d.write("shared/a.txt", "fine")}}}
@@ -202,7 +202,7 @@ func TestFilesAreSentFromTheClientsRoot(t *testing.T) {
 	for _, protocol := range []string{oldProtocol, newestProtocol} {
 		client := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
 		client.AddRoots(&mcp.Root{URI: "file://" + d.at("project")}) //nolint:staticcheck // hosts still use roots
-		d.serve(d.kit.Server("test", d.log()), client, protocol)
+		d.serve(d.provider.Server("test", d.log()), client, protocol)
 		d.call("file_send", `{"chat":"$alice","files":[{"path":"a.txt"}]}`).has(`{"files":[{"path":%q}]}`, path)
 	}
 	d.wantWrites(2)

@@ -12,19 +12,19 @@ import (
 )
 
 // downloadTarget completes the target of a call to save files.
-func (k *Kit) downloadTarget(ctx context.Context, target Target, t *Tool, raw []byte, language Language) (Target, error) {
+func (p *Provider) downloadTarget(ctx context.Context, target Target, t *Tool, raw []byte, language Language) (Target, error) {
 	args, argsErr := t.download(raw)
-	l, labelErr := k.Home.Find(args.labelName())
+	l, labelErr := p.Home.Find(args.labelName())
 	chat, chatErr := account.ParseChat(args.Chat)
 	id, idErr := account.ParseMessageID("id", args.ID)
 	if cmp.Or(argsErr, labelErr, chatErr, idErr) != nil {
 		return target, nil // running it says what is wrong
 	}
-	if err := k.Account.Filters.CheckRead(chat); err != nil {
+	if err := p.Account.Filters.CheckRead(chat); err != nil {
 		return target, err
 	}
-	target.Resources = []string{k.Account.Places.Folder(account.FolderNames(l.Name, id))}
-	download, err := planOn(ctx, k, l, func(ctx context.Context, a *account.Account) (*account.Download, error) {
+	target.Resources = []string{p.Account.Places.Folder(account.FolderNames(l.Name, id))}
+	download, err := planOn(ctx, p, l, func(ctx context.Context, a *account.Account) (*account.Download, error) {
 		return a.PlanDownload(ctx, args.Chat, args.ID, args.Unpack)
 	})
 	if err == nil {

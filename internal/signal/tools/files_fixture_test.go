@@ -27,16 +27,16 @@ type disk struct {
 	home string
 }
 
-func newDisk(t *testing.T, settings ...func(*tools.Kit)) disk {
+func newDisk(t *testing.T, settings ...func(*tools.Provider)) disk {
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
 	d := disk{home: home}
-	d.fixture = newFixture(t, append([]func(*tools.Kit){func(k *tools.Kit) {
-		k.Dir = d.at("work")
-		k.Account.Places = files.Places{
-			Home: home, SendDirs: []string{d.at("shared")}, DownloadDir: d.at("Downloads/wigwag"), Private: []string{k.Home.Dir, d.at("work/state")},
+	d.fixture = newFixture(t, append([]func(*tools.Provider){func(p *tools.Provider) {
+		p.Dir = d.at("work")
+		p.Account.Places = files.Places{
+			Home: home, SendDirs: []string{d.at("shared")}, DownloadDir: d.at("Downloads/wigwag"), Private: []string{p.Home.Dir, d.at("work/state")},
 		}
 	}}, settings...)...)
 	d.ok(os.Mkdir(d.at("work"), 0o700))
@@ -91,9 +91,9 @@ func (d disk) folderOf(id string) string {
 // useExistingDaemon makes the default label that of a daemon whose folder the tools do not know.
 func (d disk) useExistingDaemon() {
 	d.daemon = d.Serve(fake.Options{Mode: fake.OnStart})
-	d.kit.Home.Daemon = d.daemon.Daemon()
+	d.provider.Home.Daemon = d.daemon.Daemon()
 	var err error
-	d.label, err = d.kit.Home.Find(label.DaemonName)
+	d.label, err = d.provider.Home.Find(label.DaemonName)
 	d.ok(err)
 	d.ok(os.MkdirAll(d.label.Dir, 0o700))
 	d.mirror = d.openMirror(d.label)

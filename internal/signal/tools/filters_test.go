@@ -29,7 +29,7 @@ func TestAHiddenChatIsLikeAnUnknownOne(t *testing.T) {
 		"exclude wins": {Only: []string{fake.Alice.UUID, fake.Bo.UUID, crew}, Exclude: []string{fake.Alice.UUID}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := newFixture(t, func(k *tools.Kit) { k.Account.Filters = filters })
+			f := newFixture(t, func(p *tools.Provider) { p.Account.Filters = filters })
 			f.ok(f.mirror.Refresh(t.Context(), []mirror.Contact{{ID: fake.Alice.UUID, Number: fake.Alice.Number, Name: "My Lawyer"}}, nil))
 			id := f.receive(fake.SentTo(fake.Alice).Text("word private"), fake.From(fake.Alice).In(fake.TrailCrew).Text("word public"))
 			for _, c := range callsOnAChat {
@@ -53,7 +53,7 @@ func TestAHiddenChatIsLikeAnUnknownOne(t *testing.T) {
 }
 
 func TestSendChatsLimitsWritesAlone(t *testing.T) {
-	f := newFixture(t, func(k *tools.Kit) { k.Account.Filters.Send = []string{fake.Robin.UUID} })
+	f := newFixture(t, func(p *tools.Provider) { p.Account.Filters.Send = []string{fake.Robin.UUID} })
 	id := f.receive(fake.SentTo(fake.Alice).Text("hi"))
 	for _, c := range callsOnAChat {
 		if a := f.call(c.tool, c.args, "$alice", id); c.tool == "chat_read" {
@@ -70,7 +70,7 @@ func TestAMalformedFilterClosesEveryChat(t *testing.T) {
 	f := newFixture(t)
 	bad := []string{fake.Bo.UUID, "My Lawyer"}
 	for _, filters := range []account.Filters{{Exclude: bad}, {Only: bad}, {Send: bad}} {
-		f.kit.Account.Filters = filters
+		f.provider.Account.Filters = filters
 		for _, a := range []answer{f.call("account_read", `{}`), f.call("chat_read", `{"method":"list"}`), f.call("message_send", `{"chat":"$bo","text":"x"}`)} {
 			if a.fails(fault.InvalidArgument, "Entry 2"); strings.Contains(a.json, "Lawyer") {
 				t.Error(a.json)

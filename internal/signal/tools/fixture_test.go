@@ -43,28 +43,28 @@ var (
 // fixture is Robin's label with its mirror, the fake signal-cli, and an MCP client that has every tool.
 type fixture struct {
 	*fake.World
-	t       *testing.T
-	label   label.Label
-	mirror  *mirror.Mirror
-	daemon  *fake.Server
-	kit     *tools.Kit
-	session *mcp.ClientSession
-	outputs map[string]*jsonschema.Resolved
+	t        *testing.T
+	label    label.Label
+	mirror   *mirror.Mirror
+	daemon   *fake.Server
+	provider *tools.Provider
+	session  *mcp.ClientSession
+	outputs  map[string]*jsonschema.Resolved
 	// ahead is how far the tools' clock runs ahead.
 	ahead atomic.Int64
 }
 
-// newFixture makes its test parallel. Each of settings changes the kit before it is served.
-func newFixture(t *testing.T, settings ...func(*tools.Kit)) *fixture {
+// newFixture makes its test parallel. Each of settings changes the provider before it is served.
+func newFixture(t *testing.T, settings ...func(*tools.Provider)) *fixture {
 	t.Parallel()
 	f := &fixture{World: fake.New(t), t: t}
 	f.label = f.LinkedLabel(label.Default)
 	f.daemon = f.ServeLabel(f.label)
 	f.mirror = f.openMirror(f.label)
-	f.kit = &tools.Kit{Home: label.Home{Dir: f.StateDir}, Selection: tools.Selection{Toolsets: []string{"all"}}}
-	f.kit.Account.Now = func() time.Time { return time.Now().Add(time.Duration(f.ahead.Load())) }
+	f.provider = &tools.Provider{Home: label.Home{Dir: f.StateDir}, Selection: tools.Selection{Toolsets: []string{"all"}}}
+	f.provider.Account.Now = func() time.Time { return time.Now().Add(time.Duration(f.ahead.Load())) }
 	for _, set := range settings {
-		set(f.kit)
+		set(f.provider)
 	}
 	f.connect(newestProtocol, nil)
 	return f
@@ -117,10 +117,10 @@ func (f *fixture) receive(messages ...fake.Message) string {
 	return fmt.Sprint(messages[0].Notification().Envelope.SourceUUID, ":", messages[0].Timestamp())
 }
 
-// connect starts a new server of the kit, for a new client.
+// connect starts a new server of the provider, for a new client.
 func (f *fixture) connect(protocol string, options *mcp.ClientOptions) {
 	f.t.Helper()
-	f.serve(f.kit.Server("test", f.log()), mcp.NewClient(&mcp.Implementation{Name: "test"}, options), protocol)
+	f.serve(f.provider.Server("test", f.log()), mcp.NewClient(&mcp.Implementation{Name: "test"}, options), protocol)
 }
 
 func (f *fixture) log() *slog.Logger { return slog.New(slog.NewTextHandler(f.t.Output(), nil)) }

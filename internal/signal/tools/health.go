@@ -45,21 +45,21 @@ type inboxState struct {
 	LastMessageAt *string `json:"last_message_at" jsonschema:"nullable"`
 }
 
-func (k *Kit) health() *Tool {
+func (p *Provider) health() *Tool {
 	return declare(spec{
 		name: "signal_health", toolset: asksSet, class: Read,
 		title:       phrase{"Check the Signal line to the owner", "Signal の送受信を確認"},
 		description: "Check that your owner can be reached and heard. Use it when a reply does not come.",
 	}, func(ctx context.Context, t *Tool, args onAccount) (result healthResult, _ error) {
-		l, err := k.labelFor(t, args.labelName())
-		if err = cmp.Or(err, k.Account.Filters.Check()); err != nil {
+		l, err := p.labelFor(t, args.labelName())
+		if err = cmp.Or(err, p.Account.Filters.Check()); err != nil {
 			return result, err
 		}
-		k.receive(ctx, l)
+		p.receive(ctx, l)
 		status := statusOf(ctx, l)
 		result = healthResult{
-			SendPath: checkSending(ctx, l), Inbox: k.inboxOf(ctx, l), Sender: senderOf(l), NextStep: status.Hint,
-			DefaultRecipient: cmp.Or(k.Account.Owner, senderOf(l), account.Me),
+			SendPath: checkSending(ctx, l), Inbox: p.inboxOf(ctx, l), Sender: senderOf(l), NextStep: status.Hint,
+			DefaultRecipient: cmp.Or(p.Account.Owner, senderOf(l), account.Me),
 			ReceivePath: receivePath{
 				hearing: hearingOf(receiver.Status{Receiving: status.Receiving, Service: receiver.Service(status.Service)}), PossibleGap: status.PossibleGap,
 			},
@@ -69,7 +69,7 @@ func (k *Kit) health() *Tool {
 		}
 		if l.Daemon != nil {
 			result.ReceivePath.Endpoint = &l.Daemon.TCPAddress
-		} else if link, _ := l.Link(); link.Number == k.Account.Owner {
+		} else if link, _ := l.Link(); link.Number == p.Account.Owner {
 			result.DefaultRecipient = account.Me
 		}
 		if !result.SendPath.OK && (l.Daemon != nil || result.NextStep == nil) {
@@ -95,15 +95,15 @@ func checkSending(ctx context.Context, l label.Label) sendPath {
 }
 
 // inboxOf describes the inbox file or, without one, the mirror.
-func (k *Kit) inboxOf(ctx context.Context, l label.Label) inboxState {
+func (p *Provider) inboxOf(ctx context.Context, l label.Label) inboxState {
 	state := inboxState{Path: l.MirrorPath()}
-	if k.InboxPath != nil {
-		state.Path = cmp.Or(k.InboxPath(l), state.Path)
+	if p.InboxPath != nil {
+		state.Path = cmp.Or(p.InboxPath(l), state.Path)
 	}
 	if info, err := os.Stat(state.Path); err == nil {
 		state.Exists, state.Size = true, info.Size()
 	}
-	a, err := account.OpenForAsking(ctx, l, k.Account)
+	a, err := account.OpenForAsking(ctx, l, p.Account)
 	if err != nil {
 		return state // the label's status says why
 	}

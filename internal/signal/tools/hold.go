@@ -19,12 +19,12 @@ const usualHoldWait = 45 * time.Second
 
 // hold returns once the owner has approved text, which shows the write with this pin.
 // The approval is the caller's own, whatever session_id its arguments name.
-func (k *Kit) hold(ctx context.Context, a *account.Account, pin, text string) (account.Spend, error) {
-	session, err := k.ownSession(ctx)
+func (p *Provider) hold(ctx context.Context, a *account.Account, pin, text string) (account.Spend, error) {
+	session, err := p.ownSession(ctx)
 	if err != nil {
 		return nil, err
 	}
-	desk, err := k.sendingDesk(ctx, a.Desk())
+	desk, err := p.sendingDesk(ctx, a.Desk())
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +34,7 @@ func (k *Kit) hold(ctx context.Context, a *account.Account, pin, text string) (a
 	} else if held.ID == "" { // with an id, only the request's own delivery is in doubt
 		return nil, err
 	}
-	now, err := desk.WaitForPage(ctx, held.ID, cmp.Or(k.HoldWait, usualHoldWait), fitsInPage(a, 0))
+	now, err := desk.WaitForPage(ctx, held.ID, cmp.Or(p.HoldWait, usualHoldWait), fitsInPage(a, 0))
 	if err == nil {
 		held = now
 	} else if ctx.Err() == nil {
@@ -44,10 +44,10 @@ func (k *Kit) hold(ctx context.Context, a *account.Account, pin, text string) (a
 	if held.Status == request.Approved && held.NewComments+held.LaterComments == 0 {
 		return desk.Spend(held.ID, session, pin), nil
 	}
-	return nil, k.unapproved(ctx, a, held)
+	return nil, p.unapproved(ctx, a, held)
 }
 
-func (k *Kit) unapproved(ctx context.Context, a *account.Account, held ask.Request) *fault.Error {
+func (p *Provider) unapproved(ctx context.Context, a *account.Account, held ask.Request) *fault.Error {
 	var failure *fault.Error
 	switch held.Status {
 	case request.Pending:

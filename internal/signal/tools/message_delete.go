@@ -16,8 +16,8 @@ type deleteResult struct {
 	Deleted bool `json:"deleted"`
 }
 
-func (k *Kit) messageDelete() *Tool {
-	return declareWrite[deleteArgs](k, spec{
+func (p *Provider) messageDelete() *Tool {
+	return declareWrite[deleteArgs](p, spec{
 		name: "signal_message_delete", toolset: actionsSet, class: Administrative,
 		title:       phrase{"Delete a Signal message", "Signal メッセージを削除"},
 		intent:      phrase{"Delete a message of yours for everyone", "あなたのメッセージを全員の端末から削除します"},

@@ -24,8 +24,8 @@ type editResult struct {
 	EditsLeft int    `json:"edits_left"`
 }
 
-func (k *Kit) messageEdit() *Tool {
-	return declareWrite[editArgs](k, spec{
+func (p *Provider) messageEdit() *Tool {
+	return declareWrite[editArgs](p, spec{
 		name: "signal_message_edit", toolset: actionsSet, class: Overwrite,
 		title:  phrase{"Edit a Signal message", "Signal メッセージを編集"},
 		intent: phrase{"Replace the text of a message of yours", "あなたのメッセージの本文を置き換えます"},

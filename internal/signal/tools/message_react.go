@@ -23,8 +23,8 @@ type reactResult struct {
 	Removed bool   `json:"removed,omitempty"`
 }
 
-func (k *Kit) messageReact() *Tool {
-	return declareWrite[reactArgs](k, spec{
+func (p *Provider) messageReact() *Tool {
+	return declareWrite[reactArgs](p, spec{
 		name: "signal_message_react", toolset: actionsSet, class: Overwrite,
 		title:       phrase{"React to a Signal message", "Signal メッセージにリアクション"},
 		intent:      phrase{"Set or remove your reaction to a message", "メッセージへのあなたのリアクションを付けるか取り消します"},

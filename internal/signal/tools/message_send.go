@@ -18,8 +18,8 @@ type sendResult struct {
 	Time string `json:"time"`
 }
 
-func (k *Kit) messageSend() *Tool {
-	return declareWrite[sendArgs](k, spec{
+func (p *Provider) messageSend() *Tool {
+	return declareWrite[sendArgs](p, spec{
 		name: "signal_message_send", toolset: sendsSet, class: Add,
 		title:  phrase{"Send a Signal message", "Signal メッセージを送信"},
 		intent: phrase{"Send a message as you", "あなたの名前でメッセージを送信します"},

@@ -138,12 +138,12 @@ func TestAnExistingDaemonOffersOnlyWhatIsTurnedOn(t *testing.T) {
 	existing := label.Label{Dir: filepath.Join(f.StateDir, label.DaemonName)}
 	f.ok(os.Mkdir(existing.Dir, 0o700))
 	f.openMirror(existing)
-	f.kit.Home.Daemon = f.Serve(fake.Options{Multi: true}).Daemon()
+	f.provider.Home.Daemon = f.Serve(fake.Options{Multi: true}).Daemon()
 	f.daemon.Stop()
 	f.call("message_send", keyedSend).has(`{"chat":"$alice"}`)
 	f.wrote("send", `{"account":%q}`, fake.Robin.Number)
 
-	f.kit.Selection.Toolsets = nil
+	f.provider.Selection.Toolsets = nil
 	f.call("chat_read", `{"method":"list"}`).fails(fault.InvalidArgument, "off for the account daemon")
 	f.call("chat_read", `{"method":"search","query":"hi","account":"default"}`).has(`{"messages":[]}`)
 }

@@ -33,7 +33,7 @@ func TestAccountsAndTheirLabels(t *testing.T) {
 	f.call("account_read", `{}`).has(`{"accounts":[{"service":"failed"},{"label":"default","error":null}]}`)
 	f.call("chat_read", `{"method":"list","account":"a_work"}`).fails(fault.Upstream, "a_work")
 
-	f.kit.Home.Dir = t.TempDir()
+	f.provider.Home.Dir = t.TempDir()
 	f.call("account_read", `{}`).has(`{"accounts":[],"hint":"~wigwag link"}`)
 	f.call("chat_read", `{"method":"list"}`).fails(fault.NotFound, "wigwag link")
 }
@@ -93,7 +93,7 @@ func TestViewShowsEachKindOfMessage(t *testing.T) {
 	f.ahead.Store(int64(2 * time.Hour))
 	f.call("chat_read", `{"method":"view","chat":"$crew"}`).has(`{"messages":[{},{},{},{"expired":true,"text":"-"},{},{}]}`)
 	f.call("chat_read", `{"method":"search","query":"fleeting"}`).has(`{"messages":[]}`)
-	f.kit.Account.KeepExpired = true
+	f.provider.Account.KeepExpired = true
 	f.call("chat_read", `{"method":"search","query":"fleeting"}`).has(`{"messages":[{"expired":true,"text":"fleeting"}]}`)
 }
 

@@ -25,8 +25,8 @@ type requestResult struct {
 	standing
 }
 
-func (k *Kit) requestRead() *Tool {
-	return declareAsk(k, spec{
+func (p *Provider) requestRead() *Tool {
+	return declareAsk(p, spec{
 		name: "signal_request_read", class: Read,
 		title:       phrase{"Read a request made on Signal", "Signal のリクエストを確認"},
 		description: "Get a question's or permission request's status, or wait until it is settled or commented on. Requests outlive restarts.",
@@ -35,7 +35,7 @@ func (k *Kit) requestRead() *Tool {
 		if err != nil {
 			return none, err
 		}
-		desk, err := k.readingDesk(ctx, a.Desk())
+		desk, err := p.readingDesk(ctx, a.Desk())
 		if err != nil {
 			return none, err
 		}

@@ -46,7 +46,7 @@ func (s Selection) Check() error {
 		}
 	}
 	var names []string
-	for _, t := range new(Kit).All() {
+	for _, t := range new(Provider).All() {
 		names = append(names, t.Name)
 	}
 	excluded := slices.DeleteFunc(slices.Clone(s.ExcludeTools), func(name string) bool { return slices.Contains(grantTools, name) })
@@ -59,7 +59,7 @@ func (s Selection) Check() error {
 }
 
 // ReadsChats reports whether agents may read l's history, which an existing daemon's receiver keeps only then.
-func (s Selection) ReadsChats(l label.Label) bool { return s.allows(new(Kit).chatRead(), l) }
+func (s Selection) ReadsChats(l label.Label) bool { return s.allows(new(Provider).chatRead(), l) }
 
 func (s Selection) allows(t *Tool, l label.Label) bool {
 	on := s.Toolsets

@@ -12,8 +12,8 @@ type notifyArgs struct {
 	addressed
 }
 
-func (k *Kit) sendMessage() *Tool {
-	return declareAsk(k, spec{
+func (p *Provider) sendMessage() *Tool {
+	return declareAsk(p, spec{
 		name: "signal_send_message", class: Add,
 		title:       phrase{"Notify the owner on Signal", "Signal でオーナーに通知"},
 		intent:      phrase{"Send you a notification", "あなたに通知を送信します"},
@@ -23,10 +23,10 @@ func (k *Kit) sendMessage() *Tool {
 		if draft.Text, err = required("text", args.Text); err != nil {
 			return none, err
 		}
-		if err := k.address(ctx, a, args.addressed, &draft); err != nil {
+		if err := p.address(ctx, a, args.addressed, &draft); err != nil {
 			return none, err
 		}
-		desk, err := k.sendingDesk(ctx, a.Desk())
+		desk, err := p.sendingDesk(ctx, a.Desk())
 		if err != nil {
 			return none, err
 		}

@@ -21,8 +21,8 @@ type permissionResult struct {
 	standing
 }
 
-func (k *Kit) sendPermissionRequest() *Tool {
-	return declareAsk(k, spec{
+func (p *Provider) sendPermissionRequest() *Tool {
+	return declareAsk(p, spec{
 		name: "signal_send_permission_request", class: Add,
 		title:       phrase{"Ask permission on Signal", "Signal で許可を求める"},
 		intent:      phrase{"Ask you for permission", "あなたに許可を求めます"},
@@ -35,7 +35,7 @@ func (k *Kit) sendPermissionRequest() *Tool {
 		if draft.Context, err = required("context", args.Context); err != nil {
 			return none, err
 		}
-		sent, now, err := k.open(ctx, a, args.opening, draft)
+		sent, now, err := p.open(ctx, a, args.opening, draft)
 		return permissionResult{sent, sent.SentAt, replyTool, now}, err
 	})
 }

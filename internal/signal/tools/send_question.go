@@ -23,8 +23,8 @@ type questionResult struct {
 	standing
 }
 
-func (k *Kit) sendQuestion() *Tool {
-	return declareAsk(k, spec{
+func (p *Provider) sendQuestion() *Tool {
+	return declareAsk(p, spec{
 		name: "signal_send_question", class: Add, looseLists: []string{"options"},
 		title:       phrase{"Ask the owner on Signal", "Signal でオーナーに質問"},
 		intent:      phrase{"Ask you a question", "あなたに質問を送信します"},
@@ -37,7 +37,7 @@ func (k *Kit) sendQuestion() *Tool {
 		if draft.Options, err = request.ParseOptions(args.Options); err != nil {
 			return none, err
 		}
-		sent, now, err := k.open(ctx, a, args.opening, draft)
+		sent, now, err := p.open(ctx, a, args.opening, draft)
 		return questionResult{sent, sent.SentAt, draft.Options, replyTool, now}, err
 	})
 }

@@ -36,9 +36,9 @@ func instructionsFor(offered []*Tool) string {
 }
 
 // NeedsReplies reports whether a tool that is on for l may wait for the owner.
-func (k *Kit) NeedsReplies(l label.Label) bool {
-	return slices.ContainsFunc(k.All(), func(t *Tool) bool {
-		return k.Selection.allows(t, l) && (t.Toolset == asksSet || k.ConfirmOwner && t.write != nil)
+func (p *Provider) NeedsReplies(l label.Label) bool {
+	return slices.ContainsFunc(p.All(), func(t *Tool) bool {
+		return p.Selection.allows(t, l) && (t.Toolset == asksSet || p.ConfirmOwner && t.write != nil)
 	})
 }
 
@@ -50,9 +50,9 @@ var delayCollection = sync.OnceFunc(func() {
 })
 
 // Server returns an MCP server of the tools that are offered.
-func (k *Kit) Server(version string, log *slog.Logger) *mcp.Server {
+func (p *Provider) Server(version string, log *slog.Logger) *mcp.Server {
 	delayCollection()
-	offered := k.Offered()
+	offered := p.Offered()
 	server := mcp.NewServer(&mcp.Implementation{Name: "wigwag", Version: version}, &mcp.ServerOptions{
 		Instructions: instructionsFor(offered),
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Experimental: map[string]any{sandboxState: struct{}{}}},

@@ -43,7 +43,7 @@ func TestWhatTheServerSaysOfItself(t *testing.T) {
 		}
 	}
 
-	f.kit.Selection = tools.Selection{Toolsets: []string{"all"}, ReadOnly: true}
+	f.provider.Selection = tools.Selection{Toolsets: []string{"all"}, ReadOnly: true}
 	f.connect(newestProtocol, nil)
 	f.call("message_send", `{"chat":"$me","text":"x"}`).fails(fault.InvalidArgument)
 	f.call("no_such_tool", `{}`).fails(fault.InvalidArgument)
@@ -53,7 +53,7 @@ func TestWhatTheServerSaysOfItself(t *testing.T) {
 func TestElicitationGuardsADelete(t *testing.T) {
 	for _, protocol := range []string{oldProtocol, newestProtocol} {
 		t.Run(protocol, func(t *testing.T) {
-			f := newFixture(t, func(k *tools.Kit) { k.Elicit = true })
+			f := newFixture(t, func(p *tools.Provider) { p.Elicit = true })
 			var reply *mcp.ElicitResult
 			var asked []*mcp.ElicitParams
 			client := &mcp.ClientOptions{ElicitationHandler: func(_ context.Context, req *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
@@ -82,7 +82,7 @@ func TestElicitationGuardsADelete(t *testing.T) {
 
 			f.connect(protocol, nil)
 			f.call("message_delete", remove, send()).has(`{"deleted":true}`)
-			f.kit.Elicit = false
+			f.provider.Elicit = false
 			f.connect(protocol, client)
 			if f.call("message_delete", remove, send()).has(`{"deleted":true}`); len(asked) != 4 {
 				t.Error("confirm=harness asked")
@@ -94,7 +94,7 @@ func TestElicitationGuardsADelete(t *testing.T) {
 func TestAYesIsForWhatWasShown(t *testing.T) {
 	for _, protocol := range []string{oldProtocol, newestProtocol} {
 		t.Run(protocol, func(t *testing.T) {
-			f := newFixture(t, func(k *tools.Kit) { k.Elicit = true })
+			f := newFixture(t, func(p *tools.Provider) { p.Elicit = true })
 			id := f.receive(fake.SentTo(fake.Alice).Text("shown"))
 			f.connect(protocol, &mcp.ClientOptions{ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 				f.receive(fake.SentTo(fake.Alice).Editing(sentOf(id)).Text("edited on the phone meanwhile"))
@@ -107,7 +107,7 @@ func TestAYesIsForWhatWasShown(t *testing.T) {
 }
 
 func TestAFormThatFailsIsANo(t *testing.T) {
-	f := newFixture(t, func(k *tools.Kit) { k.Elicit = true })
+	f := newFixture(t, func(p *tools.Provider) { p.Elicit = true })
 	f.connect(oldProtocol, &mcp.ClientOptions{ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 		return nil, errors.New("no screen")
 	}})
@@ -119,10 +119,10 @@ func TestAFormThatFailsIsANo(t *testing.T) {
 func TestWorkingDirIsTheFirstUsable(t *testing.T) {
 	f := newFixture(t)
 	sandbox, workspace, root := t.TempDir(), t.TempDir(), t.TempDir()
-	f.kit.Dir = t.TempDir()
+	f.provider.Dir = t.TempDir()
 	type result struct{ Dir string }
 	where := tool.New(tool.Info{Name: "where"}, func(ctx context.Context, _ struct{}) (result, error) {
-		dir, err := f.kit.WorkingDir(ctx)
+		dir, err := f.provider.WorkingDir(ctx)
 		return result{dir}, err
 	})
 	named := func(cwd string) mcp.Meta {
@@ -136,7 +136,7 @@ func TestWorkingDirIsTheFirstUsable(t *testing.T) {
 			meta       mcp.Meta
 			root, want string
 		}{
-			{named("file://" + sandbox), root, sandbox}, {named("relative"), root, workspace}, {nil, root, root}, {nil, root + "/gone", f.kit.Dir},
+			{named("file://" + sandbox), root, sandbox}, {named("relative"), root, workspace}, {nil, root, root}, {nil, root + "/gone", f.provider.Dir},
 		} {
 			server, client := mcp.NewServer(&mcp.Implementation{Name: "test"}, nil), mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
 			tool.Serve(server, f.log(), where)

@@ -40,20 +40,20 @@ type processSession struct {
 	running *flock.Flock
 }
 
-func (k *Kit) ownSession(ctx context.Context) (string, error) {
-	self, err := k.identify(ctx)
+func (p *Provider) ownSession(ctx context.Context) (string, error) {
+	self, err := p.identify(ctx)
 	return self.session, err
 }
 
 // identify names the caller by its host, its project folder and a suffix. The suffix is random under
 // MCP. The command line is a new process for each call, so there it comes from the folder's path.
-func (k *Kit) identify(ctx context.Context) (identity, error) {
-	k.session.mu.Lock()
-	defer k.session.mu.Unlock()
-	if k.session.self.session != "" {
-		return k.session.self, nil
+func (p *Provider) identify(ctx context.Context) (identity, error) {
+	p.session.mu.Lock()
+	defer p.session.mu.Unlock()
+	if p.session.self.session != "" {
+		return p.session.self, nil
 	}
-	dir, err := k.WorkingDir(ctx)
+	dir, err := p.WorkingDir(ctx)
 	if err != nil {
 		return identity{}, err
 	}
@@ -66,13 +66,13 @@ func (k *Kit) identify(ctx context.Context) (identity, error) {
 		hostName, folderName, seed = host.Name(), filepath.Base(dir), rand.Text()
 	}
 	place := digest(hostName+"\x00"+resolved, callerIDBytes)
-	k.session.self = identity{
+	p.session.self = identity{
 		session:  cmp.Or(slug(hostName), "agent") + "-" + cmp.Or(slug(folderName), "root") + "-" + digest(seed, suffixBytes),
 		place:    place,
 		callerID: place + "-" + digest(seed, callerIDBytes),
 		isServer: host != nil,
 	}
-	return k.session.self, nil
+	return p.session.self, nil
 }
 
 func digest(text string, bytes int) string {

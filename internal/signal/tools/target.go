@@ -26,22 +26,22 @@ type Target struct {
 }
 
 // Target describes a call and changes nothing. Its error is the chat filters' refusal.
-func (k *Kit) Target(ctx context.Context, t *Tool, args json.RawMessage, language Language) (Target, error) {
+func (p *Provider) Target(ctx context.Context, t *Tool, args json.RawMessage, language Language) (Target, error) {
 	target := Target{Resources: []string{"*"}, Title: t.spec.title.in(language), Intent: t.spec.intent.in(language), Words: words[language]}
-	if err := k.Account.Filters.Check(); err != nil {
+	if err := p.Account.Filters.Check(); err != nil {
 		return target, err
 	} else if t.download != nil {
-		return k.downloadTarget(ctx, target, t, args, language)
+		return p.downloadTarget(ctx, target, t, args, language)
 	} else if t.write == nil {
 		return target, nil
 	}
 	name, w, argsErr := t.write(args)
-	l, labelErr := k.Home.Find(name)
+	l, labelErr := p.Home.Find(name)
 	chat, chatErr := account.ParseChat(w.Chat)
 	if argsErr != nil || labelErr != nil || chatErr != nil {
 		return target, nil // running it says what is wrong
 	}
-	if err := k.Account.Filters.CheckWrite(chat); err != nil {
+	if err := p.Account.Filters.CheckWrite(chat); err != nil {
 		return target, err
 	}
 	if w.Action == account.Send {
@@ -50,7 +50,7 @@ func (k *Kit) Target(ctx context.Context, t *Tool, args json.RawMessage, languag
 		target.Resources = []string{l.Name + "/" + chat + "/" + id.String()}
 	}
 	if w.Attach != nil {
-		dirErr := k.addWorkingDir(ctx, w)
+		dirErr := p.addWorkingDir(ctx, w)
 		request, err := w.Attach.Clean()
 		if dirErr != nil || err != nil {
 			target.Resources = []string{"*"}
@@ -59,7 +59,7 @@ func (k *Kit) Target(ctx context.Context, t *Tool, args json.RawMessage, languag
 		target.Resources = append(target.Resources, request.RealPaths()...)
 		slices.Sort(target.Resources)
 	}
-	plan, err := planOn(ctx, k, l, func(ctx context.Context, a *account.Account) (*account.Plan, error) { return a.Plan(ctx, w) })
+	plan, err := planOn(ctx, p, l, func(ctx context.Context, a *account.Account) (*account.Plan, error) { return a.Plan(ctx, w) })
 	if err == nil {
 		target.Description, target.Pin = new(describe(plan, language)), plan.Pin()
 	}
@@ -67,10 +67,10 @@ func (k *Kit) Target(ctx context.Context, t *Tool, args json.RawMessage, languag
 }
 
 // planOn opens l for as long as a description may take.
-func planOn[Plan any](ctx context.Context, k *Kit, l label.Label, plan func(context.Context, *account.Account) (*Plan, error)) (*Plan, error) {
+func planOn[Plan any](ctx context.Context, p *Provider, l label.Label, plan func(context.Context, *account.Account) (*Plan, error)) (*Plan, error) {
 	ctx, cancel := context.WithTimeout(ctx, describePatience)
 	defer cancel()
-	a, err := account.Open(ctx, l, k.Account)
+	a, err := account.Open(ctx, l, p.Account)
 	if err != nil {
 		return nil, err
 	}
@@ -90,9 +90,9 @@ func checkPin(ctx context.Context, now string) error {
 	return nil
 }
 
-// CallPinned runs a call only while [Kit.Target] would give it this pin.
-func (k *Kit) CallPinned(ctx context.Context, log *slog.Logger, t *Tool, args json.RawMessage, pin string) (json.RawMessage, *fault.Error) {
-	if target, err := k.Target(ctx, t, args, English); err != nil || target.Pin != pin {
+// CallPinned runs a call only while [Provider.Target] would give it this pin.
+func (p *Provider) CallPinned(ctx context.Context, log *slog.Logger, t *Tool, args json.RawMessage, pin string) (json.RawMessage, *fault.Error) {
+	if target, err := p.Target(ctx, t, args, English); err != nil || target.Pin != pin {
 		return nil, errStale
 	}
 	// The write checks it again, on the very plan that it carries out.

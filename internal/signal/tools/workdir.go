@@ -15,7 +15,7 @@ import (
 const sandboxState = "codex/sandbox-state-meta"
 
 // WorkingDir is the folder of the agent's project, which is not always where its host started us.
-func (k *Kit) WorkingDir(ctx context.Context) (string, error) {
+func (p *Provider) WorkingDir(ctx context.Context) (string, error) {
 	if host := tool.HostIn(ctx); host != nil {
 		if dir := firstUsable(namedInMeta(host.Meta())); dir != "" {
 			return dir, nil
@@ -25,8 +25,8 @@ func (k *Kit) WorkingDir(ctx context.Context) (string, error) {
 			return dir, err
 		}
 	}
-	if k.Dir != "" {
-		return k.Dir, nil
+	if p.Dir != "" {
+		return p.Dir, nil
 	}
 	return os.Getwd()
 }

@@ -38,13 +38,13 @@ type notReached struct {
 }
 
 // declareWrite declares a tool that makes one write, and adds its own fields to the result.
-func declareWrite[Args writeArgs, Result any](k *Kit, s spec, result func(written, account.Outcome) Result) *Tool {
-	t := declareOnAccount(k, s, func(ctx context.Context, a *account.Account, args Args) (none Result, _ error) {
+func declareWrite[Args writeArgs, Result any](p *Provider, s spec, result func(written, account.Outcome) Result) *Tool {
+	t := declareOnAccount(p, s, func(ctx context.Context, a *account.Account, args Args) (none Result, _ error) {
 		w := args.write()
-		if err := k.addWorkingDir(ctx, w); err != nil {
+		if err := p.addWorkingDir(ctx, w); err != nil {
 			return none, err
 		}
-		outcome, err := a.Write(ctx, w, approver{k, s, a})
+		outcome, err := a.Write(ctx, w, approver{p, s, a})
 		if err != nil {
 			return none, err
 		}
@@ -58,9 +58,9 @@ func declareWrite[Args writeArgs, Result any](k *Kit, s spec, result func(writte
 }
 
 // addWorkingDir tells a write with files what their paths are relative to.
-func (k *Kit) addWorkingDir(ctx context.Context, w account.Write) (err error) {
+func (p *Provider) addWorkingDir(ctx context.Context, w account.Write) (err error) {
 	if w.Attach != nil {
-		w.Attach.WorkDir, err = k.WorkingDir(ctx)
+		w.Attach.WorkDir, err = p.WorkingDir(ctx)
 	}
 	return err
 }
@@ -84,23 +84,23 @@ func showOutcome(o account.Outcome) written {
 
 // approver stands between a write's checks and its journal entry.
 type approver struct {
-	kit     *Kit
-	spec    spec
-	account *account.Account
+	provider *Provider
+	spec     spec
+	account  *account.Account
 }
 
 func (a approver) Approve(ctx context.Context, plan *account.Plan) (account.Spend, error) {
 	if err := checkPin(ctx, plan.Pin()); err != nil {
 		return nil, err
 	}
-	if a.kit.ConfirmOwner {
+	if a.provider.ConfirmOwner {
 		if toOwner, err := a.account.IsOwners(ctx, plan.Chat); err != nil || toOwner {
 			return nil, err
 		}
-		a.kit.receive(ctx, a.account.Label)
-		return a.kit.hold(ctx, a.account, plan.Pin(), describeWhole(plan))
+		a.provider.receive(ctx, a.account.Label)
+		return a.provider.hold(ctx, a.account, plan.Pin(), describeWhole(plan))
 	}
-	if host := tool.HostIn(ctx); host != nil && a.kit.Elicit && a.spec.class == Administrative && host.CanConfirm() {
+	if host := tool.HostIn(ctx); host != nil && a.provider.Elicit && a.spec.class == Administrative && host.CanConfirm() {
 		return nil, host.Confirm(ctx, describe(plan, English).String(), plan.Pin())
 	}
 	return nil, nil

@@ -37,10 +37,10 @@ func TestAnIDFromCheckCanBeWrittenTo(t *testing.T) {
 	f.call("contact_read", `{"method":"list","query":"0105"}`).has(`{"contacts":[]}`)
 	f.call("chat_read", `{"method":"view","chat":"$eve"}`).has(`{"chat":{"name":%q},"messages":[]}`, fake.Eve.Number)
 
-	f.kit.Account.Filters.Exclude = []string{fake.Eve.UUID}
+	f.provider.Account.Filters.Exclude = []string{fake.Eve.UUID}
 	f.call("message_send", greet).fails(fault.NotFound)
 	f.call("chat_read", `{"method":"view","chat":"$eve"}`).fails(fault.NotFound)
-	f.kit.Account.Filters.Exclude = nil
+	f.provider.Account.Filters.Exclude = nil
 	f.call("message_send", greet).has(`{"chat":"$eve","errors":"-"}`)
 	f.call("chat_read", `{"method":"view","chat":"$eve"}`).has(`{"messages":[{"text":"hello"}]}`)
 	f.wantWrites(1)

@@ -17,8 +17,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/tool"
 )
 
-// Kit is the tools under one run's settings.
-type Kit struct {
+// Provider declares the Signal tools and holds the settings that they run under.
+type Provider struct {
 	Home      label.Home
 	Selection Selection
 	Account   account.Options
@@ -68,25 +68,25 @@ type Tool struct {
 }
 
 // All returns every tool, whether it is on or not.
-func (k *Kit) All() []*Tool {
+func (p *Provider) All() []*Tool {
 	return []*Tool{
-		k.accountRead(), k.chatRead(), k.contactRead(), k.messageSend(), k.messageEdit(), k.messageDelete(), k.messageReact(),
-		k.fileSave(), k.fileSend(),
-		k.sendMessage(), k.sendQuestion(), k.sendPermissionRequest(), k.requestRead(), k.requestCancel(), k.checkReplies(), k.health(),
+		p.accountRead(), p.chatRead(), p.contactRead(), p.messageSend(), p.messageEdit(), p.messageDelete(), p.messageReact(),
+		p.fileSave(), p.fileSend(),
+		p.sendMessage(), p.sendQuestion(), p.sendPermissionRequest(), p.requestRead(), p.requestCancel(), p.checkReplies(), p.health(),
 	}
 }
 
 // Offered returns the tools that are on for any label. Beside an existing
 // daemon only labels that exist count, and otherwise one may yet be linked.
-func (k *Kit) Offered() []*Tool {
+func (p *Provider) Offered() []*Tool {
 	labels := []label.Label{{Name: label.Default}}
-	if k.Home.Daemon != nil {
-		if existing, err := k.Home.List(); err == nil { // a call reports the error
+	if p.Home.Daemon != nil {
+		if existing, err := p.Home.List(); err == nil { // a call reports the error
 			labels = existing
 		}
 	}
-	return slices.DeleteFunc(k.All(), func(t *Tool) bool {
-		return !slices.ContainsFunc(labels, func(l label.Label) bool { return k.Selection.allows(t, l) })
+	return slices.DeleteFunc(p.All(), func(t *Tool) bool {
+		return !slices.ContainsFunc(labels, func(l label.Label) bool { return p.Selection.allows(t, l) })
 	})
 }
 
@@ -139,13 +139,13 @@ func (a onAccount) labelName() string { return word(a.Account) }
 type accountArgs interface{ labelName() string }
 
 // declareOnAccount declares a tool that works on one open account.
-func declareOnAccount[Args accountArgs, Result any](k *Kit, s spec, run func(context.Context, *account.Account, Args) (Result, error)) *Tool {
+func declareOnAccount[Args accountArgs, Result any](p *Provider, s spec, run func(context.Context, *account.Account, Args) (Result, error)) *Tool {
 	return declare(s, func(ctx context.Context, t *Tool, args Args) (none Result, _ error) {
-		l, err := k.labelFor(t, args.labelName())
+		l, err := p.labelFor(t, args.labelName())
 		if err != nil {
 			return none, err
 		}
-		a, err := account.Open(ctx, l, k.Account)
+		a, err := account.Open(ctx, l, p.Account)
 		if err != nil {
 			return none, err
 		}
@@ -155,9 +155,9 @@ func declareOnAccount[Args accountArgs, Result any](k *Kit, s spec, run func(con
 }
 
 // labelFor finds the label of a call. A tool may be on for one label and off for another.
-func (k *Kit) labelFor(t *Tool, name string) (label.Label, error) {
-	l, err := k.Home.Find(name)
-	if err == nil && !k.Selection.allows(t, l) {
+func (p *Provider) labelFor(t *Tool, name string) (label.Label, error) {
+	l, err := p.Home.Find(name)
+	if err == nil && !p.Selection.allows(t, l) {
 		err = fault.Invalid("%s is off for the account %s. Name another account, or ask the user to turn on the toolset %s.", t.Name, l.Name, t.Toolset)
 	}
 	return l, err

@@ -3,7 +3,7 @@
 //
 // A permission is approved only by a plain yes that points at it, from a device
 // that may approve. In any doubt it stays pending. Any process may ask and wait,
-// through a [Desk]; only the receiver's [Clerk] settles and expires.
+// through a [Desk]; only the receiver's [Settler] settles and expires.
 package ask
 
 import (
@@ -14,13 +14,13 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
-// Options are the settings of a [Desk] or a [Clerk].
+// Options are the settings of a [Desk] or a [Settler].
 type Options struct {
 	// Label is the account's, for the commands that errors name.
 	Label string
-	// Number is the account's own, in E.164 form. The receiver fills it in for its clerk.
+	// Number is the account's own, in E.164 form. The receiver fills it in for its settler.
 	Number string
-	// Dedicated is set for the account of an existing daemon. The receiver fills it in for its clerk.
+	// Dedicated is set for the account of an existing daemon. The receiver fills it in for its settler.
 	Dedicated bool
 	// Owner is a number in E.164 form or a uuid; the account itself if empty.
 	Owner string
@@ -28,10 +28,10 @@ type Options struct {
 	Filter      mirror.Filter
 	KeepExpired bool
 
-	// ApproveDevices may approve besides the phone. Only a clerk reads it.
+	// ApproveDevices may approve besides the phone. Only a settler reads it.
 	ApproveDevices []int
 	// WigwagDevices, unless nil, lists the devices of an account that are labels on this
-	// machine: see label.Home.Devices. What they write is never a reply. Only a clerk reads it.
+	// machine: see label.Home.Devices. What they write is never a reply. Only a settler reads it.
 	WigwagDevices func(uuid string) []int
 
 	// Now is the clock, and must be the mirror's; [time.Now] if nil.

@@ -31,9 +31,9 @@ const (
 	seenKept = 2 * MaxExpiry
 )
 
-// Clerk is the receiver's part: as the mirror's [mirror.Guest] it hears replies, and
-// [Clerk.Work] does what is due. A label has one at a time, under the receiver's lock.
-type Clerk struct {
+// Settler is the receiver's part: as the mirror's [mirror.Hook] it hears replies, and
+// [Settler.Work] does what is due. A label has one at a time, under the receiver's lock.
+type Settler struct {
 	options Options
 	// backlogAt is when a late message last came.
 	backlogAt atomic.Int64
@@ -44,18 +44,18 @@ type Clerk struct {
 	workedAt, caughtUpAt, dueAt, retryAt, probedAt, probeAt int64
 }
 
-// NewClerk returns a clerk.
-func NewClerk(options Options) *Clerk { return &Clerk{options: options} }
+// NewSettler returns a settler.
+func NewSettler(options Options) *Settler { return &Settler{options: options} }
 
-// Line is a clerk's way out.
-type Line struct {
+// Line is a settler's way out.
+type Connection struct {
 	Sender Sender
 	// Online, unless nil, reports whether Signal's server can be reached. It is asked before an expiry, unless a message has just shown it.
 	Online func(context.Context) bool
 }
 
 // Work does what is due, and says how long it can rest unless the mirror changes. It is for one goroutine.
-func (c *Clerk) Work(ctx context.Context, m *mirror.Mirror, line Line) (rest time.Duration, err error) {
+func (c *Settler) RunDue(ctx context.Context, m *mirror.Mirror, line Connection) (rest time.Duration, err error) {
 	now := c.options.now()
 	if c.dueAt != 0 && now > c.dueAt+overslept.Milliseconds() {
 		c.caughtUpAt = now + wakeUp.Milliseconds()
@@ -91,14 +91,14 @@ func (c *Clerk) Work(ctx context.Context, m *mirror.Mirror, line Line) (rest tim
 		err = errors.Join(c.expire(ctx, m, line, isDue), remind(ctx, m, status.Receiver))
 	}
 	if status.Receiving && isDue(c.retryAt) {
-		err = errors.Join(err, c.Tell(ctx, m, line.Sender))
+		err = errors.Join(err, c.SendNotices(ctx, m, line.Sender))
 		isDue(c.retryAt)
 	}
 	return 0, err
 }
 
 // release applies a backlog that has gone quiet, and the replies that are done waiting. It reports whether any still wait.
-func (c *Clerk) release(ctx context.Context, m *mirror.Mirror, r mirror.Receiver, isDue func(int64) bool) (waiting bool, err error) {
+func (c *Settler) release(ctx context.Context, m *mirror.Mirror, r mirror.Receiver, isDue func(int64) bool) (waiting bool, err error) {
 	type state struct {
 		gathered, awaiting int64
 		done               bool
@@ -135,7 +135,7 @@ const (
 	isUnspent = `status = 'approved' AND taken = 0 AND origin = 'held'`
 )
 
-func (c *Clerk) expire(ctx context.Context, m *mirror.Mirror, line Line, isDue func(int64) bool) error {
+func (c *Settler) expire(ctx context.Context, m *mirror.Mirror, line Connection, isDue func(int64) bool) error {
 	next, err := value[int64](ctx, m, `SELECT at FROM (SELECT expires AS at FROM ask_requests WHERE `+isPending+`
 		UNION ALL SELECT settled + $1 FROM ask_requests WHERE `+isUnspent+`) ORDER BY at LIMIT 1`, Lapse.Milliseconds())
 	if err != nil || next == 0 || !isDue(max(next+1, c.caughtUpAt)) {
@@ -160,7 +160,7 @@ func (c *Clerk) expire(ctx context.Context, m *mirror.Mirror, line Line, isDue f
 }
 
 // heardUpTo returns a time before which no reply can still be waiting on Signal's server. It probes only to get past deadline.
-func (c *Clerk) heardUpTo(ctx context.Context, line Line, deadline int64, isDue func(int64) bool) int64 {
+func (c *Settler) heardUpTo(ctx context.Context, line Connection, deadline int64, isDue func(int64) bool) int64 {
 	now := c.options.now()
 	if line.Online == nil {
 		return now
@@ -208,8 +208,8 @@ func remind(ctx context.Context, m *mirror.Mirror, r mirror.Receiver) error {
 	})
 }
 
-// Scrub removes replies that have disappeared, and all that is older than retention allows. It is part of [mirror.Guest].
-func (c *Clerk) Scrub(tx mirror.Tx, keptSince int64) error {
+// Scrub removes replies that have disappeared, and all that is older than retention allows. It is part of [mirror.Hook].
+func (c *Settler) OnScrub(tx mirror.Tx, keptSince int64) error {
 	return errors.Join(
 		tx.Erase(`DELETE FROM ask_replies WHERE gone_at <= $1 OR received <= $2`, c.options.goneBy(), keptSince),
 		tx.Erase(`DELETE FROM ask_requests WHERE $1 >= 0 AND status <> 'pending' AND settled <= $1`, keptSince),

@@ -24,8 +24,8 @@ type heard struct {
 	awaited bool
 }
 
-// Hear settles what a live batch settles, and gathers a backlog. It is part of [mirror.Guest].
-func (c *Clerk) Hear(tx mirror.Tx, arrivals []mirror.Arrival) error {
+// Hear settles what a live batch settles, and gathers a backlog. It is part of [mirror.Hook].
+func (c *Settler) OnIngest(tx mirror.Tx, arrivals []mirror.Arrival) error {
 	var batch []heard
 	var late bool
 	watched := map[string]bool{}
@@ -77,7 +77,7 @@ func (h heard) wait(tx mirror.Tx, awaits int64) error {
 }
 
 // recognise learns the uuid of somebody whom we know by number alone, even where the mirror keeps no chats.
-func (c *Clerk) recognise(tx mirror.Tx, from mirror.Address) error {
+func (c *Settler) recognise(tx mirror.Tx, from mirror.Address) error {
 	unplaced, err := value[bool](tx.Context(), tx, `SELECT EXISTS (SELECT 1 FROM ask_chats WHERE chat = $1)
 		OR $1 = $2 AND NOT EXISTS (SELECT 1 FROM aliases WHERE alias = $1 AND person <> $1)`, from.Number, c.options.owner())
 	if err != nil || !unplaced {
@@ -86,7 +86,7 @@ func (c *Clerk) recognise(tx mirror.Tx, from mirror.Address) error {
 	return tx.Learn(from)
 }
 
-func (c *Clerk) chat(tx mirror.Tx, id string) (chatState, error) {
+func (c *Settler) chat(tx mirror.Tx, id string) (chatState, error) {
 	chat, err := readChat(tx.Context(), tx, id)
 	if err != nil || chat.owner {
 		return chat, err
@@ -100,7 +100,7 @@ func (c *Clerk) chat(tx mirror.Tx, id string) (chatState, error) {
 const doneWaiting = `awaits <> 0 AND (at <= $1 OR EXISTS (SELECT 1 FROM ask_posts p WHERE p.chat = ask_waiting.chat AND ts = awaits))`
 
 // applyAll applies a batch in the sender's order, along with all that is done waiting.
-func (c *Clerk) applyAll(tx mirror.Tx, batch []heard) error {
+func (c *Settler) applyAll(tx mirror.Tx, batch []heard) error {
 	const where = ` FROM ask_waiting WHERE awaits = 0 OR ` + doneWaiting
 	since := tx.Now() - awaitSend.Milliseconds()
 	waited, err := all(tx.Context(), tx, func(h *heard) []any { return []any{jsonColumn{h}, &h.awaited} }, `SELECT arrival, awaits <> 0`+where+` ORDER BY id`, since)
@@ -129,7 +129,7 @@ func (c *Clerk) applyAll(tx mirror.Tx, batch []heard) error {
 	return nil
 }
 
-func (c *Clerk) apply(tx mirror.Tx, h heard, byWigwag bool) (err error) {
+func (c *Settler) apply(tx mirror.Tx, h heard, byWigwag bool) (err error) {
 	ctx := tx.Context()
 	if seen, err := value[bool](ctx, tx, `SELECT 1 FROM ask_seen WHERE chat = $1 AND ts = $2 AND (kind = $3 AND device = $4 OR kind = 'overtaken' AND $3 = 'message')`,
 		h.Chat, h.Sent, h.Kind, h.Device); err != nil || seen {

@@ -166,7 +166,7 @@ func TestANoticeIsRetriedAfterTheClockIsSetBack(t *testing.T) {
 	q := r.open(permission("a"))
 	r.hear(r.tap(q, "👍"))
 	r.sending = func(outgoing) error { return signalcli.ErrNotSent }
-	_, err := r.clerk.Work(t.Context(), r.mirror, ask.Line{Sender: r})
+	_, err := r.settler.RunDue(t.Context(), r.mirror, ask.Connection{Sender: r})
 	equal(t, err != nil, true)
 	r.sending, r.checked, r.skew = nil, len(r.out), -3*time.Hour
 	r.told("is approved")

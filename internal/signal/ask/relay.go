@@ -32,7 +32,7 @@ type Relay struct {
 	Repeat bool
 }
 
-// Attach has the clerk keep the owner's words for this owner of a hub. It returns a lasting name for the label.
+// Attach has the settler keep the owner's words for this owner of a hub. It returns a lasting name for the label.
 func (d *Desk) Attach(ctx context.Context, hubOwner string) (name string, err error) {
 	err = d.mirror.Update(ctx, func(tx mirror.Tx) error {
 		// What was said to one owner's agents must not reach another's.

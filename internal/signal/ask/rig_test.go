@@ -45,7 +45,7 @@ type rig struct {
 	options ask.Options
 	keep    time.Duration
 	mirror  *mirror.Mirror
-	clerk   *ask.Clerk
+	settler *ask.Settler
 
 	out     []outgoing
 	checked int
@@ -86,8 +86,8 @@ func (r *rig) must(err error) {
 
 func (r *rig) start() {
 	var err error
-	r.clerk = ask.NewClerk(r.options)
-	r.mirror, err = mirror.Open(r.t.Context(), r.path, mirror.Options{Now: r.options.Now, Guest: r.clerk, Retention: r.keep,
+	r.settler = ask.NewSettler(r.options)
+	r.mirror, err = mirror.Open(r.t.Context(), r.path, mirror.Options{Now: r.options.Now, Hook: r.settler, Retention: r.keep,
 		Stores: func(string) bool { return !r.options.Dedicated }})
 	r.must(err)
 	r.must(r.mirror.Claim(r.t.Context(), fake.Robin.UUID, fake.Robin.Number))
@@ -172,12 +172,12 @@ func (r *rig) ingest(lines ...[]byte) {
 	}
 }
 
-// work lets the clerk do all that is due now.
+// work lets the settler do all that is due now.
 func (r *rig) work() (rest time.Duration) {
 	r.t.Helper()
 	for range 2 {
 		var err error
-		rest, err = r.clerk.Work(r.t.Context(), r.mirror, ask.Line{Sender: r, Online: func(context.Context) bool { r.probes++; return !r.offline }})
+		rest, err = r.settler.RunDue(r.t.Context(), r.mirror, ask.Connection{Sender: r, Online: func(context.Context) bool { r.probes++; return !r.offline }})
 		r.must(err)
 	}
 	return rest

@@ -9,7 +9,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
 
-func (c *Clerk) utteranceOf(h heard) utterance {
+func (c *Settler) utteranceOf(h heard) utterance {
 	u := utterance{text: h.Content.Text, hasFiles: len(filesOf(h)) > 0 || h.ViewOnce, sent: h.Sent, first: h.Sent,
 		received: min(cmp.Or(h.ServerReceived, h.At), h.At), at: h.At,
 		mayApprove: h.Device == phoneDevice || slices.Contains(c.options.ApproveDevices, h.Device)}
@@ -37,7 +37,7 @@ func filesOf(h heard) []mirror.File {
 
 // rule gives a person's arrival to the matcher, and stores what follows.
 // unsure says that it may point at a request whose timestamp we never learned.
-func (c *Clerk) rule(tx mirror.Tx, h heard, s scene, unsure bool) (err error) {
+func (c *Settler) rule(tx mirror.Tx, h heard, s scene, unsure bool) (err error) {
 	u := c.utteranceOf(h)
 	u.written, err = whenWritten(tx, h)
 	if err != nil {

@@ -116,7 +116,7 @@ func TestWhatNeverLeftIsNotPending(t *testing.T) {
 
 	// A notice waits for signal-cli, even across a restart.
 	r.sending = func(outgoing) error { return signalcli.ErrNotSent }
-	equal(t, fault.Is(r.clerk.Tell(t.Context(), r.mirror, r), fault.Upstream), true)
+	equal(t, fault.Is(r.settler.SendNotices(t.Context(), r.mirror, r), fault.Upstream), true)
 	r.sending, r.checked = nil, len(r.out)
 	r.restart()
 	r.told("❌")
@@ -193,7 +193,7 @@ func TestARateLimitIsLeftAloneForAWhile(t *testing.T) {
 	r := linked(t)
 	r.hear(r.tap(r.open(permission("a")), "👍"))
 	r.sending = func(outgoing) error { return &signalcli.RPCError{Code: signalcli.CodeRateLimit} }
-	equal(t, fault.Is(r.clerk.Tell(t.Context(), r.mirror, r), fault.RateLimited), true)
+	equal(t, fault.Is(r.settler.SendNotices(t.Context(), r.mirror, r), fault.RateLimited), true)
 	r.sending, r.checked = nil, len(r.out)
 	r.run(9 * time.Minute)
 	r.told()

@@ -13,8 +13,8 @@ const setBackBy = 10 * time.Second
 // Whatever waits a moment after such an event would wait until the clock had caught up.
 func inFuture(at, now int64) bool { return at > now+setBackBy.Milliseconds() }
 
-// forgetFuture drops the clerk's own times if they are from before the clock was set back.
-func (c *Clerk) forgetFuture(now int64) {
+// forgetFuture drops the settler's own times if they are from before the clock was set back.
+func (c *Settler) forgetFuture(now int64) {
 	if inFuture(c.workedAt, now) {
 		c.caughtUpAt, c.retryAt, c.probedAt, c.probeAt = 0, 0, 0, 0
 	}

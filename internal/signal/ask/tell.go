@@ -18,8 +18,8 @@ const (
 )
 
 // Tell sends what the owner is still to be told, in order. One that surely did not leave is tried again
-// by a later [Clerk.Work]; one that may have left, or that signal-cli will never take, is not. It is for the goroutine that calls Work.
-func (c *Clerk) Tell(ctx context.Context, m *mirror.Mirror, sender Sender) error {
+// by a later [Settler.Work]; one that may have left, or that signal-cli will never take, is not. It is for the goroutine that calls Work.
+func (c *Settler) SendNotices(ctx context.Context, m *mirror.Mirror, sender Sender) error {
 	type row struct {
 		notice
 		id, at int64

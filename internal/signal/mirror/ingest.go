@@ -108,7 +108,7 @@ func (in *ingestion) envelope(p *parsed) error {
 		}
 	}
 	for _, e := range p.events {
-		if err := in.overhear(p, e); err != nil {
+		if err := in.collectArrival(p, e); err != nil {
 			return err
 		}
 		if e.Chat != "" && in.options.Stores != nil && !in.options.Stores(e.Chat) {
@@ -170,7 +170,7 @@ func (in *ingestion) exception(p *parsed, sender Address) (err error) {
 
 func (in *ingestion) finish(offset int64) error {
 	if len(in.arrivals) > 0 {
-		if err := in.options.Guest.Hear(Tx{in.batch}, in.arrivals); err != nil {
+		if err := in.options.Hook.OnIngest(Tx{in.batch}, in.arrivals); err != nil {
 			return err
 		}
 	}

@@ -16,8 +16,8 @@ type Options struct {
 	SharedDaemon bool
 	// Stores, unless nil, says which chats [Mirror.Ingest] keeps.
 	Stores func(chat string) bool
-	// Guest, unless nil, takes part in [Mirror.Ingest] and [Mirror.Scrub].
-	Guest Guest
+	// Hook, unless nil, takes part in [Mirror.Ingest] and [Mirror.Scrub].
+	Hook Hook
 }
 
 // ChatQuery selects chats, latest activity first.

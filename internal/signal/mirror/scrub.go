@@ -136,8 +136,8 @@ const editsOfDoomed = ` FROM doomed d CROSS JOIN edits e ON e.message = 0 AND e.
 // scrubStrays removes the text that belongs to no stored message, and what has been kept long enough.
 func (m *Mirror) scrubStrays(b *batch) error {
 	keptSince := m.keptSince(b.now)
-	if guest := m.options.Guest; guest != nil {
-		if err := guest.Scrub(Tx{b}, keptSince); err != nil {
+	if hook := m.options.Hook; hook != nil {
+		if err := hook.OnScrub(Tx{b}, keptSince); err != nil {
 			return err
 		}
 	}

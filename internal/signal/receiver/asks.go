@@ -10,32 +10,39 @@ import (
 )
 
 const (
-	// lastWords is how long a stop waits for what the owner is still to be told.
-	lastWords = 5 * time.Second
-	// clerkRetry spaces out rounds that fail.
-	clerkRetry = 5 * time.Second
+	// finalNoticesTimeout is how long a stop waits for the notices that the owner has yet to get.
+	finalNoticesTimeout = 5 * time.Second
+	// settleRetry is the longest pause after a round of settling that failed.
+	settleRetry = 5 * time.Second
 )
 
-func (r *run) newClerk(number string) *ask.Clerk {
+// newSettler returns the hook that matches replies to requests as the mirror ingests them.
+func (r *run) newSettler(number string) *ask.Settler {
 	options := r.options.Asks
-	options.Number, options.Dedicated, options.KeepExpired = number, r.label.Daemon != nil, r.options.KeepExpired
 	options.Label = r.label.Name
-	return ask.NewClerk(options)
+	options.Number = number
+	options.Dedicated = r.label.Daemon != nil
+	options.KeepExpired = r.options.KeepExpired
+	return ask.NewSettler(options)
 }
 
-// keepClerking does the clerk's work when it is due, and whenever any process has written. It stops while the daemon still runs.
-func (r *run) keepClerking(client *signalcli.Client, number string) func(context.Context) {
-	line := ask.Line{Sender: client, Online: func(ctx context.Context) bool { return client.Online(ctx, number) }}
+// keepSettling returns a loop that expires requests and sends notices: when they are due, and
+// whenever any process has written to the mirror. Stop it before the daemon, since it sends as it ends.
+func (r *run) keepSettling(client *signalcli.Client, number string) func(context.Context) {
+	connection := ask.Connection{Sender: client, Online: func(ctx context.Context) bool { return client.Online(ctx, number) }}
 	return func(ctx context.Context) {
 		changed := make(chan struct{}, 1)
 		if err := r.mirror.Watch(ctx, func() { loop.Nudge(changed) }); err != nil {
 			r.logf("the owner may be told of outcomes half a minute late: %v", err)
 		}
 		for ctx.Err() == nil {
-			rest, err := r.clerk.Work(ctx, r.mirror, line)
-			if err != nil && ctx.Err() == nil {
+			rest, err := r.settler.RunDue(ctx, r.mirror, connection)
+			if ctx.Err() != nil {
+				break
+			}
+			if err != nil {
 				r.logf("could not see to the owner's requests, and will try again: %v", err)
-				rest = min(rest, clerkRetry)
+				rest = min(rest, settleRetry)
 			}
 			select {
 			case <-ctx.Done():
@@ -43,9 +50,9 @@ func (r *run) keepClerking(client *signalcli.Client, number string) func(context
 			case <-time.After(rest):
 			}
 		}
-		// A command that receives for itself ends as soon as it has its answer.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastWords)
+		// A command that receives for itself ends as soon as it has its answer, which is before the owner has seen the outcome.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), finalNoticesTimeout)
 		defer cancel()
-		_ = r.clerk.Tell(ctx, r.mirror, line.Sender) // the next receiver sends what is left
+		_ = r.settler.SendNotices(ctx, r.mirror, client) // The next receiver sends what is left.
 	}
 }

@@ -57,9 +57,9 @@ func receiveOwned(ctx context.Context, r *run, number string) error {
 	if err := o.adopt(ctx); err != nil {
 		return err
 	}
-	stopClerk := background(ctx, r.keepClerking(o.client, number))
+	stopSettling := background(ctx, r.keepSettling(o.client, number))
 	err = o.keepReceiving(ctx)
-	stopClerk()
+	stopSettling()
 	return cmp.Or(err, o.shutDown(ctx))
 }
 

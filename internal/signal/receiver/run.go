@@ -67,7 +67,7 @@ type run struct {
 	label   label.Label
 	options Options
 	mirror  *mirror.Mirror
-	clerk   *ask.Clerk
+	settler *ask.Settler
 	// before is the status that the last receiver left.
 	before mirror.Status
 	// status is what the mirror should say. Only the goroutine of Run touches it.
@@ -98,7 +98,7 @@ func (r *run) lockAndReceive(ctx context.Context) error {
 	}
 	// A stop must not cut a commit or the last status short.
 	calm := context.WithoutCancel(ctx)
-	r.clerk = r.newClerk(link.Number)
+	r.settler = r.newSettler(link.Number)
 	if r.mirror, err = mirror.Open(calm, r.label.MirrorPath(), r.mirrorOptions()); err != nil {
 		return err
 	}
@@ -114,9 +114,9 @@ func (r *run) lockAndReceive(ctx context.Context) error {
 
 func (r *run) mirrorOptions() mirror.Options {
 	if r.label.Daemon == nil {
-		return mirror.Options{KeepExpired: r.options.KeepExpired, AttachmentsDir: r.label.AttachmentsDir(), Guest: r.clerk}
+		return mirror.Options{KeepExpired: r.options.KeepExpired, AttachmentsDir: r.label.AttachmentsDir(), Hook: r.settler}
 	}
-	return mirror.Options{KeepExpired: r.options.KeepExpired, Retention: r.options.Retention, SharedDaemon: true, Guest: r.clerk,
+	return mirror.Options{KeepExpired: r.options.KeepExpired, Retention: r.options.Retention, SharedDaemon: true, Hook: r.settler,
 		AttachmentsDir: r.label.AttachmentsDir(), // our copies of sent files, and none of the daemon's
 		Stores:         func(string) bool { return r.options.StoreChats }}
 }

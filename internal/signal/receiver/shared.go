@@ -30,7 +30,7 @@ type shared struct {
 
 func receiveShared(ctx context.Context, r *run) error {
 	s := &shared{run: r, rpc: signalcli.OverHTTP(r.label.Daemon.RPCURL, r.label.Daemon.Number)}
-	defer background(ctx, r.keepClerking(s.rpc, r.label.Daemon.Number))()
+	defer background(ctx, r.keepSettling(s.rpc, r.label.Daemon.Number))()
 	var retry backoff
 	for {
 		var up time.Duration

@@ -87,12 +87,12 @@ func (g *askGuard) checkOwner(l label.Label, home string, rules install.Rules) e
 		named = g.owner == filed.Owner
 	case g.owner == "":
 		// Note to Self goes to the daemon's number, so that must not have been changed.
-		named = l.Daemon == nil || filed.Sender == "" || l.Daemon.Number == filed.Sender
+		named = l.Has(label.PersonalNumber) || filed.Sender == "" || l.DedicatedNumber() == filed.Sender
 	case rules.HasOwner():
 		named = rules.IsOwner(g.owner)
 	default:
 		// As with signal-mcp, the server's own variables may give both the account and its owner.
-		named = l.Daemon != nil && filed.Sender == ""
+		named = !l.Has(label.PersonalNumber) && filed.Sender == ""
 	}
 	if named {
 		return nil

@@ -36,7 +36,7 @@ func captcha(ctx context.Context, c *call) error {
 	if len(c.args) == 1 {
 		return c.print(nil, fmt.Sprintf(captchaSteps, setup.CaptchaPage, challenge, l.Name))
 	}
-	solution, err := setup.ParseSolution(c.args[1])
+	solution, err := setup.ParseCaptcha(c.args[1])
 	if err != nil {
 		return usageError{err}
 	}

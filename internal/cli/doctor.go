@@ -12,7 +12,6 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/doctor"
 	"github.com/wigwag-mcp/wigwag/internal/service"
 	"github.com/wigwag-mcp/wigwag/internal/settings"
-	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 )
 
 func doctorCommand() *cobra.Command {
@@ -26,8 +25,8 @@ func doctorCommand() *cobra.Command {
 
 func examine(ctx context.Context, c *call) error {
 	home, err := c.signalHome() // the report names each bad setting
-	if err != nil && home.Daemon != nil {
-		home = label.Home{Dir: home.Dir, InheritedDir: home.InheritedDir}
+	if err != nil {
+		home.Daemon = nil // Its addresses may be the bad settings.
 	}
 	subject := doctor.Subject{Values: c.values, Home: home, Account: c.labelName(), Tools: c.checkToolSettings(), Hub: c.examinedHub()}
 	subject.Quick, _ = c.cmd.Flags().GetBool("quick")

@@ -19,7 +19,7 @@ func linkCommand() *cobra.Command {
 	var deviceName string
 	var showURI, verbose bool
 	cmd := labelCommand("link", "Link this machine to your Signal account", cobra.NoArgs, func(ctx context.Context, c *call) (err error) {
-		options := setup.Options{Show: func(uri string) { c.showCode(uri, showURI) }}
+		options := setup.LinkOptions{Show: func(uri string) { c.showCode(uri, showURI) }}
 		if verbose {
 			options.Log = c.cmd.ErrOrStderr()
 		}
@@ -35,7 +35,7 @@ func linkCommand() *cobra.Command {
 	return cmd
 }
 
-func linkLabel(ctx context.Context, c *call, options setup.Options) error {
+func linkLabel(ctx context.Context, c *call, options setup.LinkOptions) error {
 	home, err := c.signalHome()
 	if err != nil {
 		return err

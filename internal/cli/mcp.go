@@ -34,7 +34,7 @@ func mcpCommand() *cobra.Command {
 				return err
 			}
 			defer standIn.stop()
-			if provider.Home.Daemon != nil {
+			if provider.Home.HasExistingDaemon() {
 				defer time.AfterFunc(receiveAfter, func() {
 					if provider.NeedsReplies(standIn.label) {
 						provider.Receive(ctx, standIn.label)

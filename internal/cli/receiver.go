@@ -36,7 +36,7 @@ const maxRetentionDays = 100 * 365
 func (c *call) receiverOptions(l label.Label) (receiver.Options, error) {
 	options := receiver.Options{
 		Log:         c.cmd.ErrOrStderr(),
-		Prepare:     importer.Step(l),
+		Prepare:     importer.AsReceiverStep(l),
 		KeepExpired: settings.KeepExpired.Get(c.values),
 		Retention:   time.Duration(min(settings.RetentionDays.Get(c.values), maxRetentionDays)) * 24 * time.Hour,
 	}

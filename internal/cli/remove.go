@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/setup"
 )
 
@@ -42,7 +43,7 @@ func remove(ctx context.Context, c *call) error {
 	if err := setup.Remove(ctx, l); err != nil {
 		return err
 	}
-	if l.Daemon != nil {
+	if !l.Has(label.DaemonFiles) {
 		return c.print(nil, "Removed what wigwag kept for the existing daemon. The daemon and its keys are untouched.")
 	}
 	return c.print(nil, "Removed account "+l.Name+". Your phone still lists this device: unlink it in Signal > Settings > Linked devices.")

@@ -108,7 +108,7 @@ func installService(ctx context.Context, c *call) (err error) {
 	}
 	if inherited, _ := importer.Pending(ctx, l, nil); inherited && status.Service == receiver.NeverRun {
 		text += "It first imports the history of signal-tools; `" + services.Ours.Log + "` shows the progress.\n" +
-			l.InheritedMirrorPath() + " is then yours to delete.\n"
+			l.SignalToolsMirrorPath() + " is then yours to delete.\n"
 	}
 	return c.print(nil, text+services.Ours.Advice)
 }
@@ -116,7 +116,7 @@ func installService(ctx context.Context, c *call) (err error) {
 // checkServable refuses what would only make the service fail, where nobody is looking.
 func checkServable(l label.Label, status receiver.Status, services autostart.Services) error {
 	switch {
-	case l.Daemon != nil:
+	case !l.Has(label.DaemonControl):
 		return nil
 	case status.Linked != label.Linked:
 		return fmt.Errorf("account %s is %s; run `wigwag link --account %[1]s` first", l.Name, status.Linked)
@@ -159,7 +159,7 @@ func uninstallService(ctx context.Context, c *call) error {
 	if err := services.Ours.Uninstall(ctx); err != nil {
 		return err
 	}
-	if err := setup.StopLeftover(l); err != nil {
+	if err := setup.StopOrphanedDaemon(l); err != nil {
 		return err
 	}
 	return c.print(nil, "Uninstalled the service of account "+l.Name+". Its link and history stay.")

@@ -17,7 +17,7 @@ func (c *call) signalHome() (label.Home, error) {
 	home := label.Home{Dir: settings.SignalStateDir.Get(c.values)}
 	if home.Dir == "" {
 		home.Dir = settings.StateDir.Get(c.values)
-		home.InheritedDir, _ = settings.UsualStateDir("signal-tools") // it fails only if ours did
+		home.SignalToolsDir, _ = settings.UsualStateDir("signal-tools") // it fails only if ours did
 	}
 	if number := settings.Sender.Get(c.values); number != "" {
 		home.Daemon = &label.Daemon{

@@ -38,8 +38,11 @@ type turn struct {
 
 func (c *call) standIn() (*standIn, error) {
 	home, err := c.signalHome()
-	if err != nil || home.Daemon == nil {
+	if err != nil {
 		return &standIn{}, err
+	}
+	if !home.HasExistingDaemon() {
+		return &standIn{}, nil
 	}
 	s := &standIn{}
 	if s.label, err = home.Find(label.DaemonName); err != nil {
@@ -57,7 +60,7 @@ func (c *call) standIn() (*standIn, error) {
 		if services, err := autostart.Find(s.label); err == nil && services.Installed() {
 			options.Retention, options.KeepExpired, options.Asks.KeepExpired = 0, true, true
 		}
-		return receiver.StandIn(ctx, s.label, func(ctx context.Context) error { return receive(ctx, options) })
+		return receiver.RunAsFallback(ctx, s.label, func(ctx context.Context) error { return receive(ctx, options) })
 	}
 	return s, err
 }
@@ -100,7 +103,7 @@ func (s *standIn) start(ctx context.Context) (*turn, error) {
 // receive returns once some process has l's stream, or is known to be without one.
 // That daemon keeps nothing for later, so a quick reply would be lost without the wait.
 func (s *standIn) receive(ctx context.Context, l label.Label) error {
-	if l.Daemon == nil {
+	if l.Has(label.MessageBacklog) {
 		return nil
 	}
 	t, err := s.start(ctx)

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wigwag-mcp/wigwag/internal/settings"
+	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
 )
 
@@ -28,7 +29,7 @@ func syncLabel(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	if l.Daemon != nil {
+	if !l.Has(label.MessageBacklog) {
 		taken, release := receiver.TakePrecedence(ctx, l)
 		defer release()
 		options.WaitForLock = taken

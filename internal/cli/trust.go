@@ -53,7 +53,7 @@ func listUntrusted(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	people, err := setup.Waiting(ctx, l)
+	people, err := setup.UntrustedSenders(ctx, l)
 	if err != nil {
 		return err
 	}

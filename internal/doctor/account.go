@@ -22,7 +22,7 @@ func (e *exam) checkAccount(ctx context.Context, l label.Label) {
 	case status.Linked != label.Linked:
 		e.add(Problem, "link", "The account is "+string(status.Linked)+".", "Run `wigwag link --account "+l.Name+"`. Its history stays.")
 		return
-	case l.Daemon == nil:
+	case l.Has(label.DaemonControl):
 		if _, err := l.Socket(); err != nil {
 			e.add(Problem, "link", err.Error(), "")
 		} else {
@@ -93,7 +93,7 @@ func (e *exam) checkLosses(s receiver.Status) {
 }
 
 func (e *exam) checkInherited(ctx context.Context, l label.Label, s receiver.Status, start string) {
-	path := l.InheritedMirrorPath()
+	path := l.SignalToolsMirrorPath()
 	if _, err := os.Stat(path); err != nil {
 		return
 	}

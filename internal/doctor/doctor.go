@@ -86,14 +86,14 @@ func Examine(ctx context.Context, s Subject) Report {
 	if len(labels) == 0 {
 		e.checkProgram(ctx, Note)
 		e.checkDisk(s.Home.Dir)
-	} else if slices.ContainsFunc(labels, func(l label.Label) bool { return l.Daemon == nil }) {
+	} else if slices.ContainsFunc(labels, func(l label.Label) bool { return l.Has(label.DaemonControl) }) {
 		e.checkProgram(ctx, Problem)
 	}
 	for _, l := range labels {
 		e.account = l.Name
-		if l.Daemon != nil {
-			e.checkDaemon(ctx, *l.Daemon)
-			e.checkContainerSettings(s.Values, *l.Daemon)
+		if existing, ok := l.ExistingDaemon(); ok {
+			e.checkDaemon(ctx, existing)
+			e.checkContainerSettings(s.Values, existing)
 			e.checkOwner(s.Values)
 		}
 		e.checkAccount(ctx, l)

@@ -76,7 +76,7 @@ func open(ctx context.Context, l label.Label, options Options, openMirror func(c
 		_ = a.Close()
 		return nil, err
 	}
-	a.asking = ask.Options{Label: l.Name, Number: a.link.Number, Dedicated: l.Daemon != nil, Owner: options.Owner, KeepExpired: options.KeepExpired, Now: a.now}
+	a.asking = ask.Options{Label: l.Name, Number: a.link.Number, Dedicated: !l.Has(label.PersonalNumber), Owner: options.Owner, KeepExpired: options.KeepExpired, Now: a.now}
 	return a, nil
 }
 
@@ -138,7 +138,7 @@ func (a *Account) Conceal(number string) string {
 
 // client reaches the label's daemon, if the label can have one.
 func (a *Account) client() (*signalcli.Client, error) {
-	if d := a.Label.Daemon; d != nil {
+	if d, ok := a.Label.ExistingDaemon(); ok {
 		return signalcli.OverHTTP(d.RPCURL, d.Number), nil
 	}
 	if a.link.State != label.Linked {

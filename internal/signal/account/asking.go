@@ -14,7 +14,7 @@ import (
 // OpenForAsking is [Open], but an existing daemon needs no history: its mirror is created.
 // Only what concerns asking may be used on the result.
 func OpenForAsking(ctx context.Context, l label.Label, options Options) (*Account, error) {
-	if l.Daemon == nil {
+	if l.Has(label.FullHistory) {
 		return Open(ctx, l, options)
 	}
 	if err := os.MkdirAll(l.Dir, 0o700); err != nil {
@@ -70,7 +70,7 @@ const importedNote = "inbox_imported:"
 
 // ImportOnce adds the replies of the inbox file at path, unless it was imported before.
 func (a *Account) ImportOnce(ctx context.Context, path string, replies []ask.Reply) error {
-	if done, err := a.mirror.Note(ctx, importedNote+path); err != nil || done != "" {
+	if done, err := a.mirror.Meta(ctx, importedNote+path); err != nil || done != "" {
 		return err
 	}
 	for i := range replies {
@@ -81,5 +81,5 @@ func (a *Account) ImportOnce(ctx context.Context, path string, replies []ask.Rep
 	if err := a.Desk().Import(ctx, replies); err != nil {
 		return err
 	}
-	return a.mirror.SetNote(ctx, importedNote+path, "yes")
+	return a.mirror.SetMeta(ctx, importedNote+path, "yes")
 }

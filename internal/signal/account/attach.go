@@ -7,6 +7,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/signal/files"
+	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
@@ -47,7 +48,7 @@ func (p *Plan) discard() {
 // attach adds the plan's copies to m. Somebody else's daemon may not see our disk.
 func (a *Account) attach(m signalcli.Message, p *Plan) signalcli.Message {
 	for i, f := range p.Files {
-		if copied := p.copies.Copies[i]; a.Label.Daemon == nil {
+		if copied := p.copies.Copies[i]; a.Label.Has(label.DaemonFiles) {
 			m.Attachments = append(m.Attachments, copied.Name())
 		} else {
 			m.Uploads = append(m.Uploads, signalcli.Upload{Name: f.Name, Type: f.Type, Data: copied, Size: f.Size})

@@ -87,12 +87,12 @@ func (a *Account) rememberChecked(ctx context.Context, id, number string) error 
 	if _, err := a.Reader().Chat(ctx, id); !fault.Is(err, fault.NotFound) {
 		return err
 	}
-	return a.mirror.SetNote(ctx, checkedNote+id, number)
+	return a.mirror.SetMeta(ctx, checkedNote+id, number)
 }
 
 // checkedChat is the empty chat with a stranger whom [Account.Check] found. Any other id may be made up.
 func (a *Account) checkedChat(ctx context.Context, id string) (mirror.Chat, error) {
-	number, err := a.mirror.Note(ctx, checkedNote+id)
+	number, err := a.mirror.Meta(ctx, checkedNote+id)
 	if err != nil || number == "" || a.filters.visible().Hides(id) {
 		return mirror.Chat{}, cmp.Or[error](err, errNoChat)
 	}

@@ -5,12 +5,13 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/signal/delivery"
+	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
 func (a *Account) delivery() delivery.Judge {
-	return delivery.Judge{Label: a.Label.Name, ExistingDaemon: a.Label.Daemon != nil}
+	return delivery.Judge{Label: a.Label.Name, ExistingDaemon: !a.Label.Has(label.DaemonControl)}
 }
 
 // judge returns nil if a write reached anybody, and otherwise what its caller is told.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
@@ -25,7 +26,7 @@ func (a *Account) Person(ctx context.Context, text string) (ask.Recipient, error
 // Show names a person in a result.
 func (a *Account) Show(person ask.Recipient) string {
 	switch {
-	case a.Label.Daemon == nil && (person.Self || person.Number == a.link.Number):
+	case a.Label.Has(label.PersonalNumber) && (person.Self || person.Number == a.link.Number):
 		return Me
 	case person.Number != "":
 		return person.Number

@@ -8,6 +8,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/files/inspect"
 	"github.com/wigwag-mcp/wigwag/internal/signal/files"
+	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
@@ -65,7 +66,7 @@ func (a *Account) Save(ctx context.Context, d *Download) (files.Report, error) {
 }
 
 func (a *Account) fetch(ctx context.Context, id string, w io.Writer) error {
-	if a.Label.Daemon == nil || id == "" || files.IsKept(id) {
+	if a.Label.Has(label.DaemonFiles) || id == "" || files.IsKept(id) {
 		return files.StoreOf(a.Label).Copy(id, w)
 	}
 	client, err := a.client()

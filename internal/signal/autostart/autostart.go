@@ -62,7 +62,7 @@ func (s Services) ProgramGone() bool { return s.Installed() && s.Ours.ProgramGon
 // SignalTools reports whether signal-tools' service is installed for this very label.
 func (s Services) SignalTools() bool {
 	// Its name says nothing of the state folder, but it leaves these files in the label's.
-	return s.theirs.Installed() && (exists(filepath.Join(s.label.Dir, "service.json")) || exists(s.label.InheritedMirrorPath()))
+	return s.theirs.Installed() && (exists(filepath.Join(s.label.Dir, "service.json")) || exists(s.label.SignalToolsMirrorPath()))
 }
 
 // InstallCommand is the one step that gives the label a working service.

@@ -98,7 +98,7 @@ func TestSettingsReachTheService(t *testing.T) {
 func TestSwitchFromSignalTools(t *testing.T) {
 	m := freshMachine(t)
 	l := m.linked("signal-tools", "default")
-	db, err := sql.Open("sqlite", l.InheritedMirrorPath())
+	db, err := sql.Open("sqlite", l.SignalToolsMirrorPath())
 	check(t, err)
 	_, err = db.Exec(strings.NewReplacer("00000000-0000-4000-8000-000000000100", fake.Robin.UUID, "00000000-0000-4000-8000-000000000101", fake.Alice.UUID).
 		Replace(contentOf("../inherit/testdata/history.sql")))
@@ -112,7 +112,7 @@ func TestSwitchFromSignalTools(t *testing.T) {
 	if !exists(theirs) || exists(m.unit("default")) {
 		t.Fatal("a refused install changed a service")
 	}
-	m.wigwag("service", "install", "--replace").exits(0, "imports the history", l.InheritedMirrorPath()+" is then yours to delete")
+	m.wigwag("service", "install", "--replace").exits(0, "imports the history", l.SignalToolsMirrorPath()+" is then yours to delete")
 	if calls := contentOf(filepath.Join(m.bin, "systemctl.log")); exists(theirs) || !regexp.MustCompile(`(?s)disable --now io-github.*restart wigwag`).MatchString(calls) {
 		t.Errorf("theirs was not stopped first:\n%s", calls)
 	}

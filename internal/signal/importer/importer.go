@@ -32,13 +32,13 @@ const (
 
 // Pending reports whether l has history from signal-tools that m, which may be nil, does not hold in full.
 func Pending(ctx context.Context, l label.Label, m *mirror.Mirror) (bool, error) {
-	if _, err := os.Stat(l.InheritedMirrorPath()); errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(l.SignalToolsMirrorPath()); errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
 	if m == nil {
 		return true, nil
 	}
-	note, err := m.Note(ctx, noteKey)
+	note, err := m.Meta(ctx, noteKey)
 	return note != finished, err
 }
 
@@ -51,22 +51,22 @@ func Import(ctx context.Context, l label.Label, m *mirror.Mirror, say func(line 
 	if pending, err := Pending(ctx, l, m); !pending || err != nil {
 		return err
 	}
-	path := l.InheritedMirrorPath()
+	path := l.SignalToolsMirrorPath()
 	err := read(ctx, l, func(from source) error { return from.copyTo(ctx, m, say) })
 	if _, explained := fault.As(err); err != nil && !explained {
 		return fmt.Errorf("import %s: %w; the next start goes on from there, or move that file away to do without its history", path, err)
 	} else if err != nil {
 		return err
 	}
-	if err := m.SetNote(ctx, noteKey, finished); err != nil {
+	if err := m.SetMeta(ctx, noteKey, finished); err != nil {
 		return err
 	}
 	say("imported the history of signal-tools; " + path + " still holds it, expired messages too, and is yours to delete")
 	return nil
 }
 
-// Account returns the uuid of the account whose history signal-tools kept for l, or "".
-func Account(ctx context.Context, l label.Label) (uuid string, err error) {
+// AccountUUID returns the uuid of the account whose history signal-tools kept for l, or "".
+func AccountUUID(ctx context.Context, l label.Label) (uuid string, err error) {
 	if pending, _ := Pending(ctx, l, nil); !pending {
 		return "", nil
 	}
@@ -88,7 +88,7 @@ func (s source) copyTo(ctx context.Context, m *mirror.Mirror, say func(string)) 
 	if s.account != "" && !strings.EqualFold(s.account, self) {
 		return fault.New(fault.Conflict, "%s holds the history of another Signal account than the linked one, so it was not imported. Move it out of that folder.", s.path)
 	}
-	note, err := m.Note(ctx, noteKey)
+	note, err := m.Meta(ctx, noteKey)
 	if err != nil {
 		return err
 	}
@@ -125,7 +125,7 @@ func (s source) copyMessages(ctx context.Context, m *mirror.Mirror, from int64, 
 			return err
 		}
 		batch = batch[:0]
-		err := m.SetNote(ctx, noteKey, strconv.FormatInt(from, 10))
+		err := m.SetMeta(ctx, noteKey, strconv.FormatInt(from, 10))
 		report()
 		return err
 	}
@@ -142,8 +142,8 @@ func (s source) copyMessages(ctx context.Context, m *mirror.Mirror, from int64, 
 	return flush()
 }
 
-// Step is [Import] as a receiver's first step.
-func Step(l label.Label) func(context.Context, *mirror.Mirror, func(string, ...any)) error {
+// AsReceiverStep is [Import] as a receiver's first step.
+func AsReceiverStep(l label.Label) func(context.Context, *mirror.Mirror, func(string, ...any)) error {
 	return func(ctx context.Context, m *mirror.Mirror, logf func(string, ...any)) error {
 		return Import(ctx, l, m, func(line string) { logf("%s", line) })
 	}

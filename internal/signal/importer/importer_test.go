@@ -40,11 +40,11 @@ func oldLabel(t *testing.T, extra string, crashed bool) label.Label {
 	_, err = db.Exec(history + extra)
 	must(t, err)
 	if crashed {
-		must(t, copyFile(made+"-wal", l.InheritedMirrorPath()+"-wal"))
+		must(t, copyFile(made+"-wal", l.SignalToolsMirrorPath()+"-wal"))
 	} else {
 		must(t, db.Close())
 	}
-	must(t, copyFile(made, l.InheritedMirrorPath()))
+	must(t, copyFile(made, l.SignalToolsMirrorPath()))
 	return l
 }
 
@@ -189,7 +189,7 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 	l := oldLabel(t, "", false)
-	must(t, os.WriteFile(l.InheritedMirrorPath(), bytes.Repeat([]byte("junk"), 2000), 0o600))
+	must(t, os.WriteFile(l.SignalToolsMirrorPath(), bytes.Repeat([]byte("junk"), 2000), 0o600))
 	if err := Import(t.Context(), l, openMirror(t, l, mirror.Options{}), quiet); err == nil || !strings.Contains(err.Error(), "move that file away") {
 		t.Errorf("a damaged file gave %v", err)
 	}

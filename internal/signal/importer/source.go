@@ -29,7 +29,7 @@ func scratchDir(l label.Label) string { return filepath.Join(l.Dir, "importing")
 // Even a read-only SQLite writes side files, unless told that the database is
 // immutable, and then it ignores the WAL. So one with a WAL is read from a copy.
 func read(ctx context.Context, l label.Label, fn func(source) error) (err error) {
-	s := source{path: l.InheritedMirrorPath()}
+	s := source{path: l.SignalToolsMirrorPath()}
 	file, options := s.path, "mode=ro&immutable=1"
 	if wal, statErr := os.Stat(s.path + "-wal"); statErr == nil && wal.Size() > 0 {
 		file, options = filepath.Join(scratchDir(l), "copy"), "mode=ro"

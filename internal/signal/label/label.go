@@ -44,19 +44,22 @@ type Label struct {
 // Home is where labels are kept.
 type Home struct {
 	Dir string
-	// InheritedDir, if set, is that of signal-tools. A label that exists only there is used there.
-	InheritedDir string
+	// SignalToolsDir, if set, is that of signal-tools. A label that exists only there is used there.
+	SignalToolsDir string
 	// Daemon, if set, adds the label [DaemonName] and makes it the default.
 	Daemon *Daemon
 }
 
+// HasExistingDaemon reports whether the settings name an existing daemon.
+func (h Home) HasExistingDaemon() bool { return h.Daemon != nil }
+
 // List returns every label, by name.
 func (h Home) List() ([]Label, error) {
 	var labels []Label
-	if h.Daemon != nil {
+	if h.HasExistingDaemon() {
 		labels = append(labels, Label{DaemonName, filepath.Join(h.Dir, DaemonName), h.Daemon})
 	}
-	for _, dir := range []string{h.Dir, h.InheritedDir} {
+	for _, dir := range []string{h.Dir, h.SignalToolsDir} {
 		entries, err := os.ReadDir(dir)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("list Signal accounts: %w", err)
@@ -73,7 +76,7 @@ func (h Home) List() ([]Label, error) {
 
 // Find returns the label with this name or, given none, the default or only one.
 func (h Home) Find(name string) (Label, error) {
-	if name == "" && h.Daemon != nil {
+	if name == "" && h.HasExistingDaemon() {
 		name = DaemonName
 	}
 	if name != "" && name != DaemonName && !isLinkable(name) {

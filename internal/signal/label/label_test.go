@@ -20,7 +20,7 @@ func write(t *testing.T, path, text string) {
 
 func TestFind(t *testing.T) {
 	root := t.TempDir()
-	home := Home{Dir: filepath.Join(root, "ours"), InheritedDir: filepath.Join(root, "theirs")}
+	home := Home{Dir: filepath.Join(root, "ours"), SignalToolsDir: filepath.Join(root, "theirs")}
 	want := func(name, want string) {
 		t.Helper()
 		l, err := home.Find(name)

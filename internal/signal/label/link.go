@@ -29,8 +29,8 @@ type Link struct {
 
 // Link reads the label's link. An existing daemon's keys are not ours to read, so it counts as linked.
 func (l Label) Link() (Link, error) {
-	if l.Daemon != nil {
-		return Link{State: Linked, Number: l.Daemon.Number}, nil
+	if !l.Has(DaemonFiles) {
+		return Link{State: Linked, Number: l.DedicatedNumber()}, nil
 	}
 	return readLink(l.ConfigDir())
 }

@@ -18,8 +18,8 @@ func (l Label) OutboxDir() string { return filepath.Join(l.Dir, "outbox") }
 // MirrorPath is our database.
 func (l Label) MirrorPath() string { return filepath.Join(l.Dir, "wigwag.db") }
 
-// InheritedMirrorPath is the database of signal-tools, which we read once and never change.
-func (l Label) InheritedMirrorPath() string { return filepath.Join(l.Dir, "mirror.sqlite") }
+// SignalToolsMirrorPath is the database of signal-tools, which we read once and never change.
+func (l Label) SignalToolsMirrorPath() string { return filepath.Join(l.Dir, "mirror.sqlite") }
 
 // maxSocketPath is macOS's limit, the lowest.
 const maxSocketPath = 103

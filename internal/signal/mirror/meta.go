@@ -67,12 +67,12 @@ func (m *Mirror) Self(ctx context.Context) (string, error) { return meta(ctx, m.
 // Offset returns the spool offset last stored.
 func (m *Mirror) Offset(ctx context.Context) (int64, error) { return metaNumber(ctx, m.db, keyOffset) }
 
-// Note returns what SetNote stored under key, or "".
-func (m *Mirror) Note(ctx context.Context, key string) (string, error) {
+// Note returns what SetMeta stored under key, or "".
+func (m *Mirror) Meta(ctx context.Context, key string) (string, error) {
 	return meta(ctx, m.db, notePrefix+key)
 }
 
-// SetNote stores a small fact for another package, such as how far an import got.
-func (m *Mirror) SetNote(ctx context.Context, key, value string) error {
+// SetMeta stores a small fact for another package, such as how far an import got.
+func (m *Mirror) SetMeta(ctx context.Context, key, value string) error {
 	return m.write(ctx, func(b *batch) error { return b.setMeta(notePrefix+key, value) })
 }

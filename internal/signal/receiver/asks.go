@@ -6,6 +6,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
@@ -21,7 +22,7 @@ func (r *run) newSettler(number string) *ask.Settler {
 	options := r.options.Asks
 	options.Label = r.label.Name
 	options.Number = number
-	options.Dedicated = r.label.Daemon != nil
+	options.Dedicated = !r.label.Has(label.PersonalNumber)
 	options.KeepExpired = r.options.KeepExpired
 	return ask.NewSettler(options)
 }

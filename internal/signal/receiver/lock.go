@@ -46,7 +46,7 @@ func (h *Held) take(l label.Label) error {
 		return fault.New(fault.Conflict, "another wigwag is already receiving for it, and one is enough. "+
 			"To run this one, stop the other first; `wigwag service status` shows whether it is the service.")
 	}
-	if l.Daemon == nil {
+	if l.Has(label.DaemonControl) {
 		if err := claimPIDFile(l); err != nil {
 			return err
 		}

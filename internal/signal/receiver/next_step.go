@@ -15,7 +15,7 @@ func nextStep(l label.Label, s Status) (Action, string) {
 	if services, err := autostart.Find(l); err == nil { // where none can be found, none was installed
 		install, programGone, theirService = services.InstallCommand(), services.ProgramGone(), services.SignalTools()
 	}
-	_, err := os.Stat(l.InheritedMirrorPath())
+	_, err := os.Stat(l.SignalToolsMirrorPath())
 	inherited := err == nil
 	absent := s.Service != Running && s.Service != Starting
 	switch {

@@ -22,7 +22,7 @@ const (
 	lookPatience, lookRetry = 300 * time.Millisecond, 10 * time.Millisecond
 )
 
-// TakePrecedence makes every [StandIn] give way until release. It reports false if another process has done so.
+// TakePrecedence makes every [RunAsFallback] give way until release. It reports false if another process has done so.
 func TakePrecedence(ctx context.Context, l label.Label) (taken bool, release func()) {
 	wanted := flock.New(precedencePath(l))
 	ctx, cancel := context.WithTimeout(ctx, lookPatience)
@@ -33,8 +33,8 @@ func TakePrecedence(ctx context.Context, l label.Label) (taken bool, release fun
 	return taken, func() { _ = wanted.Close() }
 }
 
-// StandIn calls receive, until ctx ends, whenever no process has taken precedence.
-func StandIn(ctx context.Context, l label.Label, receive func(context.Context) error) error {
+// RunAsFallback calls receive, until ctx ends, whenever no process has taken precedence.
+func RunAsFallback(ctx context.Context, l label.Label, receive func(context.Context) error) error {
 	for ; ctx.Err() == nil; loop.Sleep(ctx, giveWayEvery) {
 		if isWanted(l) {
 			continue

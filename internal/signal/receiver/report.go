@@ -84,7 +84,7 @@ const reasonNoReceiver = "nothing was receiving, and the daemon keeps no message
 // gapOnceAbsent is the latest gap, given that the receiver who left this status is gone.
 // One that was killed while on somebody else's daemon could not record its own.
 func gapOnceAbsent(l label.Label, left mirror.Status) *mirror.Gap {
-	if l.Daemon != nil && left.Receiving {
+	if !l.Has(label.MessageBacklog) && left.Receiving {
 		return &mirror.Gap{From: lastSignOfLife(left), Reason: reasonNoReceiver}
 	}
 	return left.Gap

@@ -54,7 +54,7 @@ var errNoSuchAccount = interrupted{errors.New("the daemon does not have the acco
 // identify ties the mirror to our own uuid, which only the list of contacts tells.
 func (s *shared) identify(ctx context.Context) error {
 	number := s.label.Daemon.Number
-	known, err := s.mirror.Note(ctx, numberNote)
+	known, err := s.mirror.Meta(ctx, numberNote)
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (s *shared) identify(ctx context.Context) error {
 	if err := s.mirror.Claim(ctx, contacts[at].UUID, number); err != nil {
 		return err
 	}
-	return s.mirror.SetNote(ctx, numberNote, number)
+	return s.mirror.SetMeta(ctx, numberNote, number)
 }
 
 // accountIsGone is the only sign that a multi-account daemon gives of an unlinking.

@@ -17,8 +17,8 @@ const (
 	maxSolution = 64 << 10
 )
 
-// ParseSolution reads the link of a solved captcha, also one that a terminal broke into lines.
-func ParseSolution(text string) (string, error) {
+// ParseCaptcha reads the link of a solved captcha, also one that a terminal broke into lines.
+func ParseCaptcha(text string) (string, error) {
 	text = strings.Join(strings.Fields(text), "")
 	if len(text) <= len(scheme) || len(text) > maxSolution || !strings.EqualFold(text[:len(scheme)], scheme) {
 		return "", fault.Invalid("that is not a solved captcha; copy the address of the Open Signal link, which starts with %s and is under 64 KiB", scheme)
@@ -26,7 +26,7 @@ func ParseSolution(text string) (string, error) {
 	return text[len(scheme):], nil
 }
 
-// SubmitCaptcha answers the challenge of a refused send with what [ParseSolution] returned.
+// SubmitCaptcha answers the challenge of a refused send with what [ParseCaptcha] returned.
 func SubmitCaptcha(ctx context.Context, l label.Label, challenge, solution string) error {
 	client, err := account.Connect(l)
 	if err != nil {

@@ -32,8 +32,8 @@ import (
 
 const maxDeviceName = 50
 
-// Options say how to link.
-type Options struct {
+// LinkOptions say how to link.
+type LinkOptions struct {
 	Program signalcli.Program
 	// DeviceName is what the phone lists; see [ParseDeviceName].
 	DeviceName string
@@ -53,7 +53,7 @@ func ParseDeviceName(name string) (string, error) {
 }
 
 // Link links l, which is new or no longer linked. Its history stays, so only the same account may scan.
-func Link(ctx context.Context, l label.Label, o Options) error {
+func Link(ctx context.Context, l label.Label, o LinkOptions) error {
 	if _, err := l.Socket(); err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func Link(ctx context.Context, l label.Label, o Options) error {
 	return relink(ctx, l, o)
 }
 
-func relink(ctx context.Context, l label.Label, o Options) error {
+func relink(ctx context.Context, l label.Label, o LinkOptions) error {
 	status, err := receiver.Inspect(ctx, l)
 	if err != nil {
 		return err
@@ -110,11 +110,11 @@ func ownerOf(ctx context.Context, l label.Label) (string, error) {
 	} else if !fault.Is(err, fault.NotFound) {
 		return "", err
 	}
-	return importer.Account(ctx, l)
+	return importer.AccountUUID(ctx, l)
 }
 
 // withNewKeys links in a folder beside l's, and deletes whatever keep leaves of it.
-func withNewKeys(ctx context.Context, l label.Label, o Options, keep func(staged label.Label, made label.Link) error) error {
+func withNewKeys(ctx context.Context, l label.Label, o LinkOptions, keep func(staged label.Label, made label.Link) error) error {
 	staging := filepath.Join(filepath.Dir(l.Dir), ".linking-"+l.Name)
 	if err := os.MkdirAll(staging, 0o700); err != nil {
 		return err

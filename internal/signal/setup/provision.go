@@ -22,7 +22,7 @@ const (
 )
 
 // provision runs `signal-cli link` on l's folder.
-func provision(ctx context.Context, l label.Label, o Options) (label.Link, error) {
+func provision(ctx context.Context, l label.Label, o LinkOptions) (label.Link, error) {
 	ctx, cancel := context.WithTimeout(ctx, scanTimeout)
 	defer cancel()
 	// signal-cli takes a name that starts with a dash for a flag, unless it is joined to its own.

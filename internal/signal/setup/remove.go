@@ -50,8 +50,8 @@ func Remove(ctx context.Context, l label.Label) error {
 	return nil
 }
 
-// StopLeftover ends a signal-cli that outlived a crash of l's receiver, unless another receiver has it.
-func StopLeftover(l label.Label) error {
+// StopOrphanedDaemon ends a signal-cli that outlived a crash of l's receiver, unless another receiver has it.
+func StopOrphanedDaemon(l label.Label) error {
 	if _, found, err := daemon.Find(l); !found {
 		return err
 	}

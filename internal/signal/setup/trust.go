@@ -34,8 +34,8 @@ func ParseSafetyNumber(content string) (string, error) {
 	return "", fault.Invalid("a safety number has 60 digits; give all twelve groups, in quotes")
 }
 
-// Waiting lists the senders whose messages are held back until they are trusted.
-func Waiting(ctx context.Context, l label.Label) (people []mirror.Person, err error) {
+// UntrustedSenders lists the senders whose messages are held back until they are trusted.
+func UntrustedSenders(ctx context.Context, l label.Label) (people []mirror.Person, err error) {
 	err = withMirror(ctx, l, func(m *mirror.Mirror) error {
 		status, err := m.Status(ctx)
 		people = status.Untrusted

@@ -36,15 +36,7 @@ type delivered struct {
 }
 
 func showReceipt(a *account.Account, r ask.Receipt, session string) delivered {
-	return delivered{true, a.Show(r.To), senderOf(a.Label), inbox.ShowTime(r.Sent), r.Sent, cut(r.Shown, previewLength), session}
-}
-
-// senderOf is empty for a linked device, whose number is the user's own.
-func senderOf(l label.Label) string {
-	if l.Daemon == nil {
-		return ""
-	}
-	return l.Daemon.Number
+	return delivered{true, a.Show(r.To), a.Label.DedicatedNumber(), inbox.ShowTime(r.Sent), r.Sent, cut(r.Shown, previewLength), session}
 }
 
 // declareAsk declares a tool of the toolset asks, which works on one label while its replies are received.
@@ -110,7 +102,7 @@ func (p *Provider) address(ctx context.Context, a *account.Account, args address
 	if draft.To, err = a.Person(ctx, args.Recipient); err != nil || draft.To.Owner {
 		return err
 	}
-	if a.Label.Daemon == nil && !p.Selection.allows(p.messageSend(), a.Label) {
+	if a.Label.Has(label.PersonalNumber) && !p.Selection.allows(p.messageSend(), a.Label) {
 		return errOnlyOwner
 	}
 	if ownerOnly && !p.ConfirmOwner {

@@ -58,8 +58,8 @@ func (p *Provider) health() *Tool {
 		p.receive(ctx, l)
 		status := statusOf(ctx, l)
 		result = healthResult{
-			SendPath: checkSending(ctx, l), Inbox: p.inboxOf(ctx, l), Sender: senderOf(l), NextStep: status.Hint,
-			DefaultRecipient: cmp.Or(p.Account.Owner, senderOf(l), account.Me),
+			SendPath: checkSending(ctx, l), Inbox: p.inboxOf(ctx, l), Sender: l.DedicatedNumber(), NextStep: status.Hint,
+			DefaultRecipient: cmp.Or(p.Account.Owner, l.DedicatedNumber(), account.Me),
 			ReceivePath: receivePath{
 				hearing: hearingOf(receiver.Status{Receiving: status.Receiving, Service: receiver.Service(status.Service)}), PossibleGap: status.PossibleGap,
 			},
@@ -67,12 +67,12 @@ func (p *Provider) health() *Tool {
 		if status.Error != nil {
 			result.ReceivePath.Error = *status.Error
 		}
-		if l.Daemon != nil {
-			result.ReceivePath.Endpoint = &l.Daemon.TCPAddress
+		if existing, ok := l.ExistingDaemon(); ok {
+			result.ReceivePath.Endpoint = &existing.TCPAddress
 		} else if link, _ := l.Link(); link.Number == p.Account.Owner {
 			result.DefaultRecipient = account.Me
 		}
-		if !result.SendPath.OK && (l.Daemon != nil || result.NextStep == nil) {
+		if !result.SendPath.OK && (!l.Has(label.DaemonControl) || result.NextStep == nil) {
 			result.NextStep = new("signal-cli does not answer. The user can run `wigwag doctor` for the next step.")
 		}
 		result.OK = result.SendPath.OK && status.Receiving

@@ -80,7 +80,7 @@ func (p *Provider) All() []*Tool {
 // daemon only labels that exist count, and otherwise one may yet be linked.
 func (p *Provider) Offered() []*Tool {
 	labels := []label.Label{{Name: label.Default}}
-	if p.Home.Daemon != nil {
+	if p.Home.HasExistingDaemon() {
 		if existing, err := p.Home.List(); err == nil { // a call reports the error
 			labels = existing
 		}

@@ -66,7 +66,7 @@ func (s Selection) allows(t *Tool, l label.Label) bool {
 	switch {
 	case slices.Contains(s.ExcludeTools, t.Name), s.ReadOnly && t.Class != Read:
 		return false
-	case len(on) == 0 && l.Daemon != nil:
+	case len(on) == 0 && !l.Has(label.FullHistory):
 		on = usualOnDaemon
 	case len(on) == 0:
 		on = usualWhenLinked

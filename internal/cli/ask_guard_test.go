@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/wigwag-mcp/wigwag/internal/hosts"
 	"github.com/wigwag-mcp/wigwag/internal/hosts/install"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 )
@@ -16,7 +17,7 @@ const recordFile = ".local/share/wigwag/installed.json"
 
 func TestEveryHostWithRulesByNameTurnsTheGuardOn(t *testing.T) {
 	t.Parallel()
-	for _, host := range install.Names() {
+	for _, host := range hosts.Names(hosts.All) {
 		d := newDesk(t)
 		d.run("", 0, "", "install", host)
 		byName := host != "opencode" && host != "hermes"

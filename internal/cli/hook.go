@@ -18,12 +18,12 @@ import (
 func hookCommand() *cobra.Command {
 	// Hosts end a hook after 10 minutes, and the request has to be withdrawn before that.
 	timeout := timeoutFlag(9 * time.Minute)
-	names := strings.Join(hosts.Names(), ", ")
+	names := strings.Join(hosts.Names(hosts.WithHooks()), ", ")
 	cmd := channelCommand("hook HOST", "Send an agent host's permission prompts to your phone while you are away", func(ctx context.Context, c *call) error {
 		if len(c.args) != 1 {
 			return usageError{errors.New("name one host: " + names)}
 		}
-		host, err := hosts.Find(c.args[0])
+		host, err := hosts.FindWithHooks(c.args[0])
 		if err != nil {
 			return err
 		}
@@ -46,7 +46,7 @@ func hookCommand() *cobra.Command {
 	cmd.Long = "For a host's settings to run, with the host's event on standard input. HOST is one of: " + names + ".\n" +
 		"While you are away (see `wigwag away`), a permission prompt goes to your phone, and \"finished\" and \"needs input\" notify you.\n" +
 		"Otherwise, and on time-out or any error, the host's own prompt decides. " + whichWay
-	cmd.ValidArgs = hosts.Names()
+	cmd.ValidArgs = hosts.Names(hosts.WithHooks())
 	cmd.Flags().Var(&timeout, "timeout", "wait this long (`TIME`) for the answer; keep it under the host's limit for hooks")
 	return cmd
 }

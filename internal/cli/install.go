@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wigwag-mcp/wigwag/internal/hosts"
 	"github.com/wigwag-mcp/wigwag/internal/hosts/install"
 	"github.com/wigwag-mcp/wigwag/internal/settings"
 	"github.com/wigwag-mcp/wigwag/internal/signal/tools"
@@ -16,9 +17,9 @@ import (
 )
 
 func hostCommand(use, short, long string, fn func(context.Context, *call, install.Request) error) *cobra.Command {
-	names := strings.Join(install.Names(), ", ")
+	names := strings.Join(hosts.Names(hosts.All), ", ")
 	cmd := &cobra.Command{
-		Use: use, Short: short, Long: long + "\n\nHOST is one of: " + names + ".", ValidArgs: install.Names(),
+		Use: use, Short: short, Long: long + "\n\nHOST is one of: " + names + ".", ValidArgs: hosts.Names(hosts.All),
 		RunE: run(func(ctx context.Context, c *call) (err error) {
 			var req install.Request
 			onHub, words := c.cmd.Flags().Changed("hub"), c.args
@@ -31,7 +32,7 @@ func hostCommand(use, short, long string, fn func(context.Context, *call, instal
 			if err := refuseKeyIn(words...); err != nil {
 				return err
 			}
-			if req.Host, err = install.Find(strings.Join(words, " ")); err != nil {
+			if req.Host, err = hosts.Find(strings.Join(words, " ")); err != nil {
 				return usageError{err}
 			}
 			if onHub {

@@ -28,7 +28,7 @@ const (
 // hubSetup takes the agent's key, and has the hub say whose it is.
 func (c *call) hubSetup(ctx context.Context, req install.Request) (setup install.Setup, agent string, err error) {
 	address, _ := c.cmd.Flags().GetString("hub")
-	if err := errors.Join(refuseKeyIn(address), req.Host.CheckHub()); err != nil {
+	if err := errors.Join(refuseKeyIn(address), install.CheckHubSupport(req.Host)); err != nil {
 		return setup, "", err
 	}
 	hub, err := client.New(address, shownKey)

@@ -51,7 +51,7 @@ func (h Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 	if away, err := h.isAway(said); err != nil || !away {
 		return errors.Join(err, saidErr)
 	}
-	if e.Name == permissionRequest && h.Host.decides && e.Tool != questionTool {
+	if e.Name == permissionRequest && h.Host.Hooks == HooksDecide && e.Tool != questionTool {
 		if err := h.relay(ctx, asker, e, said, out); !fault.Is(err, fault.InvalidArgument) {
 			return err
 		}

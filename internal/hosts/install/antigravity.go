@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 )
 
-func antigravity(p *plan) {
+func planAntigravity(p *plan) {
 	dir := filepath.Join(p.home, ".gemini", "config")
 	server := p.server
 	if !p.hub && p.has("agy") {

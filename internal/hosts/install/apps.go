@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-func claudeDesktop(p *plan) {
+func planClaudeDesktop(p *plan) {
 	dir := p.appDir("Claude")
 	// The build from the Microsoft Store has its own copy of that folder.
 	if local := os.Getenv("LOCALAPPDATA"); local != "" {
@@ -20,7 +20,7 @@ func claudeDesktop(p *plan) {
 	p.note("It takes skills by upload only. Zip those that you want from %s, and add them in its settings.", filepath.Join(p.own, "skills"))
 }
 
-func cursor(p *plan) {
+func planCursor(p *plan) {
 	dir := filepath.Join(p.home, ".cursor")
 	p.serve(at(p.scoped(filepath.Join(dir, "mcp.json"), ".cursor/mcp.json"), "mcpServers"), p.entry("url", "headers"))
 	p.skills(dir)
@@ -29,7 +29,7 @@ func cursor(p *plan) {
 	p.note("Cursor takes mcpAllowlist in %s in place of the MCP allowlist in its settings. Copy any entries of yours into it.", rules)
 }
 
-func vsCode(p *plan) {
+func planVSCode(p *plan) {
 	// `code --add-mcp` has no counterpart that removes.
 	p.serve(at(p.scoped(p.appDir("Code/User/mcp.json"), ".vscode/mcp.json"), "servers"), p.typed(p.entry("url", "headers")))
 	p.skills(filepath.Join(p.home, ".copilot"))

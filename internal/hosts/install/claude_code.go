@@ -8,9 +8,9 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hosts/config"
 )
 
-func claudeCode(p *plan) {
+func planClaudeCode(p *plan) {
 	dir := p.dir()
-	state := filepath.Join(folder{p.Host.folder.variable, ""}.in(p.home), ".claude.json")
+	state := filepath.Join(settingsFolder{p.recipe.folder.variable, ""}.in(p.home), ".claude.json")
 	settings := p.scoped(filepath.Join(dir, "settings.json"), ".claude/settings.local.json")
 	prefix := "mcp__" + p.server
 	switch {

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 )
 
-func codex(p *plan) {
+func planCodex(p *plan) {
 	dir := p.dir()
 	settings := p.scoped(filepath.Join(dir, "config.toml"), ".codex/config.toml")
 	approved := object{"approval_mode": "approve"} // for the asks; reads run unasked as it is

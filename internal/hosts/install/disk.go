@@ -13,28 +13,28 @@ import (
 const scratchName = ".wigwag-new"
 
 // target is the file behind any links, whether it exists or not.
-func target(file string) string {
+func resolveLinks(file string) string {
 	if resolved, err := filepath.EvalSymlinks(file); err == nil || file == filepath.Dir(file) {
 		return cmp.Or(resolved, file)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return file
 	}
-	dir := target(filepath.Dir(file))
+	dir := resolveLinks(filepath.Dir(file))
 	link, err := os.Readlink(file)
 	switch {
 	case err != nil:
 		return filepath.Join(dir, filepath.Base(file))
 	case filepath.IsAbs(link):
-		return target(link)
+		return resolveLinks(link)
 	}
-	return target(filepath.Join(dir, link))
+	return resolveLinks(filepath.Join(dir, link))
 }
 
 func scratchFor(file string) string { return filepath.Join(filepath.Dir(file), scratchName) }
 
 // replace writes a file in one step, so that a running host never reads half of it.
 func replace(file string, content []byte, mode fs.FileMode) error {
-	file = target(file)
+	file = resolveLinks(file)
 	_ = os.Remove(scratchFor(file)) // one that stays is reported next
 	scratch, err := os.OpenFile(scratchFor(file), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {

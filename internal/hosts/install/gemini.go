@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 )
 
-func gemini(p *plan) {
+func planGeminiCLI(p *plan) {
 	dir := filepath.Join(p.dir(), ".gemini")
 	settings := p.scoped(filepath.Join(dir, "settings.json"), ".gemini/settings.json")
 	if p.hub {

@@ -16,8 +16,8 @@ func (p *plan) keepOutOfGit() {
 	var files []string
 	var ignores []change
 	for _, c := range p.changes {
-		inProject := p.hub && !p.Host.wholeHost && filepath.Dir(filepath.Dir(c.File)) == p.Project && c.Tree == ""
-		file := target(c.File)
+		inProject := p.hub && !p.recipe.noProjectSettings && filepath.Dir(filepath.Dir(c.File)) == p.Project && c.Tree == ""
+		file := resolveLinks(c.File)
 		if !c.secret && !inProject || filepath.Base(file) == ".gitignore" || slices.Contains(files, file) {
 			continue
 		}

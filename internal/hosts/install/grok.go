@@ -2,7 +2,7 @@ package install
 
 import "path/filepath"
 
-func grok(p *plan) {
+func planGrok(p *plan) {
 	dir := p.dir()
 	settings := p.scoped(filepath.Join(dir, "config.toml"), ".grok/config.toml")
 	if !p.hub && p.has("grok") {

@@ -6,10 +6,10 @@ import (
 	"runtime"
 )
 
-func hermes(p *plan) {
+func planHermes(p *plan) {
 	dir := p.dir()
 	if runtime.GOOS == "windows" && os.Getenv("HERMES_HOME") == "" {
-		dir = filepath.Join(folder{"LOCALAPPDATA", "AppData/Local"}.in(p.home), "hermes")
+		dir = filepath.Join(settingsFolder{"LOCALAPPDATA", "AppData/Local"}.in(p.home), "hermes")
 	}
 	settings := filepath.Join(dir, "config.yaml")
 	p.note("If its gateway runs, also run `hermes gateway restart`.")

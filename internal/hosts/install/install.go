@@ -14,12 +14,13 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/wigwag-mcp/wigwag/internal/hosts"
 	"github.com/wigwag-mcp/wigwag/internal/secret"
 )
 
 // Request says where to install, or to uninstall.
 type Request struct {
-	Host Host
+	Host hosts.Host
 	// Project, unless empty, is the folder to connect to a hub in place of the Signal tools.
 	Project string
 	// Print only rehearses.
@@ -107,7 +108,7 @@ func perform(ctx context.Context, req Request, work func(*run) error) (Report, e
 		return Report{}, err
 	}
 	if err = work(r); err != nil {
-		err = fmt.Errorf("%w. What was done so far stays: repeat this, or remove it all with %s", err, r.mine.removal())
+		err = fmt.Errorf("%w. What was done so far stays: repeat this, or remove it all with %s", err, r.mine.uninstallAdvice())
 	}
 	r.tidy()
 	if saveErr := r.save(); err == nil {

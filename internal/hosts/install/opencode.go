@@ -11,7 +11,7 @@ import (
 )
 
 // openCode writes V1's keys, which V2 reads too, unless the file has V2's own, which would hide them.
-func openCode(p *plan) {
+func planOpenCode(p *plan) {
 	dir := filepath.Join(p.dir(), "opencode")
 	settings := filepath.Join(p.scoped(dir, ".opencode"), "opencode.json")
 	if _, err := os.Stat(settings + "c"); err == nil {

@@ -27,7 +27,8 @@ const (
 type plan struct {
 	Request
 	Setup
-	ctx context.Context
+	recipe recipe
+	ctx    context.Context
 	// hub says which of the two installs it is, and server is the MCP server's name in it.
 	hub    bool
 	server string
@@ -43,7 +44,7 @@ type plan struct {
 
 func newPlan(ctx context.Context, req Request, setup Setup, hooks bool) (*plan, error) {
 	data, _ := dataDir() // the run has it
-	p := &plan{Request: req, Setup: setup, ctx: ctx, hub: req.Project != "", server: signalServer, hooks: hooks, own: filepath.Join(data, req.Host.Name)}
+	p := &plan{Request: req, Setup: setup, recipe: recipeFor(req.Host.Name), ctx: ctx, hub: req.Project != "", server: signalServer, hooks: hooks, own: filepath.Join(data, req.Host.Name)}
 	if p.home, p.err = os.UserHomeDir(); p.err != nil {
 		return nil, fmt.Errorf("find the home folder: %w; set it", p.err)
 	}
@@ -52,11 +53,11 @@ func newPlan(ctx context.Context, req Request, setup Setup, hooks bool) (*plan, 
 	}
 	if p.hub {
 		p.server = hubServer
-		if !req.Host.wholeHost && target(req.Project) == target(p.home) {
+		if !p.recipe.noProjectSettings && resolveLinks(req.Project) == resolveLinks(p.home) {
 			return nil, errors.New("settings in the home folder would hold for every project; run this in the project's folder")
 		}
 	}
-	req.Host.describe(p)
+	p.recipe.plan(p)
 	if hooks && !p.hooked {
 		p.note("%s has no hook that wigwag can answer, so its own prompts stay at the desk. Tell the agent to ask you through wigwag's tools.", req.Host.Title)
 	}
@@ -77,7 +78,7 @@ func (p *plan) fail(err error) {
 }
 
 // dir is the host's folder.
-func (p *plan) dir() string { return p.Host.folder.in(p.home) }
+func (p *plan) dir() string { return p.recipe.folder.in(p.home) }
 
 // peek returns a setting, or nil. The run reports a file that cannot be read or parsed.
 func (*plan) peek(setting place) any {

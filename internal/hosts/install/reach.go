@@ -64,7 +64,7 @@ func (r *run) add(c change) error {
 		return err
 	}
 	if other := r.record.sharer(r.mine, c); other != nil && c.secret {
-		return fmt.Errorf("%s holds another agent's key; to replace that agent, first run %s", c.place, other.removal())
+		return fmt.Errorf("%s holds another agent's key; to replace that agent, first run %s", c.place, other.uninstallAdvice())
 	}
 	old, ours := r.record.find(c)
 	if _, err := os.Stat(c.leaves); err == nil && !ours {
@@ -86,7 +86,7 @@ func (r *run) add(c change) error {
 		r.note("Kept your own %s.", c.describe())
 		c = old
 	case edited && ours:
-		return fmt.Errorf("%s was changed since wigwag wrote it; first run %s, which keeps a backup", c.place, r.mine.removal())
+		return fmt.Errorf("%s was changed since wigwag wrote it; first run %s, which keeps a backup", c.place, r.mine.uninstallAdvice())
 	case edited && c.Undo != nil:
 		return fmt.Errorf("%s is not from `wigwag install`; run `%s` first", c.place, shell(c.Undo))
 	case edited:

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wigwag-mcp/wigwag/internal/hosts"
 	"github.com/wigwag-mcp/wigwag/internal/hosts/config"
 	"github.com/wigwag-mcp/wigwag/internal/secret"
 )
@@ -87,7 +88,7 @@ func (r *run) resume() error {
 		r.record.keep(r.mine, c)
 	}
 	if r.mine.Begun = nil; r.real && c.File != "" {
-		_ = os.Remove(scratchFor(target(c.File))) // there is rarely one
+		_ = os.Remove(scratchFor(resolveLinks(c.File))) // there is rarely one
 	}
 	return nil
 }
@@ -124,14 +125,14 @@ func (rec *record) keep(mine *installed, c change) {
 }
 
 // elsewhere says what is installed for host, for someone who looked in the wrong place.
-func (rec *record) elsewhere(host Host) (notes []string) {
+func (rec *record) elsewhere(host hosts.Host) (notes []string) {
 	for _, install := range rec.Installs {
 		switch {
 		case install.Host != host.Name || len(install.Changes) == 0:
 		case install.Hub:
-			notes = append(notes, "To leave the hub, run "+install.removal()+".")
+			notes = append(notes, "To leave the hub, run "+install.uninstallAdvice()+".")
 		default:
-			notes = append(notes, "To remove the Signal tools, run "+install.removal()+".")
+			notes = append(notes, "To remove the Signal tools, run "+install.uninstallAdvice()+".")
 		}
 	}
 	return notes
@@ -145,7 +146,7 @@ func (r *run) claimKey(key string) error {
 	r.mine.KeyDigest = secret.Digest(key)
 	for _, install := range r.record.Installs {
 		if install != r.mine && install.KeyDigest == r.mine.KeyDigest {
-			return fmt.Errorf("another project or host has that key; make a new agent with `wigwag agent add NAME`, or first run %s", install.removal())
+			return fmt.Errorf("another project or host has that key; make a new agent with `wigwag agent add NAME`, or first run %s", install.uninstallAdvice())
 		}
 	}
 	return nil

@@ -56,8 +56,7 @@ func (r *Rules) addRecord(data string) {
 	}
 	for _, install := range reader.record.Installs {
 		// A host that this version does not know is taken to have rules by name.
-		host, _ := Find(install.Host)
-		if install.Hub || host.seesArguments {
+		if install.Hub || recipeFor(install.Host).pluginChecksArguments {
 			continue
 		}
 		r.AllowAsks = true

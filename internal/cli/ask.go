@@ -21,7 +21,7 @@ func askCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		outcome, err := c.decide(ctx, request.Request{Kind: request.Question, Options: choices}, request.Answered, time.Duration(timeout))
+		outcome, err := c.decide(ctx, request.Spec{Kind: request.Question, Options: choices}, request.Answered, time.Duration(timeout))
 		if err != nil || c.wantsJSON() {
 			return err
 		}

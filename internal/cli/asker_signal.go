@@ -25,7 +25,7 @@ func (a signalAsker) Notify(ctx context.Context, text string) error {
 	return err
 }
 
-func (a signalAsker) Open(ctx context.Context, r request.Request) (string, error) {
+func (a signalAsker) Open(ctx context.Context, r request.Spec) (string, error) {
 	status, err := a.Receive(ctx)
 	if err != nil {
 		return "", err
@@ -34,8 +34,8 @@ func (a signalAsker) Open(ctx context.Context, r request.Request) (string, error
 		return "", fault.New(fault.Upstream, "Nothing was asked, since no answer could come back. %s", cmp.Or(status.Hint, "Run `wigwag doctor`."))
 	}
 	opened, err := a.Desk.Open(ctx, ask.Draft{
-		Note: ask.Note{Session: a.session, Text: r.Subject},
-		Kind: r.Kind, Context: r.Context, Options: r.Options, Expiry: r.Lifetime,
+		Note: ask.Note{Session: a.session, Text: r.Text()},
+		Kind: r.Kind, Context: r.Context, Options: r.Options, Expiry: r.Expiry,
 	})
 	if opened.ID != "" && fault.Is(err, fault.Uncertain) { // it may be on the phone, so an answer may come
 		return opened.ID, nil

@@ -21,7 +21,7 @@ type refusal struct {
 }
 
 // decide puts the command's argument to the owner, and fails unless the outcome is the wanted one.
-func (c *call) decide(ctx context.Context, r request.Request, wanted request.Status, timeout time.Duration) (request.Outcome, error) {
+func (c *call) decide(ctx context.Context, r request.Spec, wanted request.Status, timeout time.Duration) (request.Outcome, error) {
 	var err error
 	if r.Subject, err = c.subject(ctx, strings.Fields(c.cmd.Use)[1]); err != nil {
 		return request.Outcome{}, err
@@ -55,7 +55,7 @@ func (c *call) decide(ctx context.Context, r request.Request, wanted request.Sta
 }
 
 // put waits for the outcome, and passes the owner's comments on as they come.
-func (c *call) put(ctx context.Context, asker request.Asker, r request.Request, timeout time.Duration) (request.Outcome, error) {
+func (c *call) put(ctx context.Context, asker request.Asker, r request.Spec, timeout time.Duration) (request.Outcome, error) {
 	told := 0
 	tell := func(outcome request.Outcome) {
 		for ; told < len(outcome.Comments); told++ {

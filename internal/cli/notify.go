@@ -66,7 +66,7 @@ func testRoundTrip(ctx context.Context, c *call, timeout time.Duration) error {
 		return err
 	}
 	fmt.Fprintln(c.cmd.ErrOrStderr(), "Sending a test. Approve it on your phone if the phone alerted you, and decline it if not.")
-	outcome, err := c.put(ctx, asker, request.Request{
+	outcome, err := c.put(ctx, asker, request.Spec{
 		Kind:    request.Approval,
 		Subject: "This is a test, and permits nothing. Did your phone alert you to it?",
 		Context: "Approve if it did, and decline if it stayed silent.",

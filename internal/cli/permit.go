@@ -15,7 +15,7 @@ func permitCommand(approved *bool) *cobra.Command {
 	var background string
 	timeout := timeoutFlag(defaultTimeout)
 	cmd := askerCommand("permit ACTION", "Ask your owner's permission, and exit 0 only if they give it", func(ctx context.Context, c *call) error {
-		outcome, err := c.decide(ctx, request.Request{Kind: request.Approval, Context: background}, request.Approved, time.Duration(timeout))
+		outcome, err := c.decide(ctx, request.Spec{Kind: request.Approval, Context: background}, request.Approved, time.Duration(timeout))
 		if err != nil {
 			return err
 		}

@@ -23,7 +23,7 @@ type phone struct {
 	outcome   request.Outcome
 	waitErr   error
 	notes     []string
-	asked     []request.Request
+	asked     []request.Spec
 	cancelled int
 }
 
@@ -35,7 +35,7 @@ func (p *phone) Notify(_ context.Context, text string) error {
 	return nil
 }
 
-func (p *phone) Open(_ context.Context, r request.Request) (string, error) {
+func (p *phone) Open(_ context.Context, r request.Spec) (string, error) {
 	p.asked = append(p.asked, r)
 	return "id", nil
 }

@@ -26,16 +26,16 @@ const (
 
 // prompt is the request for a host's permission prompt. Its subject holds all
 // of the tool's input, but for the credentials in it.
-func (e event) prompt(host Host) (request.Request, error) {
+func (e event) prompt(host Host) (request.Spec, error) {
 	if e.Tool == "" || len(e.Input) == 0 || string(e.Input) == "null" || !utf8.Valid(e.Input) {
-		return request.Request{}, fault.Invalid("The event does not say what would run.")
+		return request.Spec{}, fault.Invalid("The event does not say what would run.")
 	}
 	if len(e.Input) > maxInput {
-		return request.Request{}, errTooLong
+		return request.Spec{}, errTooLong
 	}
 	masked := credential.MaskJSON(e.Input)
 
-	r := request.Request{Kind: request.Approval, Context: wordsHint}
+	r := request.Spec{Kind: request.Approval, Context: wordsHint}
 	if !bytes.Equal(masked, e.Input) {
 		r.Context += " Secrets are shown as " + credential.Masked + "."
 	}
@@ -48,12 +48,12 @@ func (e event) prompt(host Host) (request.Request, error) {
 	} else {
 		var indented bytes.Buffer
 		if err := json.Indent(&indented, masked, "", " "); err != nil {
-			return request.Request{}, err
+			return request.Spec{}, err
 		}
 		r.Subject = host.Title + " wants to use " + word(e.Tool) + e.place() + ":\n" + indented.String()
 	}
 	if utf8.RuneCountInString(r.Subject) > maxPrompt {
-		return request.Request{}, errTooLong
+		return request.Spec{}, errTooLong
 	}
 	return r, nil
 }

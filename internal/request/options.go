@@ -19,73 +19,109 @@ func ParseOptions(value any) ([]string, error) {
 	case []any:
 		items = value
 	case []string:
-		items = anyOf(value)
+		items = asItems(value)
 	case string:
 		items = splitOptions(strings.TrimSpace(value))
 	default:
 		return nil, fault.Invalid(`options must be a list, such as ["A", "B"].`)
 	}
-	options := []string{}
+	options := make([]string, len(items))
 	for i, item := range items {
-		var text string
-		switch item := item.(type) {
-		case nil:
-		case string:
-			text = item
-		case json.Number:
-			text = item.String()
-		case float64:
-			text = strconv.FormatFloat(item, 'f', -1, 64)
-		case bool:
-			text = strconv.FormatBool(item)
-		default:
+		option, ok := optionText(item)
+		if !ok {
 			return nil, fault.Invalid("Item %d of options is a list or an object. Give each option as text.", i+1)
 		}
-		if text = strings.TrimSpace(text); text != "" {
-			options = append(options, text)
-		}
+		options[i] = option
 	}
-	return options, nil
+	return tidyOptions(options), nil
 }
 
-func splitOptions(text string) []any {
-	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") {
-		var items []any
-		in := json.NewDecoder(strings.NewReader(text))
-		in.UseNumber()
-		if json.Valid([]byte(text)) && in.Decode(&items) == nil {
-			return items
-		}
-		if items, ok := quotedList(text[1 : len(text)-1]); ok {
-			return items
-		}
+// optionText writes one JSON value as an option. It reports false for a list or an object.
+func optionText(item any) (string, bool) {
+	switch item := item.(type) {
+	case nil:
+		return "", true
+	case string:
+		return item, true
+	case json.Number:
+		return item.String(), true
+	case float64:
+		return strconv.FormatFloat(item, 'f', -1, 64), true
+	case bool:
+		return strconv.FormatBool(item), true
 	}
-	if strings.ContainsAny(text, "\r\n") {
-		return anyOf(strings.FieldsFunc(text, func(r rune) bool { return r == '\r' || r == '\n' }))
-	}
-	return anyOf(strings.Split(text, ","))
+	return "", false
 }
 
-// quotedList reads the inside of a list as Python prints it: numbers, and texts in either kind of quotes.
-func quotedList(rest string) (items []any, ok bool) {
-	for rest = strings.TrimSpace(rest); rest != ""; rest = strings.TrimSpace(rest) {
-		var item, between string
-		if quote := rest[0]; quote == '\'' || quote == '"' {
-			if item, rest, ok = unquote(rest[1:], quote); !ok {
-				return nil, false
-			}
-			if between, rest, _ = strings.Cut(rest, ","); strings.TrimSpace(between) != "" {
-				return nil, false
-			}
-		} else {
-			item, rest, _ = strings.Cut(rest, ",")
-			if _, err := strconv.ParseFloat(strings.TrimSpace(item), 64); err != nil {
-				return nil, false
-			}
+// tidyOptions applies [Tidy] to each option, and drops the empty ones. The result is never nil.
+func tidyOptions(options []string) []string {
+	kept := []string{}
+	for _, option := range options {
+		if tidied := Tidy(option); tidied != "" {
+			kept = append(kept, tidied)
 		}
-		items = append(items, item)
+	}
+	return kept
+}
+
+// splitOptions reads a list that was sent as one string. Lines win over commas, since a line may hold a comma.
+func splitOptions(list string) []any {
+	if strings.HasPrefix(list, "[") && strings.HasSuffix(list, "]") {
+		if items, ok := parseJSONList(list); ok {
+			return items
+		}
+		if items, ok := parsePythonList(list); ok {
+			return items
+		}
+	}
+	if strings.ContainsAny(list, "\r\n") {
+		return asItems(strings.FieldsFunc(list, func(r rune) bool { return r == '\r' || r == '\n' }))
+	}
+	return asItems(strings.Split(list, ","))
+}
+
+// parseJSONList keeps numbers as they were written, so that 1.10 stays 1.10.
+func parseJSONList(list string) (items []any, ok bool) {
+	// The decoder alone would stop after the first list of "[1] or [2]".
+	if !json.Valid([]byte(list)) {
+		return nil, false
+	}
+	decoder := json.NewDecoder(strings.NewReader(list))
+	decoder.UseNumber()
+	if err := decoder.Decode(&items); err != nil {
+		return nil, false
 	}
 	return items, true
+}
+
+// parsePythonList reads a list as Python prints it: numbers, and texts in either kind of quotes, between square brackets.
+func parsePythonList(list string) (items []any, ok bool) {
+	rest := strings.TrimSpace(list[1 : len(list)-1])
+	for rest != "" {
+		item, after, ok := cutPythonItem(rest)
+		if !ok {
+			return nil, false
+		}
+		items = append(items, item)
+		rest = strings.TrimSpace(after)
+	}
+	return items, true
+}
+
+// cutPythonItem reads the first item of list, and returns what follows that item's comma.
+func cutPythonItem(list string) (item, rest string, ok bool) {
+	quote := list[0]
+	if quote != '\'' && quote != '"' {
+		item, rest, _ = strings.Cut(list, ",")
+		_, err := strconv.ParseFloat(strings.TrimSpace(item), 64)
+		return item, rest, err == nil
+	}
+	item, rest, closed := unquote(list[1:], quote)
+	if !closed {
+		return "", "", false
+	}
+	beforeComma, rest, _ := strings.Cut(rest, ",")
+	return item, rest, strings.TrimSpace(beforeComma) == ""
 }
 
 // unquote reads up to the closing quote. A backslash that starts no escape stays, as in Python.
@@ -105,7 +141,7 @@ func unquote(text string, quote byte) (item, rest string, closed bool) {
 	return out.String(), text[1:], true
 }
 
-func anyOf(texts []string) []any {
+func asItems(texts []string) []any {
 	items := make([]any, len(texts))
 	for i, text := range texts {
 		items[i] = text

@@ -8,63 +8,78 @@ import (
 )
 
 const (
-	// sendPatience covers a slow signal-cli; withdrawPatience must fit in a host's grace after SIGTERM.
-	sendPatience, withdrawPatience = 2 * time.Minute, 5 * time.Second
-	// lifetimeMargin lets an asker withdraw its request before that expires.
-	lifetimeMargin = 30 * time.Second
+	// sendTimeout is long enough for a slow signal-cli.
+	sendTimeout = 2 * time.Minute
+	// withdrawTimeout must fit in the time that a host allows after SIGTERM.
+	withdrawTimeout = 5 * time.Second
+	// expiryMargin lets an asker withdraw its request before that expires.
+	expiryMargin = 30 * time.Second
 )
 
-// MaxTimeout is the longest that [Put] waits, and below every channel's longest lifetime.
-const MaxTimeout = 7 * 24 * time.Hour
-
-// Put asks the owner and waits until they settle it, calling stillPending each
-// time it looks in vain. After timeout the status is [Expired]. However Put
-// ends, it leaves no request open that nobody waits for, or says that it did.
-func Put(ctx context.Context, asker Asker, r Request, timeout time.Duration, stillPending func(Outcome)) (outcome Outcome, err error) {
+// Put asks the owner and waits until they settle the request. It calls onPending
+// each time it finds the request still open. After timeout the status is [Expired].
+//
+// However Put ends, it withdraws a request that nobody waits for any more. If it
+// cannot, its error says so.
+func Put(ctx context.Context, asker Asker, spec Spec, timeout time.Duration, onPending func(Outcome)) (Outcome, error) {
 	if ctx.Err() != nil {
 		return Outcome{}, context.Cause(ctx)
 	}
 	waiting, stop := context.WithTimeout(ctx, timeout)
 	defer stop()
-	r.Lifetime = timeout + lifetimeMargin
-	id, err := open(waiting, asker, r)
+	// The expiry ends the request if this process is killed.
+	spec.Expiry = timeout + expiryMargin
+	id, err := open(waiting, asker, spec)
 	if err != nil {
 		return Outcome{}, err
 	}
-	settled := false
-	defer func() {
-		if !settled {
-			err = errors.Join(err, withdraw(ctx, asker, id))
-		}
-	}()
+
+	outcome, err := awaitSettlement(waiting, asker, id, onPending)
+	switch {
+	case ctx.Err() != nil:
+		// A caller who has given up must not act on an answer that came at the same moment.
+		outcome, err = Outcome{}, context.Cause(ctx)
+	case err == nil:
+		return outcome, nil
+	case waiting.Err() != nil:
+		outcome, err = Outcome{Status: Expired, Comments: outcome.Comments}, nil
+	default:
+		outcome = Outcome{}
+	}
+	return outcome, errors.Join(err, withdraw(ctx, asker, id))
+}
+
+// awaitSettlement returns the request's final outcome. With an error, it returns the last pending one that it saw.
+func awaitSettlement(ctx context.Context, asker Asker, id string, onPending func(Outcome)) (Outcome, error) {
+	var pending Outcome
 	for {
-		latest, err := asker.Wait(waiting, id)
-		switch {
-		case ctx.Err() != nil:
-			return Outcome{}, context.Cause(ctx)
-		case err == nil && latest.Status != Pending:
-			settled = true
-			return latest, nil
-		case waiting.Err() != nil:
-			return Outcome{Status: Expired, Comments: outcome.Comments}, nil
-		case err != nil:
-			return Outcome{}, err
+		latest, err := asker.Wait(ctx, id)
+		if err != nil {
+			return pending, err
 		}
-		outcome = latest
-		stillPending(outcome)
+		if latest.Status != Pending {
+			return latest, nil
+		}
+		if ctx.Err() != nil {
+			return pending, ctx.Err()
+		}
+		pending = latest
+		onPending(pending)
 	}
 }
 
-// open outlives ctx by a little, since only a request whose id is known can be withdrawn.
-func open(ctx context.Context, asker Asker, r Request) (string, error) {
-	sending, stop := context.WithTimeout(context.WithoutCancel(ctx), sendPatience)
-	defer stop()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(withdrawPatience, stop) })()
-	return asker.Open(sending, r)
+// open goes on for a little after ctx has ended, since only a request whose id is known can be withdrawn.
+func open(ctx context.Context, asker Asker, spec Spec) (string, error) {
+	sending, stopSending := context.WithTimeout(context.WithoutCancel(ctx), sendTimeout)
+	defer stopSending()
+	stopWatching := context.AfterFunc(ctx, func() { time.AfterFunc(withdrawTimeout, stopSending) })
+	defer stopWatching()
+	return asker.Open(sending, spec)
 }
 
+// withdraw cancels the request, also when ctx has ended.
 func withdraw(ctx context.Context, asker Asker, id string) error {
-	ctx, stop := context.WithTimeout(context.WithoutCancel(ctx), withdrawPatience)
+	ctx, stop := context.WithTimeout(context.WithoutCancel(ctx), withdrawTimeout)
 	defer stop()
 	if err := asker.Cancel(ctx, id); err != nil {
 		return fmt.Errorf("the request could not be withdrawn, and answering it now does nothing: %w", err)

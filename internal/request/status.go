@@ -1,18 +1,6 @@
-// Package request holds what every request to an owner has in common,
-// whichever way it travels. It does no I/O.
 package request
 
-import "time"
-
-// Kind says what the owner is asked for.
-type Kind string
-
-const (
-	Approval Kind = "approval"
-	Question Kind = "question"
-)
-
-// Status starts as [Pending] and changes exactly once.
+// Status says where a request stands. It starts as [Pending] and changes exactly once.
 type Status string
 
 const (
@@ -26,6 +14,3 @@ const (
 
 // Statuses lists every [Status].
 var Statuses = []Status{Pending, Approved, Declined, Answered, Expired, Cancelled}
-
-// DefaultExpiry is how long a request stays open unless its asker says otherwise.
-const DefaultExpiry = 24 * time.Hour

@@ -28,12 +28,12 @@ func (a Asker) Notify(ctx context.Context, text string) error {
 }
 
 // Open implements [request.Asker].
-func (a Asker) Open(ctx context.Context, r request.Request) (string, error) {
-	tool, args := "request_approval", map[string]any{"action": r.Subject, "context": r.Context}
+func (a Asker) Open(ctx context.Context, r request.Spec) (string, error) {
+	tool, args := "request_approval", map[string]any{"action": r.Text(), "context": r.Context}
 	if r.Kind == request.Question {
 		tool, args = "ask_owner", map[string]any{"question": r.Subject, "options": r.Options}
 	}
-	args["expires_in_seconds"] = int(r.Lifetime / time.Second)
+	args["expires_in_seconds"] = int(r.Expiry / time.Second)
 	// An agent may hold the same key, and must not take this answer for its own.
 	args["private"] = true
 	var state hub.RequestState

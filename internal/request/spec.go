@@ -1,0 +1,146 @@
+package request
+
+import (
+	"cmp"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+)
+
+// Kind says what the owner is asked for.
+type Kind string
+
+const (
+	Approval Kind = "approval"
+	Question Kind = "question"
+)
+
+// Spec is what the owner is asked.
+type Spec struct {
+	Kind Kind
+	// Subject is the question, or what is to be approved, in the asker's own words.
+	// Channels show [Spec.Text] instead, which also covers an Action.
+	Subject string
+	// Action is a tool call to approve. It takes the place of Subject.
+	Action *Action
+	// Context helps the owner to decide on an approval.
+	Context string
+	// Options are a question's choices.
+	Options []string
+	// Expiry is how long the request stays open. Zero means [DefaultExpiry].
+	Expiry time.Duration
+}
+
+// Text is the question, or what is to be approved, as plain text.
+func (s Spec) Text() string {
+	if s.Action != nil {
+		return s.Action.Text()
+	}
+	return s.Subject
+}
+
+// Clean normalises what an agent sent, and then validates it. It trims the texts,
+// gives them Unix line ends, drops empty options and fills in the default expiry.
+// It never changes an Action, which has to be shown exactly.
+func (s Spec) Clean() (Spec, error) {
+	s.Subject = Tidy(s.Subject)
+	s.Context = Tidy(s.Context)
+	s.Options = tidyOptions(s.Options)
+	s.Expiry = cmp.Or(s.Expiry, DefaultExpiry)
+	if err := s.Validate(); err != nil {
+		return Spec{}, err
+	}
+	return s, nil
+}
+
+// Tidy trims text, and turns its Windows line ends into line feeds.
+func Tidy(text string) string {
+	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+// Validate refuses a request that is malformed or past a limit. Its messages use
+// the names of the tools' arguments, which are the same on the hub and on Signal.
+func (s Spec) Validate() error {
+	if err := s.validateShape(); err != nil {
+		return err
+	}
+	subject := s.Text()
+	if strings.TrimSpace(subject) == "" {
+		return fault.Invalid("%s is blank. Give 1 to %d characters.", s.subjectName(), MaxText)
+	}
+	if err := validateText(s.subjectName(), subject); err != nil {
+		return err
+	}
+	if err := validateText("context", s.Context); err != nil {
+		return err
+	}
+	if len(s.Options) > MaxOptions {
+		return fault.Invalid("options has %d items, and the limit is %d. Offer fewer.", len(s.Options), MaxOptions)
+	}
+	if err := validateText("options", s.Options...); err != nil {
+		return err
+	}
+	if s.Expiry < 0 || s.Expiry > MaxExpiry {
+		return errExpiry
+	}
+	return nil
+}
+
+// validateShape refuses parts that do not go together.
+func (s Spec) validateShape() error {
+	switch {
+	case s.Kind != Approval && s.Kind != Question:
+		return fault.Invalid("A request is an approval or a question. Make it one of them.")
+	case s.Kind == Approval && len(s.Options) > 0:
+		return fault.Invalid("An approval has no options. Leave them out, or ask a question.")
+	case s.Action == nil:
+		return nil
+	case s.Kind == Question:
+		return fault.Invalid("A question has no tool_call. Leave it out, or ask for approval.")
+	case s.Subject != "":
+		// One channel could otherwise show the words while another shows the call.
+		return fault.Invalid("With tool_call, action must be empty, since its text is made from the call. Put your own words in context.")
+	}
+	return s.Action.validate()
+}
+
+// subjectName is the argument that [Spec.Text] comes from.
+func (s Spec) subjectName() string {
+	switch {
+	case s.Action != nil:
+		return "tool_call"
+	case s.Kind == Question:
+		return "question"
+	}
+	return "action"
+}
+
+// validateText checks the parts of one argument, which count towards [MaxText] together.
+func validateText(name string, parts ...string) error {
+	length := 0
+	for _, part := range parts {
+		if !utf8.ValidString(part) {
+			return fault.Invalid("%s is not valid UTF-8. Send it as UTF-8.", name)
+		}
+		length += utf8.RuneCountInString(part)
+	}
+	if length > MaxText {
+		return fault.Invalid("%s has %d characters, and the limit is %d. Shorten it.", name, length, MaxText)
+	}
+	return nil
+}
+
+const maxExpirySeconds = int(MaxExpiry / time.Second)
+
+var errExpiry = fault.Invalid("expires_in_seconds must be 1 to %d, which is 30 days. Leave it out for a day.", maxExpirySeconds)
+
+// ParseExpiry reads a tool's expires_in_seconds, where 0 stands for [DefaultExpiry].
+func ParseExpiry(seconds int) (time.Duration, error) {
+	// The range is checked in seconds, since a huge number would overflow a duration.
+	if seconds < 0 || seconds > maxExpirySeconds {
+		return 0, errExpiry
+	}
+	return cmp.Or(time.Duration(seconds)*time.Second, DefaultExpiry), nil
+}

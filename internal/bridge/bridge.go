@@ -1,4 +1,8 @@
-// Package bridge puts one owner's hub on their Signal.
+// Package bridge puts one owner's hub on their phone, through any channel that implements [Phone].
+//
+// It sends agents' messages and requests in order, posts what the owner writes
+// back, and settles requests with their verdicts. An owner has one bridge for
+// each channel, and the bridges run independently.
 //
 // Nothing is lost in either direction, whenever the process dies. A message to
 // the phone may be repeated; one to the hub never is. The hub has the last word on a request.
@@ -7,142 +11,128 @@ package bridge
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"path/filepath"
 	"sync"
 	"time"
 
-	"github.com/gofrs/flock"
-
-	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
-	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
-	"github.com/wigwag-mcp/wigwag/internal/signal/label"
-	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
 )
 
 const (
 	pauseAfterError = 2 * time.Second
-	// longestRest bounds the cost of a wake-up that was missed.
-	longestRest = time.Minute
-	lastWords   = 5 * time.Second
+	// longestIdle bounds the delay that a missed wake-up can cause.
+	longestIdle = time.Minute
+	// closeTimeout bounds the write that gives up the lease.
+	closeTimeout = 5 * time.Second
 )
 
-// Signal is an open account. The bridge gets only its desk, so no agent can reach another of its chats.
-type Signal struct {
-	Label label.Label
-	Desk  *ask.Desk
-	// Watch calls changed after each write to the account, until ctx ends.
-	Watch func(ctx context.Context, changed func()) error
-	// Receive starts receiving where that falls to this process, and says how it is going.
-	Receive func(context.Context) (receiver.Status, error)
-	// Online reports whether Signal's server can be reached.
-	Online func(context.Context) bool
-}
-
-// Bridge is the only one of its owner, and of its account.
+// Bridge joins an owner's hub to one phone. While it is open, no other process
+// can use that phone's account, or that channel for the owner.
 type Bridge struct {
 	hub     *hub.Bridge
 	ownerID string
-	signal  Signal
-	desk    *ask.Desk
-	lock    *flock.Flock
+	phone   Phone
+	channel Channel
 	log     *slog.Logger
-	health  health
+	sending sendingHealth
 }
 
-// Open claims the account and the owner's bridge. It sends nothing.
-func Open(ctx context.Context, owner *hub.Owner, signal Signal, log *slog.Logger) (*Bridge, error) {
-	b := &Bridge{signal: signal, desk: signal.Desk, log: log, lock: flock.New(filepath.Join(signal.Label.Dir, "bridge.lock"))}
-	if alone, err := b.lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("lock %s: %w", b.lock.Path(), err)
-	} else if !alone {
-		return nil, fault.New(fault.Conflict, "Another wigwag serve has its hub on the account %s. Stop it, or choose another with --account.", signal.Label.Name)
+// Open locks the phone's account and takes the owner's lease on its channel. It
+// fails with [fault.Conflict] if another process has either. It sends nothing.
+func Open(ctx context.Context, owner *hub.Owner, phone Phone, log *slog.Logger) (*Bridge, error) {
+	holder, err := phone.Lock(ctx)
+	if err != nil {
+		return nil, err
 	}
-	if err := b.claim(ctx, owner); err != nil {
-		return nil, errors.Join(err, b.lock.Close())
+	b := &Bridge{phone: phone, channel: phone.Channel(), log: log}
+	if err := b.takeLease(ctx, owner, holder); err != nil {
+		return nil, errors.Join(err, phone.Unlock())
 	}
 	return b, nil
 }
 
-func (b *Bridge) claim(ctx context.Context, owner *hub.Owner) error {
+func (b *Bridge) takeLease(ctx context.Context, owner *hub.Owner, holder string) error {
 	profile, err := owner.Profile(ctx)
 	if err != nil {
 		return err
 	}
 	b.ownerID = profile.ID
-	holder, err := b.desk.AttachedAs(ctx)
-	if err != nil {
-		return err
-	}
-	// Attached while it stands by, an account would gather the owner's words and post them long after.
+	// Look before attaching. An account that was attached without the lease
+	// would keep the owner's messages, and post them long after they were written.
 	if err := owner.CheckBridgeFree(ctx, holder); err != nil {
 		return err
 	}
-	if holder, err = b.desk.Attach(ctx, profile.ID); err != nil {
+	holder, err = b.phone.Attach(ctx, b.ownerID)
+	if err != nil {
 		return err
 	}
 	b.hub, err = owner.OpenBridge(ctx, holder)
 	return err
 }
 
-// Close lets go of both claims. Call it once [Bridge.Run] has returned.
+// Close gives up the lease and unlocks the account. Call it once [Bridge.Run] has returned.
 func (b *Bridge) Close() error {
-	ctx, cancel := context.WithTimeout(context.Background(), lastWords)
+	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
-	_ = b.hub.Report(ctx, hub.BridgeStatus{}) // else the lease runs out
-	return b.lock.Close()
+	_ = b.hub.Report(ctx, hub.BridgeStatus{Running: false}) // If this fails, the lease runs out by itself.
+	return b.phone.Unlock()
 }
 
-// Run carries messages both ways until ctx ends. It outlasts every failure but that of losing the bridge to another process.
+// Run carries messages both ways until ctx ends. Once it has started, it
+// outlasts every failure but [hub.ErrBridgeTaken].
 func (b *Bridge) Run(ctx context.Context) error {
-	var running sync.WaitGroup
-	defer running.Wait()
+	var workers sync.WaitGroup
+	defer workers.Wait()
 	working, stop := context.WithCancel(ctx)
 	defer stop()
 
-	heard := make(chan struct{}, 1)
-	err := b.signal.Watch(working, func() { loop.Nudge(heard) })
-	if err != nil {
+	phoneChanged := make(chan struct{}, 1)
+	if err := b.phone.Watch(working, func() { loop.Nudge(phoneChanged) }); err != nil {
 		return err
 	}
-	// Receiving comes first, since an existing daemon keeps no reply for later.
+	// Asking for the status starts receiving. That must come before the first
+	// send, since some channels do not keep a quick reply for later.
 	status := b.status(working)
-	running.Go(func() { b.repeat(working, "send to Signal", nil, b.newOutbound().flush) })
-	running.Go(func() {
-		b.repeat(working, "pass on what the owner said", heard, func(ctx context.Context) error {
+
+	workers.Go(func() {
+		b.runOnChange(working, "send to "+b.channel.Title, nil, b.newOutbound().flush)
+	})
+	workers.Go(func() {
+		b.runOnChange(working, "pass on what the owner said", phoneChanged, func(ctx context.Context) error {
 			return errors.Join(b.postAll(ctx), b.settleAll(ctx))
 		})
 	})
-	if err := b.keepReporting(working, status); ctx.Err() == nil {
-		return err
+	err := b.keepLease(working, status)
+	if ctx.Err() != nil {
+		return nil
 	}
-	return nil
+	return err
 }
 
-// repeat calls step whenever the hub changes, or also receives.
-func (b *Bridge) repeat(ctx context.Context, what string, also <-chan struct{}, step func(context.Context) error) {
-	woken, stop := b.hub.Watch()
+// runOnChange calls step now, and again whenever the hub changes or
+// phoneChanged receives. task names the step in the log.
+func (b *Bridge) runOnChange(ctx context.Context, task string, phoneChanged <-chan struct{}, step func(context.Context) error) {
+	hubChanged, stop := b.hub.Watch()
 	defer stop()
 	for ctx.Err() == nil {
 		if err := step(ctx); err != nil {
-			b.logError(ctx, what, err)
+			b.logError(ctx, task, err)
 			loop.Sleep(ctx, pauseAfterError)
 			continue
 		}
 		select {
-		case <-woken:
-		case <-also:
-		case <-time.After(longestRest):
+		case <-hubChanged:
+		case <-phoneChanged:
+		case <-time.After(longestIdle):
 		case <-ctx.Done():
 		}
 	}
 }
 
-func (b *Bridge) logError(ctx context.Context, what string, err error) {
+// logError leaves out the errors that stopping causes.
+func (b *Bridge) logError(ctx context.Context, task string, err error) {
 	if ctx.Err() == nil {
-		b.log.Error("the bridge could not "+what+", and will try again", "error", err)
+		b.log.Error("the bridge could not "+task+", and will try again", "error", err)
 	}
 }

@@ -4,74 +4,121 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wigwag-mcp/wigwag/internal/bridge/styled"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
-	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 )
 
-// partLength is the most letters in a parcel's text. With a gutter on every line it stays within [ask.MaxText].
-const partLength = 4000
+// Gutter starts each further line of an agent's message, so that none can pass for another author's.
+const Gutter = "│ "
 
-// A parcel is one message on Signal: a request, or what was said in one chat.
-type parcel struct {
-	// first is the earliest message in it.
-	first hub.Outgoing
-	from  ask.Place
-	text  styled
-	// unfit says that its text cannot be shown.
-	unfit bool
+// A batch becomes one message on the phone. It holds one request, or what agents said in one chat.
+type batch struct {
+	// first is the earliest hub message in it, and author is who wrote that.
+	first  hub.Outgoing
+	author string
+	origin Origin
+	// text is empty for a request, which the phone draws.
+	text styled.Text
+	// cannotShow says that the phone refuses the text.
+	cannotShow bool
 	// repeat says that a copy may have arrived.
 	repeat bool
 }
 
-// chatName is a chat as the owner addresses it.
-func chatName(name string, group bool) string {
-	if group {
-		return "#" + strings.TrimPrefix(name, "#")
+func (b *batch) isRequest() bool { return b.first.Request != nil }
+
+// merge appends a later batch of the same chat.
+func (b *batch) merge(later *batch) {
+	b.text = append(b.text.Add("\n", styled.Plain), later.text...)
+	// A quote answers the last message, unless several agents wrote. Then it answers none in particular.
+	if b.first.AgentID == later.first.AgentID && b.origin.MessageID != "" {
+		b.origin = later.origin
+	} else {
+		b.origin.MessageID = ""
 	}
-	return "@" + name
 }
 
-// author is who wrote, and where. Only an agent's starts with an @.
-func author(m hub.Outgoing) string {
-	switch chat := chatName(m.Chat, m.InGroup); {
-	case m.AgentID == "":
-		return ask.SessionOf("hub, in " + chat)
-	case m.InGroup:
-		return ask.SessionOf("@" + m.From + " in " + chat)
-	}
-	return ask.SessionOf("@" + m.From)
+// A gatherer packs hub messages into batches, so that a burst rings the phone once.
+type gatherer struct {
+	partLength int
+	safeName   func(name string) string
+	canShow    func(text string) (bool, error)
 }
 
-// gather packs messages into parcels, in order within each chat. Nothing is gathered across a request.
-func gather(messages []hub.Outgoing, fits func(text string) bool) (parcels []*parcel) {
-	open := map[string]*parcel{}
-	for _, m := range messages {
-		from := ask.Place{Chat: m.ChatID, Message: m.ID}
-		if m.Request != nil {
-			parcels = append(parcels, &parcel{first: m, from: from})
-			clear(open)
-			continue
+// gather keeps the order within each chat, and lets no message overtake a request.
+func (g gatherer) gather(messages []hub.Outgoing) ([]*batch, error) {
+	var batches []*batch
+	latest := map[string]*batch{} // by chat
+	for _, message := range messages {
+		parts, err := g.split(message)
+		if err != nil {
+			return nil, err
 		}
-		body := fromMarkdown(m.Text)
-		if strings.TrimSpace(body.String()) == "" { // all marks
-			body = styled{}.add(m.Text, 0)
-		}
-		for _, part := range body.split(partLength) {
-			text := slices.Concat(styled{}.add("["+author(m)+"]", bold).add(" ", 0), part.indented(ask.Gutter))
-			unfit := !fits(text.String())
-			p := open[m.ChatID]
-			if p == nil || p.unfit || unfit || len(p.text)+len(text) > partLength {
-				open[m.ChatID] = &parcel{first: m, from: from, text: text, unfit: unfit}
-				parcels = append(parcels, open[m.ChatID])
-				continue
-			}
-			// A quote of several authors answers none of them in particular.
-			if p.text = append(p.text.add("\n", 0), text...); p.first.AgentID != m.AgentID || p.from.Message == "" {
-				p.from.Message = ""
-			} else {
-				p.from = from
+		for _, part := range parts {
+			switch earlier := latest[message.ChatID]; {
+			case part.isRequest():
+				batches = append(batches, part)
+				clear(latest)
+			case earlier != nil && g.fitTogether(earlier, part):
+				earlier.merge(part)
+			default:
+				batches = append(batches, part)
+				latest[message.ChatID] = part
 			}
 		}
 	}
-	return parcels
+	return batches, nil
+}
+
+func (g gatherer) fitTogether(earlier, later *batch) bool {
+	if earlier.cannotShow || later.cannotShow {
+		return false // The one that is refused must not take the other with it.
+	}
+	return len(earlier.text)+len(later.text) <= g.partLength
+}
+
+// split makes a batch of one message, or several if it is long. Each starts with the author's name.
+func (g gatherer) split(message hub.Outgoing) ([]*batch, error) {
+	whole := batch{
+		first:  message,
+		author: g.safeName(authorOf(message)),
+		origin: Origin{ChatID: message.ChatID, MessageID: message.ID},
+	}
+	if whole.isRequest() {
+		return []*batch{&whole}, nil
+	}
+	body := styled.FromMarkdown(message.Text)
+	if strings.TrimSpace(body.String()) == "" {
+		// It is nothing but Markdown's marks, so show those.
+		body = styled.Text{}.Add(message.Text, styled.Plain)
+	}
+	header := styled.Text{}.Add("["+whole.author+"]", styled.Bold).Add(" ", styled.Plain)
+
+	var parts []*batch
+	for _, piece := range body.Split(g.partLength) {
+		part := whole
+		part.text = slices.Concat(header, piece.Indent(Gutter))
+		canShow, err := g.canShow(part.text.String())
+		if err != nil {
+			return nil, err
+		}
+		part.cannotShow = !canShow
+		parts = append(parts, &part)
+	}
+	return parts, nil
+}
+
+// authorOf says who wrote a message, and where. Only an agent's name starts with an @.
+func authorOf(message hub.Outgoing) string {
+	chat := agentAddress(message.Chat)
+	if message.InGroup {
+		chat = groupAddress(message.Chat)
+	}
+	switch {
+	case message.AgentID == "":
+		return "hub, in " + chat
+	case message.InGroup:
+		return agentAddress(message.From) + " in " + chat
+	}
+	return agentAddress(message.From)
 }

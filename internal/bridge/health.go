@@ -4,92 +4,99 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
-	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-// inspectEvery is a poll, since a receiver that dies announces nothing.
-const inspectEvery = 2 * time.Second
+const (
+	// inspectEvery is how often the phone's health is polled, since a receiver that dies announces nothing.
+	inspectEvery = 2 * time.Second
+	// renewEvery leaves room for a few renewals to fail before the lease runs out.
+	renewEvery = hub.BridgeLease / 4
+	// attachEvery is how often the phone is reminded that a hub still wants the owner's messages.
+	attachEvery = time.Hour
+)
 
-// health is why sending is down, as the sender last found.
-type health struct {
+// sendingHealth is why the last send failed, or "" if it worked. It is safe for concurrent use.
+type sendingHealth struct {
 	mu      sync.Mutex
-	sending string
+	problem string
 }
 
-func (h *health) setSending(why string) {
+func (h *sendingHealth) set(problem string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.sending = why
+	h.problem = problem
 }
 
-func (h *health) sendingError() string {
+func (h *sendingHealth) get() string {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.sending
+	return h.problem
 }
 
 func (b *Bridge) status(ctx context.Context) hub.BridgeStatus {
-	s := hub.BridgeStatus{Running: true, SendingError: forOwner(b.health.sendingError())}
-	receiver, err := b.signal.Receive(ctx)
-	if refusal, ok := fault.As(err); ok {
-		s.ReceivingError = forOwner(refusal.Message)
-	} else if err != nil {
-		s.ReceivingError = "The receiver's state cannot be read. Run `wigwag doctor`."
-	} else if !receiver.Receiving {
-		s.ReceivingError = forOwner(cmp.Or(receiver.Hint, "The receiver is starting."))
-	}
-	return s
+	return hub.BridgeStatus{Running: true, SendingError: b.sending.get(), ReceivingError: b.phone.Receive(ctx)}
 }
 
-// forOwner rewords advice that was written for an agent to pass on.
-func forOwner(advice string) string {
-	return text.RedactPhones(strings.NewReplacer("The user can", "You can", "the user can", "you can", "The user should", "You should",
-		"signal_account_read", "`wigwag doctor`", "signal_contact_read", "`wigwag doctor`").Replace(advice))
-}
-
-// keepReporting shows each change of status and renews the lease, until ctx ends or the bridge is another's.
-func (b *Bridge) keepReporting(ctx context.Context, shown hub.BridgeStatus) error {
-	var reportedAt time.Time
-	attachedAt := time.Now()
-	for status := shown; ; status = b.status(ctx) {
-		if ctx.Err() != nil {
-			return ctx.Err()
+// keepLease renews the lease and reports each change of status to the hub,
+// starting with the given one. It returns when ctx ends or another process has the lease.
+func (b *Bridge) keepLease(ctx context.Context, status hub.BridgeStatus) error {
+	reporter := statusReporter{bridge: b, attachedAt: time.Now()}
+	for ctx.Err() == nil {
+		err := reporter.reportIfDue(ctx, status)
+		if errors.Is(err, hub.ErrBridgeTaken) {
+			return err
 		}
-		// Round drops the monotonic clock, which stands still while a laptop sleeps.
-		if now := time.Now().Round(0); status != shown || now.Sub(reportedAt).Abs() > hub.BridgeLease/4 {
-			err := b.hub.Report(ctx, status)
-			if err == nil && now.Sub(attachedAt) > time.Hour {
-				_, err = b.desk.Attach(ctx, b.ownerID)
-				attachedAt = now
-			}
-			if errors.Is(err, hub.ErrBridgeTaken) {
-				return err
-			} else if err != nil {
-				b.logError(ctx, "report its state", err)
-			} else {
-				if status != shown || reportedAt.IsZero() {
-					b.logStatus(status)
-				}
-				shown, reportedAt = status, now
-			}
+		if err != nil {
+			b.logError(ctx, "report its state", err)
 		}
-		if !loop.Sleep(ctx, inspectEvery) {
-			return ctx.Err()
+		if loop.Sleep(ctx, inspectEvery) {
+			status = b.status(ctx)
 		}
 	}
+	return ctx.Err()
 }
 
-func (b *Bridge) logStatus(s hub.BridgeStatus) {
-	if s.SendingError == "" && s.ReceivingError == "" {
-		b.log.Info("the bridge to Signal is up")
+// statusReporter remembers what the hub was last told, and when.
+type statusReporter struct {
+	bridge                 *Bridge
+	reported               hub.BridgeStatus
+	reportedAt, attachedAt time.Time
+}
+
+func (r *statusReporter) reportIfDue(ctx context.Context, status hub.BridgeStatus) error {
+	// The lease runs by the wall clock, so Round drops the monotonic one, which
+	// stands still while a laptop sleeps. Abs renews at once after the clock is set back.
+	now := time.Now().Round(0)
+	changed := status != r.reported
+	if !changed && now.Sub(r.reportedAt).Abs() <= renewEvery {
+		return nil
+	}
+	if err := r.bridge.hub.Report(ctx, status); err != nil {
+		return err
+	}
+	if now.Sub(r.attachedAt) > attachEvery {
+		r.attachedAt = now
+		if _, err := r.bridge.phone.Attach(ctx, r.bridge.ownerID); err != nil {
+			return err
+		}
+	}
+	if changed {
+		r.bridge.logStatus(status)
+	}
+	r.reported, r.reportedAt = status, now
+	return nil
+}
+
+func (b *Bridge) logStatus(status hub.BridgeStatus) {
+	if status.SendingError == "" && status.ReceivingError == "" {
+		b.log.Info("the bridge to " + b.channel.Title + " is up")
 		return
 	}
-	b.log.Warn("the bridge to Signal is down, and keeps trying", "sending", cmp.Or(s.SendingError, "up"), "receiving", cmp.Or(s.ReceivingError, "up"))
+	b.log.Warn("the bridge to "+b.channel.Title+" is down, and keeps trying",
+		"sending", cmp.Or(status.SendingError, "up"), "receiving", cmp.Or(status.ReceivingError, "up"))
 }

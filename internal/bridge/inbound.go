@@ -2,34 +2,36 @@ package bridge
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/request"
-	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-const noFiles = "Your attachment was not delivered: the hub carries text alone."
+const filesNotDelivered = "Your attachment was not delivered: the hub carries text alone."
 
-// postAll posts what the owner wrote on Signal, in order. Words leave their queue
-// after the post, whose idempotency key makes a repeat after a crash harmless.
+// postAll posts what the owner wrote on the phone, in order. A message is
+// acknowledged only after the post, so a crash between the two loses nothing,
+// and the post's idempotency key keeps the hub from showing it twice.
 func (b *Bridge) postAll(ctx context.Context) error {
 	for {
-		w, err := b.desk.NextWords(ctx)
-		if err != nil || w.ID == 0 {
+		message, found, err := b.phone.Next(ctx)
+		if err != nil {
 			return err
 		}
-		chat, line, err := b.post(ctx, w)
+		if !found {
+			return nil
+		}
+		receipt, err := b.post(ctx, message)
 		if refusal, ok := asRefusal(err); ok {
-			chat, line = "", b.notDelivered(ctx, refusal)
+			receipt = Receipt{Notice: b.explainRefusal(ctx, refusal)}
 		} else if err != nil {
 			return err
 		}
-		if err := b.desk.Dispose(ctx, w, chat, line); err != nil {
+		if err := b.phone.Ack(ctx, message.ID, receipt); err != nil {
 			return err
 		}
 	}
@@ -44,51 +46,60 @@ func asRefusal(err error) (*fault.Error, bool) {
 	return refusal, slices.Contains([]fault.Code{fault.InvalidArgument, fault.NotFound, fault.Conflict}, refusal.Code)
 }
 
-// notDelivered words a refusal for the phone. It may list agents' names, which must not pass for wigwag's own text.
-func (b *Bridge) notDelivered(ctx context.Context, refusal *fault.Error) string {
-	if b.desk.CheckRelayed(ctx, refusal.Message) != nil {
+// explainRefusal words a refusal for the phone. The refusal may list names
+// that agents chose, so it is checked like any agent's text.
+func (b *Bridge) explainRefusal(ctx context.Context, refusal *fault.Error) string {
+	if b.phone.CheckText(ctx, refusal.Message) != nil {
 		return "Not delivered. Write it in the web app, which can say why."
 	}
 	return "Not delivered. " + text.RevealLine(refusal.Message)
 }
 
-// post returns the chat that w reached, if any, and what to tell the owner. A fault says why it reached none.
-func (b *Bridge) post(ctx context.Context, w ask.Words) (chat, line string, err error) {
-	// The receiver also hears whoever was the owner once, or is to another process.
-	if writer, err := b.desk.Recipient(ctx, w.Chat); err != nil || !writer.Owner {
-		return "", "", err
+// post puts one message in the chat that it is meant for. A fault says why it cannot go there.
+func (b *Bridge) post(ctx context.Context, message OwnerMessage) (Receipt, error) {
+	key := b.channel.ID + " " + message.ID
+	trusted := message.Untrusted == ""
+	if _, isPresence := request.ParsePresence(message.Text); isPresence && trusted {
+		return Receipt{}, b.postPresence(ctx, hub.Post{Text: message.Text, IdempotencyKey: key})
 	}
-	key := fmt.Sprintf("signal %d", w.Sent)
-	if _, ok := request.ParsePresence(w.Text); ok && w.Trusted {
-		return "", "", b.postPresence(ctx, hub.Post{Text: w.Text, IdempotencyKey: key})
+
+	to, body, err := b.route(ctx, message)
+	if err != nil {
+		return Receipt{}, err
 	}
-	to, text, err := b.route(ctx, w)
+	blank := strings.TrimSpace(body) == ""
 	switch {
-	case err != nil || to.Chat == "":
-		return "", "", err
-	case strings.TrimSpace(text) == "" && w.HasFiles:
-		return "", noFiles, nil
-	case strings.TrimSpace(text) == "":
-		return "", "", fault.Invalid("Write your message after the name.")
-	case !w.Trusted:
-		return "", "", fault.Invalid("This device may not speak for you. Write it on your phone, or add the device to approve-devices.")
+	case to.ChatID == "":
+		return Receipt{}, nil // It is not for the hub.
+	case blank && message.HasFiles:
+		return Receipt{Notice: filesNotDelivered}, nil
+	case blank:
+		return Receipt{}, fault.Invalid("Write your message after the name.")
+	case !trusted:
+		return Receipt{}, fault.Invalid("%s", message.Untrusted)
 	}
-	if _, err := b.hub.Post(ctx, to.Chat, hub.Post{Text: text, ReplyingTo: to.Message, IdempotencyKey: key}); err != nil {
-		return "", "", err
+
+	if _, err := b.hub.Post(ctx, to.ChatID, hub.Post{Text: body, ReplyingTo: to.MessageID, IdempotencyKey: key}); err != nil {
+		return Receipt{}, err
 	}
-	if w.HasFiles {
-		line = noFiles + " Your text was."
+	receipt := Receipt{ChatID: to.ChatID}
+	if message.HasFiles {
+		receipt.Notice = filesNotDelivered + " Your text was."
 	}
-	return to.Chat, line, nil
+	return receipt, nil
 }
 
-// postPresence says it in any chat, since no agent gets it. One with nothing unread is best.
-func (b *Bridge) postPresence(ctx context.Context, p hub.Post) error {
+// postPresence passes on /away or /back. The hub takes those in any chat, and
+// shows them to no agent. Posting marks a chat as read, so one with nothing unread is best.
+func (b *Bridge) postPresence(ctx context.Context, post hub.Post) error {
 	chats, err := b.hub.Chats(ctx)
-	if err != nil || len(chats) == 0 {
+	if err != nil {
 		return err
 	}
-	at := max(0, slices.IndexFunc(chats, func(c hub.ChatInfo) bool { return c.Unread == 0 }))
-	_, err = b.hub.Post(ctx, chats[at].ID, p)
+	if len(chats) == 0 {
+		return nil
+	}
+	chosen := max(0, slices.IndexFunc(chats, func(chat hub.ChatInfo) bool { return chat.Unread == 0 }))
+	_, err = b.hub.Post(ctx, chats[chosen].ID, post)
 	return err
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/request"
-	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 )
 
 const (
@@ -21,77 +20,112 @@ const (
 	gatherFor = time.Second
 	// After sendBurst messages, one leaves every sendEvery.
 	sendBurst, sendEvery = 10, 3 * time.Second
-	// maxForwarded leaves room in the request table for the agents on this machine.
-	maxForwarded = ask.MaxPending / 2
 )
 
-// outbound carries the hub's messages and requests to Signal. It is for one goroutine.
+// outbound carries the hub's messages and requests to the phone. It is for one goroutine.
 type outbound struct {
 	*Bridge
-	pace    *rate.Limiter
+	pace *rate.Limiter
+	// started says that the requests from before this run have been queued.
 	started bool
-	// queue is what is left of the hub's sequence up to upTo.
-	queue []*parcel
-	upTo  int64
+	// queue holds what is still to send of the owner's sequence, up to readUpTo.
+	queue    []*batch
+	readUpTo int64
 }
 
 func (b *Bridge) newOutbound() *outbound {
 	return &outbound{Bridge: b, pace: rate.NewLimiter(rate.Every(sendEvery), sendBurst)}
 }
 
-// flush sends all that there is. The cursor follows the send, so a crash between the two repeats and never loses.
+// flush sends everything past the cursor. After an error, the next call goes on with the same queue.
 func (o *outbound) flush(ctx context.Context) error {
-	for {
-		if len(o.queue) == 0 {
-			if more, err := o.fill(ctx); err != nil || !more {
-				return err
-			}
-		}
-		if len(o.queue) > 0 {
-			if err := o.insist(ctx, o.queue[0]); err != nil {
-				return err
-			}
-			o.queue = o.queue[1:]
-		}
-		done := o.upTo
-		if len(o.queue) > 0 {
-			done = min(done, o.queue[0].first.Seq-1)
-		}
-		if err := o.hub.Advance(context.WithoutCancel(ctx), done); err != nil {
+	if !o.started {
+		if err := o.queueUnsentRequests(ctx); err != nil {
 			return err
 		}
+		o.started = true
 	}
-}
-
-func (o *outbound) fill(ctx context.Context) (more bool, err error) {
-	var messages []hub.Outgoing
-	if !o.started {
-		messages, err = o.neverSent(ctx)
-	} else {
-		messages, o.upTo, err = o.next(ctx)
-	}
-	if err != nil {
-		return false, err
-	}
-	queue := gather(messages, func(text string) bool {
-		checkErr := o.desk.CheckRelayed(ctx, text)
-		if !errors.Is(checkErr, ask.ErrUnfit) {
-			err = errors.Join(err, checkErr)
+	for {
+		if err := o.sendQueue(ctx); err != nil {
+			return err
 		}
-		return checkErr == nil
-	})
-	if err != nil {
-		return false, err
+		messages, upTo, err := o.readBurst(ctx)
+		if err != nil {
+			return err
+		}
+		if upTo == 0 {
+			return nil // The cursor is at the end.
+		}
+		o.queue, err = o.gather(ctx, messages)
+		if err != nil {
+			return err
+		}
+		o.readUpTo = upTo
 	}
-	more, o.started, o.queue = !o.started || o.upTo != 0, true, queue
-	return more, nil
 }
 
-// next lets a burst that has just begun go on for a moment.
-func (o *outbound) next(ctx context.Context) ([]hub.Outgoing, int64, error) {
-	messages, upTo, err := o.hub.Outgoing(ctx)
-	if err != nil || len(messages) == 0 || slices.ContainsFunc(messages, func(m hub.Outgoing) bool { return m.Request != nil }) {
-		return messages, upTo, err
+// sendQueue empties the queue. The cursor moves only after a send, so a crash
+// between the two repeats a message, and never loses one.
+func (o *outbound) sendQueue(ctx context.Context) error {
+	for len(o.queue) > 0 {
+		if err := o.sendWithRetries(ctx, o.queue[0]); err != nil {
+			return err
+		}
+		o.queue = o.queue[1:]
+		if len(o.queue) > 0 {
+			if err := o.advance(ctx, min(o.readUpTo, o.queue[0].first.Seq-1)); err != nil {
+				return err
+			}
+		}
+	}
+	if o.readUpTo == 0 {
+		return nil
+	}
+	if err := o.advance(ctx, o.readUpTo); err != nil {
+		return err
+	}
+	o.readUpTo = 0
+	return nil
+}
+
+// advance moves the cursor even while the bridge is stopping, so that a clean stop repeats nothing.
+func (o *outbound) advance(ctx context.Context, seq int64) error {
+	return o.hub.Advance(context.WithoutCancel(ctx), seq)
+}
+
+// queueUnsentRequests queues the pending requests that lie behind the cursor
+// and are not on the phone, such as those from before the bridge's first start.
+func (o *outbound) queueUnsentRequests(ctx context.Context) error {
+	onPhone, err := o.phone.OpenRequests(ctx)
+	if err != nil {
+		return err
+	}
+	sent := map[string]bool{}
+	for _, open := range onPhone {
+		if open.Sent {
+			sent[open.ID] = true
+		}
+	}
+	earlier, err := o.hub.EarlierRequests(ctx)
+	if err != nil {
+		return err
+	}
+	unsent := slices.DeleteFunc(earlier, func(message hub.Outgoing) bool {
+		return message.Request == nil || sent[message.Request.ID]
+	})
+	o.queue, err = o.gather(ctx, unsent)
+	return err
+}
+
+// readBurst is [hub.Bridge.Outgoing], but lets a burst that has just begun go on for a moment.
+func (o *outbound) readBurst(ctx context.Context) (messages []hub.Outgoing, upTo int64, err error) {
+	messages, upTo, err = o.hub.Outgoing(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	hasRequest := slices.ContainsFunc(messages, func(message hub.Outgoing) bool { return message.Request != nil })
+	if len(messages) == 0 || hasRequest {
+		return messages, upTo, nil
 	}
 	wait := min(gatherFor, time.Until(messages[0].SentAt.Add(gatherFor)))
 	if wait <= 0 {
@@ -103,59 +137,67 @@ func (o *outbound) next(ctx context.Context) ([]hub.Outgoing, int64, error) {
 	return o.hub.Outgoing(ctx)
 }
 
-// neverSent lists the requests that were pending before the bridge came.
-func (o *outbound) neverSent(ctx context.Context) ([]hub.Outgoing, error) {
-	forwarded, err := o.desk.Forwarded(ctx)
-	if err != nil {
-		return nil, err
+func (o *outbound) gather(ctx context.Context, messages []hub.Outgoing) ([]*batch, error) {
+	canShow := func(text string) (bool, error) {
+		err := o.phone.CheckText(ctx, text)
+		if errors.Is(err, ErrCannotShow) {
+			return false, nil
+		}
+		return err == nil, err
 	}
-	earlier, err := o.hub.EarlierRequests(ctx)
-	return slices.DeleteFunc(earlier, func(m hub.Outgoing) bool {
-		return m.Request == nil || slices.ContainsFunc(forwarded, func(f ask.Forwarded) bool { return f.Sent && f.Ref == m.Request.ID })
-	}), err
+	return gatherer{partLength: o.channel.PartLength, safeName: o.phone.SafeName, canShow: canShow}.gather(messages)
 }
 
-func (o *outbound) send(ctx context.Context, p *parcel) error {
-	err := ask.ErrUnfit
-	if p.first.Request != nil {
-		err = o.forward(ctx, p)
-	} else if !p.unfit {
-		err = o.desk.Relay(ctx, ask.Relay{From: p.from, Text: p.text.String(), Styles: p.text.ranges(), Repeat: p.repeat})
+// send tries once. If the phone cannot show the batch, it sends a placeholder.
+func (o *outbound) send(ctx context.Context, next *batch) error {
+	var err error
+	switch {
+	case next.isRequest():
+		err = o.ask(ctx, next)
+	case next.cannotShow:
+		err = ErrCannotShow
+	default:
+		err = o.phone.Send(ctx, Message{Origin: next.origin, Text: next.text, Repeat: next.repeat})
 	}
-	if errors.Is(err, ask.ErrUnfit) {
-		return o.standIn(ctx, p, "cannot be shown here")
+	if errors.Is(err, ErrCannotShow) {
+		return o.sendPlaceholder(ctx, next, "cannot be shown here")
 	}
 	return err
 }
 
-// standIn sends a line in place of p.
-func (o *outbound) standIn(ctx context.Context, p *parcel, why string) error {
-	what, from, who := "A message", p.from, "["+author(p.first)+"]"
-	if p.first.Request != nil {
-		// A yes to a request that was never shown must not reach its agent.
-		what, from = "A request", ask.Place{}
-	}
-	if err := o.desk.CheckRelayed(ctx, who); err != nil {
-		who = "an agent"
-	}
-	return o.desk.Announce(ctx, from, fmt.Sprintf("%s from %s %s. Open it in the web app.", what, who, why))
-}
-
-func (o *outbound) forward(ctx context.Context, p *parcel) error {
-	r, err := o.hub.Request(ctx, p.first.Request.ID)
-	if fault.Is(err, fault.NotFound) || err == nil && r.Status != request.Pending {
+// ask puts a request on the phone, unless it was settled or deleted while it waited.
+func (o *outbound) ask(ctx context.Context, next *batch) error {
+	current, err := o.hub.Request(ctx, next.first.Request.ID)
+	if fault.Is(err, fault.NotFound) {
 		return nil
-	} else if err != nil {
-		return err
 	}
-	forwarded, err := o.desk.Forwarded(ctx)
 	if err != nil {
 		return err
-	} else if len(forwarded) >= maxForwarded && !slices.ContainsFunc(forwarded, func(f ask.Forwarded) bool { return f.Ref == r.ID }) {
-		return ask.ErrUnfit
 	}
-	return o.desk.Forward(ctx, p.from, ask.Draft{
-		Note: ask.Note{Session: author(p.first), Text: r.Action + r.Question}, Kind: r.Kind, Context: r.Context, Options: r.Options,
-		Expiry: min(max(time.Until(r.ExpiresAt), time.Millisecond), ask.MaxExpiry), Ref: r.ID,
+	if current.Status != request.Pending {
+		return nil
+	}
+	subject := current.Question
+	if current.Kind == request.Approval {
+		subject = current.Action
+	}
+	return o.phone.Ask(ctx, Request{
+		ID: current.ID, Origin: next.origin, Author: next.author, Kind: current.Kind,
+		Subject: subject, Context: current.Context, Options: current.Options, ExpiresAt: current.ExpiresAt,
 	})
+}
+
+// sendPlaceholder sends a line that points to the web app, in place of a batch.
+// problem completes the sentence "A message from Scout …".
+func (o *outbound) sendPlaceholder(ctx context.Context, skipped *batch, problem string) error {
+	what, origin := "A message", skipped.origin
+	if skipped.isRequest() {
+		// It has no origin, so that a yes to a request that was never shown cannot reach its agent.
+		what, origin = "A request", Origin{}
+	}
+	author := "[" + skipped.author + "]"
+	if o.phone.CheckText(ctx, author) != nil {
+		author = "an agent"
+	}
+	return o.phone.Announce(ctx, origin, fmt.Sprintf("%s from %s %s. Open it in the web app.", what, author, problem))
 }

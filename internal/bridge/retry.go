@@ -9,94 +9,134 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 )
 
-const (
-	firstRetry, longestRetry = time.Second, 15 * time.Second
-	// slowRetry is for when trying again does harm: it prolongs a rate limit, or may put another copy on the phone.
-	slowRetry, slowestRetry = 10 * time.Minute, time.Hour
-	longestProbeGap         = 2 * time.Minute
-	// A parcel is passed over after so many refusals, or sends that were not confirmed though Signal could be reached.
-	maxRefused, maxUnconfirmed = 3, 2
-
-	unconfirmedAdvice = "Signal did not confirm the last message, as when the network is down. Check this machine's connection."
+var (
+	quickRetries = loop.Backoff{First: time.Second, Longest: 15 * time.Second}
+	// slowRetries are for when trying again does harm: it prolongs a rate limit, or may put another copy on the phone.
+	slowRetries   = loop.Backoff{First: 10 * time.Minute, Longest: time.Hour}
+	networkProbes = loop.Backoff{First: time.Second, Longest: 2 * time.Minute}
 )
 
-// attempts is how the sends of one parcel have failed.
-type attempts struct{ failed, refused, unconfirmed int }
+const (
+	// A batch may be skipped after maxRefused refusals, or after maxUnconfirmed
+	// sends that were not confirmed although the channel could be reached.
+	maxRefused     = 3
+	maxUnconfirmed = 2
+	// longestNetworkWait bounds the wait for the network, since the probe may be all that is down.
+	longestNetworkWait = time.Hour
+)
 
-// note counts a failure. It returns how long to wait and, once the parcel itself may be at fault, what to tell the owner of it.
-func (a *attempts) note(failure *fault.Error) (pause time.Duration, passOver string) {
-	pause = loop.Backoff{First: firstRetry, Longest: longestRetry}.Wait(a.failed)
-	a.failed++
-	switch {
-	case failure.Code == fault.RateLimited:
-		pause = cmp.Or(failure.RetryAfter(), slowRetry)
-	case failure.Code == fault.InvalidArgument:
-		if a.refused++; a.refused >= maxRefused {
-			passOver = "was refused by signal-cli"
-		}
-	case mayHaveArrived(failure):
-		if a.unconfirmed++; a.unconfirmed >= maxUnconfirmed {
-			return loop.Backoff{First: slowRetry, Longest: slowestRetry}.Wait(a.unconfirmed - maxUnconfirmed), "may not have arrived"
-		}
-	}
-	return pause, passOver
+// failures counts how the sends of one batch have failed.
+type failures struct {
+	// gateway is [Channel.Gateway].
+	gateway                     string
+	total, refused, unconfirmed int
 }
 
-// mayHaveArrived includes a send that could not be recorded.
+// record counts a failure, and returns how long to wait before the next try.
+// Once the batch itself may be at fault, it also returns a reason to skip it, worded for the placeholder.
+func (f *failures) record(failure *fault.Error) (pause time.Duration, skipReason string) {
+	pause = quickRetries.Wait(f.total)
+	f.total++
+	switch {
+	case failure.Code == fault.RateLimited:
+		return cmp.Or(failure.RetryAfter(), slowRetries.First), ""
+	case failure.Code == fault.InvalidArgument:
+		f.refused++
+		if f.refused >= maxRefused {
+			return pause, "was refused by " + f.gateway
+		}
+	case mayHaveArrived(failure):
+		f.unconfirmed++
+		if f.unconfirmed >= maxUnconfirmed {
+			return slowRetries.Wait(f.unconfirmed - maxUnconfirmed), "may not have arrived"
+		}
+	}
+	return pause, ""
+}
+
+// mayHaveArrived is also true of an internal failure, which can be a send that left and could not be recorded.
 func mayHaveArrived(failure *fault.Error) bool {
 	return failure.Code == fault.Uncertain || failure.Code == fault.Internal
 }
 
-// insist sends p, however long that takes, so that nothing overtakes it. It gives up only when a line
-// about p gets through where p does not, which shows that p is at fault and leaves the owner told.
-func (o *outbound) insist(ctx context.Context, p *parcel) error {
+// sendWithRetries sends a batch however long that takes, so that nothing
+// overtakes it. It skips the batch only if a placeholder gets through where the
+// batch does not. That shows that the batch is at fault, and leaves the owner told.
+func (o *outbound) sendWithRetries(ctx context.Context, next *batch) error {
 	if err := o.pace.Wait(ctx); err != nil {
 		return err
 	}
-	for tries := new(attempts); ctx.Err() == nil; {
-		err := o.send(ctx, p)
-		failure, isFault := fault.As(err)
+	failed := failures{gateway: o.channel.Gateway}
+	for ctx.Err() == nil {
+		err := o.send(ctx, next)
 		if err == nil {
-			o.health.setSending("")
+			o.sending.set("")
+			return nil
 		}
+		failure, isFault := fault.As(err)
 		if !isFault || ctx.Err() != nil {
 			return err
 		}
-		if failure.Code == fault.Uncertain {
-			o.health.setSending(unconfirmedAdvice)
-		} else {
-			o.health.setSending(failure.Message)
-		}
+		o.sending.set(o.describe(failure))
+
 		if mayHaveArrived(failure) {
-			if p.repeat = true; o.waitedForNetwork(ctx) {
+			next.repeat = true
+			if !o.phone.Online(ctx) {
+				// The network is at fault, so this failure does not count against the batch.
+				o.waitForNetwork(ctx)
 				continue
 			}
 		}
-		pause, passOver := tries.note(failure)
-		if passOver != "" {
-			err := o.standIn(ctx, p, passOver)
+
+		pause, skipReason := failed.record(failure)
+		if skipReason != "" {
+			err := o.skip(ctx, next, skipReason)
 			if err == nil {
-				o.log.Warn("the bridge passed over a message that "+passOver, "message", p.first.ID)
-				o.health.setSending("")
 				return nil
-			} else if also, ok := fault.As(err); ok && also.Code != fault.InvalidArgument {
-				longer, _ := tries.note(also)
-				pause = max(pause, longer)
 			}
+			pause = max(pause, failed.recordPlaceholder(err))
 		}
 		loop.Sleep(ctx, pause)
 	}
 	return ctx.Err()
 }
 
-// waitedForNetwork is false if Signal can be reached at once. The wait is bounded, since the probe may be all that is down.
-func (o *outbound) waitedForNetwork(ctx context.Context) bool {
-	ctx, cancel := context.WithTimeout(ctx, slowestRetry)
-	defer cancel()
-	probes := 0
-	for ctx.Err() == nil && !o.signal.Online(ctx) {
-		loop.Sleep(ctx, loop.Backoff{First: firstRetry, Longest: longestProbeGap}.Wait(probes))
-		probes++
+// skip tries to send a placeholder for a batch that keeps failing.
+func (o *outbound) skip(ctx context.Context, skipped *batch, reason string) error {
+	if err := o.sendPlaceholder(ctx, skipped, reason); err != nil {
+		return err
 	}
-	return probes > 0
+	o.log.Warn("the bridge passed over a message that "+reason, "message", skipped.first.ID)
+	o.sending.set("")
+	return nil
+}
+
+// recordPlaceholder counts the failure of a placeholder, and returns the pause
+// that it calls for. A refusal does not count, as it says nothing about the batch.
+func (f *failures) recordPlaceholder(err error) time.Duration {
+	failure, isFault := fault.As(err)
+	if !isFault || failure.Code == fault.InvalidArgument {
+		return 0
+	}
+	pause, _ := f.record(failure)
+	return pause
+}
+
+// describe tells the owner why sending is down.
+func (o *outbound) describe(failure *fault.Error) string {
+	if failure.Code == fault.Uncertain {
+		return o.channel.Title + " did not confirm the last message, as when the network is down. Check this machine's connection."
+	}
+	return failure.Message
+}
+
+// waitForNetwork returns once the channel can be reached again, or after [longestNetworkWait].
+func (o *outbound) waitForNetwork(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, longestNetworkWait)
+	defer cancel()
+	for probes := 0; loop.Sleep(ctx, networkProbes.Wait(probes)); probes++ {
+		if o.phone.Online(ctx) {
+			return
+		}
+	}
 }

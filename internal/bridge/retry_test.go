@@ -9,10 +9,10 @@ import (
 
 func TestSendsThatAreNeverConfirmedCannotFloodThePhone(t *testing.T) {
 	for _, code := range []fault.Code{fault.Uncertain, fault.Internal} {
-		var tries attempts
+		var tries failures
 		sends := 0
 		for elapsed := time.Duration(0); elapsed < 24*time.Hour; sends++ {
-			pause, _ := tries.note(fault.New(code, "unsure"))
+			pause, _ := tries.record(fault.New(code, "unsure"))
 			elapsed += pause
 		}
 		if sends > 27 {
@@ -25,10 +25,10 @@ func TestAFailureOfTheWholeAccountPassesNothingOver(t *testing.T) {
 	for code, want := range map[fault.Code]time.Duration{
 		fault.Upstream: 15 * time.Second, fault.Forbidden: 15 * time.Second, fault.NotFound: 15 * time.Second, fault.RateLimited: 10 * time.Minute,
 	} {
-		tries := attempts{failed: 4}
+		tries := failures{total: 4}
 		for range 100 {
-			if pause, passOver := tries.note(fault.New(code, "down")); pause != want || passOver != "" {
-				t.Fatalf("%s: waits %s, and says %q", code, pause, passOver)
+			if pause, skipReason := tries.record(fault.New(code, "down")); pause != want || skipReason != "" {
+				t.Fatalf("%s: waits %s, and says %q", code, pause, skipReason)
 			}
 		}
 	}

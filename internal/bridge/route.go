@@ -6,83 +6,97 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
-	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-// maxSuggested keeps a list of chats short.
+// maxSuggested is the most chats that a refusal lists.
 const maxSuggested = 10
 
-// route finds where w goes, and its text without the address. No chat and no error means that it is not for the hub.
-func (b *Bridge) route(ctx context.Context, w ask.Words) (to ask.Place, text string, err error) {
-	if w.Ref != "" {
-		r, err := b.hub.Request(ctx, w.Ref)
-		return ask.Place{Chat: r.ChatID, Message: r.MessageID}, w.Text, err
+// agentAddress and groupAddress are what the owner starts a message with, to choose its chat.
+func agentAddress(name string) string { return "@" + name }
+func groupAddress(name string) string { return "#" + strings.TrimPrefix(name, "#") }
+
+// route finds where the owner's message goes, and returns its text without the
+// address. It never guesses: where several chats could be meant, it returns a
+// refusal that asks. No chat and no error means that the message is not for the hub.
+func (b *Bridge) route(ctx context.Context, message OwnerMessage) (to Origin, body string, err error) {
+	if message.RequestID != "" {
+		asked, err := b.hub.Request(ctx, message.RequestID)
+		return Origin{ChatID: asked.ChatID, MessageID: asked.MessageID}, message.Text, err
 	}
-	if w.Quoted.Chat != "" {
-		return w.Quoted, w.Text, nil
+	if message.Quoted.ChatID != "" {
+		return message.Quoted, message.Text, nil
 	}
-	if sign, rest := ask.Address(w.Text); sign != "" {
-		to.Chat, text, err = b.namedChat(ctx, sign, rest, w.Private)
-		return to, text, err
+	if sign, _ := text.CutAddressSign(message.Text); sign != "" {
+		to.ChatID, body, err = b.addressedChat(ctx, message)
+		return to, body, err
 	}
-	if w.Private {
-		return to, "", nil
+	if message.Private {
+		return Origin{}, "", nil
 	}
-	to.Chat, err = b.activeChat(ctx, w)
-	return to, w.Text, err
+	to.ChatID, err = b.activeChat(ctx, message.Recent)
+	return to, message.Text, err
 }
 
-// namedChat finds the chat whose name follows an @ or a #, and returns the text after that name.
-func (b *Bridge) namedChat(ctx context.Context, sign, afterSign string, private bool) (chat, text string, err error) {
+// addressedChat finds the chat whose name follows the message's @ or #, and returns the text after that name.
+func (b *Bridge) addressedChat(ctx context.Context, message OwnerMessage) (chatID, body string, err error) {
+	sign, afterSign := text.CutAddressSign(message.Text)
 	kind := hub.OneOnOne
 	if sign == "#" {
 		kind = hub.Group
 	}
-	chat, text, err = b.hub.Addressed(ctx, kind, afterSign)
-	if private && kind == hub.Group && fault.Is(err, fault.NotFound) {
+	chatID, body, err = b.hub.Addressed(ctx, kind, afterSign)
+	mayBeHashtag := message.Private && kind == hub.Group
+	if mayBeHashtag && fault.Is(err, fault.NotFound) {
 		return "", "", nil // People tag their own notes.
 	}
 	if refusal, ok := asRefusal(err); ok {
 		return "", "", b.askWhere(ctx, refusal.Message)
 	}
-	return chat, text, err
+	return chatID, body, err
 }
 
-// activeChat finds the one chat that words without an address can be meant for.
-func (b *Bridge) activeChat(ctx context.Context, w ask.Words) (string, error) {
-	active, err := b.desk.Active(ctx, w)
-	if err != nil {
-		return "", err
-	}
+// activeChat finds the one chat that a message without an address can be meant for.
+func (b *Bridge) activeChat(ctx context.Context, recent Activity) (chatID string, err error) {
 	switch {
-	case active.SeenLocally && active.Local && len(active.Chats) == 0:
-		return "", nil // It is a reply to an agent without a hub.
-	case active.SeenLocally:
+	case recent.LocalAgentReads && recent.LocalAgentWrote && len(recent.ChatIDs) == 0:
+		return "", nil // It is a reply to the local agent.
+	case recent.LocalAgentReads:
 		return "", b.askWhere(ctx, "A local agent can read it, but the hub does not have it. Where should that go?")
-	case active.NewerPosts:
+	case recent.Overtaken:
 		// Even in the chat that was active then, it would now read as the answer to something else.
 		return "", b.askWhere(ctx, "It seems to have been written before the latest messages. Where should that go?")
-	case active.Local || len(active.Chats) != 1:
+	case recent.LocalAgentWrote || len(recent.ChatIDs) != 1:
 		return "", b.askWhere(ctx, "Where should that go?")
 	}
-	return active.Chats[0], nil
+	return recent.ChatIDs[0], nil
 }
 
-// askWhere returns a refusal that gives the reason, and then the names that the owner can use.
+// askWhere returns a refusal that gives the reason, and then the addresses that the owner can use.
 func (b *Bridge) askWhere(ctx context.Context, reason string) error {
 	chats, err := b.hub.Chats(ctx)
 	if err != nil {
 		return err
 	}
-	var names []string
+	var addresses []string
 	for _, chat := range chats {
-		name := ask.SessionOf(chatName(chat.Name, chat.Type == hub.Group))
-		if len(names) < maxSuggested && len(chat.Members) > 0 && b.desk.CheckRelayed(ctx, name) == nil {
-			names = append(names, name)
+		if len(addresses) == maxSuggested {
+			break
+		}
+		if len(chat.Members) == 0 {
+			continue // Nobody would read it there.
+		}
+		address := agentAddress(chat.Name)
+		if chat.Type == hub.Group {
+			address = groupAddress(chat.Name)
+		}
+		address = b.phone.SafeName(address)
+		if b.phone.CheckText(ctx, address) == nil {
+			addresses = append(addresses, address)
 		}
 	}
-	if len(names) == 0 {
+	if len(addresses) == 0 {
 		return fault.Invalid("%s Add an agent in the web app first.", reason)
 	}
-	return fault.Invalid("%s Quote a message, or start with one of: %s", reason, strings.Join(names, ", "))
+	return fault.Invalid("%s Quote a message, or start with one of: %s", reason, strings.Join(addresses, ", "))
 }

@@ -8,63 +8,85 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/request"
-	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 )
 
-// settleAll offers the hub each verdict from Signal, and tells the owner what the hub has settled.
-// It compares states, so it needs no cursor and can be cut short anywhere.
+// settleAll gives the hub each verdict from the phone, and tells the phone of
+// each request that the hub has settled. It compares the two sides' states, so
+// it needs no cursor, and a crash at any point is made good by the next call.
 func (b *Bridge) settleAll(ctx context.Context) error {
-	forwarded, err := b.desk.Forwarded(ctx)
-	for _, f := range forwarded {
-		err = errors.Join(err, b.settle(ctx, f))
-	}
-	return err
-}
-
-func (b *Bridge) settle(ctx context.Context, f ask.Forwarded) error {
-	r, err := b.hub.Request(ctx, f.Ref)
-	if err == nil && r.Status == request.Pending && f.Decided {
-		if err := b.offer(ctx, f); err != nil {
-			return err
-		}
-		r, err = b.hub.Request(ctx, f.Ref)
-	}
-	if fault.Is(err, fault.NotFound) { // its chat was deleted
-		return b.desk.Conclude(ctx, f.ID, request.Cancelled, false)
-	} else if err != nil || r.Status == request.Pending {
+	onPhone, err := b.phone.OpenRequests(ctx)
+	if err != nil {
 		return err
 	}
-	return b.desk.Conclude(ctx, f.ID, r.Status, r.AnsweredVia != "" && r.AnsweredVia != hub.ViaSignal)
+	var failures []error
+	for _, open := range onPhone {
+		failures = append(failures, b.settle(ctx, open))
+	}
+	return errors.Join(failures...)
 }
 
-func (b *Bridge) offer(ctx context.Context, f ask.Forwarded) error {
-	verdict, err := b.desk.Read(ctx, f.ID)
+func (b *Bridge) settle(ctx context.Context, open OpenRequest) error {
+	outcome, err := b.outcomeInHub(ctx, open.ID)
+	if err != nil {
+		return err
+	}
+	if outcome.Status == request.Pending && open.Decided {
+		if err := b.submitVerdict(ctx, open); err != nil {
+			return err
+		}
+		// Read it again, since an answer from elsewhere may have come first.
+		outcome, err = b.outcomeInHub(ctx, open.ID)
+		if err != nil {
+			return err
+		}
+	}
+	if outcome.Status == request.Pending {
+		return nil
+	}
+	return b.phone.Conclude(ctx, open, outcome)
+}
+
+func (b *Bridge) outcomeInHub(ctx context.Context, requestID string) (Outcome, error) {
+	current, err := b.hub.Request(ctx, requestID)
+	if fault.Is(err, fault.NotFound) {
+		return Outcome{Status: request.Cancelled}, nil // Its chat was deleted.
+	}
+	if err != nil {
+		return Outcome{}, err
+	}
+	elsewhere := current.AnsweredVia != "" && current.AnsweredVia != b.channel.ID
+	return Outcome{Status: current.Status, Elsewhere: elsewhere}, nil
+}
+
+// submitVerdict answers a request in the hub with the owner's verdict from the phone.
+func (b *Bridge) submitVerdict(ctx context.Context, open OpenRequest) error {
+	verdict, err := b.phone.Verdict(ctx, open)
 	if err != nil {
 		return err
 	}
 	var answer hub.Answer
 	switch verdict.Status {
 	case request.Approved:
-		answer.Decision = "approve"
+		answer = hub.Answer{Decision: "approve"}
 	case request.Declined:
-		answer.Decision = "decline"
-		if answer.Note, err = b.desk.Reason(ctx, verdict); err != nil {
-			return err
-		}
+		answer = hub.Answer{Decision: "decline", Note: verdict.Text}
 	case request.Answered:
-		answer.Answer = verdict.Answer
-	default: // taken back just now
-		return nil
+		answer = hub.Answer{Answer: verdict.Text}
+	default:
+		return nil // The owner has just taken it back.
 	}
-	_, err = b.hub.Answer(ctx, f.Ref, answer)
-	if fault.Is(err, fault.InvalidArgument) && strings.TrimSpace(answer.Note) != "" { // a no counts, even if its reason cannot be posted
-		_, err = b.hub.Answer(ctx, f.Ref, hub.Answer{Decision: answer.Decision})
+
+	_, err = b.hub.Answer(ctx, open.ID, answer)
+	hasReason := strings.TrimSpace(answer.Note) != ""
+	if hasReason && fault.Is(err, fault.InvalidArgument) {
+		// A no counts, even if its reason cannot be posted.
+		_, err = b.hub.Answer(ctx, open.ID, hub.Answer{Decision: answer.Decision})
 	}
 	switch {
 	case fault.Is(err, fault.InvalidArgument):
-		return b.desk.Reopen(ctx, f.ID, "the hub cannot take that answer, which is too long or has disappeared")
+		return b.phone.Reopen(ctx, open, "the hub cannot take that answer, which is too long or has disappeared")
 	case fault.Is(err, fault.Conflict), fault.Is(err, fault.NotFound):
-		return nil
+		return nil // It was settled or deleted meanwhile.
 	}
 	return err
 }

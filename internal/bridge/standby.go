@@ -11,41 +11,49 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 )
 
-// standByEvery is a poll, since a holder that dies announces nothing.
+// standByEvery is how often a replica tries to take over, since a holder that dies announces nothing.
 const standByEvery = time.Second
 
-// Keep runs and closes b. While another process has the bridge, as when b is nil, it stands by to take over. It returns when ctx ends.
-func Keep(ctx context.Context, b *Bridge, owner *hub.Owner, signal Signal, log *slog.Logger) {
-	for ; ; b = nil {
-		if b == nil {
-			if b = standBy(ctx, owner, signal, log); b == nil {
-				return
-			}
-		}
-		err := errors.Join(b.Run(ctx), b.Close())
+// Supervise runs a bridge until ctx ends, and closes it. While another process
+// has the lease or the account, it stands by to take over. opened is what
+// [Open] returned, or nil to begin by standing by.
+func Supervise(ctx context.Context, opened *Bridge, owner *hub.Owner, phone Phone, log *slog.Logger) {
+	if opened == nil {
+		opened = standBy(ctx, owner, phone, log)
+	}
+	for opened != nil {
+		err := errors.Join(opened.Run(ctx), opened.Close())
 		if errors.Is(err, hub.ErrBridgeTaken) {
+			opened = standBy(ctx, owner, phone, log)
 			continue
-		} else if err != nil {
-			log.Error("the bridge to Signal has stopped; the hub goes on", "error", err)
+		}
+		if err != nil {
+			log.Error("the bridge to "+phone.Channel().Title+" has stopped; the hub goes on", "error", err)
 		}
 		return
 	}
 }
 
-// standBy returns nil only when ctx ends.
-func standBy(ctx context.Context, owner *hub.Owner, signal Signal, log *slog.Logger) *Bridge {
-	for told := ""; ctx.Err() == nil; loop.Sleep(ctx, standByEvery) {
-		b, err := Open(ctx, owner, signal, log)
-		if err == nil {
-			return b
+// standBy tries [Open] until it succeeds, and logs each new reason why it does not. It returns nil when ctx ends.
+func standBy(ctx context.Context, owner *hub.Owner, phone Phone, log *slog.Logger) *Bridge {
+	title := phone.Channel().Title
+	var logged string
+	for ctx.Err() == nil {
+		opened, err := Open(ctx, owner, phone, log)
+		switch {
+		case err == nil:
+			return opened
+		case ctx.Err() != nil:
+			return nil
+		case err.Error() == logged:
+			// Nothing has changed.
+		case fault.Is(err, fault.Conflict):
+			log.Info("another wigwag serve has the bridge to " + title + " or its account; this one stands by")
+		default:
+			log.Warn("cannot see who has the bridge to "+title+"; this one stands by", "error", err)
 		}
-		if why := err.Error(); why != told && ctx.Err() == nil {
-			if told = why; fault.Is(err, fault.Conflict) {
-				log.Info("another wigwag serve has the bridge to Signal or its account; this one stands by")
-			} else {
-				log.Warn("cannot see who has the bridge to Signal; this one stands by", "error", err)
-			}
-		}
+		logged = err.Error()
+		loop.Sleep(ctx, standByEvery)
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wigwag-mcp/wigwag/internal/bridge"
+	"github.com/wigwag-mcp/wigwag/internal/bridge/signal"
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
@@ -22,35 +23,52 @@ func addBridgeFlags(cmd *cobra.Command) {
 	cmd.Flags().String("account", "", "with --signal, the account's `LABEL`, where there are several")
 }
 
-// withBridge runs serve, beside the bridge to Signal if that is on.
+// withBridge calls serve, and runs the bridge to Signal beside it if that is turned on.
 func (c *call) withBridge(ctx context.Context, h *hub.Hub, log *slog.Logger, serve func() error) error {
-	on := settings.Bridge.Get(c.values)
+	enabled := settings.Bridge.Get(c.values)
 	if err := c.checkSettings(); err != nil {
 		return err
-	} else if !on && c.labelName() != "" {
+	}
+	if !enabled && c.labelName() != "" {
 		return errAccountWithoutBridge
-	} else if !on {
+	}
+	if !enabled {
 		return serve()
 	}
-	a, err := c.openAsking(ctx)
+
+	opened, err := c.openAsking(ctx)
 	if err != nil {
 		return err
 	}
-	defer a.Close()
+	defer opened.Close()
+	phone := signal.NewPhone(signal.Account{
+		Label: opened.Label, Asks: opened.Desk, Receive: opened.Receive, Watch: opened.account.Watch, Online: opened.account.Online,
+	})
+	stop, err := c.startBridge(ctx, h, phone, log)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	return serve()
+}
+
+// startBridge runs the owner's bridge to a phone in the background. stop ends it, and waits for that.
+func (c *call) startBridge(ctx context.Context, h *hub.Hub, phone bridge.Phone, log *slog.Logger) (stop func(), err error) {
 	owner, err := h.LocalOwner(ctx, settings.Owner.Get(c.values))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	signal := bridge.Signal{Label: a.Label, Desk: a.Desk, Watch: a.account.Watch, Receive: a.Receive, Online: a.account.Online}
-	b, err := bridge.Open(ctx, owner, signal, log)
-	// Replicas have the same flags, so those that find the bridge taken stand by.
-	if replica := store.IsPostgres(c.hubLocation()); err != nil && (!replica || !fault.Is(err, fault.Conflict)) {
-		return err
+	opened, err := bridge.Open(ctx, owner, phone, log)
+	// Replicas on PostgreSQL all have the same flags, so one that finds the bridge taken stands by.
+	standsBy := fault.Is(err, fault.Conflict) && store.IsPostgres(c.hubLocation())
+	if err != nil && !standsBy {
+		return nil, err
 	}
-	ctx, stop := context.WithCancel(ctx)
+	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
-	defer running.Wait()
-	defer stop()
-	running.Go(func() { bridge.Keep(ctx, b, owner, signal, log) })
-	return serve()
+	running.Go(func() { bridge.Supervise(ctx, opened, owner, phone, log) })
+	return func() {
+		cancel()
+		running.Wait()
+	}, nil
 }

@@ -1,4 +1,4 @@
-package bridge
+package styled
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/markdown"
 )
 
-// These tests follow an agent's text into the tree, the preview and Signal.
+// These tests follow an agent's text into the tree, the preview and the phone.
 
 // literals are what agents write without meaning any Markdown.
 var literals = []string{
@@ -45,34 +45,34 @@ var literalLines = []string{
 // A phrase is some source, and what the owner must read of it.
 type phrase struct{ source, read string }
 
-// marked is ordinary Markdown, with the style that it must have on Signal.
+// marked is ordinary Markdown, with the style that it must have on the phone.
 var marked = []struct {
 	phrase
-	style style
+	style Style
 }{
-	{phrase{"**bold**", "bold"}, bold},
-	{phrase{"**Two words:**", "Two words:"}, bold},
-	{phrase{"(**$5**),", "($5),"}, bold},
-	{phrase{"**a**/**b**", "a/b"}, bold},
-	{phrase{"**src/**:", "src/:"}, bold},
-	{phrase{"**Step (one)**", "Step (one)"}, bold},
-	{phrase{"(see **this**)", "(see this)"}, bold},
-	{phrase{"**.env**", ".env"}, bold},
-	{phrase{"**pkg/__init__.py**", "pkg/__init__.py"}, bold},
-	{phrase{"**2*3*4**", "2*3*4"}, bold},
-	{phrase{"__two words__", "two words"}, bold},
-	{phrase{"这是**重点**内容", "这是重点内容"}, bold},
-	{phrase{"**굵게**는", "굵게는"}, bold},
-	{phrase{"*italic*", "italic"}, italic},
-	{phrase{"*Two words.*", "Two words."}, italic},
-	{phrase{"*(optional)*:", "(optional):"}, italic},
-	{phrase{"(_optional_)", "(optional)"}, italic},
-	{phrase{"_italic_,", "italic,"}, italic},
-	{phrase{"«_два слова_»", "«два слова»"}, italic},
-	{phrase{"***both***", "both"}, bold | italic},
-	{phrase{"**_both_**", "both"}, bold | italic},
-	{phrase{"**`code`**", "code"}, bold | monospace},
-	{phrase{"`a*b* \\_ &lt;`", "a*b* \\_ &lt;"}, monospace},
+	{phrase{"**bold**", "bold"}, Bold},
+	{phrase{"**Two words:**", "Two words:"}, Bold},
+	{phrase{"(**$5**),", "($5),"}, Bold},
+	{phrase{"**a**/**b**", "a/b"}, Bold},
+	{phrase{"**src/**:", "src/:"}, Bold},
+	{phrase{"**Step (one)**", "Step (one)"}, Bold},
+	{phrase{"(see **this**)", "(see this)"}, Bold},
+	{phrase{"**.env**", ".env"}, Bold},
+	{phrase{"**pkg/__init__.py**", "pkg/__init__.py"}, Bold},
+	{phrase{"**2*3*4**", "2*3*4"}, Bold},
+	{phrase{"__two words__", "two words"}, Bold},
+	{phrase{"这是**重点**内容", "这是重点内容"}, Bold},
+	{phrase{"**굵게**는", "굵게는"}, Bold},
+	{phrase{"*italic*", "italic"}, Italic},
+	{phrase{"*Two words.*", "Two words."}, Italic},
+	{phrase{"*(optional)*:", "(optional):"}, Italic},
+	{phrase{"(_optional_)", "(optional)"}, Italic},
+	{phrase{"_italic_,", "italic,"}, Italic},
+	{phrase{"«_два слова_»", "«два слова»"}, Italic},
+	{phrase{"***both***", "both"}, Bold | Italic},
+	{phrase{"**_both_**", "both"}, Bold | Italic},
+	{phrase{"**`code`**", "code"}, Bold | Monospace},
+	{phrase{"`a*b* \\_ &lt;`", "a*b* \\_ &lt;"}, Monospace},
 	{phrase{`\*stars\*`, "*stars*"}, 0},
 	{phrase{`\*two words\*`, "*two words*"}, 0},
 	{phrase{`\_\_x\_\_`, "__x__"}, 0},
@@ -102,7 +102,7 @@ func wantRead(t *testing.T, source, inTree, onOneLine string) {
 		}
 	}
 	compare("in the tree", treeText(markdown.Parse(source)), inTree)
-	compare("on Signal", strings.ReplaceAll(fromMarkdown(source).String(), "•", ""), onOneLine)
+	compare("on the phone", strings.ReplaceAll(FromMarkdown(source).String(), "•", ""), onOneLine)
 	if preview := markdown.Preview(source); !strings.HasSuffix(preview, "…") {
 		compare("in a preview", preview, onOneLine)
 	}
@@ -113,26 +113,26 @@ func TestWhatIsNoMarkdownReadsAsWritten(t *testing.T) {
 		wantRead(t, source, source, source)
 	}
 	for _, source := range literals {
-		if got := fromMarkdown(source); got.String() != source || got.ranges() != nil {
-			t.Errorf("%q gives %q %v", source, got, got.ranges())
+		if got := FromMarkdown(source); got.String() != source || got.Ranges() != nil {
+			t.Errorf("%q gives %q %v", source, got, got.Ranges())
 		}
 	}
 }
 
 func TestOrdinaryMarkdownIsStyled(t *testing.T) {
 	for _, m := range marked {
-		got := fromMarkdown(m.source)
-		var styles style
+		got := FromMarkdown(m.source)
+		var styles Style
 		for _, l := range got {
-			styles |= l.style
+			styles |= l.Style
 		}
 		if got.String() != m.read || styles != m.style {
-			t.Errorf("%q gives %q %v, want %q", m.source, got, got.ranges(), m.read)
+			t.Errorf("%q gives %q %v, want %q", m.source, got, got.Ranges(), m.read)
 		}
 	}
 }
 
-func TestBlocksKeepTheirWordsOnSignal(t *testing.T) {
+func TestBlocksKeepTheirWordsOnThePhone(t *testing.T) {
 	for source, want := range map[string]string{
 		"12. a\n47. b\n90) c":                     "12. a\n47. b\n90) c",
 		"- old\n+ new":                            "- old\n+ new",
@@ -149,7 +149,7 @@ func TestBlocksKeepTheirWordsOnSignal(t *testing.T) {
 		"\\* a\\`b c\\`d":                         "* a\\`b c\\`d",
 		"pay \u202e0001":                          "pay <U+202E>0001",
 	} {
-		if got := fromMarkdown(source).String(); got != want {
+		if got := FromMarkdown(source).String(); got != want {
 			t.Errorf("%q gives %q, want %q", source, got, want)
 		}
 	}
@@ -234,7 +234,7 @@ func TestOnlyMarksAreEverDropped(t *testing.T) {
 			source += pick(random, pieces)
 		}
 		want := without(source, isMark)
-		for _, got := range []string{treeText(markdown.Parse(source)), fromMarkdown(source).String(), markdown.Preview(source)} {
+		for _, got := range []string{treeText(markdown.Parse(source)), FromMarkdown(source).String(), markdown.Preview(source)} {
 			if without(got, isMark) != want {
 				t.Fatalf("%q reads as %q", source, got)
 			}

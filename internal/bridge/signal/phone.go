@@ -1,0 +1,107 @@
+// Package signal is the bridge's phone for Signal.
+//
+// It is a thin adapter. Package ask stores the requests and the owner's
+// messages in the account's mirror, and decides what counts as a verdict. The
+// adapter gets no other access to the account, so no agent of the hub can reach
+// the owner's other chats.
+package signal
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"github.com/wigwag-mcp/wigwag/internal/bridge"
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/signal/label"
+	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
+	"github.com/wigwag-mcp/wigwag/internal/text"
+)
+
+// Channel describes Signal. A part of 4,000 characters stays within
+// [ask.MaxText], even with a gutter on every line.
+var Channel = bridge.Channel{ID: "signal", Title: "Signal", Gateway: "signal-cli", PartLength: 4000}
+
+// Account is an open Signal account, as far as the bridge may use it.
+type Account struct {
+	Label label.Label
+	Asks  *ask.Desk
+	// Watch calls changed after each write to the account's mirror, until ctx ends.
+	Watch func(ctx context.Context, changed func()) error
+	// Receive starts receiving where that falls to this process, and says how it is going.
+	Receive func(context.Context) (receiver.Status, error)
+	// Online reports whether Signal's server can be reached.
+	Online func(context.Context) bool
+}
+
+// Phone implements [bridge.Phone], which documents its methods.
+type Phone struct {
+	account Account
+	asks    *ask.Desk
+	lock    *flock.Flock
+	// unacknowledged is the message that Next returned last.
+	unacknowledged ask.Words
+}
+
+var _ bridge.Phone = (*Phone)(nil)
+
+// NewPhone returns the phone of an account. It opens and sends nothing.
+func NewPhone(account Account) *Phone {
+	return &Phone{account: account, asks: account.Asks, lock: flock.New(filepath.Join(account.Label.Dir, "bridge.lock"))}
+}
+
+func (p *Phone) Channel() bridge.Channel { return Channel }
+
+func (p *Phone) Lock(ctx context.Context) (holder string, err error) {
+	locked, err := p.lock.TryLock()
+	if err != nil {
+		return "", fmt.Errorf("lock %s: %w", p.lock.Path(), err)
+	}
+	if !locked {
+		return "", fault.New(fault.Conflict,
+			"Another wigwag serve has its hub on the account %s. Stop it, or choose another with --account.", p.account.Label.Name)
+	}
+	holder, err = p.asks.AttachedAs(ctx)
+	if err != nil {
+		return "", errors.Join(err, p.Unlock())
+	}
+	return holder, nil
+}
+
+func (p *Phone) Unlock() error { return p.lock.Unlock() }
+
+func (p *Phone) Attach(ctx context.Context, ownerID string) (holder string, err error) {
+	return p.asks.Attach(ctx, ownerID)
+}
+
+func (p *Phone) Watch(ctx context.Context, changed func()) error {
+	return p.account.Watch(ctx, changed)
+}
+
+func (p *Phone) Online(ctx context.Context) bool { return p.account.Online(ctx) }
+
+func (p *Phone) Receive(ctx context.Context) (problem string) {
+	status, err := p.account.Receive(ctx)
+	if failure, ok := fault.As(err); ok {
+		return forOwner(failure.Message)
+	}
+	if err != nil {
+		return "The receiver's state cannot be read. Run `wigwag doctor`."
+	}
+	if status.Receiving {
+		return ""
+	}
+	return forOwner(cmp.Or(status.Hint, "The receiver is starting."))
+}
+
+// forOwner rewords advice that was written for an agent to pass on.
+func forOwner(advice string) string {
+	return text.RedactPhones(strings.NewReplacer("The user can", "You can", "the user can", "you can", "The user should", "You should",
+		"signal_account_read", "`wigwag doctor`", "signal_contact_read", "`wigwag doctor`").Replace(advice))
+}

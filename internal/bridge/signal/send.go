@@ -1,0 +1,59 @@
+package signal
+
+import (
+	"context"
+	"errors"
+
+	"github.com/wigwag-mcp/wigwag/internal/bridge"
+	"github.com/wigwag-mcp/wigwag/internal/bridge/styled"
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
+)
+
+// This file implements [bridge.Sender].
+
+func (p *Phone) SafeName(name string) string { return ask.SessionOf(name) }
+
+func (p *Phone) CheckText(ctx context.Context, text string) error {
+	return forBridge(p.asks.CheckRelayed(ctx, text))
+}
+
+func (p *Phone) Send(ctx context.Context, message bridge.Message) error {
+	return forBridge(p.asks.Relay(ctx, ask.Relay{
+		From: placeOf(message.Origin), Text: message.Text.String(), Styles: textStyles(message.Text), Repeat: message.Repeat,
+	}))
+}
+
+func (p *Phone) Announce(ctx context.Context, origin bridge.Origin, line string) error {
+	return forBridge(p.asks.Announce(ctx, placeOf(origin), line))
+}
+
+func placeOf(origin bridge.Origin) ask.Place {
+	return ask.Place{Chat: origin.ChatID, Message: origin.MessageID}
+}
+
+// styleNames are signal-cli's.
+var styleNames = map[styled.Style]string{
+	styled.Bold: "BOLD", styled.Italic: "ITALIC", styled.Strikethrough: "STRIKETHROUGH", styled.Monospace: "MONOSPACE",
+}
+
+func textStyles(text styled.Text) []signalcli.TextStyle {
+	var styles []signalcli.TextStyle
+	for _, stretch := range text.Ranges() {
+		styles = append(styles, signalcli.TextStyle{Style: styleNames[stretch.Style], Start: stretch.Start, Length: stretch.Length})
+	}
+	return styles
+}
+
+// forBridge turns an error of package ask into one that [bridge.Sender] promises.
+func forBridge(err error) error {
+	if errors.Is(err, ask.ErrUnfit) {
+		return bridge.ErrCannotShow
+	}
+	failure, isFault := fault.As(err)
+	if !isFault {
+		return err
+	}
+	return &fault.Error{Code: failure.Code, Message: forOwner(failure.Message), Details: failure.Details}
+}

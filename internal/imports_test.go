@@ -18,13 +18,15 @@ const (
 // importRules are those of docs/architecture.md. The patterns match whole paths, and ours are named from this folder.
 var importRules = []struct{ rule, packages, except, mayNotImport string }{
 	{"only main imports cli", `.*`, ``, `cli`},
-	{"the hub knows no Signal", `hub(/.*)?`, ``, `signal/.*|bridge|doctor`},
-	{"Signal knows no hub", `signal/.*`, ``, `hub(/.*)?|bridge|doctor`},
-	{"shared packages and hosts know neither half", `.*`, `hub(/.*)?|signal/.*|bridge|doctor|cli|manifests`, `hub(/.*)?|signal/.*|bridge|doctor`},
+	{"the hub knows no Signal", `hub(/.*)?`, ``, `signal/.*|bridge(/.*)?|doctor`},
+	{"Signal knows no hub", `signal/.*`, ``, `hub(/.*)?|bridge(/.*)?|doctor`},
+	{"the bridge knows no channel", `bridge|bridge/styled`, ``, `signal/.*|bridge/signal|doctor|manifests`},
+	{"a phone reaches the hub only through the bridge", `bridge/.*`, forTests, `hub(/.*)?`},
+	{"shared packages and hosts know neither half", `.*`, `hub(/.*)?|signal/.*|bridge(/.*)?|doctor|cli|manifests`, `hub(/.*)?|signal/.*|bridge(/.*)?|doctor`},
 	{"doors import the hub, never the reverse", `hub`, ``, `hub/(client|mail|metrics|outbound|push|server|tools|wake|web)(/.*)?|tool`},
 	{"doors reach the store through the hub", `hub/.*`, forTests, `hub/store`},
 	{"stores know no MCP or HTTP", `hub/store|signal/mirror|db(/.*)?`, ``, `tool|net/http|github.com/modelcontextprotocol/.*`},
-	{"pure packages touch nothing", `credential|fault|markdown|page|request|secret|text|signal/delivery|hub/mail/reader`, ``, `os|os/exec|net|net/http|database/sql`},
+	{"pure packages touch nothing", `bridge/styled|credential|fault|markdown|page|request|secret|text|signal/delivery|hub/mail/reader`, ``, `os|os/exec|net|net/http|database/sql`},
 	{"the product holds no test code", `.*`, forTests, forTests + `|testing`},
 }
 

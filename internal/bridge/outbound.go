@@ -177,14 +177,10 @@ func (o *outbound) ask(ctx context.Context, next *batch) error {
 	if current.Status != request.Pending {
 		return nil
 	}
-	subject := current.Question
-	if current.Kind == request.Approval {
-		subject = current.Action
-	}
-	return o.phone.Ask(ctx, Request{
-		ID: current.ID, Origin: next.origin, Author: next.author, Kind: current.Kind,
-		Subject: subject, Context: current.Context, Options: current.Options, ExpiresAt: current.ExpiresAt,
-	})
+	spec := request.Spec{Kind: current.Kind, Subject: current.Action + current.Question, Context: current.Context, Options: current.Options}
+	// Zero would stand for the default expiry. More than the limit is left only after the clock was set back.
+	spec.Expiry = min(max(time.Until(current.ExpiresAt), time.Millisecond), request.MaxExpiry)
+	return o.phone.Ask(ctx, Request{ID: current.ID, Origin: next.origin, Author: next.author, Spec: spec})
 }
 
 // sendPlaceholder sends a line that points to the web app, in place of a batch.

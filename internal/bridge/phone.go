@@ -3,7 +3,6 @@ package bridge
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/bridge/styled"
 	"github.com/wigwag-mcp/wigwag/internal/request"
@@ -118,12 +117,8 @@ type Request struct {
 	Origin Origin
 	// Author says who asks, and has been through [Sender.SafeName].
 	Author string
-	Kind   request.Kind
-	// Subject is the question, or the action in words.
-	Subject   string
-	Context   string
-	Options   []string
-	ExpiresAt time.Time
+	// Spec is what is asked. Its Expiry is the time that is left, and is never zero.
+	Spec request.Spec
 }
 
 // OpenRequest is a request that a phone has stored.

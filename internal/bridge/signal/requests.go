@@ -3,7 +3,6 @@ package signal
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/bridge"
 	"github.com/wigwag-mcp/wigwag/internal/request"
@@ -24,11 +23,10 @@ func (p *Phone) Ask(ctx context.Context, asked bridge.Request) error {
 	if !isRepeat && len(onPhone) >= maxOpenRequests {
 		return bridge.ErrCannotShow
 	}
-	// The expiry must be positive, since zero would ask for the default.
-	expiry := min(max(time.Until(asked.ExpiresAt), time.Millisecond), ask.MaxExpiry)
+	spec := asked.Spec
 	return forBridge(p.asks.Forward(ctx, placeOf(asked.Origin), ask.Draft{
-		Note: ask.Note{Session: asked.Author, Text: asked.Subject},
-		Kind: asked.Kind, Context: asked.Context, Options: asked.Options, Expiry: expiry, Ref: asked.ID,
+		Note: ask.Note{Session: asked.Author, Text: spec.Text()},
+		Kind: spec.Kind, Context: spec.Context, Options: spec.Options, Expiry: spec.Expiry, Ref: asked.ID,
 	}))
 }
 

@@ -20,12 +20,10 @@ Keep that address as secret as the key. If you cannot use MCP, that email replac
 
 // MailInfo is how mail with an agent stands. Its JSON names are public interface.
 type MailInfo struct {
-	// Address is empty until the agent has sent its join mail.
-	Address     string      `json:"address,omitempty"`
-	LastSent    *MailResult `json:"last_sent,omitempty"`
-	LastRefused *MailResult `json:"last_refused,omitempty"`
-	// MailboxFault says why mail from the agent may not be arriving.
-	MailboxFault string `json:"mailbox_fault,omitempty"`
+	Address      string      `json:"address,omitempty" jsonschema:"Where the agent's join email came from."`
+	LastSent     *MailResult `json:"last_sent,omitempty"`
+	LastRefused  *MailResult `json:"last_refused,omitempty"`
+	MailboxFault string      `json:"mailbox_fault,omitempty" jsonschema:"Why the hub's mailbox, or a mail in it, cannot be read."`
 }
 
 // MailResult is how one mail went.

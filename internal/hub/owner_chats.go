@@ -107,7 +107,7 @@ func (o *Owner) AddGroup(ctx context.Context, name string, agents []string) (str
 // ChatChange changes the fields that are not nil. Agents replaces the members.
 type ChatChange struct {
 	Name   *string  `json:"name"`
-	Agents []string `json:"agent_ids"`
+	Agents []string `json:"agent_ids" jsonschema:"Replaces the members."`
 	Muted  *bool    `json:"muted"`
 }
 

@@ -11,12 +11,10 @@ import (
 
 // Post is what an owner writes.
 type Post struct {
-	Text       string `json:"text"`
-	ReplyingTo string `json:"replying_to"`
-	// IdempotencyKey makes a retry return the first message instead of posting again.
-	IdempotencyKey string `json:"idempotency_key"`
-	// ToEveryone asks every member to reply, whomever the text mentions.
-	ToEveryone bool `json:"to_everyone"`
+	Text           string `json:"text"`
+	ReplyingTo     string `json:"replying_to" jsonschema:"The id of a message in this chat."`
+	IdempotencyKey string `json:"idempotency_key" jsonschema:"A repeat with the same key returns the first message."`
+	ToEveryone     bool   `json:"to_everyone" jsonschema:"Ask every member to reply, whomever the text mentions. It confirms a post that was refused with details.unknown_mention."`
 }
 
 // Post writes in one of the owner's chats.

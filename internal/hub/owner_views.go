@@ -59,16 +59,14 @@ type WakeResult struct {
 
 // Setup is an agent's new key with all that connects it. It is shown once.
 type Setup struct {
-	AgentID string      `json:"agent_id"`
-	Name    string      `json:"name"`
-	ChatID  string      `json:"chat_id"`
-	Key     string      `json:"key"`
-	Message string      `json:"setup_message"`
-	Hosts   []HostSetup `json:"hosts"`
-	// JoinAddress takes the agent's first mail, where mail is set up.
-	JoinAddress string `json:"join_address,omitempty"`
-	// Warning is set when an agent in the cloud cannot reach the hub's address.
-	Warning string `json:"warning,omitempty"`
+	AgentID     string      `json:"agent_id"`
+	Name        string      `json:"name"`
+	ChatID      string      `json:"chat_id"`
+	Key         string      `json:"key"`
+	Message     string      `json:"setup_message"`
+	Hosts       []HostSetup `json:"hosts"`
+	JoinAddress string      `json:"join_address,omitempty" jsonschema:"Takes the agent's first email, where mail is set up. It is as secret as the key."`
+	Warning     string      `json:"warning,omitempty" jsonschema:"Set when an agent in the cloud cannot reach the hub."`
 }
 
 // HostSetup connects one kind of agent host.
@@ -87,19 +85,16 @@ const (
 
 // ChatInfo is one of the owner's chats.
 type ChatInfo struct {
-	ID      string     `json:"chat_id"`
-	Name    string     `json:"chat"`
-	Type    string     `json:"chat_type"`
-	Members []AgentRef `json:"members"`
-	// Closed marks the one-on-one of a removed agent: it can be read or deleted.
-	Closed bool `json:"closed,omitempty"`
-	// Muted chats send notifications for requests alone.
-	Muted bool `json:"muted,omitempty"`
-	// Unread stops counting at 100.
-	Unread          int          `json:"unread"`
-	FirstUnread     string       `json:"first_unread,omitempty"`
+	ID              string       `json:"chat_id"`
+	Name            string       `json:"chat"`
+	Type            string       `json:"chat_type"`
+	Members         []AgentRef   `json:"members"`
+	Closed          bool         `json:"closed,omitempty" jsonschema:"The one-on-one of a removed agent."`
+	Muted           bool         `json:"muted,omitempty" jsonschema:"Only requests notify."`
+	Unread          int          `json:"unread" jsonschema:"Stops counting at 100."`
+	FirstUnread     string       `json:"first_unread,omitempty" jsonschema:"The id of the oldest unread message."`
 	PendingRequests int          `json:"pending_requests"`
-	LastMessage     *ChatMessage `json:"last_message,omitempty"`
+	LastMessage     *ChatMessage `json:"last_message,omitempty" jsonschema:"Without markdown, quote and recipients."`
 }
 
 // AgentRef names an agent.
@@ -114,21 +109,19 @@ type ChatMessage struct {
 	ChatID string `json:"chat_id"`
 	From   string `json:"from"`
 	// FromRole is "owner", "agent" or, for wigwag's own notices, "hub".
-	FromRole   string    `json:"from_role"`
-	AgentID    string    `json:"agent_id,omitempty"`
-	Text       string    `json:"text"`
-	SentAt     time.Time `json:"sent_at"`
-	ReplyingTo string    `json:"replying_to,omitempty"`
-	// Request is set on the message that asks.
-	Request *RequestInfo `json:"request,omitempty"`
-	// Quiet marks a notice that does not count as unread.
-	Quiet bool `json:"quiet,omitempty"`
+	FromRole   string       `json:"from_role"`
+	AgentID    string       `json:"agent_id,omitempty"`
+	Text       string       `json:"text"`
+	SentAt     time.Time    `json:"sent_at"`
+	ReplyingTo string       `json:"replying_to,omitempty"`
+	Request    *RequestInfo `json:"request,omitempty" jsonschema:"Set on the message that asks."`
+	Quiet      bool         `json:"quiet,omitempty" jsonschema:"A notice that does not count as unread."`
 
 	// The rest is for showing it. An export has none of it, and a chat's last message only Preview.
-	Preview    string          `json:"preview,omitempty"`
-	Markdown   []markdown.Node `json:"markdown,omitempty"`
+	Preview    string          `json:"preview,omitempty" jsonschema:"The first 140 characters, on one line and without marks."`
+	Markdown   []markdown.Node `json:"markdown,omitempty" jsonschema:"The text's blocks. Left out of a message that asks."`
 	Quote      *Quote          `json:"quote,omitempty"`
-	Recipients []Recipient     `json:"recipients,omitempty"`
+	Recipients []Recipient     `json:"recipients,omitempty" jsonschema:"On your own messages."`
 }
 
 // Quote is the start of the message that another answers.
@@ -142,13 +135,10 @@ type Quote struct {
 // Recipient is an agent that got a message of the owner's.
 type Recipient struct {
 	AgentRef
-	// Expected says that it must answer.
-	Expected bool `json:"expected"`
-	Fetched  bool `json:"fetched"`
-	// Done says that it has replied or marked the chat read since.
-	Done bool `json:"done"`
-	// MailFailure says why the mail with this message has not reached it.
-	MailFailure string `json:"mail_failure,omitempty"`
+	Expected    bool   `json:"expected" jsonschema:"It must answer."`
+	Fetched     bool   `json:"fetched"`
+	Done        bool   `json:"done" jsonschema:"It has replied or marked the chat read since."`
+	MailFailure string `json:"mail_failure,omitempty" jsonschema:"Why the email with this message has not reached the agent."`
 }
 
 // Receipt is how far a message of the owner's has got.
@@ -162,8 +152,8 @@ type Receipt struct {
 // last one's to the page after.
 type ChatPage struct {
 	Messages  []ChatMessage `json:"messages"`
-	More      bool          `json:"more"`
-	MoreAfter bool          `json:"more_after,omitempty"`
+	More      bool          `json:"more" jsonschema:"There are older ones."`
+	MoreAfter bool          `json:"more_after,omitempty" jsonschema:"There are newer ones."`
 }
 
 // RequestInfo is an approval or a question as its owner sees it.
@@ -175,18 +165,17 @@ type RequestInfo struct {
 	AgentID   string       `json:"agent_id"`
 	Agent     string       `json:"agent"`
 	// Action and Context belong to an approval; Question and Options to a question.
-	Action    string         `json:"action,omitempty"`
-	Context   string         `json:"context,omitempty"`
-	Question  string         `json:"question,omitempty"`
-	Options   []string       `json:"options,omitempty"`
-	Status    request.Status `json:"status"`
-	CreatedAt time.Time      `json:"created_at"`
-	ExpiresAt time.Time      `json:"expires_at"`
-	SettledAt time.Time      `json:"settled_at,omitzero"`
-	// Answer is a question's answer, or the note beside a decision.
-	Answer      string `json:"answer,omitempty"`
-	AnsweredBy  string `json:"answered_by,omitempty"`
-	AnsweredVia string `json:"answered_via,omitempty"`
+	Action      string         `json:"action,omitempty"`
+	Context     string         `json:"context,omitempty"`
+	Question    string         `json:"question,omitempty"`
+	Options     []string       `json:"options,omitempty"`
+	Status      request.Status `json:"status"`
+	CreatedAt   time.Time      `json:"created_at"`
+	ExpiresAt   time.Time      `json:"expires_at"`
+	SettledAt   time.Time      `json:"settled_at,omitzero"`
+	Answer      string         `json:"answer,omitempty" jsonschema:"A question's answer, or the note beside a decision."`
+	AnsweredBy  string         `json:"answered_by,omitempty"`
+	AnsweredVia string         `json:"answered_via,omitempty"`
 }
 
 // RequestPage is a run of requests, newest first. Where More is set, the last
@@ -204,7 +193,7 @@ type Event struct {
 	// Type is "message", "receipt", "request", "agent", "chat" or "profile".
 	Type    string       `json:"type"`
 	ID      string       `json:"id"`
-	Removed bool         `json:"removed,omitempty"`
+	Removed bool         `json:"removed,omitempty" jsonschema:"The thing is gone, so only its id is given."`
 	Message *ChatMessage `json:"message,omitempty"`
 	Request *RequestInfo `json:"request,omitempty"`
 	Agent   *AgentInfo   `json:"agent,omitempty"`

@@ -21,8 +21,8 @@ const (
 // PushSubscription is what a browser's push service gave it. The keys are in base64url.
 type PushSubscription struct {
 	Endpoint string `json:"endpoint"`
-	P256dh   string `json:"p256dh"`
-	Auth     string `json:"auth"`
+	P256dh   string `json:"p256dh" jsonschema:"In base64url."`
+	Auth     string `json:"auth" jsonschema:"In base64url."`
 }
 
 // Push is one notification on its way.

@@ -54,19 +54,15 @@ type Node struct {
 	Type     Type   `json:"type"`
 	Text     string `json:"text,omitempty"`
 	Children []Node `json:"children,omitempty"`
-	Href     string `json:"href,omitempty"`
+	Href     string `json:"href,omitempty" jsonschema:"Always http, https or mailto."`
 	Language string `json:"language,omitempty"`
 	Level    int    `json:"level,omitempty"`
 	Ordered  bool   `json:"ordered,omitempty"`
 	Start    int    `json:"start,omitempty"`
 	Align    string `json:"align,omitempty"`
-	// Checked is set on the items of a task list.
-	Checked *bool `json:"checked,omitempty"`
-	// Marker is what stands before an item, such as "47." or "+". Without one it has a bullet.
-	Marker string `json:"marker,omitempty"`
-	// Info is all that follows a code block's opening fence, where that is more
-	// than the name of a common language.
-	Info string `json:"info,omitempty"`
+	Checked  *bool  `json:"checked,omitempty" jsonschema:"Set on the items of a task list."`
+	Marker   string `json:"marker,omitempty" jsonschema:"On an item: what to draw before it, such as 47. or +. Without one, draw a bullet."`
+	Info     string `json:"info,omitempty" jsonschema:"On a code block: all that follows its opening fence, where that is more than the name of a common language."`
 }
 
 // dialect is GitHub's, without HTML and link definitions, which would hide

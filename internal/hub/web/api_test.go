@@ -80,14 +80,19 @@ func texts(page hub.ChatPage) string {
 	return strings.Join(words, " ")
 }
 
+// askForApproval returns the id of a new request.
+func askForApproval(t *testing.T, agent hubtest.Agent) string {
+	asked, err := agent.RequestApproval(t.Context(), "Deploy", "", hub.Asking{})
+	hubtest.Check(t, err)
+	return asked.ID
+}
+
 func TestFirstAnswerWins(t *testing.T) {
 	eachDB(t, func(t *testing.T, h *hubtest.Hub, c client) {
-		scout := h.Connect("Scout")
-		asked, err := scout.RequestApproval(t.Context(), "Deploy", "", hub.Asking{})
-		hubtest.Check(t, err)
-		equal(t, "the pending request", ok[hub.RequestPage](c, "GET", "/requests?status=pending", "").Requests[0].ID, asked.ID)
+		asked := askForApproval(t, h.Connect("Scout"))
+		equal(t, "the pending request", ok[hub.RequestPage](c, "GET", "/requests?status=pending", "").Requests[0].ID, asked)
 
-		path := "/requests/" + asked.ID
+		path := "/requests/" + asked
 		for _, unclear := range []string{``, `{}`, `{"decision": true}`, `{"decision": "yes"}`, `{"answer": "approve"}`,
 			`{"decision": "decline", "decision": "approve"}`, `{"decision": "decline", "Decision": "approve"}`} {
 			c.refused(400, "", "POST", path+"/answer", unclear)

@@ -70,12 +70,17 @@ type answer struct {
 
 func (c client) fetch(method, path, body string) answer {
 	c.t.Helper()
-	response, err := noRedirects.Do(c.request(method, path, body))
+	request := c.request(method, path, body)
+	response, err := noRedirects.Do(request)
 	hubtest.Check(c.t, err)
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
 	hubtest.Check(c.t, err)
-	return answer{response.StatusCode, response.Header, string(text)}
+	got := answer{response.StatusCode, response.Header, string(text)}
+	if err := document(c.t).checkResponse(request, got); err != nil {
+		c.t.Errorf("%s %.60s: the OpenAPI document does not describe %.200s: %v", method, path, got.body, err)
+	}
+	return got
 }
 
 // ok calls the API and decodes a 200.

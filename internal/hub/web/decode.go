@@ -7,10 +7,8 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"net/url"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -20,9 +18,9 @@ import (
 
 const maxBodyBytes = 1 << 20
 
-// decode reads the request's body, one JSON object, into the struct at dst.
+// decodeBody reads the request's body, one JSON object, into the struct at dst.
 // No body counts as an empty object.
-func decode(r *http.Request, dst any) error {
+func decodeBody(r *http.Request, dst any) error {
 	body, err := io.ReadAll(io.LimitReader(r.Body, maxBodyBytes+1))
 	switch {
 	case err != nil:
@@ -46,12 +44,15 @@ func decode(r *http.Request, dst any) error {
 	return err
 }
 
-// checkObject wants one object with known keys. encoding/json alone lets the
-// last of two keys win, which could turn a "decline" into an "approve".
+// checkObject refuses anything but one JSON object whose keys are known and
+// given once. encoding/json alone lets the last of two equal keys win, which
+// could turn a "decline" into an "approve".
 func checkObject(body []byte, known []string) error {
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(body, new(json.RawMessage))); ok {
+	err := json.Unmarshal(body, new(json.RawMessage))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fault.Invalid("The body is not valid JSON at byte %d: %v. Send one JSON object and nothing after it.", syntax.Offset, syntax)
 	}
+	// The syntax is sound, so reading a token cannot fail.
 	decoder := json.NewDecoder(bytes.NewReader(body))
 	if first, _ := decoder.Token(); first != json.Delim('{') {
 		return fault.Invalid("The body must be a JSON object.")
@@ -74,6 +75,7 @@ func checkObject(body []byte, known []string) error {
 	return nil
 }
 
+// jsonType names t for an error message, as in "an array".
 func jsonType(t reflect.Type) string {
 	if t.Kind() == reflect.Slice {
 		return "an array"
@@ -81,33 +83,22 @@ func jsonType(t reflect.Type) string {
 	return "a " + t.Kind().String()
 }
 
+// jsonKeys returns the keys that the struct t has in JSON.
 func jsonKeys(t reflect.Type) []string {
 	var keys []string
 	for _, field := range reflect.VisibleFields(t) {
-		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && key != "-" {
+		if key := jsonKey(field); key != "" {
 			keys = append(keys, key)
 		}
 	}
 	return keys
 }
 
-// checkQuery refuses a query that [url.URL.Query] would read only in part.
-func checkQuery(r *http.Request) error {
-	if _, err := url.ParseQuery(r.URL.RawQuery); err != nil {
-		return fault.Invalid("The query string is malformed. Percent-encode its values.")
+// jsonKey returns the key in a field's json tag, or "" if it has none.
+func jsonKey(field reflect.StructField) string {
+	key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	if key == "-" {
+		return ""
 	}
-	return nil
-}
-
-// limitOf reads the limit parameter. Zero leaves the choice to the hub.
-func limitOf(r *http.Request) (int, error) {
-	text := strings.TrimSpace(r.URL.Query().Get("limit"))
-	if text == "" {
-		return 0, nil
-	}
-	limit, err := strconv.Atoi(text)
-	if err != nil {
-		return 0, fault.Invalid("limit must be a whole number, such as 50.")
-	}
-	return limit, nil
+	return key
 }

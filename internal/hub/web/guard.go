@@ -25,6 +25,7 @@ var securityHeaders = map[string]string{
 var errCrossOrigin = fault.New(fault.Forbidden,
 	"Other sites' pages may not write to this hub. If you came through a proxy, start the hub with that address as --public-url.")
 
+// guard sets the security headers on every response, and refuses writes from other sites' pages.
 func (s *server) guard(next http.Handler) http.Handler {
 	origins := http.NewCrossOriginProtection()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -32,6 +33,7 @@ func (s *server) guard(next http.Handler) http.Handler {
 			w.Header().Set(name, value)
 		}
 		if origins.Check(r) != nil {
+			// It looks cross-origin, but so does our own page behind a proxy that rewrites Host.
 			if err := s.checkOwnOrigin(r); err != nil {
 				s.fail(w, r, err)
 				return
@@ -41,8 +43,7 @@ func (s *server) guard(next http.Handler) http.Handler {
 	})
 }
 
-// checkOwnOrigin trusts the owner's URL, which is not the Host behind a proxy
-// that rewrites it. It is read each time because another replica may change it.
+// checkOwnOrigin refuses a request unless its Origin is the URL at which owners reach the hub.
 func (s *server) checkOwnOrigin(r *http.Request) error {
 	own, err := s.ownerURL(r)
 	if err != nil {
@@ -54,6 +55,7 @@ func (s *server) checkOwnOrigin(r *http.Request) error {
 	return nil
 }
 
+// ownerURL is where owners reach the hub. It is read each time because another replica may change it.
 func (s *server) ownerURL(r *http.Request) (*url.URL, error) {
 	addresses, err := s.hub.Addresses(r.Context())
 	if err != nil {

@@ -9,24 +9,31 @@ import (
 	"sync"
 )
 
-// A gzip writer takes about a megabyte to make.
-var zippers = sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
+// gzipWriters are reused because each takes about a megabyte.
+var gzipWriters = sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
 
-// writeGzip reports no error, since a client that has gone cannot be told so.
+// writeGzip writes content compressed. It reports no error, since a client that has gone cannot be told so.
 func writeGzip(w io.Writer, content []byte) {
-	zipper := zippers.Get().(*gzip.Writer)
-	defer zippers.Put(zipper)
-	zipper.Reset(w)
-	_, _ = zipper.Write(content)
-	_ = zipper.Close()
+	writer := gzipWriters.Get().(*gzip.Writer)
+	defer gzipWriters.Put(writer)
+	writer.Reset(w)
+	_, _ = writer.Write(content)
+	_ = writer.Close()
 }
 
+// acceptsGzip reports whether Accept-Encoding lists gzip, other than with the weight 0.
 func acceptsGzip(r *http.Request) bool {
-	for offer := range strings.SplitSeq(strings.ToLower(r.Header.Get("Accept-Encoding")), ",") {
-		if coding, weight, _ := strings.Cut(strings.ReplaceAll(offer, " ", ""), ";q="); coding == "gzip" {
-			q, err := strconv.ParseFloat(weight, 64)
-			return err != nil || q > 0
+	offers := strings.ToLower(strings.ReplaceAll(r.Header.Get("Accept-Encoding"), " ", ""))
+	for offer := range strings.SplitSeq(offers, ",") {
+		coding, weightText, _ := strings.Cut(offer, ";q=")
+		if coding != "gzip" {
+			continue
 		}
+		weight, err := strconv.ParseFloat(weightText, 64)
+		if err != nil {
+			return true // An offer without a weight has full weight.
+		}
+		return weight > 0
 	}
 	return false
 }

@@ -2,103 +2,203 @@ package web
 
 import (
 	"encoding/json"
-	"maps"
-	"path"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"reflect"
-	"slices"
 	"strings"
+	"sync"
 	"testing"
-	"time"
+
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 )
 
-type schema struct {
-	Ref        string `json:"$ref"`
-	Type       string
-	Items      *schema
-	Properties map[string]schema
+type describedResponse struct {
+	Content map[string]struct{ Schema *jsonschema.Schema }
 }
 
-type payload struct {
-	Content map[string]struct{ Schema schema }
-}
-
-type openAPI struct {
+// describedAPI is the OpenAPI document as a client reads it.
+type describedAPI struct {
 	Paths map[string]map[string]struct {
-		RequestBody *payload
-		Responses   map[string]payload
+		Responses map[string]describedResponse
 	}
-	Components struct{ Schemas map[string]schema }
-	// compared ends the descent into a schema that holds itself.
-	compared map[[2]any]bool
+	Components struct {
+		Schemas   map[string]*jsonschema.Schema
+		Responses map[string]describedResponse
+	}
+	// mux finds the operation of a request.
+	mux *http.ServeMux
 }
 
-func TestOpenAPIMatchesTheRoutes(t *testing.T) {
-	text, err := files.ReadFile("openapi.json")
-	hubtest.Check(t, err)
-	doc := openAPI{compared: map[[2]any]bool{}}
-	hubtest.Check(t, json.Unmarshal(text, &doc))
-
-	for _, route := range routes() {
-		name, method := route.method+" "+route.path, strings.ToLower(route.method)
-		operation, described := doc.Paths[route.path][method]
-		if !described {
-			t.Errorf("%s is not described", name)
-			continue
-		}
-		delete(doc.Paths[route.path], method)
-		takesBody := route.body != nil && route.body.NumField() > 0
-		equal(t, name+" having a body", operation.RequestBody != nil, takesBody)
-		if takesBody && operation.RequestBody != nil {
-			doc.compare(t, name+" body", operation.RequestBody.Content["application/json"].Schema, route.body)
-		}
-		if route.result != nil {
-			doc.compare(t, name+" result", operation.Responses["200"].Content["application/json"].Schema, route.result)
-		}
+var readDocument = sync.OnceValues(func() (*describedAPI, error) {
+	document, err := openAPIDocument()
+	if err != nil {
+		return nil, err
 	}
-	doc.compare(t, "Event", doc.Components.Schemas["Event"], reflect.TypeFor[hub.Event]())
-	for path, operations := range doc.Paths {
+	api := &describedAPI{mux: http.NewServeMux()}
+	// A JSON Schema validator looks for named schemas under $defs.
+	if err := json.Unmarshal([]byte(strings.ReplaceAll(string(document), "#/components/schemas/", "#/$defs/")), api); err != nil {
+		return nil, err
+	}
+	// Closed, so that a key which the document does not name is found too.
+	for _, schema := range api.Components.Schemas {
+		schema.AdditionalProperties = &jsonschema.Schema{Not: &jsonschema.Schema{}}
+	}
+	for path, operations := range api.Paths {
 		for method := range operations {
-			t.Errorf("%s %s is described but not served", method, path)
+			api.mux.Handle(strings.ToUpper(method)+" "+apiRoot+path, http.NotFoundHandler())
 		}
+	}
+	return api, nil
+})
+
+func document(t *testing.T) *describedAPI {
+	t.Helper()
+	api, err := readDocument()
+	hubtest.Check(t, err)
+	return api
+}
+
+func (api *describedAPI) validate(schema *jsonschema.Schema, body string) error {
+	root := (&jsonschema.Schema{AllOf: []*jsonschema.Schema{schema}, Defs: api.Components.Schemas}).CloneSchemas()
+	resolved, err := root.Resolve(nil)
+	if err != nil {
+		return err
+	}
+	var value any
+	if err := json.Unmarshal([]byte(body), &value); err != nil {
+		return err
+	}
+	return resolved.Validate(value)
+}
+
+// checkResponse returns an error if got is not what the document says of the operation that r calls.
+// [client.fetch] calls it, so every test of this package checks the document.
+func (api *describedAPI) checkResponse(r *http.Request, got answer) error {
+	_, pattern := api.mux.Handler(r)
+	method, path, isOperation := strings.Cut(pattern, " "+apiRoot)
+	if !isOperation || r.Method == http.MethodHead {
+		return nil
+	}
+	response := api.Components.Responses["Error"]
+	if got.status == http.StatusOK {
+		response = api.Paths[path][strings.ToLower(method)].Responses["200"]
+	}
+	mediaType := got.header.Get("Content-Type")
+	described, ok := response.Content[mediaType]
+	if !ok {
+		return fmt.Errorf("the media type %q is not described", mediaType)
+	}
+	if mediaType != mediaJSON || got.header.Get("Content-Encoding") != "" {
+		return nil
+	}
+	return api.validate(described.Schema, got.body)
+}
+
+func TestEveryRouteAnswersAsDescribed(t *testing.T) {
+	eachDB(t, func(t *testing.T, h *hubtest.Hub, c client) {
+		scout := h.Connect("Scout")
+		group := h.Group("Ops", scout)
+		first := h.Post(group, "# Plan\n\n- [x] **ship** [it](https://example.com)\n\n|a|\n|:-:|\n|b|")
+		_, err := scout.Reply(t.Context(), hub.Reply{ChatID: group, Text: "shipped", ReplyingTo: first})
+		hubtest.Check(t, err)
+		asked := askForApproval(t, scout)
+		h.Post(scout.ChatID, "/away")
+		spare := ok[hub.Token](c, "POST", "/tokens", `{"label": "spare"}`)
+		events := c.follow("")
+
+		called := map[string]bool{"GET /events": true}
+		for _, tt := range []struct{ route, id, query, body string }{
+			{route: "PATCH /me", body: `{"name": "Kim"}`},
+			{route: "GET /me"},
+			{route: "POST /agents", body: `{"name": "Ada"}`},
+			{route: "GET /agents"},
+			{route: "GET /agents/{id}", id: "Scout"},
+			{route: "PATCH /agents/{id}", id: "Ada", body: `{"platform": "cron"}`},
+			{route: "POST /agents/{id}/rotate", id: "Ada"},
+			{route: "POST /setup-messages", body: `{"agent_ids": ["Ada"]}`},
+			{route: "POST /agents/{id}/disable", id: "Ada"},
+			{route: "DELETE /agents/{id}/wake-link", id: "Ada"},
+			{route: "DELETE /agents/{id}", id: "Ada"},
+			{route: "POST /chats", body: `{"name": "Night", "agent_ids": ["Scout"]}`},
+			{route: "GET /chats"},
+			{route: "GET /chats/{id}", id: group},
+			{route: "PATCH /chats/{id}", id: group, body: `{"muted": true}`},
+			{route: "POST /chats/{id}/messages", id: group, body: `{"text": "thanks"}`},
+			{route: "POST /chats/{id}/read", id: group},
+			{route: "GET /chats/{id}/messages", id: group},
+			{route: "GET /chats/{id}/messages", id: scout.ChatID},
+			{route: "GET /search", query: "?query=ship"},
+			{route: "GET /search", query: "?query=nowhere"},
+			{route: "GET /requests"},
+			{route: "GET /requests/{id}", id: asked},
+			{route: "POST /requests/{id}/answer", id: asked, body: `{"decision": "approve", "note": "Go"}`},
+			{route: "GET /export"},
+			{route: "DELETE /chats/{id}", id: group},
+			{route: "POST /tokens"},
+			{route: "POST /sign-in-links"},
+			{route: "GET /credentials"},
+			{route: "DELETE /credentials/{id}", id: spare.ID},
+			{route: "GET /push"},
+			{route: "DELETE /push"},
+		} {
+			method, path, _ := strings.Cut(tt.route, " ")
+			got := c.fetch(method, apiRoot+strings.Replace(path, "{id}", tt.id, 1)+tt.query, tt.body)
+			equal(t, tt.route+" "+got.body, got.status, http.StatusOK)
+			called[tt.route] = true
+		}
+		// These succeed only with a service to call, so their refusals are checked.
+		c.refused(400, "", "POST", "/push", `{}`)
+		c.refused(409, "", "POST", "/push/test", "")
+		c.refused(409, "", "POST", "/agents/Scout/wake-link/test", "")
+		called["POST /push"], called["POST /push/test"], called["POST /agents/{id}/wake-link/test"] = true, true, true
+
+		h.Post(scout.ChatID, "the end")
+		for data := ""; !strings.Contains(data, "the end"); {
+			data = events.next()["data"]
+			hubtest.Check(t, document(t).validate(&jsonschema.Schema{Ref: "#/$defs/Event"}, data))
+		}
+		ok[done](c, "POST", "/sign-out", "")
+		called["POST /sign-out"] = true
+
+		for _, route := range routes() {
+			name := route.method + " " + route.path
+			equal(t, name+" being called", called[name], true)
+			_, described := document(t).Paths[route.path][strings.ToLower(route.method)]
+			equal(t, name+" being described", described, true)
+		}
+	})
+}
+
+func TestAResponseThatStraysFromTheDocumentIsFound(t *testing.T) {
+	const credential = `"credential_id": "c", "label": "", "created_at": "2026-01-01T00:00:00Z"`
+	for body, valid := range map[string]bool{
+		`{"credentials": [{` + credential + `, "kind": "token"}]}`:            true,
+		`{"credentials": [{` + credential + `, "kind": "key"}]}`:              false,
+		`{"credentials": [{` + credential + `, "kind": "token", "more": 1}]}`: false,
+		`{"credentials": [{` + credential + `}]}`:                             false,
+		`{"credentials": null}`:                                               false,
+	} {
+		got := answer{http.StatusOK, http.Header{"Content-Type": {mediaJSON}}, body}
+		err := document(t).checkResponse(httptest.NewRequestWithContext(t.Context(), "GET", apiRoot+"/credentials", nil), got)
+		equal(t, body+" being valid", err == nil, valid)
 	}
 }
 
-func (doc openAPI) compare(t *testing.T, where string, s schema, goType reflect.Type) {
-	if s.Ref != "" {
-		pair := [2]any{s.Ref, goType}
-		if doc.compared[pair] {
-			return
-		}
-		doc.compared[pair] = true
-		s = doc.Components.Schemas[path.Base(s.Ref)]
+func TestEverySchemaRuleIsUsed(t *testing.T) {
+	b := openAPIBuilder{schemas: newSchemaSet(schemaRules()), parameters: object{}}
+	_, err := b.paths()
+	hubtest.Check(t, err)
+	_, err = b.components()
+	hubtest.Check(t, err)
+	used := map[reflect.Type]bool{}
+	for _, goType := range b.schemas.typeNamed {
+		used[goType] = true
 	}
-	if goType.Kind() == reflect.Pointer {
-		goType = goType.Elem()
-	}
-	if goType == reflect.TypeFor[time.Time]() {
-		goType = reflect.TypeFor[string]()
-	}
-	want := map[reflect.Kind]string{
-		reflect.String: "string", reflect.Int: "integer", reflect.Bool: "boolean", reflect.Slice: "array", reflect.Struct: "object",
-	}[goType.Kind()]
-	switch {
-	case s.Type != want:
-		t.Errorf("%s is described as %q, but is %s", where, s.Type, want)
-	case want == "array":
-		doc.compare(t, where+"[]", *s.Items, goType.Elem())
-	case want == "object":
-		described, real := slices.Sorted(maps.Keys(s.Properties)), slices.Sorted(slices.Values(jsonKeys(goType)))
-		if !slices.Equal(described, real) {
-			t.Errorf("%s is described with %v, but has %v", where, described, real)
-		}
-		for field := range goType.Fields() {
-			key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			if property, ok := s.Properties[key]; ok {
-				doc.compare(t, where+"."+key, property, field.Type)
-			}
-		}
+	for goType := range schemaRules() {
+		equal(t, fmt.Sprint(goType, " being part of the API"), used[goType], true)
 	}
 }

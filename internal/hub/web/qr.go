@@ -15,13 +15,13 @@ import (
 type phoneLink struct {
 	hub.SignInLink
 	QR      qrCode `json:"qr"`
-	Warning string `json:"warning,omitempty"`
+	Warning string `json:"warning,omitempty" jsonschema:"Set when a phone cannot reach the address."`
 }
 
-// qrCode is an SVG path of the dark modules, in a square of Size that includes the margin.
+// qrCode is a QR code for the web app to draw.
 type qrCode struct {
-	Size int    `json:"size"`
-	Path string `json:"path"`
+	Size int    `json:"size" jsonschema:"The side of the square, with its margin."`
+	Path string `json:"path" jsonschema:"An SVG path of the dark modules."`
 }
 
 func newPhoneLink(c call) (phoneLink, error) {
@@ -33,9 +33,9 @@ func newPhoneLink(c call) (phoneLink, error) {
 	return phoneLink{link, code, phoneWarning(link.URL)}, err
 }
 
-func drawQR(text string) (qrCode, error) {
+func drawQR(link string) (qrCode, error) {
 	const margin = 4 // the quiet zone that scanners need
-	code, err := qr.Encode(text, qr.M)
+	code, err := qr.Encode(link, qr.M)
 	if err != nil {
 		return qrCode{}, fmt.Errorf("draw a QR code: %w", err)
 	}
@@ -50,15 +50,25 @@ func drawQR(text string) (qrCode, error) {
 	return qrCode{Size: code.Size + 2*margin, Path: path.String()}, nil
 }
 
+// phoneWarning says why a phone cannot open link, or returns "" if it may.
 func phoneWarning(link string) string {
 	u, err := url.Parse(link)
 	if err != nil {
 		return ""
 	}
-	ip, _ := netip.ParseAddr(u.Hostname())
-	if !ip.IsLoopback() && !ip.IsUnspecified() && !strings.HasSuffix("."+strings.ToLower(u.Hostname()), ".localhost") {
+	if !isThisMachine(u.Hostname()) {
 		return ""
 	}
 	return "A phone cannot open this link: " + u.Host + " is known only to the hub's own machine. " +
 		"Put a tunnel or TLS proxy in front of the hub and start it with --public-url https://…"
+}
+
+// isThisMachine reports whether host leads each device that opens it to itself.
+func isThisMachine(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	if err != nil {
+		name := strings.ToLower(host)
+		return name == "localhost" || strings.HasSuffix(name, ".localhost")
+	}
+	return ip.IsLoopback() || ip.IsUnspecified()
 }

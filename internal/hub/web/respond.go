@@ -8,7 +8,10 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 )
 
-var statuses = map[fault.Code]int{
+const mediaJSON = "application/json"
+
+// statusOfCode is the HTTP status of each failure that is the caller's doing. Any other gets 500.
+var statusOfCode = map[fault.Code]int{
 	fault.InvalidArgument: http.StatusBadRequest,
 	fault.Unauthenticated: http.StatusUnauthorized,
 	fault.Forbidden:       http.StatusForbidden,
@@ -22,23 +25,23 @@ type errorBody struct {
 }
 
 func writeJSON(w http.ResponseWriter, status int, body any) {
-	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Type", mediaJSON)
 	w.WriteHeader(status)
 	// A client that has gone cannot be told so.
 	_ = json.NewEncoder(w).Encode(body)
 }
 
-// writeResult compresses long answers to reads. Keys and tokens come only in
-// answers to writes, so no size gives one away.
+// writeResult answers with result as JSON. It compresses only answers to GET:
+// those hold no keys or tokens, so a compressed size cannot give one away.
 func writeResult(w http.ResponseWriter, r *http.Request, result any) error {
-	const worthZipping = 1 << 10
+	const minGzipBytes = 1 << 10
 	body, err := json.Marshal(result)
 	if err != nil {
 		return err
 	}
 	body = append(body, '\n')
-	w.Header().Set("Content-Type", "application/json")
-	if r.Method == http.MethodGet && len(body) > worthZipping && acceptsGzip(r) {
+	w.Header().Set("Content-Type", mediaJSON)
+	if r.Method == http.MethodGet && len(body) > minGzipBytes && acceptsGzip(r) {
 		w.Header().Set("Content-Encoding", "gzip")
 		writeGzip(w, body)
 	} else {
@@ -54,7 +57,7 @@ func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	if !ok {
 		failure = fault.Hide(err)
 	}
-	status, ok := statuses[failure.Code]
+	status, ok := statusOfCode[failure.Code]
 	if !ok {
 		status = http.StatusInternalServerError
 	}
@@ -74,8 +77,12 @@ func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 
 // logInternal logs err, unless it is the caller's doing or the caller has gone.
 func (s *server) logInternal(r *http.Request, err error) {
-	if _, callers := fault.As(err); !callers && r.Context().Err() == nil {
-		// The pattern, since a path can hold a sign-in token.
-		s.log.Error("owner's request failed", "route", r.Pattern, "error", err)
+	if _, isRefusal := fault.As(err); isRefusal {
+		return
 	}
+	if r.Context().Err() != nil {
+		return
+	}
+	// The pattern is logged and not the path, which can hold a sign-in token.
+	s.log.Error("owner's request failed", "route", r.Pattern, "error", err)
 }

@@ -8,12 +8,42 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 )
 
-// A route is one operation of the JSON API.
+// A route is one operation of the JSON API, with all that the OpenAPI document says about it.
 type route struct {
 	method, path string
-	serve        func(call) error
-	// body and result are what openapi.json is checked against; nil for a stream.
-	body, result reflect.Type
+	// operationID names the operation in generated clients, so it must not change.
+	operationID string
+	summary     string
+	// parameters are those of the query and the headers. The path declares its own {id}.
+	parameters []parameter
+	handler
+}
+
+func get(path, operationID, summary string, h handler, parameters ...parameter) route {
+	return route{http.MethodGet, path, operationID, summary, parameters, h}
+}
+
+func post(path, operationID, summary string, h handler) route {
+	return route{http.MethodPost, path, operationID, summary, nil, h}
+}
+
+func patch(path, operationID, summary string, h handler) route {
+	return route{http.MethodPatch, path, operationID, summary, nil, h}
+}
+
+// remove declares a DELETE route.
+func remove(path, operationID, summary string, h handler) route {
+	return route{http.MethodDelete, path, operationID, summary, nil, h}
+}
+
+// A handler answers a route, and records the types that it reads and writes.
+type handler struct {
+	serve func(call) error
+	// body is the type of the request's JSON body, or nil if the route takes none.
+	body reflect.Type
+	// result is the type of a successful response, and mediaType its Content-Type.
+	result    reflect.Type
+	mediaType string
 }
 
 // A call is a request from an owner who has signed in.
@@ -28,16 +58,14 @@ type call struct {
 	r      *http.Request
 }
 
-func (c call) query(name string) string { return c.r.URL.Query().Get(name) }
-
 // done is the result of an action that has nothing to tell.
 type done struct{}
 
-// withBody declares a route that takes one JSON object and answers with another.
-func withBody[Body, Result any](method, path string, act func(call, Body) (Result, error)) route {
+// withBody makes a handler that takes one JSON object and answers with another.
+func withBody[Body, Result any](act func(call, Body) (Result, error)) handler {
 	serve := func(c call) error {
 		var body Body
-		if err := decode(c.r, &body); err != nil {
+		if err := decodeBody(c.r, &body); err != nil {
 			return err
 		}
 		result, err := act(c, body)
@@ -46,41 +74,47 @@ func withBody[Body, Result any](method, path string, act func(call, Body) (Resul
 		}
 		return writeResult(c.w, c.r, result)
 	}
-	return route{method, path, serve, reflect.TypeFor[Body](), reflect.TypeFor[Result]()}
+	return handler{serve: serve, body: reflect.TypeFor[Body](), result: reflect.TypeFor[Result](), mediaType: mediaJSON}
 }
 
-// plain declares a route that takes no body.
-func plain[Result any](method, path string, act func(call) (Result, error)) route {
-	return withBody(method, path, func(c call, _ struct{}) (Result, error) { return act(c) })
+// noBody makes a handler that answers with a JSON object, and refuses a body that has any key.
+func noBody[Result any](act func(call) (Result, error)) handler {
+	h := withBody(func(c call, _ struct{}) (Result, error) { return act(c) })
+	h.body = nil
+	return h
 }
 
-// paged declares a GET route that takes a limit.
-func paged[Result any](path string, act func(c call, limit int) (Result, error)) route {
-	return plain(http.MethodGet, path, func(c call) (result Result, err error) {
-		limit, err := limitOf(c.r)
+// paged is [noBody] for a route that declares [limitParam].
+func paged[Result any](act func(c call, limit int) (Result, error)) handler {
+	return noBody(func(c call) (none Result, _ error) {
+		limit, err := c.limit()
 		if err != nil {
-			return result, err
+			return none, err
 		}
 		return act(c, limit)
 	})
 }
 
-// streamed declares a GET route that writes its own answer. It may return an
-// error only before its first byte.
-func streamed(path string, serve func(call) error) route {
-	return route{method: http.MethodGet, path: path, serve: serve}
+// streamed makes a handler that writes its own response. serve may return an
+// error only before it has written its first byte.
+func streamed(mediaType string, serve func(call) error) handler {
+	return handler{serve: serve, result: reflect.TypeFor[string](), mediaType: mediaType}
 }
 
-func (s *server) asOwner(serve func(call) error) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
+// serveRoute signs the caller in, runs the route's handler, and answers with any error.
+func (s *server) serveRoute(route route) http.HandlerFunc {
+	serve := func(w http.ResponseWriter, r *http.Request) error {
 		owner, err := s.signIn(r)
-		if err == nil {
-			err = checkQuery(r)
-		}
-		if err == nil {
-			err = serve(call{ctx: r.Context(), owner: owner, id: r.PathValue("id"), server: s, w: w, r: r})
-		}
 		if err != nil {
+			return err
+		}
+		if err := checkQuery(r); err != nil {
+			return err
+		}
+		return route.serve(call{ctx: r.Context(), owner: owner, id: r.PathValue(idParam.name), server: s, w: w, r: r})
+	}
+	return func(w http.ResponseWriter, r *http.Request) {
+		if err := serve(w, r); err != nil {
 			s.fail(w, r, err)
 		}
 	}

@@ -10,12 +10,15 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/secret"
 )
 
-// A browser's sign-in has two halves, and neither opens anything alone.
+// sessionHeader carries one half of a browser's sign-in. Neither half opens anything alone.
 //
-// The session's secret is in the app's storage, which no other port can read,
-// and comes in sessionHeader. It says who is calling. Its seal is in an
-// HttpOnly cookie, which no script can read, but which the browser also sends
-// to every other port of the host and lets those ports set.
+// The first half is the session's secret, which says who is calling. The web app
+// keeps it in the browser's storage, where pages from other ports cannot read it
+// but the app's own scripts can.
+//
+// The second half is the seal, a value that the hub derives from the secret. It
+// is in an HttpOnly cookie, which no script can read, but which the browser also
+// sends to every other port of the host and lets those ports set.
 const sessionHeader = "Wigwag-Session"
 
 var (
@@ -23,7 +26,7 @@ var (
 		"Send an API token as \"Authorization: Bearer TOKEN\". `wigwag owner token` makes one.")
 	errNoSeal = fault.New(fault.Unauthenticated,
 		"This browser is not signed in: its cookie has expired or is gone. Run `wigwag owner login` for a sign-in link.")
-	// The detail has the app erase what it has stored, since the device may be in other hands.
+	// On "revoked" the app erases what it has stored, since the device may be in other hands.
 	errRevoked = &fault.Error{
 		Code:    fault.Unauthenticated,
 		Message: "This browser is not signed in any more. Run `wigwag owner login` for a sign-in link.",
@@ -31,8 +34,9 @@ var (
 	}
 )
 
-// signIn finds the caller. A bearer token decides alone, so a bad one is never
-// saved by a session. Other schemes belong to a proxy in front of the hub.
+// signIn finds the calling owner. A request with a bad bearer token fails even
+// if it also has a good session. Other Authorization schemes are ignored,
+// since they belong to a proxy in front of the hub.
 func (s *server) signIn(r *http.Request) (*hub.Owner, error) {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if strings.EqualFold(scheme, "Bearer") {
@@ -41,6 +45,7 @@ func (s *server) signIn(r *http.Request) (*hub.Owner, error) {
 	return s.signInBrowser(r)
 }
 
+// signInBrowser needs both the session's secret and its seal; see [sessionHeader].
 func (s *server) signInBrowser(r *http.Request) (*hub.Owner, error) {
 	session := r.Header.Get(sessionHeader)
 	if session == "" {

@@ -15,7 +15,8 @@ type newSession struct {
 	ChatIDs []string `json:"chat_ids"`
 }
 
-// offerSignIn leaves the link unspent, because previews and mail scanners open links too.
+// offerSignIn shows the page of a sign-in link, with a button that uses it. Opening
+// the page does not use the link up, because previews and mail scanners open links too.
 func (s *server) offerSignIn(w http.ResponseWriter, r *http.Request) {
 	profile, err := s.hub.CheckSignInLink(r.Context(), r.PathValue("token"))
 	switch {
@@ -28,6 +29,7 @@ func (s *server) offerSignIn(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// spendSignIn uses up a sign-in link, and starts a session for the browser.
 func (s *server) spendSignIn(w http.ResponseWriter, r *http.Request) {
 	session, err := s.hub.RedeemSignInLink(r.Context(), r.PathValue("token"), r.UserAgent())
 	if refusal, ok := fault.As(err); ok && refusal.Code == fault.Unauthenticated {
@@ -45,7 +47,7 @@ func (s *server) spendSignIn(w http.ResponseWriter, r *http.Request) {
 
 // handOverSession gives the browser both halves of a session, in place of the one that it had.
 func (s *server) handOverSession(w http.ResponseWriter, r *http.Request, session string) error {
-	answer, err := s.describeSession(r.Context(), session)
+	described, err := s.describeSession(r.Context(), session)
 	if err != nil {
 		return err
 	}
@@ -58,7 +60,7 @@ func (s *server) handOverSession(w http.ResponseWriter, r *http.Request, session
 	}
 	clearCookie(w, r)
 	http.SetCookie(w, cookie)
-	return writeResult(w, r, answer)
+	return writeResult(w, r, described)
 }
 
 func (s *server) describeSession(ctx context.Context, session string) (newSession, error) {
@@ -74,22 +76,27 @@ func (s *server) describeSession(ctx context.Context, session string) (newSessio
 	if err != nil {
 		return newSession{}, err
 	}
-	answer := newSession{Session: session, OwnerID: profile.ID, ChatIDs: []string{}}
+	described := newSession{Session: session, OwnerID: profile.ID, ChatIDs: []string{}}
 	for _, chat := range chats {
-		answer.ChatIDs = append(answer.ChatIDs, chat.ID)
+		described.ChatIDs = append(described.ChatIDs, chat.ID)
 	}
-	return answer, nil
+	return described, nil
 }
 
 // endReplacedSession signs out the session that the browser had until now, if any.
-// It asks for no seal: a session that has lost its cookie would still get notifications.
+// It does not ask for the session's cookie: one that has lost it would otherwise
+// stay alive, and go on getting notifications.
 func (s *server) endReplacedSession(r *http.Request) error {
 	owner, err := s.hub.SignInWithSession(r.Context(), r.Header.Get(sessionHeader))
-	if err == nil {
-		err = owner.SignOut(r.Context())
-	}
 	if fault.Is(err, fault.Unauthenticated) {
-		return nil
+		return nil // It had none.
+	}
+	if err != nil {
+		return err
+	}
+	err = owner.SignOut(r.Context())
+	if fault.Is(err, fault.Unauthenticated) {
+		return nil // It was revoked meanwhile.
 	}
 	return err
 }

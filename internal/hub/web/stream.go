@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,40 +14,62 @@ import (
 )
 
 const (
+	mediaEventStream = "text/event-stream"
+	mediaJSONLines   = "application/jsonl"
+
 	// pingEvery is below the idle limit of common proxies. static/js/stream.js counts on it.
 	pingEvery = 20 * time.Second
-	// writePatience is how long one write may wait for a slow reader.
-	writePatience = 30 * time.Second
+	// writeTimeout is how long one write may wait for a slow reader.
+	writeTimeout = 30 * time.Second
 )
 
-// pacedWriter gives each write its own deadline, so that an answer may last
-// as long as its reader keeps up.
-type pacedWriter struct {
-	w       http.ResponseWriter
-	started bool
-	failed  bool
+func streamRoutes() []route {
+	return []route{
+		get("/events", "followEvents", "Server-sent events; the data of each unnamed one is an Event",
+			streamed(mediaEventStream, streamEvents), afterEventParam, lastEventIDParam),
+		get("/export", "exportMessages", "Every Message, with chat and chat_type, one to a line",
+			streamed(mediaJSONLines, streamExport)),
+	}
 }
 
-func (p *pacedWriter) Write(data []byte) (n int, err error) {
-	p.started = true
-	err = http.NewResponseController(p.w).SetWriteDeadline(time.Now().Add(writePatience))
-	if err == nil || errors.Is(err, http.ErrNotSupported) {
-		n, err = p.w.Write(data)
+// streamWriter gives each write its own deadline, so that an answer may last
+// as long as its reader keeps up.
+type streamWriter struct {
+	w http.ResponseWriter
+	// started says that the response has begun, so its status can no longer change.
+	started bool
+	// failed says that the last write did not reach the client.
+	failed bool
+}
+
+func (s *streamWriter) Write(data []byte) (int, error) {
+	s.started = true
+	err := http.NewResponseController(s.w).SetWriteDeadline(time.Now().Add(writeTimeout))
+	if err != nil && !errors.Is(err, http.ErrNotSupported) {
+		s.failed = true
+		return 0, err
 	}
-	p.failed = err != nil
+	n, err := s.w.Write(data)
+	s.failed = err != nil
 	return n, err
+}
+
+func (s *streamWriter) flush() error {
+	err := http.NewResponseController(s.w).Flush()
+	s.failed = err != nil
+	return err
 }
 
 // streamEvents sends server-sent events until the client leaves, its
 // credential is revoked or the hub stops.
 func streamEvents(c call) error {
 	// A reconnecting EventSource keeps its first URL, so the header is the newer.
-	stream, err := c.owner.Follow(c.ctx, cmp.Or(c.r.Header.Get("Last-Event-ID"), c.query("after")))
+	stream, err := c.owner.Follow(c.ctx, cmp.Or(c.value(lastEventIDParam), c.value(afterEventParam)))
 	if err != nil {
 		return err
 	}
 	defer stream.Close()
-	c.w.Header().Set("Content-Type", "text/event-stream")
+	c.w.Header().Set("Content-Type", mediaEventStream)
 	// These two keep proxies from holding events back to buffer or compress them.
 	c.w.Header().Set("Cache-Control", "no-store, no-transform")
 	c.w.Header().Set("X-Accel-Buffering", "no")
@@ -54,23 +77,38 @@ func streamEvents(c call) error {
 		return nil
 	}
 
-	out := &pacedWriter{w: c.w}
-	_, err = fmt.Fprintf(out, "event: ready\nid: %s\nretry: 1000\ndata: {}\n\n", stream.Cursor())
-	for err == nil && http.NewResponseController(c.w).Flush() == nil {
-		var events []hub.Event
-		if events, err = stream.Next(c.ctx, pingEvery); err == nil {
-			err = writeEvents(out, events)
-		}
-	}
-	if err != nil && !out.failed && !errors.Is(err, hub.ErrDraining) {
+	out := &streamWriter{w: c.w}
+	err = relayEvents(c.ctx, stream, out)
+	// Neither a client that has left nor a hub that is stopping is worth a log line.
+	if !out.failed && !errors.Is(err, hub.ErrDraining) {
 		c.server.logInternal(c.r, err)
 	}
 	return nil
 }
 
+// relayEvents copies stream to out until one of them fails, and returns that error.
+func relayEvents(ctx context.Context, stream *hub.Stream, out *streamWriter) error {
+	if _, err := fmt.Fprintf(out, "event: ready\nid: %s\nretry: 1000\ndata: {}\n\n", stream.Cursor()); err != nil {
+		return err
+	}
+	for {
+		if err := out.flush(); err != nil {
+			return err
+		}
+		events, err := stream.Next(ctx, pingEvery)
+		if err != nil {
+			return err
+		}
+		if err := writeEvents(out, events); err != nil {
+			return err
+		}
+	}
+}
+
+// writeEvents writes events in the server-sent format, or a ping if there are none.
 func writeEvents(w io.Writer, events []hub.Event) error {
 	if len(events) == 0 {
-		// An event, since a browser shows no comments to the page that watches for silence.
+		// The ping is an event and not a comment, since browsers hide comments from the page.
 		_, err := io.WriteString(w, "event: ping\ndata: {}\n\n")
 		return err
 	}
@@ -86,10 +124,11 @@ func writeEvents(w io.Writer, events []hub.Event) error {
 	return nil
 }
 
+// streamExport sends all of the owner's messages as a download.
 func streamExport(c call) error {
-	c.w.Header().Set("Content-Type", "application/jsonl")
+	c.w.Header().Set("Content-Type", mediaJSONLines)
 	c.w.Header().Set("Content-Disposition", `attachment; filename="wigwag-export.jsonl"`)
-	out := &pacedWriter{w: c.w}
+	out := &streamWriter{w: c.w}
 	err := c.owner.Export(c.ctx, out)
 	if err == nil {
 		return nil

@@ -160,7 +160,7 @@ func TestIdleStreamPingsAndDropsAStalledReader(t *testing.T) {
 		for _, want := range []string{"ready", "ping", "ping", "ping"} {
 			equal(t, "the event", events.next()["event"], want)
 		}
-		time.Sleep(pingEvery + writePatience + time.Second)
+		time.Sleep(pingEvery + writeTimeout + time.Second)
 		if _, err := near.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 			t.Errorf("the stalled reader's connection gave %v, want it closed", err)
 		}

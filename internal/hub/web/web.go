@@ -1,5 +1,5 @@
-// Package web is the hub's door for owners: the JSON API, its event stream,
-// signing in, and the web app.
+// Package web serves a hub to its owners: the JSON API with its event stream
+// and OpenAPI document, signing in, and the web app.
 //
 // Handlers parse, call one method of [hub.Owner] and format. The web app, in
 // static/ and templates/, is a client of the same API and needs no build step.
@@ -27,12 +27,12 @@ type server struct {
 	mux *http.ServeMux
 }
 
-// Handler serves everything that an owner uses. It leaves the Host header and
-// the connection's deadlines to its caller, but for those of long answers.
+// Handler serves everything that an owner uses. The caller must check the Host
+// header and set the connection's deadlines; only streams set their own.
 func Handler(h *hub.Hub, log *slog.Logger) http.Handler {
 	s := &server{hub: h, log: log, mux: http.NewServeMux()}
 	for _, route := range routes() {
-		s.mux.HandleFunc(route.method+" "+apiRoot+route.path, s.asOwner(route.serve))
+		s.mux.HandleFunc(route.method+" "+apiRoot+route.path, s.serveRoute(route))
 	}
 	s.mux.HandleFunc("GET "+apiRoot+"/openapi.json", s.serveOpenAPI)
 	s.mux.HandleFunc("GET /{$}", s.serveApp)
@@ -50,25 +50,34 @@ func (s *server) serveApp(w http.ResponseWriter, r *http.Request) {
 	s.render(w, http.StatusOK, "app", s.hub.SignInCommand(r.Context()))
 }
 
+// serveUnknown answers a request that no route matches: with 405 if its path
+// has routes for other methods, and otherwise with 404.
 func (s *server) serveUnknown(w http.ResponseWriter, r *http.Request) {
 	if !inAPI(r) {
 		s.fail(w, r, errNoPage)
 		return
 	}
-	var allowed []string
-	probe := r.Clone(r.Context())
-	for _, probe.Method = range []string{http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete} {
-		if _, pattern := s.mux.Handler(probe); pattern != "/" {
-			allowed = append(allowed, probe.Method)
-		}
-	}
-	if allowed == nil {
+	allowed := s.allowedMethods(r)
+	if len(allowed) == 0 {
 		s.fail(w, r, errNoRoute)
 		return
 	}
 	w.Header().Set("Allow", strings.Join(allowed, ", "))
 	writeJSON(w, http.StatusMethodNotAllowed,
 		errorBody{fault.Invalid("This route does not take that method. Use %s.", strings.Join(allowed, " or "))})
+}
+
+// allowedMethods returns the methods that have a route at r's path.
+func (s *server) allowedMethods(r *http.Request) []string {
+	var allowed []string
+	probe := r.Clone(r.Context())
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete} {
+		probe.Method = method
+		if _, pattern := s.mux.Handler(probe); pattern != "/" {
+			allowed = append(allowed, method)
+		}
+	}
+	return allowed
 }
 
 func inAPI(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/api/") }

@@ -1,0 +1,82 @@
+package web
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/markdown"
+	"github.com/wigwag-mcp/wigwag/internal/request"
+)
+
+// schemaRules adds to the OpenAPI document what Go types cannot say: limits,
+// allowed values and public names. A type that needs none of these is not
+// listed. The rules only describe; the hub does the checking.
+func schemaRules() map[reflect.Type]schemaRule {
+	rules := requestBodyRules()
+	maps.Copy(rules, responseRules())
+	return rules
+}
+
+func requestBodyRules() map[reflect.Type]schemaRule {
+	name, line, text := maxLength(hub.MaxName), maxLength(hub.MaxLine), maxLength(hub.MaxText)
+	agent := constraints{"name": name, "platform": name, "description": line, "instructions": text}
+	return map[reflect.Type]schemaRule{
+		reflect.TypeFor[hub.ProfileChange](): {keys: constraints{"name": name, "instructions": text}},
+		reflect.TypeFor[hub.NewAgent]():      {required: []string{"name"}, keys: agent},
+		reflect.TypeFor[hub.AgentChange]():   {keys: agent},
+		reflect.TypeFor[agentIDs](): {
+			name: "AgentIds", required: []string{"agent_ids"}, keys: constraints{"agent_ids": itemsBetween(1, hub.MaxSetups)},
+		},
+		reflect.TypeFor[newGroup]():       {required: []string{"name", "agent_ids"}, keys: constraints{"name": name}},
+		reflect.TypeFor[hub.ChatChange](): {keys: constraints{"name": name}},
+		reflect.TypeFor[hub.Post](): {
+			name: "NewMessage", required: []string{"text"}, keys: constraints{"text": text, "idempotency_key": line},
+		},
+		reflect.TypeFor[hub.Answer](): {keys: constraints{"decision": oneOf("approve", "decline"), "note": text, "answer": text}},
+		reflect.TypeFor[newToken]():   {keys: constraints{"label": line}},
+		reflect.TypeFor[hub.PushSubscription](): {
+			required: []string{"endpoint", "p256dh", "auth"}, keys: constraints{"endpoint": maxLength(hub.MaxURL)},
+		},
+	}
+}
+
+func responseRules() map[reflect.Type]schemaRule {
+	role := oneOf("owner", "agent", "hub")
+	errorCodes := append(slices.Sorted(maps.Keys(statusOfCode)), fault.Internal)
+	return map[reflect.Type]schemaRule{
+		reflect.TypeFor[request.Presence](): {description: "Set by posting /away or /back in any chat."},
+		reflect.TypeFor[hub.BridgeStatus](): {
+			description: "The bridge to Signal; absent if the owner never had one. An error says why that direction is down.",
+		},
+		reflect.TypeFor[hub.AgentInfo](): {name: "Agent", keys: constraints{
+			"state":  oneOf(hub.AgentWaiting, hub.AgentConnected, hub.AgentDisabled),
+			"method": oneOf(hub.SetupMethods...),
+		}},
+		reflect.TypeFor[hub.HostSetup]():   {keys: constraints{"kind": oneOf("command", "config", "link")}},
+		reflect.TypeFor[hub.ChatInfo]():    {name: "Chat", keys: constraints{"chat_type": oneOf(hub.OneOnOne, hub.Group)}},
+		reflect.TypeFor[hub.ChatPage]():    {name: "MessagePage"},
+		reflect.TypeFor[hub.ChatMessage](): {name: "Message", keys: constraints{"from_role": role}},
+		reflect.TypeFor[hub.Quote]():       {keys: constraints{"from_role": role}},
+		reflect.TypeFor[markdown.Node](): {name: "MarkdownNode", keys: constraints{
+			"type": oneOf(
+				markdown.Paragraph, markdown.Heading, markdown.Quote, markdown.List, markdown.Item, markdown.CodeBlock, markdown.Rule,
+				markdown.Table, markdown.Row, markdown.HeaderCell, markdown.Cell,
+				markdown.Text, markdown.Strong, markdown.Emphasis, markdown.Strike, markdown.Code, markdown.Link, markdown.Break,
+			),
+			"align": oneOf("left", "center", "right"),
+		}},
+		reflect.TypeFor[hub.RequestInfo](): {name: "Request", keys: constraints{
+			"kind":   oneOf(request.Approval, request.Question),
+			"status": oneOf(request.Statuses...),
+		}},
+		reflect.TypeFor[hub.Credential](): {keys: constraints{"kind": oneOf("session", "token")}},
+		reflect.TypeFor[phoneLink]():      {name: "SignInLink"},
+		reflect.TypeFor[qrCode]():         {name: "QRCode"},
+		reflect.TypeFor[hub.Event]():      {keys: constraints{"type": oneOf("message", "receipt", "request", "agent", "chat", "profile")}},
+		reflect.TypeFor[errorBody]():      {name: "Error"},
+		reflect.TypeFor[fault.Error]():    {name: "Failure", keys: constraints{"code": oneOf(errorCodes...)}},
+	}
+}

@@ -13,7 +13,7 @@ import (
 )
 
 func agentCommand() *cobra.Command {
-	return family("agent", "Add and manage the agents on your hub",
+	return parentCommand("agent", "Add and manage the agents on your hub",
 		agentAddCommand(),
 		ownersCommand("list", "List your agents", cobra.NoArgs, store.Read, listAgents),
 		ownersCommand("rotate NAME", "Give an agent a new key; the old one stops at once", cobra.ExactArgs(1), store.Change, rotateKey),
@@ -39,10 +39,14 @@ func agentAddCommand() *cobra.Command {
 	return cmd
 }
 
-// printSetup puts the message alone on standard output, so that it can be piped to a clipboard.
+// printSetup puts the setup message alone on standard output, so that it can
+// be piped to a clipboard. The notes for the owner go to standard error.
 func printSetup(c *call, setup hub.Setup) error {
-	if err := c.print(setup, setup.Message); err != nil || c.wantsJSON() {
+	if err := c.print(setup, setup.Message); err != nil {
 		return err
+	}
+	if c.wantsJSON() {
+		return nil // The JSON already holds the notes.
 	}
 	notes := "\n---\nPaste the message above into " + setup.Name + ". Its key is not shown again. To connect a host yourself:\n"
 	for _, host := range setup.Hosts {

@@ -15,8 +15,8 @@ type asking struct {
 	Desk  *ask.Desk
 	Label label.Label
 
-	account *account.Account
-	standIn *standIn
+	account  *account.Account
+	fallback *fallbackReceiver
 }
 
 // openAsking opens the label that --account names, or the default one. It sends nothing and starts nothing.
@@ -27,7 +27,7 @@ func (c *call) openAsking(ctx context.Context) (*asking, error) {
 		return nil, err
 	}
 	a := &asking{Label: l}
-	if a.standIn, err = c.standIn(); err != nil {
+	if a.fallback, err = c.newFallbackReceiver(); err != nil {
 		return nil, err
 	}
 	if a.account, err = account.OpenForAsking(ctx, l, options); err != nil {
@@ -40,7 +40,7 @@ func (c *call) openAsking(ctx context.Context) (*asking, error) {
 // Receive comes before anything that needs a reply. In front of an existing daemon, this process
 // then receives whenever no other does, until Close. The status says whether replies can arrive.
 func (a *asking) Receive(ctx context.Context) (receiver.Status, error) {
-	if err := a.standIn.receive(ctx, a.Label); err != nil {
+	if err := a.fallback.awaitReceiving(ctx, a.Label); err != nil {
 		return receiver.Status{}, err
 	}
 	return receiver.Inspect(ctx, a.Label)
@@ -48,7 +48,7 @@ func (a *asking) Receive(ctx context.Context) (receiver.Status, error) {
 
 // Close stops receiving, and closes the desk.
 func (a *asking) Close() error {
-	a.standIn.stop()
+	a.fallback.stop()
 	return a.account.Close()
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -19,7 +20,7 @@ func awayCommand() *cobra.Command {
 	cmd.Long = "While you are away, `wigwag hook` sends agents' permission prompts to your phone. With no argument, it says whether you are.\n" +
 		"You can also write /away or /back from the phone; the newest word wins."
 	cmd.ValidArgs = []string{"on", "off"}
-	cmd.Flags().Bool("json", false, "print the result as JSON")
+	addJSONFlag(cmd)
 	return cmd
 }
 
@@ -28,22 +29,31 @@ func away(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	var presence request.Presence
 	if len(c.args) == 0 {
-		presence, err = c.presence(ctx, file)
-	} else if word := text.FoldName(c.args[0]); len(c.args) == 1 && (word == "on" || word == "off") {
-		presence = request.Presence{Away: word == "on", Since: time.Now().UTC()}
-		err = file.Write(presence)
-	} else {
-		err = usageError{errors.New("give on, off or nothing")}
+		presence, err := c.presence(ctx, file)
+		if err != nil {
+			return err
+		}
+		return c.printPresence(presence)
 	}
-	if err != nil {
+
+	word := text.FoldName(strings.Join(c.args, " "))
+	if word != "on" && word != "off" {
+		return usageError{errors.New("give on, off or nothing")}
+	}
+	presence := request.Presence{Away: word == "on", Since: time.Now().UTC()}
+	if err := file.Write(presence); err != nil {
 		return err
 	}
-	if presence.Away {
-		return c.print(presence, "Away since "+presence.Since.Local().Format("Mon 2 Jan 15:04")+". Hooks ask on your phone until `wigwag away off` or /back.")
+	return c.printPresence(presence)
+}
+
+func (c *call) printPresence(presence request.Presence) error {
+	if !presence.Away {
+		return c.print(presence, "Not away. Prompts stay on this computer.")
 	}
-	return c.print(presence, "Not away. Prompts stay on this computer.")
+	since := presence.Since.Local().Format("Mon 2 Jan 15:04")
+	return c.print(presence, "Away since "+since+". Hooks ask on your phone until `wigwag away off` or /back.")
 }
 
 func (c *call) awayFile() (hosts.AwayFile, error) {
@@ -51,17 +61,22 @@ func (c *call) awayFile() (hosts.AwayFile, error) {
 	return file, c.checkSettings()
 }
 
-// presence is the newest word, from here or from the phone.
+// presence is what the owner said last: with `wigwag away` here, or from the phone.
 func (c *call) presence(ctx context.Context, file hosts.AwayFile) (request.Presence, error) {
-	var said request.Presence
-	asker, err := c.asker(ctx, c.session())
-	if err == nil {
-		defer asker.Close()
-		said, err = asker.Presence(ctx)
-	}
+	fromPhone, err := c.presenceFromPhone(ctx)
 	if err != nil {
+		// The file alone still gives an answer.
 		fmt.Fprintln(c.cmd.ErrOrStderr(), "wigwag: a /away or /back from the phone is not counted:", err)
 	}
-	typed, err := file.Read()
-	return typed.Newest(said), err
+	fromHere, err := file.Read()
+	return fromHere.Newest(fromPhone), err
+}
+
+func (c *call) presenceFromPhone(ctx context.Context) (request.Presence, error) {
+	asker, err := c.asker(ctx, c.session())
+	if err != nil {
+		return request.Presence{}, err
+	}
+	defer asker.Close()
+	return asker.Presence(ctx)
 }

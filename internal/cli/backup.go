@@ -18,7 +18,7 @@ func backup(ctx context.Context, c *call) error {
 		if err := s.Backup(ctx, c.args[0]); err != nil {
 			return err
 		}
-		restored := c.hubPlace()
+		restored := c.hubLocator()
 		restored.db = c.args[0]
 		return c.print(map[string]string{"file": c.args[0]},
 			"Saved "+c.args[0]+". To restore it, stop the hub and run `wigwag serve"+restored.flags().Exact+"`.")

@@ -15,7 +15,8 @@ func captchaCommand() *cobra.Command {
 	return labelCommand("captcha CHALLENGE [LINK]", "Solve the captcha that Signal wants before more sends", cobra.MaximumNArgs(2), captcha)
 }
 
-// The link is an argument, not a prompt, because it is longer than the line that a terminal takes.
+// captchaSteps is what the command prints when it gets a challenge and no link.
+// It cannot prompt for the link, which is longer than the line that a terminal takes.
 const captchaSteps = `1. Solve the captcha at %s
    in a browser on the same network as signal-cli.
 2. Do not open the "Open Signal" link that appears: copy its address.

@@ -19,18 +19,24 @@ func doctorCommand() *cobra.Command {
 	cmd.Flags().Lookup("account").Usage = "check only the account with this `LABEL`"
 	settings.AddFlags(cmd.Flags(), settings.DB.Spec)
 	cmd.Flags().Bool("quick", false, "do not read the databases through for damage")
-	cmd.Flags().Bool("json", false, "print the result as JSON")
+	addJSONFlag(cmd)
 	return cmd
 }
 
 func examine(ctx context.Context, c *call) error {
-	home, err := c.signalHome() // the report names each bad setting
+	home, err := c.signalHome()
 	if err != nil {
-		home.Daemon = nil // Its addresses may be the bad settings.
+		// The report names each bad setting. They may be the daemon's addresses, so it is not contacted.
+		home.Daemon = nil
 	}
-	subject := doctor.Subject{Values: c.values, Home: home, Account: c.labelName(), Tools: c.checkToolSettings(), Hub: c.examinedHub()}
-	subject.Quick, _ = c.cmd.Flags().GetBool("quick")
-	report := doctor.Examine(ctx, subject)
+	report := doctor.Examine(ctx, doctor.Subject{
+		Values:  c.values,
+		Home:    home,
+		Account: c.labelName(),
+		Tools:   c.checkToolSettings(),
+		Hub:     c.examinedHub(),
+		Quick:   c.boolFlag("quick"),
+	})
 	if err := c.print(report, describeSettings(report.Settings)+"\n"+describeFindings(report.Checks)); err != nil {
 		return err
 	}
@@ -40,18 +46,22 @@ func examine(ctx context.Context, c *call) error {
 	return nil
 }
 
-// examinedHub is the hub that this run names or, failing that, the one that the hub's service was given.
+// examinedHub is the hub that this run names or, if it names none, the one that the hub's service was given.
 func (c *call) examinedHub() doctor.Hub {
-	place := c.hubPlace()
-	examined := doctor.Hub{Location: c.hubLocation(), StateDir: c.hubStateDir()}
-	named := c.values.IsSet(settings.DB.Spec) || c.values.IsSet(settings.StateDir.Spec)
-	if s, err := service.FindHub(); err == nil && !named {
-		place.stateDir, place.db = s.Flag(settings.StateDir.Name), s.Flag(settings.DB.Name)
-		examined.StateDir = cmp.Or(place.stateDir, examined.StateDir)
-		examined.Location = cmp.Or(place.db, hubFileIn(examined.StateDir))
+	locator := c.hubLocator()
+	named := doctor.Hub{Location: c.hubLocation(), StateDir: c.hubStateDir(), Flags: locator.flags().Exact}
+	if c.values.IsSet(settings.DB.Spec) || c.values.IsSet(settings.StateDir.Spec) {
+		return named
 	}
-	examined.Flags = place.flags().Exact
-	return examined
+	hubService, err := service.FindHub()
+	if err != nil {
+		return named // This system has no services.
+	}
+
+	locator.stateDir = hubService.Flag(settings.StateDir.Name)
+	locator.db = hubService.Flag(settings.DB.Name)
+	stateDir := cmp.Or(locator.stateDir, named.StateDir)
+	return doctor.Hub{Location: cmp.Or(locator.db, hubFileIn(stateDir)), StateDir: stateDir, Flags: locator.flags().Exact}
 }
 
 // checkToolSettings says why `wigwag mcp` would refuse the choice of tools or chats.
@@ -64,11 +74,17 @@ func (c *call) checkToolSettings() error {
 }
 
 func describeSettings(list []doctor.Setting) string {
-	return table("SETTING\tVALUE\tFROM", list, func(s doctor.Setting) []string {
-		return []string{s.Name, cmp.Or(s.Value, "-"), strings.Replace(s.Source, settings.SourceDefault, "default", 1)}
-	}, "")
+	row := func(s doctor.Setting) []string {
+		source := s.Source
+		if source == settings.SourceDefault {
+			source = "default"
+		}
+		return []string{s.Name, cmp.Or(s.Value, "-"), source}
+	}
+	return table("SETTING\tVALUE\tFROM", list, row, "")
 }
 
+// describeFindings gives each finding a line, and each account's findings a heading.
 func describeFindings(findings []doctor.Finding) string {
 	var text strings.Builder
 	account := ""

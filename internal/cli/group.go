@@ -10,7 +10,7 @@ import (
 )
 
 func groupCommand() *cobra.Command {
-	return family("group", "Make group chats",
+	return parentCommand("group", "Make group chats",
 		ownersCommand("add NAME AGENT...", "Make a group of you and some of your agents", cobra.MinimumNArgs(2), store.Change, addGroup))
 }
 

@@ -16,7 +16,7 @@ import (
 func hubCommand(use, short string, args cobra.PositionalArgs, fn func(context.Context, *call) error) *cobra.Command {
 	cmd := &cobra.Command{Use: use, Short: short, Args: args, RunE: run(fn)}
 	settings.AddFlags(cmd.Flags(), settings.StateDir.Spec, settings.DB.Spec, settings.Owner.Spec)
-	cmd.Flags().Bool("json", false, "print the result as JSON")
+	addJSONFlag(cmd)
 	return cmd
 }
 
@@ -33,6 +33,7 @@ func ownersCommand(use, short string, args cobra.PositionalArgs, access store.Ac
 	})
 }
 
+// hubLocation is the path of the hub's SQLite file, or the URL of its PostgreSQL database.
 func (c *call) hubLocation() string {
 	if location := settings.DB.Get(c.values); location != "" {
 		return location
@@ -42,15 +43,18 @@ func (c *call) hubLocation() string {
 
 func hubFileIn(stateDir string) string { return filepath.Join(stateDir, "hub.db") }
 
-// hubStateDir is empty where there is no home folder. A hub whose database is named runs without one.
+// hubStateDir is the state folder. It is empty if none is set and there is no home
+// folder, as in a container. That is no error, since --db is enough for a hub.
 func (c *call) hubStateDir() string {
-	if !c.values.IsSet(settings.StateDir.Spec) && settings.StateDir.Check(c.values) != nil {
-		return ""
+	if !c.values.IsSet(settings.StateDir.Spec) {
+		if err := settings.StateDir.Check(c.values); err != nil {
+			return ""
+		}
 	}
 	return settings.StateDir.Get(c.values)
 }
 
-// withHub opens the hub for fn, with the limits that the settings give.
+// withHub opens the hub's database, calls fn, and closes it. It adds the limits from the settings to options.
 func (c *call) withHub(ctx context.Context, access store.Access, options hub.Options, fn func(*hub.Hub, *store.Store) error) error {
 	options.Limits = hub.Limits{
 		CallsPer10m:     settings.CallsPer10m.Get(c.values),
@@ -60,16 +64,16 @@ func (c *call) withHub(ctx context.Context, access store.Access, options hub.Opt
 		MaxGroups:       settings.MaxGroups.Get(c.values),
 	}
 	options.MailAddress = settings.MailAddress.Get(c.values)
-	options.Flags = c.hubPlace().flags()
+	options.Flags = c.hubLocator().flags()
 	location, stateDir := c.hubLocation(), c.hubStateDir()
 	if err := c.checkSettings(); err != nil {
 		return err
 	}
 	s, err := store.OpenWith(ctx, location, store.OpenOptions{Access: access, StateDir: stateDir})
 	if err != nil {
-		return c.explainRefusedHub(err)
+		return c.explainOpenError(err)
 	}
-	if err := c.tellOfRestore(ctx, s); err != nil {
+	if err := c.warnOfRestore(ctx, s); err != nil {
 		return errors.Join(err, s.Close())
 	}
 	return errors.Join(fn(hub.New(s, options), s), s.Close())

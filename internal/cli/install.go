@@ -16,39 +16,61 @@ import (
 	"github.com/wigwag-mcp/wigwag/plugin"
 )
 
+// hostCommand is `install` or `uninstall`. The caller adds the --hub flag.
 func hostCommand(use, short, long string, fn func(context.Context, *call, install.Request) error) *cobra.Command {
-	names := strings.Join(hosts.Names(hosts.All), ", ")
+	names := hosts.Names(hosts.All)
 	cmd := &cobra.Command{
-		Use: use, Short: short, Long: long + "\n\nHOST is one of: " + names + ".", ValidArgs: hosts.Names(hosts.All),
-		RunE: run(func(ctx context.Context, c *call) (err error) {
-			var req install.Request
-			onHub, words := c.cmd.Flags().Changed("hub"), c.args
-			if onHub && len(words) > 1 && strings.Contains(words[len(words)-1], "://") {
-				words = words[:len(words)-1] // uninstall needs no address, but people repeat it
-			}
-			if len(words) == 0 {
-				return usageError{fmt.Errorf("name a host: %s", names)}
-			}
-			if err := refuseKeyIn(words...); err != nil {
+		Use:       use,
+		Short:     short,
+		Long:      long + "\n\nHOST is one of: " + strings.Join(names, ", ") + ".",
+		ValidArgs: names,
+		RunE: run(func(ctx context.Context, c *call) error {
+			req, err := c.installRequest()
+			if err != nil {
 				return err
 			}
-			if req.Host, err = hosts.Find(strings.Join(words, " ")); err != nil {
-				return usageError{err}
-			}
-			if onHub {
-				if req.Project, err = os.Getwd(); err == nil {
-					req.Project, err = filepath.EvalSymlinks(req.Project)
-				}
-				if err != nil {
-					return fmt.Errorf("find the project: %w; run this in its folder", err)
-				}
-			}
-			req.Print, _ = c.cmd.Flags().GetBool("print")
 			return fn(ctx, c, req)
 		}),
 	}
 	cmd.Flags().Bool("print", false, "show the change, and touch nothing")
 	return cmd
+}
+
+// installRequest reads the host from the arguments and, with --hub, takes the working folder as the project.
+func (c *call) installRequest() (install.Request, error) {
+	onHub := c.cmd.Flags().Changed("hub")
+	words := c.args // A title such as Claude Code may be typed without quotes.
+	if onHub && len(words) > 1 && strings.Contains(words[len(words)-1], "://") {
+		words = words[:len(words)-1] // `uninstall --hub` needs no address, but people repeat it.
+	}
+	if len(words) == 0 {
+		return install.Request{}, usageError{fmt.Errorf("name a host: %s", strings.Join(hosts.Names(hosts.All), ", "))}
+	}
+	if err := refuseKeyIn(words...); err != nil {
+		return install.Request{}, err
+	}
+	host, err := hosts.Find(strings.Join(words, " "))
+	if err != nil {
+		return install.Request{}, usageError{err}
+	}
+
+	req := install.Request{Host: host, Print: c.boolFlag("print")}
+	if onHub {
+		req.Project, err = resolvedWorkingDir()
+		if err != nil {
+			return install.Request{}, fmt.Errorf("find the project: %w; run this in its folder", err)
+		}
+	}
+	return req, nil
+}
+
+// resolvedWorkingDir follows links, so that a project has one path however it was reached.
+func resolvedWorkingDir() (string, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(dir)
 }
 
 func installCommand() *cobra.Command {
@@ -61,31 +83,34 @@ func installCommand() *cobra.Command {
 	return cmd
 }
 
-func installHost(ctx context.Context, c *call, req install.Request) (err error) {
-	setup, done := signalSetup(), req.Host.Title+" has the Signal tools."
-	next := "Restart it. `wigwag doctor` checks the Signal account."
+func installHost(ctx context.Context, c *call, req install.Request) error {
 	if req.Project != "" {
-		var agent string
-		if setup, agent, err = c.hubSetup(ctx, req); err != nil {
-			return err
-		}
-		done, next = fmt.Sprintf("%s is on the hub as %q.", req.Host.Title, agent), "Restart it here, and tell it to call get_briefing."
+		return installOnHub(ctx, c, req)
 	}
-	if req.Project == "" {
-		setup.Owner = settings.DefaultRecipient.Get(c.values)
-		if err := c.checkSettings(); err != nil {
-			return err
-		}
+	setup := signalSetup()
+	setup.Owner = settings.DefaultRecipient.Get(c.values)
+	if err := c.checkSettings(); err != nil {
+		return err
 	}
-	setup.Plugin = plugin.Files
-	if hooks, _ := c.cmd.Flags().GetBool("hooks"); c.cmd.Flags().Changed("hooks") {
-		setup.Hooks = &hooks
-	}
-	report, err := install.Install(ctx, req, setup)
-	return c.printReport(req, report, err, done+"\n"+next, "Nothing to change: "+req.Host.Title+" is set up.")
+	return c.applySetup(ctx, req, setup, req.Host.Title+" has the Signal tools.\nRestart it. `wigwag doctor` checks the Signal account.")
 }
 
-// signalSetup has rules for every tool, so that they hold when a toolset is turned on later.
+// applySetup installs setup with the plugin and --hooks, and prints the report. done follows it if anything changed.
+func (c *call) applySetup(ctx context.Context, req install.Request, setup install.Setup, done string) error {
+	setup.Plugin = plugin.Files
+	if c.cmd.Flags().Changed("hooks") {
+		setup.Hooks = new(c.boolFlag("hooks"))
+	}
+	report, err := install.Install(ctx, req, setup)
+	if err != nil {
+		c.printPartialReport(report)
+		return err
+	}
+	return c.printReport(report, done, "Nothing to change: "+req.Host.Title+" is set up.")
+}
+
+// signalSetup is the setup for the Signal tools. It sorts every tool, so that
+// the host's rules still hold when another toolset is turned on later.
 func signalSetup() install.Setup {
 	// A host's rule allows a tool whatever its arguments, and `recipient` sends an ask to anybody.
 	setup := install.Setup{Serve: []string{"mcp", "--ask-owner-only"}}
@@ -105,33 +130,41 @@ func signalSetup() install.Setup {
 func uninstallCommand() *cobra.Command {
 	cmd := hostCommand("uninstall HOST", "Remove what `wigwag install` added to an agent host",
 		"Removes what `wigwag install` added to an agent host, and nothing else. Accounts, agents and messages stay.",
-		func(ctx context.Context, c *call, req install.Request) error {
-			report, err := install.Uninstall(ctx, req)
-			done, idle := req.Host.Title+" no longer has the Signal tools. Restart it.", "Nothing to remove from "+req.Host.Title+"."
-			if req.Project != "" {
-				done = req.Host.Title + " has left the hub. The agent's key works until you replace or disable it there."
-			}
-			return c.printReport(req, report, err, done, idle)
-		})
+		uninstallHost)
 	cmd.Flags().String("hub", "", "disconnect this project from its hub, and leave the Signal tools")
 	cmd.Flags().Lookup("hub").NoOptDefVal = "URL"
 	return cmd
 }
 
-// printReport also lists what was done before an error.
-func (c *call) printReport(req install.Request, report install.Report, err error, done, idle string) error {
+func uninstallHost(ctx context.Context, c *call, req install.Request) error {
+	report, err := install.Uninstall(ctx, req)
+	if err != nil {
+		c.printPartialReport(report)
+		return err
+	}
+	done := req.Host.Title + " no longer has the Signal tools. Restart it."
+	if req.Project != "" {
+		done = req.Host.Title + " has left the hub. The agent's key works until you replace or disable it there."
+	}
+	return c.printReport(report, done, "Nothing to remove from "+req.Host.Title+".")
+}
+
+// printReport lists the steps and the notes. Between them stands done, or nothingToDo if there were no steps.
+func (c *call) printReport(report install.Report, done, nothingToDo string) error {
 	text := report.String()
 	switch {
-	case err != nil:
-		fmt.Fprint(c.cmd.OutOrStdout(), text)
-		return err
 	case len(report.Steps) == 0:
-		text += idle + "\n"
-	case !req.Print:
+		text += nothingToDo + "\n"
+	case !c.boolFlag("print"):
 		text += "\n" + done + "\n"
 	}
 	for _, note := range report.Notes {
 		text += "- " + note + "\n"
 	}
 	return c.print(nil, text)
+}
+
+// printPartialReport lists the steps that were taken before an error, since they stay.
+func (c *call) printPartialReport(report install.Report) {
+	fmt.Fprint(c.cmd.OutOrStdout(), report.String())
 }

@@ -20,47 +20,69 @@ import (
 )
 
 const (
-	// shownKey stands for the key under --print, which takes none.
-	shownKey        = string(secret.AgentKey) + "KEY"
-	hubCheckTimeout = 15 * time.Second
+	// placeholderKey is shown under --print, which asks for no key.
+	placeholderKey = string(secret.AgentKey) + "KEY"
+	// maxPipedKeyBytes leaves room for a whole setup message.
+	maxPipedKeyBytes = 128 << 10
+	hubCheckTimeout  = 15 * time.Second
 )
 
-// hubSetup takes the agent's key, and has the hub say whose it is.
-func (c *call) hubSetup(ctx context.Context, req install.Request) (setup install.Setup, agent string, err error) {
-	address, _ := c.cmd.Flags().GetString("hub")
+// installOnHub is `wigwag install HOST --hub URL`: it makes the project in this folder one agent on a hub.
+func installOnHub(ctx context.Context, c *call, req install.Request) error {
+	address := c.stringFlag("hub")
 	if err := errors.Join(refuseKeyIn(address), install.CheckHubSupport(req.Host)); err != nil {
-		return setup, "", err
+		return err
 	}
-	hub, err := client.New(address, shownKey)
+	// A client checks the address, so that a bad one is refused before the key is asked for.
+	keyless, err := client.New(address, placeholderKey)
 	if err != nil {
-		return setup, "", usageError{err}
+		return usageError{err}
 	}
-	setup.Endpoint, setup.Key = hub.Endpoint(), shownKey
+	setup := hubSetup(keyless.Endpoint())
+	if req.Print {
+		setup.Key = placeholderKey
+		return c.applySetup(ctx, req, setup, "")
+	}
+
+	setup.Key, err = c.readKey(ctx)
+	if err != nil {
+		return err
+	}
+	agent, err := agentName(ctx, setup.Endpoint, setup.Key)
+	if err != nil {
+		return err
+	}
+	done := fmt.Sprintf("%s is on the hub as %q.\nRestart it here, and tell it to call get_briefing.", req.Host.Title, agent)
+	return c.applySetup(ctx, req, setup, done)
+}
+
+// hubSetup sorts the hub's tools by whether a host may run them unasked.
+func hubSetup(endpoint string) install.Setup {
+	setup := install.Setup{Endpoint: endpoint}
 	for _, t := range hubtools.All() {
 		switch hints := t.Definition().Annotations; {
 		case hints.ReadOnlyHint:
 			setup.Reads = append(setup.Reads, t.Name)
-		case !*hints.OpenWorldHint: // it stays among the owner and their agents
+		case !*hints.OpenWorldHint: // What it writes stays among the owner and their agents.
 			setup.Asks = append(setup.Asks, t.Name)
 		default:
 			setup.Writes = append(setup.Writes, t.Name)
 		}
 	}
-	if req.Print {
-		return setup, "", nil
-	}
+	return setup
+}
 
-	if setup.Key, err = c.takeKey(ctx); err != nil {
-		return setup, "", err
-	}
-	if hub, err = client.New(setup.Endpoint, setup.Key); err != nil {
-		return setup, "", usageError{err}
+// agentName asks the hub whose key this is, which also proves that the key works.
+func agentName(ctx context.Context, endpoint, key string) (string, error) {
+	hub, err := client.New(endpoint, key)
+	if err != nil {
+		return "", usageError{err}
 	}
 	ctx, cancel := context.WithTimeout(ctx, hubCheckTimeout)
 	defer cancel()
 	var briefing struct{ You string }
 	err = hub.Call(ctx, "get_briefing", struct{}{}, &briefing)
-	return setup, briefing.You, err
+	return briefing.You, err
 }
 
 func refuseKeyIn(args ...string) error {
@@ -70,40 +92,54 @@ func refuseKeyIn(args ...string) error {
 	return nil
 }
 
-// takeKey finds the key in a hidden line or in piped text, such as a whole setup message.
-// WIGWAG_KEY is never used: it is another agent's.
-func (c *call) takeKey(ctx context.Context) (string, error) {
-	var text []byte
-	var err error
-	if in, ok := c.cmd.InOrStdin().(*os.File); ok && term.IsTerminal(int(in.Fd())) {
-		text, err = c.readHidden(ctx, int(in.Fd()))
-	} else {
-		text, err = io.ReadAll(io.LimitReader(c.stdin(ctx), maxSubject))
-	}
+// readKey finds the agent's key in standard input, which may be a whole setup message.
+// It never uses WIGWAG_KEY, which would be another agent's.
+func (c *call) readKey(ctx context.Context) (string, error) {
+	input, err := c.readKeyInput(ctx)
 	if err != nil {
 		return "", fmt.Errorf("read the key: %w; repeat this", err)
 	}
-	keys := strings.FieldsFunc(string(text), func(r rune) bool { return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	keys = slices.Compact(slices.DeleteFunc(keys, func(word string) bool { return !strings.HasPrefix(word, string(secret.AgentKey)) }))
+	keys := agentKeysIn(string(input))
 	if len(keys) != 1 {
 		return "", usageError{fmt.Errorf("give one agent's key, which starts with %s; `wigwag agent add NAME` or the web app makes one", secret.AgentKey)}
 	}
 	return keys[0], nil
 }
 
-// readHidden is in raw mode so that Ctrl-C ends it with the terminal restored.
+// readKeyInput prompts for one hidden line at a terminal, and otherwise reads what is piped in.
+func (c *call) readKeyInput(ctx context.Context) ([]byte, error) {
+	if in, isFile := c.cmd.InOrStdin().(*os.File); isFile && term.IsTerminal(int(in.Fd())) {
+		return c.readHidden(ctx, int(in.Fd()))
+	}
+	return io.ReadAll(io.LimitReader(c.stdin(ctx), maxPipedKeyBytes))
+}
+
+// agentKeysIn returns the different agent keys in input. A setup message holds its key several times.
+func agentKeysIn(input string) []string {
+	isSeparator := func(r rune) bool { return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	var keys []string
+	for word := range strings.FieldsFuncSeq(input, isSeparator) {
+		if strings.HasPrefix(word, string(secret.AgentKey)) {
+			keys = append(keys, word)
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// readHidden reads one line without showing it. It uses raw mode, so that Ctrl-C ends it with the terminal restored.
 func (c *call) readHidden(ctx context.Context, terminal int) ([]byte, error) {
 	before, err := term.MakeRaw(terminal)
 	if err != nil {
 		return nil, err
 	}
-	// In raw mode, the prompt needs control characters of its own.
+	// The prompt goes straight to standard error, since raw mode needs its control characters unescaped.
 	line, err := term.NewTerminal(struct {
 		io.Reader
 		io.Writer
 	}{c.stdin(ctx), os.Stderr}, "").ReadPassword("The agent's key (not shown): ")
 	if errors.Is(err, io.EOF) {
-		err = nil // the line is empty, which the caller refuses
+		err = nil // The line is then empty, which the caller refuses.
 	}
 	return []byte(line), errors.Join(err, term.Restore(terminal, before))
 }

@@ -16,43 +16,43 @@ import (
 )
 
 func linkCommand() *cobra.Command {
-	var deviceName string
-	var showURI, verbose bool
-	cmd := labelCommand("link", "Link this machine to your Signal account", cobra.NoArgs, func(ctx context.Context, c *call) (err error) {
-		options := setup.LinkOptions{Show: func(uri string) { c.showCode(uri, showURI) }}
-		if verbose {
-			options.Log = c.cmd.ErrOrStderr()
-		}
-		if options.DeviceName, err = setup.ParseDeviceName(deviceName); err != nil {
-			return usageError{fmt.Errorf("--device-name: %w", err)}
-		}
-		return linkLabel(ctx, c, options)
-	})
+	cmd := labelCommand("link", "Link this machine to your Signal account", cobra.NoArgs, linkAccount)
 	cmd.Flags().Lookup("account").Usage = "the `LABEL` to give the account (default \"" + label.Default + "\")"
-	cmd.Flags().StringVar(&deviceName, "device-name", "wigwag", "the `NAME` that your phone lists this device by")
-	cmd.Flags().BoolVar(&showURI, "show-uri", false, "also print the code as text")
-	cmd.Flags().BoolVar(&verbose, "verbose", false, "show signal-cli's own log")
+	cmd.Flags().String("device-name", "wigwag", "the `NAME` that your phone lists this device by")
+	cmd.Flags().Bool("show-uri", false, "also print the code as text")
+	cmd.Flags().Bool("verbose", false, "show signal-cli's own log")
 	return cmd
 }
 
-func linkLabel(ctx context.Context, c *call, options setup.LinkOptions) error {
+func linkAccount(ctx context.Context, c *call) error {
+	deviceName, err := setup.ParseDeviceName(c.stringFlag("device-name"))
+	if err != nil {
+		return usageError{fmt.Errorf("--device-name: %w", err)}
+	}
 	home, err := c.signalHome()
 	if err != nil {
 		return err
 	}
-	l, err := namedRightly(home.ForLinking(cmp.Or(c.labelName(), label.Default)))
+	l, err := home.ForLinking(cmp.Or(c.labelName(), label.Default))
+	if err != nil {
+		return asLabelUsageError(err)
+	}
+
+	program, err := signalcli.Find()
 	if err != nil {
 		return err
 	}
-	if options.Program, err = signalcli.Find(); err != nil {
-		return err
-	}
-	version, err := options.Program.Version(ctx)
+	version, err := program.Version(ctx)
 	if err != nil {
 		return err
 	}
 	if signalcli.TooOld(version) {
 		c.cmd.PrintErrf("wigwag: signal-cli %s is too old to receive from Signal's servers; update it to %s or later.\n", version, signalcli.OldestVersion)
+	}
+
+	options := setup.LinkOptions{Program: program, DeviceName: deviceName, Show: c.showLinkCode}
+	if c.boolFlag("verbose") {
+		options.Log = c.cmd.ErrOrStderr()
 	}
 	if err := setup.Link(ctx, l, options); err != nil {
 		return err
@@ -60,23 +60,30 @@ func linkLabel(ctx context.Context, c *call, options setup.LinkOptions) error {
 	return c.print(nil, "Linked as account "+l.Name+".\n"+c.afterLinking(ctx, l))
 }
 
-func (c *call) showCode(uri string, asTextToo bool) {
-	text := "On your phone, open Signal > Settings > Linked devices, and scan this code:\n\n" + setup.QRCode(uri, term.IsTerminal(int(os.Stdout.Fd())))
-	if asTextToo {
+func (c *call) showLinkCode(uri string) {
+	inColour := term.IsTerminal(int(os.Stdout.Fd()))
+	text := "On your phone, open Signal > Settings > Linked devices, and scan this code:\n\n" + setup.QRCode(uri, inColour)
+	if c.boolFlag("show-uri") {
 		text += "\n" + uri + "\n"
 	}
-	// The code's colours are escape sequences of our own.
+	// This bypasses the command's own output, which would escape the code's colours.
 	fmt.Fprintln(os.Stdout, text+"\nWaiting for the scan. Ctrl-C cancels.")
 }
 
-// afterLinking restarts a service that ended with the old link, or says how to get one.
+// afterLinking restarts a service that ended with the account's earlier link,
+// if it can. It returns a line that says so, or how to start receiving.
 func (c *call) afterLinking(ctx context.Context, l label.Label) string {
 	services, err := autostart.Find(l)
-	switch {
-	case err != nil:
+	if err != nil {
+		// This system has no services.
 		return "Next, run `wigwag sync --account " + l.Name + "` to receive messages."
-	case services.Installed() && !services.ProgramGone() && !services.SignalTools() && services.Ours.Restart(ctx) == nil:
-		return "Its service was restarted."
+	}
+	restartable := services.Installed() && !services.ProgramGone() && !services.SignalToolsInstalled()
+	if restartable {
+		// If the restart fails, installing again is the way to see why.
+		if err := services.Ours.Restart(ctx); err == nil {
+			return "Its service was restarted."
+		}
 	}
 	command := services.InstallCommand()
 	if c.cmd.Flags().Changed("state-dir") || c.cmd.Flags().Changed("env-file") {

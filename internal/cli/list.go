@@ -11,6 +11,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/tools"
 )
 
+// A listedTool is one entry of `wigwag list`, in the format of signal-tools.
 type listedTool struct {
 	ID           string               `json:"id"`
 	Title        string               `json:"title"`
@@ -28,21 +29,31 @@ func listCommand() *cobra.Command {
 		Use:   "list",
 		Short: "Print the Signal tools that are on, as JSON",
 		Args:  cobra.NoArgs,
-		RunE: run(func(_ context.Context, c *call) error {
-			provider, err := c.toolProvider()
-			if err != nil {
-				return err
-			}
-			listed := []listedTool{}
-			for _, t := range provider.Offered() {
-				listed = append(listed, listedTool{
-					t.Name, t.Title, t.Intent, t.Description, t.Toolset, t.Class, t.Definition().Annotations, t.InputSchema(), t.OutputSchema(),
-				})
-			}
-			return c.printLine(listed)
-		}),
+		RunE:  run(listTools),
 	}
 	settings.AddFlags(cmd.Flags(), selectionSpecs...)
 	settings.AddFlags(cmd.Flags(), toolSpecs...)
 	return cmd
+}
+
+func listTools(_ context.Context, c *call) error {
+	provider, err := c.toolProvider()
+	if err != nil {
+		return err
+	}
+	listed := []listedTool{} // With no tools, this prints [] and not null.
+	for _, t := range provider.Offered() {
+		listed = append(listed, listedTool{
+			ID:           t.Name,
+			Title:        t.Title,
+			Intent:       t.Intent,
+			Description:  t.Description,
+			Toolset:      t.Toolset,
+			Class:        t.Class,
+			Annotations:  t.Definition().Annotations,
+			InputSchema:  t.InputSchema(),
+			OutputSchema: t.OutputSchema(),
+		})
+	}
+	return c.printLine(listed)
 }

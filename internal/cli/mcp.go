@@ -14,39 +14,16 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-// receiveAfter leaves the processor to a host's first requests. A call that needs replies does not wait for it.
-const receiveAfter = 200 * time.Millisecond
+// receiverStartDelay leaves the processor to a host's first requests.
+// A tool that needs replies sooner starts the receiver itself.
+const receiverStartDelay = 200 * time.Millisecond
 
 func mcpCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Give an agent the Signal tools, over MCP on stdin and stdout",
 		Args:  cobra.NoArgs,
-		RunE: run(func(ctx context.Context, c *call) error {
-			provider, err := c.toolProvider()
-			if err != nil {
-				return err
-			}
-			provider.AskOwnerOnly, _ = c.cmd.Flags().GetBool("ask-owner-only")
-			provider.GuardAsk = newAskGuard(provider).check
-			standIn, err := c.lendReceiver(provider)
-			if err != nil {
-				return err
-			}
-			defer standIn.stop()
-			if provider.Home.HasExistingDaemon() {
-				defer time.AfterFunc(receiveAfter, func() {
-					if provider.NeedsReplies(standIn.label) {
-						provider.Receive(ctx, standIn.label)
-					}
-				}).Stop()
-			}
-			stdio := &mcp.IOTransport{Reader: os.Stdin, Writer: leftOpen{c.cmd.OutOrStdout()}}
-			if err := provider.Server(version(), c.toolLog()).Run(ctx, stdio); ctx.Err() == nil {
-				return err
-			}
-			return nil
-		}),
+		RunE:  run(serveMCP),
 	}
 	settings.AddFlags(cmd.Flags(), selectionSpecs...)
 	settings.AddFlags(cmd.Flags(), toolSpecs...)
@@ -55,12 +32,45 @@ func mcpCommand() *cobra.Command {
 	return cmd
 }
 
-// leftOpen is a writer that its user must not close.
-type leftOpen struct{ io.Writer }
+// serveMCP serves until the host closes standard input, or a signal arrives.
+func serveMCP(ctx context.Context, c *call) error {
+	provider, err := c.toolProvider()
+	if err != nil {
+		return err
+	}
+	provider.AskOwnerOnly = c.boolFlag("ask-owner-only")
+	provider.GuardAsk = newAskGuard(provider).check
 
-func (leftOpen) Close() error { return nil }
+	fallback, err := c.attachFallbackReceiver(provider)
+	if err != nil {
+		return err
+	}
+	defer fallback.stop()
+	if provider.Home.HasExistingDaemon() {
+		// The owner may write before any tool is called, and that daemon would not keep the message.
+		timer := time.AfterFunc(receiverStartDelay, func() {
+			if provider.NeedsReplies(fallback.label) {
+				provider.Receive(ctx, fallback.label)
+			}
+		})
+		defer timer.Stop()
+	}
 
-// toolLog is where a tool's internal errors go. Stdout belongs to the protocol.
+	stdio := &mcp.IOTransport{Reader: os.Stdin, Writer: nopWriteCloser{c.cmd.OutOrStdout()}}
+	err = provider.Server(version(), c.toolLog()).Run(ctx, stdio)
+	if ctx.Err() != nil {
+		return nil // A signal is a normal way to end the server.
+	}
+	return err
+}
+
+// nopWriteCloser keeps the transport from closing standard output.
+type nopWriteCloser struct{ io.Writer }
+
+func (nopWriteCloser) Close() error { return nil }
+
+// toolLog writes a tool's internal errors to standard error, since standard
+// output belongs to the protocol. It takes phone numbers out of them.
 func (c *call) toolLog() *slog.Logger {
 	return slog.New(slog.NewTextHandler(c.cmd.ErrOrStderr(), &slog.HandlerOptions{
 		ReplaceAttr: func(_ []string, a slog.Attr) slog.Attr {

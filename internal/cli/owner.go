@@ -11,7 +11,7 @@ import (
 )
 
 func ownerCommand() *cobra.Command {
-	return family("owner", "Sign in, make API tokens, and add other owners",
+	return parentCommand("owner", "Sign in, make API tokens, and add other owners",
 		ownersCommand("login", "Print a one-time sign-in link", cobra.NoArgs, store.Change, login),
 		tokenCommand(),
 		ownersCommand("credentials", "List your signed-in browsers and API tokens", cobra.NoArgs, store.Read, listCredentials),

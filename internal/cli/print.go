@@ -6,12 +6,16 @@ import (
 	"strings"
 	"text/tabwriter"
 	"time"
+
+	"github.com/spf13/cobra"
 )
 
-func (c *call) wantsJSON() bool {
-	asJSON, _ := c.cmd.Flags().GetBool("json")
-	return asJSON
+// addJSONFlag adds the --json that [call.print] obeys.
+func addJSONFlag(cmd *cobra.Command) {
+	cmd.Flags().Bool("json", false, "print the result as JSON")
 }
+
+func (c *call) wantsJSON() bool { return c.boolFlag("json") }
 
 // print writes result as one line of JSON under --json, and text otherwise.
 func (c *call) print(result any, text string) error {
@@ -29,10 +33,11 @@ func (c *call) printLine(value any) error {
 	return out.Encode(value)
 }
 
-// oneCell keeps a name from posing as another row or column.
-var oneCell = strings.NewReplacer("\n", `\u000a`, "\t", `\u0009`)
+// cellEscaper keeps a name from posing as another row or column.
+var cellEscaper = strings.NewReplacer("\n", `\u000a`, "\t", `\u0009`)
 
-// table lines up rows under a header, or returns whenEmpty.
+// table lines up one row for each item under header, whose columns are
+// separated by tabs. Without items it returns whenEmpty.
 func table[T any](header string, items []T, row func(T) []string, whenEmpty string) string {
 	if len(items) == 0 {
 		return whenEmpty
@@ -43,16 +48,17 @@ func table[T any](header string, items []T, row func(T) []string, whenEmpty stri
 	for _, item := range items {
 		var cells []string
 		for _, cell := range row(item) {
-			cells = append(cells, oneCell.Replace(cell))
+			cells = append(cells, cellEscaper.Replace(cell))
 		}
 		lines = append(lines, strings.Join(cells, "\t"))
 	}
-	// A strings.Builder takes every write.
+	// Writing to a strings.Builder cannot fail.
 	_, _ = columns.Write([]byte(strings.Join(lines, "\n") + "\n"))
 	_ = columns.Flush()
 	return text.String()
 }
 
+// localTime formats t for a table cell.
 func localTime(t time.Time) string {
 	if t.IsZero() {
 		return "never"

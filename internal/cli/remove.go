@@ -24,19 +24,20 @@ func removeCommand() *cobra.Command {
 }
 
 func remove(ctx context.Context, c *call) error {
-	sure, _ := c.cmd.Flags().GetBool("yes")
 	if c.labelName() == "" {
 		return usageError{errors.New("say which account to remove with --account")}
-	} else if !sure && !atTerminal() {
+	}
+	confirmed := c.boolFlag("yes")
+	if !confirmed && !atTerminal() {
 		return usageError{errors.New("there is no terminal to ask on; add --yes if you are sure")}
 	}
-	l, err := c.servedLabel()
+	l, err := c.labelOrLeftover()
 	if err != nil {
 		return err
 	}
-	if !sure {
-		typed, err := c.askLine(ctx, fmt.Sprintf("This deletes %s, with all the keys, messages and files in it.\nType %s to go on: ", l.Dir, l.Name))
-		if err != nil || !strings.EqualFold(typed, l.Name) {
+	if !confirmed {
+		typed := c.askLine(ctx, fmt.Sprintf("This deletes %s, with all the keys, messages and files in it.\nType %s to go on: ", l.Dir, l.Name))
+		if !strings.EqualFold(typed, l.Name) {
 			return errors.New("that was not the label, so nothing was removed")
 		}
 	}
@@ -51,20 +52,20 @@ func remove(ctx context.Context, c *call) error {
 
 func atTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
 
-const maxTypedLine = 64 << 10
+const maxTypedLineBytes = 64 << 10
 
-// askLine reads one trimmed line, or gives up when ctx ends.
-func (c *call) askLine(ctx context.Context, prompt string) (string, error) {
+// askLine prompts for one line, and returns it trimmed. It returns "" if the command is interrupted.
+func (c *call) askLine(ctx context.Context, prompt string) string {
 	c.cmd.PrintErr(prompt)
 	typed := make(chan string, 1)
 	go func() {
-		line, _ := bufio.NewReader(io.LimitReader(c.cmd.InOrStdin(), maxTypedLine)).ReadString('\n')
+		line, _ := bufio.NewReader(io.LimitReader(c.cmd.InOrStdin(), maxTypedLineBytes)).ReadString('\n')
 		typed <- strings.TrimSpace(line)
 	}()
 	select {
 	case line := <-typed:
-		return line, nil
+		return line
 	case <-ctx.Done():
-		return "", ctx.Err()
+		return ""
 	}
 }

@@ -13,6 +13,10 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/settings"
 )
 
+// A restored backup could bring back keys that were revoked after it was made.
+// Where the store cannot tell which those are, it turns all secrets off. This
+// file tells the user so, and has the command that turns them on again.
+
 const enableSecrets = "owner enable-secrets"
 
 func enableSecretsCommand() *cobra.Command {
@@ -34,17 +38,18 @@ func turnSecretsOn(ctx context.Context, c *call) error {
 	})
 }
 
-// tellOfRestore writes to standard error, since the command's own result may be JSON.
-func (c *call) tellOfRestore(ctx context.Context, s *store.Store) error {
+// warnOfRestore says that the database is a restored backup, and which secrets are off.
+// It writes to standard error, since the command's own result may be JSON.
+func (c *call) warnOfRestore(ctx context.Context, s *store.Store) error {
 	if s.WasRestored() {
 		c.cmd.PrintErrln("This database is a restored backup. Requests that were pending in it have expired, and no earlier approval will be delivered.")
 	}
-	// Only the first command tells of secrets that are off, and `serve` at each start.
+	// Secrets that are off are reported by the first command after the restore, and by `serve` at each start.
 	if !s.WasRestored() && c.cmd.Name() != "serve" {
 		return nil
 	}
 	if c.cmd.CommandPath() == "wigwag "+enableSecrets {
-		return nil
+		return nil // It is about to turn them on.
 	}
 	off, err := s.SecretsOff(ctx, "")
 	if err != nil {

@@ -1,4 +1,7 @@
-// Package cli is the command line: flags, wiring and printing, a file per command.
+// Package cli is wigwag's command line, with a file for each command.
+//
+// A command reads flags and settings, calls the package that holds the rules,
+// and prints the result. Its error decides the exit code; see [Main].
 package cli
 
 import (
@@ -15,11 +18,14 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/settings"
 )
 
-// Exit codes. `ask` and `permit` keep 1 for the owner's no, so any error of theirs is 2.
+// The exit codes of most commands.
 const (
 	exitFailed = 1
 	exitUsage  = 2
+)
 
+// The exit codes of `ask` and `permit`. They keep 1 for the owner's no, so any error of theirs is 2.
+const (
 	exitDeclined = 1
 	exitNotAsked = 2
 	exitTimedOut = 3
@@ -29,27 +35,35 @@ const (
 func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 
-	var approved bool
+	var approved bool // Only `permit` sets it, after the owner's yes.
 	root := newRoot(&approved)
 	flush := escapeOutput(root)
 	defer flush()
-	meant := commandMeant(root, args)
-	if meant == "hook" {
+
+	command := intendedCommand(root, args)
+	if command == "hook" {
 		return runHook(func() { _ = execute(ctx, root, args) })
 	}
 	err := execute(ctx, root, args)
+	return exitCode(command, err, approved)
+}
+
+// exitCode is the code for a command that ended with err, which may be nil.
+func exitCode(command string, err error, approved bool) int {
 	if refused, ok := errors.AsType[refusal](err); ok {
 		return refused.exit
 	}
-	_, ran := errors.AsType[failure](err)
 	switch {
-	case meant == "permit" && !approved, meant == "ask" && err != nil:
+	case command == "permit" && !approved:
+		// Scripts act on 0, so not even `permit --help` may give it.
 		return exitNotAsked
 	case err == nil:
 		return 0
-	case ran:
+	case command == "ask":
+		return exitNotAsked
+	case isFailure(err):
 		return exitFailed
 	}
 	return exitUsage
@@ -59,19 +73,27 @@ func Main(args []string) int {
 func execute(ctx context.Context, root *cobra.Command, args []string) error {
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
-	if _, ran := errors.AsType[failure](err); ran {
-		fmt.Fprintln(root.ErrOrStderr(), "wigwag:", err)
-	} else if err != nil {
-		fmt.Fprintf(root.ErrOrStderr(), "wigwag: %s (see `%s --help`)\n", strings.Join(strings.Fields(err.Error()), " "), cmd.CommandPath())
+	if err == nil {
+		return nil
 	}
+	if isFailure(err) {
+		fmt.Fprintln(root.ErrOrStderr(), "wigwag:", err)
+		return err
+	}
+	// Cobra spreads its suggestions over several lines.
+	oneLine := strings.Join(strings.Fields(err.Error()), " ")
+	fmt.Fprintf(root.ErrOrStderr(), "wigwag: %s (see `%s --help`)\n", oneLine, cmd.CommandPath())
 	return err
 }
 
-// commandMeant names the command whose exit codes apply, also where a bad flag before it has swallowed its name.
-func commandMeant(root *cobra.Command, args []string) string {
-	if cmd, _, err := root.Find(args); err == nil && cmd != root {
+// intendedCommand names the command whose exit codes apply, or is empty.
+func intendedCommand(root *cobra.Command, args []string) string {
+	// An error means that no command was found, and cmd is then the root.
+	if cmd, _, _ := root.Find(args); cmd != root {
 		return strings.TrimPrefix(cmd.CommandPath(), root.Name()+" ")
 	}
+	// In `wigwag --typo permit`, cobra takes permit for the flag's value.
+	// Programs act on the exit codes of these two, so they apply even then.
 	if len(args) > 0 && strings.HasPrefix(args[0], "-") {
 		for _, arg := range args {
 			if arg == "permit" || arg == "hook" {
@@ -94,18 +116,18 @@ func newRoot(approved *bool) *cobra.Command {
 	}
 	root.SetVersionTemplate("wigwag {{.Version}}\n")
 	settings.AddFlags(root.PersistentFlags(), settings.EnvFile.Spec)
-	addJob(root, "The hub", serveCommand(), agentCommand(), groupCommand(), ownerCommand(), watchCommand(),
+	addHelpSection(root, "The hub", serveCommand(), agentCommand(), groupCommand(), ownerCommand(), watchCommand(),
 		healthCommand(), backupCommand(), migrateCommand(), exportCommand())
-	addJob(root, "Signal", linkCommand(), syncCommand(), trustCommand(), captchaCommand(), removeCommand(),
+	addHelpSection(root, "Signal", linkCommand(), syncCommand(), trustCommand(), captchaCommand(), removeCommand(),
 		mcpCommand(), listCommand(), runCommand(), targetCommand())
-	addJob(root, "Asking from scripts", notifyCommand(), askCommand(), permitCommand(approved), awayCommand())
-	addJob(root, "Agent hosts", installCommand(), uninstallCommand(), hookCommand())
-	addJob(root, "Keeping the hub and Signal running", serviceCommand(), doctorCommand())
+	addHelpSection(root, "Asking from scripts", notifyCommand(), askCommand(), permitCommand(approved), awayCommand())
+	addHelpSection(root, "Agent hosts", installCommand(), uninstallCommand(), hookCommand())
+	addHelpSection(root, "Keeping the hub and Signal running", serviceCommand(), doctorCommand())
 	return root
 }
 
-// addJob adds commands that the help lists together, under a title.
-func addJob(root *cobra.Command, title string, commands ...*cobra.Command) {
+// addHelpSection adds commands that the help lists together, under a title.
+func addHelpSection(root *cobra.Command, title string, commands ...*cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
 	for _, cmd := range commands {
 		cmd.GroupID = title
@@ -113,9 +135,14 @@ func addJob(root *cobra.Command, title string, commands ...*cobra.Command) {
 	root.AddCommand(commands...)
 }
 
-// family is a command that only holds others, and refuses a word that is none of them.
-func family(use, short string, members ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
-	cmd.AddCommand(members...)
+// parentCommand only holds subcommands. Alone it prints its help, and it refuses an unknown word.
+func parentCommand(use, short string, subcommands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   use,
+		Short: short,
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(subcommands...)
 	return cmd
 }

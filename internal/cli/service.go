@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,42 +26,59 @@ func serviceCommand() *cobra.Command {
 	settings.AddFlags(install.Flags(), settings.Toolsets.Spec, settings.KeepExpired.Spec, settings.ApproveDevices.Spec)
 	install.Flags().Bool("replace", false, "take over from the account's signal-tools service")
 	status := labelCommand("status", "Show whether the service is installed and running", cobra.NoArgs, showService)
-	status.Flags().Bool("json", false, "print the result as JSON")
+	addJSONFlag(status)
 	uninstall := labelCommand("uninstall", "Stop the service and remove it; the link and history stay", cobra.NoArgs, uninstallService)
 	addHubService(install, status, uninstall)
-	return family("service", "Receive from Signal in the background, or run the hub there (`service install hub`)", install, status, uninstall)
+	return parentCommand("service", "Receive from Signal in the background, or run the hub there (`service install hub`)", install, status, uninstall)
 }
 
-// servedLabel is [call.label], but also finds one that lives on only in its service or folder:
-// that of an existing daemon whose variables this run lacks, or one deleted by hand.
-func (c *call) servedLabel() (label.Label, error) {
-	l, err := c.label()
+// labelOrLeftover is [call.label], but also finds an account of which only the
+// service or the folder is left, so that those can be removed. That is an
+// existing daemon whose variables this run lacks, or an account deleted by hand.
+func (c *call) labelOrLeftover() (label.Label, error) {
+	found, err := c.label()
 	if !fault.Is(err, fault.NotFound) {
-		return l, err
+		return found, err
 	}
-	home, _ := c.signalHome()
-	for _, name := range []string{cmp.Or(c.labelName(), label.Default), cmp.Or(c.labelName(), label.DaemonName)} {
-		l := label.Label{Name: name, Dir: filepath.Join(home.Dir, name)}
+	names := []string{label.Default, label.DaemonName}
+	if name := c.labelName(); name != "" {
+		names = []string{name}
+	}
+	home, _ := c.signalHome() // c.label has checked the settings.
+	for _, name := range names {
+		candidate := label.Label{Name: name, Dir: filepath.Join(home.Dir, name)}
 		if name == label.DaemonName {
-			l.Daemon = &label.Daemon{}
+			candidate.Daemon = &label.Daemon{}
 		}
-		_, missing := os.Stat(l.Dir)
-		if services, err := autostart.Find(l); missing == nil || err == nil && services.Installed() {
-			return l, nil
+		if hasFolderOrService(candidate) {
+			return candidate, nil
 		}
 	}
 	return label.Label{}, err
 }
 
+func hasFolderOrService(l label.Label) bool {
+	if _, err := os.Stat(l.Dir); err == nil {
+		return true
+	}
+	services, err := autostart.Find(l)
+	if err != nil {
+		return false // This system has no services.
+	}
+	return services.Installed()
+}
+
 // serviceEnvironment is what `wigwag sync` needs to behave as it would in this shell.
 func (c *call) serviceEnvironment() (map[string]string, error) {
 	// The state folder goes in the command, and only the tools read confirm.
-	env, err := c.values.Pinned(slices.DeleteFunc(slices.Clone(settings.Signal), func(s settings.Spec) bool {
+	specs := slices.DeleteFunc(slices.Clone(settings.Signal), func(s settings.Spec) bool {
 		return s == settings.SignalStateDir.Spec || s == settings.Confirm.Spec
-	}))
+	})
+	env, err := c.values.Pinned(specs)
 	if err != nil {
 		return nil, usageError{err}
 	}
+	// signal-cli needs these to be found, to find Java and to read file names.
 	for _, name := range []string{"PATH", "JAVA_HOME", "LANG"} {
 		if value := os.Getenv(name); value != "" {
 			env[name] = value
@@ -71,12 +87,12 @@ func (c *call) serviceEnvironment() (map[string]string, error) {
 	return env, nil
 }
 
-func installService(ctx context.Context, c *call) (err error) {
-	var with autostart.Settings
-	with.Replace, _ = c.cmd.Flags().GetBool("replace")
-	if with.Env, err = c.serviceEnvironment(); err != nil {
+func installService(ctx context.Context, c *call) error {
+	env, err := c.serviceEnvironment()
+	if err != nil {
 		return err
 	}
+	// A bad choice of tools would make the service fail at each start.
 	if _, err := c.toolSelection(); err != nil {
 		return err
 	}
@@ -88,39 +104,44 @@ func installService(ctx context.Context, c *call) (err error) {
 	if err != nil {
 		return err
 	}
-	if with.Program, err = service.ThisProgram(); err != nil {
+	program, err := service.ThisProgram()
+	if err != nil {
 		return err
 	}
 	status, err := receiver.Inspect(ctx, l)
 	if err != nil {
 		return err
 	}
-	if err := checkServable(l, status, services); err != nil {
+	if err := checkServiceCanRun(l, status, services); err != nil {
 		return err
 	}
-	byHand := !services.Installed() && (status.Service == receiver.Running || status.Service == receiver.Starting)
-	if err := services.Install(ctx, with); err != nil {
+
+	receiving := status.Service == receiver.Running || status.Service == receiver.Starting
+	startedByHand := receiving && !services.Installed()
+	if err := services.Install(ctx, autostart.Settings{Program: program, Env: env, Replace: c.boolFlag("replace")}); err != nil {
 		return err
 	}
+
 	text := "Installed " + services.Ours.File + ".\nIt receives for account " + l.Name + ", now and from each login. `wigwag doctor` checks it.\n"
-	if byHand {
+	if startedByHand {
 		text += "Another wigwag is receiving now. The service takes over; from a `wigwag sync`, within a minute of its end.\n"
 	}
-	if inherited, _ := importer.Pending(ctx, l, nil); inherited && status.Service == receiver.NeverRun {
+	importPending, _ := importer.Pending(ctx, l, nil) // An error only costs this hint.
+	if importPending && status.Service == receiver.NeverRun {
 		text += "It first imports the history of signal-tools; `" + services.Ours.Log + "` shows the progress.\n" +
 			l.SignalToolsMirrorPath() + " is then yours to delete.\n"
 	}
 	return c.print(nil, text+services.Ours.Advice)
 }
 
-// checkServable refuses what would only make the service fail, where nobody is looking.
-func checkServable(l label.Label, status receiver.Status, services autostart.Services) error {
+// checkServiceCanRun refuses now what would otherwise fail later in the background, where nobody sees it.
+func checkServiceCanRun(l label.Label, status receiver.Status, services autostart.Services) error {
 	switch {
 	case !l.Has(label.DaemonControl):
 		return nil
 	case status.Linked != label.Linked:
 		return fmt.Errorf("account %s is %s; run `wigwag link --account %[1]s` first", l.Name, status.Linked)
-	case status.SignalToolsPID != 0 && !services.SignalTools():
+	case status.SignalToolsPID != 0 && !services.SignalToolsInstalled():
 		return fmt.Errorf("signal-tools is receiving for account %s (pid %d), and the two cannot share it; end that process first", l.Name, status.SignalToolsPID)
 	}
 	_, socketErr := l.Socket()
@@ -128,8 +149,9 @@ func checkServable(l label.Label, status receiver.Status, services autostart.Ser
 	return errors.Join(socketErr, findErr)
 }
 
+// services returns the account that the command is about, and its services.
 func (c *call) services() (label.Label, autostart.Services, error) {
-	l, err := c.servedLabel()
+	l, err := c.labelOrLeftover()
 	if err != nil {
 		return l, autostart.Services{}, err
 	}
@@ -137,12 +159,13 @@ func (c *call) services() (label.Label, autostart.Services, error) {
 	return l, services, err
 }
 
+// describeAbsence says that l has no service, and names any that could be mistaken for it.
 func describeAbsence(l label.Label, services autostart.Services) string {
 	text := "wigwag has no service for account " + l.Name + "."
-	if other := services.Elsewhere(); other != "" {
+	if other := services.OtherStateDir(); other != "" {
 		text += " The one of that name serves --state-dir " + other + "."
 	}
-	if services.SignalTools() {
+	if services.SignalToolsInstalled() {
 		text += " signal-tools has one."
 	}
 	return text
@@ -181,7 +204,7 @@ func showService(ctx context.Context, c *call) error {
 	return c.print(s, describeService(s, "Account    "+l.Dir, services.InstallCommand()))
 }
 
-// describeService is for one that is installed. job is the line that says what it is for.
+// describeService formats the status of an installed service. job is the line that says what it is for.
 func describeService(s service.Status, job, installCommand string) string {
 	state, lastExit := "not running", "none"
 	if s.Running {

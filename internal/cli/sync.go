@@ -30,6 +30,8 @@ func syncLabel(ctx context.Context, c *call) error {
 		return err
 	}
 	if !l.Has(label.MessageBacklog) {
+		// Another command may be receiving as a fallback. It gives way, and this
+		// process waits for its lock. A second `wigwag sync` is refused instead.
 		taken, release := receiver.TakePrecedence(ctx, l)
 		defer release()
 		options.WaitForLock = taken

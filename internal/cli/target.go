@@ -18,9 +18,9 @@ func targetCommand() *cobra.Command {
 	return cmd
 }
 
+// describeCall lets a host show a call to the user before it runs. It changes nothing.
 func describeCall(ctx context.Context, c *call, provider *tools.Provider) (any, error) {
-	hostLanguage, _ := c.cmd.Flags().GetString("harness-language")
-	language := tools.ParseLanguage(cmp.Or(settings.Language.Get(c.values), hostLanguage))
+	language := tools.ParseLanguage(cmp.Or(settings.Language.Get(c.values), c.stringFlag("harness-language")))
 	t, err := tools.Find(provider.All(), c.args[0])
 	if err != nil {
 		return nil, err
@@ -30,8 +30,9 @@ func describeCall(ctx context.Context, c *call, provider *tools.Provider) (any, 
 		return nil, err
 	}
 	target, err := provider.Target(ctx, t, args, language)
-	if refusal, ok := fault.As(err); ok {
-		return map[string]any{"refused": refusal}, nil
+	if reason, ok := fault.As(err); ok {
+		// That the call would be refused is an answer to the question, and no failure.
+		return map[string]any{"refused": reason}, nil
 	}
 	return target, err
 }

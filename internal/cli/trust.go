@@ -17,20 +17,29 @@ func trustCommand() *cobra.Command {
 	return cmd
 }
 
-func trust(ctx context.Context, c *call) (err error) {
-	var safetyNumber string
-	// A blank one, as from an unset variable, must not mean "unchecked".
-	if flag := c.cmd.Flags().Lookup("safety-number"); flag.Changed {
-		if safetyNumber, err = setup.ParseSafetyNumber(flag.Value.String()); err != nil {
-			return usageError{err}
-		}
+// safetyNumber returns the digits of --safety-number, or "" if the flag was not given.
+// A blank value, as from an unset variable, is refused: it must not skip the check.
+func (c *call) safetyNumber() (string, error) {
+	if !c.cmd.Flags().Changed("safety-number") {
+		return "", nil
 	}
-	if len(c.args) == 0 && safetyNumber != "" {
-		return usageError{errors.New("say whose safety number that is")}
-	} else if len(c.args) == 0 {
+	return setup.ParseSafetyNumber(c.stringFlag("safety-number"))
+}
+
+func trust(ctx context.Context, c *call) error {
+	safetyNumber, err := c.safetyNumber()
+	if err != nil {
+		return usageError{err}
+	}
+	if len(c.args) == 0 {
+		if safetyNumber != "" {
+			return usageError{errors.New("say whose safety number that is")}
+		}
 		return listUntrusted(ctx, c)
 	}
-	person, err := setup.ParsePerson(strings.Join(c.args, " ")) // a number typed with spaces
+
+	// A phone number that was typed with spaces arrives as several arguments.
+	person, err := setup.ParsePerson(strings.Join(c.args, " "))
 	if err != nil {
 		return usageError{err}
 	}

@@ -10,6 +10,7 @@ import (
 // packagedVersion is set by the linker, as .goreleaser.yaml tells it.
 var packagedVersion string
 
+// version is what --version prints, without a leading v.
 func version() string {
 	if packagedVersion != "" {
 		return packagedVersion

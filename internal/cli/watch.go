@@ -38,11 +38,12 @@ func watch(ctx context.Context, c *call, command string) error {
 	if err != nil {
 		return usageError{err}
 	}
-	return client.Watch(ctx, hubClient, func(ctx context.Context) error {
+	runChild := func(ctx context.Context) error {
 		child := shellCommand(ctx, command)
 		child.Env = append(os.Environ(), settings.URL.Variable()+"="+url, settings.Key.Variable()+"="+key)
-		// The command is the user's own, and keeps their terminal.
+		// The command is the user's own, so its output reaches their terminal unescaped.
 		child.Stdout, child.Stderr = os.Stdout, os.Stderr
 		return child.Run()
-	}, slog.New(slog.NewTextHandler(c.cmd.ErrOrStderr(), nil)))
+	}
+	return client.Watch(ctx, hubClient, runChild, slog.New(slog.NewTextHandler(c.cmd.ErrOrStderr(), nil)))
 }

@@ -46,7 +46,7 @@ func (e *exam) checkService(ctx context.Context, l label.Label) (start, restart 
 	}
 	start = "Run `" + services.InstallCommand() + "`."
 	switch {
-	case services.SignalTools():
+	case services.SignalToolsInstalled():
 		e.add(Problem, "service", "signal-tools has a service for this account, and the two cannot share it.", start)
 		return start, start
 	case !services.Installed():

@@ -1,5 +1,9 @@
-// Package autostart is the service that runs `wigwag sync` for a label, and
-// the one that signal-tools may have installed for it.
+// Package autostart manages the background service that runs `wigwag sync` for
+// one Signal account, and the service that signal-tools may have installed for it.
+//
+// A service is named after the account's label alone, and two state folders can
+// hold the same label. A service that serves another folder's account is never
+// replaced or removed unless the user asks for that.
 package autostart
 
 import (
@@ -16,12 +20,12 @@ import (
 
 const stateDirFlag = "--state-dir"
 
-// Services are those that bear a label's name.
+// Services are the two services that can bear an account's label: wigwag's and that of signal-tools.
 type Services struct {
-	// Ours may be installed for a label of the same name in another state folder.
-	Ours   *service.Service
-	theirs *service.Service
-	label  label.Label
+	// Ours is wigwag's. It may be installed for the same label in another state folder; see [Services.OtherStateDir].
+	Ours        *service.Service
+	signalTools *service.Service
+	label       label.Label
 }
 
 // Find returns l's services. It runs nothing.
@@ -30,39 +34,58 @@ func Find(l label.Label) (Services, error) {
 	if err != nil {
 		return Services{}, err
 	}
-	theirs, err := service.Find(service.Name{
+	signalTools, err := service.Find(service.Name{
 		Unit:  "io-github-craft-agent-signal-tools-" + l.Name,
 		Agent: "io.github.craft-agent.signal-tools." + l.Name,
 		Log:   filepath.Join("io.github.craft-agent.signal-tools", l.Name+".log"),
 	})
-	return Services{ours, theirs, l}, err
+	return Services{Ours: ours, signalTools: signalTools, label: l}, err
 }
 
-// Elsewhere is the other state folder that [Services.Ours] is installed for, or empty.
-func (s Services) Elsewhere() string {
+// OtherStateDir returns the state folder that [Services.Ours] is installed
+// for, if that holds another account with the same label. Otherwise it is empty.
+func (s Services) OtherStateDir() string {
+	stateDir := s.installedStateDir()
+	if stateDir == "" {
+		return ""
+	}
+	served, err := os.Stat(filepath.Join(stateDir, s.label.Name))
+	if err != nil {
+		return "" // That account is gone, so the service is free for this one.
+	}
+	own, err := os.Stat(s.label.Dir)
+	if err != nil {
+		return stateDir
+	}
+	if os.SameFile(served, own) {
+		return ""
+	}
+	return stateDir
+}
+
+// installedStateDir is the value of --state-dir in the installed command, or empty.
+func (s Services) installedStateDir() string {
 	command := s.Ours.Command()
-	at := slices.Index(command, stateDirFlag) + 1
-	if at == 0 || at == len(command) {
+	flag := slices.Index(command, stateDirFlag)
+	if flag < 0 || flag == len(command)-1 {
 		return ""
 	}
-	served, err := os.Stat(filepath.Join(command[at], s.label.Name))
-	ours, ourErr := os.Stat(s.label.Dir)
-	if err != nil || ourErr == nil && os.SameFile(served, ours) { // a folder that is gone has no claim
-		return ""
-	}
-	return command[at]
+	return command[flag+1]
 }
 
 // Installed reports whether our service is installed for this very label.
-func (s Services) Installed() bool { return s.Ours.Installed() && s.Elsewhere() == "" }
+func (s Services) Installed() bool { return s.Ours.Installed() && s.OtherStateDir() == "" }
 
 // ProgramGone reports whether the wigwag that the label's service runs was moved or deleted.
 func (s Services) ProgramGone() bool { return s.Installed() && s.Ours.ProgramGone() }
 
-// SignalTools reports whether signal-tools' service is installed for this very label.
-func (s Services) SignalTools() bool {
-	// Its name says nothing of the state folder, but it leaves these files in the label's.
-	return s.theirs.Installed() && (exists(filepath.Join(s.label.Dir, "service.json")) || exists(s.label.SignalToolsMirrorPath()))
+// SignalToolsInstalled reports whether the service of signal-tools is installed for this very account.
+func (s Services) SignalToolsInstalled() bool {
+	if !s.signalTools.Installed() {
+		return false
+	}
+	// The service's name says nothing of the state folder, but signal-tools leaves these files in the account's.
+	return exists(filepath.Join(s.label.Dir, "service.json")) || exists(s.label.SignalToolsMirrorPath())
 }
 
 // InstallCommand is the one step that gives the label a working service.
@@ -71,7 +94,7 @@ func (s Services) InstallCommand() string {
 	if s.label.Name != label.Default {
 		command += " --account " + s.label.Name
 	}
-	if s.SignalTools() || s.Elsewhere() != "" {
+	if s.SignalToolsInstalled() || s.OtherStateDir() != "" {
 		command += " --replace"
 	}
 	return command
@@ -85,35 +108,44 @@ type Settings struct {
 	Replace bool
 }
 
-// Install starts the label's receiver now and at each login.
-func (s Services) Install(ctx context.Context, with Settings) error {
-	switch other := s.Elsewhere(); {
-	case with.Replace:
-	case s.SignalTools():
-		return fault.New(fault.Conflict, "signal-tools has a service for account %s, and the two cannot share it. "+
-			"Add --replace to switch: that uninstalls its service, and keeps your link and history.", s.label.Name)
-	case other != "":
-		return fault.New(fault.Conflict, "The service for %s serves the account of that label in %s. "+
-			"Add --replace to have it serve this one instead, or link this one under another label.", s.label.Name, other)
+// Install starts the account's receiver now and at each login.
+func (s Services) Install(ctx context.Context, settings Settings) error {
+	if !settings.Replace {
+		if err := s.checkNoConflict(); err != nil {
+			return err
+		}
 	}
-	if s.SignalTools() {
-		if err := s.theirs.Uninstall(ctx); err != nil {
+	if s.SignalToolsInstalled() {
+		if err := s.signalTools.Uninstall(ctx); err != nil {
 			return err
 		}
 	}
 	return s.Ours.Install(ctx, service.Spec{
 		Description: "wigwag: receive Signal messages for " + s.label.Name,
-		Command:     []string{with.Program, "sync", "--account", s.label.Name, stateDirFlag, filepath.Dir(s.label.Dir)},
-		Env:         with.Env,
+		Command:     []string{settings.Program, "sync", "--account", s.label.Name, stateDirFlag, filepath.Dir(s.label.Dir)},
+		Env:         settings.Env,
 	})
+}
+
+// checkNoConflict refuses an install that would take the place of somebody else's service.
+func (s Services) checkNoConflict() error {
+	if s.SignalToolsInstalled() {
+		return fault.New(fault.Conflict, "signal-tools has a service for account %s, and the two cannot share it. "+
+			"Add --replace to switch: that uninstalls its service, and keeps your link and history.", s.label.Name)
+	}
+	if other := s.OtherStateDir(); other != "" {
+		return fault.New(fault.Conflict, "The service for %s serves the account of that label in %s. "+
+			"Add --replace to have it serve this one instead, or link this one under another label.", s.label.Name, other)
+	}
+	return nil
 }
 
 // Purge uninstalls the label's services, ours and signal-tools', and deletes their logs.
 func (s Services) Purge(ctx context.Context) (err error) {
-	if s.SignalTools() {
-		err = errors.Join(s.theirs.Uninstall(ctx), s.theirs.RemoveLog())
+	if s.SignalToolsInstalled() {
+		err = errors.Join(s.signalTools.Uninstall(ctx), s.signalTools.RemoveLog())
 	}
-	if s.Elsewhere() == "" {
+	if s.OtherStateDir() == "" {
 		err = errors.Join(err, s.Ours.Uninstall(ctx), s.Ours.RemoveLog())
 	}
 	return err

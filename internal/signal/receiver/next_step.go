@@ -13,7 +13,7 @@ func nextStep(l label.Label, s Status) (Action, string) {
 	account := " --account " + l.Name
 	install, programGone, theirService := "wigwag service install"+account, false, false
 	if services, err := autostart.Find(l); err == nil { // where none can be found, none was installed
-		install, programGone, theirService = services.InstallCommand(), services.ProgramGone(), services.SignalTools()
+		install, programGone, theirService = services.InstallCommand(), services.ProgramGone(), services.SignalToolsInstalled()
 	}
 	_, err := os.Stat(l.SignalToolsMirrorPath())
 	inherited := err == nil

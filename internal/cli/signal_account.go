@@ -12,12 +12,14 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 )
 
-// signalHome is where this run's Signal accounts are. It also refuses any bad setting read before it.
+// signalHome says where this run's Signal accounts are. It ends with
+// [call.checkSettings], so it also refuses a bad setting that was read before it.
 func (c *call) signalHome() (label.Home, error) {
 	home := label.Home{Dir: settings.SignalStateDir.Get(c.values)}
 	if home.Dir == "" {
+		// With no folder named, accounts that signal-tools linked are found too.
 		home.Dir = settings.StateDir.Get(c.values)
-		home.SignalToolsDir, _ = settings.UsualStateDir("signal-tools") // it fails only if ours did
+		home.SignalToolsDir, _ = settings.UsualStateDir("signal-tools") // It fails only where StateDir has failed.
 	}
 	if number := settings.Sender.Get(c.values); number != "" {
 		home.Daemon = &label.Daemon{
@@ -29,7 +31,7 @@ func (c *call) signalHome() (label.Home, error) {
 	return home, c.checkSettings()
 }
 
-// labelCommand is a command about one Signal account, which --account names.
+// labelCommand is a command about one Signal account. --account gives its label: the name that it has on this machine.
 func labelCommand(use, short string, args cobra.PositionalArgs, fn func(context.Context, *call) error) *cobra.Command {
 	cmd := &cobra.Command{Use: use, Short: short, Args: args, RunE: run(fn)}
 	settings.AddFlags(cmd.Flags(), settings.SignalStateDir.Spec)
@@ -39,7 +41,7 @@ func labelCommand(use, short string, args cobra.PositionalArgs, fn func(context.
 
 // labelName is what --account says, or empty.
 func (c *call) labelName() string {
-	name, _ := c.cmd.Flags().GetString("account")
+	name := c.stringFlag("account")
 	return strings.ToLower(strings.TrimSpace(name))
 }
 
@@ -49,13 +51,17 @@ func (c *call) label() (label.Label, error) {
 	if err != nil {
 		return label.Label{}, err
 	}
-	return namedRightly(home.Find(c.labelName()))
+	l, err := home.Find(c.labelName())
+	if err != nil {
+		return label.Label{}, asLabelUsageError(err)
+	}
+	return l, nil
 }
 
-// namedRightly makes a malformed or missing --account a usage error.
-func namedRightly(l label.Label, err error) (label.Label, error) {
+// asLabelUsageError marks the error for a malformed or missing --account as a usage error. It leaves any other alone.
+func asLabelUsageError(err error) error {
 	if fault.Is(err, fault.InvalidArgument) {
-		err = usageError{err}
+		return usageError{err}
 	}
-	return l, err
+	return err
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/tools"
 )
 
+// A pin is the digest that `wigwag target` gives for what a call would do. A host
+// shows the description, and passes the pin so that only that call can run.
 var pinPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
 func runCommand() *cobra.Command {
@@ -25,8 +27,7 @@ func runCommand() *cobra.Command {
 }
 
 func runTool(ctx context.Context, c *call, provider *tools.Provider) (any, error) {
-	pin, _ := c.cmd.Flags().GetString("pin")
-	pin = strings.ToLower(strings.TrimSpace(pin))
+	pin := strings.ToLower(strings.TrimSpace(c.stringFlag("pin")))
 	pinned := c.cmd.Flags().Changed("pin")
 	if pinned && !pinPattern.MatchString(pin) {
 		return nil, usageError{errors.New("--pin takes the 64 hex digits that `wigwag target` gave")}
@@ -39,11 +40,11 @@ func runTool(ctx context.Context, c *call, provider *tools.Provider) (any, error
 	if err != nil {
 		return nil, err
 	}
-	standIn, err := c.lendReceiver(provider)
+	fallback, err := c.attachFallbackReceiver(provider)
 	if err != nil {
 		return nil, err
 	}
-	defer standIn.stop()
+	defer fallback.stop()
 	var result json.RawMessage
 	var failed *fault.Error
 	if pinned {

@@ -21,7 +21,7 @@ var (
 	}
 )
 
-// toolSelection says which tools are on. Its ReadsChats(label) is whether `chats` is on for a label.
+// toolSelection says which Signal tools the settings turn on.
 func (c *call) toolSelection() (tools.Selection, error) {
 	selection := tools.Selection{
 		Toolsets:     settings.Toolsets.Get(c.values),
@@ -35,20 +35,20 @@ func (c *call) toolSelection() (tools.Selection, error) {
 	return selection, c.checkSettings()
 }
 
-// toolProvider is the Signal tools under this run's settings. It opens nothing.
-func (c *call) toolProvider() (_ *tools.Provider, err error) {
+// toolProvider returns the Signal tools under this run's settings. It opens nothing.
+func (c *call) toolProvider() (*tools.Provider, error) {
 	confirm := settings.Confirm.Get(c.values)
 	provider := &tools.Provider{Account: c.accountOptions(), Elicit: confirm == "elicitation", ConfirmOwner: confirm == "owner"}
 	provider.Account.Places = c.filePlaces()
-	settings.Unattended.Get(c.values) // only to refuse it
+	// Turning this setting on is an error, which reading it records for the next check.
+	settings.Unattended.Get(c.values)
 
-	// An empty list limits nothing, which is not what `--only-chats "$UNSET"` meant.
-	for _, allowed := range []settings.Setting[[]string]{settings.Toolsets, settings.OnlyChats, settings.SendChats} {
-		if _, source := c.values.Lookup(allowed.Spec); c.values.IsSet(allowed.Spec) && len(allowed.Get(c.values)) == 0 {
-			return nil, usageError{fmt.Errorf("%s lists nothing; name what to allow, or leave it unset", source)}
-		}
+	if err := c.refuseEmptyAllowLists(); err != nil {
+		return nil, err
 	}
-	if provider.Selection, err = c.toolSelection(); err != nil {
+	var err error
+	provider.Selection, err = c.toolSelection()
+	if err != nil {
 		return nil, err
 	}
 	inboxPath := settings.InboxPath.Get(c.values)
@@ -57,16 +57,31 @@ func (c *call) toolProvider() (_ *tools.Provider, err error) {
 	return provider, err
 }
 
-// lendReceiver lets provider's tools receive from an existing daemon. Stop the result when they are done.
-func (c *call) lendReceiver(provider *tools.Provider) (*standIn, error) {
-	s, err := c.standIn()
+// refuseEmptyAllowLists catches `--only-chats "$UNSET"`. An empty list would limit nothing, which is not what was meant.
+func (c *call) refuseEmptyAllowLists() error {
+	for _, list := range []settings.Setting[[]string]{settings.Toolsets, settings.OnlyChats, settings.SendChats} {
+		if c.values.IsSet(list.Spec) && len(list.Get(c.values)) == 0 {
+			_, source := c.values.Lookup(list.Spec)
+			return usageError{fmt.Errorf("%s lists nothing; name what to allow, or leave it unset", source)}
+		}
+	}
+	return nil
+}
+
+// attachFallbackReceiver lets provider's tools receive replies from an existing daemon. Stop the result when they are done.
+func (c *call) attachFallbackReceiver(provider *tools.Provider) (*fallbackReceiver, error) {
+	fallback, err := c.newFallbackReceiver()
 	if err != nil {
 		return nil, err
 	}
 	provider.Receive = func(ctx context.Context, l label.Label) {
-		if err := s.receive(ctx, l); err != nil && ctx.Err() == nil {
+		err := fallback.awaitReceiving(ctx, l)
+		if ctx.Err() != nil {
+			return // The call was cancelled, which is no fault of the receiver.
+		}
+		if err != nil {
 			c.toolLog().Error("not receiving", "error", err)
 		}
 	}
-	return s, nil
+	return fallback, nil
 }

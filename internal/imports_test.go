@@ -26,7 +26,7 @@ var importRules = []struct{ rule, packages, except, mayNotImport string }{
 	{"doors import the hub, never the reverse", `hub`, ``, `hub/(client|mail|metrics|outbound|push|server|tools|wake|web)(/.*)?|tool`},
 	{"doors reach the store through the hub", `hub/.*`, forTests, `hub/store`},
 	{"stores know no MCP or HTTP", `hub/store|signal/mirror|db(/.*)?`, ``, `tool|net/http|github.com/modelcontextprotocol/.*`},
-	{"pure packages touch nothing", `bridge/styled|credential|fault|markdown|page|request|secret|text|signal/delivery|hub/mail/reader`, ``, `os|os/exec|net|net/http|database/sql`},
+	{"pure packages touch nothing", `bridge/styled|credential|fault|markdown|page|request|search|secret|text|signal/delivery|hub/mail/reader`, ``, `os|os/exec|net|net/http|database/sql`},
 	{"the product holds no test code", `.*`, forTests, forTests + `|testing`},
 }
 

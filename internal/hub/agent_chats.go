@@ -100,11 +100,12 @@ func (a *Agent) ReadChat(ctx context.Context, chatID, before string, limit int) 
 // lastID is where the next page goes on from p, which holds a message.
 func lastID(p Page) string { return p.Messages[len(p.Messages)-1].ID }
 
-// Search finds the messages that hold every word of query, newest first, from
+// Search finds the messages that match query, newest first, from
 // before the message with the id before. A hit is out of its context, so it does not count as shown.
 func (a *Agent) Search(ctx context.Context, query, chatID, before string, limit int) (Hits, error) {
 	var in input
-	words, limit := in.words(query), in.limit(limit, DefaultAgentPage, MaxAgentPage)
+	parsed := in.query(query)
+	limit = in.limit(limit, DefaultAgentPage, MaxAgentPage)
 	if in.err != nil {
 		return Hits{}, in.err
 	}
@@ -117,7 +118,7 @@ func (a *Agent) Search(ctx context.Context, query, chatID, before string, limit 
 		return Hits{}, err
 	}
 	found, err := a.afterAskers(ctx, func() ([]store.Seen, error) {
-		return a.hub.store.SearchJoined(ctx, a.self, store.Search{Words: words, ChatID: chatID, Below: below, Limit: limit + 1})
+		return a.hub.store.SearchJoined(ctx, a.self, store.Search{Query: parsed, ChatID: chatID, Below: below, Limit: limit + 1})
 	})
 	if err != nil {
 		return Hits{}, err

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/search"
 	"github.com/wigwag-mcp/wigwag/internal/secret"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
@@ -17,12 +18,11 @@ import (
 const (
 	MaxText    = 20_000
 	MaxName    = 64
-	MaxLine    = 500 // a description, label, option, search or key
+	MaxLine    = 500 // a description, label, option or key
 	MaxURL     = 2_000
 	MaxOptions = 20
 	MaxMembers = 5_000
 	MaxSetups  = 1_000
-	MaxWords   = 16
 
 	DefaultWait = 25 * time.Second
 	MaxWait     = 300 * time.Second
@@ -127,12 +127,13 @@ func (in *input) wait(field string, seconds int) time.Duration {
 	return time.Duration(min(seconds, most)) * time.Second
 }
 
-func (in *input) words(query string) []string {
-	words := strings.Fields(text.FoldSearch(in.plain("query", query, MaxLine)))
-	if len(words) == 0 || len(words) > MaxWords {
-		in.refuse("query has %d words. Give 1 to %d.", len(words), MaxWords)
+// query parses what somebody searches for.
+func (in *input) query(typed string) search.Query {
+	query, err := search.Parse(typed)
+	if in.err == nil {
+		in.err = err
 	}
-	return words
+	return query
 }
 
 // choice takes one of a few words, in any letter case.

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 
-	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
@@ -66,13 +65,6 @@ func (r Reader) Arrived(ctx context.Context, a KeyHolder, seq int64, limit int) 
 func (r Reader) History(ctx context.Context, a KeyHolder, chatID string, seq int64, limit int) ([]Seen, error) {
 	return all(ctx, r.q, "read history", (*Seen).fields,
 		selectFromHistory+`WHERE m.chat_id = $2 AND m.seq < $3`+notPrivate+`ORDER BY m.seq DESC LIMIT $4 + 0`, a.ID, chatID, seq, limit)
-}
-
-// SearchJoined searches the chats that the agent is in, newest first.
-func (r Reader) SearchJoined(ctx context.Context, a KeyHolder, s Search) ([]Seen, error) {
-	tail, args := s.tail(a.ID, a.OwnerID)
-	const q = selectFromHistory + `WHERE m.owner_id = $2 AND EXISTS (SELECT 1 FROM members WHERE chat_id = m.chat_id AND agent_id = $1)` + notPrivate
-	return all(sqlite.MayBeSlow(ctx), r.q, "search", (*Seen).fields, q+tail, args...)
 }
 
 // Tally is a count of inbox rows, and the inbox's highest seq at that moment.

@@ -2,10 +2,7 @@ package store
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
-	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
@@ -83,43 +80,6 @@ func (r Reader) NthLatestPost(ctx context.Context, agentID string, n int, since,
 	const q = `SELECT sent_at FROM messages WHERE agent_id = $1 AND agent_id <> '' AND sent_at > $2 AND sent_at <= $3
 		ORDER BY sent_at DESC LIMIT 1 OFFSET $4`
 	return one(ctx, r.q, "count posts", scanInt, q, agentID, since, until, n-1)
-}
-
-// Search picks the messages that hold every word, in one chat or in all.
-type Search struct {
-	Words  []string
-	ChatID string
-	// Below, unless 0, is the seq before which to look.
-	Below int64
-	Limit int
-}
-
-var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
-
-// tail continues a WHERE clause whose arguments so far are args.
-func (s Search) tail(args ...any) (string, []any) {
-	var sql strings.Builder
-	add := func(format string, arg any) {
-		args = append(args, arg)
-		fmt.Fprintf(&sql, format, len(args))
-	}
-	if s.ChatID != "" {
-		add(` AND m.chat_id = $%d`, s.ChatID)
-	}
-	if s.Below != 0 {
-		add(` AND m.seq < $%d`, s.Below)
-	}
-	for _, word := range s.Words {
-		add(` AND m.folded LIKE $%d ESCAPE '\'`, "%"+likeEscaper.Replace(text.FoldSearch(word))+"%")
-	}
-	add(` ORDER BY m.seq DESC LIMIT $%d + 0`, s.Limit)
-	return sql.String(), args
-}
-
-// SearchMessages searches an owner's chats, newest first.
-func (r Reader) SearchMessages(ctx context.Context, ownerID string, s Search) ([]Message, error) {
-	tail, args := s.tail(ownerID)
-	return all(sqlite.MayBeSlow(ctx), r.q, "search", (*Message).fields, selectMessages+`WHERE m.owner_id = $1`+tail, args...)
 }
 
 // AddMessage stores m and sets its Seq.

@@ -37,7 +37,7 @@ func readChat() *tool.Tool {
 
 func searchMessages() *tool.Tool {
 	type args struct {
-		Query  string `json:"query" jsonschema:"words that must all occur; letter case does not matter"`
+		Query  string `json:"query" jsonschema:"words and \"phrases\" that must all occur; letter case and accents do not matter"`
 		ChatID string `json:"chat_id,omitempty" jsonschema:"only this chat"`
 		paging
 		Before string `json:"before,omitempty" jsonschema:"the before of an earlier result, for older hits"`

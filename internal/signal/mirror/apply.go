@@ -136,7 +136,7 @@ func (b *batch) post(e Event, author string) error {
 	if err != nil {
 		return err
 	}
-	b.texts[r.id], b.grams[r.id] = folded, []string{chatTag(r.chat), authorTag(author)}
+	b.unindexed[r.id] = indexEntry{folded: folded, tokens: []string{chatTag(r.chat), authorTag(author)}}
 	if err := b.keepFiles(r.id, e.Content.Files); err != nil {
 		return err
 	}

@@ -8,8 +8,8 @@ import (
 	"strconv"
 )
 
-// row is a stored message, on its way to becoming a [Message].
-type row struct {
+// messageRow is a stored message, on its way to becoming a [Message].
+type messageRow struct {
 	Message
 	id, goneAt      int64
 	deleted         int
@@ -25,7 +25,7 @@ type row struct {
 const rowColumns = `m.id, m.chat, m.author, m.ts, m.timer_change, m.timer, m.view_once, m.deleted, m.edited > 0, m.unread,
 	coalesce(m.gone_at, 0), m.author_name, m.content, m.quote_author, m.quote_ts, m.quote `
 
-func (w *row) fields() []any {
+func (w *messageRow) fields() []any {
 	return []any{&w.id, &w.Chat, &w.ID.Author, &w.ID.Sent, &w.TimerChange, &w.TimerSeconds, &w.ViewOnce, &w.deleted, &w.edited, &w.Unread,
 		&w.goneAt, &w.authorName, &w.original, &w.quoted.Author, &w.quoted.Sent, &w.quote}
 }
@@ -45,15 +45,15 @@ func isGone(goneAt, by int64) bool { return goneAt != 0 && goneAt <= by }
 
 // messages runs the rest of a query whose table of messages is called m.
 func (r Reader) messages(ctx context.Context, from string, args ...any) ([]Message, error) {
-	rows, err := all(ctx, r.m.db, (*row).fields, `SELECT `+rowColumns+from, args...)
+	rows, err := all(ctx, r.mirror.db, (*messageRow).fields, `SELECT `+rowColumns+from, args...)
 	if err != nil {
 		return nil, err
 	}
-	return r.assemble(ctx, rows, r.m.now())
+	return r.assemble(ctx, rows, r.mirror.now())
 }
 
 // assemble adds edits, marks, quotes and names to rows, and withholds what is gone.
-func (r Reader) assemble(ctx context.Context, rows []row, now int64) ([]Message, error) {
+func (r Reader) assemble(ctx context.Context, rows []messageRow, now int64) ([]Message, error) {
 	if len(rows) == 0 {
 		return nil, nil
 	}
@@ -86,18 +86,18 @@ func (r Reader) assemble(ctx context.Context, rows []row, now int64) ([]Message,
 	return messages, nil
 }
 
-func (r Reader) loadText(ctx context.Context, w *row, now int64) (err error) {
+func (r Reader) loadText(ctx context.Context, w *messageRow, now int64) (err error) {
 	w.Deleted, w.DeletedByAdmin = w.deleted > 0, w.deleted > 1
 	if w.goneAt > goneAtOnce {
 		w.ExpiresAt, w.Expired = w.goneAt, w.goneAt <= now
 	}
-	goneBy := r.m.textGoneBy(now)
+	goneBy := r.mirror.textGoneBy(now)
 	if isGone(w.goneAt, goneBy) {
 		w.original, w.quote = stored{}, stored{}
 		return nil
 	}
 	if w.edited {
-		if w.edits, err = all(ctx, r.m.db, (*version).fields, `SELECT ts, content FROM edits WHERE message = $1 ORDER BY ts`, w.id); err != nil {
+		if w.edits, err = all(ctx, r.mirror.db, (*version).fields, `SELECT ts, content FROM edits WHERE message = $1 ORDER BY ts`, w.id); err != nil {
 			return err
 		}
 	}
@@ -106,7 +106,7 @@ func (r Reader) loadText(ctx context.Context, w *row, now int64) (err error) {
 	}
 	w.Quote = &Quote{ID: w.quoted, Content: w.quote.Content}
 	type original struct{ sent, goneAt int64 }
-	return each(ctx, r.m.db, func(o *original) []any { return []any{&o.sent, &o.goneAt} }, func(o original) bool {
+	return each(ctx, r.mirror.db, func(o *original) []any { return []any{&o.sent, &o.goneAt} }, func(o original) bool {
 		if w.Quote.ID.Sent = o.sent; isGone(o.goneAt, goneBy) {
 			w.Quote.Content = Content{}
 		}
@@ -114,7 +114,7 @@ func (r Reader) loadText(ctx context.Context, w *row, now int64) (err error) {
 	}, `SELECT m.ts, coalesce(m.gone_at, 0)`+withVersion, w.quoted.Sent, w.quoted.Author, w.Chat)
 }
 
-func (w *row) appendPeople(ids []string) []string {
+func (w *messageRow) appendPeople(ids []string) []string {
 	ids = append(ids, w.ID.Author)
 	for _, v := range append([]version{{stored: w.original}, {stored: w.quote}}, w.edits...) {
 		for _, mention := range v.Mentions {
@@ -127,7 +127,7 @@ func (w *row) appendPeople(ids []string) []string {
 	return ids
 }
 
-func (w *row) showText(known names) {
+func (w *messageRow) showText(known names) {
 	w.Content = w.original.Content
 	for _, edit := range w.edits {
 		w.Earlier = append(w.Earlier, Version{cmp.Or(w.EditedAt, w.ID.Sent), known.show(w.Content)})
@@ -148,12 +148,12 @@ type mark struct {
 }
 
 // loadMarks gives each row the marks of all its versions, the winners last.
-func (r Reader) loadMarks(ctx context.Context, rows []row) error {
-	owners := map[MessageID][]*row{}
+func (r Reader) loadMarks(ctx context.Context, rows []messageRow) error {
+	owners := map[MessageID][]*messageRow{}
 	var times []int64
 	for i := range rows {
 		w := &rows[i]
-		if w.Deleted || w.TimerChange || w.Expired && !r.m.options.KeepExpired {
+		if w.Deleted || w.TimerChange || w.Expired && !r.mirror.options.KeepExpired {
 			continue
 		}
 		for _, v := range append([]version{{sent: w.ID.Sent}}, w.edits...) {
@@ -161,7 +161,7 @@ func (r Reader) loadMarks(ctx context.Context, rows []row) error {
 			owners[id], times = append(owners[id], w), append(times, v.sent)
 		}
 	}
-	return each(ctx, r.m.db, func(k *mark) []any {
+	return each(ctx, r.mirror.db, func(k *mark) []any {
 		return []any{&k.version.Sent, &k.version.Author, &k.kind, &k.chat, &k.actor, &k.value, &k.rank}
 	}, func(k mark) bool {
 		for _, w := range owners[k.version] {
@@ -175,7 +175,7 @@ func (r Reader) loadMarks(ctx context.Context, rows []row) error {
 		WHERE ts IN (SELECT value FROM json_each($1)) AND kind <> 'seen' ORDER BY rank, value, actor`, jsonList(times))
 }
 
-func (w *row) showMarks(known names, now int64) {
+func (w *messageRow) showMarks(known names, now int64) {
 	type slot struct {
 		kind  Kind
 		actor string

@@ -14,16 +14,14 @@ type batch struct {
 	now  int64
 	self string
 
-	resolved map[Address]string
-	heard    map[string]sighting
-	grams    map[int64][]string
-	// texts are folded, and give more grams to rows that have some.
-	texts map[int64]string
+	resolved  map[Address]string
+	heard     map[string]sighting
+	unindexed map[int64]indexEntry
 }
 
 func runBatch(ctx context.Context, tx *sqlite.Tx, now int64, fn func(*batch) error) (err error) {
 	b := &batch{ctx: ctx, tx: tx, now: now, resolved: map[Address]string{}, heard: map[string]sighting{},
-		grams: map[int64][]string{}, texts: map[int64]string{}}
+		unindexed: map[int64]indexEntry{}}
 	if b.self, err = meta(ctx, tx, keySelf); err != nil {
 		return err
 	}
@@ -33,7 +31,7 @@ func runBatch(ctx context.Context, tx *sqlite.Tx, now int64, fn func(*batch) err
 	if err := b.saveSightings(); err != nil {
 		return err
 	}
-	return b.saveGrams()
+	return b.saveIndex()
 }
 
 // count runs a statement and returns how many rows it changed.

@@ -3,6 +3,7 @@ package mirror
 import (
 	"errors"
 
+	"github.com/wigwag-mcp/wigwag/internal/search"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
@@ -52,7 +53,7 @@ func (e *Event) check() error {
 		return unfit("its chat is malformed")
 	case e.namesAuthor() && !addressOf(e.Target.Author).valid():
 		return unfit("its target's author is malformed")
-	case len(e.Content.searchable()) > maxText:
+	case e.Content.textSize() > maxText:
 		return unfit("its text is over 256 KiB")
 	}
 	return nil
@@ -62,5 +63,19 @@ func (e *Event) check() error {
 func (e *Event) namesAuthor() bool {
 	return e.Kind == AdminDeleted || e.Kind == Reacted || e.Kind == Voted || e.Kind == Pinned || e.Kind == Seen
 }
+
+// textSize is the size in bytes of the texts that are searched, with one between each two.
+// A run of spacing counts as one.
+func (c Content) textSize() int {
+	parts := c.searchedParts()
+	size := len(parts) - 1
+	for _, part := range parts {
+		size += len(search.OneLine(part))
+	}
+	return size
+}
+
+// firstRowID is the lowest row id of a message that was sent at this time.
+func firstRowID(sent int64) int64 { return sent << slotBits }
 
 func clampTimer(seconds int64) int { return int(min(max(seconds, 0), maxTimerSeconds)) }

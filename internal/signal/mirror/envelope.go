@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/wigwag-mcp/wigwag/internal/search"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
@@ -179,7 +180,7 @@ type sharedContact struct {
 
 func (s sharedContact) card() Card {
 	n := s.Name
-	full := oneLine(strings.Join([]string{n.Prefix, n.Given, n.Middle, n.Family, n.Suffix}, " "))
+	full := search.OneLine(strings.Join([]string{n.Prefix, n.Given, n.Middle, n.Family, n.Suffix}, " "))
 	card := Card{Name: cmp.Or(full, n.Nickname), Organization: s.Organization}
 	for _, phone := range s.Phone {
 		card.Phones = append(card.Phones, phone.Value)

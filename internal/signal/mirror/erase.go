@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/search"
 )
 
 const (
@@ -41,7 +43,7 @@ func (m *Mirror) deleteFiles(ctx context.Context) error {
 const maxFileName = 255
 
 func (m *Mirror) deleteFile(id string) error {
-	if m.options.AttachmentsDir == "" || id == "." || len(id) > maxFileName || id != oneLine(id) || id != filepath.Base(id) || !filepath.IsLocal(id) {
+	if m.options.AttachmentsDir == "" || id == "." || len(id) > maxFileName || id != search.OneLine(id) || id != filepath.Base(id) || !filepath.IsLocal(id) {
 		return nil
 	}
 	if err := os.Remove(filepath.Join(m.options.AttachmentsDir, id)); err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/wigwag-mcp/wigwag/internal/search"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli/signalclitest"
 )
@@ -29,8 +30,12 @@ func FuzzReadEnvelope(f *testing.F) {
 				t.Fatalf("stored %+v, read %+v, %v", e.Content, read.Content, err)
 			}
 			names{}.show(read.Content)
+			query, err := search.Parse(read.Text)
+			if err != nil {
+				continue // The text is blank, or too long for a query.
+			}
 			indexed := slices.Sorted(maps.Keys(gramSet(read.Content)))
-			for _, gram := range coveringGrams(read.folded()) {
+			for _, gram := range query.Grams() {
 				if _, found := slices.BinarySearch(indexed, gram); !found {
 					t.Fatalf("%q would not find itself, for want of %q", read.folded(), gram)
 				}

@@ -1,146 +1,46 @@
 package mirror
 
+// This file keeps the search index up to date. The index is an FTS5 table with
+// a row for each message, which holds the n-grams of all its versions and a tag
+// each for its chat and author. It keeps no text, so taking a message out means
+// naming every token again. Tokens are stored: changing them needs a migration.
+
 import (
 	"hash/fnv"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
-	"github.com/wigwag-mcp/wigwag/internal/text"
+	"github.com/wigwag-mcp/wigwag/internal/search"
 )
 
-// The index holds, for each message, the short stretches (grams) of every word
-// of every version, and those that join two words.
-// It narrows a search down; the folded text decides.
-// Grams are stored, so a change to this file needs a migration.
-
-const (
-	maxGram     = 5
-	maxWideGram = 2
-	// firstWide is where CJK and emoji begin, of which one or two characters make a word.
-	firstWide        = 0x2600
-	punctuationShift = 0x100
-)
-
-// searchable lists the texts that a search looks at, a line each.
-func (c Content) searchable() string {
-	if len(c.Files) == 0 && c.Poll == nil {
-		return oneLine(c.Text)
-	}
-	texts := []string{oneLine(c.Text)}
+// searchedParts lists the texts of a message that a search looks at.
+func (c Content) searchedParts() []string {
+	parts := []string{c.Text}
 	for _, file := range c.Files {
-		texts = append(texts, oneLine(file.Name), oneLine(file.Caption))
+		parts = append(parts, file.Name, file.Caption)
 	}
 	if c.Poll != nil {
-		for _, text := range append([]string{c.Poll.Question}, c.Poll.Options...) {
-			texts = append(texts, oneLine(text))
-		}
+		parts = append(parts, c.Poll.Question)
+		parts = append(parts, c.Poll.Options...)
 	}
-	return strings.Join(texts, "\n")
+	return parts
 }
 
-func (c Content) folded() string {
-	lines := strings.Split(text.FoldSearch(c.searchable()), "\n")
-	for i, line := range lines {
-		lines[i] = oneLine(line) // folding makes spaces of its own
-	}
-	return strings.Join(lines, "\n")
-}
-
-// oneLine makes each run of spacing one space.
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == 0 || unicode.IsSpace(r) }), " ")
-}
-
-// tokenRunes moves ASCII punctuation out of the tokenizer's way, so that "c++" has grams too.
-func tokenRunes(word string) []rune {
-	runes := []rune(word)
-	for i, r := range runes {
-		if r < utf8.RuneSelf && !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-			runes[i] = r + punctuationShift
-		}
-	}
-	return runes
-}
-
-// longestGram is the length of the longest indexed gram at the start of word.
-func longestGram(word []rune) int {
-	word = word[:min(len(word), maxGram)]
-	if wide := slices.IndexFunc(word, func(r rune) bool { return r >= firstWide }); wide >= 0 {
-		return min(len(word), max(wide, maxWideGram))
-	}
-	return len(word)
-}
-
-// gramsOf returns the grams of a folded text, some perhaps more than once.
-func gramsOf(folded string) []string {
-	grams := make([]string, 0, 3*len(folded)+2)
-	for word := range strings.FieldsSeq(folded) {
-		runes := tokenRunes(word)
-		rest := string(runes)
-		for i, first := range runes {
-			end := 0
-			for n, r := range runes[i : i+longestGram(runes[i:])] {
-				if end += utf8.RuneLen(r); n > 0 || r >= utf8.RuneSelf {
-					grams = append(grams, rest[:end])
-				}
-			}
-			rest = rest[utf8.RuneLen(first):]
-		}
-	}
-	return append(grams, jointsOf(folded)...)
-}
-
-// jointsOf returns the grams that have a space in their middle. They tell a
-// phrase from the many messages that have its words apart.
-func jointsOf(folded string) (joints []string) {
-	const side = maxGram / 2
-	for line := range strings.SplitSeq(folded, "\n") {
-		runes := tokenRunes(line)
-		for i := side; i+side < len(runes); i++ {
-			if runes[i] == ' '+punctuationShift {
-				joints = append(joints, string(runes[i-side:i+side+1]))
-			}
-		}
-	}
-	return joints
-}
+// folded is the form of the content that queries are matched against.
+func (c Content) folded() string { return search.Fold(c.searchedParts()...) }
 
 // gramSet returns the grams of some content, without repeats.
 func gramSet(c Content) map[string]bool {
 	set := map[string]bool{}
-	for _, gram := range gramsOf(c.folded()) {
+	for _, gram := range search.Grams(c.folded()) {
 		set[gram] = true
 	}
 	return set
 }
 
-// coveringGrams returns few, long grams that every text containing each line of folded has.
-func coveringGrams(folded string) []string {
-	grams := jointsOf(folded)
-	for word := range strings.FieldsSeq(folded) {
-		runes := tokenRunes(word)
-		if len(runes) == 1 && runes[0] < utf8.RuneSelf {
-			continue
-		}
-		for covered := 0; covered < len(runes); {
-			// Of the grams that overlap what is covered, the first that reaches farthest.
-			start, end := 0, 0
-			for i := max(0, covered-maxGram); i < max(covered, 1); i++ {
-				if reach := i + longestGram(runes[i:]); reach > end {
-					start, end = i, reach
-				}
-			}
-			grams, covered = append(grams, string(runes[start:end])), end
-		}
-	}
-	return grams
-}
-
-// Tags are tokens longer than any gram, which let the index filter by chat and author.
+// chatTag and authorTag let the index filter by chat and author. They are longer than any gram, so no text can pass for one.
 func chatTag(chat string) string     { return tag("inchat", chat) }
 func authorTag(author string) string { return tag("author", author) }
 
@@ -150,18 +50,37 @@ func tag(prefix, id string) string {
 	return prefix + strconv.FormatUint(hash.Sum64(), 36)
 }
 
-// saveGrams adds rows in order and with no other statement between, or FTS5 would write a segment for each.
-func (b *batch) saveGrams() error {
-	if len(b.grams) == 0 {
+// indexEntry is what a batch has yet to add to the index for one message.
+type indexEntry struct {
+	// folded is the text of a new message, which is cut into grams when the entry is saved.
+	folded string
+	// tokens are tags, and the grams that edits have added.
+	tokens []string
+}
+
+// queueTokens has tokens added to a message's row of the index when the batch ends.
+func (b *batch) queueTokens(messageID int64, tokens ...string) {
+	entry := b.unindexed[messageID]
+	entry.tokens = append(entry.tokens, tokens...)
+	b.unindexed[messageID] = entry
+}
+
+// saveIndex writes the queued entries. They go in the order of their ids, with
+// no other statement between them, or FTS5 would write a segment for each.
+func (b *batch) saveIndex() error {
+	entries := b.unindexed
+	if len(entries) == 0 {
 		return nil
 	}
-	ids, grams, texts := slices.Sorted(maps.Keys(b.grams)), b.grams, b.texts
-	b.grams, b.texts = map[int64][]string{}, map[int64]string{}
+	b.unindexed = map[int64]indexEntry{}
+	ids := slices.Sorted(maps.Keys(entries))
+
 	// Another core cuts the texts while this one indexes them.
 	rows := make(chan string, len(ids))
 	go func() {
 		for _, id := range ids {
-			rows <- strings.Join(append(gramsOf(texts[id]), grams[id]...), " ")
+			entry := entries[id]
+			rows <- strings.Join(append(search.Grams(entry.folded), entry.tokens...), " ")
 		}
 	}()
 	for _, id := range ids {
@@ -172,41 +91,50 @@ func (b *batch) saveGrams() error {
 	return nil
 }
 
-// indexEdits adds the grams that a message does not have yet: one indexed twice would outlive its delete.
-// The index only grows, since taking a word out of it is slow.
-func (b *batch) indexEdits(r ref, original Content, edits []version) error {
+// indexEdits adds the grams of edits that the message does not have yet. A gram
+// that was indexed twice would still be there after the message is deleted.
+// The grams of earlier versions stay, since taking a token out of the index is slow.
+func (b *batch) indexEdits(message ref, original Content, edits []version) error {
 	seen := gramSet(original)
 	var grams []string
 	for _, edit := range edits {
-		for _, gram := range gramsOf(edit.folded()) {
+		for _, gram := range search.Grams(edit.folded()) {
 			if !seen[gram] {
-				seen[gram], grams = true, append(grams, gram)
+				seen[gram] = true
+				grams = append(grams, gram)
 			}
 		}
 	}
-	added, err := all(b.ctx, b.tx, column[string], `INSERT OR IGNORE INTO edit_grams SELECT $1, value FROM json_each($2) RETURNING gram`, r.id, jsonList(grams))
-	if len(added) > 0 {
-		b.grams[r.id] = append(b.grams[r.id], added...)
+	// The table edit_grams leaves out those that earlier edits have added.
+	added, err := all(b.ctx, b.tx, column[string],
+		`INSERT OR IGNORE INTO edit_grams SELECT $1, value FROM json_each($2) RETURNING gram`, message.id, jsonList(grams))
+	if err != nil {
+		return err
 	}
-	return err
+	if len(added) > 0 {
+		b.queueTokens(message.id, added...)
+	}
+	return nil
 }
 
-// unindex takes a message out of the index, which has to be told all that it holds of it.
-func (b *batch) unindex(r ref) error {
-	if r.scrubbed == scrubbedText {
-		return nil
+// unindex takes a message out of the index.
+func (b *batch) unindex(message ref) error {
+	if message.scrubbed == scrubbedText {
+		return nil // It was taken out with its text.
 	}
-	if err := b.saveGrams(); err != nil {
+	// What is still queued for the message has to be in the index, to be deleted with the rest.
+	if err := b.saveIndex(); err != nil {
 		return err
 	}
-	original, err := b.originalOf(r)
+	original, err := b.originalOf(message)
 	if err != nil {
 		return err
 	}
-	added, err := all(b.ctx, b.tx, column[string], `DELETE FROM edit_grams WHERE message = $1 RETURNING gram`, r.id)
+	tokens, err := all(b.ctx, b.tx, column[string], `DELETE FROM edit_grams WHERE message = $1 RETURNING gram`, message.id)
 	if err != nil {
 		return err
 	}
-	tokens := slices.AppendSeq(append(added, chatTag(r.chat), authorTag(r.author)), maps.Keys(gramSet(original)))
-	return b.exec(`INSERT INTO search (search, rowid, grams) VALUES ('delete', $1, $2)`, r.id, strings.Join(tokens, " "))
+	tokens = append(tokens, chatTag(message.chat), authorTag(message.author))
+	tokens = slices.AppendSeq(tokens, maps.Keys(gramSet(original)))
+	return b.exec(`INSERT INTO search (search, rowid, grams) VALUES ('delete', $1, $2)`, message.id, strings.Join(tokens, " "))
 }

@@ -70,7 +70,7 @@ func (b *batch) move(r ref, old, id string) error {
 		return err
 	case changed > 0:
 		if r.scrubbed < scrubbedText {
-			b.grams[r.id] = append(b.grams[r.id], tags...)
+			b.queueTokens(r.id, tags...)
 		}
 		return nil
 	}

@@ -18,7 +18,7 @@ func (r Reader) lookUp(ctx context.Context, ids []string) (names, error) {
 		Person
 	}
 	found := names{}
-	err := each(ctx, r.m.db, func(p *row) []any { return []any{&p.asked, &p.ID, &p.Name, &p.Self} }, func(p row) bool {
+	err := each(ctx, r.mirror.db, func(p *row) []any { return []any{&p.asked, &p.ID, &p.Name, &p.Self} }, func(p row) bool {
 		if p.Self {
 			p.Name = "me"
 		} else if p.Name == "" || r.filter.Hides(p.ID) {

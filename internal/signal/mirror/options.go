@@ -48,15 +48,6 @@ type Span struct {
 	Limit     int
 }
 
-// SearchQuery selects messages by what they say.
-type SearchQuery struct {
-	// Text has words and "phrases", each of which must occur.
-	Text string
-	// Chat and From, a [Person.ID], are optional.
-	Chat, From string
-	Span
-}
-
 // ContactQuery selects contacts, by folded name and then id.
 type ContactQuery struct {
 	// Text is a folded substring of the name, profile name, number or username.

@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/search"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Reader reads the chats that a [Filter] lets through. Unknown and hidden chats give the same not_found fault.
 type Reader struct {
-	m      *Mirror
+	mirror *Mirror
 	filter Filter
 }
 
@@ -37,19 +38,19 @@ func chatFields(c *Chat) []any {
 type matcher struct{ name, number string }
 
 func newMatcher(content string) matcher {
-	name := oneLine(text.FoldSearch(content))
+	name := search.Fold(content)
 	return matcher{name, strings.NewReplacer(" ", "", "(", "", ")", "", ".", "", "-", "").Replace(name)}
 }
 
 func (m matcher) matches(number string, names ...string) bool {
 	return m.name == "" || m.number != "" && strings.Contains(number, m.number) ||
-		slices.ContainsFunc(names, func(name string) bool { return strings.Contains(oneLine(text.FoldSearch(name)), m.name) })
+		slices.ContainsFunc(names, func(name string) bool { return strings.Contains(search.Fold(name), m.name) })
 }
 
 // Chats lists chats with activity, all groups and Note to Self.
 func (r Reader) Chats(ctx context.Context, q ChatQuery) (chats []Chat, more bool, err error) {
 	after, match := cmp.Or(q.After, &Chat{LastActivity: maxTime}), newMatcher(q.Text)
-	err = each(ctx, r.m.db, chatFields, func(c Chat) bool {
+	err = each(ctx, r.mirror.db, chatFields, func(c Chat) bool {
 		if !r.filter.Hides(c.ID) && match.matches(c.Number, c.Name) {
 			chats = append(chats, c)
 		}
@@ -81,7 +82,7 @@ func (r Reader) addLast(ctx context.Context, chats []Chat) error {
 
 // Chat returns a chat, which may be that of a contact never written to.
 func (r Reader) Chat(ctx context.Context, id string) (Chat, error) {
-	found, err := all(ctx, r.m.db, chatFields, selectChats+`WHERE c.id = $1`, id)
+	found, err := all(ctx, r.mirror.db, chatFields, selectChats+`WHERE c.id = $1`, id)
 	if err != nil {
 		return Chat{}, err
 	}
@@ -96,7 +97,7 @@ func (r Reader) Members(ctx context.Context, chat string) ([]Person, error) {
 	if _, err := r.Chat(ctx, chat); err != nil {
 		return nil, err
 	}
-	list, err := value[string](ctx, r.m.db, `SELECT coalesce(members, '[]') FROM chats WHERE id = $1`, chat)
+	list, err := value[string](ctx, r.mirror.db, `SELECT coalesce(members, '[]') FROM chats WHERE id = $1`, chat)
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +120,7 @@ func (r Reader) Contacts(ctx context.Context, q ContactQuery) (contacts []Contac
 		after = keyOf(*q.After)
 	}
 	var found []sortable
-	err = each(ctx, r.m.db, func(c *Contact) []any {
+	err = each(ctx, r.mirror.db, func(c *Contact) []any {
 		return []any{&c.ID, &c.Name, &c.Number, &c.ProfileName, &c.Username, &c.Blocked, &c.TimerSeconds}
 	}, func(c Contact) bool {
 		if key := keyOf(c); key > after && !r.filter.Hides(c.ID) && match.matches(c.Number, c.Name, c.ProfileName, c.Username) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/search"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
@@ -17,11 +18,11 @@ func TestSearchFinds(t *testing.T) {
 	for query, want := range map[string][]string{
 		"预算": {meeting}, "会": {meeting}, "nginx": {config}, "ＮＧＩＮＸ配": {config}, "x": {config},
 		"cafe": {cafe}, "c++ 8:30": {cafe}, `"30, bring"`: {cafe}, "“bring c++” café": {cafe}, `5"`: {cafe}, "ng": {cafe, config},
-		`"bring cafe"`: nil, "预算 nginx": nil, "NOT OR * (": nil, "a\x00\xff": nil,
+		`"bring cafe"`: nil, "预算 nginx": nil, "NOT OR * (": nil,
 	} {
 		f.equal(query, f.search(query), want)
 	}
-	for _, query := range []string{" \u3000", `""`, strings.Repeat("a", maxQueryLength+1)} {
+	for _, query := range []string{" \u3000", `""`, "a\x00", "a\xff", strings.Repeat("a", search.MaxQueryLength+1)} {
 		_, _, err := f.Search(t.Context(), SearchQuery{Text: query})
 		f.equal("refused", fault.Is(err, fault.InvalidArgument), true)
 	}

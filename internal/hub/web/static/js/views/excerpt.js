@@ -8,7 +8,18 @@ const BEFORE = 40;
 const LENGTH = 180;
 
 /**
- * Returns the part of a text about its first match, with the query's words marked.
+ * Returns the folded words and "phrases" of a query. The hub decides what is a hit; these only say what to mark in it.
+ * @param {string} query
+ * @returns {string[]}
+ */
+function termsOf(query) {
+  const phrasesAndWords = fold(query).matchAll(/["“”„]([^"“”„]*)["“”„]|[^\s"“”„]+/g);
+  const terms = Array.from(phrasesAndWords, ([word, phrase]) => (phrase ?? word).trim().replace(/\s+/g, " "));
+  return terms.filter((term) => term !== "");
+}
+
+/**
+ * Returns the part of a text about its first match, with the query's words and phrases marked.
  * @param {string} text
  * @param {string} query
  * @returns {Child[]}
@@ -20,9 +31,9 @@ export function excerpt(text, query) {
   // Folding changes lengths, so each folded unit remembers its character.
   const source = pieces.flatMap((piece, index) => Array(piece.length).fill(index));
   const marked = characters.map(() => false);
-  for (const word of fold(query).match(/[^\s"]+/g) ?? []) {
-    for (let at = folded.indexOf(word); at >= 0; at = folded.indexOf(word, at + word.length)) {
-      marked.fill(true, source[at], source[at + word.length - 1] + 1);
+  for (const term of termsOf(query)) {
+    for (let at = folded.indexOf(term); at >= 0; at = folded.indexOf(term, at + term.length)) {
+      marked.fill(true, source[at], source[at + term.length - 1] + 1);
     }
   }
 

@@ -90,8 +90,8 @@ function rows(search) {
   if (more) return [...rows, { key: "more", build: () => el("div", "edge", button("quiet small", load, "Show more")) }];
   if (rows.length) return rows;
   if (busy) return [{ key: "busy", build: () => el("p", "loading", "Searching…") }];
-  if (query) return [{ key: "none", build: () => emptyState("Nothing found", "A message must hold every word. Try fewer words, or all chats.") }];
-  return [{ key: "start", build: () => emptyState("Search your chats", "Type a few words. Letter case and accents make no difference.") }];
+  if (query) return [{ key: "none", build: () => emptyState("Nothing found", "A message must hold every word and phrase. Try fewer words, or all chats.") }];
+  return [{ key: "start", build: () => emptyState("Search your chats", "Type a few words, or a “phrase” in quotes. Letter case and accents make no difference.") }];
 }
 
 /** @param {Message} message @param {string} query @returns {HTMLElement} */

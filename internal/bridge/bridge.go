@@ -15,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 )
@@ -36,6 +37,8 @@ type Bridge struct {
 	channel Channel
 	log     *slog.Logger
 	sending sendingHealth
+	// phoneChanged wakes the goroutine that posts the owner's messages and settles requests.
+	phoneChanged chan struct{}
 }
 
 // Open locks the phone's account and takes the owner's lease on its channel. It
@@ -45,8 +48,13 @@ func Open(ctx context.Context, owner *hub.Owner, phone Phone, log *slog.Logger) 
 	if err != nil {
 		return nil, err
 	}
-	b := &Bridge{phone: phone, channel: phone.Channel(), log: log}
-	if err := b.takeLease(ctx, owner, holder); err != nil {
+	b := &Bridge{phone: phone, channel: phone.Channel(), log: log, phoneChanged: make(chan struct{}, 1)}
+	err = b.takeLease(ctx, owner, holder)
+	if errors.Is(err, hub.ErrBridgeTaken) {
+		err = fault.New(fault.Conflict, "Another wigwag serve runs this owner's bridge to %s. "+
+			"It lets go when it stops, or within a minute of a crash.", b.channel.Title)
+	}
+	if err != nil {
 		return nil, errors.Join(err, phone.Unlock())
 	}
 	return b, nil
@@ -60,14 +68,14 @@ func (b *Bridge) takeLease(ctx context.Context, owner *hub.Owner, holder string)
 	b.ownerID = profile.ID
 	// Look before attaching. An account that was attached without the lease
 	// would keep the owner's messages, and post them long after they were written.
-	if err := owner.CheckBridgeFree(ctx, holder); err != nil {
+	if err := owner.CheckBridgeFree(ctx, b.channel.ID, holder); err != nil {
 		return err
 	}
 	holder, err = b.phone.Attach(ctx, b.ownerID)
 	if err != nil {
 		return err
 	}
-	b.hub, err = owner.OpenBridge(ctx, holder)
+	b.hub, err = owner.OpenBridge(ctx, b.channel.ID, holder)
 	return err
 }
 
@@ -87,8 +95,7 @@ func (b *Bridge) Run(ctx context.Context) error {
 	working, stop := context.WithCancel(ctx)
 	defer stop()
 
-	phoneChanged := make(chan struct{}, 1)
-	if err := b.phone.Watch(working, func() { loop.Nudge(phoneChanged) }); err != nil {
+	if err := b.phone.Watch(working, func() { loop.Nudge(b.phoneChanged) }); err != nil {
 		return err
 	}
 	// Asking for the status starts receiving. That must come before the first
@@ -99,7 +106,7 @@ func (b *Bridge) Run(ctx context.Context) error {
 		b.runOnChange(working, "send to "+b.channel.Title, nil, b.newOutbound().flush)
 	})
 	workers.Go(func() {
-		b.runOnChange(working, "pass on what the owner said", phoneChanged, func(ctx context.Context) error {
+		b.runOnChange(working, "pass on what the owner said", b.phoneChanged, func(ctx context.Context) error {
 			return errors.Join(b.postAll(ctx), b.settleAll(ctx))
 		})
 	})

@@ -90,7 +90,7 @@ func (b *Bridge) post(ctx context.Context, message OwnerMessage) (Receipt, error
 }
 
 // postPresence passes on /away or /back. The hub takes those in any chat, and
-// shows them to no agent. Posting marks a chat as read, so one with nothing unread is best.
+// shows them to no agent. A chat with nothing unread is best, where they bury no news.
 func (b *Bridge) postPresence(ctx context.Context, post hub.Post) error {
 	chats, err := b.hub.Chats(ctx)
 	if err != nil {

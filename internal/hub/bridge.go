@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -9,18 +10,17 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
-const (
-	// BridgeLease is how long a bridge stays its holder's without a [Bridge.Report].
-	BridgeLease = time.Minute
-	// ViaSignal is the answered_via of an answer that came over the bridge.
-	ViaSignal = "signal"
-)
+// This file is the hub's side of a bridge, which carries an owner's chats to
+// their phone. For each owner and channel, the hub keeps a lease, so that one
+// process runs the bridge, a cursor and a status. To the hub a channel is only a name.
 
-// ErrBridgeTaken says that the bridge has another holder.
-var ErrBridgeTaken = fault.New(fault.Conflict, "Another wigwag serve runs this owner's bridge to Signal. "+
-	"It lets go when it stops, or within a minute of a crash.")
+// BridgeLease is how long a bridge stays its holder's without a [Bridge.Report].
+const BridgeLease = time.Minute
 
-// BridgeStatus is how an owner's bridge to Signal is doing. The JSON names are public interface.
+// ErrBridgeTaken says that another holder has the lease.
+var ErrBridgeTaken = fault.New(fault.Conflict, "Another process runs this bridge. Stop that one first.")
+
+// BridgeStatus is how a bridge is doing. The JSON names are public interface.
 type BridgeStatus struct {
 	Running bool `json:"running"`
 	// The errors say why that direction is down, and what to do.
@@ -28,63 +28,59 @@ type BridgeStatus struct {
 	ReceivingError string `json:"receiving_error,omitempty"`
 }
 
-func (h *Hub) statusOf(b store.Bridge) BridgeStatus {
-	left := b.LeasedUntil - h.nowMilli()
-	if left <= 0 {
-		return BridgeStatus{}
-	}
-	if left > 2*BridgeLease.Milliseconds() {
-		// The clock was set back. A holder that is still there renews its lease as soon as it sees that.
-		return BridgeStatus{}
-	}
-	return BridgeStatus{Running: true, SendingError: b.Sending, ReceivingError: b.Receiving}
-}
-
-// ownProfile adds the bridge, if the owner ever had one.
-func (o *Owner) ownProfile(ctx context.Context, owner store.Owner) (Profile, error) {
-	profile := profileOf(owner)
-	b, err := o.hub.store.Bridge(ctx, o.id)
-	if err == nil {
-		profile.Bridge = new(o.hub.statusOf(b))
-	}
-	return profile, unlessMissing(err)
-}
-
-// Bridge is an owner as their bridge to Signal acts for them.
+// Bridge acts as the owner, for the holder of the lease on one channel. Its
+// answers to requests are recorded under that channel.
 type Bridge struct {
 	*Owner
-	holder string
+	channel, holder string
+}
+
+// OpenBridge takes the lease on a channel, or fails with [ErrBridgeTaken]. The
+// same holder gets it back at once, so the caller must be the only process of that name.
+func (o *Owner) OpenBridge(ctx context.Context, channel, holder string) (*Bridge, error) {
+	b := &Bridge{Owner: &Owner{hub: o.hub, id: o.id, via: channel, bridged: true}, channel: channel, holder: holder}
+	if err := b.Report(ctx, BridgeStatus{Running: true}); err != nil {
+		return nil, err
+	}
+	return b, nil
 }
 
 // CheckBridgeFree fails with [ErrBridgeTaken] where [Owner.OpenBridge] would, and changes nothing.
-func (o *Owner) CheckBridgeFree(ctx context.Context, holder string) error {
-	row, err := o.hub.store.Bridge(ctx, o.id)
+func (o *Owner) CheckBridgeFree(ctx context.Context, channel, holder string) error {
+	row, err := o.hub.store.Bridge(ctx, o.id, channel)
 	if err != nil {
 		return unlessMissing(err)
 	}
 	return o.hub.checkHolder(row, holder)
 }
 
-func (h *Hub) checkHolder(b store.Bridge, holder string) error {
-	if h.statusOf(b).Running && b.Holder != holder {
-		return ErrBridgeTaken
-	}
-	return nil
+// Report shows the owner a status. It renews the lease or, if the bridge is not running, ends it.
+func (b *Bridge) Report(ctx context.Context, status BridgeStatus) error {
+	return b.editRow(ctx, func(row *store.Bridge) {
+		row.SendingError, row.ReceivingError = status.SendingError, status.ReceivingError
+		row.LeasedUntil = b.hub.nowMilli()
+		if status.Running {
+			row.LeasedUntil += BridgeLease.Milliseconds()
+		}
+	})
 }
 
-// OpenBridge takes the owner's bridge. The same holder gets it back at once, so the caller must be the only process of that name.
-func (o *Owner) OpenBridge(ctx context.Context, holder string) (*Bridge, error) {
-	b := &Bridge{&Owner{hub: o.hub, id: o.id, via: ViaSignal}, holder}
-	return b, b.Report(ctx, BridgeStatus{Running: true})
+// Advance moves the cursor to seq, because everything up to there has gone out. The cursor never moves back.
+func (b *Bridge) Advance(ctx context.Context, seq int64) error {
+	return b.editRow(ctx, func(row *store.Bridge) { row.Seq = max(row.Seq, seq) })
 }
 
-// change edits the bridge's row, unless another holder has it. Losing the write costs only a repeat.
-func (b *Bridge) change(ctx context.Context, edit func(*store.Bridge)) error {
+// Watch returns a channel that receives after each change to the owner's chats and requests.
+func (b *Bridge) Watch() (changed <-chan struct{}, stop func()) { return b.hub.store.Watch(b.id) }
+
+// editRow changes the bridge's row, unless another holder has the lease. It
+// does not wait for the disk, since a write that a power cut loses costs only a repeated message.
+func (b *Bridge) editRow(ctx context.Context, edit func(*store.Bridge)) error {
 	h := b.hub
 	return h.store.UpdateUnsynced(ctx, b.id, func(tx *store.Tx) error {
-		row, err := tx.Bridge(ctx, b.id)
+		row, err := tx.Bridge(ctx, b.id, b.channel)
 		if errors.Is(err, store.ErrNotFound) {
-			row = tx.NewBridge()
+			row = tx.NewBridge(b.channel)
 		} else if err != nil {
 			return err
 		}
@@ -94,27 +90,58 @@ func (b *Bridge) change(ctx context.Context, edit func(*store.Bridge)) error {
 		before := h.statusOf(row)
 		row.Holder = b.holder
 		edit(&row)
-		if err := tx.SaveBridge(ctx, row); err != nil || h.statusOf(row) == before {
+		if err := tx.SaveBridge(ctx, row); err != nil {
 			return err
+		}
+		if h.statusOf(row) == before {
+			return nil
 		}
 		return tx.AddProfileEvent(ctx)
 	})
 }
 
-// Report shows the owner a status. It renews the lease or, if the bridge is not running, ends it.
-func (b *Bridge) Report(ctx context.Context, s BridgeStatus) error {
-	return b.change(ctx, func(row *store.Bridge) {
-		row.LeasedUntil, row.Sending, row.Receiving = b.hub.nowMilli(), s.SendingError, s.ReceivingError
-		if s.Running {
-			row.LeasedUntil = b.hub.now().Add(BridgeLease).UnixMilli()
-		}
-	})
+func (h *Hub) checkHolder(row store.Bridge, holder string) error {
+	if h.isLeased(row) && row.Holder != holder {
+		return ErrBridgeTaken
+	}
+	return nil
 }
 
-// Advance records that all up to seq has gone out.
-func (b *Bridge) Advance(ctx context.Context, seq int64) error {
-	return b.change(ctx, func(row *store.Bridge) { row.Seq = max(row.Seq, seq) })
+func (h *Hub) isLeased(row store.Bridge) bool {
+	leasedUntil := timeOf(row.LeasedUntil)
+	if renewedAt := leasedUntil.Add(-BridgeLease); renewedAt.Sub(h.now()) > clockSlack {
+		// The clock was set back, and the lease would last until it had caught up.
+		// A holder that is still alive sees that too, and renews at once.
+		return false
+	}
+	return leasedUntil.UnixMilli() > h.nowMilli()
 }
 
-// Watch receives after each change to what the owner has.
-func (b *Bridge) Watch() (woken <-chan struct{}, stop func()) { return b.hub.store.Watch(b.id) }
+func (h *Hub) statusOf(row store.Bridge) BridgeStatus {
+	if !h.isLeased(row) {
+		return BridgeStatus{Running: false}
+	}
+	return BridgeStatus{Running: true, SendingError: row.SendingError, ReceivingError: row.ReceivingError}
+}
+
+// ownProfile is the profile as the owner sees it. If they ever had a bridge, it
+// has one status for all of them: running if any is, with the first error in each direction.
+func (o *Owner) ownProfile(ctx context.Context, owner store.Owner) (Profile, error) {
+	profile := profileOf(owner)
+	rows, err := o.hub.store.Bridges(ctx, o.id)
+	if err != nil {
+		return Profile{}, err
+	}
+	if len(rows) == 0 {
+		return profile, nil
+	}
+	var combined BridgeStatus
+	for _, row := range rows {
+		status := o.hub.statusOf(row)
+		combined.Running = combined.Running || status.Running
+		combined.SendingError = cmp.Or(combined.SendingError, status.SendingError)
+		combined.ReceivingError = cmp.Or(combined.ReceivingError, status.ReceivingError)
+	}
+	profile.Bridge = &combined
+	return profile, nil
+}

@@ -1,78 +1,109 @@
 package hub
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
+// This file chooses the messages that a bridge sends to the owner's phone.
+
 // Outgoing is a message for the owner's phone.
 type Outgoing struct {
 	ChatMessage
+	// Seq is its place in the owner's sequence.
 	Seq int64
-	// Chat is the chat's name, and InGroup its kind.
+	// Chat is the name of its chat, and InGroup says whether that is a group.
 	Chat    string
 	InGroup bool
 }
 
-// Outgoing returns the next messages past the bridge's cursor, and the seq up to which it looked, which is 0 if there is nothing new.
-// It leaves out the owner's own, quiet notices, outcomes of requests, and all but requests in a muted chat.
+// Outgoing returns the next messages past the bridge's cursor, in order. upTo
+// is the seq up to which it looked, and is 0 if the cursor is at the end. It
+// does not move the cursor: see [Bridge.Advance].
 func (b *Bridge) Outgoing(ctx context.Context) (found []Outgoing, upTo int64, err error) {
-	s := b.hub.store
-	row, err := s.Bridge(ctx, b.id)
+	row, err := b.hub.store.Bridge(ctx, b.id, b.channel)
 	if err != nil {
 		return nil, 0, err
 	}
-	events, err := s.EventsAfter(ctx, b.id, row.Seq, eventBatch)
-	for _, e := range events {
-		if upTo = e.Seq; e.Kind != store.EventMessage {
+	events, err := b.hub.store.EventsAfter(ctx, b.id, row.Seq, eventBatch)
+	if err != nil {
+		return nil, 0, err
+	}
+	for _, event := range events {
+		upTo = event.Seq
+		if event.Kind != store.EventMessage {
 			continue
 		}
-		m, err := s.MessageAt(ctx, b.id, e.Seq)
-		if err == nil {
-			found, err = b.appendOutgoing(ctx, found, m)
+		message, err := b.hub.store.MessageAt(ctx, b.id, event.Seq)
+		if errors.Is(err, store.ErrNotFound) {
+			continue // It was deleted since.
 		}
+		if err != nil {
+			return nil, 0, err
+		}
+		found, err = b.appendIfForPhone(ctx, found, message)
 		if unlessMissing(err) != nil {
 			return nil, 0, err
 		}
 	}
-	return found, upTo, err
+	return found, upTo, nil
 }
 
-// EarlierRequests lists the pending requests that the cursor has passed, as it has all from before the bridge's first start.
-func (b *Bridge) EarlierRequests(ctx context.Context) (found []Outgoing, err error) {
-	s := b.hub.store
-	row, err := s.Bridge(ctx, b.id)
+// EarlierRequests lists the pending requests that lie behind the cursor, in
+// order. Those from before the bridge's first start are among them.
+func (b *Bridge) EarlierRequests(ctx context.Context) ([]Outgoing, error) {
+	row, err := b.hub.store.Bridge(ctx, b.id, b.channel)
 	if err != nil {
 		return nil, err
 	}
-	pending, err := s.PendingRequests(ctx, b.id, math.MaxInt64)
-	for _, r := range pending {
-		m, err := s.Message(ctx, b.id, r.MessageID)
-		if err == nil && m.Seq <= row.Seq {
-			found, err = b.appendOutgoing(ctx, found, m)
+	pending, err := b.hub.store.PendingRequests(ctx, b.id, math.MaxInt64)
+	if err != nil {
+		return nil, err
+	}
+	var found []Outgoing
+	for _, asked := range pending {
+		message, err := b.hub.store.Message(ctx, b.id, asked.MessageID)
+		if errors.Is(err, store.ErrNotFound) {
+			continue // It was deleted since.
 		}
+		if err != nil {
+			return nil, err
+		}
+		if message.Seq > row.Seq {
+			continue
+		}
+		found, err = b.appendIfForPhone(ctx, found, message)
 		if unlessMissing(err) != nil {
 			return nil, err
 		}
 	}
-	slices.SortFunc(found, func(a, b Outgoing) int { return int(a.Seq - b.Seq) })
-	return found, err
+	slices.SortFunc(found, func(first, second Outgoing) int { return cmp.Compare(first.Seq, second.Seq) })
+	return found, nil
 }
 
-func (b *Bridge) appendOutgoing(ctx context.Context, list []Outgoing, m store.Message) ([]Outgoing, error) {
-	if m.Role == store.RoleOwner || m.Quiet || m.RequestID != "" && !asks(m) {
+// appendIfForPhone leaves out the owner's own messages, wherever they wrote
+// them, quiet notices, the outcomes of requests, and all but the requests of a muted chat.
+func (b *Bridge) appendIfForPhone(ctx context.Context, list []Outgoing, message store.Message) ([]Outgoing, error) {
+	isRequest := asks(message)
+	isOutcome := message.RequestID != "" && !isRequest
+	if message.Role == store.RoleOwner || message.Quiet || isOutcome {
 		return list, nil
 	}
-	chat, err := b.hub.store.Chat(ctx, b.id, m.ChatID)
-	if err != nil || chat.Muted && !asks(m) {
-		return list, err
-	}
-	view, err := b.chatMessage(ctx, m)
+	chat, err := b.hub.store.Chat(ctx, b.id, message.ChatID)
 	if err != nil {
 		return list, err
 	}
-	return append(list, Outgoing{ChatMessage: view, Seq: m.Seq, Chat: chat.Name, InGroup: chat.Kind == Group}), nil
+	if chat.Muted && !isRequest {
+		return list, nil
+	}
+	view, err := b.chatMessage(ctx, message)
+	if err != nil {
+		return list, err
+	}
+	return append(list, Outgoing{ChatMessage: view, Seq: message.Seq, Chat: chat.Name, InGroup: chat.Kind == Group}), nil
 }

@@ -15,6 +15,8 @@ type Owner struct {
 	id  string
 	// via is the channel that an answer is recorded under.
 	via string
+	// bridged says that a [Bridge] acts for the owner.
+	bridged bool
 	// credential is empty for the command line, whose right is the database itself.
 	credential store.Credential
 }

@@ -105,8 +105,12 @@ func (o *Owner) quoted(ctx context.Context, r store.Reader, chatID, id string) (
 	if !fault.Is(err, fault.NotFound) {
 		return m, err
 	}
-	// The bridge names only messages that it carried, and Signal outlasts their places.
-	if _, err = anchorIn(ctx, r, o.id, chatID, "replying_to", id); err == nil || o.via == ViaSignal && fault.Is(err, fault.NotFound) {
+	_, err = anchorIn(ctx, r, o.id, chatID, "replying_to", id)
+	if err == nil {
+		return m, errQuoteRemoved
+	}
+	if o.bridged && fault.Is(err, fault.NotFound) {
+		// A bridge names only messages that it carried, and a phone keeps them longer than the hub keeps their places.
 		return m, errQuoteRemoved
 	}
 	return m, err

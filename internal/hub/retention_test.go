@@ -66,7 +66,7 @@ func TestRetentionKeepsWhatIsOwed(t *testing.T) {
 
 		dealWith(t, bob, group)
 		dealWith(t, ada, ada.ChatID)
-		bridge := must(h.Owner.OpenBridge(ctx, "test"))
+		bridge := must(h.Owner.OpenBridge(ctx, "signal", "test"))
 		say(t, bob, bob.ChatID, "for the phone")
 		tidyAfter(t, h, 2*day)
 		equal(t, textsIn(t, h, group)+textsIn(t, h, ada.ChatID), "Approval needed: pending")
@@ -90,7 +90,7 @@ func TestABridgeThatStaysOffHoldsNothingBack(t *testing.T) {
 	hubtest.EachDB(t, func(t *testing.T, h *hubtest.Hub) {
 		ctx, ada := t.Context(), h.Connect("Ada")
 		dealWith(t, ada, ada.ChatID)
-		bridge := must(h.Owner.OpenBridge(ctx, "test"))
+		bridge := must(h.Owner.OpenBridge(ctx, "signal", "test"))
 		say(t, ada, ada.ChatID, "for the phone")
 
 		// One that runs is waited for, however long it cannot send.
@@ -109,7 +109,7 @@ func TestABridgeThatStaysOffHoldsNothingBack(t *testing.T) {
 		equal(t, rowsIn(t, h, "events"), 0)
 
 		say(t, ada, ada.ChatID, "back on")
-		outgoing, _, err := must(h.Owner.OpenBridge(ctx, "test")).Outgoing(ctx)
+		outgoing, _, err := must(h.Owner.OpenBridge(ctx, "signal", "test")).Outgoing(ctx)
 		hubtest.Check(t, err)
 		equal(t, outgoing[0].Text, "back on")
 	}, keepADay)
@@ -124,7 +124,7 @@ func TestQuotingARemovedMessageSaysSo(t *testing.T) {
 		refused(t, errOf(h.Owner.Post(ctx, ada.ChatID, reply)), fault.NotFound, "no longer kept")
 		tidyAfter(t, h, 8*day)
 		refused(t, errOf(h.Owner.Post(ctx, ada.ChatID, reply)), fault.NotFound, "names no message")
-		refused(t, errOf(must(h.Owner.OpenBridge(ctx, "test")).Post(ctx, ada.ChatID, reply)), fault.NotFound, "no longer kept")
+		refused(t, errOf(must(h.Owner.OpenBridge(ctx, "signal", "test")).Post(ctx, ada.ChatID, reply)), fault.NotFound, "no longer kept")
 	}, keepADay)
 }
 
@@ -232,7 +232,7 @@ func TestBookkeepingIsBoundedWithoutRetention(t *testing.T) {
 		h.Token()
 		behind := must(h.Owner.Follow(ctx, ""))
 		defer behind.Close()
-		bridge := must(h.Owner.OpenBridge(ctx, "test"))
+		bridge := must(h.Owner.OpenBridge(ctx, "signal", "test"))
 		say(t, ada, ada.ChatID, "for the phone")
 		owner := must(h.Store.Owners(ctx))[0]
 		hubtest.Check(t, h.Store.UpdateUnsynced(ctx, owner.ID, func(tx *store.Tx) (err error) {

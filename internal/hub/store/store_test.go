@@ -113,7 +113,7 @@ func TestBackupHoldsEveryRow(t *testing.T) {
 		h.Post(h.Group("ops", ada), "héllo")
 		owner, err := h.LocalOwner(ctx, "")
 		check(t, err)
-		_, err = owner.OpenBridge(ctx, "label")
+		_, err = owner.OpenBridge(ctx, "signal", "label")
 		check(t, err)
 		mailing, err := hub.New(h.Store, hub.Options{MailAddress: "hub@example.org"}).LocalOwner(ctx, "")
 		check(t, err)

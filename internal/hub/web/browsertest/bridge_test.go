@@ -16,7 +16,7 @@ func TestTheAppSaysWhenTheBridgeIsDown(t *testing.T) {
 	defer s.Close()
 	owner, err := hub.New(s, hub.Options{}).LocalOwner(t.Context(), "")
 	check(t, err)
-	bridge, err := owner.OpenBridge(t.Context(), "test")
+	bridge, err := owner.OpenBridge(t.Context(), "signal", "test")
 	check(t, err)
 
 	check(t, bridge.Report(t.Context(), hub.BridgeStatus{Running: true, ReceivingError: "Nothing is receiving. You can run `wigwag sync`."}))

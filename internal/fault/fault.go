@@ -1,12 +1,13 @@
 // Package fault is the one shape of an error that a caller can act on.
 //
-// A door shows an [Error] as it is. Any other error is internal: the door
-// logs it and shows what [Hide] gives in its place.
+// The tools, the API and the command line show an [Error] as it is. Any other
+// error is internal: they log it, and show what [Hide] gives in its place.
 package fault
 
 import (
 	"errors"
 	"fmt"
+	"math"
 	"time"
 )
 
@@ -42,7 +43,7 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// Hidden stands in for an internal error, whose text may not be fit to show.
+// Hidden is shown in place of an internal error, whose text may not be fit to show.
 var Hidden = New(Internal, "wigwag failed on its side. Try again; if it keeps failing, its log says why.")
 
 // New returns an error with a formatted message.
@@ -57,18 +58,18 @@ const retryAfterKey = "retry_after_seconds"
 
 // TryLater returns a [RateLimited] error that says how long to wait.
 func TryLater(wait time.Duration, format string, args ...any) *Error {
-	seconds := max(1, int((wait+time.Second-1)/time.Second))
+	seconds := max(1, int(math.Ceil(wait.Seconds())))
 	err := New(RateLimited, "%s Try again in %d s.", fmt.Sprintf(format, args...), seconds)
 	err.Details = map[string]any{retryAfterKey: seconds}
 	return err
 }
 
-// RetryAfter is the wait that [TryLater] set, or zero. It survives JSON.
+// RetryAfter is the wait that [TryLater] set, or zero.
 func (e *Error) RetryAfter() time.Duration {
 	switch seconds := e.Details[retryAfterKey].(type) {
 	case int:
 		return time.Duration(seconds) * time.Second
-	case float64:
+	case float64: // The error was read from JSON.
 		return time.Duration(seconds) * time.Second
 	}
 	return 0

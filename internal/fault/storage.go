@@ -5,7 +5,8 @@ import (
 	"syscall"
 )
 
-// What is shown for a failure of the storage. The reader may be an agent, on another machine.
+// These are shown for a failure of the storage. They name no path, since the
+// reader may be an agent on another machine.
 var (
 	DiskFull = New(Internal, "The disk that holds wigwag's data is full. Free some space there, then try again.")
 	Damaged  = New(Internal, "wigwag's database is damaged. Run `wigwag doctor` on its machine, which says how to restore it.")
@@ -27,7 +28,7 @@ var (
 		"Put the right file in its place and restart wigwag.")
 )
 
-// The drivers' errors, by their methods, so that this package needs neither driver.
+// These interfaces match the drivers' errors, so that this package imports neither driver.
 type (
 	sqliteError interface {
 		error
@@ -41,15 +42,16 @@ type (
 
 // OfStorage explains a full disk, a failing one, or a damaged or replaced database, and is nil for any other error.
 //
-// It is for doors. Below them such errors stay internal, since code there takes
-// an [Error] for a refusal, and would not try again.
+// Call it only where an error is about to be shown. Deeper code takes an [Error]
+// for a final refusal, and would not try again.
 func OfStorage(err error) *Error {
 	if errors.Is(err, ErrReplaced) {
 		return Replaced
 	}
 	if e, ok := errors.AsType[sqliteError](err); ok {
 		const ioErr, corrupt, full, notADatabase = 10, 11, 13, 26
-		switch e.Code() & 0xff {
+		const primaryCode = 0xff // The higher bits are an extended code.
+		switch e.Code() & primaryCode {
 		case full:
 			return DiskFull
 		case corrupt, notADatabase:
@@ -75,7 +77,7 @@ func OfStorage(err error) *Error {
 	return nil
 }
 
-// Hide returns what a door shows in the place of an internal error.
+// Hide returns what to show a caller in place of an internal error.
 func Hide(err error) *Error {
 	if failure := OfStorage(err); failure != nil {
 		return failure

@@ -25,8 +25,8 @@ func Encode(value any) (json.RawMessage, error) {
 
 // Size is the number of bytes that [Encode] makes of value.
 func Size(value any) int {
-	text, _ := Encode(value) // What cannot be encoded fails the call later.
-	return len(text)
+	encoded, _ := Encode(value) // What cannot be encoded fails the call later.
+	return len(encoded)
 }
 
 // Leading returns the first items whose sizes add up to at most room.
@@ -51,6 +51,7 @@ func Fit[Item, Result any](items []Item, build func([]Item) Result) int {
 	if most > 0 && Size(build(items[:most])) <= MaxBytes {
 		return most
 	}
+	// Search finds the first item that makes the page too long, so its index is the count.
 	fitting := sort.Search(most, func(n int) bool {
 		return Size(build(items[:n+1])) > MaxBytes
 	})

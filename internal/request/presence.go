@@ -10,7 +10,7 @@ import (
 // means that they never said, which counts as not away.
 type Presence struct {
 	Away  bool      `json:"away"`
-	Since time.Time `json:"since,omitzero" jsonschema:"Left out: you never said."`
+	Since time.Time `json:"since,omitzero"`
 }
 
 // Newest returns whichever word was said last. At a tie the owner is back.

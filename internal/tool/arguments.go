@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -24,17 +25,19 @@ type arguments map[string]any
 // maxInteger is the last whole number that every JSON reader keeps exact.
 const maxInteger = 1<<53 - 1
 
-func parse(raw []byte) (arguments, error) {
+// parseArguments reads a JSON object. No text at all counts as an empty one.
+func parseArguments(raw []byte) (arguments, error) {
 	if len(bytes.TrimSpace(raw)) == 0 {
 		return nil, nil
 	}
-	// encoding/json would turn either into U+FFFD without a word.
+	// encoding/json would silently turn either into U+FFFD.
 	if !utf8.Valid(raw) || text.HasLoneSurrogate(raw) {
 		return nil, fault.Invalid("The arguments are not valid Unicode. Send UTF-8, and do not cut text in the middle of a character.")
 	}
 	var given arguments
 	if err := json.Unmarshal(raw, &given); err != nil {
-		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && strings.HasPrefix(wrong.Value, "number ") {
+		// Inside the object any type will do, so only a number's size can be wrong.
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Type.Kind() == reflect.Float64 {
 			return nil, fault.Invalid("A number in the arguments is too large. Send a smaller one.")
 		}
 		return nil, fault.Invalid(`The arguments must be one JSON object, such as {"name": "value"}.`)
@@ -55,7 +58,7 @@ func (a arguments) take(names []string) arguments {
 // bind checks given against T's schema and fills a T. The check is ours because
 // a schema validator's messages quote values and do not say what to do.
 func bind[T any](given arguments, schema *jsonschema.Schema) (args T, err error) {
-	if err := checkObject("", given, schema); err != nil || len(given) == 0 {
+	if err := checkObject("", given, schema); err != nil {
 		return args, err
 	}
 	checked, err := json.Marshal(given)
@@ -69,6 +72,8 @@ func bind[T any](given arguments, schema *jsonschema.Schema) (args T, err error)
 	return args, err
 }
 
+// checkObject checks object against schema, and deletes its nulls. prefix is the
+// object's path for messages, such as "files[0].", and empty at the top.
 func checkObject(prefix string, object map[string]any, schema *jsonschema.Schema) error {
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		property := schema.Properties[name]
@@ -76,18 +81,19 @@ func checkObject(prefix string, object map[string]any, schema *jsonschema.Schema
 		case property == nil && isStruct(schema):
 			return unknownArgument(prefix+name, schema.PropertyOrder)
 		case property == nil:
-			property = schema.AdditionalProperties
+			property = schema.AdditionalProperties // A map takes any key.
 		case object[name] == nil:
+			// Models send null for an argument that they mean to leave out.
 			delete(object, name)
 			continue
 		}
-		if err := check(prefix+name, object[name], property); err != nil {
+		if err := checkValue(prefix+name, object[name], property); err != nil {
 			return err
 		}
 	}
 	for _, name := range schema.Required {
 		if object[name] == nil {
-			return fault.Invalid("%s is required. Add it, as %s.", prefix+name, typeWords[schema.Properties[name].Type])
+			return fault.Invalid("%s is required. Add it, as %s.", prefix+name, typeNames[schema.Properties[name].Type])
 		}
 	}
 	return nil
@@ -96,6 +102,7 @@ func checkObject(prefix string, object map[string]any, schema *jsonschema.Schema
 func unknownArgument(name string, known []string) error {
 	shown := fmt.Sprintf("%.40q", name)
 	if secret.In(name) {
+		// A key must not be echoed into the caller's transcript.
 		shown = "named like a key"
 	}
 	if len(known) == 0 {
@@ -104,7 +111,8 @@ func unknownArgument(name string, known []string) error {
 	return fault.Invalid("There is no argument %s. Use only: %s.", shown, strings.Join(known, ", "))
 }
 
-var typeWords = map[string]string{
+// typeNames says each JSON Schema type in words, for messages.
+var typeNames = map[string]string{
 	"":        "any value",
 	"null":    "null",
 	"boolean": "true or false",
@@ -115,7 +123,7 @@ var typeWords = map[string]string{
 	"object":  "an object",
 }
 
-func check(path string, value any, schema *jsonschema.Schema) error {
+func checkValue(path string, value any, schema *jsonschema.Schema) error {
 	got := typeOf(value)
 	switch {
 	case schema.Type == "", schema.Type == "number" && got == "integer":
@@ -123,7 +131,7 @@ func check(path string, value any, schema *jsonschema.Schema) error {
 	case schema.Type == "integer" && got == "number":
 		return fault.Invalid("%s must be a whole number. Round it.", path)
 	case schema.Type != got:
-		return fault.Invalid("%s must be %s, not %s.", path, typeWords[schema.Type], typeWords[got])
+		return fault.Invalid("%s must be %s, not %s.", path, typeNames[schema.Type], typeNames[got])
 	}
 	switch value := value.(type) {
 	case float64:
@@ -132,7 +140,7 @@ func check(path string, value any, schema *jsonschema.Schema) error {
 		}
 	case []any:
 		for i, item := range value {
-			if err := check(fmt.Sprintf("%s[%d]", path, i), item, schema.Items); err != nil {
+			if err := checkValue(fmt.Sprintf("%s[%d]", path, i), item, schema.Items); err != nil {
 				return err
 			}
 		}

@@ -2,9 +2,6 @@ package tool
 
 import (
 	"context"
-	"crypto/rand"
-	"maps"
-	"sync"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -18,24 +15,25 @@ import (
 const roundTripVersion = "2026-07-28"
 
 const (
+	// These keys pair what we ask a client with its answer.
 	confirmKey = "confirm"
 	rootsKey   = "roots"
 
-	rootsPatience    = 5 * time.Second
-	questionLifetime = time.Hour
+	rootsTimeout = 5 * time.Second
 )
 
 // Host is the MCP client behind a call.
 type Host struct {
-	req       *mcp.CallToolRequest
-	questions *questions
-	// wanted, once set, is sent in place of the call's result.
-	wanted *mcp.CallToolResult
+	req           *mcp.CallToolRequest
+	confirmations *confirmations
+	// inputRequest, once set, is sent in place of the call's result. The client
+	// then repeats the call with its answer.
+	inputRequest *mcp.CallToolResult
 }
 
 type hostKey struct{}
 
-// HostIn returns the client behind ctx's call, or nil at any other door.
+// HostIn returns the client behind ctx's call, or nil if the call did not come over MCP.
 func HostIn(ctx context.Context) *Host {
 	host, _ := ctx.Value(hostKey{}).(*Host)
 	return host
@@ -52,18 +50,23 @@ func (h *Host) Name() string {
 	return ""
 }
 
+// repeatsCalls reports whether the client must be asked as [roundTripVersion] describes.
 func (h *Host) repeatsCalls() bool { return h.req.ProtocolVersion() >= roundTripVersion }
 
 var (
-	errRepeat   = fault.New(fault.Declined, "The client has to answer a question first. Nothing was done.")
-	errDeclined = fault.New(fault.Declined, "The user did not confirm this, so nothing was done. Do not repeat it unless they ask.")
-	errChanged  = fault.New(fault.Stale, "The confirmation was for something else, or has lapsed, so nothing was done. Call again to ask anew.")
+	errNeedsInput = fault.New(fault.Declined, "The client has to answer a question first. Nothing was done.")
+	errDeclined   = fault.New(fault.Declined, "The user did not confirm this, so nothing was done. Do not repeat it unless they ask.")
+	errChanged    = fault.New(fault.Stale, "The confirmation was for something else, or has lapsed, so nothing was done. Call again to ask anew.")
 )
 
 // CanConfirm reports whether the client can put a form before its user.
 func (h *Host) CanConfirm() bool {
-	can := h.req.ClientCapabilities()
-	return can != nil && can.Elicitation != nil && (can.Elicitation.Form != nil || can.Elicitation.URL == nil)
+	capabilities := h.req.ClientCapabilities()
+	if capabilities == nil || capabilities.Elicitation == nil {
+		return false
+	}
+	// A client that names no mode of elicitation takes forms.
+	return capabilities.Elicitation.Form != nil || capabilities.Elicitation.URL == nil
 }
 
 // Confirm returns nil only if the user said yes to message. A yes counts once,
@@ -76,14 +79,16 @@ func (h *Host) Confirm(ctx context.Context, message, subject string) error {
 		Required:   []string{confirmKey},
 	}}
 	var answer *mcp.ElicitResult
-	switch state := h.req.Params.RequestState; {
+	state := h.req.Params.RequestState
+	switch {
 	case !h.repeatsCalls():
-		// Asked here, since the SDK would turn an unusable answer into a protocol error.
+		// The SDK could ask for us, but would turn an unusable answer into a
+		// protocol error. Here a failure leaves answer nil, which is a no.
 		answer, _ = h.req.Session.Elicit(ctx, form)
-	case state == "":
-		h.wanted = &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{confirmKey: form}, RequestState: h.questions.open(subject)}
-		return errRepeat
-	case !h.questions.close(state, subject):
+	case state == "": // The user has not been asked yet.
+		h.inputRequest = &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{confirmKey: form}, RequestState: h.confirmations.add(subject)}
+		return errNeedsInput
+	case !h.confirmations.redeem(state, subject):
 		return errChanged
 	default:
 		answer, _ = h.req.Params.InputResponses[confirmKey].(*mcp.ElicitResult)
@@ -94,22 +99,25 @@ func (h *Host) Confirm(ctx context.Context, message, subject string) error {
 	return nil
 }
 
-// Roots returns the URIs of the client's roots, if it has any. Its error is like that of [Host.Confirm].
+// Roots returns the URIs of the client's roots, if it has any. As with
+// [Host.Confirm], the tool must return any error at once, having changed nothing.
 //
 //nolint:staticcheck // Roots are deprecated, but hosts still name their project with them.
 func (h *Host) Roots(ctx context.Context) ([]string, error) {
-	if can := h.req.ClientCapabilities(); can == nil || can.RootsV2 == nil {
+	capabilities := h.req.ClientCapabilities()
+	if capabilities == nil || capabilities.RootsV2 == nil {
 		return nil, nil
 	}
 	var list *mcp.ListRootsResult
-	switch responses := h.req.Params.InputResponses; {
+	responses := h.req.Params.InputResponses
+	switch {
 	case !h.repeatsCalls():
-		ctx, cancel := context.WithTimeout(ctx, rootsPatience)
+		ctx, cancel := context.WithTimeout(ctx, rootsTimeout)
 		defer cancel()
-		list, _ = h.req.Session.ListRoots(ctx, nil) // a client that fails here has none
+		list, _ = h.req.Session.ListRoots(ctx, nil) // A client that fails here has none.
 	case len(responses) == 0:
-		h.wanted = &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{rootsKey: &mcp.ListRootsParams{}}}
-		return nil, errRepeat
+		h.inputRequest = &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{rootsKey: &mcp.ListRootsParams{}}}
+		return nil, errNeedsInput
 	default:
 		list, _ = responses[rootsKey].(*mcp.ListRootsResult)
 	}
@@ -123,35 +131,4 @@ func (h *Host) Roots(ctx context.Context) ([]string, error) {
 		}
 	}
 	return uris, nil
-}
-
-// questions are the confirmations that a client has been asked for, by a state that it cannot guess.
-type questions struct {
-	mu      sync.Mutex
-	byState map[string]question
-}
-
-type question struct {
-	subject string
-	asked   time.Time
-}
-
-func (q question) lapsed() bool { return time.Since(q.asked) > questionLifetime }
-
-func (q *questions) open(subject string) (state string) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	maps.DeleteFunc(q.byState, func(_ string, old question) bool { return old.lapsed() })
-	state = rand.Text()
-	q.byState[state] = question{subject, time.Now()}
-	return state
-}
-
-// close reports whether state stands for an open question about subject.
-func (q *questions) close(state, subject string) bool {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	asked, ok := q.byState[state]
-	delete(q.byState, state)
-	return ok && asked.subject == subject && !asked.lapsed()
 }

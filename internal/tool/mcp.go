@@ -2,9 +2,7 @@ package tool
 
 import (
 	"context"
-	"encoding/json"
 	"log/slog"
-	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -13,10 +11,10 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/page"
 )
 
-// progressEvery is well inside the shortest idle limit of any host.
+// progressEvery is well inside the shortest time for which any host waits on a silent call.
 const progressEvery = 10 * time.Second
 
-// firstProgress spares quick calls a notice, and soon shows that a slow one was taken.
+// firstProgress is the wait before the first notification, so that quick calls send none.
 const firstProgress = time.Second
 
 // Definition is the tool as tools/list shows it.
@@ -29,49 +27,40 @@ func (t *Tool) Definition() *mcp.Tool {
 		Description:  t.Description,
 		Annotations:  &annotations,
 		Meta:         t.Meta,
-		InputSchema:  schemaJSON(t.InputSchema()),
-		OutputSchema: schemaJSON(t.OutputSchema()),
+		InputSchema:  t.InputSchema(),
+		OutputSchema: t.OutputSchema(),
 	}
 }
 
 // Serve gives server all its tools, so call it once. A call to any other name
-// fails in the shape that a tool fails in.
+// gets a tool's failure, which a model can read, and not a protocol error.
 func Serve(server *mcp.Server, log *slog.Logger, tools ...*Tool) {
-	// The SDK is told only names. It would parse a schema again at the start and
-	// on every call, although a tool checks its own arguments.
-	definitions := make(map[string]func() *mcp.Tool, len(tools))
+	served := map[string]bool{}
 	for _, t := range tools {
-		definitions[t.Name] = sync.OnceValue(t.Definition)
-		go definitions[t.Name]() // beside the client's handshake
-		server.AddTool(&mcp.Tool{Name: t.Name, InputSchema: json.RawMessage(`{"type":"object"}`)}, t.handler(log))
+		server.AddTool(t.Definition(), t.handler(log))
+		served[t.Name] = true
 	}
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-			if call, ok := req.(*mcp.CallToolRequest); ok && definitions[call.Params.Name] == nil {
+			if call, ok := req.(*mcp.CallToolRequest); ok && !served[call.Params.Name] {
 				return failed(fault.Invalid("There is no tool %.40q. List the tools to see their names.", call.Params.Name))
 			}
-			result, err := next(ctx, method, req)
-			if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
-				for i, named := range list.Tools {
-					list.Tools[i] = definitions[named.Name]()
-				}
-			}
-			return result, err
+			return next(ctx, method, req)
 		}
 	})
 }
 
 func (t *Tool) handler(log *slog.Logger) mcp.ToolHandler {
-	asked := &questions{byState: map[string]question{}}
+	pending := &confirmations{byState: map[string]confirmation{}}
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		growStack(0)
 		if token := req.Params.GetProgressToken(); token != nil {
-			defer reportProgress(ctx, req.Session, token)()
+			stop := reportProgress(ctx, req.Session, token)
+			defer stop()
 		}
-		host := &Host{req: req, questions: asked}
+		host := &Host{req: req, confirmations: pending}
 		result, failure := t.Call(context.WithValue(ctx, hostKey{}, host), log, req.Params.Arguments)
-		if host.wanted != nil {
-			return host.wanted, nil
+		if host.inputRequest != nil {
+			return host.inputRequest, nil
 		}
 		if failure != nil {
 			return failed(failure)
@@ -83,25 +72,17 @@ func (t *Tool) handler(log *slog.Logger) mcp.ToolHandler {
 	}
 }
 
-// growStack makes room at once. The SDK starts a goroutine for each call, whose
-// stack would otherwise be copied again and again on the way down into SQLite.
-//
-//go:noinline
-func growStack(i int) byte {
-	var room [8 << 10]byte
-	return room[i]
-}
-
+// failed is the MCP result of a call that failed.
 func failed(failure *fault.Error) (*mcp.CallToolResult, error) {
-	text, err := page.Encode(Failure{failure})
+	encoded, err := page.Encode(Failure{failure})
 	if err != nil {
 		return nil, err
 	}
-	return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}}, nil
+	return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: string(encoded)}}}, nil
 }
 
-// reportProgress keeps a host from giving up on a long call. Nothing is sent
-// once stop has returned.
+// reportProgress sends progress notifications, so that a host does not give up
+// on a long call. Nothing is sent once stop has returned.
 func reportProgress(ctx context.Context, session *mcp.ServerSession, token any) (stop func()) {
 	finished, stopped := make(chan struct{}), make(chan struct{})
 	go func() {

@@ -11,7 +11,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/page"
 )
 
-// Failure is how every door writes a failed call.
+// Failure is the JSON of a failed call, over MCP and on the command line.
 type Failure struct {
 	Error *fault.Error `json:"error"`
 }
@@ -22,10 +22,14 @@ func encodeResult(result any) (json.RawMessage, error) {
 }
 
 const (
-	// messageEnds is how many code points a shortened message keeps at each end. JSON takes at most six bytes for one.
-	messageEnds = 1000
-	// detailsRoom is what that leaves of a page.
-	detailsRoom = page.MaxBytes - 2*6*messageEnds - 1000
+	// keptAtEachEnd is how many characters a shortened message keeps at its start, and again at its end.
+	keptAtEachEnd = 1000
+	// maxBytesPerCharacter is the length of JSON's longest escape, such as \u0001.
+	maxBytesPerCharacter = 6
+	// frameBytes is ample for a failure's keys and code.
+	frameBytes = 1000
+	// maxDetailsBytes is what those leave of a page.
+	maxDetailsBytes = page.MaxBytes - 2*keptAtEachEnd*maxBytesPerCharacter - frameBytes
 )
 
 // withinPage shortens a failure that quotes a huge argument or lists too much.
@@ -35,12 +39,12 @@ func withinPage(failure *fault.Error) *fault.Error {
 		return failure
 	}
 	short := &fault.Error{Code: failure.Code, Message: failure.Message, Details: map[string]any{}}
-	if text := []rune(failure.Message); len(text) > 2*messageEnds {
-		short.Message = string(text[:messageEnds]) + " [more is left out] " + string(text[len(text)-messageEnds:])
+	if runes := []rune(failure.Message); len(runes) > 2*keptAtEachEnd {
+		short.Message = string(runes[:keptAtEachEnd]) + " [more is left out] " + string(runes[len(runes)-keptAtEachEnd:])
 	}
 	for _, name := range slices.Sorted(maps.Keys(failure.Details)) {
 		short.Details[name] = failure.Details[name]
-		if page.Size(short.Details) > detailsRoom {
+		if page.Size(short.Details) > maxDetailsBytes {
 			delete(short.Details, name)
 			short.Details["omitted"] = true
 		}
@@ -56,7 +60,9 @@ func fillLists(v reflect.Value) {
 		fillLists(v.Elem())
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if field := v.Field(i); !field.IsZero() || !strings.Contains(v.Type().Field(i).Tag.Get("json"), ",omitzero") {
+			field := v.Field(i)
+			leftOut := field.IsZero() && strings.Contains(v.Type().Field(i).Tag.Get("json"), ",omitzero")
+			if !leftOut {
 				fillLists(field)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
+// inputSchema describes the arguments T. choices are [Info.Choices].
 func inputSchema[T any](choices map[string][]string) *jsonschema.Schema {
 	schema := portableSchema[T]()
 	// Some hosts refuse an object that has no "properties".
@@ -32,8 +33,8 @@ func withLists(schema *jsonschema.Schema, names []string) *jsonschema.Schema {
 	return schema
 }
 
-// outputSchema leaves objects open, so that a client that remembers it still
-// accepts results after a later release adds a field.
+// outputSchema describes the result T. It allows unknown keys, so that a client
+// that remembers it still accepts results after a later release adds a field.
 func outputSchema[T any]() *jsonschema.Schema {
 	schema := portableSchema[T]()
 	walk(schema, func(s *jsonschema.Schema) {
@@ -42,7 +43,7 @@ func outputSchema[T any]() *jsonschema.Schema {
 		}
 		for name, property := range s.Properties {
 			if property.Description == mayBeNull {
-				// Strict hosts take branches, but no list of types.
+				// Strict hosts take anyOf, but no list of types.
 				property.Description = ""
 				s.Properties[name] = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{property, {Type: "null"}}}
 			}
@@ -54,7 +55,8 @@ func outputSchema[T any]() *jsonschema.Schema {
 // mayBeNull is the jsonschema tag of a result's pointer field that is written as null, not left out.
 const mayBeNull = "nullable"
 
-// portableSchema has no type unions, which several model vendors refuse.
+// portableSchema describes T without lists of types, which several model vendors
+// refuse. The library writes ["null", type] for every pointer and slice.
 func portableSchema[T any]() *jsonschema.Schema {
 	schema, err := jsonschema.For[T](nil)
 	if err != nil {
@@ -73,6 +75,7 @@ func isStruct(s *jsonschema.Schema) bool {
 	return s.AdditionalProperties != nil && s.AdditionalProperties.Not != nil
 }
 
+// walk calls visit for s and for each schema inside it.
 func walk(s *jsonschema.Schema, visit func(*jsonschema.Schema)) {
 	if s == nil {
 		return

@@ -1,9 +1,9 @@
-// Package tool declares a tool once, from typed arguments and results, for
-// every door: an MCP server, the command line and the docs.
+// Package tool declares a tool once, from typed arguments and results, for an
+// MCP server, the command line and the docs.
 //
-// Whichever door calls it, a tool checks its arguments' shape, survives its
-// own panics and fails with a [fault.Error]. Declaring one is cheap: schemas
-// are built when first needed. A [Tool] is safe for concurrent use.
+// However it is called, a tool checks its arguments' shape, survives its own
+// panics and fails with a [fault.Error]. Declaring one is cheap: schemas are
+// built when first needed. A [Tool] is safe for concurrent use.
 package tool
 
 import (
@@ -42,9 +42,11 @@ type Info struct {
 // Tool is a declared tool.
 type Tool struct {
 	Info
-	// input is what callers are shown, and accepted what their arguments are checked against.
-	input, accepted, output func() *jsonschema.Schema
-	run                     func(context.Context, arguments) (any, error)
+	// input and output are the schemas that callers are shown.
+	input, output func() *jsonschema.Schema
+	// accepted is what arguments are checked against. It differs from input in the LooseLists.
+	accepted func() *jsonschema.Schema
+	run      func(context.Context, arguments) (any, error)
 }
 
 // New declares a tool. Args and Result are structs: a field is optional where
@@ -62,38 +64,41 @@ func New[Args, Result any](info Info, run func(context.Context, Args) (Result, e
 				return nil, err
 			}
 			result, err := run(ctx, args)
-			return &result, blameCancellation(ctx, err)
+			// A pointer, so that encodeResult can fill in its nil slices.
+			return &result, explainCancellation(ctx, err)
 		},
 	}
 }
 
-// Behind returns t with a gate in front. The fields of Pass are further
-// arguments, which enter receives and t never sees. The gate runs before t's
-// own arguments are checked, and t runs in the context that it returns.
-func Behind[Pass any](t *Tool, enter func(context.Context, Pass) (context.Context, error)) *Tool {
-	passSchema := sync.OnceValue(func() *jsonschema.Schema { return inputSchema[Pass](nil) })
+// WithAuth returns t with a check of the caller in front of it. The fields of
+// Credentials are further arguments, which authenticate receives and t never
+// sees. authenticate runs before t's own arguments are checked, and t runs in
+// the context that it returns.
+func WithAuth[Credentials any](t *Tool, authenticate func(context.Context, Credentials) (context.Context, error)) *Tool {
+	credentialsSchema := sync.OnceValue(func() *jsonschema.Schema { return inputSchema[Credentials](nil) })
 	return &Tool{
 		Info:     t.Info,
-		input:    sync.OnceValue(func() *jsonschema.Schema { return merge(t.input(), passSchema()) }),
-		accepted: func() *jsonschema.Schema { return merge(t.accepted(), passSchema()) },
+		input:    sync.OnceValue(func() *jsonschema.Schema { return merge(t.input(), credentialsSchema()) }),
+		accepted: func() *jsonschema.Schema { return merge(t.accepted(), credentialsSchema()) },
 		output:   t.output,
 		run: func(ctx context.Context, given arguments) (any, error) {
-			pass, err := bind[Pass](given.take(passSchema().PropertyOrder), passSchema())
+			schema := credentialsSchema()
+			credentials, err := bind[Credentials](given.take(schema.PropertyOrder), schema)
 			if err != nil {
 				return nil, err
 			}
-			inside, err := enter(ctx, pass)
+			authenticated, err := authenticate(ctx, credentials)
 			if err != nil {
-				return nil, blameCancellation(ctx, err)
+				return nil, explainCancellation(ctx, err)
 			}
-			return t.run(inside, given)
+			return t.run(authenticated, given)
 		},
 	}
 }
 
 // Arguments checks and reads a call's arguments without running it. Args is the type that t was declared with.
 func Arguments[Args any](t *Tool, raw json.RawMessage) (args Args, err error) {
-	given, err := parse(raw)
+	given, err := parseArguments(raw)
 	if err != nil {
 		return args, err
 	}
@@ -111,7 +116,8 @@ func (t *Tool) OutputSchema() *jsonschema.Schema { return t.output() }
 // goes to log, and [fault.Hide] says what takes its place.
 func (t *Tool) Call(ctx context.Context, log *slog.Logger, args json.RawMessage) (_ json.RawMessage, shown *fault.Error) {
 	if observe, ok := ctx.Value(observerKey{}).(Observer); ok {
-		defer func(began time.Time) { observe(t.Name, began, shown) }(time.Now())
+		began := time.Now()
+		defer func() { observe(t.Name, began, shown) }()
 	}
 	result, err := t.call(ctx, args)
 	if err == nil {
@@ -124,6 +130,7 @@ func (t *Tool) Call(ctx context.Context, log *slog.Logger, args json.RawMessage)
 	return nil, fault.Hide(err)
 }
 
+// call runs the tool, and turns a panic into an error.
 func (t *Tool) call(ctx context.Context, args json.RawMessage) (_ json.RawMessage, err error) {
 	defer func() {
 		switch cause := recover().(type) {
@@ -131,11 +138,11 @@ func (t *Tool) call(ctx context.Context, args json.RawMessage) (_ json.RawMessag
 		case runtime.Error:
 			err = fmt.Errorf("panic: %w\n%s", cause, debug.Stack())
 		default:
-			// The value itself could hold an argument.
+			// Only the value's type is logged, since the value could hold message text.
 			err = fmt.Errorf("panic with a %T\n%s", cause, debug.Stack())
 		}
 	}()
-	given, err := parse(args)
+	given, err := parseArguments(args)
 	if err != nil {
 		return nil, err
 	}
@@ -148,9 +155,16 @@ func (t *Tool) call(ctx context.Context, args json.RawMessage) (_ json.RawMessag
 
 var errCancelled = fault.New(fault.Internal, "The call was cancelled before it finished. Check whether it took effect before you repeat it.")
 
-// blameCancellation keeps a caller who hung up out of the error log.
-func blameCancellation(ctx context.Context, err error) error {
-	if _, shown := fault.As(err); err != nil && !shown && ctx.Err() != nil {
+// explainCancellation replaces an internal error by errCancelled if the caller
+// has hung up. That is then its likely cause, and no reason for a line in the log.
+func explainCancellation(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
+	}
+	if _, fitToShow := fault.As(err); fitToShow {
+		return err
+	}
+	if ctx.Err() != nil {
 		return errCancelled
 	}
 	return err

@@ -152,7 +152,7 @@ func TestGate(t *testing.T) {
 	inner := tool.New(tool.Info{Name: "greet"}, func(ctx context.Context, _ struct{}) (pass, error) {
 		return ctx.Value(guest{}).(pass), nil
 	})
-	gated := tool.Behind(inner, func(ctx context.Context, p pass) (context.Context, error) {
+	gated := tool.WithAuth(inner, func(ctx context.Context, p pass) (context.Context, error) {
 		if p.Word != "sesame" {
 			return nil, fault.New(fault.Unauthenticated, "Wrong word.")
 		}

@@ -10,14 +10,17 @@ import (
 // protocols send that and may leave the POST open, and a wait that went on
 // would mark a message as shown that nobody sees.
 type openCalls struct {
-	mu    sync.Mutex
+	mu sync.Mutex
+	// calls holds pointers because functions cannot be compared.
 	calls map[callID][]*context.CancelFunc
 }
 
-// callID is not unique: an agent's clients choose their ids independently.
+// callID is an agent's key and a JSON-RPC id. Several calls may share one,
+// since an agent's clients choose their ids independently.
 type callID struct{ key, id string }
 
-// track follows msg if it is a tool call, and acts on it if it cancels one.
+// track registers msg if it is a tool call, and returns the context to run it
+// in. If msg cancels a call, track ends that call.
 func (o *openCalls) track(ctx context.Context, key string, msg *message) (_ context.Context, done func()) {
 	switch msg.Method {
 	case "tools/call":
@@ -47,8 +50,8 @@ func (o *openCalls) add(ctx context.Context, id callID) (_ context.Context, done
 	}
 }
 
-// cancel ends every call with this id: a wait that ends early loses nothing,
-// but one that outlives its client can.
+// cancel ends every call with this id. Ending another client's wait early is
+// harmless, whereas a wait that outlives its client can swallow a message.
 func (o *openCalls) cancel(id callID) {
 	o.mu.Lock()
 	defer o.mu.Unlock()

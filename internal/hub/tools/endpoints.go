@@ -1,5 +1,6 @@
-// Package tools is the hub's door for agents: the MCP tools, and the two
-// endpoints that serve them.
+// Package tools serves a hub to its agents: the MCP tools, and two endpoints.
+// At /mcp the agent's key is in the Authorization header. At /mcp/shared, for
+// clients that cannot set headers, it is an argument of each call.
 //
 // Both endpoints are stateless. Each call signs in afresh, counts against the
 // agent's limit and runs in its HTTP request's context, so it ends when its
@@ -22,18 +23,18 @@ import (
 const instructions = "wigwag is your chat with your owner and their other agents. " +
 	"Call get_briefing first: it says who is there and how to behave. Then call get_new_messages."
 
-// Handler serves /mcp and /mcp/shared. It leaves the Host header and the
-// connection's deadlines to its caller.
+// Handler serves /mcp and /mcp/shared. The caller must check the Host header
+// and set the connection's deadlines.
 func Handler(h *hub.Hub, version string, log *slog.Logger) http.Handler {
 	e := &endpoints{hub: h, log: log}
-	e.direct = newTransport(newServer(version, log, enterDirect))
-	e.shared = newTransport(newServer(version, log, e.enterShared))
+	e.direct = newTransport(newServer(version, log, admitDirect))
+	e.shared = newTransport(newServer(version, log, e.admitShared))
 
 	mux := http.NewServeMux()
-	for _, slash := range []string{"", "/{$}"} {
-		mux.HandleFunc("/mcp"+slash, e.serveDirect)
-		mux.HandleFunc("/mcp/shared"+slash, e.serveShared)
-	}
+	mux.HandleFunc("/mcp", e.serveDirect)
+	mux.HandleFunc("/mcp/{$}", e.serveDirect)
+	mux.HandleFunc("/mcp/shared", e.serveShared)
+	mux.HandleFunc("/mcp/shared/{$}", e.serveShared)
 	origins := http.NewCrossOriginProtection()
 	origins.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		refuse(w, http.StatusForbidden, fault.New(fault.Forbidden, "Other sites' pages may not call this hub. Send the request without a foreign Origin header."))
@@ -45,10 +46,12 @@ type endpoints struct {
 	hub            *hub.Hub
 	log            *slog.Logger
 	direct, shared transport
-	open           openCalls
+	openCalls      openCalls
 }
 
-func newServer[Pass any](version string, log *slog.Logger, enter func(context.Context, Pass) (context.Context, error)) *mcp.Server {
+// newServer returns an MCP server of all the tools. admit runs before each call,
+// and must put the calling agent in its context.
+func newServer[Credentials any](version string, log *slog.Logger, admit func(context.Context, Credentials) (context.Context, error)) *mcp.Server {
 	// The SDK gets no logger, since its lines can quote what a client sent.
 	server := mcp.NewServer(&mcp.Implementation{Name: "wigwag", Version: version}, &mcp.ServerOptions{
 		Instructions: instructions,
@@ -57,14 +60,14 @@ func newServer[Pass any](version string, log *slog.Logger, enter func(context.Co
 	})
 	tools := All()
 	for i, t := range tools {
-		tools[i] = tool.Behind(t, enter)
+		tools[i] = tool.WithAuth(t, admit)
 	}
 	tool.Serve(server, log, tools...)
 	return server
 }
 
 func (e *endpoints) serveDirect(w http.ResponseWriter, r *http.Request) {
-	key := bearer(r)
+	key := bearerKey(r)
 	agent, ok := e.signIn(w, r, key)
 	if !ok {
 		return
@@ -73,7 +76,7 @@ func (e *endpoints) serveDirect(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		return
 	}
-	ctx, done := e.open.track(r.Context(), key, msg)
+	ctx, done := e.openCalls.track(r.Context(), key, msg)
 	defer done()
 	e.direct.serve(withAgent(ctx, agent), w, r, msg)
 }
@@ -84,7 +87,7 @@ func (e *endpoints) serveShared(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func bearer(r *http.Request) string {
+func bearerKey(r *http.Request) string {
 	scheme, key, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
 		return ""
@@ -95,6 +98,7 @@ func bearer(r *http.Request) string {
 var errNoKey = fault.New(fault.Unauthenticated,
 	`Send the key from your setup message as "Authorization: Bearer KEY". If you cannot set headers, use /mcp/shared.`)
 
+// signIn finds the agent that holds key. If it reports false, it has answered the request.
 func (e *endpoints) signIn(w http.ResponseWriter, r *http.Request, key string) (*hub.Agent, bool) {
 	if key == "" {
 		refuse(w, http.StatusUnauthorized, errNoKey)
@@ -103,27 +107,33 @@ func (e *endpoints) signIn(w http.ResponseWriter, r *http.Request, key string) (
 	agent, err := e.hub.SignInAgent(r.Context(), key)
 	if failure, ok := fault.As(err); ok && failure.Code == fault.Unauthenticated {
 		refuse(w, http.StatusUnauthorized, failure)
-	} else if err != nil {
-		// Not 401, which would make an agent give up a good key.
+		return nil, false
+	}
+	if err != nil {
 		if r.Context().Err() == nil {
 			e.log.Error("agent sign-in failed", "error", err)
 		}
+		// A 401 here would make an agent give up a good key.
 		refuse(w, http.StatusInternalServerError, fault.Hide(err))
+		return nil, false
 	}
-	return agent, err == nil
+	return agent, true
 }
 
-func enterDirect(ctx context.Context, _ struct{}) (context.Context, error) {
+// admitDirect counts a call at /mcp against the limit of the agent, which serveDirect has signed in.
+func admitDirect(ctx context.Context, _ struct{}) (context.Context, error) {
 	ctx = callContext(ctx)
 	return ctx, agentIn(ctx).Admit()
 }
 
-type sharedPass struct {
+// keyArgument is what each tool also takes at /mcp/shared.
+type keyArgument struct {
 	Key string `json:"agent_key" jsonschema:"your key, from your setup message"`
 }
 
-func (e *endpoints) enterShared(ctx context.Context, pass sharedPass) (context.Context, error) {
-	agent, err := e.hub.SignInAgent(ctx, pass.Key)
+// admitShared signs in the agent of a call at /mcp/shared, and counts the call against its limit.
+func (e *endpoints) admitShared(ctx context.Context, args keyArgument) (context.Context, error) {
+	agent, err := e.hub.SignInAgent(ctx, args.Key)
 	if err != nil {
 		return nil, err
 	}

@@ -20,20 +20,23 @@ func All() []*tool.Tool {
 	}
 }
 
+// declare makes a tool that runs as the agent who is calling.
 func declare[Args, Result any](info tool.Info, run func(context.Context, *hub.Agent, Args) (Result, error)) *tool.Tool {
 	return tool.New(info, func(ctx context.Context, args Args) (Result, error) { return run(ctx, agentIn(ctx), args) })
 }
 
-// reads also covers tools that note what was shown: that is bookkeeping, and a
-// host should not ask before it.
+// reads annotates a tool that changes nothing. Marking messages as shown does
+// not count: that is bookkeeping, and a host should not ask the user before it.
 func reads() mcp.ToolAnnotations {
 	return mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)}
 }
 
+// posts annotates a tool that adds something each time it is called.
 func posts() mcp.ToolAnnotations {
 	return mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}
 }
 
+// sets annotates a tool that changes something, and is harmless to repeat.
 func sets() mcp.ToolAnnotations {
 	annotations := posts()
 	annotations.IdempotentHint = true

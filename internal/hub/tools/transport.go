@@ -16,7 +16,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/tool"
 )
 
-const maxBody = 1 << 20
+const maxBodyBytes = 1 << 20
 
 // message is a JSON-RPC message, with the little of it that is needed before
 // the SDK sees it.
@@ -32,14 +32,14 @@ type message struct {
 	} `json:"params"`
 }
 
-// readMessage reads the request's one message, or refuses the request.
+// readMessage reads the request's one message. If it reports false, it has answered the request.
 func readMessage(w http.ResponseWriter, r *http.Request) (*message, bool) {
 	if r.Method != http.MethodPost {
 		w.Header().Set("Allow", http.MethodPost)
 		refuse(w, http.StatusMethodNotAllowed, fault.Invalid("This is a stateless MCP endpoint. Add it to an MCP client as Streamable HTTP, or POST to it."))
 		return nil, false
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
 	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
 	msg := &message{body: body}
 	switch {
@@ -72,11 +72,11 @@ func refuse(w http.ResponseWriter, status int, failure *fault.Error) {
 type transport struct{ plain, streaming http.Handler }
 
 func newTransport(server *mcp.Server) transport {
-	handler := func(plain bool) http.Handler {
+	handler := func(answerInJSON bool) http.Handler {
 		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
 			Stateless:    true,
-			JSONResponse: plain,
-			// The SDK's guard would refuse a proxy on this machine.
+			JSONResponse: answerInJSON,
+			// The SDK's check would refuse a proxy on this machine. Package server checks the Host instead.
 			DisableLocalhostProtection: true,
 		})
 	}

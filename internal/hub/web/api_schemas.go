@@ -47,7 +47,11 @@ func responseRules() map[reflect.Type]schemaRule {
 	role := oneOf("owner", "agent", "hub")
 	errorCodes := append(slices.Sorted(maps.Keys(statusOfCode)), fault.Internal)
 	return map[reflect.Type]schemaRule{
-		reflect.TypeFor[request.Presence](): {description: "Set by posting /away or /back in any chat."},
+		// Agents see this type too, so a description that speaks to the owner cannot be a tag.
+		reflect.TypeFor[request.Presence](): {
+			description: "Set by posting /away or /back in any chat.",
+			keys:        constraints{"since": describedAs("Left out: you never said.")},
+		},
 		reflect.TypeFor[hub.BridgeStatus](): {
 			description: "The bridge to Signal; absent if the owner never had one. An error says why that direction is down.",
 		},

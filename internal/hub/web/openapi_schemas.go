@@ -161,6 +161,10 @@ func itemsBetween(least, most int) func(*jsonschema.Schema) {
 	return func(s *jsonschema.Schema) { s.MinItems, s.MaxItems = &least, &most }
 }
 
+func describedAs(description string) func(*jsonschema.Schema) {
+	return func(s *jsonschema.Schema) { s.Description = description }
+}
+
 func enumOf[Value ~string](values []Value) []any {
 	var enum []any
 	for _, value := range values {

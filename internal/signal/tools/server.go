@@ -2,11 +2,8 @@ package tools
 
 import (
 	"log/slog"
-	"runtime/debug"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -42,16 +39,8 @@ func (p *Provider) NeedsReplies(l label.Label) bool {
 	})
 }
 
-// delayCollection spares a process's start its one garbage collection, which
-// costs a sixth of the time and more memory than it frees.
-var delayCollection = sync.OnceFunc(func() {
-	usual := debug.SetGCPercent(200)
-	time.AfterFunc(200*time.Millisecond, func() { debug.SetGCPercent(usual) })
-})
-
 // Server returns an MCP server of the tools that are offered.
 func (p *Provider) Server(version string, log *slog.Logger) *mcp.Server {
-	delayCollection()
 	offered := p.Offered()
 	server := mcp.NewServer(&mcp.Implementation{Name: "wigwag", Version: version}, &mcp.ServerOptions{
 		Instructions: instructionsFor(offered),

@@ -10,6 +10,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
+// This file writes a hook's decision, and sees to the words that the owner sent with it.
+//
 // Neither Claude Code nor Codex gives its model any text that comes with an
 // allow. So the owner's words reach the agent only in a denial, and the owner
 // is told so: in the request, and again whenever they write something.
@@ -17,40 +19,51 @@ import (
 // wordsHint goes in each request.
 const wordsHint = "The agent gets your words only if you decline."
 
-// conclude writes the decision that outcome stands for, if any.
-// told counts the comments that the owner has already been warned of.
-func (h Hook) conclude(ctx context.Context, asker request.Asker, outcome request.Outcome, told int, out io.Writer) error {
-	words := ownersWords(outcome.Comments, outcome.Answer)
-	switch outcome.Status {
-	case request.Declined:
-		return deny(out, "The user declined this from their phone.", words)
-	case request.Approved:
-		if words == "" {
-			return allow(out)
-		}
-		headline := "Approved, but " + h.Host.Title + " did not get your words: it takes none with an approval. To tell it, decline its next request with them."
-		if err := notify(ctx, asker, news{headline, words}); err != nil {
-			// The words may be a condition, and the owner must not believe that it holds.
-			const why = "This did not run. The user approved it from their phone, with words that an approval cannot carry. Heed them, and ask again."
-			return deny(out, why, words)
-		}
+// passOnApproval allows the call, once the owner knows that the agent does not get their words.
+func (h Hook) passOnApproval(ctx context.Context, asker request.Asker, words string, out io.Writer) error {
+	if words == "" {
 		return allow(out)
 	}
-	return h.warnOfComments(ctx, asker, outcome.Comments[min(told, len(outcome.Comments)):])
+	warning := notification{
+		headline: "Approved, but " + h.Host.Title + " did not get your words: it takes none with an approval. To tell it, decline its next request with them.",
+		detail:   words,
+	}
+	if err := warning.send(ctx, asker); err != nil {
+		// The words may be a condition, and the owner must not believe that it holds.
+		const why = "This did not run. The user approved it from their phone, with words that an approval cannot carry. Heed them, and ask again."
+		return deny(out, why, words)
+	}
+	return allow(out)
 }
 
-// warnOfComments answers replies that settled nothing, such as "which table?".
-func (h Hook) warnOfComments(ctx context.Context, asker request.Asker, comments []string) error {
-	words := ownersWords(comments, "")
-	if words == "" {
+// A commentWarner tells the owner that the agent cannot read the replies
+// that settle nothing, such as "which table?". It warns of each one once.
+type commentWarner struct {
+	asker request.Asker
+	host  Host
+	// warned counts the comments that have been dealt with.
+	warned int
+}
+
+// warn takes all of the request's comments so far.
+func (w *commentWarner) warn(ctx context.Context, comments []string) error {
+	if len(comments) <= w.warned {
 		return nil
 	}
-	return notify(ctx, asker, news{h.Host.Title + " cannot read this while it waits. It gets your words only if you decline.", words})
+	if words := ownersWords(comments[w.warned:], ""); words != "" {
+		warning := notification{w.host.Title + " cannot read this while it waits. It gets your words only if you decline.", words}
+		if err := warning.send(ctx, w.asker); err != nil {
+			return err
+		}
+	}
+	w.warned = len(comments)
+	return nil
 }
 
-// ownersWords leaves out a bare yes, which tells the agent nothing.
+// ownersWords joins the owner's comments and their note. It leaves out a bare yes, which tells the agent nothing.
 func ownersWords(comments []string, note string) string {
-	words := slices.DeleteFunc(append(slices.Clone(comments), note), request.IsYes)
+	words := append(slices.Clone(comments), note)
+	words = slices.DeleteFunc(words, request.IsYes)
 	return strings.TrimSpace(strings.Join(words, "\n"))
 }
 
@@ -65,10 +78,10 @@ func deny(out io.Writer, message, words string) error {
 	return writeDecision(out, map[string]string{"behavior": "deny", "message": message})
 }
 
-// writeDecision holds no other fields: Codex takes those that change the call
-// for a denial, and ignores the whole decision beside one that it does not know.
+// writeDecision writes only the fields that both hosts know. Codex takes a field that
+// changes the call for a denial, and ignores a decision that has an unknown field.
 func writeDecision(out io.Writer, decision map[string]string) error {
 	return json.NewEncoder(out).Encode(map[string]any{
-		"hookSpecificOutput": map[string]any{"hookEventName": permissionRequest, "decision": decision},
+		"hookSpecificOutput": map[string]any{"hookEventName": permissionEvent, "decision": decision},
 	})
 }

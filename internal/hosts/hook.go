@@ -12,21 +12,18 @@ import (
 )
 
 const (
-	permissionRequest = "PermissionRequest"
-
-	// presencePatience is the longest that a silent hub delays the prompt of an owner who is there.
-	presencePatience = 2 * time.Second
-	// notifyPatience stays under the minute that Gemini CLI gives a hook.
-	notifyPatience = 30 * time.Second
+	// presenceTimeout is the longest that a silent hub delays the prompt of an owner who is at the computer.
+	presenceTimeout = 2 * time.Second
 	// awayFileInterval is how soon a waiting hook notices `wigwag away off`.
 	awayFileInterval = 500 * time.Millisecond
 )
 
-// Hook answers one event of a host.
+// Hook answers one event of a host. While the owner is away, it puts a permission
+// prompt to them and notifies them of other events. Otherwise it does nothing.
 type Hook struct {
 	Host Host
 	Away AwayFile
-	// Connect returns the way to the owner, and sends nothing itself.
+	// Connect opens the channel to the owner, and sends nothing itself.
 	Connect func(session string) (request.Asker, error)
 	// Timeout is how long the owner has to answer. The host's own limit must be longer.
 	Timeout time.Duration
@@ -35,104 +32,128 @@ type Hook struct {
 // Run reads the event from in. It writes to out only the owner's decision, and
 // nothing when it returns an error.
 func (h Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
-	e, err := readEvent(in)
+	hostEvent, err := readEvent(in)
 	if err != nil {
 		return err
 	}
-	told, matters := e.news(h.Host)
-	if !matters {
+	message, concernsOwner := hostEvent.notification(h.Host)
+	if !concernsOwner {
 		return nil
 	}
-	asker, err := h.Connect(e.sessionID(h.Host))
+	asker, err := h.Connect(hostEvent.sessionID(h.Host))
 	if err != nil {
 		return err
 	}
-	said, saidErr := presenceOn(ctx, asker)
-	if away, err := h.isAway(said); err != nil || !away {
-		return errors.Join(err, saidErr)
+
+	// If the channel does not say, `wigwag away on` is enough to go on.
+	onChannel, channelErr := presenceOn(ctx, asker)
+	away, err := h.isAway(onChannel)
+	if err != nil {
+		return errors.Join(err, channelErr)
 	}
-	if e.Name == permissionRequest && h.Host.Hooks == HooksDecide && e.Tool != questionTool {
-		if err := h.relay(ctx, asker, e, said, out); !fault.Is(err, fault.InvalidArgument) {
-			return err
-		}
-		told.detail = "It asks permission for something that cannot be shown whole here."
+	if !away {
+		return channelErr
 	}
-	return notify(ctx, asker, told)
-}
 
-func presenceOn(ctx context.Context, asker request.Asker) (request.Presence, error) {
-	ctx, stop := context.WithTimeout(ctx, presencePatience)
-	defer stop()
-	return asker.Presence(ctx)
-}
-
-// isAway weighs what the owner said on the phone against what they said on this machine.
-func (h Hook) isAway(said request.Presence) (bool, error) {
-	typed, err := h.Away.Read()
-	return typed.Newest(said).Away, err
-}
-
-func notify(ctx context.Context, asker request.Asker, n news) error {
-	ctx, stop := context.WithTimeout(ctx, notifyPatience)
-	defer stop()
-	err := asker.Notify(ctx, n.text())
-	if fault.Is(err, fault.InvalidArgument) && n.detail != "" {
-		// The model's words may hold what this channel refuses.
-		return asker.Notify(ctx, n.headline)
+	if !h.canDecide(hostEvent) {
+		return message.send(ctx, asker)
+	}
+	err = h.askOwner(ctx, asker, hostEvent, onChannel, out)
+	if fault.Is(err, fault.InvalidArgument) {
+		message.detail = "It asks permission for something that cannot be shown whole here."
+		return message.send(ctx, asker)
 	}
 	return err
 }
 
+// canDecide reports whether the event is a prompt that a yes or no from the phone can settle.
+func (h Hook) canDecide(e event) bool {
+	return e.Name == permissionEvent && h.Host.Hooks == HooksDecide && e.Tool != questionTool
+}
+
+// presenceOn returns the owner's last /away or /back on the channel.
+func presenceOn(ctx context.Context, asker request.Asker) (request.Presence, error) {
+	ctx, stop := context.WithTimeout(ctx, presenceTimeout)
+	defer stop()
+	return asker.Presence(ctx)
+}
+
+// isAway goes by whichever is newer: what the owner said on the channel, or on this machine.
+func (h Hook) isAway(onChannel request.Presence) (bool, error) {
+	onMachine, err := h.Away.Read()
+	if err != nil {
+		return false, err
+	}
+	return onMachine.Newest(onChannel).Away, nil
+}
+
 var errBack = errors.New("the owner is back")
 
-// relay puts the host's prompt to the owner, until they answer, come back or the time is up.
-func (h Hook) relay(ctx context.Context, asker request.Asker, e event, said request.Presence, out io.Writer) error {
-	prompt, err := e.prompt(h.Host)
+// askOwner puts the host's prompt to the owner, until they answer, come back or the time is up.
+func (h Hook) askOwner(ctx context.Context, asker request.Asker, e event, onChannel request.Presence, out io.Writer) error {
+	spec, err := e.permissionRequest(h.Host)
 	if err != nil {
 		return err
 	}
+
+	// The owner's return ends ctx, which makes Put withdraw the request.
 	var watching sync.WaitGroup
 	defer watching.Wait()
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
-	heard := make(chan request.Presence)
-	watching.Go(func() { end(h.awaitReturn(ctx, said, heard)) })
+	presenceUpdates := make(chan request.Presence)
+	watching.Go(func() { end(h.awaitBack(ctx, onChannel, presenceUpdates)) })
 
-	told := 0
-	outcome, err := request.Put(ctx, asker, prompt, h.Timeout, func(pending request.Outcome) {
-		// A warning that fails is tried again at the next look.
-		if len(pending.Comments) > told && h.warnOfComments(ctx, asker, pending.Comments[told:]) == nil {
-			told = len(pending.Comments)
-		}
-		if said, err := presenceOn(ctx, asker); err == nil {
-			select {
-			case heard <- said:
-			case <-ctx.Done():
-			}
-		}
+	warner := &commentWarner{asker: asker, host: h.Host}
+	outcome, err := request.Put(ctx, asker, spec, h.Timeout, func(pending request.Outcome) {
+		_ = warner.warn(ctx, pending.Comments) // A warning that fails is tried again the next time.
+		forwardPresence(ctx, asker, presenceUpdates)
 	})
 	if errors.Is(err, errBack) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
-	return h.conclude(ctx, asker, outcome, told, out)
+
+	switch outcome.Status {
+	case request.Approved:
+		return h.passOnApproval(ctx, asker, ownersWords(outcome.Comments, outcome.Answer), out)
+	case request.Declined:
+		return deny(out, "The user declined this from their phone.", ownersWords(outcome.Comments, outcome.Answer))
+	}
+	// Without a decision, the host's own prompt follows.
+	return warner.warn(ctx, outcome.Comments)
 }
 
-// awaitReturn returns [errBack] when the owner's newest word is that they are back.
-func (h Hook) awaitReturn(ctx context.Context, said request.Presence, heard <-chan request.Presence) error {
-	look := time.NewTicker(awayFileInterval)
-	defer look.Stop()
+// forwardPresence sends the owner's presence on the channel to updates.
+func forwardPresence(ctx context.Context, asker request.Asker, updates chan<- request.Presence) {
+	onChannel, err := presenceOn(ctx, asker)
+	if err != nil {
+		return // What the owner said last still holds.
+	}
+	select {
+	case updates <- onChannel:
+	case <-ctx.Done():
+	}
+}
+
+// awaitBack returns [errBack] once the owner is back, on the channel or on this machine. It returns nil when ctx ends.
+func (h Hook) awaitBack(ctx context.Context, onChannel request.Presence, updates <-chan request.Presence) error {
+	rereadFile := time.NewTicker(awayFileInterval)
+	defer rereadFile.Stop()
 	for {
 		select {
-		case said = <-heard:
-		case <-look.C:
+		case onChannel = <-updates:
+		case <-rereadFile.C:
 		case <-ctx.Done():
 			return nil
 		}
-		if away, err := h.isAway(said); err != nil {
+		away, err := h.isAway(onChannel)
+		if err != nil {
 			return err
-		} else if !away {
+		}
+		if !away {
 			return errBack
 		}
 	}

@@ -124,8 +124,8 @@ func TestThePhoneShowsAllOfTheCall(t *testing.T) {
 		strings.Replace(listing, "/shop", `/x:\nls`, 1):                              `Codex wants to run a command in "/x:\nls":` + "\nls",
 	} {
 		p := &phone{outcome: approved}
-		if _, _, err := p.hook(t, "codex", event, unsaid); err != nil || len(p.asked) != 1 || p.asked[0].Subject != want {
-			t.Errorf("%s asked %q, %v; want %q", event, p.asked, err, want)
+		if _, _, err := p.hook(t, "codex", event, unsaid); err != nil || len(p.asked) != 1 || p.asked[0].Text() != want {
+			t.Errorf("%s asked %v, %v; want %q", event, p.asked, err, want)
 		}
 	}
 }
@@ -151,7 +151,7 @@ func TestWhatOnlyNotifies(t *testing.T) {
 	} {
 		p := &phone{outcome: approved}
 		if out, _, err := p.hook(t, tt.host, tt.event, unsaid); err != nil || out != "" || len(p.asked) > 0 || strings.Join(p.notes, "|") != tt.want {
-			t.Errorf("%.120s printed %q, asked %.80q and told %.200q, %v", tt.event, out, p.asked, p.notes, err)
+			t.Errorf("%.120s printed %q, asked %.80v and told %.200q, %v", tt.event, out, p.asked, p.notes, err)
 		}
 	}
 }
@@ -169,7 +169,7 @@ func TestTheNewestWordWins(t *testing.T) {
 	} {
 		p := &phone{outcome: approved, presence: func(context.Context) (request.Presence, error) { return tt.said, nil }}
 		if out, _, err := p.hook(t, "codex", listing, tt.typed); err != nil || (out != "") != tt.asks || (len(p.asked)+len(p.notes) > 0) != tt.asks {
-			t.Errorf("%+v: printed %q, asked %q, %v", tt, out, p.asked, err)
+			t.Errorf("%+v: printed %q, asked %v, %v", tt, out, p.asked, err)
 		}
 	}
 }

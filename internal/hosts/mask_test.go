@@ -16,6 +16,9 @@ func TestNoTokenLeavesInAnyField(t *testing.T) {
 		{prompt("Bash", `{"command":"ls","env":{"A":"`+token+`"}}`), `env={"A":"ghp_[masked]"}`},
 		{prompt("Bash", `{"command":"ls","description":"`+nearly200+` `+token+`"}`), "a ghp_[masked]"},
 		{prompt("Write", `{"content":"A=1\n\u0067hp_`+random+`\nB=2"}`), `A=1\nghp_[masked]\nB=2`},
+		{prompt("Write", `{"file_path":"/`+token+`","content":"A=1\n\u0067hp_`+random+`\n"}`), "/ghp_[masked]\n+A=1\n+ghp_[masked]"},
+		{prompt("Edit", `{"file_path":"/.env","old_string":"A=1","new_string":"A=`+token+`"}`), "-A=1\n+A=ghp_[masked]"},
+		{prompt("ExitPlanMode", `{"plan":"Use `+token+`"}`), ":\nUse ghp_[masked]"},
 		{prompt("AskUserQuestion", `{"questions":[{"question":"Use `+token+`?"}]}`), "Use ghp_[masked]?"},
 		{strings.Replace(listing, "/shop", "/"+token, 1), "in /ghp_[masked]"},
 		{`{"hook_event_name":"Notification","message":"` + token + `"}`, "ghp_[masked]"},
@@ -26,7 +29,11 @@ func TestNoTokenLeavesInAnyField(t *testing.T) {
 		if _, _, err := p.hook(t, "claude", tt.event, unsaid); err != nil {
 			t.Fatal(err)
 		}
-		if sent := fmt.Sprint(p.asked, p.notes); !strings.Contains(sent, tt.shown) || strings.Contains(sent, random[:6]) {
+		sent := fmt.Sprint(p.notes)
+		for _, asked := range p.asked {
+			sent += fmt.Sprint(asked.Text(), asked.Context, *asked.Action)
+		}
+		if !strings.Contains(sent, tt.shown) || strings.Contains(sent, random[:6]) {
 			t.Errorf("sent %s, want %s", sent, tt.shown)
 		}
 	}

@@ -10,70 +10,106 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
-// Answer is a Decision, "approve" or "decline", with an optional Note, or the
-// Answer to a question. A question can be declined too.
+// This file holds the owner's side of a request: listing and answering.
+
+// Answer is what the owner says to a request. It holds either Decision or Answer.
 type Answer struct {
+	// Decision is "approve" or "decline". A question can be declined too.
 	Decision string `json:"decision"`
-	Note     string `json:"note"`
-	Answer   string `json:"answer"`
+	// Note is the owner's words beside a Decision.
+	Note string `json:"note"`
+	// Answer is for a question: one of its options, or the owner's own words.
+	Answer string `json:"answer"`
+}
+
+// A verdict is an [Answer] that has been checked.
+type verdict struct {
+	status request.Status
+	// words are the owner's own: the answer, or the note.
+	words string
 }
 
 var errNoRequest = fault.New(fault.NotFound, "You have no request with that id. List your requests for the right one.")
 
 // Answer settles a pending request. The first answer wins; a later one fails with [fault.Conflict].
 func (o *Owner) Answer(ctx context.Context, id string, answer Answer) (RequestInfo, error) {
-	var in input
-	status, words, text := answer.read(&in)
-	if in.err != nil {
-		return RequestInfo{}, in.err
+	given, err := answer.parse()
+	if err != nil {
+		return RequestInfo{}, err
 	}
-	var r store.Request
-	err := o.update(ctx, func(tx *store.Tx) (err error) {
-		if r, err = tx.Request(ctx, o.id, strings.TrimSpace(id)); err != nil {
+	var asked store.Request
+	err = o.update(ctx, func(tx *store.Tx) (err error) {
+		asked, err = tx.Request(ctx, o.id, strings.TrimSpace(id))
+		if err != nil {
 			return orMissing(err, errNoRequest)
 		}
-		if r.Status == request.Pending && r.ExpiresAt <= o.hub.nowMilli() {
-			r.Status = request.Expired
+		if err := given.checkFits(asked, o.hub.nowMilli()); err != nil {
+			return err
 		}
-		switch {
-		case r.Status != request.Pending:
-			refusal := fault.New(fault.Conflict, "The request is already %s, so this answer changed nothing. Write in the chat to say more.", r.Status)
-			refusal.Details = map[string]any{"status": r.Status}
-			return refusal
-		case r.Kind == request.Approval && status == request.Answered:
-			return fault.Invalid(`This request asks for approval. Give decision "approve" or "decline", with any words in note.`)
-		case r.Kind == request.Question && status == request.Approved:
-			return fault.Invalid("This request is a question. Give answer: one of its options or your own words.")
-		}
-		message, err := o.message(ctx, tx, text)
+		message, err := o.message(ctx, tx, given.messageText())
 		if err != nil {
 			return err
 		}
-		r.Status, r.Answer, r.AnsweredBy, r.AnsweredVia = status, words, message.Author, o.via
-		return o.hub.settle(ctx, tx, o.id, &r, message)
+		asked.Status = given.status
+		asked.Answer = given.words
+		asked.AnsweredBy = message.Author
+		asked.AnsweredVia = o.via
+		return o.hub.settle(ctx, tx, o.id, &asked, message)
 	})
 	if err != nil {
 		return RequestInfo{}, err
 	}
-	return requestInfo(r), nil
+	return requestInfo(asked), nil
 }
 
-// read returns the outcome, the owner's own words and the text for the chat.
-// That text never quotes the action, which would lend an agent the owner's voice.
-func (a Answer) read(in *input) (status request.Status, words, text string) {
-	if (a.Decision == "") == (a.Answer == "") || a.Answer != "" && a.Note != "" {
-		in.refuse(`Give either decision ("approve" or "decline", with an optional note) or answer.`)
+func (a Answer) parse() (verdict, error) {
+	decides := a.Decision != "" && a.Answer == ""
+	answers := a.Answer != "" && a.Decision == "" && a.Note == ""
+	if !decides && !answers {
+		return verdict{}, fault.Invalid(`Give either decision ("approve" or "decline", with an optional note) or answer.`)
 	}
-	if a.Decision == "" {
-		words = strings.TrimSpace(in.text("answer", a.Answer, MaxText))
-		return request.Answered, words, words
+	var in input
+	if answers {
+		words := in.text("answer", a.Answer, MaxText)
+		return verdict{request.Answered, strings.TrimSpace(words)}, in.err
 	}
-	status, text = request.Declined, "Declined."
-	if choice(in, "decision", a.Decision, "approve", "decline") == "approve" {
-		status, text = request.Approved, "Approved."
+	status := request.Declined
+	if choice(&in, "decision", a.Decision, "approve", "decline") == "approve" {
+		status = request.Approved
 	}
-	words = strings.TrimSpace(in.optionalText("note", a.Note, MaxText))
-	return status, words, strings.TrimSpace(text + "\n\n" + words)
+	note := in.optionalText("note", a.Note, MaxText)
+	return verdict{status, strings.TrimSpace(note)}, in.err
+}
+
+// checkFits refuses a verdict that comes too late, or is for the other kind of request.
+func (v verdict) checkFits(asked store.Request, nowMilli int64) error {
+	status := asked.Status
+	if status == request.Pending && asked.ExpiresAt <= nowMilli {
+		status = request.Expired // It is overdue, though its expiry is not stored yet.
+	}
+	switch {
+	case status != request.Pending:
+		refusal := fault.New(fault.Conflict, "The request is already %s, so this answer changed nothing. Write in the chat to say more.", status)
+		refusal.Details = map[string]any{"status": status}
+		return refusal
+	case asked.Kind == request.Approval && v.status == request.Answered:
+		return fault.Invalid(`This request asks for approval. Give decision "approve" or "decline", with any words in note.`)
+	case asked.Kind == request.Question && v.status == request.Approved:
+		return fault.Invalid("This request is a question. Give answer: one of its options or your own words.")
+	}
+	return nil
+}
+
+// messageText is the verdict as the owner's message in the chat. It never quotes
+// the action, since that would let an agent put words in the owner's mouth.
+func (v verdict) messageText() string {
+	switch v.status {
+	case request.Approved:
+		return strings.TrimSpace("Approved.\n\n" + v.words)
+	case request.Declined:
+		return strings.TrimSpace("Declined.\n\n" + v.words)
+	}
+	return v.words
 }
 
 // Requests lists the owner's requests, newest first: those with one status or,
@@ -84,20 +120,28 @@ func (o *Owner) Requests(ctx context.Context, status, before string, limit int) 
 	if status != "" {
 		wanted = choice(&in, "status", status, request.Statuses...)
 	}
-	if limit = in.limit(limit, MaxOwnerPage, MaxOwnerPage); in.err != nil {
+	limit = in.limit(limit, MaxOwnerPage, MaxOwnerPage)
+	if in.err != nil {
 		return RequestPage{}, in.err
 	}
-	edge := int64(math.MaxInt64)
-	err := o.hub.expireDue(ctx, o.id)
-	if err == nil && before != "" {
-		edge, err = seqOfRequest(ctx, o.hub.store.Reader, o.id, strings.TrimSpace(before))
-	}
-	if err != nil {
+	if err := o.hub.expireDue(ctx, o.id); err != nil {
 		return RequestPage{}, orMissing(err, errNoRequest)
 	}
-	found, err := o.hub.store.RequestsBefore(ctx, o.id, wanted, edge, limit+1)
+	belowSeq := int64(math.MaxInt64)
+	if before != "" {
+		seq, err := seqOfRequest(ctx, o.hub.store.Reader, o.id, strings.TrimSpace(before))
+		if err != nil {
+			return RequestPage{}, orMissing(err, errNoRequest)
+		}
+		belowSeq = seq
+	}
+	// One more than the page holds shows whether another page follows.
+	found, err := o.hub.store.RequestsBefore(ctx, o.id, wanted, belowSeq, limit+1)
+	if err != nil {
+		return RequestPage{}, err
+	}
 	found, more := cut(found, limit)
-	return RequestPage{Requests: convert(found, requestInfo), More: more}, err
+	return RequestPage{Requests: convert(found, requestInfo), More: more}, nil
 }
 
 // Request returns one of the owner's requests.
@@ -105,14 +149,17 @@ func (o *Owner) Request(ctx context.Context, id string) (RequestInfo, error) {
 	if err := o.hub.expireDue(ctx, o.id); err != nil {
 		return RequestInfo{}, err
 	}
-	r, err := o.hub.store.Request(ctx, o.id, strings.TrimSpace(id))
-	return requestInfo(r), orMissing(err, errNoRequest)
+	asked, err := o.hub.store.Request(ctx, o.id, strings.TrimSpace(id))
+	if err != nil {
+		return RequestInfo{}, orMissing(err, errNoRequest)
+	}
+	return requestInfo(asked), nil
 }
 
 func requestInfo(r store.Request) RequestInfo {
 	info := RequestInfo{
 		ID: r.ID, Kind: r.Kind, ChatID: r.ChatID, MessageID: r.MessageID, AgentID: r.AgentID, Agent: r.Agent,
-		Context: r.Context, Options: r.Options, Status: r.Status,
+		ToolCall: r.ToolCall.Action, Context: r.Context, Options: r.Options, Status: r.Status,
 		CreatedAt: timeOf(r.CreatedAt), ExpiresAt: timeOf(r.ExpiresAt), SettledAt: timeOf(r.SettledAt),
 		Answer: r.Answer, AnsweredBy: r.AnsweredBy, AnsweredVia: r.AnsweredVia,
 	}
@@ -122,4 +169,19 @@ func requestInfo(r store.Request) RequestInfo {
 		info.Question = r.Subject
 	}
 	return info
+}
+
+// Spec is what was asked, for a channel that passes the request on. Its Expiry
+// is left at zero: the channel works out what remains from ExpiresAt.
+func (r RequestInfo) Spec() request.Spec {
+	spec := request.Spec{Kind: r.Kind, Context: r.Context, Options: r.Options}
+	switch {
+	case r.ToolCall != nil:
+		spec.Action = r.ToolCall
+	case r.Kind == request.Approval:
+		spec.Subject = r.Action
+	default:
+		spec.Subject = r.Question
+	}
+	return spec
 }

@@ -5,14 +5,15 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
-// Asking is what approvals and questions share. The zero value asks in the
+// This file holds an agent's side of a request: asking, reading and cancelling.
+
+// Asking holds the optional arguments of a request. The zero value asks in the
 // one-on-one, does not wait, and expires after [request.DefaultExpiry].
 type Asking struct {
 	ChatID           string
@@ -20,47 +21,79 @@ type Asking struct {
 	ExpiresInSeconds int
 	// Private keeps the outcome for the caller that has the request's id. It never comes as a message.
 	Private bool
+	// ToolCall is what an approval is for, as data. It takes the place of the action's text.
+	ToolCall *request.Action
 }
 
 // RequestApproval asks the owner to approve or decline an action.
 func (a *Agent) RequestApproval(ctx context.Context, action, background string, how Asking) (RequestState, error) {
-	var in input
-	r := store.Request{
-		Kind:    request.Approval,
-		Subject: in.text("action", action, MaxText),
-		Context: in.optionalText("context", background, MaxText),
-	}
-	return a.ask(ctx, &in, r, strings.TrimSpace("Approval needed: "+r.Subject+"\n\n"+r.Context), how)
+	return a.ask(ctx, request.Spec{Kind: request.Approval, Subject: action, Context: background}, how)
 }
 
 // AskOwner asks a question, which the owner answers with an option or in their own words.
 func (a *Agent) AskOwner(ctx context.Context, question string, options []string, how Asking) (RequestState, error) {
-	var in input
-	r := store.Request{Kind: request.Question, Subject: in.text("question", question, MaxText)}
-	if len(options) > MaxOptions {
-		return RequestState{}, fault.Invalid("options has %d items, and the limit is %d. Offer fewer.", len(options), MaxOptions)
-	}
-	text := r.Subject + "\n"
-	for _, option := range options {
-		if option = strings.TrimSpace(in.optionalText("An option", option, MaxLine)); option != "" {
-			r.Options = append(r.Options, option)
-			text += fmt.Sprintf("\n%d. %s", len(r.Options), option)
-		}
-	}
-	return a.ask(ctx, &in, r, strings.TrimSpace(text), how)
+	return a.ask(ctx, request.Spec{Kind: request.Question, Subject: question, Options: options}, how)
 }
 
-// ask never takes a request for a repeat of another, since two askers would then share one yes.
-func (a *Agent) ask(ctx context.Context, in *input, r store.Request, text string, how Asking) (RequestState, error) {
-	wait := in.wait("wait_seconds", how.WaitSeconds)
-	if most := int(MaxExpiry / time.Second); how.ExpiresInSeconds < 0 || how.ExpiresInSeconds > most {
-		in.refuse("expires_in_seconds is %d. Give 1 to %d, or leave it out for a day.", how.ExpiresInSeconds, most)
+// ask opens a request, and waits for its outcome for as long as how says.
+func (a *Agent) ask(ctx context.Context, spec request.Spec, how Asking) (RequestState, error) {
+	spec, err := cleanRequest(spec, how)
+	if err != nil {
+		return RequestState{}, err
 	}
+	var in input
+	wait := in.wait("wait_seconds", how.WaitSeconds)
 	if in.err != nil {
 		return RequestState{}, in.err
 	}
-	r.ID, r.AgentID, r.Agent = newID("req"), a.ID(), a.self.Name
-	r.Private, r.Awaited = how.Private, wait > 0 && !how.Private
+	id, err := a.openRequest(ctx, spec, how)
+	if err != nil {
+		return RequestState{}, err
+	}
+
+	state, err := a.awaitRequest(ctx, id, wait)
+	if fault.Is(err, fault.Unauthenticated) || fault.Is(err, fault.NotFound) {
+		return RequestState{}, err // The key or the chat is gone, so no answer can come.
+	}
+	if err != nil {
+		// The request stands although the wait failed, and an error would have the agent ask again.
+		return RequestState{RequestRef: RequestRef{ID: id, Status: request.Pending}}, nil
+	}
+	return state, nil
+}
+
+// cleanRequest completes spec from how. It applies the rules that all channels
+// share, and then those for any text that the hub stores: no key and no NUL.
+func cleanRequest(spec request.Spec, how Asking) (request.Spec, error) {
+	expiry, err := request.ParseExpiry(how.ExpiresInSeconds)
+	if err != nil {
+		return request.Spec{}, err
+	}
+	spec.Expiry = expiry
+	spec.Action = how.ToolCall
+	spec, err = spec.Clean()
+	if err != nil {
+		return request.Spec{}, err
+	}
+
+	var in input
+	in.optionalText(spec.SubjectName(), spec.Text(), request.MaxText)
+	in.optionalText("context", spec.Context, request.MaxText)
+	for _, option := range spec.Options {
+		in.optionalText("An option", option, request.MaxText)
+	}
+	return spec, in.err
+}
+
+// openRequest stores a request together with the message that asks it. Unlike a
+// reply, it is never taken for a repeat, since two askers would then share one yes.
+func (a *Agent) openRequest(ctx context.Context, spec request.Spec, how Asking) (string, error) {
+	opened := store.Request{
+		ID: newID("req"), AgentID: a.ID(), Agent: a.self.Name,
+		Kind: spec.Kind, Subject: spec.Text(), ToolCall: store.ToolCall{Action: spec.Action},
+		Context: spec.Context, Options: spec.Options,
+		Private: how.Private, Awaited: how.WaitSeconds > 0 && !how.Private,
+	}
 	err := a.update(ctx, func(tx *store.Tx) error {
 		room, err := a.enter(ctx, tx.Reader, cmp.Or(how.ChatID, a.self.ChatID))
 		if err != nil {
@@ -69,24 +102,30 @@ func (a *Agent) ask(ctx context.Context, in *input, r store.Request, text string
 		if err := a.admitMessage(ctx, tx, a.hub.now()); err != nil {
 			return err
 		}
-		d := a.draft(room, text)
-		d.RequestID = r.ID
-		if err := a.hub.post(ctx, tx, room, d); err != nil {
+		message := a.draft(room, askingText(spec))
+		message.RequestID = opened.ID
+		if err := a.hub.post(ctx, tx, room, message); err != nil {
 			return err
 		}
-		lifetime := cmp.Or(time.Duration(how.ExpiresInSeconds)*time.Second, request.DefaultExpiry)
-		r.ChatID, r.MessageID, r.CreatedAt, r.ExpiresAt = room.ID, d.ID, d.SentAt, d.SentAt+lifetime.Milliseconds()
-		return tx.AddRequest(ctx, r)
+		opened.ChatID = room.ID
+		opened.MessageID = message.ID
+		opened.CreatedAt = message.SentAt
+		opened.ExpiresAt = message.SentAt + spec.Expiry.Milliseconds()
+		return tx.AddRequest(ctx, opened)
 	})
-	if err != nil {
-		return RequestState{}, err
+	return opened.ID, err
+}
+
+// askingText is the request as a message, which other agents, searches and notifications show.
+func askingText(spec request.Spec) string {
+	if spec.Kind == request.Approval {
+		return strings.TrimSpace("Approval needed: " + spec.Text() + "\n\n" + spec.Context)
 	}
-	state, err := a.awaitRequest(ctx, r.ID, wait)
-	// The request stands although the wait failed, and an error would have the agent ask again.
-	if err != nil && !fault.Is(err, fault.Unauthenticated) && !fault.Is(err, fault.NotFound) {
-		return RequestState{RequestRef: RequestRef{ID: r.ID, Status: request.Pending}}, nil
+	lines := []string{spec.Text(), ""}
+	for i, option := range spec.Options {
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, option))
 	}
-	return state, err
+	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
 // Request returns one of the agent's requests, as soon as it is settled, the
@@ -97,7 +136,7 @@ func (a *Agent) Request(ctx context.Context, id string, waitSeconds int) (Reques
 	if in.err != nil {
 		return RequestState{}, in.err
 	}
-	return a.awaitRequest(ctx, id, wait)
+	return a.awaitRequest(ctx, strings.TrimSpace(id), wait)
 }
 
 // CancelRequest withdraws a pending request. Cancelling twice is harmless.
@@ -105,30 +144,42 @@ func (a *Agent) CancelRequest(ctx context.Context, id string) (RequestState, err
 	if err := a.hub.expireDue(ctx, a.self.OwnerID); err != nil {
 		return RequestState{}, err
 	}
-	var r store.Request
+	var asked store.Request
 	err := a.update(ctx, func(tx *store.Tx) (err error) {
-		if r, err = a.ownRequest(ctx, tx.Reader, id); err != nil || r.Status == request.Cancelled {
+		asked, err = a.ownRequest(ctx, tx.Reader, strings.TrimSpace(id))
+		if err != nil {
 			return err
 		}
-		if r.Status != request.Pending {
-			return fault.New(fault.Conflict, "The request is already %s, so it was not cancelled. Call get_request for its result.", r.Status)
+		switch asked.Status {
+		case request.Pending:
+			return a.hub.cancel(ctx, tx, &asked)
+		case request.Cancelled:
+			return nil
 		}
-		return a.hub.cancel(ctx, tx, &r)
+		return fault.New(fault.Conflict, "The request is already %s, so it was not cancelled. Call get_request for its result.", asked.Status)
 	})
-	return stateOf(r), err
+	return stateOf(asked), err
 }
 
+var errNotYourRequest = fault.New(fault.NotFound,
+	"You have no request with that request_id, or its chat was deleted. Use the id that request_approval or ask_owner returned.")
+
+// ownRequest reads a request as its asker may see it. Another agent's request is not found.
 func (a *Agent) ownRequest(ctx context.Context, reader store.Reader, id string) (store.Request, error) {
-	r, err := reader.Request(ctx, a.self.OwnerID, strings.TrimSpace(id))
-	if err == nil && r.AgentID != a.ID() {
-		r, err = store.Request{}, store.ErrNotFound
+	asked, err := reader.Request(ctx, a.self.OwnerID, id)
+	if err != nil {
+		return store.Request{}, orMissing(err, errNotYourRequest)
 	}
-	if r.Restored {
-		// An approval from before a restore may have been acted on since.
-		r.Status, r.Answer, r.AnsweredVia = request.Expired, "", ""
+	if asked.AgentID != a.ID() {
+		return store.Request{}, errNotYourRequest
 	}
-	return r, orMissing(err, fault.New(fault.NotFound,
-		"You have no request with that request_id, or its chat was deleted. Use the id that request_approval or ask_owner returned."))
+	if asked.Restored {
+		// An approval from before a restore may have been acted on since, so it must not count again.
+		asked.Status = request.Expired
+		asked.Answer = ""
+		asked.AnsweredVia = ""
+	}
+	return asked, nil
 }
 
 func stateOf(r store.Request) RequestState {

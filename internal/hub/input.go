@@ -18,15 +18,13 @@ import (
 const (
 	MaxText    = 20_000
 	MaxName    = 64
-	MaxLine    = 500 // a description, label, option or key
+	MaxLine    = 500 // a description, label or key
 	MaxURL     = 2_000
-	MaxOptions = 20
 	MaxMembers = 5_000
 	MaxSetups  = 1_000
 
 	DefaultWait = 25 * time.Second
 	MaxWait     = 300 * time.Second
-	MaxExpiry   = 30 * 24 * time.Hour
 
 	DefaultAgentPage = 20
 	MaxAgentPage     = 100

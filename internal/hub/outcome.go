@@ -6,7 +6,6 @@ package hub
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
@@ -20,8 +19,36 @@ const askerPatience = 5 * time.Second
 
 // awaitRequest returns a request as soon as it is settled, the owner says /back or the wait is over.
 func (a *Agent) awaitRequest(ctx context.Context, id string, wait time.Duration) (RequestState, error) {
-	var r store.Request
-	cameBack := a.watchReturn()
+	asked, err := a.pollRequest(ctx, id, wait)
+	// Unless this call takes the outcome, the request must not stay marked as awaited.
+	release := func() {
+		if wait > 0 && !asked.Private {
+			a.stopAwaiting(ctx, id)
+		}
+	}
+	if fault.Is(err, fault.NotFound) {
+		return RequestState{}, err
+	}
+	if err != nil {
+		release()
+		return RequestState{}, err
+	}
+	if asked.Status == request.Pending {
+		release()
+		return stateOf(asked), nil
+	}
+	if err := a.takeOutcome(ctx, asked); err != nil {
+		release()
+		return RequestState{}, err
+	}
+	return stateOf(asked), nil
+}
+
+// pollRequest does the waiting for [Agent.awaitRequest], and marks the request as
+// awaited meanwhile. It returns the request as it last saw it, also beside an error.
+func (a *Agent) pollRequest(ctx context.Context, id string, wait time.Duration) (store.Request, error) {
+	var asked store.Request
+	ownerCameBack := a.watchForBack()
 	err := a.until(ctx, wait, func() (done bool, err error) {
 		if err := a.hub.expireDue(ctx, a.self.OwnerID); err != nil {
 			return false, err
@@ -30,27 +57,19 @@ func (a *Agent) awaitRequest(ctx context.Context, id string, wait time.Duration)
 		if err != nil {
 			return false, err
 		}
-		r = latest
-		if r.Status != request.Pending {
+		asked = latest
+		if asked.Status != request.Pending {
 			return true, nil
 		}
-		if wait > 0 && !r.Awaited && !r.Private {
-			if err := a.setAwaited(ctx, r.ID, true); err != nil {
+		// A private outcome is never a message, so there is nothing to hold back for this call.
+		if wait > 0 && !asked.Awaited && !asked.Private {
+			if err := a.setAwaited(ctx, asked.ID, true); err != nil {
 				return false, err
 			}
 		}
-		return cameBack(ctx)
+		return ownerCameBack(ctx)
 	})
-	if err == nil && r.Status != request.Pending {
-		err = a.takeOutcome(ctx, r)
-		if err == nil {
-			return stateOf(r), nil
-		}
-	}
-	if wait > 0 && !r.Private && !fault.Is(err, fault.NotFound) {
-		a.stopAwaiting(ctx, strings.TrimSpace(id))
-	}
-	return stateOf(r), err
+	return asked, err
 }
 
 func (a *Agent) setAwaited(ctx context.Context, requestID string, awaited bool) error {
@@ -69,8 +88,8 @@ func (a *Agent) stopAwaiting(ctx context.Context, requestID string) {
 	}
 }
 
-// takeOutcome removes the message that says what the agent now knows, so that
-// it never acts twice. For that reason it waits for the disk.
+// takeOutcome removes the outcome's message from the agent's inbox, since the agent
+// gets the outcome from this call. The write is synced: were it lost, the agent would act twice.
 func (a *Agent) takeOutcome(ctx context.Context, r store.Request) error {
 	unread, err := a.hub.store.InInbox(ctx, a.ID(), r.OutcomeSeq)
 	if err != nil {
@@ -87,14 +106,15 @@ func (a *Agent) takeOutcome(ctx context.Context, r store.Request) error {
 		if err := tx.SetAwaited(ctx, a.ID(), r.ID, false); err != nil {
 			return err
 		}
+		// A caller who has hung up gets no result, so the message has to stay.
 		return ctx.Err()
 	})
 }
 
 func isAwaited(m store.Seen) bool { return m.Awaited }
 
-// afterAskers reads messages. While one of them is an outcome that another call
-// awaits, it lets that call take it, and reads again.
+// afterAskers reads messages with read, but lets the calls that wait for a request go
+// first. While a message is an outcome that such a call awaits, it waits and reads again.
 func (a *Agent) afterAskers(ctx context.Context, read func() ([]store.Seen, error)) ([]store.Seen, error) {
 	found, err := read()
 	if err != nil {
@@ -109,6 +129,7 @@ func (a *Agent) afterAskers(ctx context.Context, read func() ([]store.Seen, erro
 	patience := time.NewTicker(askerPatience)
 	defer patience.Stop()
 	for {
+		// This reads before it waits, since the outcome may have been taken before the watch began.
 		found, err := read()
 		if err != nil {
 			return nil, err

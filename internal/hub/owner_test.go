@@ -3,6 +3,7 @@ package hub_test
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
 func linkToken(t *testing.T, h *hubtest.Hub) string {
@@ -171,7 +173,7 @@ func TestBadInputIsRefusedAndChangesNothing(t *testing.T) {
 			errOf(ada.NewMessages(ctx, "", -1)),
 			errOf(ada.Wait(ctx, hub.Wait{TimeoutSeconds: new(-1)})),
 			errOf(ada.RequestApproval(ctx, "x", "", hub.Asking{ExpiresInSeconds: 1 << 62})),
-			errOf(ada.AskOwner(ctx, "x", make([]string, hub.MaxOptions+1), hub.Asking{})),
+			errOf(ada.AskOwner(ctx, "x", slices.Repeat([]string{"a"}, request.MaxOptions+1), hub.Asking{})),
 			errOf(ada.Search(ctx, " ", "", "", 0)),
 			errOf(ada.SetWakeLink(ctx, "ftp://example.com", "")),
 			errOf(ada.SetWakeLink(ctx, "https://example.com", "a\r\nX: y")),

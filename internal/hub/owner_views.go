@@ -164,18 +164,19 @@ type RequestInfo struct {
 	MessageID string       `json:"message_id"`
 	AgentID   string       `json:"agent_id"`
 	Agent     string       `json:"agent"`
-	// Action and Context belong to an approval; Question and Options to a question.
-	Action      string         `json:"action,omitempty"`
-	Context     string         `json:"context,omitempty"`
-	Question    string         `json:"question,omitempty"`
-	Options     []string       `json:"options,omitempty"`
-	Status      request.Status `json:"status"`
-	CreatedAt   time.Time      `json:"created_at"`
-	ExpiresAt   time.Time      `json:"expires_at"`
-	SettledAt   time.Time      `json:"settled_at,omitzero"`
-	Answer      string         `json:"answer,omitempty" jsonschema:"A question's answer, or the note beside a decision."`
-	AnsweredBy  string         `json:"answered_by,omitempty"`
-	AnsweredVia string         `json:"answered_via,omitempty"`
+	// Action, ToolCall and Context belong to an approval; Question and Options to a question.
+	Action      string          `json:"action,omitempty"`
+	ToolCall    *request.Action `json:"tool_call,omitempty" jsonschema:"The action as data, if its asker gave it so. action holds the same call as plain text."`
+	Context     string          `json:"context,omitempty"`
+	Question    string          `json:"question,omitempty"`
+	Options     []string        `json:"options,omitempty"`
+	Status      request.Status  `json:"status"`
+	CreatedAt   time.Time       `json:"created_at"`
+	ExpiresAt   time.Time       `json:"expires_at"`
+	SettledAt   time.Time       `json:"settled_at,omitzero"`
+	Answer      string          `json:"answer,omitempty" jsonschema:"A question's answer, or the note beside a decision."`
+	AnsweredBy  string          `json:"answered_by,omitempty"`
+	AnsweredVia string          `json:"answered_via,omitempty"`
 }
 
 // RequestPage is a run of requests, newest first. Where More is set, the last

@@ -10,11 +10,11 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
-// settle stores r's outcome together with the message that tells its asker.
-// The owner's answer is for the whole chat; the hub's notice is for the asker
-// alone. No agent gets the message of a private request.
-func (h *Hub) settle(ctx context.Context, tx *store.Tx, ownerID string, r *store.Request, outcome store.Message) error {
-	chat, err := tx.Chat(ctx, ownerID, r.ChatID)
+// This file holds the three ways in which a request ends: answered, cancelled or expired.
+
+// settle stores the outcome of asked together with the message that tells it.
+func (h *Hub) settle(ctx context.Context, tx *store.Tx, ownerID string, asked *store.Request, outcome store.Message) error {
+	chat, err := tx.Chat(ctx, ownerID, asked.ChatID)
 	if err != nil {
 		return err
 	}
@@ -22,59 +22,80 @@ func (h *Hub) settle(ctx context.Context, tx *store.Tx, ownerID string, r *store
 	if err != nil {
 		return err
 	}
-	d := &draft{Message: outcome, to: room.members}
-	d.ReplyingTo, d.RequestID = r.MessageID, r.ID
+	message := &draft{Message: outcome, to: outcomeRecipients(room, *asked, outcome)}
+	message.ReplyingTo = asked.MessageID
+	message.RequestID = asked.ID
 	if outcome.Role == store.RoleOwner {
-		d.expects = []string{r.AgentID}
-		if err := readIfOnlyNews(ctx, tx, room, r.MessageID); err != nil {
+		message.expects = []string{asked.AgentID}
+		if err := markReadIfOnlyUnread(ctx, tx, room, asked.MessageID); err != nil {
 			return err
 		}
-	} else {
-		d.to = slices.DeleteFunc(slices.Clone(d.to), func(m store.Member) bool { return m.ID != r.AgentID })
 	}
-	if r.Private {
-		d.to = nil
-	}
-	if r.Awaited {
+	if asked.Awaited {
 		// The waiting call takes the outcome first, which leaves its agent nothing to be woken for.
-		d.wakeDelay = askerPatience
+		message.wakeDelay = askerPatience
 	}
-	if err := h.post(ctx, tx, room, d); err != nil {
+	if err := h.post(ctx, tx, room, message); err != nil {
 		return err
 	}
-	r.SettledAt, r.OutcomeSeq = d.SentAt, d.Seq
-	return tx.SettleRequest(ctx, *r)
+	asked.SettledAt = message.SentAt
+	asked.OutcomeSeq = message.Seq
+	return tx.SettleRequest(ctx, *asked)
 }
 
-// readIfOnlyNews marks a chat as read when the owner answers, from wherever, its one unread message.
-func readIfOnlyNews(ctx context.Context, tx *store.Tx, room *room, messageID string) error {
-	unread, err := tx.Unread(ctx, room.Chat, 2)
-	if err != nil || !slices.Equal(unread, []string{messageID}) {
+// outcomeRecipients lists the agents that get an outcome's message. The owner's answer
+// is for the whole chat, the hub's notice for the asker alone, and a private outcome for none.
+func outcomeRecipients(room *room, asked store.Request, outcome store.Message) []store.Member {
+	if asked.Private {
+		return nil
+	}
+	if outcome.Role == store.RoleOwner {
+		return room.members
+	}
+	return slices.DeleteFunc(slices.Clone(room.members), func(m store.Member) bool { return m.ID != asked.AgentID })
+}
+
+// markReadIfOnlyUnread marks a chat as read if messageID is its one unread message.
+// An owner who has answered that request, on any channel, has nothing left to read there.
+func markReadIfOnlyUnread(ctx context.Context, tx *store.Tx, room *room, messageID string) error {
+	const enoughToSeeAnother = 2
+	unread, err := tx.Unread(ctx, room.Chat, enoughToSeeAnother)
+	if err != nil {
 		return err
+	}
+	if !slices.Equal(unread, []string{messageID}) {
+		return nil
 	}
 	room.ReadSeq = room.ActiveSeq
 	return tx.SaveChat(ctx, room.Chat)
 }
 
-func (h *Hub) cancel(ctx context.Context, tx *store.Tx, r *store.Request) error {
-	r.Status, r.SettledAt = request.Cancelled, h.nowMilli()
-	return tx.SettleRequest(ctx, *r)
+// cancel ends a pending request without a message.
+func (h *Hub) cancel(ctx context.Context, tx *store.Tx, asked *store.Request) error {
+	asked.Status = request.Cancelled
+	asked.SettledAt = h.nowMilli()
+	return tx.SettleRequest(ctx, *asked)
 }
 
 // expireDue expires an owner's overdue requests. Expiry is stored before it is
 // reported, so that it cannot race an answer into a second outcome.
 func (h *Hub) expireDue(ctx context.Context, ownerID string) error {
-	if due, err := h.store.PendingRequests(ctx, ownerID, h.nowMilli()); err != nil || len(due) == 0 {
+	due, err := h.store.PendingRequests(ctx, ownerID, h.nowMilli())
+	if err != nil {
 		return err
 	}
+	if len(due) == 0 {
+		return nil // This is the usual case, and it costs no write.
+	}
 	return h.store.Update(ctx, ownerID, func(tx *store.Tx) error {
+		// Some may have been settled since the look above.
 		due, err := tx.PendingRequests(ctx, ownerID, h.nowMilli())
 		if err != nil {
 			return err
 		}
-		for _, r := range due {
-			r.Status = request.Expired
-			if err := h.settle(ctx, tx, ownerID, &r, notice("This request expired without an answer.")); err != nil {
+		for _, overdue := range due {
+			overdue.Status = request.Expired
+			if err := h.settle(ctx, tx, ownerID, &overdue, notice("This request expired without an answer.")); err != nil {
 				return err
 			}
 		}
@@ -82,15 +103,22 @@ func (h *Hub) expireDue(ctx context.Context, ownerID string) error {
 	})
 }
 
+// expireOnTime expires every owner's requests at their deadlines, until ctx ends.
 func (h *Hub) expireOnTime(ctx context.Context) {
-	h.repeat(ctx, store.TopicExpiry, "expire requests", func() (next int64, err error) {
+	h.repeat(ctx, store.TopicExpiry, "expire requests", func() (int64, error) {
+		earliest := int64(math.MaxInt64)
 		deadlines, err := h.store.Deadlines(ctx)
-		next = math.MaxInt64
+		if err != nil {
+			return earliest, err
+		}
+		// One owner's failure does not hold up the others.
+		var failures []error
 		for _, deadline := range deadlines {
-			if next = min(next, deadline.At); deadline.At <= h.nowMilli() {
-				err = errors.Join(err, h.expireDue(ctx, deadline.OwnerID))
+			earliest = min(earliest, deadline.At)
+			if deadline.At <= h.nowMilli() {
+				failures = append(failures, h.expireDue(ctx, deadline.OwnerID))
 			}
 		}
-		return next, err
+		return earliest, errors.Join(failures...)
 	})
 }

@@ -68,9 +68,9 @@ func (s Spec) Validate() error {
 	}
 	subject := s.Text()
 	if strings.TrimSpace(subject) == "" {
-		return fault.Invalid("%s is blank. Give 1 to %d characters.", s.subjectName(), MaxText)
+		return fault.Invalid("%s is blank. Give 1 to %d characters.", s.SubjectName(), MaxText)
 	}
-	if err := validateText(s.subjectName(), subject); err != nil {
+	if err := validateText(s.SubjectName(), subject); err != nil {
 		return err
 	}
 	if err := validateText("context", s.Context); err != nil {
@@ -106,8 +106,8 @@ func (s Spec) validateShape() error {
 	return s.Action.validate()
 }
 
-// subjectName is the argument that [Spec.Text] comes from.
-func (s Spec) subjectName() string {
+// SubjectName names the tool argument that [Spec.Text] comes from, for use in a refusal.
+func (s Spec) SubjectName() string {
 	switch {
 	case s.Action != nil:
 		return "tool_call"

@@ -24,46 +24,77 @@ func (a Asker) Notify(ctx context.Context, text string) error {
 	if len(briefing.Chats) == 0 {
 		return errNotAHub
 	}
-	return a.callBriefly(ctx, "reply", map[string]any{"chat_id": briefing.Chats[0].ID, "text": text, "keep_waiting": true}, nil)
+	oneOnOne := briefing.Chats[0]
+	// With keep_waiting, the post does not count as the reply to anything that waits for the agent.
+	return a.callBriefly(ctx, "reply", map[string]any{"chat_id": oneOnOne.ID, "text": text, "keep_waiting": true}, nil)
 }
 
 // Open implements [request.Asker].
-func (a Asker) Open(ctx context.Context, r request.Spec) (string, error) {
-	tool, args := "request_approval", map[string]any{"action": r.Text(), "context": r.Context}
-	if r.Kind == request.Question {
-		tool, args = "ask_owner", map[string]any{"question": r.Subject, "options": r.Options}
+func (a Asker) Open(ctx context.Context, spec request.Spec) (string, error) {
+	args := map[string]any{
+		"expires_in_seconds": int(spec.Expiry / time.Second),
+		// An agent may hold the same key, and must not take this answer for its own.
+		"private": true,
 	}
-	args["expires_in_seconds"] = int(r.Expiry / time.Second)
-	// An agent may hold the same key, and must not take this answer for its own.
-	args["private"] = true
+	tool := "request_approval"
+	if spec.Kind == request.Question {
+		tool = "ask_owner"
+		args["question"] = spec.Subject
+		args["options"] = spec.Options
+	} else {
+		args["action"] = spec.Subject
+		args["context"] = spec.Context
+	}
+	if spec.Action != nil {
+		args["tool_call"] = spec.Action
+	}
 	var state hub.RequestState
 	err := a.callBriefly(ctx, tool, args, &state)
 	return state.ID, err
 }
 
+// answerBackoff stays short, because someone is waiting for the answer.
+var answerBackoff = loop.Backoff{First: time.Second, Longest: 5 * time.Second}
+
 // Wait implements [request.Asker]. It outlasts hub restarts and rate limits.
 func (a Asker) Wait(ctx context.Context, id string) (request.Outcome, error) {
-	const longestPause = 5 * time.Second // someone is waiting for the answer
-	for pause := firstReconnect; ; pause = min(2*pause, longestPause) {
-		paced := time.Now().Add(time.Second)
-		state, err := a.read(ctx, id, hub.DefaultWait)
+	for failures := 0; ; failures++ {
+		outcome, err := a.waitOnce(ctx, id)
 		if err == nil {
-			if state.Status == request.Pending {
-				loop.Sleep(ctx, time.Until(paced)) // A hub that is stopping ends every wait at once.
-			}
-			return request.Outcome{Status: state.Status, Answer: state.Answer}, nil
+			return outcome, nil
 		}
-		delay := pause
-		if refusal, ok := fault.As(err); ok {
-			if refusal.Code != fault.RateLimited && refusal.Code != fault.Internal {
-				return request.Outcome{}, err
-			}
-			delay = max(pause, refusal.RetryAfter())
+		if !mayPass(err) {
+			return request.Outcome{}, err
 		}
-		if !loop.Sleep(ctx, delay) {
+		if !loop.Sleep(ctx, max(answerBackoff.Wait(failures), retryAfter(err))) {
 			return request.Outcome{}, ctx.Err()
 		}
 	}
+}
+
+// waitOnce makes one call, which the hub holds open while the request is pending.
+func (a Asker) waitOnce(ctx context.Context, id string) (request.Outcome, error) {
+	began := time.Now()
+	calling, cancel := context.WithTimeout(ctx, hub.DefaultWait+replyGrace)
+	defer cancel()
+	var state hub.RequestState
+	args := map[string]any{"request_id": id, "wait_seconds": int(hub.DefaultWait / time.Second)}
+	if err := a.Call(calling, "get_request", args, &state); err != nil {
+		return request.Outcome{}, err
+	}
+	if state.Status == request.Pending {
+		paceEmptyWait(ctx, began)
+	}
+	return request.Outcome{Status: state.Status, Answer: state.Answer}, nil
+}
+
+// mayPass reports whether a failed call is worth repeating: after an outage, a rate limit or a fault of the hub's.
+func mayPass(err error) bool {
+	refusal, refused := fault.As(err)
+	if !refused {
+		return true
+	}
+	return refusal.Code == fault.RateLimited || refusal.Code == fault.Internal
 }
 
 // Cancel implements [request.Asker].
@@ -82,13 +113,7 @@ func (a Asker) Presence(ctx context.Context) (request.Presence, error) {
 	return briefing.Presence, err
 }
 
-func (a Asker) read(ctx context.Context, id string, wait time.Duration) (state hub.RequestState, err error) {
-	ctx, cancel := context.WithTimeout(ctx, wait+replyGrace)
-	defer cancel()
-	err = a.Call(ctx, "get_request", map[string]any{"request_id": id, "wait_seconds": int(wait / time.Second)}, &state)
-	return state, err
-}
-
+// callBriefly makes a call that the hub answers at once.
 func (a Asker) callBriefly(ctx context.Context, tool string, args, result any) error {
 	ctx, cancel := context.WithTimeout(ctx, replyGrace)
 	defer cancel()

@@ -30,23 +30,43 @@ type Client struct {
 
 // New returns a client of the hub at address, which may end in /mcp or not.
 func New(address, key string) (*Client, error) {
-	base, err := url.Parse(strings.TrimSpace(address))
-	if err != nil || (base.Scheme != "http" && base.Scheme != "https") || base.Host == "" || base.User != nil {
-		return nil, fault.Invalid("The hub's address must look like https://hub.example.org. Copy it from the agent's setup message.")
+	endpoint, err := parseEndpoint(address)
+	if err != nil {
+		return nil, err
 	}
 	key = strings.TrimSpace(key)
-	if !strings.HasPrefix(key, string(secret.AgentKey)) || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
+	if !looksLikeKey(key) {
 		return nil, fault.Invalid("An agent's key is one word that starts with %s. Copy it from the agent's setup message.", secret.AgentKey)
 	}
+	// Following a redirect would turn the POST into a GET.
+	stopAtRedirect := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &Client{endpoint: endpoint, key: key, http: &http.Client{CheckRedirect: stopAtRedirect}}, nil
+}
+
+var errBadAddress = fault.Invalid("The hub's address must look like https://hub.example.org. Copy it from the agent's setup message.")
+
+// parseEndpoint turns any of a hub's addresses into the one that takes a key in a header.
+func parseEndpoint(address string) (string, error) {
+	base, err := url.Parse(strings.TrimSpace(address))
+	if err != nil {
+		return "", errBadAddress
+	}
+	isWeb := base.Scheme == "http" || base.Scheme == "https"
+	if !isWeb || base.Host == "" || base.User != nil {
+		return "", errBadAddress
+	}
 	path := strings.TrimRight(base.Path, "/")
-	base.Path = strings.TrimSuffix(strings.TrimSuffix(path, "/mcp/shared"), "/mcp") + "/mcp"
+	path = strings.TrimSuffix(path, "/mcp/shared")
+	path = strings.TrimSuffix(path, "/mcp")
+	base.Path = path + "/mcp"
 	base.Fragment = ""
-	return &Client{
-		endpoint: base.String(),
-		key:      key,
-		// Following a redirect would turn the POST into a GET.
-		http: &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
-	}, nil
+	return base.String(), nil
+}
+
+// looksLikeKey also makes sure that key can stand in an HTTP header.
+func looksLikeKey(key string) bool {
+	notVisibleASCII := func(r rune) bool { return r <= ' ' || r > '~' }
+	return strings.HasPrefix(key, string(secret.AgentKey)) && !strings.ContainsFunc(key, notVisibleASCII)
 }
 
 // Endpoint is the address that the client calls.
@@ -87,6 +107,7 @@ func (c *Client) Call(ctx context.Context, tool string, args, result any) error 
 
 var errNotAHub = errors.New("the answer is not a hub's; check the hub's address")
 
+// decode reads a JSON-RPC reply, whose first content is the tool's result or failure as JSON text.
 func decode(body io.Reader, result any) error {
 	var reply struct {
 		Result struct {
@@ -100,16 +121,23 @@ func decode(body io.Reader, result any) error {
 	if len(reply.Result.Content) == 0 {
 		return errNotAHub
 	}
-	text := []byte(reply.Result.Content[0].Text)
+	payload := []byte(reply.Result.Content[0].Text)
 	if reply.Result.IsError {
-		var failure struct{ Error *fault.Error }
-		if json.Unmarshal(text, &failure) != nil || failure.Error == nil {
-			return errNotAHub
-		}
-		return failure.Error
+		return decodeRefusal(payload)
 	}
 	if result == nil {
 		return nil
 	}
-	return json.Unmarshal(text, result)
+	return json.Unmarshal(payload, result)
+}
+
+func decodeRefusal(payload []byte) error {
+	var failure struct{ Error *fault.Error }
+	if err := json.Unmarshal(payload, &failure); err != nil {
+		return errNotAHub
+	}
+	if failure.Error == nil {
+		return errNotAHub
+	}
+	return failure.Error
 }

@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"log/slog"
+	"math"
 	"slices"
 	"time"
 
@@ -11,14 +12,12 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 )
 
-const (
-	// longestWait stays under the minute after which proxies cut a silent request.
-	longestWait = 50 * time.Second
-	// replyGrace is how late an answer may be before the connection counts as dead.
-	replyGrace = 15 * time.Second
+// longestWait stays under the minute after which proxies cut a silent request.
+const longestWait = 50 * time.Second
 
-	firstReconnect, longestReconnect = time.Second, 30 * time.Second
-	firstRerun, longestRerun         = 30 * time.Second, time.Hour
+var (
+	reconnectBackoff = loop.Backoff{First: time.Second, Longest: 30 * time.Second}
+	rerunBackoff     = loop.Backoff{First: 30 * time.Second, Longest: time.Hour}
 )
 
 // Watch calls run, one call at a time, whenever a message expects the agent's
@@ -30,7 +29,6 @@ const (
 // error when the key is dead.
 func Watch(ctx context.Context, c *Client, run func(context.Context) error, log *slog.Logger) error {
 	w := watcher{client: c, log: log}
-	var rerunPause time.Duration
 	for {
 		err := w.awaitWork(ctx)
 		if ctx.Err() != nil {
@@ -40,23 +38,37 @@ func Watch(ctx context.Context, c *Client, run func(context.Context) error, log 
 			return err
 		}
 		log.Info("a message expects a reply; running the command")
-		if err := run(ctx); err != nil && ctx.Err() == nil {
-			rerunPause = min(max(2*rerunPause, firstRerun), longestRerun)
-			w.rerunAt = time.Now().Add(rerunPause)
-			log.Warn("the command failed; it runs again if a reply is still expected", "in", rerunPause, "error", err)
-		} else {
-			rerunPause, w.rerunAt = 0, time.Time{}
+		err = run(ctx)
+		if ctx.Err() != nil {
+			return nil
 		}
+		w.planRerun(err)
 	}
 }
 
+// A watcher is the state of one [Watch].
 type watcher struct {
 	client *Client
 	log    *slog.Logger
-	// cursor is how far the watcher has looked. Empty means at all that waits.
+	// cursor is how far the watcher has looked. Without one, it looks at every message that waits.
 	cursor string
-	// rerunAt, when set, is when to look again at all that waits.
+	// failedRuns counts the runs that have failed in a row.
+	failedRuns int
+	// rerunAt is when to drop the cursor, so that the messages of a failed run count again. It is zero if none failed.
 	rerunAt time.Time
+}
+
+// planRerun records how a run ended.
+func (w *watcher) planRerun(failure error) {
+	if failure == nil {
+		w.failedRuns = 0
+		w.rerunAt = time.Time{}
+		return
+	}
+	pause := rerunBackoff.Wait(w.failedRuns)
+	w.failedRuns++
+	w.rerunAt = time.Now().Add(pause)
+	w.log.Warn("the command failed; it runs again if a reply is still expected", "in", pause, "error", failure)
 }
 
 // awaitWork returns once a message that it has not yet seen expects a reply.
@@ -64,13 +76,12 @@ type watcher struct {
 func (w *watcher) awaitWork(ctx context.Context) error {
 	replyExpected := false
 	for ctx.Err() == nil {
-		paced := time.Now().Add(time.Second)
-		// The rest of a backlog may be gone by now, and must not be waited for.
+		began := time.Now()
 		wait := longestWait
 		if replyExpected {
-			wait = 0
+			wait = 0 // The rest of the backlog may be gone by now, and must not be waited for.
 		}
-		arrivals, err := w.peekPatiently(ctx, wait)
+		arrivals, err := w.peekWithRetries(ctx, wait)
 		if err != nil {
 			return err
 		}
@@ -82,49 +93,51 @@ func (w *watcher) awaitWork(ctx context.Context) error {
 			return nil
 		}
 		if len(arrivals.Messages) == 0 {
-			// A hub that is stopping ends every wait at once.
-			loop.Sleep(ctx, time.Until(paced))
+			paceEmptyWait(ctx, began)
 		}
 	}
 	return ctx.Err()
 }
 
-// peekPatiently tries until the hub answers, the key is dead or ctx ends.
-func (w *watcher) peekPatiently(ctx context.Context, wait time.Duration) (hub.Arrivals, error) {
-	for pause := firstReconnect; ; pause = min(2*pause, longestReconnect) {
+// peekWithRetries tries until the hub answers, the key is dead or ctx ends.
+func (w *watcher) peekWithRetries(ctx context.Context, wait time.Duration) (hub.Arrivals, error) {
+	for failures := 0; ; failures++ {
 		arrivals, err := w.peek(ctx, wait)
-		if err == nil && pause > firstReconnect {
-			w.log.Info("the hub answers again")
-		}
-		if err == nil || ctx.Err() != nil || fault.Is(err, fault.Unauthenticated) {
-			return arrivals, err
-		}
-		delay := pause
-		if refusal, ok := fault.As(err); ok {
-			delay = max(pause, refusal.RetryAfter())
-			if refusal.Code == fault.InvalidArgument {
-				w.cursor = "" // The hub was restored from a backup, and no longer knows it.
+		if err == nil {
+			if failures > 0 {
+				w.log.Info("the hub answers again")
 			}
+			return arrivals, nil
 		}
+		if ctx.Err() != nil || fault.Is(err, fault.Unauthenticated) {
+			return hub.Arrivals{}, err
+		}
+		if fault.Is(err, fault.InvalidArgument) {
+			w.cursor = "" // The hub was restored from a backup, and no longer knows the cursor.
+		}
+		delay := max(reconnectBackoff.Wait(failures), retryAfter(err))
 		w.log.Warn("cannot watch; trying again", "in", delay, "error", err)
 		loop.Sleep(ctx, delay)
 	}
 }
 
-func (w *watcher) peek(ctx context.Context, wait time.Duration) (arrivals hub.Arrivals, err error) {
+// peek waits for messages without marking them as shown. It returns in time for a planned rerun.
+func (w *watcher) peek(ctx context.Context, wait time.Duration) (hub.Arrivals, error) {
 	if !w.rerunAt.IsZero() {
 		if left := time.Until(w.rerunAt); left > 0 {
-			wait = min(wait, left+time.Second-1)
+			wait = min(wait, left)
 		} else {
-			w.cursor, w.rerunAt = "", time.Time{}
+			w.cursor = ""
+			w.rerunAt = time.Time{}
 		}
 	}
-	args := map[string]any{"peek": true, "limit": 100, "timeout_seconds": int(wait / time.Second)}
+	args := map[string]any{"peek": true, "limit": hub.MaxAgentPage, "timeout_seconds": int(math.Ceil(wait.Seconds()))}
 	if w.cursor != "" {
 		args["since"] = w.cursor
 	}
 	ctx, cancel := context.WithTimeout(ctx, wait+replyGrace)
 	defer cancel()
-	err = w.client.Call(ctx, "wait_for_messages", args, &arrivals)
+	var arrivals hub.Arrivals
+	err := w.client.Call(ctx, "wait_for_messages", args, &arrivals)
 	return arrivals, err
 }

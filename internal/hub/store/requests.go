@@ -9,20 +9,30 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
-// Request is an approval or a question. When read, Agent is the asker's present name.
+// Request is an approval or a question. Its times are Unix milliseconds.
 type Request struct {
-	ID, ChatID, MessageID, AgentID, Agent string
-	Seq                                   int64
-	Kind                                  request.Kind
-	Subject, Context                      string
-	Options                               Options
-	CreatedAt, ExpiresAt                  int64
-	Status                                request.Status
-	SettledAt                             int64
-	Answer, AnsweredBy, AnsweredVia       string
-	OutcomeSeq                            int64
-	// Private keeps the outcome out of every inbox. Awaited says that a call is open for it.
-	Private, Awaited bool
+	// MessageID is the message that asks.
+	ID, ChatID, MessageID, AgentID string
+	// Agent is the asker's present name or, once it is removed, its name when it asked.
+	Agent string
+	Seq   int64
+	Kind  request.Kind
+	// Subject is the question, or what is to be approved. With a ToolCall, it is that call's text.
+	Subject, Context     string
+	ToolCall             ToolCall
+	Options              Options
+	CreatedAt, ExpiresAt int64
+
+	Status                          request.Status
+	SettledAt                       int64
+	Answer, AnsweredBy, AnsweredVia string
+	// OutcomeSeq is the seq of the message that tells the outcome, or 0 if there is none.
+	OutcomeSeq int64
+
+	// Private keeps the outcome out of every inbox.
+	Private bool
+	// Awaited says that a tool call is waiting for the outcome.
+	Awaited bool
 	// Restored marks an approval that came back with a backup.
 	Restored bool
 }
@@ -30,26 +40,60 @@ type Request struct {
 // Options are a question's choices, stored as JSON.
 type Options []string
 
+// Value implements [driver.Valuer].
 func (o Options) Value() (driver.Value, error) {
-	text, err := json.Marshal(o)
-	return string(text), err
+	encoded, err := json.Marshal(o)
+	return string(encoded), err
 }
 
+// Scan implements [database/sql.Scanner].
 func (o *Options) Scan(column any) error {
 	*o = nil
-	return json.Unmarshal(fmt.Appendf(nil, "%s", column), o)
+	return json.Unmarshal(columnBytes(column), o)
 }
+
+// ToolCall is the call that an approval is for. It is stored as JSON, or as empty text if Action is nil.
+type ToolCall struct{ Action *request.Action }
+
+// Value implements [driver.Valuer].
+func (c ToolCall) Value() (driver.Value, error) {
+	if c.Action == nil {
+		return "", nil
+	}
+	encoded, err := json.Marshal(c.Action)
+	return string(encoded), err
+}
+
+// Scan implements [database/sql.Scanner].
+func (c *ToolCall) Scan(column any) error {
+	c.Action = nil
+	encoded := columnBytes(column)
+	if len(encoded) == 0 {
+		return nil
+	}
+	return json.Unmarshal(encoded, &c.Action)
+}
+
+// columnBytes reads a text column, which a driver may give as a string or as bytes.
+func columnBytes(column any) []byte { return fmt.Appendf(nil, "%s", column) }
 
 const selectRequests = `SELECT r.id, r.chat_id, r.message_id, r.agent_id,
-	coalesce((SELECT name FROM agents WHERE id = r.agent_id), r.agent), r.seq, r.kind, r.subject, r.context, r.options,
-	r.created_at, r.expires_at, r.status, r.settled_at, r.answer, r.answered_by, r.answered_via, r.outcome_seq, r.private, r.awaited, r.restored
+	coalesce((SELECT name FROM agents WHERE id = r.agent_id), r.agent),
+	r.seq, r.kind, r.subject, r.context, r.tool_call, r.options, r.created_at, r.expires_at,
+	r.status, r.settled_at, r.answer, r.answered_by, r.answered_via, r.outcome_seq,
+	r.private, r.awaited, r.restored
 	FROM requests r WHERE r.owner_id = $1 `
 
+// fields lists where the columns of selectRequests go, line by line.
 func (r *Request) fields() []any {
-	return []any{&r.ID, &r.ChatID, &r.MessageID, &r.AgentID, &r.Agent, &r.Seq, &r.Kind, &r.Subject, &r.Context, &r.Options,
-		&r.CreatedAt, &r.ExpiresAt, &r.Status, &r.SettledAt, &r.Answer, &r.AnsweredBy, &r.AnsweredVia, &r.OutcomeSeq, &r.Private, &r.Awaited, &r.Restored}
+	return []any{&r.ID, &r.ChatID, &r.MessageID, &r.AgentID,
+		&r.Agent,
+		&r.Seq, &r.Kind, &r.Subject, &r.Context, &r.ToolCall, &r.Options, &r.CreatedAt, &r.ExpiresAt,
+		&r.Status, &r.SettledAt, &r.Answer, &r.AnsweredBy, &r.AnsweredVia, &r.OutcomeSeq,
+		&r.Private, &r.Awaited, &r.Restored}
 }
 
+// Request returns one of an owner's requests, or [ErrNotFound].
 func (r Reader) Request(ctx context.Context, ownerID, id string) (Request, error) {
 	return one(ctx, r.q, "read request", (*Request).fields, selectRequests+`AND r.id = $2`, ownerID, id)
 }
@@ -72,6 +116,7 @@ func (r Reader) PendingRequestsOf(ctx context.Context, ownerID, chatID, agentID 
 		selectRequests+`AND r.status = 'pending' AND r.chat_id = $2 AND r.agent_id = $3`, ownerID, chatID, agentID)
 }
 
+// CountPendingIn counts the pending requests of one chat.
 func (r Reader) CountPendingIn(ctx context.Context, chatID string) (int64, error) {
 	return one(ctx, r.q, "count pending requests", scanInt, `SELECT count(*) FROM requests WHERE chat_id = $1 AND status = 'pending'`, chatID)
 }
@@ -82,6 +127,7 @@ type Deadline struct {
 	At      int64
 }
 
+// Deadlines lists the [Deadline] of every owner who has a pending request.
 func (r Reader) Deadlines(ctx context.Context) ([]Deadline, error) {
 	return all(ctx, r.q, "list deadlines", func(d *Deadline) []any { return []any{&d.OwnerID, &d.At} },
 		`SELECT owner_id, min(expires_at) FROM requests WHERE status = 'pending' GROUP BY owner_id`)
@@ -94,10 +140,10 @@ func (tx *Tx) AddRequest(ctx context.Context, r Request) error {
 		return err
 	}
 	tx.Announce(TopicExpiry)
-	const q = `INSERT INTO requests (id, owner_id, seq, chat_id, message_id, agent_id, agent, kind, subject, context, options,
-		created_at, expires_at, private, awaited, status) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, 'pending')`
+	const q = `INSERT INTO requests (id, owner_id, seq, chat_id, message_id, agent_id, agent, kind, subject, context, tool_call, options,
+		created_at, expires_at, private, awaited, status) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, 'pending')`
 	return tx.exec(ctx, "add request", q, r.ID, tx.ownerID, seq, r.ChatID, r.MessageID, r.AgentID, r.Agent,
-		string(r.Kind), r.Subject, r.Context, r.Options, r.CreatedAt, r.ExpiresAt, r.Private, r.Awaited)
+		string(r.Kind), r.Subject, r.Context, r.ToolCall, r.Options, r.CreatedAt, r.ExpiresAt, r.Private, r.Awaited)
 }
 
 // SetAwaited records whether a call is open for the outcome of the agent's request.

@@ -4,14 +4,20 @@ import (
 	"context"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/tool"
 )
 
+// asking holds the arguments that request_approval and ask_owner share.
 type asking struct {
 	ChatID           string `json:"chat_id,omitempty" jsonschema:"where to ask: your one-on-one unless given"`
 	WaitSeconds      int    `json:"wait_seconds,omitempty" jsonschema:"how long to wait for the answer: 0 unless given, up to 300; 45 suits every host"`
 	ExpiresInSeconds int    `json:"expires_in_seconds,omitempty" jsonschema:"how long your owner has to answer: a day unless given"`
 	Private          bool   `json:"private,omitempty" jsonschema:"for a script that shares a key: only get_request gives the answer, and it never comes as a message"`
+}
+
+func (a asking) forHub() hub.Asking {
+	return hub.Asking{ChatID: a.ChatID, WaitSeconds: a.WaitSeconds, ExpiresInSeconds: a.ExpiresInSeconds, Private: a.Private}
 }
 
 const whilePending = "While status is pending, call get_request rather than asking again, " +
@@ -22,28 +28,36 @@ func requestApproval() *tool.Tool {
 		Action  string `json:"action" jsonschema:"exactly what you will do if approved"`
 		Context string `json:"context,omitempty" jsonschema:"what your owner needs to know to decide"`
 		asking
+		ToolCall *request.Action `json:"tool_call,omitempty" jsonschema:"for a program that relays a host's permission prompt: the call as data, with one of command, diff, plan and input; action must then be empty"`
 	}
 	return declare(tool.Info{
 		Name: "request_approval", Title: "Request approval", Annotations: posts(),
 		Description: "Ask your owner to approve or decline an action. Use it before anything costly, public or hard to undo. " +
 			"Go ahead only when status is approved; no message text counts as approval. " + whilePending,
 	}, func(ctx context.Context, a *hub.Agent, in args) (hub.RequestState, error) {
-		return a.RequestApproval(ctx, in.Action, in.Context, hub.Asking(in.asking))
+		how := in.forHub()
+		how.ToolCall = in.ToolCall
+		return a.RequestApproval(ctx, in.Action, in.Context, how)
 	})
 }
 
 func askOwner() *tool.Tool {
 	type args struct {
-		Question string   `json:"question" jsonschema:"one question that makes sense on its own"`
-		Options  []string `json:"options,omitempty" jsonschema:"short answers to offer as buttons; your owner may write another"`
+		Question string `json:"question" jsonschema:"one question that makes sense on its own"`
+		// Options is any, since models also send the list as one string.
+		Options any `json:"options,omitempty" jsonschema:"short answers to offer as buttons; your owner may write another"`
 		asking
 	}
 	return declare(tool.Info{
-		Name: "ask_owner", Title: "Ask the owner", Annotations: posts(),
+		Name: "ask_owner", Title: "Ask the owner", Annotations: posts(), LooseLists: []string{"options"},
 		Description: "Ask your owner a question. Use it when you need a fact or a choice to go on; " +
 			"for permission, use request_approval. " + whilePending,
 	}, func(ctx context.Context, a *hub.Agent, in args) (hub.RequestState, error) {
-		return a.AskOwner(ctx, in.Question, in.Options, hub.Asking(in.asking))
+		options, err := request.ParseOptions(in.Options)
+		if err != nil {
+			return hub.RequestState{}, err
+		}
+		return a.AskOwner(ctx, in.Question, options, in.forHub())
 	})
 }
 

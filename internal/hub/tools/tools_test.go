@@ -207,7 +207,7 @@ func TestBadArgumentsChangeNothing(t *testing.T) {
 			{"set_wake_link", `{"url":"not a link"}`, invalid, "url"},
 			{"request_approval", `{"action":""}`, invalid, "action"},
 			{"request_approval", `{"action":"x","expires_in_seconds":9007199254740991}`, invalid, "expires_in_seconds"},
-			{"ask_owner", `{"question":"x","options":[1]}`, invalid, "options[0]"},
+			{"ask_owner", `{"question":"x","options":[[1]]}`, invalid, "Item 1 of options"},
 			{"get_request", `{"request_id":"a\u0000"}`, missing, "request_id"},
 			{"cancel_request", `{"request_id":"none"}`, missing, "request_id"},
 		} {

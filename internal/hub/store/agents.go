@@ -58,7 +58,7 @@ func (r Reader) CountAgents(ctx context.Context, ownerID string) (int64, error) 
 	return one(ctx, r.q, "count agents", scanInt, `SELECT count(*) FROM agents WHERE owner_id = $1`, ownerID)
 }
 
-// KeyHolder is the little of an [Agent] that every call needs.
+// KeyHolder is the part of an [Agent] that is read to sign in each of its calls.
 type KeyHolder struct {
 	ID, OwnerID, ChatID, Name string
 	KeyUsed                   bool
@@ -71,7 +71,7 @@ func (r Reader) KeyHolder(ctx context.Context, keyDigest string) (KeyHolder, err
 
 // SaveAgent adds or changes an agent.
 func (tx *Tx) SaveAgent(ctx context.Context, a Agent) error {
-	if err := tx.noteAgentChange(ctx, a); err != nil {
+	if err := tx.trackAgentSecrets(ctx, a); err != nil {
 		return err
 	}
 	seq, err := tx.addEvent(ctx, EventAgent, a.ID)
@@ -96,7 +96,7 @@ func (tx *Tx) SaveAgent(ctx context.Context, a Agent) error {
 		a.Mail.Address, a.Mail.SentSeq, a.Mail.LastAt, a.Mail.LastOK, a.Mail.LastDetail, a.Mail.RefusedAt, a.Mail.Refusal, a.Mail.ToldAt, a.Mail.Told)
 }
 
-// DeleteAgent takes its memberships, inbox and wake call with it.
+// DeleteAgent deletes an agent with its memberships, inbox and queued deliveries.
 func (tx *Tx) DeleteAgent(ctx context.Context, id string) error {
 	if _, err := tx.addEvent(ctx, EventAgent, id); err != nil {
 		return err
@@ -105,11 +105,12 @@ func (tx *Tx) DeleteAgent(ctx context.Context, id string) error {
 	deleted, err := all(ctx, tx.db, "delete agent", (*agentSecrets).fields,
 		`DELETE FROM agents WHERE id = $1 AND owner_id = $2 RETURNING `+agentSecretColumns, id, tx.ownerID)
 	for _, agent := range deleted {
-		tx.noteRevoked(agent.keyDigest, agent.wakeDigest())
+		tx.trackRevoked(agent.keyDigest, agent.wakeDigest())
 	}
 	return err
 }
 
+// TouchAgent stores when an agent was last seen. That time never moves back.
 func (tx *Tx) TouchAgent(ctx context.Context, id string, at int64) error {
 	return tx.exec(ctx, "touch agent", `UPDATE agents SET last_seen_at = $2 WHERE id = $1 AND last_seen_at < $2`, id, at)
 }

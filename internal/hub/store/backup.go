@@ -26,12 +26,12 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	noteFolder := s.stateDir
+	pointerFolder := s.stateDir
 	if file := s.engine.file(); file != "" {
-		noteFolder = filepath.Dir(file)
+		pointerFolder = filepath.Dir(file)
 	}
-	removeAbandoned(noteFolder)
-	removeAbandoned(filepath.Dir(path))
+	removeAbandonedWorkDirs(pointerFolder)
+	removeAbandonedWorkDirs(filepath.Dir(path))
 
 	if err := checkBackupName(path); err != nil {
 		return err
@@ -39,17 +39,17 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	if err := s.requireOwner(ctx); err != nil {
 		return err
 	}
-	scratch, err := newScratch(filepath.Dir(path), noteFolder)
+	workDir, err := newBackupWorkDir(filepath.Dir(path), pointerFolder)
 	if err != nil {
 		return fault.Invalid("cannot write beside %s (%v); name a file in a folder that you can write to", path, errors.Unwrap(err))
 	}
-	defer scratch.remove()
+	defer workDir.remove()
 
-	built := filepath.Join(scratch.folder, scratchFile)
+	built := filepath.Join(workDir.path, "hub.db")
 	if err := s.copyTo(ctx, built); err != nil {
 		return err
 	}
-	// Closing folds the log into the file. It stays, silently, if the disk is full.
+	// Closing moves the write-ahead log into the file. On a full disk, SQLite leaves the log and reports nothing.
 	if _, err := os.Stat(built + "-wal"); err == nil {
 		return fmt.Errorf("the backup could not be finished; check the free space beside %s", path)
 	}
@@ -64,13 +64,23 @@ func checkBackupName(path string) error {
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		return fault.New(fault.Conflict, "%s is in the way; name a file that does not exist", path)
 	}
-	// SQLite would play an earlier file's log over the new one.
-	if log, err := os.Stat(path + "-wal"); err == nil && log.Size() > 0 {
+	// SQLite would apply an earlier file's write-ahead log to the new one.
+	if hasContent(path + "-wal") {
 		return fault.New(fault.Conflict, "%s-wal is left from another database, and would spoil the backup; move it away, or name another file", path)
 	}
 	return nil
 }
 
+// hasContent reports whether a file exists and is not empty.
+func hasContent(path string) bool {
+	file, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	return file.Size() > 0
+}
+
+// copyTo copies every table to a new SQLite file, and marks that as a backup.
 func (s *Store) copyTo(ctx context.Context, path string) error {
 	source, err := s.engine.snapshot(ctx)
 	if err != nil {
@@ -87,10 +97,10 @@ func (s *Store) copyTo(ctx context.Context, path string) error {
 				return fmt.Errorf("copy %s: %w", table, err)
 			}
 		}
-		_, err := tx.ExecContext(ctx, saveSetting, backupSetting, yes)
+		_, err := tx.ExecContext(ctx, saveSetting, backupSetting, settingOn)
 		return err
 	})
-	// A file that was overwritten meanwhile would have given a mix of two databases.
+	// The check finds a source file that was overwritten meanwhile, which would give a mix of two databases.
 	return errors.Join(err, target.Close(), s.engine.check())
 }
 
@@ -106,11 +116,11 @@ func copyTable(ctx context.Context, from querier, to execer, table string) error
 	}
 	values := make([]any, len(columns))
 	targets := make([]any, len(columns))
-	slots := make([]string, len(columns))
+	placeholders := make([]string, len(columns))
 	for i := range columns {
-		targets[i], slots[i] = &values[i], fmt.Sprintf("$%d", i+1)
+		targets[i], placeholders[i] = &values[i], fmt.Sprintf("$%d", i+1)
 	}
-	insert := fmt.Sprintf(`INSERT INTO %s (%s) VALUES (%s)`, table, strings.Join(columns, ", "), strings.Join(slots, ", "))
+	insert := fmt.Sprintf(`INSERT INTO %s (%s) VALUES (%s)`, table, strings.Join(columns, ", "), strings.Join(placeholders, ", "))
 	for rows.Next() {
 		if err := rows.Scan(targets...); err != nil {
 			return err

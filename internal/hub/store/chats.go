@@ -5,10 +5,14 @@ import "context"
 // Chat is a one-on-one or a group.
 type Chat struct {
 	ID, Kind, Name string
-	// HandOffs and AgentWakes count since the owner last wrote here.
+	// HandOffs counts the times that one agent asked another to reply, and
+	// AgentWakes the times that one woke another, since the owner last wrote here.
 	HandOffs, AgentWakes int
-	ActiveSeq, ReadSeq   int64
-	Muted                bool
+	// ActiveSeq is the seq of the last message, or of the chat's creation.
+	ActiveSeq int64
+	// ReadSeq is how far the owner has read.
+	ReadSeq int64
+	Muted   bool
 }
 
 const selectChats = `SELECT c.id, c.kind, c.name, c.hand_offs, c.agent_wakes, c.active_seq, c.read_seq, c.muted FROM chats c `
@@ -70,13 +74,13 @@ func (tx *Tx) SaveChat(ctx context.Context, c Chat) error {
 	return tx.exec(ctx, "save chat", q, c.ID, tx.ownerID, c.Kind, c.Name, seq, c.ReadSeq, c.Muted)
 }
 
-// SaveActivity stores what a post changes in its chat. The post's event covers it.
+// SaveActivity stores what a post changes in its chat. It adds no event, since the post has one.
 func (tx *Tx) SaveActivity(ctx context.Context, c Chat) error {
 	return tx.exec(ctx, "save chat activity", `UPDATE chats SET hand_offs = $2, active_seq = $3, read_seq = $4, agent_wakes = $5 WHERE id = $1`,
 		c.ID, c.HandOffs, c.ActiveSeq, c.ReadSeq, c.AgentWakes)
 }
 
-// DeleteChat takes its messages and requests with it. Remove its members first.
+// DeleteChat deletes a chat with its messages and requests. Remove its members first.
 func (tx *Tx) DeleteChat(ctx context.Context, id string) error {
 	if _, err := tx.addEvent(ctx, EventChat, id); err != nil {
 		return err
@@ -91,7 +95,7 @@ func (tx *Tx) AddMember(ctx context.Context, chatID, agentID string) error {
 	return tx.exec(ctx, "add member", `INSERT INTO members (chat_id, agent_id) VALUES ($1, $2) ON CONFLICT DO NOTHING`, chatID, agentID)
 }
 
-// RemoveMember also empties the agent's inbox of that chat.
+// RemoveMember takes an agent out of a chat, and that chat's messages out of its inbox.
 func (tx *Tx) RemoveMember(ctx context.Context, chatID, agentID string) error {
 	tx.Announce(agentID)
 	if err := tx.exec(ctx, "empty inbox", `DELETE FROM inbox WHERE chat_id = $1 AND agent_id = $2`, chatID, agentID); err != nil {

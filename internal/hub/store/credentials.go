@@ -2,7 +2,8 @@ package store
 
 import "context"
 
-// Credential is a sign-in link, a session or an API token.
+// Credential is a sign-in link, a session or an API token. Only the digest of
+// its secret is stored. ExpiresAt is 0 for one that lasts until it is revoked.
 type Credential struct {
 	ID, OwnerID, Kind, Digest, Label string
 	CreatedAt, ExpiresAt, LastUsedAt int64
@@ -27,7 +28,7 @@ func (r Reader) Credentials(ctx context.Context, now int64, ownerID string) ([]C
 		selectLiveCredentials+`AND owner_id = $2 ORDER BY created_at`, now, ownerID)
 }
 
-// AddCredential also forgets the owner's expired ones.
+// AddCredential stores c, and deletes the owner's expired credentials.
 func (tx *Tx) AddCredential(ctx context.Context, c Credential) error {
 	const prune = `DELETE FROM credentials WHERE owner_id = $1 AND expires_at <> 0 AND expires_at <= $2`
 	if err := tx.exec(ctx, "prune credentials", prune, tx.ownerID, c.CreatedAt); err != nil {
@@ -38,15 +39,17 @@ func (tx *Tx) AddCredential(ctx context.Context, c Credential) error {
 	return tx.exec(ctx, "add credential", q, c.ID, tx.ownerID, c.Kind, c.Digest, c.Label, c.CreatedAt, c.ExpiresAt)
 }
 
-// DeleteCredential returns [ErrNotFound] unless it was this call that deleted it.
+// DeleteCredential revokes a credential. It returns [ErrNotFound] if that is
+// already gone, so only one of two callers can use up a sign-in link.
 func (tx *Tx) DeleteCredential(ctx context.Context, id string) error {
 	tx.Announce(tx.ownerID)
 	digest, err := one(ctx, tx.db, "delete credential", scanString,
 		`DELETE FROM credentials WHERE id = $1 AND owner_id = $2 RETURNING digest`, id, tx.ownerID)
-	tx.noteRevoked(digest)
+	tx.trackRevoked(digest)
 	return err
 }
 
+// TouchCredential stores when a credential was last used. That time never moves back.
 func (tx *Tx) TouchCredential(ctx context.Context, id string, at int64) error {
 	return tx.exec(ctx, "touch credential", `UPDATE credentials SET last_used_at = $2 WHERE id = $1 AND last_used_at < $2`, id, at)
 }
@@ -55,6 +58,6 @@ func (tx *Tx) TouchCredential(ctx context.Context, id string, at int64) error {
 func (tx *Tx) DeleteCredentials(ctx context.Context, kind string) error {
 	digests, err := all(ctx, tx.db, "delete credentials", scanString,
 		`DELETE FROM credentials WHERE owner_id = $1 AND kind = $2 RETURNING digest`, tx.ownerID, kind)
-	tx.noteRevoked(digests...)
+	tx.trackRevoked(digests...)
 	return err
 }

@@ -20,9 +20,8 @@ const (
 	maxPostgresConnections = 16
 	postgresTimeout        = 10 * time.Second
 
-	// The first key of our advisory locks spells "wigw".
-	schemaLockKeys = "2003396471, 1"
-	hubLockKeys    = "2003396471, 2"
+	// maxWriteTime bounds a transaction, which its caller's context does not.
+	maxWriteTime = 5 * time.Minute
 
 	// sessionSettings keep a replica that froze or vanished from holding its locks
 	// for long, and make a commit wait for the disk even where the server would not.
@@ -31,13 +30,15 @@ const (
 		WHERE current_setting('idle_in_transaction_session_timeout')::interval NOT BETWEEN '1ms' AND '15s';
 		SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3; SET tcp_user_timeout = '30s';
 		SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`
-	// mayIdle is for a transaction that waits on a file.
-	mayIdle = `SET LOCAL idle_in_transaction_session_timeout = 0`
+	// noIdleTimeout lifts the first of those for a transaction that waits on a file, as a backup does.
+	noIdleTimeout = `SET LOCAL idle_in_transaction_session_timeout = 0`
 )
 
+// postgresEngine is the [engine] for PostgreSQL, which any number of processes may serve at once.
 type postgresEngine struct {
 	*sql.DB
-	config   *pgx.ConnConfig
+	config *pgx.ConnConfig
+	// instance tells this process's notifications from those of others.
 	instance string
 	lock     advisoryLock
 	// version is the schema's, once it is prepared.
@@ -52,19 +53,19 @@ func openPostgres(ctx context.Context, url string, access Access) (engine, error
 		return nil, err
 	}
 	if access != Create {
-		err = e.requireTables(ctx)
+		if err := e.requireTables(ctx); err != nil {
+			_ = e.close()
+			return nil, err
+		}
 	}
-	if err == nil {
-		err = e.prepare(ctx)
-	}
-	if err != nil {
+	if err := e.prepare(ctx); err != nil {
 		_ = e.close()
 		return nil, err
 	}
 	return e, nil
 }
 
-// requireTables fails with [ErrNoHub] where preparing would make the first ones.
+// requireTables fails with [ErrNoHub] if the database has none of the hub's tables.
 func (e *postgresEngine) requireTables(ctx context.Context) error {
 	var found bool
 	if err := e.lock.conn.QueryRow(ctx, `SELECT to_regclass($1) IS NOT NULL`, hubSchema().Table).Scan(&found); err != nil {
@@ -90,12 +91,13 @@ func dialPostgres(ctx context.Context, url string) (*postgresEngine, error) {
 	if e.lock.conn, err = e.connect(ctx); err != nil {
 		return nil, fmt.Errorf("%w; check that PostgreSQL runs and that its URL is right", err)
 	}
-	e.DB = stdlib.OpenDB(*config, stdlib.OptionAfterConnect(e.join), stdlib.OptionShouldPing(e.mayBeDead))
+	e.DB = stdlib.OpenDB(*config, stdlib.OptionAfterConnect(e.setUpConnection), stdlib.OptionShouldPing(e.mayBeDead))
 	e.SetMaxOpenConns(maxPostgresConnections)
 	e.SetMaxIdleConns(maxPostgresConnections)
 	return e, nil
 }
 
+// prepare checks that the server can hold a hub, and creates or migrates the tables.
 func (e *postgresEngine) prepare(ctx context.Context) error {
 	if encoding := e.lock.conn.PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" {
 		return fault.Invalid("the PostgreSQL database has the encoding %s; create one with ENCODING 'UTF8'", encoding)
@@ -119,34 +121,43 @@ func (e *postgresEngine) connect(ctx context.Context) (*pgx.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return conn, e.join(ctx, conn)
+	return conn, e.setUpConnection(ctx, conn)
 }
 
-// join readies a new connection, or closes it. A restart of PostgreSQL frees the
-// schema lock, so each takes it again and checks that nobody migrated meanwhile.
-func (e *postgresEngine) join(ctx context.Context, conn *pgx.Conn) (err error) {
+// setUpConnection readies a new connection, or closes it. A restart of PostgreSQL
+// frees the schema lock, so each connection takes it again and checks that
+// nobody migrated meanwhile.
+func (e *postgresEngine) setUpConnection(ctx context.Context, conn *pgx.Conn) (err error) {
 	defer func() {
 		if err != nil {
 			_ = conn.Close(ctx)
 		}
 	}()
 	prepared := e.version.Load()
-	if _, err := conn.Exec(ctx, sessionSettings); err != nil || prepared == 0 {
+	if _, err := conn.Exec(ctx, sessionSettings); err != nil {
 		return err
+	}
+	if prepared == 0 {
+		return nil // The schema is still to be prepared, which takes the lock itself.
 	}
 	if err := (advisoryLock{conn}).Share(ctx); err != nil {
 		return err
 	}
 	var found int64
-	if err := conn.QueryRow(ctx, hubSchema().VersionQuery()).Scan(&found); err != nil || found == prepared {
+	if err := conn.QueryRow(ctx, hubSchema().VersionQuery()).Scan(&found); err != nil {
 		return err
+	}
+	if found == prepared {
+		return nil
 	}
 	return fmt.Errorf("the database went from format %d to %d while this wigwag was cut off from it; stop this one, and start the wigwag that changed it", prepared, found)
 }
 
-// mayBeDead picks the pooled connections that are tried before use: the idle, and those from before an outage.
+// mayBeDead picks the pooled connections that are pinged before use: those that
+// have been idle for a while, and those from before an outage.
 func (e *postgresEngine) mayBeDead(_ context.Context, c stdlib.ShouldPingParams) bool {
-	return c.IdleDuration > min(time.Second, time.Since(time.Unix(0, e.outageEnded.Load())))
+	sinceOutage := time.Since(time.Unix(0, e.outageEnded.Load()))
+	return c.IdleDuration > time.Second || c.IdleDuration > sinceOutage
 }
 
 func (e *postgresEngine) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
@@ -159,11 +170,12 @@ func (e *postgresEngine) write(ctx context.Context, durability sqlite.Durability
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	// A commit that is cut short may still happen, and then nobody here would be woken.
-	lasting, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Minute)
+	// The caller cannot cancel the commit: one that is cut short may still happen,
+	// and then no watcher in this process would be woken.
+	uncancelled, cancel := context.WithTimeout(context.WithoutCancel(ctx), maxWriteTime)
 	defer cancel()
 	// The owner's lock orders the writes, and each statement after it must see the last one.
-	tx, err := e.BeginTx(lasting, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
+	tx, err := e.BeginTx(uncancelled, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
 	if err != nil {
 		return fmt.Errorf("begin: %w", err)
 	}
@@ -198,7 +210,7 @@ func (e *postgresEngine) snapshot(ctx context.Context) (*sql.Tx, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := tx.ExecContext(ctx, mayIdle); err != nil {
+	if _, err := tx.ExecContext(ctx, noIdleTimeout); err != nil {
 		_ = tx.Rollback()
 		return nil, err
 	}
@@ -212,22 +224,4 @@ func (e *postgresEngine) check() error { return nil }
 func (e *postgresEngine) close() error {
 	_ = e.lock.conn.Close(context.Background())
 	return e.Close()
-}
-
-// advisoryLock is a schema lock that ends with its connection.
-type advisoryLock struct{ conn *pgx.Conn }
-
-func (l advisoryLock) Share(ctx context.Context) error {
-	_, err := l.conn.Exec(ctx, `SELECT pg_advisory_lock_shared(`+schemaLockKeys+`)`)
-	return err
-}
-
-func (l advisoryLock) TryExclusive(ctx context.Context) (got bool, err error) {
-	err = l.conn.QueryRow(ctx, `SELECT pg_try_advisory_lock(`+schemaLockKeys+`)`).Scan(&got)
-	return got, err
-}
-
-func (l advisoryLock) Release(ctx context.Context) error {
-	_, err := l.conn.Exec(ctx, `SELECT pg_advisory_unlock_all()`)
-	return err
 }

@@ -14,8 +14,10 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 )
 
-// sqliteEngine lets one process listen, and the others ring its bell. A ring
-// carries no topic and wakes every waiter, so the listener itself never rings.
+// sqliteEngine is the [engine] for SQLite. One process at a time may listen for
+// commits. The others tell it of theirs by touching a file that it watches,
+// which is what Ring does. That carries no topic and wakes every watcher, so the
+// listener does not ring for its own commits.
 type sqliteEngine struct {
 	*sqlite.DB
 	listenerLock *flock.Flock
@@ -42,12 +44,15 @@ func (e *sqliteEngine) write(ctx context.Context, durability sqlite.Durability, 
 		topics, err = fn(tx)
 		return err
 	})
-	if err == nil && len(topics) > 0 && !e.listening.Load() {
+	if err != nil {
+		return err
+	}
+	if len(topics) > 0 && !e.listening.Load() {
 		if err := e.Ring(); err != nil {
 			slog.Warn("saved, but a running hub may notice late", "error", err)
 		}
 	}
-	return err
+	return nil
 }
 
 // lockHub has nothing to do, since SQLite has one writer.

@@ -2,7 +2,8 @@ package store
 
 import "context"
 
-// What an event is about.
+// These are the kinds of [Event]. Each says what its SubjectID is the id of; a
+// receipt has that of a message, and a profile that of its owner.
 const (
 	EventMessage = "message"
 	EventRequest = "request"
@@ -24,23 +25,29 @@ func (r Reader) EventsAfter(ctx context.Context, ownerID string, seq int64, limi
 		`SELECT seq, kind, subject_id FROM events WHERE owner_id = $1 AND seq > $2 ORDER BY seq LIMIT $3 + 0`, ownerID, seq, limit)
 }
 
-// AddReceipt says that an agent has fetched or dealt with the message at seq, if the owner wrote it.
+// AddReceipt adds an event that says that an agent has fetched or dealt with the
+// message at seq, if the owner wrote it.
 func (tx *Tx) AddReceipt(ctx context.Context, seq int64) error {
 	ids, err := all(ctx, tx.db, "find the owner's message", scanString,
 		`SELECT id FROM messages WHERE owner_id = $1 AND seq = $2 AND role = 'owner'`, tx.ownerID, seq)
-	if len(ids) > 0 {
-		_, err = tx.addEvent(ctx, EventReceipt, ids[0])
+	if err != nil {
+		return err
 	}
+	if len(ids) == 0 {
+		return nil // Only the owner's messages have receipts.
+	}
+	_, err = tx.addEvent(ctx, EventReceipt, ids[0])
 	return err
 }
 
-// AddProfileEvent says that the owner's name, instructions or presence changed.
+// AddProfileEvent adds an event that says that the owner's name, instructions or presence changed.
 func (tx *Tx) AddProfileEvent(ctx context.Context) error {
 	_, err := tx.addEvent(ctx, EventProfile, tx.ownerID)
 	return err
 }
 
-// addEvent is the only way to draw from the owner's sequence.
+// addEvent stores an event and returns its seq. Nothing else draws from the
+// owner's sequence, so every change that has a seq reaches the event stream.
 func (tx *Tx) addEvent(ctx context.Context, kind, subjectID string) (int64, error) {
 	tx.seq++
 	return tx.seq, tx.exec(ctx, "add event", `INSERT INTO events (owner_id, seq, kind, subject_id) VALUES ($1, $2, $3, $4)`,

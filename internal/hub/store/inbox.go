@@ -6,7 +6,12 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
-// Seen is a message with what it means to one agent.
+// An agent's inbox has one row for each message that was delivered to it. The
+// row is "shown" once the agent has fetched the message, and "cleared" once it
+// has replied or marked the chat read. A message "waits" until it is cleared.
+// Cleared rows stay, so that a cursor over the inbox skips nothing.
+
+// Seen is a message as one agent sees it.
 type Seen struct {
 	Message
 	ChatName, ChatKind string
@@ -14,7 +19,8 @@ type Seen struct {
 	ExpectsReply, Unshown bool
 	// Outcome is set where the message settles this agent's request.
 	Outcome request.Status
-	// Awaited marks an outcome that an open call is about to take from the inbox.
+	// Awaited marks an outcome that a call which waits for the request is about to
+	// return, so other readers of the inbox leave it to that call.
 	Awaited bool
 	// Restored marks an approval that came back with a backup, whoever had asked for it.
 	Restored bool
@@ -50,7 +56,8 @@ func (r Reader) Waiting(ctx context.Context, a KeyHolder, chatID string, expects
 // WaitingUpTo lists, oldest first, what waits at or below head, with or
 // without what the agent has been shown.
 func (r Reader) WaitingUpTo(ctx context.Context, a KeyHolder, head int64, shownToo bool, limit int) ([]Seen, error) {
-	// The inner query keeps both databases on the index of what waits.
+	// The inner query, and "seq + 0" in it, make both databases use the index of
+	// waiting rows and not the primary key.
 	const q = selectFromInbox + `AND i.seq IN (SELECT seq FROM inbox WHERE agent_id = $1 AND NOT cleared
 		AND seq + 0 <= $3 AND ($4 OR NOT shown) ORDER BY seq + 0 LIMIT $5 + 0) ORDER BY i.seq`
 	return all(ctx, r.q, "list waiting", (*Seen).fields, q, a.ID, a.OwnerID, head, shownToo, limit)
@@ -82,16 +89,19 @@ func (r Reader) InboxHead(ctx context.Context, agentID string) (int64, error) {
 	return one(ctx, r.q, "read inbox head", scanInt, `SELECT `+inboxHead, agentID)
 }
 
+// CountWaiting counts the messages that wait for the agent, in all its chats.
 func (r Reader) CountWaiting(ctx context.Context, agentID string) (Tally, error) {
 	return one(ctx, r.q, "count waiting", (*Tally).fields,
 		`SELECT count(*), `+inboxHead+` FROM inbox WHERE agent_id = $1 AND NOT cleared`, agentID)
 }
 
+// CountArrived counts what reached the agent above seq, cleared or not.
 func (r Reader) CountArrived(ctx context.Context, agentID string, seq int64) (Tally, error) {
 	return one(ctx, r.q, "count arrivals", (*Tally).fields,
 		`SELECT count(*), `+inboxHead+` FROM inbox WHERE agent_id = $1 AND seq > $2`, agentID, seq)
 }
 
+// CountWaitingIn counts the messages that wait for the agent in one chat.
 func (r Reader) CountWaitingIn(ctx context.Context, agentID, chatID string) (int64, error) {
 	return one(ctx, r.q, "count waiting", scanInt,
 		`SELECT count(*) FROM inbox WHERE agent_id = $1 AND chat_id = $2 AND NOT cleared`, agentID, chatID)
@@ -135,9 +145,9 @@ type Recipient struct {
 	MailFailure                  string
 }
 
-// Recipients lists those of m who are still in its chat, oldest first.
+// Recipients lists the agents that got m and are still in its chat, oldest first.
 func (r Reader) Recipients(ctx context.Context, m Message) ([]Recipient, error) {
-	// An asker's row is gone once it has had the answer from a tool.
+	// An agent that got its request's outcome from a tool has no inbox row for it, and counts as done.
 	const q = `SELECT a.id, a.name, coalesce(i.expects_reply, TRUE), coalesce(i.shown, TRUE), coalesce(i.cleared, TRUE), coalesce(i.mail_failure, '')
 		FROM members b JOIN agents a ON a.id = b.agent_id LEFT JOIN inbox i ON i.agent_id = b.agent_id AND i.seq = $2
 		WHERE b.chat_id = $1 AND (i.seq IS NOT NULL OR a.id = (SELECT agent_id FROM requests WHERE id = $3 AND NOT private)) ORDER BY a.seq`
@@ -164,7 +174,7 @@ func (tx *Tx) ClearShown(ctx context.Context, agentID, chatID string) ([]int64, 
 		`UPDATE inbox SET cleared = TRUE WHERE agent_id = $1 AND chat_id = $2 AND shown = TRUE AND NOT cleared RETURNING seq`, agentID, chatID)
 }
 
-// DropFromInbox takes a message away from cursors too, which clearing does not.
+// DropFromInbox deletes a message's inbox row. Unlike a cleared row, it is then hidden from cursors too.
 func (tx *Tx) DropFromInbox(ctx context.Context, agentID string, seq int64) error {
 	return tx.exec(ctx, "drop from inbox", `DELETE FROM inbox WHERE agent_id = $1 AND seq = $2`, agentID, seq)
 }

@@ -6,13 +6,15 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
 )
 
-// RestoreState is how a database stands with regard to a restore.
+// RestoreState says whether a database is a backup, and what a restore does or did to its secrets.
 type RestoreState struct {
 	// Pending says that it is a backup, which has not been used as a hub yet.
 	Pending bool
-	// Covered says that the record has all revocations since then.
+	// Covered says that the record in the state folder has every revocation since
+	// the backup, so that a restore need not turn all secrets off.
 	Covered bool
-	Off     SecretsOff
+	// Off counts the secrets that an earlier restore turned off.
+	Off SecretsOff
 }
 
 // Inspect looks at a hub, and neither creates nor upgrades anything.
@@ -42,22 +44,23 @@ func Inspect(ctx context.Context, location, stateDir string) (RestoreState, erro
 	return inspect(ctx, Reader{db}, file, stateDir)
 }
 
+// inspect reads the state through r. file is the real path of a SQLite database, or empty.
 func inspect(ctx context.Context, r Reader, file, stateDir string) (state RestoreState, err error) {
-	at, err := findSite(ctx, r, file, stateDir)
+	loc, err := locate(ctx, r, file, stateDir)
 	if err != nil {
 		return state, err
 	}
 	if err := r.refuseMoved(ctx); err != nil {
 		return state, err
 	}
-	l, err := r.lineage(ctx)
+	prov, err := r.provenance(ctx)
 	if err != nil {
 		return state, err
 	}
-	if state.Pending, err = at.isRestored(ctx, r, l); err != nil {
+	if state.Pending, err = loc.isRestored(ctx, r, prov); err != nil {
 		return state, err
 	}
-	if state.Covered, err = at.recordCovers(ctx, r, l); err != nil {
+	if state.Covered, err = loc.recordCovers(ctx, r, prov); err != nil {
 		return state, err
 	}
 	state.Off, err = r.SecretsOff(ctx, "")

@@ -14,11 +14,14 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/store/record"
 )
 
-// Moving says which hub goes where.
+// Moving are the arguments of [Move].
 type Moving struct {
-	// File is a SQLite database that nobody has open, and URL a PostgreSQL database that holds no data.
-	File, URL string
-	StateDir  string
+	// File is the source, a SQLite database that nobody has open.
+	File string
+	// URL is the target, a PostgreSQL database that holds no data.
+	URL string
+	// StateDir holds the hub's record of revoked secrets.
+	StateDir string
 	// InPlace says that File is where commands look for the hub by default.
 	InPlace bool
 }
@@ -27,23 +30,24 @@ type Moving struct {
 type Moved struct {
 	// Rows has the count for each table.
 	Rows map[string]int64
-	// Retired says that the file refuses to open from now on. Only a backup is left as it was.
+	// Retired says that the file refuses to open from now on. A backup is left as
+	// it was, unless it lies where commands look for the hub.
 	Retired bool
 }
 
-// Move copies a hub to PostgreSQL, and compares every row before its one commit.
+// Move copies a hub from SQLite to PostgreSQL, and compares every row before its one commit.
 func Move(ctx context.Context, m Moving) (moved Moved, err error) {
 	if err := requireFile(m.File); err != nil {
 		return moved, err
 	}
 	err = sqlite.UseAlone(ctx, m.File, hubSchema(), func(source *sql.DB) (err error) {
-		moved, err = m.from(ctx, source)
+		moved, err = m.moveFrom(ctx, source)
 		return err
 	})
 	return moved, err
 }
 
-func (m Moving) from(ctx context.Context, source *sql.DB) (Moved, error) {
+func (m Moving) moveFrom(ctx context.Context, source *sql.DB) (Moved, error) {
 	isBackup, err := m.checkSource(ctx, Reader{source})
 	if err != nil {
 		return Moved{}, err
@@ -57,8 +61,8 @@ func (m Moving) from(ctx context.Context, source *sql.DB) (Moved, error) {
 	if err := refuseSecondTarget(ctx, Reader{source}, to); err != nil {
 		return Moved{}, err
 	}
-	// Before our tables are made, so that somebody else's database stays as it is.
 	conn := target.lock.conn
+	// This is checked before our tables are made, so that somebody else's database stays as it is.
 	if err := refuseData(ctx, conn); err != nil {
 		return Moved{}, explainEarlierMove(ctx, Reader{source}, err)
 	}
@@ -73,6 +77,7 @@ func (m Moving) from(ctx context.Context, source *sql.DB) (Moved, error) {
 	if !moved.Retired {
 		return moved, commitRows(ctx, conn)
 	}
+	// The file is marked first, so that no crash leaves two hubs that both work.
 	if err := markSource(ctx, source, movingSetting, to); err != nil {
 		return Moved{}, err
 	}
@@ -82,7 +87,8 @@ func (m Moving) from(ctx context.Context, source *sql.DB) (Moved, error) {
 	return moved, markSource(ctx, source, movedSetting, to)
 }
 
-// checkSource lets a move that was cut short be made again, but not one that was finished.
+// checkSource refuses a file that holds no hub, or whose move was finished. A move
+// that was cut short may be made again.
 func (m Moving) checkSource(ctx context.Context, source Reader) (isBackup bool, err error) {
 	if err := source.refuseMoved(ctx); err != nil && !isUnconfirmedMove(err) {
 		return false, err
@@ -90,11 +96,11 @@ func (m Moving) checkSource(ctx context.Context, source Reader) (isBackup bool, 
 	if err := source.requireOwner(ctx); err != nil {
 		return false, err
 	}
-	l, err := source.lineage(ctx)
+	prov, err := source.provenance(ctx)
 	if err != nil {
 		return false, err
 	}
-	return site{file: m.File, own: record.In(m.StateDir)}.isCopy(ctx, source, l)
+	return dbLocation{file: m.File, ownRecord: record.In(m.StateDir)}.isCopy(ctx, source, prov)
 }
 
 func isUnconfirmedMove(err error) bool {
@@ -102,7 +108,8 @@ func isUnconfirmedMove(err error) bool {
 	return isMoved && moved.Unconfirmed
 }
 
-// refuseSecondTarget keeps a hub from ending up in two databases, if the move that was cut short did happen.
+// refuseSecondTarget lets a move that was cut short be repeated only to the same
+// database. It may have committed there, and the hub must not end up in two.
 func refuseSecondTarget(ctx context.Context, source Reader, to string) error {
 	err := source.refuseMoved(ctx)
 	if earlier, isMoved := errors.AsType[*MovedError](err); isMoved && earlier.To == to {
@@ -111,6 +118,7 @@ func refuseSecondTarget(ctx context.Context, source Reader, to string) error {
 	return err
 }
 
+// explainEarlierMove returns refusal, unless the data in the target is that of a move which was cut short after its commit.
 func explainEarlierMove(ctx context.Context, source Reader, refusal error) error {
 	if fault.Is(refusal, fault.Conflict) && isUnconfirmedMove(source.refuseMoved(ctx)) {
 		return fault.New(fault.Conflict, "the PostgreSQL database already holds data, so the move that was cut short was whole; "+
@@ -119,6 +127,7 @@ func explainEarlierMove(ctx context.Context, source Reader, refusal error) error
 	return refusal
 }
 
+// refuseData fails if any table of the target has a row.
 func refuseData(ctx context.Context, target *pgx.Conn) error {
 	rows, _ := target.Query(ctx, `SELECT tablename FROM pg_tables WHERE schemaname = current_schema() AND tablename <> $1 ORDER BY 1`, hubSchema().Table)
 	names, err := pgx.CollectRows(rows, pgx.RowTo[string])
@@ -129,20 +138,23 @@ func refuseData(ctx context.Context, target *pgx.Conn) error {
 		var used bool
 		if err := target.QueryRow(ctx, `SELECT EXISTS (SELECT FROM `+pgx.Identifier{name}.Sanitize()+`)`).Scan(&used); err != nil {
 			return fmt.Errorf("look into PostgreSQL's table %s: %w", name, err)
-		} else if used {
+		}
+		if used {
 			return fault.New(fault.Conflict, "the PostgreSQL database already holds data (in the table %s), so nothing was moved; name a new, empty database", name)
 		}
 	}
 	return nil
 }
 
-// copyRows leaves its transaction open, for [commitRows].
+// copyRows copies and compares every table, and returns their row counts. It
+// leaves its transaction open, for [commitRows].
 func copyRows(ctx context.Context, source *sql.DB, target *pgx.Conn, isBackup bool) (map[string]int64, error) {
 	// A hub that starts on the target waits for these locks. Closing the connection undoes all.
-	_, err := target.Exec(ctx, `BEGIN ISOLATION LEVEL READ COMMITTED; `+mayIdle+`; SET LOCAL statement_timeout = 0; LOCK TABLE `+strings.Join(tables, ", "))
+	_, err := target.Exec(ctx, `BEGIN ISOLATION LEVEL READ COMMITTED; `+noIdleTimeout+`; SET LOCAL statement_timeout = 0; LOCK TABLE `+strings.Join(tables, ", "))
 	if err != nil {
 		return nil, fmt.Errorf("lock PostgreSQL's tables: %w", err)
 	}
+	// A hub may have written to the target since it was last checked.
 	if err := refuseData(ctx, target); err != nil {
 		return nil, err
 	}
@@ -155,9 +167,9 @@ func copyRows(ctx context.Context, source *sql.DB, target *pgx.Conn, isBackup bo
 	if _, err := target.Exec(ctx, `DELETE FROM settings WHERE name = $1`, movingSetting); err != nil {
 		return nil, err
 	}
-	// Not every kind of copy can still be recognized once it is in PostgreSQL.
+	// A copy that was recognized by its path would not be in PostgreSQL, so it is marked.
 	if isBackup {
-		if _, err := target.Exec(ctx, saveSetting, backupSetting, yes); err != nil {
+		if _, err := target.Exec(ctx, saveSetting, backupSetting, settingOn); err != nil {
 			return nil, err
 		}
 	}
@@ -172,16 +184,16 @@ func commitRows(ctx context.Context, target *pgx.Conn) error {
 }
 
 func moveTable(ctx context.Context, source *sql.DB, target *pgx.Conn, name string) (int64, error) {
-	t, err := describeTable(ctx, source, name)
+	table, err := describeTable(ctx, source, name)
 	if err != nil {
 		return 0, err
 	}
-	if err := t.copy(ctx, source, target); err != nil {
+	if err := table.copy(ctx, source, target); err != nil {
 		return 0, err
 	}
 	// Without statistics, the hub's first queries would get poor plans.
 	if _, err := target.Exec(ctx, `ANALYZE `+name); err != nil {
 		return 0, err
 	}
-	return t.compare(ctx, source, target)
+	return table.compare(ctx, source, target)
 }

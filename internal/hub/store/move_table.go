@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -18,16 +17,18 @@ type movingTable struct {
 	key     []column
 }
 
-type column struct{ name, kind string }
+type column struct{ name, sqlType string }
 
-func describeTable(ctx context.Context, source *sql.DB, name string) (t movingTable, err error) {
+// describeTable reads a table's columns and primary key from SQLite.
+func describeTable(ctx context.Context, source *sql.DB, name string) (movingTable, error) {
 	const list = `SELECT name, type FROM pragma_table_info($1) `
-	fields := func(c *column) []any { return []any{&c.name, &c.kind} }
-	t.name = name
-	if t.columns, err = all(ctx, source, "list columns", fields, list+`ORDER BY cid`, name); err == nil {
-		t.key, err = all(ctx, source, "find the key", fields, list+`WHERE pk > 0 ORDER BY pk`, name)
+	fields := func(c *column) []any { return []any{&c.name, &c.sqlType} }
+	columns, err := all(ctx, source, "list columns", fields, list+`ORDER BY cid`, name)
+	if err != nil {
+		return movingTable{}, err
 	}
-	return t, err
+	key, err := all(ctx, source, "find the key", fields, list+`WHERE pk > 0 ORDER BY pk`, name)
+	return movingTable{name: name, columns: columns, key: key}, err
 }
 
 func (t movingTable) columnNames() (names []string) {
@@ -41,20 +42,21 @@ func (t movingTable) selectAll() string {
 	return `SELECT ` + strings.Join(t.columnNames(), ", ") + ` FROM ` + t.name
 }
 
-// selectInOrder takes the name under which a database sorts text by its bytes.
-func (t movingTable) selectInOrder(bytewise string) string {
+// selectInOrder selects all rows in an order that is the same in both databases.
+// byteCollation is the database's name for sorting text by its bytes.
+func (t movingTable) selectInOrder(byteCollation string) string {
 	var order []string
 	for _, c := range t.key {
-		if c.kind == "TEXT" {
-			c.name += ` COLLATE ` + bytewise
+		if c.sqlType == "TEXT" {
+			c.name += ` COLLATE ` + byteCollation
 		}
 		order = append(order, c.name)
 	}
 	return t.selectAll() + ` ORDER BY ` + strings.Join(order, ", ")
 }
 
-// next reads a row of SQLite's in PostgreSQL's types, or nil after the last.
-func (t movingTable) next(rows *sql.Rows) ([]any, error) {
+// nextSQLiteRow reads a row and converts it to PostgreSQL's types. It returns nil after the last.
+func (t movingTable) nextSQLiteRow(rows *sql.Rows) ([]any, error) {
 	if !rows.Next() {
 		return nil, rows.Err()
 	}
@@ -64,7 +66,7 @@ func (t movingTable) next(rows *sql.Rows) ([]any, error) {
 	}
 	err := rows.Scan(targets...)
 	for i, c := range t.columns {
-		if n, isNumber := values[i].(int64); isNumber && c.kind == "BOOLEAN" {
+		if n, isNumber := values[i].(int64); isNumber && c.sqlType == "BOOLEAN" {
 			values[i] = n != 0
 		}
 	}
@@ -72,12 +74,12 @@ func (t movingTable) next(rows *sql.Rows) ([]any, error) {
 }
 
 func (t movingTable) copy(ctx context.Context, source *sql.DB, target *pgx.Conn) error {
-	rows, err := source.QueryContext(ctx, t.selectAll()) //nolint:rowserrcheck // next does
+	rows, err := source.QueryContext(ctx, t.selectAll()) //nolint:rowserrcheck // nextSQLiteRow checks it.
 	if err != nil {
 		return err
 	}
 	defer rows.Close()
-	_, err = target.CopyFrom(ctx, pgx.Identifier{t.name}, t.columnNames(), pgx.CopyFromFunc(func() ([]any, error) { return t.next(rows) }))
+	_, err = target.CopyFrom(ctx, pgx.Identifier{t.name}, t.columnNames(), pgx.CopyFromFunc(func() ([]any, error) { return t.nextSQLiteRow(rows) }))
 	return err
 }
 
@@ -94,19 +96,27 @@ func (t movingTable) compare(ctx context.Context, source *sql.DB, target *pgx.Co
 	}
 	defer copies.Close()
 	for ; ; count++ {
-		var copied []any
-		if copies.Next() {
-			if copied, err = copies.Values(); err != nil {
-				return 0, err
-			}
+		original, err := t.nextSQLiteRow(originals)
+		if err != nil {
+			return 0, err
 		}
-		switch original, err := t.next(originals); {
-		case err != nil || copies.Err() != nil:
-			return 0, errors.Join(err, copies.Err())
-		case !reflect.DeepEqual(original, copied):
+		copied, err := nextPostgresRow(copies)
+		if err != nil {
+			return 0, err
+		}
+		if !reflect.DeepEqual(original, copied) {
 			return 0, fmt.Errorf("row %d differs in PostgreSQL, as when a trigger changes it or the file is damaged", count+1)
-		case original == nil:
+		}
+		if original == nil {
 			return count, nil
 		}
 	}
+}
+
+// nextPostgresRow returns nil after the last row.
+func nextPostgresRow(rows pgx.Rows) ([]any, error) {
+	if !rows.Next() {
+		return nil, rows.Err()
+	}
+	return rows.Values()
 }

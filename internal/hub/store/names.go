@@ -18,7 +18,8 @@ func (r Reader) ChatNames(ctx context.Context, ownerID, kind string) ([]ChatName
 	return all(ctx, r.q, "list chat names", fields, q, ownerID, kind)
 }
 
-// keepFormerName remembers a chat's name, unless it is about to be saved under the same one.
+// keepFormerName adds a chat's present name to the former names, unless it is
+// newName. Call it before the chat is renamed or deleted.
 func (tx *Tx) keepFormerName(ctx context.Context, chatID, newName string) error {
 	const q = `INSERT INTO former_names (owner_id, kind, name)
 		SELECT owner_id, kind, name FROM chats WHERE id = $1 AND owner_id = $2 AND name <> $3 ON CONFLICT DO NOTHING`

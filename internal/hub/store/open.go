@@ -18,7 +18,8 @@ const (
 	Create Access = iota
 	// Change needs a hub that exists.
 	Change
-	// Read needs one too. It upgrades an older format, but leaves a backup a backup, and makes no folder.
+	// Read needs a hub that exists. It upgrades an older format, but does not
+	// restore a backup or write to the state folder.
 	Read
 )
 
@@ -32,7 +33,7 @@ type OpenOptions struct {
 // ErrNoHub says that a database is not there, or has no owner.
 var ErrNoHub = fault.New(fault.NotFound, "there is no hub in that database; give the --db or --state-dir that `wigwag serve` uses")
 
-// Open is [OpenWith] that may create, and has no state folder of its own.
+// Open is [OpenWith] with the access [Create] and no state folder.
 func Open(ctx context.Context, location string) (*Store, error) {
 	return OpenWith(ctx, location, OpenOptions{})
 }
@@ -52,15 +53,16 @@ func OpenWith(ctx context.Context, location string, o OpenOptions) (*Store, erro
 		return nil, err
 	}
 	s.Reader = Reader{s.engine}
-	if err := s.admit(ctx, o.Access); err != nil {
+	if err := s.checkAndReconcile(ctx, o.Access); err != nil {
 		_ = s.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *Store) admit(ctx context.Context, access Access) (err error) {
-	if s.site, err = findSite(ctx, s.Reader, s.engine.file(), s.stateDir); err != nil {
+// checkAndReconcile refuses a database that must not be used with this access, and readies any other.
+func (s *Store) checkAndReconcile(ctx context.Context, access Access) (err error) {
+	if s.location, err = locate(ctx, s.Reader, s.engine.file(), s.stateDir); err != nil {
 		return err
 	}
 	if err := s.refuseMoved(ctx); err != nil {
@@ -91,12 +93,14 @@ func (r Reader) requireOwner(ctx context.Context) error {
 // requireFile fails with [ErrNoHub] where opening would make a new database.
 func requireFile(path string) error {
 	file, err := os.Stat(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
 		return err
-	}
-	if err == nil && file.Size() > 0 {
+	case file.Size() > 0:
 		return nil
 	}
+	// A write-ahead log without its database is a loss, and gets an error of its own.
 	if err := sqlite.CheckLog(path); err != nil {
 		return err
 	}

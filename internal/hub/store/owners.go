@@ -11,7 +11,7 @@ import (
 type Owner struct {
 	ID, Name, Instructions string
 	Seq                    int64
-	// AwayAt and BackAt say when they last said so. At most one is set.
+	// AwayAt and BackAt are when they last said that they were away, or back. At most one is set.
 	AwayAt, BackAt int64
 }
 
@@ -29,7 +29,8 @@ func (r Reader) OwnerByName(ctx context.Context, name string) (Owner, error) {
 	return one(ctx, r.q, "find owner", (*Owner).fields, selectOwners+`WHERE name_key = $1`, text.FoldName(name))
 }
 
-// Sequence is where an owner's sequence stands, and how it jumped at the last restore.
+// Sequence is the last number drawn from an owner's sequence. The last restore
+// skipped the numbers between JumpedFrom and JumpedTo.
 type Sequence struct{ Last, JumpedFrom, JumpedTo int64 }
 
 func (r Reader) Sequence(ctx context.Context, ownerID string) (Sequence, error) {
@@ -53,7 +54,7 @@ func (s *Store) UpdateOwners(ctx context.Context, fn func(*Tx) error) error {
 }
 
 // SaveOwner adds an owner or changes their name and instructions.
-// It belongs in [Store.UpdateOwners].
+// Call it inside [Store.UpdateOwners].
 func (tx *Tx) SaveOwner(ctx context.Context, o Owner) error {
 	const q = `INSERT INTO owners (id, name, name_key, instructions) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (id) DO UPDATE SET name = excluded.name, name_key = excluded.name_key, instructions = excluded.instructions`

@@ -14,16 +14,19 @@ import (
 )
 
 const (
-	// A notification is its sender, then topics. One too long for PostgreSQL
-	// is sent without topics, and wakes everyone.
-	notifyChannel    = "wigwag"
+	notifyChannel   = "wigwag"
+	listenStatement = `LISTEN ` + notifyChannel
+	// maxNotifyPayload is just below PostgreSQL's limit, in bytes.
 	maxNotifyPayload = 7900
 
 	reconnectPause = 250 * time.Millisecond
-	// heartbeat is how long a quiet connection goes unasked.
+	// heartbeat is how long the connection may be silent before it is pinged.
 	heartbeat = 5 * time.Second
 )
 
+// notify tells other processes of topics when tx commits. The payload is the
+// sender and then the topics. If that is too long, it is the sender alone, which
+// wakes every watcher.
 func (e *postgresEngine) notify(ctx context.Context, tx execer, topics []string) error {
 	payload := e.instance + " " + strings.Join(topics, " ")
 	if len(payload) > maxNotifyPayload {
@@ -34,38 +37,44 @@ func (e *postgresEngine) notify(ctx context.Context, tx execer, topics []string)
 }
 
 func (e *postgresEngine) listen(ctx context.Context, w *watchers) error {
-	const subscribe = `LISTEN ` + notifyChannel
-	conn, err := e.session(ctx, subscribe)
+	conn, err := e.session(ctx, listenStatement)
 	if err != nil {
 		return fmt.Errorf("listen to PostgreSQL: %w", err)
 	}
-	go func() {
-		for {
-			err := e.relay(ctx, conn, w)
-			_ = conn.Close(ctx)
-			if ctx.Err() != nil {
-				return
-			}
-			slog.Warn("lost PostgreSQL; calls fail until it is back", "error", err)
-			if conn, err = e.awaitSession(ctx, subscribe); err != nil {
-				return
-			}
-			slog.Info("PostgreSQL is back")
-			e.outageEnded.Store(time.Now().UnixNano())
-			w.wakeAll() // for what was announced meanwhile
-		}
-	}()
+	go e.keepRelaying(ctx, conn, w)
 	return nil
 }
 
+// keepRelaying relays notifications until ctx ends, and reconnects after each outage.
+func (e *postgresEngine) keepRelaying(ctx context.Context, conn *pgx.Conn, w *watchers) {
+	for {
+		err := e.relay(ctx, conn, w)
+		_ = conn.Close(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		slog.Warn("lost PostgreSQL; calls fail until it is back", "error", err)
+		conn, err = e.awaitSession(ctx, listenStatement)
+		if err != nil {
+			return
+		}
+		slog.Info("PostgreSQL is back")
+		e.outageEnded.Store(time.Now().UnixNano())
+		w.wakeAll() // Whatever was announced meanwhile has been missed.
+	}
+}
+
+// relay wakes the watchers of other processes' topics, until the connection fails.
 func (e *postgresEngine) relay(ctx context.Context, conn *pgx.Conn, w *watchers) error {
 	for {
 		notification, err := nextNotification(ctx, conn)
 		if err != nil {
 			return err
 		}
-		switch sender, topics, _ := strings.Cut(notification.Payload, " "); {
+		sender, topics, _ := strings.Cut(notification.Payload, " ")
+		switch {
 		case sender == e.instance:
+			// Our own commit has already woken our watchers.
 		case topics == "":
 			w.wakeAll()
 		default:
@@ -87,9 +96,10 @@ func (e *postgresEngine) session(ctx context.Context, statement string) (*pgx.Co
 	return conn, nil
 }
 
-// awaitSession outlasts an outage. It fails only when ctx ends.
+// awaitSession is session, repeated until PostgreSQL is back. It fails only when ctx ends.
 func (e *postgresEngine) awaitSession(ctx context.Context, statement string) (*pgx.Conn, error) {
-	for logged := time.Now(); ; {
+	logged := time.Now()
+	for {
 		conn, err := e.session(ctx, statement)
 		if err == nil {
 			return conn, nil
@@ -104,19 +114,22 @@ func (e *postgresEngine) awaitSession(ctx context.Context, statement string) (*p
 	}
 }
 
-// nextNotification fails once the connection is lost, also where that happens in silence, as in a failover.
+// nextNotification waits for a notification. It pings a silent connection, since a
+// failover can end one without any error.
 func nextNotification(ctx context.Context, conn *pgx.Conn) (*pgconn.Notification, error) {
 	for {
-		quiet, cancel := context.WithTimeout(ctx, heartbeat)
-		notification, err := conn.WaitForNotification(quiet)
+		waitCtx, cancel := context.WithTimeout(ctx, heartbeat)
+		notification, err := conn.WaitForNotification(waitCtx)
 		cancel()
 		if notification != nil {
 			return notification, nil
-		} else if ctx.Err() != nil || !pgconn.Timeout(err) {
+		}
+		wasOnlyQuiet := pgconn.Timeout(err) && ctx.Err() == nil
+		if !wasOnlyQuiet {
 			return nil, err
 		}
-		patience, cancel := context.WithTimeout(ctx, postgresTimeout)
-		err = conn.Ping(patience)
+		pingCtx, cancel := context.WithTimeout(ctx, postgresTimeout)
+		err = conn.Ping(pingCtx)
 		cancel()
 		if err != nil {
 			return nil, err

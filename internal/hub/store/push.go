@@ -37,7 +37,7 @@ func (tx *Tx) SavePushSubscription(ctx context.Context, p PushSubscription) erro
 	if err := tx.DeletePushSubscriptions(ctx, p.CredentialID, p.Endpoint); err != nil {
 		return err
 	}
-	tx.noteReissued(p.digest())
+	tx.trackReissued(p.digest())
 	return tx.exec(ctx, "save push subscription",
 		`INSERT INTO push_subscriptions (credential_id, owner_id, endpoint, p256dh, auth) VALUES ($1, $2, $3, $4, $5)`,
 		p.CredentialID, tx.ownerID, p.Endpoint, p.P256dh, p.Auth)
@@ -48,7 +48,7 @@ func (tx *Tx) DeletePushSubscriptions(ctx context.Context, credentialID, endpoin
 	const q = `DELETE FROM push_subscriptions WHERE owner_id = $1 AND (credential_id = $2 OR endpoint = $3) RETURNING ` + subscriptionColumns
 	deleted, err := all(ctx, tx.db, "delete push subscription", (*PushSubscription).fields, q, tx.ownerID, credentialID, endpoint)
 	for _, subscription := range deleted {
-		tx.noteRevoked(subscription.digest())
+		tx.trackRevoked(subscription.digest())
 	}
 	return err
 }

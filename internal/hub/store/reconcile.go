@@ -8,27 +8,32 @@ import (
 	"strings"
 )
 
-// reconcile brings the database and its record into agreement, before either is used.
+// reconcile brings the database and its record of revoked secrets into
+// agreement, before either is used. It restores a database that is a backup.
 func (s *Store) reconcile(ctx context.Context) error {
-	at := s.site
-	agreed, err := at.agrees(ctx, s.Reader)
+	agreed, err := s.location.agreesWithRecord(ctx, s.Reader)
 	if err != nil {
 		return err
 	}
 	if !agreed {
 		err := s.UpdateOwners(ctx, func(tx *Tx) (err error) {
-			s.restored, err = at.reconcile(ctx, tx)
+			s.restored, err = s.location.reconcile(ctx, tx)
 			return err
 		})
 		if err != nil {
 			return fmt.Errorf("compare the database with its record in the state folder: %w", err)
 		}
 	}
-
-	if err := s.heedSplit(ctx); err != nil {
+	if err := s.markRecordIfSplit(ctx); err != nil {
 		return err
 	}
-	l, err := s.lineage(ctx)
+	return s.startRecordingHeads(ctx)
+}
+
+// startRecordingHeads tells the record how far each owner's sequence has got,
+// and has every later commit do so too.
+func (s *Store) startRecordingHeads(ctx context.Context) error {
+	prov, err := s.provenance(ctx)
 	if err != nil {
 		return err
 	}
@@ -36,9 +41,9 @@ func (s *Store) reconcile(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.heads, s.timeline = at.folder(l), l.timeline
+	s.record, s.timeline = s.location.recordFolder(prov), prov.timeline
 	for _, owner := range owners {
-		s.heads.AdvanceHead(owner.ID, s.timeline, owner.Seq)
+		s.record.AdvanceHead(owner.ID, s.timeline, owner.Seq)
 	}
 	return nil
 }
@@ -46,104 +51,108 @@ func (s *Store) reconcile(ctx context.Context) error {
 // WasRestored reports whether opening the store found a restored backup, and made it a hub.
 func (s *Store) WasRestored() bool { return s.restored }
 
-// agrees reports whether there is nothing to reconcile, as at nearly every start. It writes nothing.
-func (at site) agrees(ctx context.Context, r Reader) (bool, error) {
-	l, err := r.lineage(ctx)
+// agreesWithRecord reports whether there is nothing to reconcile, as at nearly every start. It writes nothing.
+func (loc dbLocation) agreesWithRecord(ctx context.Context, r Reader) (bool, error) {
+	prov, err := r.provenance(ctx)
 	if err != nil {
 		return false, err
 	}
-	needsRecord := l.recordID == "" && at.own != ""
-	if needsRecord || at.adopt(l) != l {
+	needsRecord := prov.recordID == "" && loc.ownRecord != ""
+	provenanceIsStale := loc.updatedProvenance(prov) != prov
+	if needsRecord || provenanceIsStale {
 		return false, nil
 	}
-	restored, err := at.isRestored(ctx, r, l)
+	restored, err := loc.isRestored(ctx, r, prov)
 	if err != nil {
 		return false, err
 	}
 	if restored {
 		return false, nil
 	}
-	undead, err := at.revokedSecrets(ctx, r, l, false)
-	return len(undead) == 0, err
+	stillHeld, err := loc.revokedSecrets(ctx, r, prov, false)
+	return len(stillHeld) == 0, err
 }
 
-func (at site) reconcile(ctx context.Context, tx *Tx) (restored bool, err error) {
-	l, err := tx.lineage(ctx)
+// reconcile ends the secrets that the record has as revoked, restores the
+// database if it is a backup, and saves that it is now used here.
+func (loc dbLocation) reconcile(ctx context.Context, tx *Tx) (restored bool, err error) {
+	prov, err := tx.provenance(ctx)
 	if err != nil {
 		return false, err
 	}
-	if restored, err = at.isRestored(ctx, tx.Reader, l); err != nil {
+	if restored, err = loc.isRestored(ctx, tx.Reader, prov); err != nil {
 		return false, err
 	}
-	if err := at.endRevokedSecrets(ctx, tx, l, restored); err != nil {
+	if err := loc.endRevokedSecrets(ctx, tx, prov, restored); err != nil {
 		return false, err
 	}
 	if restored {
-		if l, err = at.restore(ctx, tx, l); err != nil {
+		if prov, err = loc.restore(ctx, tx, prov); err != nil {
 			return false, err
 		}
 	}
-	if at.isReloaded(l) {
-		// Otherwise its writes would make the original look like a backup.
-		l.timeline = rand.Text()
+	if loc.isReloaded(prov) {
+		// In a shared timeline, this copy's writes would make the original look like a backup.
+		prov.timeline = rand.Text()
 	}
-	if l.recordID == "" {
-		l.recordID = at.startRecord()
+	if prov.recordID == "" {
+		prov.recordID = loc.startRecord()
 	}
-	return restored, tx.saveLineage(ctx, at.adopt(l))
+	return restored, tx.saveProvenance(ctx, loc.updatedProvenance(prov))
 }
 
-// startRecord returns the id of a new list of revocations, or none if there is no place for one.
-func (at site) startRecord() string {
-	if at.own == "" {
+// startRecord returns the id of a new list of revocations, or "" if there is no state folder that can hold it.
+func (loc dbLocation) startRecord() string {
+	if loc.ownRecord == "" {
 		return ""
 	}
 	id := rand.Text()
-	if err := at.own.Start(id); err != nil {
+	if err := loc.ownRecord.Start(id); err != nil {
 		slog.Warn("the state folder cannot be written to, so after a restore all secrets will be off", "error", err)
 		return ""
 	}
 	return id
 }
 
-// adopt returns the lineage of a database that is used at this site.
-func (at site) adopt(l lineage) lineage {
-	l.file = at.file
-	l.tablesID = at.tablesID
-	l.timeline = at.timeline(l)
-	if !l.wasUsedIn(at.place) {
-		l.places = strings.TrimSpace(l.places + " " + at.place)
+// updatedProvenance returns prov as it must be once the database is used at this location.
+func (loc dbLocation) updatedProvenance(prov provenance) provenance {
+	prov.file = loc.file
+	prov.tablesID = loc.tablesID
+	prov.timeline = loc.timeline(prov)
+	if !prov.wasUsedAt(loc.id) {
+		prov.locationIDs = strings.TrimSpace(prov.locationIDs + " " + loc.id)
 	}
-	if l.recordID == "" {
-		return l
+	if prov.recordID == "" {
+		return prov
 	}
-	if folder := at.folder(l); folder.IsComplete(l.recordID) {
-		l.recordFolder = folder
+	if folder := loc.recordFolder(prov); folder.IsComplete(prov.recordID) {
+		prov.recordFolder = folder
 	} else {
-		l.split = true
+		prov.recordSplit = true
 	}
-	return l
+	return prov
 }
 
-// heedSplit stops the record from counting as complete once the database says
-// that it is not. A backup from before the split knows nothing of it.
-func (s *Store) heedSplit(ctx context.Context) error {
-	l, err := s.lineage(ctx)
+// markRecordIfSplit marks the record as partial once the database says that it
+// is split. The mark must be in the record, because a backup from before the
+// split would not know of it.
+func (s *Store) markRecordIfSplit(ctx context.Context) error {
+	prov, err := s.provenance(ctx)
 	if err != nil {
 		return err
 	}
-	if !l.split {
+	if !prov.recordSplit {
 		return nil
 	}
-	return s.site.folder(l).MarkPartial(l.recordID)
+	return s.location.recordFolder(prov).MarkPartial(prov.recordID)
 }
 
-// watchForSplit calls heedSplit whenever another process may have split the record, until ctx ends.
+// watchForSplit calls markRecordIfSplit whenever another process may have split the record, until ctx ends.
 func (s *Store) watchForSplit(ctx context.Context) {
 	woken, stop := s.Watch(topicRecord)
 	defer stop()
 	for {
-		err := s.heedSplit(ctx)
+		err := s.markRecordIfSplit(ctx)
 		if err != nil && ctx.Err() == nil {
 			slog.Warn("could not check the record of revoked secrets", "error", err)
 		}

@@ -6,43 +6,47 @@ import (
 	"time"
 )
 
-// restore makes a hub of a backup, whose future has already happened once
-// and is lost. It returns the new hub's lineage.
-func (at site) restore(ctx context.Context, tx *Tx, l lineage) (lineage, error) {
-	covered, err := at.recordCovers(ctx, tx.Reader, l)
+// restore makes a backup safe to use as a hub, and returns its new provenance.
+//
+// The hub went on after the backup was taken, and those changes are lost. So its
+// sequence numbers must not be used again, its approvals may have been acted on,
+// and its secrets may have been revoked. If the record cannot say which were,
+// all of them are turned off.
+func (loc dbLocation) restore(ctx context.Context, tx *Tx, prov provenance) (provenance, error) {
+	covered, err := loc.recordCovers(ctx, tx.Reader, prov)
 	if err != nil {
-		return l, err
+		return prov, err
 	}
 	owners, err := tx.Owners(ctx)
 	if err != nil {
-		return l, err
+		return prov, err
 	}
 	for _, owner := range owners {
 		err := tx.AsOwner(ctx, owner.ID, func(tx *Tx) error {
-			return tx.jumpSequence(ctx, at.own.HighestHead(owner.ID))
+			return tx.jumpSequence(ctx, loc.ownRecord.HighestHead(owner.ID))
 		})
 		if err != nil {
-			return l, err
+			return prov, err
 		}
 	}
 	if err := tx.voidApprovals(ctx); err != nil {
-		return l, err
+		return prov, err
 	}
 
-	next := lineage{timeline: rand.Text(), places: l.places}
+	next := provenance{timeline: rand.Text(), locationIDs: prov.locationIDs}
 	if covered {
-		next.recordID = l.recordID
+		next.recordID = prov.recordID
 		return next, nil
 	}
 	return next, tx.turnSecretsOff(ctx)
 }
 
-// jumpSequence moves the owner's sequence past every number that the lost future
-// can have drawn. So no old cursor lies ahead of a new message, and no wake call
-// or mail gets the id of an earlier one. The clock serves where there is no record:
-// no hub draws a number every microsecond.
+// jumpSequence moves the owner's sequence past every number that the hub can have
+// drawn since the backup. So no old cursor lies ahead of a new message, and no
+// wake call or mail gets the id of an earlier one. highestKnown is from the
+// record. Without one the clock serves, since no hub draws a number every microsecond.
 func (tx *Tx) jumpSequence(ctx context.Context, highestKnown int64) error {
-	// The margin covers a head that lags.
+	// The record does not wait for the disk, so it may be somewhat behind.
 	const margin = 1_000_000
 	from := tx.seq
 	tx.seq = max(time.Now().UnixMicro(), from+margin, highestKnown+margin)

@@ -3,6 +3,7 @@ package store_test
 import (
 	"archive/zip"
 	"context"
+	"crypto/rand"
 	"os"
 	"path/filepath"
 	"strings"
@@ -224,7 +225,7 @@ func TestOnlyAReleasedBackupIsTakenForOne(t *testing.T) {
 func TestABackupRemovesOnlyWhatBackupsLeft(t *testing.T) {
 	live := openKept(t, hubtest.SQLite(t), "")
 	folder := t.TempDir()
-	for _, name := range []string{".wigwag-backup123456", ".wigwag-backups"} {
+	for _, name := range []string{".wigwag-backup" + rand.Text(), ".wigwag-backups"} {
 		check(t, os.Mkdir(filepath.Join(folder, name), 0o700))
 		check(t, os.WriteFile(filepath.Join(folder, name, "hub.db"), []byte("messages"), 0o600))
 	}

@@ -2,30 +2,32 @@ package store
 
 import "context"
 
-// Stretch is a run of an owner's messages: its last seq, and when the oldest was sent. It is zero if there are none.
+// Stretch is a batch of an owner's messages for retention to look at: its last
+// seq, and when the oldest was sent. It is zero if there are none.
 type Stretch struct{ LastSeq, OldestAt int64 }
 
-// StretchAfter describes the next messages above seq.
+// StretchAfter describes the next limit messages above seq.
 func (r Reader) StretchAfter(ctx context.Context, ownerID string, seq int64, limit int) (Stretch, error) {
 	const q = `SELECT coalesce(max(seq), 0), coalesce(min(sent_at), 0)
 		FROM (SELECT seq, sent_at FROM messages WHERE owner_id = $1 AND seq > $2 ORDER BY seq LIMIT $3 + 0) AS next`
 	return one(ctx, r.q, "find old messages", func(s *Stretch) []any { return []any{&s.LastSeq, &s.OldestAt} }, q, ownerID, seq, limit)
 }
 
-// Outdated is a message that is past its time.
+// Outdated is a message that is older than the hub keeps messages for.
 type Outdated struct {
 	ID, ChatID string
 	Seq        int64
 	// RequestID and RequestSeq are those of the request that it asks, if any.
 	RequestID  string
 	RequestSeq int64
-	// Owed says that an agent or the bridge has yet to have it, or the outcome of its request.
+	// Owed says that it must stay: an agent or a bridge has yet to get it, or an
+	// agent has yet to reply to it or to get the outcome of its request.
 	Owed bool
 }
 
-// Outdated lists the messages above after and up to upTo that were sent before
-// cutoff, but for those whose request was still pending then. A bridge is owed
-// nothing unless it ran after bridgeSince.
+// Outdated lists the messages with after < seq <= upTo that were sent before
+// cutoff. It leaves out those whose request was still pending at cutoff. A
+// bridge that has not run since bridgeSince is owed nothing.
 func (r Reader) Outdated(ctx context.Context, ownerID string, after, upTo, cutoff, bridgeSince int64) ([]Outdated, error) {
 	const q = `SELECT m.id, m.chat_id, m.seq, coalesce(r.id, ''), coalesce(r.seq, 0),
 			EXISTS (SELECT 1 FROM members b CROSS JOIN inbox i WHERE b.chat_id = m.chat_id AND i.agent_id = b.agent_id
@@ -40,18 +42,19 @@ func (r Reader) Outdated(ctx context.Context, ownerID string, after, upTo, cutof
 	}, q, ownerID, after, upTo, cutoff, bridgeSince)
 }
 
-// RemoveMessages takes their inbox rows and requests too. It keeps the place of each, and tells of their chats.
+// RemoveMessages deletes messages with their inbox rows and requests. It keeps a
+// [Place] for each, and adds one event for each chat that lost any.
 func (tx *Tx) RemoveMessages(ctx context.Context, messages []Outdated, now int64) error {
-	told := map[string]bool{}
+	hasEvent := map[string]bool{}
 	for _, m := range messages {
 		if err := tx.removeMessage(ctx, m, now); err != nil {
 			return err
 		}
-		if !told[m.ChatID] {
+		if !hasEvent[m.ChatID] {
 			if _, err := tx.addEvent(ctx, EventChat, m.ChatID); err != nil {
 				return err
 			}
-			told[m.ChatID] = true
+			hasEvent[m.ChatID] = true
 		}
 	}
 	return nil
@@ -77,7 +80,8 @@ func (tx *Tx) removeMessage(ctx context.Context, m Outdated, now int64) error {
 		`DELETE FROM inbox WHERE seq = $1 AND agent_id IN (SELECT agent_id FROM members WHERE chat_id = $2)`, m.Seq, m.ChatID)
 }
 
-// Place is where a message is, or a message or request was until lately.
+// Place is the chat and seq of a message or a request. It is kept for a while
+// after retention removes one, so that a caller can still page from its id.
 type Place struct {
 	ChatID string
 	Seq    int64

@@ -9,20 +9,23 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/secret"
 )
 
-// Each statement that ends a secret calls [Tx.noteRevoked], and the commit waits
-// until the record has it. A mail address needs no entry, as it ends with its agent's key.
+// This file keeps a revoked secret from coming back with a backup. Each statement
+// that ends a secret calls [Tx.trackRevoked], and the commit waits until the
+// record outside the database has it. When the store opens, it ends whatever the
+// record lists. A mail address needs no entry, as it ends with its agent's key.
 
-// noteRevoked takes digests, and passes over empty ones.
-func (tx *Tx) noteRevoked(digests ...string) {
+// trackRevoked has the commit record these digests as revoked. It skips empty ones.
+func (tx *Tx) trackRevoked(digests ...string) {
 	for _, digest := range digests {
-		tx.noteSecret(digest, true)
+		tx.trackSecret(digest, true)
 	}
 }
 
-// noteReissued is for a wake link or push subscription, which can come back after it was revoked.
-func (tx *Tx) noteReissued(digest string) { tx.noteSecret(digest, false) }
+// trackReissued has the commit record a digest as in use again. An agent or a
+// browser can set the same wake link or push subscription after it was revoked.
+func (tx *Tx) trackReissued(digest string) { tx.trackSecret(digest, false) }
 
-func (tx *Tx) noteSecret(digest string, revoked bool) {
+func (tx *Tx) trackSecret(digest string, revoked bool) {
 	if digest == "" {
 		return
 	}
@@ -32,24 +35,25 @@ func (tx *Tx) noteSecret(digest string, revoked bool) {
 	tx.secrets[strings.TrimPrefix(digest, offPrefix)] = revoked
 }
 
-// recordRevocations comes just before the commit. If the commit then fails, the
-// secrets end at the next start, which is safer than the other way round.
-func (at site) recordRevocations(ctx context.Context, tx *Tx) error {
+// recordRevocations writes tx's revocations to the record, just before the commit.
+// If the commit then fails, the secrets end at the next start. In the other
+// order, a crash could leave a revocation that a restore would undo.
+func (loc dbLocation) recordRevocations(ctx context.Context, tx *Tx) error {
 	if len(tx.secrets) == 0 {
 		return nil
 	}
-	l, err := tx.lineage(ctx)
+	prov, err := tx.provenance(ctx)
 	if err != nil {
 		return err
 	}
-	if l.recordID == "" {
+	if prov.recordID == "" {
 		return nil
 	}
-	if err := at.folder(l).Add(l.recordID, at.place, tx.secrets); err != nil {
+	if err := loc.recordFolder(prov).Add(prov.recordID, loc.id, tx.secrets); err != nil {
 		return err
 	}
-	if adopted := at.adopt(l); adopted != l {
-		return tx.saveLineage(ctx, adopted)
+	if updated := loc.updatedProvenance(prov); updated != prov {
+		return tx.saveProvenance(ctx, updated)
 	}
 	return nil
 }
@@ -63,6 +67,7 @@ func (a *agentSecrets) fields() []any {
 	return []any{&a.id, &a.keyDigest, &a.wakeURL, &a.wakeKey, &a.wakeSecret}
 }
 
+// wakeDigest stands for the whole wake link in the record. It is empty if there is none.
 func (a agentSecrets) wakeDigest() string {
 	if a.wakeURL == "" {
 		return ""
@@ -70,27 +75,28 @@ func (a agentSecrets) wakeDigest() string {
 	return secret.Digest(a.wakeSecret + " " + a.wakeURL + " " + a.wakeKey)
 }
 
-// noteAgentChange comes before a is saved.
-func (tx *Tx) noteAgentChange(ctx context.Context, a Agent) error {
+// trackAgentSecrets tracks the key and the wake link that saving a will replace. Call it before the save.
+func (tx *Tx) trackAgentSecrets(ctx context.Context, a Agent) error {
 	before, err := orZero(one(ctx, tx.db, "read agent", (*agentSecrets).fields, `SELECT `+agentSecretColumns+` FROM agents WHERE id = $1`, a.ID))
 	if err != nil {
 		return err
 	}
 	after := agentSecrets{a.ID, a.KeyDigest, a.Wake.URL, a.Wake.Key, a.Wake.Secret}
 	if before.keyDigest != after.keyDigest {
-		tx.noteRevoked(before.keyDigest)
+		tx.trackRevoked(before.keyDigest)
 	}
 	if before.wakeDigest() != after.wakeDigest() {
-		tx.noteRevoked(before.wakeDigest())
-		tx.noteReissued(after.wakeDigest())
+		tx.trackRevoked(before.wakeDigest())
+		tx.trackReissued(after.wakeDigest())
 	}
 	return nil
 }
 
-// A heldSecret is one that the database holds, with the statements that end it, which take its id.
+// A heldSecret is a secret that the database holds.
 type heldSecret struct {
 	id, digest string
-	endedBy    []string
+	// endedBy are the statements that end it. Each takes id as $1.
+	endedBy []string
 }
 
 var (
@@ -106,8 +112,9 @@ var (
 	endSubscription = []string{`DELETE FROM push_subscriptions WHERE credential_id = $1`}
 )
 
-// heldSecrets lists keys and credentials. Wake links and push subscriptions count only
-// after a restore: otherwise one may have come back through a replica with another record.
+// heldSecrets lists keys and credentials and, after a restore, wake links and push
+// subscriptions too. At other times those are left out, because one that this
+// record has as revoked may have been set again through a replica with another record.
 func (r Reader) heldSecrets(ctx context.Context, restored bool) ([]heldSecret, error) {
 	credentials, err := all(ctx, r.q, "list credentials", func(c *Credential) []any { return []any{&c.ID, &c.Digest} },
 		`SELECT id, digest FROM credentials`)
@@ -140,42 +147,46 @@ func (r Reader) heldSecrets(ctx context.Context, restored bool) ([]heldSecret, e
 }
 
 // revokedSecrets lists what the database holds although a record within reach says that it was revoked.
-func (at site) revokedSecrets(ctx context.Context, r Reader, l lineage, restored bool) ([]heldSecret, error) {
+func (loc dbLocation) revokedSecrets(ctx context.Context, r Reader, prov provenance, restored bool) ([]heldSecret, error) {
 	// A hub ignores what was revoked in a copy of it that is tried out elsewhere.
-	// A backup, or a database from before the record, cannot tell which is the copy.
-	counts := func(place string) bool {
-		if restored || l.places == "" {
+	// A backup, or a database without a provenance, cannot tell the hub from such
+	// a copy, so there the revocations of every location count.
+	counts := func(locationID string) bool {
+		if restored || prov.locationIDs == "" {
 			return true
 		}
-		return place == at.place || l.wasUsedIn(place)
+		return locationID == loc.id || prov.wasUsedAt(locationID)
 	}
-	revoked, err := at.own.Revoked(counts)
+	revoked, err := loc.ownRecord.Revoked(counts)
 	if err != nil {
 		return nil, err
 	}
-	if l.recordFolder != at.own {
-		elsewhere, err := l.recordFolder.Revoked(counts)
+	if prov.recordFolder != loc.ownRecord {
+		elsewhere, err := prov.recordFolder.Revoked(counts)
 		if err != nil {
 			return nil, err
 		}
 		maps.Copy(revoked, elsewhere)
 	}
 	held, err := r.heldSecrets(ctx, restored)
+	if err != nil {
+		return nil, err
+	}
 	var found []heldSecret
 	for _, h := range held {
 		if h.digest != "" && revoked[strings.TrimPrefix(h.digest, offPrefix)] {
 			found = append(found, h)
 		}
 	}
-	return found, err
+	return found, nil
 }
 
-func (at site) endRevokedSecrets(ctx context.Context, tx *Tx, l lineage, restored bool) error {
-	// A revocation that is under way is in the record, and not yet in the database. This waits for it.
+func (loc dbLocation) endRevokedSecrets(ctx context.Context, tx *Tx, prov provenance, restored bool) error {
+	// Another process's revocation may be in the record and not yet committed. Taking every owner's lock waits for it.
 	if err := tx.exec(ctx, "lock owners", `UPDATE owners SET seq = seq`); err != nil {
 		return err
 	}
-	revoked, err := at.revokedSecrets(ctx, tx.Reader, l, restored)
+	revoked, err := loc.revokedSecrets(ctx, tx.Reader, prov, restored)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -17,17 +18,17 @@ type execer interface {
 	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
 }
 
-// Reader holds the queries that change nothing. They say "LIMIT $1 + 0",
-// because SQLite plans a query anew for each value of a bare parameter there.
+// Reader holds the queries that change nothing.
+//
+// Queries in this package say "LIMIT $1 + 0", because SQLite plans a query anew
+// for each value of a bare parameter in a LIMIT.
 type Reader struct{ q querier }
 
-// all reads every row. fields lists where a row's columns go.
+// all reads every row. what names the step in an error, and fields lists where a row's columns go.
 func all[T any](ctx context.Context, q querier, what string, fields func(*T) []any, query string, args ...any) ([]T, error) {
-	// PostgreSQL rejects such text where SQLite finds nothing. Neither holds any.
-	for _, arg := range args {
-		if text, ok := arg.(string); ok && (strings.ContainsRune(text, 0) || !utf8.ValidString(text)) {
-			return nil, nil
-		}
+	// No row can match such text. SQLite would find none, but PostgreSQL would fail.
+	if slices.ContainsFunc(args, isUnstorableText) {
+		return nil, nil
 	}
 	found, err := db.AllRows(ctx, q, fields, query, args...)
 	if err != nil {
@@ -36,15 +37,21 @@ func all[T any](ctx context.Context, q querier, what string, fields func(*T) []a
 	return found, nil
 }
 
+// isUnstorableText reports whether arg is a string with a NUL or with invalid UTF-8.
+func isUnstorableText(arg any) bool {
+	text, isString := arg.(string)
+	return isString && (strings.ContainsRune(text, 0) || !utf8.ValidString(text))
+}
+
 // one reads the only row, or returns [ErrNotFound].
 func one[T any](ctx context.Context, q querier, what string, fields func(*T) []any, query string, args ...any) (T, error) {
+	var none T
 	found, err := all(ctx, q, what, fields, query, args...)
-	if err == nil && len(found) == 0 {
-		err = fmt.Errorf("%s: %w", what, ErrNotFound)
-	}
 	if err != nil {
-		var none T
 		return none, err
+	}
+	if len(found) == 0 {
+		return none, fmt.Errorf("%s: %w", what, ErrNotFound)
 	}
 	return found[0], nil
 }

@@ -1,8 +1,9 @@
 // Package store keeps the hub in SQLite or PostgreSQL, with each query written
 // once for both.
 //
-// All that one owner has changes under that owner's lock, so the order of
-// commits is the order of their sequence. A [Store] is safe for concurrent use.
+// Each owner has a sequence, from which every event draws the next number, its
+// seq. All of an owner's data changes under that owner's lock, so the order of
+// commits is the order of their seqs. Times are Unix milliseconds. A [Store] is safe for concurrent use.
 package store
 
 import (
@@ -39,6 +40,7 @@ type engine interface {
 	lockHub(ctx context.Context, tx execer) error
 	// listen passes other processes' topics to w until ctx ends.
 	listen(ctx context.Context, w *watchers) error
+	// snapshot starts a transaction that reads the database as it is at one moment.
 	snapshot(ctx context.Context) (*sql.Tx, error)
 	// file is the real path of a SQLite database, and empty for PostgreSQL.
 	file() string
@@ -54,10 +56,11 @@ type Store struct {
 	watchers watchers
 
 	stateDir string
-	site     site
+	location dbLocation
 	restored bool
-	// heads is told of each commit that advances an owner's sequence in this timeline.
-	heads    record.Folder
+	// record is told of each commit that advances an owner's sequence, under the
+	// name timeline. By that, an older copy of the database is recognized later.
+	record   record.Folder
 	timeline string
 }
 
@@ -93,11 +96,13 @@ type Tx struct {
 	Reader
 	db      execer
 	ownerID string
-	seq     int64
-	topics  []string
-	// secrets go into the record before the commit, and heads after it.
+	// seq is the last number drawn from the owner's sequence.
+	seq    int64
+	topics []string
+	// secrets are the revocations that go into the record just before the commit.
 	secrets record.Changes
-	heads   map[string]int64
+	// heads has the last seq of each owner who drew one. It goes into the record after the commit.
+	heads map[string]int64
 }
 
 // Update runs fn under the owner's lock. What it did survives power loss, or,
@@ -106,18 +111,21 @@ func (s *Store) Update(ctx context.Context, ownerID string, fn func(*Tx) error) 
 	return s.update(ctx, sqlite.Durable, ownerID, fn)
 }
 
-// UpdateUnsynced is [Store.Update] without the wait for the disk, for facts whose loss
-// in a power cut costs at most a repeat.
+// UpdateUnsynced is [Store.Update] without the wait for the disk. It is for facts
+// whose loss in a power cut costs at most a repeat.
 //
 // If fn adds an event, it is undone and runs again as an Update: a cursor that
 // had passed a lost event would skip the one that takes its number.
 func (s *Store) UpdateUnsynced(ctx context.Context, ownerID string, fn func(*Tx) error) error {
 	err := s.update(ctx, sqlite.Relaxed, ownerID, func(tx *Tx) error {
 		before := tx.seq
-		if err := fn(tx); err != nil || tx.seq == before {
+		if err := fn(tx); err != nil {
 			return err
 		}
-		return errNeedsDisk
+		if tx.seq != before {
+			return errNeedsDisk
+		}
+		return nil
 	})
 	if errors.Is(err, errNeedsDisk) {
 		return s.Update(ctx, ownerID, fn)
@@ -131,22 +139,27 @@ func (s *Store) update(ctx context.Context, durability sqlite.Durability, ownerI
 	return s.write(ctx, durability, func(tx *Tx) error { return tx.AsOwner(ctx, ownerID, fn) })
 }
 
-// AsOwner runs fn under the owner's lock. Only [Store.UpdateOwners] leaves that to its caller.
+// AsOwner runs fn under the owner's lock. Call it inside [Store.UpdateOwners];
+// the other kinds of update already hold that lock.
 func (tx *Tx) AsOwner(ctx context.Context, ownerID string, fn func(*Tx) error) error {
-	// The write that changes nothing is the row lock, in a form that both databases take.
+	// An UPDATE that changes nothing locks the row. SQLite has no SELECT FOR UPDATE.
 	before, err := one(ctx, tx.db, "lock owner", scanInt, `UPDATE owners SET seq = seq WHERE id = $1 RETURNING seq`, ownerID)
 	if err != nil {
 		return err
 	}
 	tx.ownerID, tx.seq = ownerID, before
-	if err := fn(tx); err != nil || tx.seq == before {
+	if err := fn(tx); err != nil {
 		return err
+	}
+	if tx.seq == before {
+		return nil // fn added no event.
 	}
 	tx.Announce(ownerID)
 	tx.heads[ownerID] = tx.seq
 	return tx.exec(ctx, "advance sequence", `UPDATE owners SET seq = $2 WHERE id = $1`, ownerID, tx.seq)
 }
 
+// write runs fn in a transaction, and wakes the watchers of what it announced.
 func (s *Store) write(ctx context.Context, durability sqlite.Durability, fn func(*Tx) error) error {
 	var tx *Tx
 	err := s.engine.write(ctx, durability, func(db execer) ([]string, error) {
@@ -154,7 +167,7 @@ func (s *Store) write(ctx context.Context, durability sqlite.Durability, fn func
 		if err := fn(tx); err != nil {
 			return nil, err
 		}
-		if err := s.site.recordRevocations(ctx, tx); err != nil {
+		if err := s.location.recordRevocations(ctx, tx); err != nil {
 			return nil, err
 		}
 		return tx.topics, nil
@@ -163,7 +176,7 @@ func (s *Store) write(ctx context.Context, durability sqlite.Durability, fn func
 		return err
 	}
 	for ownerID, seq := range tx.heads {
-		s.heads.AdvanceHead(ownerID, s.timeline, seq)
+		s.record.AdvanceHead(ownerID, s.timeline, seq)
 	}
 	s.watchers.wake(tx.topics)
 	return nil
@@ -172,6 +185,7 @@ func (s *Store) write(ctx context.Context, durability sqlite.Durability, fn func
 // Announce wakes the watchers of topic after the commit.
 func (tx *Tx) Announce(topic string) { tx.topics = append(tx.topics, topic) }
 
+// exec runs a statement. what names the step in its error.
 func (tx *Tx) exec(ctx context.Context, what, query string, args ...any) error {
 	if _, err := tx.db.ExecContext(ctx, query, args...); err != nil {
 		return fmt.Errorf("%s: %w", what, err)

@@ -12,7 +12,7 @@ import (
 const TopicExpiry = "expiry"
 
 // Watch returns a channel that receives after each commit that announces
-// topic, and now and then without cause. Call it before reading, so that
+// topic, and sometimes when nothing has changed. Call it before reading, so that
 // nothing falls between the read and the wait.
 func (s *Store) Watch(topic string) (woken <-chan struct{}, stop func()) {
 	w := &s.watchers
@@ -36,6 +36,7 @@ func (s *Store) Watch(topic string) (woken <-chan struct{}, stop func()) {
 	}
 }
 
+// watchers are the channels that [Store.Watch] has handed out in this process.
 type watchers struct {
 	mu      sync.Mutex
 	byTopic map[string]map[chan struct{}]bool

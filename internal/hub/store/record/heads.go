@@ -30,7 +30,7 @@ func (f Folder) readHead(name string) int64 {
 	return parseHead(text)
 }
 
-// parseHead takes a file that a power cut left empty or garbled for no head.
+// parseHead returns 0, which is no head, for a file that a power cut left empty or garbled.
 func parseHead(text []byte) int64 {
 	seq, err := strconv.ParseInt(strings.TrimSpace(string(text)), 10, 64)
 	if err != nil {
@@ -51,18 +51,14 @@ func (f Folder) HighestHead(ownerID string) int64 {
 	return highest
 }
 
-// AdvanceHead notes a number that has been committed. It does not wait for the
-// disk, and may fail: a head that lags only keeps a plain copy of the database
-// from being recognized, or a backup from being trusted.
+// AdvanceHead raises a head to a seq that has been committed. It does not wait
+// for the disk, and reports no failure: a head that lags only keeps a plain copy
+// of the database from being recognized, or a backup from being trusted.
 func (f Folder) AdvanceHead(ownerID, timeline string, seq int64) {
 	if f == "" {
 		return
 	}
-	name := headName(ownerID, timeline)
-	file, err := os.OpenFile(f.path(name), os.O_RDWR, 0)
-	if errors.Is(err, fs.ErrNotExist) && f.create(name) == nil {
-		file, err = os.OpenFile(f.path(name), os.O_RDWR, 0)
-	}
+	file, err := f.openOrCreate(headName(ownerID, timeline))
 	if err != nil {
 		return
 	}
@@ -72,7 +68,19 @@ func (f Folder) AdvanceHead(ownerID, timeline string, seq int64) {
 		return
 	}
 	if seq > parseHead(text) {
-		// One width for all numbers, so that each write covers the last.
+		// All numbers have one width, so that each write covers the one before.
 		_, _ = file.WriteAt(fmt.Appendf(nil, "%019d\n", seq), 0)
 	}
+}
+
+// openOrCreate syncs the folder only when the file is new, since it runs after every commit.
+func (f Folder) openOrCreate(name string) (*os.File, error) {
+	file, err := os.OpenFile(f.path(name), os.O_RDWR, 0)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return file, err
+	}
+	if err := f.create(name); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(f.path(name), os.O_RDWR, 0)
 }

@@ -24,17 +24,18 @@ const (
 	partialSuffix  = ".partial"
 )
 
-// Each line of a list is one of these signs and a digest, then a space
-// and the place of the database in which that happened.
+// Each line of a list is one of these signs and a digest, then a space and a
+// location id, which says in which copy of the database that happened.
 const (
 	revokedSign  = "-"
 	reissuedSign = "+"
 )
 
-// Folder is the path of a record. The empty one holds nothing and takes nothing.
+// Folder is the path of a record. The empty Folder stands for none: it reads as
+// empty and ignores what is added.
 type Folder string
 
-// In returns the record of a state folder, which may be empty for none.
+// In returns the record of a state folder. If stateDir is empty, so is the result.
 func In(stateDir string) Folder {
 	if stateDir == "" {
 		return ""
@@ -88,9 +89,9 @@ type Changes map[string]bool
 
 // Add writes changes to the disk. If that fails, the list stops being complete,
 // so that revoking still works. Add fails only if the list would wrongly count as complete.
-func (f Folder) Add(id, place string, changes Changes) error {
+func (f Folder) Add(id, locationID string, changes Changes) error {
 	if f.IsComplete(id) {
-		appendErr := f.append(id+completeSuffix, place, changes)
+		appendErr := f.append(id+completeSuffix, locationID, changes)
 		if appendErr == nil {
 			return nil
 		}
@@ -98,21 +99,22 @@ func (f Folder) Add(id, place string, changes Changes) error {
 			return fmt.Errorf("record a revocation: %w; make that folder writable", appendErr)
 		}
 	}
-	f.addToPartial(id, place, changes)
+	f.addToPartial(id, locationID, changes)
 	return nil
 }
 
-// addToPartial may fail without harm: no restore trusts a partial list.
-func (f Folder) addToPartial(id, place string, changes Changes) {
+// addToPartial appends to the partial list. It reports no failure, since no
+// restore relies on a partial list.
+func (f Folder) addToPartial(id, locationID string, changes Changes) {
 	if f == "" {
 		return
 	}
 	if err := f.create(id + partialSuffix); err == nil {
-		_ = f.append(id+partialSuffix, place, changes)
+		_ = f.append(id+partialSuffix, locationID, changes)
 	}
 }
 
-func (f Folder) append(name, place string, changes Changes) error {
+func (f Folder) append(name, locationID string, changes Changes) error {
 	// The first line end closes a line that a crash cut short.
 	var lines strings.Builder
 	lines.WriteString("\n")
@@ -121,7 +123,7 @@ func (f Folder) append(name, place string, changes Changes) error {
 		if revoked {
 			sign = revokedSign
 		}
-		lines.WriteString(sign + digest + " " + place + "\n")
+		lines.WriteString(sign + digest + " " + locationID + "\n")
 	}
 	file, err := os.OpenFile(f.path(name), os.O_APPEND|os.O_WRONLY, 0)
 	if err != nil {
@@ -131,9 +133,9 @@ func (f Folder) append(name, place string, changes Changes) error {
 	return errors.Join(err, file.Sync(), file.Close())
 }
 
-// Revoked returns the digests that any list here has as revoked, in the places that count.
-// A digest is of a random secret, so another hub's list does no harm.
-func (f Folder) Revoked(counts func(place string) bool) (map[string]bool, error) {
+// Revoked returns the digests that any list here has as revoked, at the locations
+// that counts accepts. A digest is of a random secret, so another hub's list does no harm.
+func (f Folder) Revoked(counts func(locationID string) bool) (map[string]bool, error) {
 	revoked := map[string]bool{}
 	names, err := f.names()
 	if err != nil {
@@ -154,11 +156,11 @@ func (f Folder) Revoked(counts func(place string) bool) (map[string]bool, error)
 	return revoked, nil
 }
 
-func revokedIn(list string, counts func(place string) bool) map[string]bool {
+func revokedIn(list string, counts func(locationID string) bool) map[string]bool {
 	revoked := map[string]bool{}
 	for line := range strings.Lines(list) {
-		change, place, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if !counts(place) {
+		change, locationID, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if !counts(locationID) {
 			continue
 		}
 		if digest, found := strings.CutPrefix(change, revokedSign); found {
@@ -170,7 +172,7 @@ func revokedIn(list string, counts func(place string) bool) map[string]bool {
 	return revoked
 }
 
-// names lists the folder's files. One that is not there, or is another user's, has none.
+// names lists the folder's files. A folder that is not there, or is another user's, counts as empty.
 func (f Folder) names() ([]string, error) {
 	if f == "" {
 		return nil, nil

@@ -20,7 +20,8 @@ import (
 const (
 	// movingSetting is saved before PostgreSQL commits, so that no crash leaves two hubs that both work.
 	movingSetting = "moving_to"
-	movedSetting  = "moved_to"
+	// movedSetting is saved once PostgreSQL has committed.
+	movedSetting = "moved_to"
 )
 
 // MovedError refuses a SQLite file whose hub has moved to PostgreSQL.
@@ -48,6 +49,7 @@ func (e *MovedError) Advice(flags string) string {
 	return next + " To go back to this file, without what was written since, run `wigwag migrate --undo" + flags + "`."
 }
 
+// refuseMoved fails with a [*MovedError] if [Move] has marked the file.
 func (r Reader) refuseMoved(ctx context.Context) error {
 	settings, err := r.Settings(ctx)
 	if err != nil {
@@ -62,11 +64,12 @@ func (r Reader) refuseMoved(ctx context.Context) error {
 	return nil
 }
 
-// publicURL is built from the parts that name a database, so that no spelling of a password gets in.
+// publicURL is the URL of config without a password. It is built from the parts that name a database,
+// so that a password cannot get in however it was written.
 func publicURL(config *pgx.ConnConfig) string {
 	port := strconv.Itoa(int(config.Port))
 	u := url.URL{Scheme: "postgres", User: url.User(config.User), Host: net.JoinHostPort(config.Host, port), Path: "/" + config.Database}
-	if strings.HasPrefix(config.Host, "/") { // the folder of a socket
+	if strings.HasPrefix(config.Host, "/") { // The host is the folder of a socket.
 		u.Host, u.RawQuery = "", url.Values{"host": {config.Host}, "port": {port}}.Encode()
 	}
 	return u.String()
@@ -81,10 +84,11 @@ func PublicURL(location string) string {
 	return publicURL(config)
 }
 
-// UndoMove makes a file that [Move] has left a hub again. It counts as a
+// UndoMove lets a file that [Move] has retired be used again. It counts as a
 // restored backup, since the hub has gone on elsewhere.
 func UndoMove(ctx context.Context, path string) error {
-	// Not UseAlone: the file may be of an older format by now, and nothing else will open it.
+	// The file is opened in the usual way, which migrates it: it may be of an older
+	// format by now, and no other command will open it.
 	e, err := openSQLite(ctx, path, Change)
 	if err != nil {
 		return err
@@ -99,13 +103,13 @@ func UndoMove(ctx context.Context, path string) error {
 		if len(marks) == 0 {
 			return fault.New(fault.Conflict, "the hub in %s has not moved, so there is nothing to undo", path)
 		}
-		return tx.saveSettings(ctx, map[string]string{backupSetting: yes})
+		return tx.saveSettings(ctx, map[string]string{backupSetting: settingOn})
 	})
 }
 
 func markSource(ctx context.Context, source *sql.DB, setting, to string) error {
 	if _, err := source.ExecContext(ctx, saveSetting, setting, to); err != nil {
-		return fmt.Errorf("note the move in the SQLite file: %w", err)
+		return fmt.Errorf("record the move in the SQLite file: %w", err)
 	}
 	return nil
 }

@@ -1,0 +1,81 @@
+//go:build unix
+
+package e2e
+
+import (
+	"testing"
+
+	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
+)
+
+func TestTwoPhonesInOneProcess(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	h := newHub(t, hubtest.SQLite(t))
+	pager, radio := newFakeHandset(t, "pager"), newFakeHandset(t, "radio")
+	serveTogether(t, h.location, pager, radio)
+	useTwoPhones(t, h, pager, radio)
+}
+
+// Only PostgreSQL lets two processes serve one hub.
+func TestSignalBesideAnotherPhone(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	h := newHub(t, hubtest.Postgres(t))
+	signal, pager := newSignalHandset(t), newFakeHandset(t, "pager")
+	signal.serve(h.location)
+	pager.serve(h.location)
+	useTwoPhones(t, h, signal, pager)
+}
+
+func useTwoPhones(t *testing.T, h *testHub, first, second handset) {
+	var written []string
+	for _, turn := range []struct{ used, other handset }{{first, second}, {second, first}} {
+		// Two fake phones give these messages the same id, and the hub must still take both.
+		text := "written on " + turn.used.channel()
+		turn.used.write("@Scout " + text)
+		written = append(written, text)
+		h.ownerWrote(written...)
+
+		action := "Deploy with " + turn.used.channel()
+		requestID := h.scoutAsks(action)
+		awaitOn(t, turn.other, action)
+		turn.used.approve(awaitOn(t, turn.used, action))
+		h.awaitApproval(requestID, turn.used)
+		awaitOn(t, turn.used, "[@Scout] is approved.")
+		awaitOn(t, turn.other, "[@Scout] was approved elsewhere.")
+		written = append(written, "Approved.")
+	}
+
+	// Messages leave in order, so an echo would have come before this one.
+	h.scoutSays("the end")
+	for _, phone := range []handset{first, second} {
+		awaitOn(t, phone, "the end")
+		if len(copiesOn(phone, "written on")) != 0 || len(copiesOn(phone, "Deploy")) != 2 || len(copiesOn(phone, "the end")) != 1 {
+			t.Errorf("%s shows %v", phone.channel(), phone.screen())
+		}
+	}
+	h.ownerWrote(written...)
+}
+
+func TestAPhoneThatIsStuckHoldsNoOtherBack(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	h := newHub(t, hubtest.SQLite(t))
+	stuck, working := newFakeHandset(t, "pager"), newFakeHandset(t, "radio")
+	serving := serveTogether(t, h.location, stuck, working)
+	stuck.hangAfterNextSend()
+	h.scoutSays("first")
+	awaitOn(t, stuck, "first")
+	h.scoutSays("second")
+	awaitOn(t, working, "second")
+	if len(copiesOn(stuck, "second")) != 0 {
+		t.Fatalf("the stuck phone shows %v", stuck.screen())
+	}
+
+	// Its own cursor has stayed behind.
+	serving.kill()
+	serveTogether(t, h.location, stuck, working)
+	awaitOn(t, stuck, "second")
+}

@@ -163,7 +163,7 @@ func (f *fallbackReceiver) awaitReceiving(ctx context.Context, l label.Label) er
 		case <-timeout:
 			return nil
 		case <-started.done:
-			return fault.New(fault.Upstream, "Replies cannot be received: %v. The user can run `wigwag doctor`.", started.err)
+			return fault.New(fault.Upstream, "Replies cannot be received: %v. %s can run `wigwag doctor`.", started.err, fault.TheUser)
 		case <-time.After(receivePollInterval):
 		}
 	}

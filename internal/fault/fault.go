@@ -39,6 +39,9 @@ type Error struct {
 	Code    Code           `json:"code"`
 	Message string         `json:"message"`
 	Details map[string]any `json:"details,omitempty"`
+
+	// ownerMessage is set where a [Wording] makes it differ from Message.
+	ownerMessage string
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -46,9 +49,14 @@ func (e *Error) Error() string { return e.Message }
 // Hidden is shown in place of an internal error, whose text may not be fit to show.
 var Hidden = New(Internal, "wigwag failed on its side. Try again; if it keeps failing, its log says why.")
 
-// New returns an error with a formatted message.
+// New returns an error with a formatted message. An argument may be a [Wording].
 func New(code Code, format string, args ...any) *Error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+	message := Wordf(format, args...)
+	err := &Error{Code: code, Message: message.ForAgent}
+	if message.ForOwner != message.ForAgent {
+		err.ownerMessage = message.ForOwner
+	}
+	return err
 }
 
 // Invalid returns an [InvalidArgument] error.

@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"github.com/gofrs/flock"
 
@@ -89,7 +88,7 @@ func (p *Phone) Online(ctx context.Context) bool { return p.account.Online(ctx) 
 func (p *Phone) Receive(ctx context.Context) (problem string) {
 	status, err := p.account.Receive(ctx)
 	if failure, ok := fault.As(err); ok {
-		return forOwner(failure.Message)
+		return text.RedactPhones(failure.OwnerMessage())
 	}
 	if err != nil {
 		return "The receiver's state cannot be read. Run `wigwag doctor`."
@@ -97,11 +96,5 @@ func (p *Phone) Receive(ctx context.Context) (problem string) {
 	if status.Receiving {
 		return ""
 	}
-	return forOwner(cmp.Or(status.Hint, "The receiver is starting."))
-}
-
-// forOwner rewords advice that was written for an agent to pass on.
-func forOwner(advice string) string {
-	return text.RedactPhones(strings.NewReplacer("The user can", "You can", "the user can", "you can", "The user should", "You should",
-		"signal_account_read", "`wigwag doctor`", "signal_contact_read", "`wigwag doctor`").Replace(advice))
+	return cmp.Or(status.OwnerHint, "The receiver is starting.")
 }

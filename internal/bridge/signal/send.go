@@ -9,14 +9,15 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // This file implements [bridge.Sender].
 
 func (p *Phone) SafeName(name string) string { return ask.SessionOf(name) }
 
-func (p *Phone) CheckText(ctx context.Context, text string) error {
-	return forBridge(p.asks.CheckRelayed(ctx, text))
+func (p *Phone) CheckText(ctx context.Context, agentText string) error {
+	return forBridge(p.asks.CheckRelayed(ctx, agentText))
 }
 
 func (p *Phone) Send(ctx context.Context, message bridge.Message) error {
@@ -38,9 +39,9 @@ var styleNames = map[styled.Style]string{
 	styled.Bold: "BOLD", styled.Italic: "ITALIC", styled.Strikethrough: "STRIKETHROUGH", styled.Monospace: "MONOSPACE",
 }
 
-func textStyles(text styled.Text) []signalcli.TextStyle {
+func textStyles(body styled.Text) []signalcli.TextStyle {
 	var styles []signalcli.TextStyle
-	for _, stretch := range text.Ranges() {
+	for _, stretch := range body.Ranges() {
 		styles = append(styles, signalcli.TextStyle{Style: styleNames[stretch.Style], Start: stretch.Start, Length: stretch.Length})
 	}
 	return styles
@@ -55,5 +56,6 @@ func forBridge(err error) error {
 	if !isFault {
 		return err
 	}
-	return &fault.Error{Code: failure.Code, Message: forOwner(failure.Message), Details: failure.Details}
+	// The message may quote signal-cli, and goes to the hub's database and log, where no phone number belongs.
+	return &fault.Error{Code: failure.Code, Message: text.RedactPhones(failure.OwnerMessage()), Details: failure.Details}
 }

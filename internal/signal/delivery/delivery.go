@@ -1,11 +1,13 @@
-// Package delivery reads signal-cli's answer to a write: whether it arrived, surely did not, or may have.
+// Package delivery reads signal-cli's answer to a write, such as a message or a
+// reaction, and says whether it arrived, surely did not, or may have.
+//
+// A failure is a fault that names the next step. Its code is [fault.Uncertain]
+// unless it is sure that nothing was delivered, so that no caller sends twice by mistake.
 package delivery
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,9 +15,10 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
-// Judge words the next step for one account.
+// Judge reads the answers for one account, whose label its advice names.
 type Judge struct {
-	Label          string
+	Label string
+	// ExistingDaemon says that the user runs signal-cli, and wigwag only connects to it.
 	ExistingDaemon bool
 }
 
@@ -24,133 +27,80 @@ func Uncertain(cause string) *fault.Error {
 	return fault.New(fault.Uncertain, "%s. It may or may not have been delivered. Do not send it again: ask the user to look on their phone.", cause)
 }
 
-// Failure returns nil if a write reached anybody. alone is for Note to Self and a group of one, which have no recipient to report on.
+// Reached reports whether a write got to one person.
+func Reached(result signalcli.Result) bool { return result.Type == signalcli.Success }
+
+// Failure judges what a write returned, and is nil if it reached anybody. alone
+// is for Note to Self and a group of one, which have no recipient to report on.
 func (j Judge) Failure(sent signalcli.Sent, err error, alone bool) *fault.Error {
-	switch {
-	case len(sent.Results) > 0 && sent.Timestamp != 0 && slices.ContainsFunc(sent.Results, Reached):
-		return nil
-	case len(sent.Results) > 0:
+	if len(sent.Results) > 0 {
+		if sent.Timestamp != 0 && slices.ContainsFunc(sent.Results, Reached) {
+			return nil
+		}
 		return j.reachedNobody(sent.Results)
-	case err == nil && alone:
-		return nil
-	case err == nil || sent.Timestamp != 0:
-		return Uncertain("signal-cli took the write, but named no recipient")
 	}
-	if failure := j.Refusal(err); failure != nil {
-		return failure
+	noRecipient := Uncertain("signal-cli took the write, but named no recipient")
+	if err == nil {
+		if alone {
+			return nil
+		}
+		return noRecipient
 	}
-	if refusal, ok := errors.AsType[*signalcli.RPCError](err); ok {
-		return Uncertain(fmt.Sprintf("signal-cli failed while sending (%.300s)", refusal.Message))
+	if sent.Timestamp != 0 {
+		return noRecipient // It failed, but only after it had begun to send.
+	}
+	if refusal := j.Refusal(err); refusal != nil {
+		return refusal
+	}
+	if rpcErr, ok := errors.AsType[*signalcli.RPCError](err); ok {
+		return Uncertain(fmt.Sprintf("signal-cli failed while sending (%.300s)", rpcErr.Message))
 	}
 	return Uncertain("signal-cli took the write and gave no answer")
 }
 
-// Reached reports whether a write got to one person.
-func Reached(r signalcli.Result) bool { return r.Type == signalcli.Success }
-
 // sureFailures are the results after which nothing was delivered, the one to act on first at the top.
-var sureFailures = []struct {
-	result string
-	code   fault.Code
-}{
+var sureFailures = []sureFailure{
 	{signalcli.IdentityFailure, fault.Forbidden},
 	{signalcli.ProofRequiredFailure, fault.RateLimited},
 	{signalcli.RateLimitFailure, fault.RateLimited},
 	{signalcli.UnregisteredFailure, fault.NotFound},
 }
 
+type sureFailure struct {
+	resultType string
+	code       fault.Code
+}
+
+// rank is a result's index in [sureFailures], or -1 if the write may have arrived.
+func rank(result signalcli.Result) int {
+	return slices.IndexFunc(sureFailures, func(failure sureFailure) bool { return failure.resultType == result.Type })
+}
+
+// reachedNobody explains the most pressing of the results. One that is unsure makes the whole write unsure.
 func (j Judge) reachedNobody(results []signalcli.Result) *fault.Error {
-	var failure *fault.Error
-	sure := 0
-	for _, kind := range sureFailures {
-		for _, r := range results {
-			if r.Type != kind.result {
-				continue
-			}
-			if sure++; failure == nil {
-				failure = fault.New(kind.code, "Nothing was sent: %s.", j.Reason(r))
-				if kind.code == fault.RateLimited && r.RetryAfterSeconds > 0 {
-					failure.Details = map[string]any{"retry_after_seconds": int(r.RetryAfterSeconds)}
-				}
-			}
-		}
-	}
-	if sure < len(results) {
+	first := slices.MinFunc(results, func(a, b signalcli.Result) int { return rank(a) - rank(b) })
+	if rank(first) < 0 {
 		return Uncertain("Signal did not confirm the write, as when the network fails")
 	}
+	failure := fault.New(sureFailures[rank(first)].code, "Nothing was sent: %s.", j.reason(first))
+	if failure.Code == fault.RateLimited && first.RetryAfterSeconds > 0 {
+		failure.Details = map[string]any{"retry_after_seconds": int(first.RetryAfterSeconds)}
+	}
 	return failure
-}
-
-// Reason says why one person was not reached, and what mends it.
-func (j Judge) Reason(r signalcli.Result) string {
-	var wait string
-	if r.RetryAfterSeconds > 0 {
-		wait = fmt.Sprintf(" %d s", r.RetryAfterSeconds)
-	}
-	switch {
-	case r.Type == signalcli.IdentityFailure:
-		return fmt.Sprintf("their safety number changed; the user can accept it with `%s`", j.command("trust", r.RecipientAddress.UUID))
-	case r.Type == signalcli.ProofRequiredFailure || r.Type == signalcli.RateLimitFailure && r.Token != "":
-		if wait != "" {
-			wait = ", or wait" + wait
-		}
-		return fmt.Sprintf("Signal wants a captcha; the user can solve it with `%s`%s", j.command("captcha", r.Token), wait)
-	case r.Type == signalcli.RateLimitFailure:
-		return "Signal limits how fast this account sends; wait" + cmp.Or(wait, " a while")
-	case r.Type == signalcli.UnregisteredFailure:
-		return "they are not on Signal, or Signal could not look them up; check with signal_contact_read"
-	case r.Type == signalcli.NetworkFailure:
-		return "the network failed, so it may or may not have arrived"
-	}
-	return fmt.Sprintf("signal-cli reported %.60q, so it may or may not have arrived", r.Type)
-}
-
-// People paste these commands, so an argument that a shell would read is left out.
-var plainArgument = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]*$`)
-
-const maxArgument = 200
-
-func (j Judge) command(name, argument string) string {
-	command := "wigwag " + name
-	if len(argument) <= maxArgument && plainArgument.MatchString(argument) {
-		command += " " + argument
-	}
-	return command + " --account " + j.Label
 }
 
 // Refusal is the error of a call that surely did nothing, or nil if that is not sure.
 func (j Judge) Refusal(err error) *fault.Error {
 	if errors.Is(err, signalcli.ErrNotSent) {
-		return j.errUnreached()
+		return fault.New(fault.Upstream, "signal-cli cannot be reached, so nothing was sent. %s", j.adviceIfUnreachable())
 	}
-	refusal, ok := errors.AsType[*signalcli.RPCError](err)
+	rpcErr, ok := errors.AsType[*signalcli.RPCError](err)
 	if !ok {
 		return nil
 	}
-	say := func(code fault.Code, next string) *fault.Error {
-		return fault.New(code, "Nothing was sent, as signal-cli refused: %.300s. %s", strings.TrimSuffix(refusal.Message, "."), next)
+	code, advice, isRefusal := j.adviceFor(rpcErr)
+	if !isRefusal {
+		return nil
 	}
-	switch refusal.Code {
-	case signalcli.CodeUser:
-		return say(fault.InvalidArgument, "Check the arguments.")
-	case signalcli.CodeAccount:
-		return say(fault.InvalidArgument, "signal_account_read says whether the account is still linked.")
-	case signalcli.CodeUntrustedKey:
-		return say(fault.Forbidden, "A safety number changed; the user can accept it with `"+j.command("trust", "")+"`.")
-	case signalcli.CodeRateLimit, signalcli.CodeCaptcha:
-		return say(fault.RateLimited, "Wait a while; if Signal wants a captcha, the user can solve it with `"+j.command("captcha", "")+"`.")
-	case signalcli.CodeNoMethod:
-		return say(fault.Upstream, "The user should update signal-cli.")
-	case signalcli.CodeParse, signalcli.CodeInvalidRequest:
-		return say(fault.Internal, "The user should update wigwag and signal-cli.")
-	}
-	return nil
-}
-
-func (j Judge) errUnreached() *fault.Error {
-	next := "signal_account_read says why; the user can start it with `wigwag service install`."
-	if j.ExistingDaemon {
-		next = "The user should check that their daemon runs, at SIGNAL_RPC_URL."
-	}
-	return fault.New(fault.Upstream, "signal-cli cannot be reached, so nothing was sent. %s", next)
+	return fault.New(code, "Nothing was sent, as signal-cli refused: %.300s. %s", strings.TrimSuffix(rpcErr.Message, "."), advice)
 }

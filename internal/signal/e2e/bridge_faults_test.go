@@ -98,7 +98,7 @@ func TestOnlyTheOwnersPhoneSpeaksForThem(t *testing.T) {
 	}
 }
 
-func TestEditsAndDeletionsReachOnlyWordsThatStillWait(t *testing.T) {
+func TestEditsAndDeletionsReachOnlyMessagesThatStillWait(t *testing.T) {
 	t.Parallel()
 	b := onLinkedDevice(t).bridged()
 	crossed := b.Deliver(b.phone().Text("@Scout first"))

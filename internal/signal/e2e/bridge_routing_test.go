@@ -73,7 +73,7 @@ func TestANameThatIsGoneReachesNobodyElse(t *testing.T) {
 	b.ownerWrote(ops.ID, "@everyone deploy it")
 }
 
-func TestLateWordsAreNotRoutedByWhatCameAfterThem(t *testing.T) {
+func TestLateMessagesAreNotRoutedByWhatCameAfterThem(t *testing.T) {
 	t.Parallel()
 	b := onExistingDaemon(t).bridged()
 	ada := b.addAgent("Ada")
@@ -101,7 +101,7 @@ func TestLateWordsAreNotRoutedByWhatCameAfterThem(t *testing.T) {
 	b.ownerWrote(ada.ChatID, "none of them")
 }
 
-func TestWordsAfterALocalAgentAndTheHubBothWroteAreNotGuessedAt(t *testing.T) {
+func TestMessagesAfterALocalAgentAndTheHubBothWroteAreNotGuessedAt(t *testing.T) {
 	t.Parallel()
 	b := onExistingDaemon(t).bridged()
 	local := b.agent()

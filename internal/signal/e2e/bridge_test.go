@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
-	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	fake "github.com/wigwag-mcp/wigwag/internal/signal/signalcli/signalclitest"
 )
 
@@ -97,7 +96,7 @@ func TestAnsweringInTwoPlacesSettlesOnce(t *testing.T) {
 	}
 }
 
-func TestTheOwnersWordsGoWhereTheyPoint(t *testing.T) {
+func TestTheOwnersMessagesGoWhereTheyPoint(t *testing.T) {
 	inBothSetUps(t, func(t *testing.T, s setUp) {
 		b := s.bridged()
 		var group hub.ChatInfo
@@ -147,89 +146,6 @@ func TestTheOwnersWordsGoWhereTheyPoint(t *testing.T) {
 			return me.Presence.Away
 		})
 	})
-}
-
-func TestKillingTheBridgeLosesNothing(t *testing.T) {
-	t.Parallel()
-	b := onLinkedDevice(t).hub().serve()
-	b.scoutSays("history")
-	earlier := b.scoutAsks("From before")
-	b.serving.kill()
-	request := b.serve("--signal").phoneGets("From before")
-	// A later send shows that the request's timestamp is recorded, which a reaction needs.
-	b.scoutSays("running")
-	b.phoneGets("running")
-
-	var written []string
-	for round := range 4 {
-		b.scoutSays(fmt.Sprintf("out %d.", round))
-		for i := range 5 {
-			written = append(written, fmt.Sprintf("in %d.%d", round, i))
-			b.Deliver(b.phone().Text("@Scout " + written[len(written)-1]))
-		}
-		if round%2 == 1 { // dies between a send and its cursor, or near that
-			b.phoneGets(fmt.Sprintf("out %d.", round))
-		}
-		b.serving.kill()
-		b.serve("--signal")
-	}
-	b.ownerWrote(b.scout.ChatID, written...)
-	for round := range 4 {
-		b.phoneGets(fmt.Sprintf("out %d.", round))
-	}
-
-	b.serving.kill()
-	b.taps(request.Sent.Timestamp, "👍")
-	b.Deliver(b.phone().Text("@Scout while it was dead"))
-	b.AwaitReceived()
-	b.serve("--signal").scoutAwaits(earlier, "approved")
-	b.await("the words", func() bool {
-		var found hub.ChatPage
-		b.api("GET", "/search?query=dead", nil, &found)
-		return len(found.Messages) == 1
-	})
-	if len(b.sends("history")) != 0 || len(b.sends("From before")) != 1 {
-		t.Errorf("sent %v", b.Calls("send"))
-	}
-}
-
-func TestASendCutShortByAKillIsRepeated(t *testing.T) {
-	t.Parallel()
-	b := onLinkedDevice(t).bridged()
-	repeated := func(text string, post func()) []fake.Call {
-		t.Cleanup(b.HangNext("send"))
-		post()
-		b.phoneGets(text)
-		b.serving.kill()
-		b.serve("--signal").await("the repeat", func() bool { return len(b.sends(text)) == 2 })
-		return b.sends(text)
-	}
-	repeated("news", func() { b.scoutSays("news") })
-	var id string
-	copies := repeated("Deploy", func() { id = b.scoutAsks("Deploy") })
-	header, _, _ := strings.Cut(copies[0].Text("message"), "\n")
-	if !strings.HasPrefix(copies[1].Text("message"), header+" (possible repeat)") {
-		t.Errorf("sent %v", copies)
-	}
-	b.taps(copies[1].Sent.Timestamp, "👍")
-	b.scoutAwaits(id, "approved")
-}
-
-func TestWordsThatAKillLeftInTheQueueArePostedOnce(t *testing.T) {
-	t.Parallel()
-	b := onLinkedDevice(t).bridged()
-	b.reader()
-	alter := func(query string) {
-		check(t, b.mirror.Update(t.Context(), func(tx mirror.Tx) error { return tx.Exec(query) }))
-	}
-	// This holds the bridge between its post and its note of that.
-	alter(`CREATE TRIGGER hold BEFORE DELETE ON ask_words BEGIN SELECT RAISE(ABORT, 'held'); END`)
-	b.Deliver(b.phone().Text("@Scout once"))
-	b.ownerWrote(b.scout.ChatID, "once")
-	b.serving.kill()
-	alter(`DROP TRIGGER hold`)
-	b.Deliver(b.phone().Text("@Scout next"))
-	b.serve("--signal").ownerWrote(b.scout.ChatID, "once", "next")
 }
 
 func TestMessagesWaitForSignalInOrder(t *testing.T) {

@@ -56,24 +56,25 @@ func Inspect(ctx context.Context, l label.Label) (Status, error) {
 			s.Error = "the disk has under 64 MiB free"
 		}
 	}
-	s.Action, s.Hint = nextStep(l, s)
+	action, hint := nextStep(l, s)
 	if readErr != nil {
 		s.Service, s.Error = Failed, text.RedactPhones(readErr.Error())
-		if s.Action != Link {
-			s.Action, s.Hint = nextStepForUnreadMirror(readErr)
+		if action != Link {
+			action, hint = nextStepForUnreadMirror(readErr)
 		}
 	}
+	s.Action, s.Hint, s.OwnerHint = action, hint.ForAgent, hint.ForOwner
 	return s, nil
 }
 
-func nextStepForUnreadMirror(err error) (Action, string) {
+func nextStepForUnreadMirror(err error) (Action, fault.Wording) {
 	if storage := fault.OfStorage(err); storage != nil {
-		return CheckService, storage.Message
+		return CheckService, fault.Wordf("%s", storage.Message)
 	}
 	if _, isStray := errors.AsType[*sqlite.StrayLogError](err); isStray {
-		return CheckService, "The mirror's file was moved, emptied or replaced. The user can run `wigwag doctor` for the next step."
+		return CheckService, fault.Wordf("The mirror's file was moved, emptied or replaced. %s can run `wigwag doctor` for the next step.", fault.TheUser)
 	}
-	return StartService, "The mirror cannot be opened. If wigwag was updated, run `wigwag service install` again."
+	return StartService, fault.Wordf("The mirror cannot be opened. If wigwag was updated, run `wigwag service install` again.")
 }
 
 // readStatus gives the zero status where there is no mirror.

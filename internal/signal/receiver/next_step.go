@@ -1,46 +1,66 @@
 package receiver
 
 import (
-	"fmt"
 	"os"
 
+	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/signal/autostart"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 )
 
-// nextStep is the first thing that the user should do about s, if any.
-func nextStep(l label.Label, s Status) (Action, string) {
-	account := " --account " + l.Name
-	install, programGone, theirService := "wigwag service install"+account, false, false
-	if services, err := autostart.Find(l); err == nil { // where none can be found, none was installed
-		install, programGone, theirService = services.InstallCommand(), services.ProgramGone(), services.SignalToolsInstalled()
+// installation is what the disk says about how an account is set up to receive.
+type installation struct {
+	// command installs the account's service.
+	command string
+	// programGone says that the installed service runs a program that is no longer there.
+	programGone bool
+	// These say that signal-tools, which wigwag replaces, has a service or a history for the account.
+	signalToolsService, signalToolsHistory bool
+}
+
+func installationOf(account label.Label) installation {
+	found := installation{command: "wigwag service install --account " + account.Name}
+	_, err := os.Stat(account.SignalToolsMirrorPath())
+	found.signalToolsHistory = err == nil
+
+	services, err := autostart.Find(account)
+	if err != nil {
+		return found // Where no service can be found, none was installed.
 	}
-	_, err := os.Stat(l.SignalToolsMirrorPath())
-	inherited := err == nil
-	absent := s.Service != Running && s.Service != Starting
+	found.command = services.InstallCommand()
+	found.programGone = services.ProgramGone()
+	found.signalToolsService = services.SignalToolsInstalled()
+	return found
+}
+
+// nextStep is the first thing that the user should do about a status. There is
+// no action where they can only wait, and no hint either where all is well.
+func nextStep(account label.Label, status Status) (Action, fault.Wording) {
+	installed := installationOf(account)
+	absent := status.Service != Running && status.Service != Starting
 	switch {
-	case s.Linked != label.Linked:
-		return Link, fmt.Sprintf("The user can link this account with `wigwag link%s`. Its history stays.", account)
-	case programGone:
-		return StartService, fmt.Sprintf("The wigwag that the service runs was moved or deleted. The user can run `%s` again.", install)
-	case absent && theirService:
-		return StartService, fmt.Sprintf("signal-tools still has the service for this account, so wigwag sees nothing new. "+
-			"The user can switch with `%s`, which keeps the link and imports the history.", install)
-	case s.SignalToolsPID != 0:
-		return StartService, fmt.Sprintf("signal-tools is receiving for this account (pid %d), so wigwag sees nothing new. "+
-			"The user can end it, then run `%s`, which keeps the link and imports the history.", s.SignalToolsPID, install)
-	case s.Service == Failed:
-		return CheckService, "Receiving failed. The user can run `wigwag doctor` for the next step."
-	case s.Service == NeverRun && inherited:
-		return StartService, fmt.Sprintf("The history of signal-tools is imported when wigwag first receives. The user can run `%s`.", install)
+	case status.Linked != label.Linked:
+		return Link, fault.Wordf("%s can link this account with `wigwag link --account %s`. Its history stays.", fault.TheUser, account.Name)
+	case installed.programGone:
+		return StartService, fault.Wordf("The wigwag that the service runs was moved or deleted. %s can run `%s` again.", fault.TheUser, installed.command)
+	case absent && installed.signalToolsService:
+		return StartService, fault.Wordf("signal-tools still has the service for this account, so wigwag sees nothing new. "+
+			"%s can switch with `%s`, which keeps the link and imports the history.", fault.TheUser, installed.command)
+	case status.SignalToolsPID != 0:
+		return StartService, fault.Wordf("signal-tools is receiving for this account (pid %d), so wigwag sees nothing new. "+
+			"%s can end it, then run `%s`, which keeps the link and imports the history.", status.SignalToolsPID, fault.TheUser, installed.command)
+	case status.Service == Failed:
+		return CheckService, fault.Wordf("Receiving failed. %s can run `wigwag doctor` for the next step.", fault.TheUser)
+	case status.Service == NeverRun && installed.signalToolsHistory:
+		return StartService, fault.Wordf("The history of signal-tools is imported when wigwag first receives. %s can run `%s`.", fault.TheUser, installed.command)
 	case absent:
-		return StartService, fmt.Sprintf("Nothing is receiving. The user can run `%s`, or `wigwag sync%s`.", install, account)
-	case s.Service == Starting && s.SubscribedAt.IsZero() && inherited:
-		return "", "The history of signal-tools is being imported, so some of it may be missing for now."
-	case s.Service == Running && !s.Receiving:
-		return "", "Receiving is down, so the newest messages may be missing. wigwag keeps trying."
-	case s.Untrusted > 0:
-		return "", fmt.Sprintf("A sender's safety number changed, so their messages wait. The user can run `wigwag trust%s`.", account)
+		return StartService, fault.Wordf("Nothing is receiving. %s can run `%s`, or `wigwag sync --account %s`.", fault.TheUser, installed.command, account.Name)
+	case status.Service == Starting && status.SubscribedAt.IsZero() && installed.signalToolsHistory:
+		return "", fault.Wordf("The history of signal-tools is being imported, so some of it may be missing for now.")
+	case status.Service == Running && !status.Receiving:
+		return "", fault.Wordf("Receiving is down, so the newest messages may be missing. wigwag keeps trying.")
+	case status.Untrusted > 0:
+		return "", fault.Wordf("A sender's safety number changed, so their messages wait. %s can run `wigwag trust --account %s`.", fault.TheUser, account.Name)
 	}
-	return "", ""
+	return "", fault.Wording{}
 }

@@ -58,8 +58,8 @@ type Status struct {
 	Untrusted int
 
 	Action Action
-	// Hint is the next step, in words.
-	Hint string
+	// Hint is the next step, worded for an agent to pass on. OwnerHint says the same to the user.
+	Hint, OwnerHint string
 }
 
 // Gap is a time in which messages may have been missed.

@@ -1,0 +1,36 @@
+package fault
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Wording is text in two forms. Most advice is read by an agent, which must
+// leave the step to a person: "The user can run `wigwag trust`." The web app
+// shows some of the same advice to that person: "You can run `wigwag trust`."
+//
+// It prints as the agent's form. As an argument of [New] or [Wordf], it gives the result both forms.
+type Wording struct{ ForAgent, ForOwner string }
+
+func (w Wording) String() string { return w.ForAgent }
+
+// TheUser starts a sentence about the person, and TheUserLower stands within one.
+var (
+	TheUser      = Wording{ForAgent: "The user", ForOwner: "You"}
+	TheUserLower = Wording{ForAgent: "the user", ForOwner: "you"}
+)
+
+// Wordf formats as [fmt.Sprintf] does, once for each reader.
+func Wordf(format string, args ...any) Wording {
+	ownerArgs := slices.Clone(args)
+	for i, arg := range args {
+		if wording, ok := arg.(Wording); ok {
+			ownerArgs[i] = wording.ForOwner
+		}
+	}
+	return Wording{ForAgent: fmt.Sprintf(format, args...), ForOwner: fmt.Sprintf(format, ownerArgs...)}
+}
+
+// OwnerMessage is the message, worded for the person who can act on it.
+func (e *Error) OwnerMessage() string { return cmp.Or(e.ownerMessage, e.Message) }

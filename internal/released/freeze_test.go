@@ -40,10 +40,12 @@ func TestFreeze(t *testing.T) {
 	defer func() {
 		if !whole || t.Failed() {
 			_ = os.RemoveAll(string(r))
+			_ = os.Remove(r.manualFile())
 		}
 	}()
 	r.write(t, migrationsFile, []byte(strings.Join(migrationDigests(), "")))
 	r.write(t, surfaceFile, jsonLines(todaysSurface(t).sorted()))
+	freezeManual(t, r)
 	freezeHome(t, r)
 	for i, e := range engines {
 		freezeDatabases(t, r, e, i == 0)

@@ -56,23 +56,34 @@ func eachRelease(t *testing.T, test func(*testing.T, release)) {
 func (r release) read(name string) []byte { return must(os.ReadFile(filepath.Join(string(r), name))) }
 
 func (r release) write(t *testing.T, name string, content []byte) {
-	check(t, os.WriteFile(filepath.Join(string(r), name), content, 0o644))
+	writeFile(t, filepath.Join(string(r), name), content)
+}
+
+func writeFile(t *testing.T, path string, content []byte) {
+	check(t, os.WriteFile(path, content, 0o644))
 }
 
 // pack stores the regular files below dir that keep accepts.
 func (r release) pack(t *testing.T, name, dir string, keep func(path string) bool) {
+	r.write(t, name, zipFolder(t, dir, keep))
+}
+
+func zipFolder(t *testing.T, dir string, keep func(path string) bool) []byte {
 	files := fstest.MapFS{}
 	check(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && keep(path) {
+		if err != nil {
+			return err
+		}
+		if entry.Type().IsRegular() && keep(path) {
 			files[path] = &fstest.MapFile{Data: must(os.ReadFile(filepath.Join(dir, path))), Mode: 0o600, ModTime: time.Now()}
 		}
-		return err
+		return nil
 	}))
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	check(t, archive.AddFS(files))
 	check(t, archive.Close())
-	r.write(t, name, packed.Bytes())
+	return packed.Bytes()
 }
 
 func (r release) unpack(t *testing.T, name, dir string) {

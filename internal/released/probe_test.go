@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -73,31 +74,39 @@ func agreed(a, b any) any {
 	return a
 }
 
+// verify replays the probes in a release's file, and compares the answers with the recorded ones.
 func (r release) verify(t *testing.T, name string, answer replay) {
 	probes := fromLines[probe](r.read(name))
+	docs := r.manual(t)
+	today := sync.OnceValue(func() surface { return todaysSurface(t) }) // It is slow, and rarely needed.
+	// A field that is still offered must be there, documented or not, since its absence means lost data.
+	retired := func(field string) bool { return !docs.showsTogether(field) && !today().hasField(field) }
 	for i, got := range answer(t, r, probes) {
-		for _, difference := range differences("", probes[i].Gives, got) {
+		for _, difference := range differences("", probes[i].Gives, got, retired) {
 			t.Errorf("%s:%d: %s: %s", name, i+1, probes[i].Call, difference)
 		}
 	}
 }
 
-// differences lets got have more fields than want, and nothing else.
-func differences(path string, want, got any) (found []string) {
+// differences says how got departs from want. It may have more fields, and may lack those that are retired.
+func differences(path string, want, got any, retired func(field string) bool) (found []string) {
 	switch want := want.(type) {
 	case nil:
 		return nil
 	case object:
 		if fields(got) != nil {
 			for _, key := range slices.Sorted(maps.Keys(want)) {
-				found = append(found, differences(path+"."+key, want[key], at(got, key))...)
+				if at(got, key) == nil && retired(key) {
+					continue
+				}
+				found = append(found, differences(path+"."+key, want[key], at(got, key), retired)...)
 			}
 			return found
 		}
 	case []any:
 		if got, ok := got.([]any); ok && len(got) == len(want) {
 			for i := range want {
-				found = append(found, differences(fmt.Sprintf("%s[%d]", path, i), want[i], got[i])...)
+				found = append(found, differences(fmt.Sprintf("%s[%d]", path, i), want[i], got[i], retired)...)
 			}
 			return found
 		}
@@ -109,16 +118,19 @@ func differences(path string, want, got any) (found []string) {
 	return []string{fmt.Sprintf("%s is %v, was %v", path, got, want)}
 }
 
-func TestAnAnswerMayOnlyGainFields(t *testing.T) {
-	want := decode[any]([]byte(`{"messages":[{"text":"hi"}],"more":false}`))
+func TestAnAnswerMayOnlyGainFieldsOrLoseRetiredOnes(t *testing.T) {
+	want := decode[any]([]byte(`{"messages":[{"text":"hi"}],"more":false,"old":1}`))
+	retired := func(field string) bool { return field == "old" }
 	for got, same := range map[string]bool{
-		`{"messages":[{"text":"hi","new":1}],"more":false}`:       true,
-		`{"messages":[{"text":"ho"}],"more":false}`:               false,
-		`{"messages":[{"text":"hi"}]}`:                            false,
-		`{"messages":[],"more":false}`:                            false,
-		`{"messages":[{"text":"hi"},{"text":"hi"}],"more":false}`: false,
+		`{"messages":[{"text":"hi","new":1}],"more":false,"old":1}`: true,
+		`{"messages":[{"text":"hi"}],"more":false}`:                 true,
+		`{"messages":[{"text":"hi"}],"more":false,"old":2}`:         false,
+		`{"messages":[{"text":"ho"}],"more":false}`:                 false,
+		`{"messages":[{"text":"hi"}]}`:                              false,
+		`{"messages":[],"more":false}`:                              false,
+		`{"messages":[{"text":"hi"},{"text":"hi"}],"more":false}`:   false,
 	} {
-		if found := differences("", want, decode[any]([]byte(got))); same != (found == nil) {
+		if found := differences("", want, decode[any]([]byte(got)), retired); same != (found == nil) {
 			t.Errorf("%s: %q", got, found)
 		}
 	}

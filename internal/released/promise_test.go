@@ -38,6 +38,16 @@ func (s surface) add(promises ...promise) surface {
 	return s
 }
 
+// hasField reports whether anything in s has a field of this name.
+func (s surface) hasField(field string) bool {
+	for name := range s {
+		if strings.HasSuffix(name, within+field) {
+			return true
+		}
+	}
+	return false
+}
+
 func (s surface) sorted() []promise {
 	return slices.SortedFunc(maps.Values(s), func(a, b promise) int { return strings.Compare(a.Name, b.Name) })
 }
@@ -109,23 +119,33 @@ func text(value any) string {
 	return fmt.Sprint(value)
 }
 
-// breaks says how today would fail a program that was written against old.
-func breaks(old, today surface) (found []string) {
-	for _, was := range old.sorted() {
+// breaks says how today would fail a program that uses the documented part of what a release offered.
+func breaks(offered, documented, today surface) (found []string) {
+	for _, was := range documented.sorted() {
 		if how := change(was, today); how != "" {
 			found = append(found, was.Name+" "+how)
 		}
 	}
+	// A program cannot have been passing an input that was missing or optional.
 	for _, is := range today.sorted() {
-		parent := is.Name[:max(0, strings.LastIndex(is.Name, within))]
-		_, known := old[is.Name]
-		if _, parentKnown := old[parent]; parentKnown && !known && is.Input && is.Required {
-			found = append(found, is.Name+" is new and required")
+		if !is.Input || !is.Required {
+			continue
+		}
+		_, parentDocumented := documented[is.parent()]
+		_, selfDocumented := documented[is.Name]
+		if parentDocumented && !selfDocumented && !offered[is.Name].Required {
+			found = append(found, is.Name+" is newly required")
 		}
 	}
 	return found
 }
 
+// parent is the name of what p belongs to, or empty.
+func (p promise) parent() string {
+	return p.Name[:max(0, strings.LastIndex(p.Name, within))]
+}
+
+// change says how today breaks one promise, or is empty.
 func change(was promise, today surface) string {
 	is, ok := today[was.Name]
 	lost := slices.ContainsFunc(was.Enum, func(value string) bool { return !slices.Contains(is.Enum, value) })
@@ -172,7 +192,7 @@ func TestBreaksAreCaughtAndAdditionsAreNot(t *testing.T) {
 		{in, `["a","b"]`, `["a"]`, `tags > * is narrowed to ["a"]`},
 		{in, `{"type":"string"}`, `{"type":"string","enum":["x"]}`, `id is narrowed to ["x"]`},
 		{in, `["id"]`, `["id","limit"]`, "limit became required"},
-		{in, `["id"],"properties":{`, `["id","note"],` + note, "note is new and required"},
+		{in, `["id"],"properties":{`, `["id","note"],` + note, "note is newly required"},
 		{out, `["id"]`, `[]`, "id may now be missing"},
 		{in, `100`, `50`, "limit has a tighter limit"},
 		{in, `"default"`, `"minimum":1,"default"`, "limit has a tighter limit"},
@@ -183,7 +203,7 @@ func TestBreaksAreCaughtAndAdditionsAreNot(t *testing.T) {
 			return s
 		}
 		changed := strings.Replace(schema, tt.old, tt.new, 1)
-		got := strings.TrimPrefix(strings.Join(breaks(of(schema), of(changed)), "; "), "tool"+within)
+		got := strings.TrimPrefix(strings.Join(breaks(of(schema), of(schema), of(changed)), "; "), "tool"+within)
 		if changed == schema || got != tt.want {
 			t.Errorf("%s for %s: got %q, want %q", tt.new, tt.old, got, tt.want)
 		}

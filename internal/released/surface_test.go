@@ -21,11 +21,17 @@ import (
 
 const surfaceFile = "surface.jsonl"
 
-func TestProgramsWrittenAgainstAReleaseKeepWorking(t *testing.T) {
+// surface is all that the release offered, documented or not.
+func (r release) surface() surface {
+	return surface{}.add(fromLines[promise](r.read(surfaceFile))...)
+}
+
+func TestProgramsThatFollowAReleasesDocsKeepWorking(t *testing.T) {
 	t.Parallel()
 	today := todaysSurface(t)
 	eachRelease(t, func(t *testing.T, r release) {
-		for _, broken := range breaks(surface{}.add(fromLines[promise](r.read(surfaceFile))...), today) {
+		offered := r.surface()
+		for _, broken := range breaks(offered, r.manual(t).documented(offered), today) {
 			t.Error(broken)
 		}
 	})
@@ -93,11 +99,11 @@ func (s surface) addSignalTools(t *testing.T, install *hubtest.Install) {
 	}
 }
 
-func (s surface) addTools(t *testing.T, door string, transport mcp.Transport, withResults bool) {
+func (s surface) addTools(t *testing.T, endpoint string, transport mcp.Transport, withResults bool) {
 	session := connect(t, transport)
 	defer session.Close()
 	for _, tool := range must(session.ListTools(t.Context(), nil)).Tools {
-		name := "tool " + door + " " + tool.Name
+		name := "tool " + endpoint + " " + tool.Name
 		s.addSchema(promise{Name: name, Input: true}, tool.InputSchema, nil)
 		if withResults {
 			s.addSchema(promise{Name: name + " result"}, tool.OutputSchema, nil)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
@@ -27,7 +28,7 @@ func fillHub(ctx context.Context, dir string, agents, messages int) (seed hubSee
 		return seed, err
 	}
 	defer s.Close()
-	h := hub.New(s, hub.Options{})
+	h := channels.NewHub(s, hub.Options{}, channels.Config{})
 	owner, err := h.LocalOwner(ctx, "Owner")
 	if err != nil {
 		return seed, err

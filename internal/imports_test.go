@@ -1,18 +1,22 @@
 package internal
 
 import (
+	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"io/fs"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
 
 const (
-	module   = "github.com/wigwag-mcp/wigwag/internal/"
-	forTests = `testenv|hub/hubtest|signal/signalcli/signalclitest(/.*)?`
+	module          = "github.com/wigwag-mcp/wigwag/internal/"
+	forTests        = `testenv|hub/hubtest|signal/signalcli/signalclitest(/.*)?`
+	channelPackages = `hub/(mail|push|wake)(/.*)?`
 )
 
 // importRules are those of docs/architecture.md. The patterns match whole paths, and ours are named from this folder.
@@ -23,8 +27,10 @@ var importRules = []struct{ rule, packages, except, mayNotImport string }{
 	{"the bridge knows no channel", `bridge|bridge/styled`, ``, `signal/.*|bridge/signal|doctor|manifests`},
 	{"a phone reaches the hub only through the bridge", `bridge/.*`, forTests, `hub(/.*)?`},
 	{"shared packages and hosts know neither half", `.*`, `hub(/.*)?|signal/.*|bridge(/.*)?|doctor|cli|manifests`, `hub(/.*)?|signal/.*|bridge(/.*)?|doctor`},
-	{"doors import the hub, never the reverse", `hub`, ``, `hub/(client|mail|metrics|outbound|push|server|tools|wake|web)(/.*)?|tool`},
-	{"doors reach the store through the hub", `hub/.*`, forTests, `hub/store`},
+	{"the rules and the outbox import no channel", `hub|hub/outbox`, ``, channelPackages + `|hub/channels|hub/outbound`},
+	{"no channel imports another", channelPackages, ``, `hub/(mail|push|wake|channels)`},
+	{"the ways in import the hub, never the reverse", `hub|hub/outbox|` + channelPackages, ``, `hub/(client|metrics|server|tools|web)(/.*)?|tool`},
+	{"the ways in reach the store through the hub", `hub/.*`, forTests + `|hub/outbox|hub/channels|` + channelPackages, `hub/store`},
 	{"stores know no MCP or HTTP", `hub/store|signal/mirror|db(/.*)?`, ``, `tool|net/http|github.com/modelcontextprotocol/.*`},
 	{"pure packages touch nothing", `bridge/styled|credential|fault|markdown|page|request|search|secret|text|signal/delivery|hub/mail/reader`, ``, `os|os/exec|net|net/http|database/sql`},
 	{"the product holds no test code", `.*`, forTests, forTests + `|testing`},
@@ -51,6 +57,85 @@ func TestDirectionOfImports(t *testing.T) {
 			t.Errorf("no file falls under the rule that %s", r.rule)
 		}
 	}
+}
+
+var (
+	wordBoundary = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z])`)
+	channelWord  = regexp.MustCompile(`\b(e?mail\w*|smtp|imap|push\w*|vapid|signal|telegram|wake|waker|wakeable)\b`)
+)
+
+// channelNamedIn returns the first word of an identifier or a string that names a channel, or "".
+func channelNamedIn(source string) string {
+	words := wordBoundary.ReplaceAllString(source, "$1$3 $2$4")
+	words = strings.ToLower(strings.NewReplacer("_", " ", `\n`, " ").Replace(words))
+	// The wake budget is the hub's own rule, and holds for every channel that reaches agents.
+	return channelWord.FindString(strings.ReplaceAll(words, "wake budget", ""))
+}
+
+func TestChannelNamesAreRecognized(t *testing.T) {
+	for source, want := range map[string]string{
+		"queuePushes": "pushes", "ViaSignal": "signal", "SMTPRelay": "smtp", "Mailable": "mailable", "Wake": "wake",
+		`"call set_wake_link"`: "wake", `"Connected by email"`: "email", `"one\nTelegram"`: "telegram", "`json:\"mail_failure\"`": "mail",
+		"overWakeBudget": "", "Channel": "", `"Agents were woken"`: "",
+	} {
+		if got := channelNamedIn(source); got != want {
+			t.Errorf("%s names %q, want %q", source, got, want)
+		}
+	}
+}
+
+func TestTheHubsRulesNameNoChannel(t *testing.T) {
+	positions, checked := token.NewFileSet(), 0
+	for file := range productImports(t) {
+		if pkg := filepath.ToSlash(filepath.Dir(file)); pkg != "hub" && pkg != "hub/outbox" {
+			continue
+		}
+		checked++
+		ast.Inspect(parseFile(t, positions, file), func(node ast.Node) bool {
+			var source string
+			switch node := node.(type) {
+			case *ast.Ident:
+				source = node.Name
+			case *ast.BasicLit:
+				source = node.Value
+			}
+			if word := channelNamedIn(source); word != "" {
+				t.Errorf("%s: %q names a channel; move it to that channel's package", positions.Position(node.Pos()), word)
+			}
+			return true
+		})
+	}
+	if checked == 0 {
+		t.Error("found no file of the hub")
+	}
+}
+
+// A hub that was made with only some of the channels would silently lose the others' deliveries.
+func TestOnlyPackageChannelsMakesAHub(t *testing.T) {
+	var callers []string
+	for file, paths := range productImports(t) {
+		if !slices.Contains(paths, "hub") {
+			continue
+		}
+		ast.Inspect(parseFile(t, token.NewFileSet(), file), func(node ast.Node) bool {
+			if selector, ok := node.(*ast.SelectorExpr); ok && types.ExprString(selector) == "hub.New" {
+				callers = append(callers, filepath.ToSlash(file))
+			}
+			return true
+		})
+	}
+	if want := []string{"hub/channels/channels.go"}; !slices.Equal(callers, want) {
+		t.Errorf("hub.New is used in %v, want only %v", callers, want)
+	}
+}
+
+func parseFile(t *testing.T, positions *token.FileSet, file string) *ast.File {
+	t.Helper()
+	parsed, err := parser.ParseFile(positions, file, nil, parser.SkipObjectResolution)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return parsed
 }
 
 // productImports reads every file but tests, whatever system it is built for.

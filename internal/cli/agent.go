@@ -9,6 +9,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
@@ -66,8 +67,8 @@ func listAgents(ctx context.Context, c *call, owner *hub.Owner) error {
 	}
 	row := func(a hub.AgentInfo) []string {
 		lastWake := "-"
-		if a.LastWake != nil {
-			lastWake = a.LastWake.Detail
+		if last := wake.InfoOf(a).LastWake; last != nil {
+			lastWake = last.Detail
 		}
 		return []string{a.Name, a.StateLabel, localTime(a.LastSeenAt), cmp.Or(a.Method, "-"), lastWake}
 	}

@@ -14,7 +14,7 @@ func backupCommand() *cobra.Command {
 }
 
 func backup(ctx context.Context, c *call) error {
-	return c.withHub(ctx, store.Read, hub.Options{}, func(_ *hub.Hub, s *store.Store) error {
+	return c.withHub(ctx, store.Read, func(_ *hub.Hub, s *store.Store) error {
 		if err := s.Backup(ctx, c.args[0]); err != nil {
 			return err
 		}

@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
+	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/settings"
 )
@@ -23,7 +25,7 @@ func hubCommand(use, short string, args cobra.PositionalArgs, fn func(context.Co
 // ownersCommand is a [hubCommand] that acts for one owner.
 func ownersCommand(use, short string, args cobra.PositionalArgs, access store.Access, fn func(context.Context, *call, *hub.Owner) error) *cobra.Command {
 	return hubCommand(use, short, args, func(ctx context.Context, c *call) error {
-		return c.withHub(ctx, access, hub.Options{}, func(h *hub.Hub, _ *store.Store) error {
+		return c.withHub(ctx, access, func(h *hub.Hub, _ *store.Store) error {
 			owner, err := h.LocalOwner(ctx, settings.Owner.Get(c.values))
 			if err != nil {
 				return err
@@ -54,8 +56,22 @@ func (c *call) hubStateDir() string {
 	return settings.StateDir.Get(c.values)
 }
 
-// withHub opens the hub's database, calls fn, and closes it. It adds the limits from the settings to options.
-func (c *call) withHub(ctx context.Context, access store.Access, options hub.Options, fn func(*hub.Hub, *store.Store) error) error {
+// withHub opens the hub's database, calls fn, and closes it. The hub queues its
+// deliveries as a served one does, and leaves it to `wigwag serve` to make them.
+func (c *call) withHub(ctx context.Context, access store.Access, fn func(*hub.Hub, *store.Store) error) error {
+	queueOnly := channels.Config{Mail: mail.Config{Address: settings.MailAddress.Get(c.values)}}
+	return c.withConfiguredHub(ctx, access, hubConfig{channels: queueOnly}, fn)
+}
+
+// hubConfig is what a command sets on the hub, beyond what the settings give every command.
+type hubConfig struct {
+	options  hub.Options
+	channels channels.Config
+}
+
+// withConfiguredHub is [call.withHub] for `wigwag serve`. It adds the limits from the settings to config.
+func (c *call) withConfiguredHub(ctx context.Context, access store.Access, config hubConfig, fn func(*hub.Hub, *store.Store) error) error {
+	options := config.options
 	options.Limits = hub.Limits{
 		CallsPer10m:     settings.CallsPer10m.Get(c.values),
 		MessagesPerHour: settings.MessagesPerHour.Get(c.values),
@@ -63,7 +79,6 @@ func (c *call) withHub(ctx context.Context, access store.Access, options hub.Opt
 		MaxAgents:       settings.MaxAgents.Get(c.values),
 		MaxGroups:       settings.MaxGroups.Get(c.values),
 	}
-	options.MailAddress = settings.MailAddress.Get(c.values)
 	options.Flags = c.hubLocator().flags()
 	location, stateDir := c.hubLocation(), c.hubStateDir()
 	if err := c.checkSettings(); err != nil {
@@ -76,5 +91,5 @@ func (c *call) withHub(ctx context.Context, access store.Access, options hub.Opt
 	if err := c.warnOfRestore(ctx, s); err != nil {
 		return errors.Join(err, s.Close())
 	}
-	return errors.Join(fn(hub.New(s, options), s), s.Close())
+	return errors.Join(fn(channels.NewHub(s, options, config.channels), s), s.Close())
 }

@@ -76,7 +76,7 @@ func renameOwner(ctx context.Context, c *call, owner *hub.Owner) error {
 }
 
 func addOwner(ctx context.Context, c *call) error {
-	return c.withHub(ctx, store.Create, hub.Options{}, func(h *hub.Hub, _ *store.Store) error {
+	return c.withHub(ctx, store.Create, func(h *hub.Hub, _ *store.Store) error {
 		owner, err := h.AddOwner(ctx, c.args[0])
 		if err != nil {
 			return err
@@ -95,7 +95,7 @@ func addOwner(ctx context.Context, c *call) error {
 }
 
 func listOwners(ctx context.Context, c *call) error {
-	return c.withHub(ctx, store.Read, hub.Options{}, func(h *hub.Hub, _ *store.Store) error {
+	return c.withHub(ctx, store.Read, func(h *hub.Hub, _ *store.Store) error {
 		owners, err := h.Owners(ctx)
 		if err != nil {
 			return err

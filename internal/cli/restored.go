@@ -3,12 +3,10 @@ package cli
 import (
 	"context"
 	"fmt"
-	"log/slog"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
-	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/settings"
 )
@@ -26,7 +24,7 @@ func enableSecretsCommand() *cobra.Command {
 }
 
 func turnSecretsOn(ctx context.Context, c *call) error {
-	return c.withHub(ctx, store.Change, hub.Options{}, func(h *hub.Hub, _ *store.Store) error {
+	return c.withHub(ctx, store.Change, func(h *hub.Hub, _ *store.Store) error {
 		turnedOn, err := h.TurnSecretsOn(ctx, settings.Owner.Get(c.values))
 		if err != nil {
 			return err
@@ -60,26 +58,4 @@ func (c *call) warnOfRestore(ctx context.Context, s *store.Store) error {
 			"Revoke, disable or replace those that must stay dead. Then turn on the others with %s.\n", off, c.advise(enableSecrets)))
 	}
 	return nil
-}
-
-// watchMailboxOnceOn is watchMailbox, but leaves the mail where it is while
-// an agent's addresses are off. Reading it then would refuse it for good.
-func watchMailboxOnceOn(ctx context.Context, h *hub.Hub, mailbox *mail.Server, log *slog.Logger) (stop func()) {
-	if mailbox == nil {
-		return func() {}
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	stopped := make(chan struct{})
-	go func() {
-		defer close(stopped)
-		if !h.AwaitMailAddresses(ctx) {
-			return
-		}
-		defer watchMailbox(ctx, h, mailbox, log)()
-		<-ctx.Done()
-	}()
-	return func() {
-		cancel()
-		<-stopped
-	}
 }

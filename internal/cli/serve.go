@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
+	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
 	"github.com/wigwag-mcp/wigwag/internal/hub/push"
 	"github.com/wigwag-mcp/wigwag/internal/hub/server"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
@@ -34,12 +36,15 @@ func serve(ctx context.Context, c *call) error {
 		Log:           log,
 	}
 	allow := settings.WakeAllow.Get(c.values)
-	relay, mailbox, err := c.mailServers()
+	mailConfig, err := c.mailConfig()
 	if err != nil {
 		return err
 	}
-	options := hub.Options{Waker: wake.New(allow), Pusher: push.New(allow), Mailer: relay, Retention: settings.MessageDays.Get(c.values), Log: log}
-	return c.withHub(ctx, store.Create, options, func(h *hub.Hub, s *store.Store) error {
+	served := hubConfig{
+		options:  hub.Options{Retention: settings.MessageDays.Get(c.values), Log: log},
+		channels: channels.Config{Waker: wake.NewCaller(allow), Pusher: push.NewSender(allow), Mail: mailConfig},
+	}
+	return c.withConfiguredHub(ctx, store.Create, served, func(h *hub.Hub, s *store.Store) error {
 		listening, stop := context.WithCancel(context.WithoutCancel(ctx))
 		defer stop()
 		if err := s.Listen(listening); err != nil {
@@ -49,10 +54,9 @@ func serve(ctx context.Context, c *call) error {
 		if err != nil {
 			return err
 		}
-		if err := h.SaveMailAddress(ctx); err != nil {
+		if err := mail.Of(h).SaveAddress(ctx); err != nil {
 			return err
 		}
-		defer watchMailboxOnceOn(ctx, h, mailbox, log)()
 		return c.withBridge(ctx, h, log, func() error {
 			if err := announce(ctx, c, h, srv); err != nil {
 				return err

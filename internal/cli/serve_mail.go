@@ -1,61 +1,53 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"log/slog"
-	"sync"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
 	"github.com/wigwag-mcp/wigwag/internal/settings"
 )
 
-// mailServers gives neither where mail is not set up.
-func (c *call) mailServers() (relay hub.Mailer, mailbox *mail.Server, err error) {
-	address, relayURL, mailboxURL := settings.MailAddress.Get(c.values), settings.SMTPRelay.Get(c.values), settings.IMAP.Get(c.values)
-	if err := c.checkSettings(); err != nil || address == "" && relayURL == nil && mailboxURL == nil {
-		return nil, nil, err
+// mailConfig reads the settings for mail. It returns the zero config where mail is not set up.
+func (c *call) mailConfig() (mail.Config, error) {
+	address := settings.MailAddress.Get(c.values)
+	relayURL := settings.SMTPRelay.Get(c.values)
+	mailboxURL := settings.IMAP.Get(c.values)
+	if err := c.checkSettings(); err != nil {
+		return mail.Config{}, err
 	}
-	relayPassword, mailboxPassword := settings.SMTPPassword.Get(c.values), settings.IMAPPassword.Get(c.values)
+	if address == "" && relayURL == nil && mailboxURL == nil {
+		return mail.Config{}, nil
+	}
+	relayPassword := settings.SMTPPassword.Get(c.values)
+	mailboxPassword := settings.IMAPPassword.Get(c.values)
 	switch {
 	case address == "" || relayURL == nil || mailboxURL == nil:
-		return nil, nil, usageError{errors.New("email needs --mail-address, --smtp-relay and --imap; give all three, or none")}
+		return mail.Config{}, usageError{errors.New("email needs --mail-address, --smtp-relay and --imap; give all three, or none")}
 	case mailboxPassword == "":
-		return nil, nil, usageError{fmt.Errorf("--imap needs its password; set %s", settings.IMAPPassword.Variable())}
+		return mail.Config{}, usageError{fmt.Errorf("--imap needs its password; set %s", settings.IMAPPassword.Variable())}
 	case relayPassword == "" && relayURL.User.Username() != "":
-		return nil, nil, usageError{fmt.Errorf("--smtp-relay names a user; set %s", settings.SMTPPassword.Variable())}
+		return mail.Config{}, usageError{fmt.Errorf("--smtp-relay names a user; set %s", settings.SMTPPassword.Variable())}
 	}
-	return mail.Relay{Server: mail.NewServer(relayURL, relayPassword)}, new(mail.NewServer(mailboxURL, mailboxPassword)), nil
+	return mail.Config{
+		Address: address,
+		Mailer:  mail.Relay{Server: mail.NewServer(relayURL, relayPassword)},
+		Mailbox: new(mail.NewServer(mailboxURL, mailboxPassword)),
+	}, nil
 }
 
 // describeMailFaults has a line for each agent whose last mail failed, and one for the mailbox.
 func describeMailFaults(agents []hub.AgentInfo) string {
 	var sending, mailbox string
-	for _, a := range agents {
-		if a.Mail == nil {
-			continue
+	for _, agent := range agents {
+		info := mail.InfoOf(agent)
+		if info.LastSent != nil && !info.LastSent.OK {
+			sending += fmt.Sprintf("\nEmail to %s failed. %s", agent.Name, info.LastSent.Detail)
 		}
-		if sent := a.Mail.LastSent; sent != nil && !sent.OK {
-			sending += fmt.Sprintf("\nEmail to %s failed. %s", a.Name, sent.Detail)
-		}
-		if a.Mail.MailboxFault != "" {
-			mailbox = "\n" + a.Mail.MailboxFault
+		if info.MailboxFault != "" {
+			mailbox = "\n" + info.MailboxFault // It is the same for every agent.
 		}
 	}
 	return sending + mailbox
-}
-
-// watchMailbox reads the mailbox, if there is one, until stop is called.
-func watchMailbox(ctx context.Context, h *hub.Hub, mailbox *mail.Server, log *slog.Logger) (stop func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	var watching sync.WaitGroup
-	if mailbox != nil {
-		watching.Go(func() { mail.Watch(ctx, h, *mailbox, log) })
-	}
-	return func() {
-		cancel()
-		watching.Wait()
-	}
 }

@@ -67,7 +67,7 @@ func (c *call) hubServiceSettings() (flags []string, env map[string]string, err 
 // specs, the bridge and PostgreSQL. It refuses settings with which the service could not start.
 func (c *call) hubServiceEnvironment(specs []settings.Spec) (map[string]string, error) {
 	bridged := settings.Bridge.Get(c.values)
-	if _, _, err := c.mailServers(); err != nil {
+	if _, err := c.mailConfig(); err != nil {
 		return nil, err
 	}
 	// The passwords are included only so that refusePasswords sees them.

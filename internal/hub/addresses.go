@@ -64,8 +64,3 @@ func isPrivateHost(host string) bool {
 	}
 	return !strings.Contains(host, ".")
 }
-
-func isWebAddress(link string) bool {
-	u, err := url.Parse(link)
-	return err == nil && u.Hostname() != "" && (u.Scheme == "http" || u.Scheme == "https")
-}

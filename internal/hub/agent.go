@@ -40,21 +40,30 @@ func (h *Hub) SignInAgent(ctx context.Context, key string) (*Agent, error) {
 // ID is the agent's id.
 func (a *Agent) ID() string { return a.self.ID }
 
+// connect records the first use of the agent's key, and welcomes the agent.
 func (a *Agent) connect(ctx context.Context, tx *store.Tx) error {
 	agent, err := tx.Agent(ctx, a.self.OwnerID, a.ID())
-	if err != nil || agent.KeyUsed {
-		return err
-	}
-	agent.KeyUsed, agent.LastSeenAt = true, a.hub.nowMilli()
-	if err := tx.SaveAgent(ctx, agent); err != nil {
-		return err
-	}
-	room, err := a.enter(ctx, tx.Reader, agent.ChatID)
 	if err != nil {
 		return err
 	}
-	welcome := quietNotice(fmt.Sprintf("Welcome, %s. You are connected directly. This message needs no reply.", agent.Name))
-	return a.hub.post(ctx, tx, room, &draft{Message: welcome, to: room.members})
+	if agent.KeyUsed {
+		return nil // Another call with this key was quicker.
+	}
+	agent.KeyUsed = true
+	agent.LastSeenAt = a.hub.nowMilli()
+	if err := tx.SaveAgent(ctx, agent); err != nil {
+		return err
+	}
+	return a.welcome(ctx, tx, fmt.Sprintf("Welcome, %s. You are connected directly. This message needs no reply.", agent.Name))
+}
+
+// welcome posts a greeting in the agent's one-on-one, which expects no reply and is no news to the owner.
+func (a *Agent) welcome(ctx context.Context, tx *store.Tx, greeting string) error {
+	room, err := a.enter(ctx, tx.Reader, a.self.ChatID)
+	if err != nil {
+		return err
+	}
+	return a.hub.post(ctx, tx, room, &draft{Message: quietNotice(greeting), to: room.members})
 }
 
 func (a *Agent) checkKey(ctx context.Context, r store.Reader) error {
@@ -71,8 +80,8 @@ func (a *Agent) update(ctx context.Context, fn func(*store.Tx) error) error {
 	})
 }
 
-// change edits the agent's own row.
-func (a *Agent) change(ctx context.Context, edit func(*store.Tx, *store.Agent) error) error {
+// editSelf edits the agent's own row.
+func (a *Agent) editSelf(ctx context.Context, edit func(*store.Tx, *store.Agent) error) error {
 	return a.update(ctx, func(tx *store.Tx) error {
 		agent, err := tx.Agent(ctx, a.self.OwnerID, a.ID())
 		if err != nil {
@@ -85,8 +94,11 @@ func (a *Agent) change(ctx context.Context, edit func(*store.Tx, *store.Agent) e
 	})
 }
 
+// MethodInbox is the way of an agent that never looks for messages, and relies on having them sent to it.
+const MethodInbox = "inbox"
+
 // SetupMethods are the ways in which an agent may notice messages.
-var SetupMethods = []string{"webhook", "watcher", "inbox", "none"}
+var SetupMethods = []string{"webhook", "watcher", MethodInbox, "none"}
 
 const maxCheckEverySeconds = 7 * 24 * 60 * 60
 
@@ -100,7 +112,7 @@ func (a *Agent) ReportSetup(ctx context.Context, method string, checkEverySecond
 	if in.err != nil {
 		return in.err
 	}
-	return a.change(ctx, func(_ *store.Tx, agent *store.Agent) error {
+	return a.editSelf(ctx, func(_ *store.Tx, agent *store.Agent) error {
 		agent.Method, agent.CheckEverySeconds = method, checkEverySeconds
 		return nil
 	})

@@ -127,11 +127,3 @@ type Posted struct {
 	// Notice is set when the post did less than was asked.
 	Notice string `json:"notice,omitempty"`
 }
-
-// WakeLinkState is the result of setting or removing a wake link.
-type WakeLinkState struct {
-	Saved bool        `json:"saved"`
-	Test  *WakeResult `json:"test,omitempty"`
-	// SigningSecret verifies calls in the Standard Webhooks way.
-	SigningSecret string `json:"signing_secret,omitempty"`
-}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/page"
 )
 
@@ -37,7 +38,7 @@ func (a *Agent) Briefing(ctx context.Context, cursor string) (Briefing, error) {
 
 	// The one-on-one is always there, and the instructions come before any other chat.
 	briefing.Chats, briefing.MoreChats = chats.Chats[:min(1, len(chats.Chats))], true
-	instructions := strings.TrimSpace(owner.Instructions + "\n\n" + agent.Instructions)
+	instructions := StandingInstructions(owner, agent)
 	if briefing, err = withInstructions(briefing, instructions, cursor); err != nil {
 		return Briefing{}, err
 	}
@@ -47,6 +48,11 @@ func (a *Agent) Briefing(ctx context.Context, cursor string) (Briefing, error) {
 	})
 	briefing.Chats, briefing.MoreChats = chats.Chats[:count], chats.More || count < len(chats.Chats)
 	return briefing, nil
+}
+
+// StandingInstructions are the owner's instructions to all their agents, followed by those to this one.
+func StandingInstructions(owner store.Owner, agent store.Agent) string {
+	return strings.TrimSpace(owner.Instructions + "\n\n" + agent.Instructions)
 }
 
 // withInstructions adds as much of the instructions, from cursor on, as the page has room for.

@@ -4,11 +4,7 @@ import "runtime"
 
 var ReachWarning = reachWarning
 
-func (h *Hub) OpenWaits() int {
-	h.waits.mu.Lock()
-	defer h.waits.mu.Unlock()
-	return h.waits.total
-}
+func (h *Hub) OpenWaits() int { return h.waits.open() }
 
 func (h *Hub) AwaitOpenWaits(n int) {
 	for h.OpenWaits() < n {

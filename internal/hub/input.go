@@ -19,7 +19,6 @@ const (
 	MaxText    = 20_000
 	MaxName    = 64
 	MaxLine    = 500 // a description, label or key
-	MaxURL     = 2_000
 	MaxMembers = 5_000
 	MaxSetups  = 1_000
 
@@ -31,6 +30,20 @@ const (
 	DefaultOwnerPage = 50
 	MaxOwnerPage     = 200
 )
+
+// CheckStorable refuses a value that is over limit characters, or that a database cannot hold. field names it in the refusal.
+func CheckStorable(field, value string, limit int) error {
+	var in input
+	in.plain(field, value, limit)
+	return in.err
+}
+
+// CleanText returns a message's text as it is stored, or refuses it. field names it in the refusal.
+func CleanText(field, value string) (string, error) {
+	var in input
+	cleaned := in.text(field, value, MaxText)
+	return cleaned, in.err
+}
 
 // input cleans a call's arguments and keeps the first refusal.
 type input struct{ err error }
@@ -89,8 +102,8 @@ func (in *input) name(content string) string {
 	switch text.FoldName(name) {
 	case "":
 		in.refuse("name is empty. Give 1 to %d characters.", MaxName)
-	case hubName:
-		in.refuse("The name %s marks the hub's own notices. Choose another.", hubName)
+	case Name:
+		in.refuse("The name %s marks the hub's own notices. Choose another.", Name)
 	}
 	return name
 }

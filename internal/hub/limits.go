@@ -25,11 +25,7 @@ const (
 	RepeatWindow = 2 * time.Minute
 	// HandOffBudget is how many hand-offs a chat allows since its owner last wrote there.
 	HandOffBudget = 8
-	// WakeBudget is how many messages may wake its agents in that time, besides the owner's.
-	WakeBudget = 8
-	// clockSlack is how far a stored time may be ahead, as by another replica's clock.
-	// One that is further ahead is from before the clock was set back.
-	clockSlack = time.Minute
+	clockSlack    = store.ClockSlack
 	// MaxWaitsEach bounds the open waits of an agent and the event streams of an owner.
 	MaxWaitsEach = 64
 	maxWaitsAll  = 20_000
@@ -139,4 +135,11 @@ func (s *slots) take(holderID string) (release func(), err error) {
 			delete(s.byHolder, holderID)
 		}
 	}, nil
+}
+
+// open counts the waits of all holders.
+func (s *slots) open() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.total
 }

@@ -29,3 +29,14 @@ func tryConvert[From, To any](ctx context.Context, list []From, fn func(context.
 func cut[T any](list []T, limit int) ([]T, bool) {
 	return list[:min(limit, len(list))], len(list) > limit
 }
+
+// filter returns the items that keep accepts, and leaves list as it is.
+func filter[T any](list []T, keep func(T) bool) []T {
+	var kept []T
+	for _, item := range list {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}

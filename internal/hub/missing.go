@@ -15,10 +15,4 @@ func orMissing(err error, refusal *fault.Error) error {
 	return err
 }
 
-// unlessMissing is for work that has no point once its row is gone.
-func unlessMissing(err error) error {
-	if errors.Is(err, store.ErrNotFound) {
-		return nil
-	}
-	return err
-}
+func unlessMissing(err error) error { return store.IgnoreNotFound(err) }

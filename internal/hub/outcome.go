@@ -13,9 +13,9 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
-// askerPatience is how long an outcome is kept for the call that awaits it.
+// AskerPatience is how long an outcome is kept for the call that awaits it.
 // That call takes it within milliseconds, unless its process has died.
-const askerPatience = 5 * time.Second
+const AskerPatience = 5 * time.Second
 
 // awaitRequest returns a request as soon as it is settled, the owner says /back or the wait is over.
 func (a *Agent) awaitRequest(ctx context.Context, id string, wait time.Duration) (RequestState, error) {
@@ -79,9 +79,9 @@ func (a *Agent) setAwaited(ctx context.Context, requestID string, awaited bool) 
 }
 
 // stopAwaiting lets the outcome come as a message, also when the caller has hung up.
-// If it fails, that only delays the message by [askerPatience].
+// If it fails, that only delays the message by [AskerPatience].
 func (a *Agent) stopAwaiting(ctx context.Context, requestID string) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), askerPatience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), AskerPatience)
 	defer cancel()
 	if err := a.setAwaited(ctx, requestID, false); err != nil {
 		a.hub.log.Warn("could not record the end of a wait", "agent", a.ID(), "error", err)
@@ -126,7 +126,7 @@ func (a *Agent) afterAskers(ctx context.Context, read func() ([]store.Seen, erro
 
 	woken, stop := a.hub.store.Watch(a.ID())
 	defer stop()
-	patience := time.NewTicker(askerPatience)
+	patience := time.NewTicker(AskerPatience)
 	defer patience.Stop()
 	for {
 		// This reads before it waits, since the outcome may have been taken before the watch began.

@@ -11,6 +11,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
@@ -175,9 +176,9 @@ func TestBadInputIsRefusedAndChangesNothing(t *testing.T) {
 			errOf(ada.RequestApproval(ctx, "x", "", hub.Asking{ExpiresInSeconds: 1 << 62})),
 			errOf(ada.AskOwner(ctx, "x", slices.Repeat([]string{"a"}, request.MaxOptions+1), hub.Asking{})),
 			errOf(ada.Search(ctx, " ", "", "", 0)),
-			errOf(ada.SetWakeLink(ctx, "ftp://example.com", "")),
-			errOf(ada.SetWakeLink(ctx, "https://example.com", "a\r\nX: y")),
-			errOf(ada.SetWakeLink(ctx, "https://example.com", ada.Key)),
+			errOf(wake.SetLink(ctx, ada.Agent, "ftp://example.com", "")),
+			errOf(wake.SetLink(ctx, ada.Agent, "https://example.com", "a\r\nX: y")),
+			errOf(wake.SetLink(ctx, ada.Agent, "https://example.com", ada.Key)),
 			ada.ReportSetup(ctx, "pigeon", 0),
 		} {
 			refused(t, err, fault.InvalidArgument, "")

@@ -44,29 +44,21 @@ type AgentInfo struct {
 	// Method is how the agent reported that it notices messages.
 	Method            string `json:"method,omitempty"`
 	CheckEverySeconds int    `json:"check_every_seconds,omitempty"`
-	// WakeHost is the wake link's host alone, since the rest is often a secret.
-	WakeHost string      `json:"wake_host,omitempty"`
-	LastWake *WakeResult `json:"last_wake,omitempty"`
-	Mail     *MailInfo   `json:"mail,omitempty"`
-}
-
-// WakeResult is how one call to a wake link went.
-type WakeResult struct {
-	OK     bool      `json:"ok"`
-	Detail string    `json:"detail"`
-	At     time.Time `json:"at"`
+	// Extras are what the channels show of the agent.
+	Extras Extras `json:"-"`
 }
 
 // Setup is an agent's new key with all that connects it. It is shown once.
 type Setup struct {
-	AgentID     string      `json:"agent_id"`
-	Name        string      `json:"name"`
-	ChatID      string      `json:"chat_id"`
-	Key         string      `json:"key"`
-	Message     string      `json:"setup_message"`
-	Hosts       []HostSetup `json:"hosts"`
-	JoinAddress string      `json:"join_address,omitempty" jsonschema:"Takes the agent's first email, where mail is set up. It is as secret as the key."`
-	Warning     string      `json:"warning,omitempty" jsonschema:"Set when an agent in the cloud cannot reach the hub."`
+	AgentID string      `json:"agent_id"`
+	Name    string      `json:"name"`
+	ChatID  string      `json:"chat_id"`
+	Key     string      `json:"key"`
+	Message string      `json:"setup_message"`
+	Hosts   []HostSetup `json:"hosts"`
+	Warning string      `json:"warning,omitempty" jsonschema:"Set when an agent in the cloud cannot reach the hub."`
+	// Extras are what the channels add, such as an address to join through.
+	Extras Extras `json:"-"`
 }
 
 // HostSetup connects one kind of agent host.
@@ -135,10 +127,11 @@ type Quote struct {
 // Recipient is an agent that got a message of the owner's.
 type Recipient struct {
 	AgentRef
-	Expected    bool   `json:"expected" jsonschema:"It must answer."`
-	Fetched     bool   `json:"fetched"`
-	Done        bool   `json:"done" jsonschema:"It has replied or marked the chat read since."`
-	MailFailure string `json:"mail_failure,omitempty" jsonschema:"Why the email with this message has not reached the agent."`
+	Expected bool `json:"expected" jsonschema:"It must answer."`
+	Fetched  bool `json:"fetched"`
+	Done     bool `json:"done" jsonschema:"It has replied or marked the chat read since."`
+	// Extras are what the channels say of this message, such as why it did not arrive.
+	Extras Extras `json:"-"`
 }
 
 // Receipt is how far a message of the owner's has got.

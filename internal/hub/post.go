@@ -12,8 +12,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/secret"
 )
 
-// hubName is the author of the hub's own notices. No agent or owner can take it.
-const hubName = "wigwag"
+// Name is the author of the hub's own notices. No agent or owner can take it.
+const Name = "wigwag"
 
 // A room is a chat with its agents.
 type room struct {
@@ -33,14 +33,14 @@ type draft struct {
 	to        []store.Member
 	expects   []string
 	repeatKey string
-	// wakeDelay puts off the wake calls and mails that tell of it.
-	wakeDelay time.Duration
+	// sleepersDelay is how long the channels wait before they tell agents of it.
+	sleepersDelay time.Duration
 	// overWakeBudget is set by [Hub.post] if the chat's budget left an agent asleep.
 	overWakeBudget bool
 }
 
 func notice(text string) store.Message {
-	return store.Message{Role: store.RoleHub, Author: hubName, Text: text}
+	return store.Message{Role: store.RoleHub, Author: Name, Text: text}
 }
 
 // quietNotice is never unread, and rings no phone.
@@ -50,37 +50,54 @@ func quietNotice(text string) store.Message {
 	return m
 }
 
-// post is the one way in which a message enters a chat. It completes d.Message.
+// post is the one way in which a message enters a chat. It stores the message,
+// fills the inboxes and tells the channels, and gives d its id, time and seq.
 func (h *Hub) post(ctx context.Context, tx *store.Tx, room *room, d *draft) error {
-	d.ID, d.ChatID, d.SentAt = newID("msg"), room.ID, cmp.Or(d.SentAt, h.nowMilli())
+	d.ID = newID("msg")
+	d.ChatID = room.ID
+	d.SentAt = cmp.Or(d.SentAt, h.nowMilli())
 	if err := tx.AddMessage(ctx, &d.Message, d.repeatKey); err != nil {
 		return err
 	}
-	recipients := slices.DeleteFunc(slices.Clone(d.to), func(m store.Member) bool { return m.ID == d.AgentID })
+	recipients := filter(d.to, func(member store.Member) bool { return member.ID != d.AgentID })
 	for _, member := range recipients {
 		if err := tx.Deliver(ctx, member.ID, d.Message, slices.Contains(d.expects, member.ID)); err != nil {
 			return err
 		}
 	}
-	if err := queueWakes(ctx, tx, room, d, recipients); err != nil {
+	sleepers := h.chooseSleepers(room, d, recipients)
+	posting := Posting{
+		Message:       d.Message,
+		Chat:          room.Chat,
+		Sleepers:      sleepers,
+		SleepersDelay: d.sleepersDelay,
+		NewToOwner:    isNewToOwner(d.Message),
+	}
+	if err := h.reportPosting(ctx, tx, posting); err != nil {
 		return err
 	}
-	if d.Role == store.RoleOwner {
-		room.HandOffs, room.AgentWakes = 0, 0
-	}
-	if d.Role != store.RoleOwner && !d.Quiet {
-		if err := queuePushes(ctx, tx, room.Chat, d.Message); err != nil {
-			return err
-		}
-	} else if room.ReadSeq >= room.ActiveSeq {
-		// A chat that was read stays so, but writing is not reading.
-		room.ReadSeq = d.Seq
-	}
-	room.ActiveSeq = d.Seq
+	room.advance(d.Message)
 	if err := tx.SaveActivity(ctx, room.Chat); err != nil {
 		return err
 	}
 	return h.tellOfWakeBudget(ctx, tx, room, d)
+}
+
+func isNewToOwner(message store.Message) bool {
+	return message.Role != store.RoleOwner && !message.Quiet
+}
+
+// advance makes message the chat's latest.
+func (r *room) advance(message store.Message) {
+	if message.Role == store.RoleOwner {
+		r.HandOffs, r.AgentWakes = 0, 0 // Both budgets start again.
+	}
+	// A chat that was read stays so. One that was not stays unread, since writing is not reading.
+	wasRead := r.ReadSeq >= r.ActiveSeq
+	if wasRead && !isNewToOwner(message) {
+		r.ReadSeq = message.Seq
+	}
+	r.ActiveSeq = message.Seq
 }
 
 // repeatKey is equal for posts by one author in one chat that count as the same.

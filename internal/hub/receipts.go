@@ -77,10 +77,24 @@ func (h *Hub) saveReceipts(ctx context.Context) {
 	}
 }
 
-func (o *Owner) recipients(ctx context.Context, m store.Message) ([]Recipient, error) {
-	found, err := o.hub.store.Recipients(ctx, m)
-	return convert(found, func(r store.Recipient) Recipient {
-		return Recipient{AgentRef: AgentRef{ID: r.ID, Name: r.Name}, Expected: r.ExpectsReply, Fetched: r.Shown, Done: r.Cleared,
-			MailFailure: r.MailFailure}
-	}), err
+// recipients says how far a message has got with each agent that it went to.
+func (o *Owner) recipients(ctx context.Context, message store.Message) ([]Recipient, error) {
+	stored, err := o.hub.store.Recipients(ctx, message)
+	if err != nil {
+		return nil, err
+	}
+	return convert(stored, o.hub.recipientView), nil
+}
+
+func (h *Hub) recipientView(stored store.Recipient) Recipient {
+	view := Recipient{
+		AgentRef: AgentRef{ID: stored.ID, Name: stored.Name},
+		Expected: stored.ExpectsReply,
+		Fetched:  stored.Shown,
+		Done:     stored.Cleared,
+	}
+	for _, channel := range h.agentChannels {
+		channel.DescribeRecipient(stored, &view)
+	}
+	return view
 }

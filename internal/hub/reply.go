@@ -33,7 +33,7 @@ func (a *Agent) Reply(ctx context.Context, r Reply) (Posted, error) {
 	}
 	var posted Posted
 	err := a.update(ctx, func(tx *store.Tx) (err error) {
-		posted, err = a.reply(ctx, tx, r, timing{sentAt: a.hub.now()})
+		posted, err = a.reply(ctx, tx, r, Timing{SentAt: a.hub.now()})
 		return err
 	})
 	return posted, err
@@ -46,16 +46,16 @@ var (
 		"The others get it when they next look.", WakeBudget)
 )
 
-// timing says when a reply counts as sent.
-type timing struct {
-	// sentAt is earlier than now for a mail that lay in the mailbox.
-	sentAt time.Time
-	// held marks a mail that waited for the limits. It was sent at some earlier
-	// time, so being posted beside the same text makes neither of them a retry.
-	held bool
+// Timing says when a reply counts as sent.
+type Timing struct {
+	// SentAt is earlier than now for a reply that a channel was slow to bring.
+	SentAt time.Time
+	// Held marks a reply that a channel held until the limits allowed it. It was sent
+	// at some earlier time, so being posted beside the same text makes neither a retry.
+	Held bool
 }
 
-func (a *Agent) reply(ctx context.Context, tx *store.Tx, r Reply, when timing) (Posted, error) {
+func (a *Agent) reply(ctx context.Context, tx *store.Tx, r Reply, when Timing) (Posted, error) {
 	room, err := a.enter(ctx, tx.Reader, r.ChatID)
 	if err != nil {
 		return Posted{}, err
@@ -65,11 +65,11 @@ func (a *Agent) reply(ctx context.Context, tx *store.Tx, r Reply, when timing) (
 		return Posted{}, err
 	}
 	d := a.draft(room, r.Text)
-	d.ReplyingTo, d.SentAt = answered.ID, when.sentAt.UnixMilli()
+	d.ReplyingTo, d.SentAt = answered.ID, when.SentAt.UnixMilli()
 	if d.expects, err = a.askedAgents(room, r.AskAgents); err != nil {
 		return Posted{}, err
 	}
-	if !when.held {
+	if !when.Held {
 		d.repeatKey = a.replyKey(room.ID, d)
 		first, isRetry, err := a.findRetried(ctx, tx, room, d, r.KeepWaiting)
 		if err != nil {
@@ -79,7 +79,7 @@ func (a *Agent) reply(ctx context.Context, tx *store.Tx, r Reply, when timing) (
 			return answerRetry(ctx, tx, first, d.expects)
 		}
 	}
-	if err := a.admitMessage(ctx, tx, when.sentAt); err != nil {
+	if err := a.admitMessage(ctx, tx, when.SentAt); err != nil {
 		return Posted{}, err
 	}
 

@@ -2,7 +2,6 @@ package hub
 
 import (
 	"context"
-	"math"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
@@ -22,9 +21,16 @@ func (h *Hub) TurnSecretsOn(ctx context.Context, ownerName string) (store.Secret
 	for _, id := range ownerIDs {
 		err := h.store.Update(ctx, id, func(tx *store.Tx) error {
 			turnedOn, err := tx.TurnSecretsOn(ctx)
+			if err != nil {
+				return err
+			}
 			total.Keys += turnedOn.Keys
 			total.Credentials += turnedOn.Credentials
-			return err
+			// The deliveries to these agents and browsers were held back, and are due now.
+			for _, channel := range h.channels {
+				tx.Announce(channel.Kind())
+			}
+			return nil
 		})
 		if err != nil {
 			return total, err
@@ -43,26 +49,4 @@ func (h *Hub) ownerIDs(ctx context.Context, name string) ([]string, error) {
 		return nil, err
 	}
 	return []string{owner.id}, nil
-}
-
-// AwaitMailAddresses returns true once no agent's mail addresses are off after a restore, or false if ctx ends first.
-func (h *Hub) AwaitMailAddresses(ctx context.Context) bool {
-	waiting, stop := context.WithCancel(ctx)
-	defer stop()
-	var allOn, told bool
-	h.repeat(waiting, store.DeliverMail, "look for mail addresses that are off", func() (int64, error) {
-		off, err := h.store.HasMailOff(ctx)
-		switch {
-		case err != nil:
-			return math.MaxInt64, err
-		case !off:
-			allOn = true
-			stop()
-		case !told:
-			told = true
-			h.log.Warn("the mailbox is not read until the keys that the restore left off are turned on, replaced or disabled")
-		}
-		return math.MaxInt64, nil
-	})
-	return allOn
 }

@@ -11,12 +11,13 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
 const day = 24 * time.Hour
 
-func keepADay(o *hub.Options) { o.Retention = day }
+func keepADay(o *hubtest.Config) { o.Retention = day }
 
 func tidyAfter(t *testing.T, h *hubtest.Hub, d time.Duration) {
 	t.Helper()
@@ -171,27 +172,27 @@ func TestReadingGoesOnAfterRetention(t *testing.T) {
 	}, keepADay)
 }
 
-type mailerFunc func(hub.Letter)
+type mailerFunc func(mail.Letter)
 
-func (send mailerFunc) Send(_ context.Context, l hub.Letter) hub.MailOutcome {
+func (send mailerFunc) Send(_ context.Context, l mail.Letter) mail.Outcome {
 	send(l)
-	return hub.MailOutcome{OK: true}
+	return mail.Outcome{OK: true}
 }
 
 func mailFrom(t *testing.T, h *hubtest.Hub, to, text string) {
 	token := to[strings.Index(to, "+")+1 : strings.Index(to, "@")]
-	hubtest.Check(t, h.TakeMail(t.Context(), hub.IncomingMail{Token: token, From: "bot@example.org", Identity: text, Text: text}))
+	hubtest.Check(t, mail.Of(h.Hub).Take(t.Context(), mail.Incoming{Token: token, From: "bot@example.org", Identity: text, Text: text}))
 }
 
 func TestMailGoesOnAfterRetention(t *testing.T) {
 	hubtest.EachLocation(t, func(t *testing.T, location string) {
 		ctx := t.Context()
-		letters := make(chan hub.Letter, 10)
-		h := hubtest.Start(t, location, keepADay, func(o *hub.Options) {
-			o.MailAddress, o.Mailer = "hub@example.org", mailerFunc(func(l hub.Letter) { letters <- l })
+		letters := make(chan mail.Letter, 10)
+		h := hubtest.Start(t, location, keepADay, func(o *hubtest.Config) {
+			o.Mail.Address, o.Mail.Mailer = "hub@example.org", mailerFunc(func(l mail.Letter) { letters <- l })
 		})
 		bot := must(h.Owner.AddAgent(ctx, hub.NewAgent{Name: "Bot"}))
-		mailFrom(t, h, bot.JoinAddress, "")
+		mailFrom(t, h, mail.JoinAddressOf(bot), "")
 		welcome := <-letters
 		mailFrom(t, h, welcome.ReplyTo, "first")
 		first := must(h.Owner.Messages(ctx, bot.ChatID, hub.Window{}, 1)).Messages[0]
@@ -201,11 +202,11 @@ func TestMailGoesOnAfterRetention(t *testing.T) {
 		h.Advance(2 * day)
 		must(h.Owner.Post(ctx, bot.ChatID, hub.Post{Text: "quoting", ReplyingTo: first.ID}))
 		hubtest.Check(t, h.Tidy(ctx))
-		for letter := (hub.Letter{}); letter.Message.Text != "quoting"; {
+		for letter := (mail.Letter{}); letter.Message.Text != "quoting"; {
 			select {
 			case letter = <-letters:
 			case <-time.After(10 * time.Millisecond): // a lease may have begun since the clock last moved
-				h.Advance(hub.MailFallback)
+				h.Advance(mail.Fallback)
 			}
 		}
 		mailFrom(t, h, welcome.ReplyTo, "late")
@@ -219,7 +220,7 @@ func TestMailGoesOnAfterRetention(t *testing.T) {
 		equal(t, rowsIn(t, h, "mail_tokens"), before+1)
 		tidyAfter(t, h, 2*day)
 		equal(t, rowsIn(t, h, "mail_tokens"), 1)
-		mailFrom(t, h, renewed.JoinAddress, "back")
+		mailFrom(t, h, mail.JoinAddressOf(renewed), "back")
 		equal(t, strings.HasSuffix(textsIn(t, h, bot.ChatID), "|back"), true)
 	})
 }

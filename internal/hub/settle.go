@@ -33,7 +33,7 @@ func (h *Hub) settle(ctx context.Context, tx *store.Tx, ownerID string, asked *s
 	}
 	if asked.Awaited {
 		// The waiting call takes the outcome first, which leaves its agent nothing to be woken for.
-		message.wakeDelay = askerPatience
+		message.sleepersDelay = AskerPatience
 	}
 	if err := h.post(ctx, tx, room, message); err != nil {
 		return err
@@ -105,7 +105,7 @@ func (h *Hub) expireDue(ctx context.Context, ownerID string) error {
 
 // expireOnTime expires every owner's requests at their deadlines, until ctx ends.
 func (h *Hub) expireOnTime(ctx context.Context) {
-	h.repeat(ctx, store.TopicExpiry, "expire requests", func() (int64, error) {
+	h.scheduler.Repeat(ctx, store.TopicExpiry, "expire requests", func() (int64, error) {
 		earliest := int64(math.MaxInt64)
 		deadlines, err := h.store.Deadlines(ctx)
 		if err != nil {

@@ -10,7 +10,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
-// The arguments are the agent's name, its key and the hub's base URL.
+// setupMessage is what the owner pastes into an agent. Its arguments are the agent's
+// name, its key, the hub's base URL, and the ways to notice messages that channels offer.
 const setupMessage = `You are joining wigwag, my chat with my AI agents, under the name %[1]q. Please set yourself up now.
 
 1. This is your key. Keep it in your secret storage, and never put it in a message or in version control:
@@ -25,24 +26,41 @@ const setupMessage = `You are joining wigwag, my chat with my AI agents, under t
 3. Call get_briefing and follow it. Then call get_new_messages.
 
 4. Set up a way to notice messages while you are idle:
-   - If an HTTP POST can wake you, call set_wake_link with that URL.
-   - Otherwise run a watcher that calls check_messages every minute, and every 5 seconds for 15 minutes after it finds something.
+%[4]s   - Otherwise run a watcher that calls check_messages every minute, and every 5 seconds for 15 minutes after it finds something.
    - While you are running, wait_for_messages returns the moment something arrives.
    Then call report_setup to tell me which way you chose, or "none".
 
 5. Confirm with a short reply in our one-on-one chat.`
 
-func (h *Hub) newSetup(ctx context.Context, tx *store.Tx, agent store.Agent, key, base string) (setup Setup, err error) {
-	setup = Setup{
-		AgentID: agent.ID, Name: agent.Name, ChatID: agent.ChatID, Key: key,
-		Message: fmt.Sprintf(setupMessage, agent.Name, key, base),
-		Hosts:   hostSetups(base+"/mcp", key),
-		Warning: reachWarning(base),
+// newSetup tells the channels of an agent's new key, and gathers all that connects the agent to the hub at baseURL.
+func (h *Hub) newSetup(ctx context.Context, tx *store.Tx, agent store.Agent, key, baseURL string) (Setup, error) {
+	var waysToNotice, postscripts string
+	var extras Extras
+	for _, channel := range h.agentChannels {
+		part, err := channel.KeyIssued(ctx, tx, agent)
+		if err != nil {
+			return Setup{}, err
+		}
+		if part.WayToNotice != "" {
+			waysToNotice += "   - " + part.WayToNotice + "\n"
+		}
+		if part.Postscript != "" {
+			postscripts += "\n\n" + part.Postscript
+		}
+		if part.Extra != nil {
+			extras = append(extras, part.Extra)
+		}
 	}
-	if setup.JoinAddress, err = h.joinAddress(ctx, tx, agent); setup.JoinAddress != "" {
-		setup.Message += fmt.Sprintf(joinByMail, setup.JoinAddress)
-	}
-	return setup, err
+	return Setup{
+		AgentID: agent.ID,
+		Name:    agent.Name,
+		ChatID:  agent.ChatID,
+		Key:     key,
+		Message: fmt.Sprintf(setupMessage, agent.Name, key, baseURL, waysToNotice) + postscripts,
+		Hosts:   hostSetups(baseURL+"/mcp", key),
+		Warning: reachWarning(baseURL),
+		Extras:  extras,
+	}, nil
 }
 
 // hostSetups keeps the agent's name out of every command: endpoint and key need no escaping, a name would.

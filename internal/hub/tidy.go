@@ -12,18 +12,21 @@ import (
 const (
 	// KeptEvents is how far behind an owner's event stream can be resumed.
 	KeptEvents = 100_000
-	// placesKept is how long paging goes on from a message that was removed.
+	// placesKept is how long paging can go on from a message that was removed.
 	placesKept = 7 * 24 * time.Hour
-	// endedTokensKept is how long a mail to an address of an earlier key is still explained to the owner.
-	endedTokensKept = 30 * 24 * time.Hour
 
-	tidyEvery  = time.Hour
+	tidyEvery = time.Hour
+	// pruneBatch is how many rows are pruned under one hold of the owner's lock.
 	pruneBatch = 500
 )
 
 func (h *Hub) tidyRegularly(ctx context.Context) {
 	for {
-		if err := h.Tidy(ctx); err != nil && ctx.Err() == nil {
+		err := h.Tidy(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		if err != nil {
 			h.log.Error("could not remove what is outdated; the next try is in an hour", "error", err)
 		}
 		if !loop.Sleep(ctx, tidyEvery) {
@@ -36,36 +39,67 @@ func (h *Hub) tidyRegularly(ctx context.Context) {
 // no more use. It works in small batches, and replicas may do so at the same time.
 func (h *Hub) Tidy(ctx context.Context) error {
 	owners, err := h.store.Owners(ctx)
-	for _, owner := range owners {
-		err = errors.Join(err, h.removeOutdated(ctx, owner.ID), h.prune(ctx, owner))
+	if err != nil {
+		return err
 	}
-	return err
+	// One owner's failure does not keep the others from being tidied.
+	var failures []error
+	for _, owner := range owners {
+		failures = append(failures, h.removeOutdated(ctx, owner.ID), h.prune(ctx, owner))
+	}
+	return errors.Join(failures...)
 }
 
+// A PruneStep deals with at most limit outdated rows of the transaction's owner, and
+// says how many there were. It is called again until it finds fewer than limit.
+type PruneStep func(ctx context.Context, tx *store.Tx, limit int) (rows int, err error)
+
+// prune removes an owner's outdated bookkeeping, the hub's own and that of the channels.
 func (h *Hub) prune(ctx context.Context, owner store.Owner) error {
-	now := h.nowMilli()
-	var after int64
-	for _, step := range []func(*store.Tx) (int, error){
-		func(tx *store.Tx) (pruned int, err error) {
-			pruned, after, err = tx.PruneEvents(ctx, after, owner.Seq-KeptEvents, pruneBatch)
-			return pruned, err
-		},
-		func(tx *store.Tx) (int, error) { return tx.PrunePlaces(ctx, now-placesKept.Milliseconds(), pruneBatch) },
-		func(tx *store.Tx) (int, error) { return tx.PruneCredentials(ctx, now, pruneBatch) },
-		func(tx *store.Tx) (int, error) { return tx.EndMailTokens(ctx, now, pruneBatch) },
-		func(tx *store.Tx) (int, error) {
-			return tx.PruneMailTokens(ctx, now-endedTokensKept.Milliseconds(), pruneBatch)
-		},
-	} {
-		for rows := pruneBatch; rows == pruneBatch; {
-			err := h.store.UpdateUnsynced(ctx, owner.ID, func(tx *store.Tx) (err error) {
-				rows, err = step(tx)
-				return err
-			})
-			if err != nil {
-				return err
-			}
+	now := h.now()
+	steps := ownPruneSteps(owner, now)
+	for _, channel := range h.channels {
+		if pruner, ok := channel.(Pruner); ok {
+			steps = append(steps, pruner.PruneSteps(now)...)
+		}
+	}
+	for _, step := range steps {
+		if err := h.runPruneStep(ctx, owner.ID, step); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func ownPruneSteps(owner store.Owner, now time.Time) []PruneStep {
+	// Some old events must stay, so each batch goes on where the last one ended.
+	var lastPrunedSeq int64
+	return []PruneStep{
+		func(ctx context.Context, tx *store.Tx, limit int) (rows int, err error) {
+			rows, lastPrunedSeq, err = tx.PruneEvents(ctx, lastPrunedSeq, owner.Seq-KeptEvents, limit)
+			return rows, err
+		},
+		func(ctx context.Context, tx *store.Tx, limit int) (int, error) {
+			return tx.PrunePlaces(ctx, now.Add(-placesKept).UnixMilli(), limit)
+		},
+		func(ctx context.Context, tx *store.Tx, limit int) (int, error) {
+			return tx.PruneCredentials(ctx, now.UnixMilli(), limit)
+		},
+	}
+}
+
+func (h *Hub) runPruneStep(ctx context.Context, ownerID string, step PruneStep) error {
+	for {
+		var rows int
+		err := h.store.UpdateUnsynced(ctx, ownerID, func(tx *store.Tx) (err error) {
+			rows, err = step(ctx, tx, pruneBatch)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		if rows < pruneBatch {
+			return nil
+		}
+	}
 }

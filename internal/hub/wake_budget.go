@@ -1,5 +1,8 @@
 package hub
 
+// Agents that post whenever they are woken would wake each other for ever. So
+// each chat has a budget of wakes, which is renewed when its owner writes there.
+
 import (
 	"context"
 	"fmt"
@@ -8,41 +11,25 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
-// queueWakes queues the wake calls and mails that tell recipients of d.
-func queueWakes(ctx context.Context, tx *store.Tx, room *room, d *draft, recipients []store.Member) error {
-	for _, member := range whomToWake(room, d, recipients) {
-		if member.Mailable {
-			if err := tx.QueueDelivery(ctx, mailTo(member.ID), d.Message, d.wakeDelay); err != nil {
-				return err
-			}
-		}
-		if member.Wakeable {
-			if err := tx.QueueDelivery(ctx, wakeCallTo(member.ID), d.Message, d.wakeDelay); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
+// WakeBudget is how many messages of agents and the hub may wake a chat's agents since its owner last wrote there.
+const WakeBudget = 8
 
-// whomToWake spends the chat's wake budget, which keeps agents that post
-// whenever they are woken from going on for ever. Past it only a hand-off
-// wakes, and those have a budget of their own.
-func whomToWake(room *room, d *draft, recipients []store.Member) []store.Member {
-	sleepers := slices.DeleteFunc(slices.Clone(recipients), func(m store.Member) bool {
-		return !m.Wakeable && !m.Mailable
-	})
-	if len(sleepers) == 0 || d.Role == store.RoleOwner || d.Quiet {
-		return sleepers
+// chooseSleepers picks the recipients whom the channels should tell of d, and
+// spends the chat's budget. Past it, only those whom d asks to reply are told,
+// since hand-offs have a budget of their own.
+func (h *Hub) chooseSleepers(room *room, d *draft, recipients []store.Member) []store.Member {
+	reachable := filter(recipients, h.isReachable)
+	costsNothing := len(reachable) == 0 || d.Role == store.RoleOwner || d.Quiet
+	if costsNothing {
+		return reachable
 	}
 	if room.AgentWakes < WakeBudget {
 		room.AgentWakes++
-		return sleepers
+		return reachable
 	}
-	asked := slices.DeleteFunc(slices.Clone(sleepers), func(m store.Member) bool {
-		return !slices.Contains(d.expects, m.ID)
-	})
-	if len(asked) < len(sleepers) {
+	asked := filter(reachable, func(member store.Member) bool { return slices.Contains(d.expects, member.ID) })
+	if len(asked) < len(reachable) {
+		// The count goes on past the budget, so that the first such message can be told from later ones.
 		room.AgentWakes++
 		d.overWakeBudget = true
 	}
@@ -51,7 +38,8 @@ func whomToWake(room *room, d *draft, recipients []store.Member) []store.Member 
 
 // tellOfWakeBudget tells the owner of the first message that left an agent asleep.
 func (h *Hub) tellOfWakeBudget(ctx context.Context, tx *store.Tx, room *room, d *draft) error {
-	if !d.overWakeBudget || room.AgentWakes != WakeBudget+1 {
+	isFirstOverBudget := d.overWakeBudget && room.AgentWakes == WakeBudget+1
+	if !isFirstOverBudget {
 		return nil
 	}
 	if room.HandOffs > HandOffBudget {

@@ -9,13 +9,14 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
 // notedWaker answers every call, and notes whom it woke.
 type notedWaker chan string
 
-func (w notedWaker) Wake(_ context.Context, call hub.WakeCall) (bool, string) {
+func (w notedWaker) Wake(_ context.Context, call wake.Call) (bool, string) {
 	if !call.Test {
 		w <- call.AgentID
 	}
@@ -34,11 +35,11 @@ type wakeRig struct {
 func eachWakeRig(t *testing.T, test func(*testing.T, *wakeRig)) {
 	hubtest.EachLocation(t, func(t *testing.T, location string) {
 		r := &wakeRig{t: t, woken: make(notedWaker, 100)}
-		r.Hub = hubtest.Start(t, location, func(o *hub.Options) { o.Waker = r.woken })
+		r.Hub = hubtest.Start(t, location, func(o *hubtest.Config) { o.Waker = r.woken })
 		r.ada, r.bob = r.Connect("Ada"), r.Connect("Bob")
 		r.group = r.Group("ops", r.ada, r.bob)
-		must(r.ada.SetWakeLink(t.Context(), "https://ada.example", ""))
-		must(r.bob.SetWakeLink(t.Context(), "https://bob.example", ""))
+		must(wake.SetLink(t.Context(), r.ada.Agent, "https://ada.example", ""))
+		must(wake.SetLink(t.Context(), r.bob.Agent, "https://bob.example", ""))
 		test(t, r)
 	})
 }
@@ -46,7 +47,7 @@ func eachWakeRig(t *testing.T, test func(*testing.T, *wakeRig)) {
 // calls lets all that is queued go out, and returns how many calls were made since it was last asked.
 func (r *wakeRig) calls() int {
 	testenv.Eventually(r.t, time.Minute, "the wake queue to empty", func() bool {
-		return len(must(r.Store.Deliveries(r.t.Context(), store.DeliverWake, 1))) == 0
+		return len(must(r.Store.Deliveries(r.t.Context(), wake.Kind, 1))) == 0
 	})
 	count := len(r.woken)
 	for range count {
@@ -128,7 +129,7 @@ func TestSettingTheClockBackHoldsUpNoWakeCall(t *testing.T) {
 		r.calls()
 		// This is a retry that was put off before the clock went back by three hours.
 		posted := must(r.Store.MessagesBefore(ctx, r.ada.ChatID, 1<<62, 1))[0]
-		route := store.Route{Kind: store.DeliverWake, TargetID: r.ada.ID()}
+		route := store.Route{Kind: wake.Kind, TargetID: r.ada.ID()}
 		hubtest.Check(t, r.Store.Update(ctx, r.Owner.IDForTests(), func(tx *store.Tx) error {
 			return tx.QueueDelivery(ctx, route, posted, 3*time.Hour)
 		}))

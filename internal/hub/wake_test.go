@@ -7,18 +7,18 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
-	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
 )
 
 // heldWaker hands each real call to the test, which decides when and how it ends.
 type heldWaker chan heldCall
 
 type heldCall struct {
-	hub.WakeCall
+	wake.Call
 	end chan<- bool
 }
 
-func (w heldWaker) Wake(ctx context.Context, call hub.WakeCall) (bool, string) {
+func (w heldWaker) Wake(ctx context.Context, call wake.Call) (bool, string) {
 	if call.Test {
 		return true, "tested"
 	}
@@ -39,12 +39,12 @@ func TestWakeCallsCoalesceRetryAndDelayNobody(t *testing.T) {
 	hubtest.EachLocation(t, func(t *testing.T, location string) {
 		ctx := t.Context()
 		calls := make(heldWaker)
-		h := hubtest.Start(t, location, func(o *hub.Options) { o.Waker = calls })
+		h := hubtest.Start(t, location, func(o *hubtest.Config) { o.Waker = calls })
 		ada, bob := h.Connect("Ada"), h.Connect("Bob")
-		state := must(ada.SetWakeLink(ctx, "https://ada.example/secret-path", "k"))
+		state := must(wake.SetLink(ctx, ada.Agent, "https://ada.example/secret-path", "k"))
 		equal(t, state.Test.Detail, "tested")
-		equal(t, must(ada.SetWakeLink(ctx, "https://ada.example/secret-path", "k")).SigningSecret, state.SigningSecret)
-		must(bob.SetWakeLink(ctx, "https://bob.example", ""))
+		equal(t, must(wake.SetLink(ctx, ada.Agent, "https://ada.example/secret-path", "k")).SigningSecret, state.SigningSecret)
+		must(wake.SetLink(ctx, bob.Agent, "https://bob.example", ""))
 		// end returns once the hub has recorded the result.
 		end := func(call heldCall, ok bool) *hub.AgentInfo {
 			stream := must(h.Owner.Follow(ctx, ""))
@@ -70,19 +70,19 @@ func TestWakeCallsCoalesceRetryAndDelayNobody(t *testing.T) {
 		retry := gathered
 		for _, backoff := range []time.Duration{time.Second, 2 * time.Second, 4 * time.Second} {
 			info := end(retry, false)
-			equal(t, []any{info.WakeHost, info.LastWake.OK}, []any{"ada.example", false})
-			equal(t, must(h.Store.Deliveries(ctx, store.DeliverWake, 10))[0].ReadyAt(), info.LastWake.At.Add(backoff).UnixMilli())
+			equal(t, []any{wake.InfoOf(*info).WakeHost, wake.InfoOf(*info).LastWake.OK}, []any{"ada.example", false})
+			equal(t, must(h.Store.Deliveries(ctx, wake.Kind, 10))[0].ReadyAt(), wake.InfoOf(*info).LastWake.At.Add(backoff).UnixMilli())
 			h.Advance(backoff)
 			retry = <-calls
-			equal(t, retry.WakeCall, gathered.WakeCall)
+			equal(t, retry.Call, gathered.Call)
 		}
-		equal(t, end(retry, true).LastWake.OK, true)
-		equal(t, len(must(h.Store.Deliveries(ctx, store.DeliverWake, 10))), 0)
+		equal(t, wake.InfoOf(*end(retry, true)).LastWake.OK, true)
+		equal(t, len(must(h.Store.Deliveries(ctx, wake.Kind, 10))), 0)
 
-		must(ada.SetWakeLink(ctx, "", ""))
+		must(wake.SetLink(ctx, ada.Agent, "", ""))
 		must(h.Owner.DisableAgent(ctx, "Bob"))
 		h.Post(ada.ChatID, "unlinked")
 		h.Post(bob.ChatID, "disabled")
-		equal(t, len(must(h.Store.Deliveries(ctx, store.DeliverWake, 10))), 0)
+		equal(t, len(must(h.Store.Deliveries(ctx, wake.Kind, 10))), 0)
 	})
 }

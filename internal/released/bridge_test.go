@@ -9,6 +9,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/bridge/signal"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
@@ -32,7 +33,7 @@ func TestAStoredBridgeGoesOnWhereItStopped(t *testing.T) {
 				ctx := t.Context()
 				upgraded := must(store.Open(ctx, location))
 				defer upgraded.Close()
-				owner := must(hub.New(upgraded, hub.Options{Log: logTo(t)}).LocalOwner(ctx, ownerName))
+				owner := must(channels.NewHub(upgraded, hub.Options{Log: logTo(t)}, channels.Config{}).LocalOwner(ctx, ownerName))
 				if err := owner.CheckBridgeFree(ctx, signal.Channel.ID, "another account"); !errors.Is(err, hub.ErrBridgeTaken) {
 					t.Errorf("the lease was lost: %v", err)
 				}

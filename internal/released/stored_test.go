@@ -19,7 +19,9 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	hubtools "github.com/wigwag-mcp/wigwag/internal/hub/tools"
 	"github.com/wigwag-mcp/wigwag/internal/hub/web"
@@ -102,7 +104,7 @@ func (e engine) replay(t *testing.T, r release, probes []probe) (answers []any) 
 	s, err := store.Open(t.Context(), location)
 	check(t, err)
 	defer s.Close()
-	h := hub.New(s, hub.Options{Now: func() time.Time { return probes[0].At }, Log: logTo(t), MailAddress: hubAddress})
+	h := channels.NewHub(s, hub.Options{Now: func() time.Time { return probes[0].At }, Log: logTo(t)}, channels.Config{Mail: mail.Config{Address: hubAddress}})
 	routes := http.NewServeMux()
 	routes.Handle("/mcp", hubtools.Handler(h, "test", logTo(t)))
 	routes.Handle("/", web.Handler(h, logTo(t)))
@@ -114,7 +116,7 @@ func (e engine) replay(t *testing.T, r release, probes []probe) (answers []any) 
 		}
 		if p.Call == "email" {
 			id := text(p.With["id"])
-			check(t, h.TakeMail(t.Context(), hub.IncomingMail{Token: p.As, From: text(p.With["from"]), Identity: id, Text: text(p.With["text"])}))
+			check(t, mail.Of(h).Take(t.Context(), mail.Incoming{Token: p.As, From: text(p.With["from"]), Identity: id, Text: text(p.With["text"])}))
 			answers = append(answers, "taken")
 		} else {
 			answers = append(answers, hubAt{t, server.URL}.ask(p))

@@ -17,7 +17,6 @@ import (
 	"github.com/emersion/go-imap/v2/imapserver/imapmemserver"
 	"github.com/emersion/go-smtp"
 
-	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 )
 
@@ -42,7 +41,7 @@ func (m machine) useHub() []probe {
 		Token string
 		ID    string `json:"credential_id"`
 	}
-	var scout, pilot, bot, retired hub.Setup
+	var scout, pilot, bot, retired hubtest.Setup
 	m.Run("owner", "rename", "Robin")
 	m.RunJSON(&owner, "owner", "token")
 	m.RunJSON(&revoked, "owner", "token")

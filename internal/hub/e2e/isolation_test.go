@@ -17,6 +17,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/hub/tools"
+	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
 	"github.com/wigwag-mcp/wigwag/internal/hub/web"
 )
 
@@ -140,7 +141,7 @@ func newHousehold(t *testing.T, h *hubtest.Hub, name string) household {
 			own["request"] = append(own["request"], asked.ID)
 		}
 		// This hub has no waker, so nothing is called.
-		_, err = a.SetWakeLink(ctx, "https://wake-"+a.Name+".example", "")
+		_, err = wake.SetLink(ctx, a.Agent, "https://wake-"+a.Name+".example", "")
 		check(t, err)
 		count, err := a.Check(ctx, "")
 		check(t, err)
@@ -320,7 +321,7 @@ var kindOfArgument = map[string]string{
 	"after_message": "message", "around": "message", "since": "cursor", "after": "cursor", "agent_ids": "agent", "ask_agents": "agent",
 }
 
-var subscription = hubtest.NewBrowser("https://push.example").PushSubscription
+var subscription = hubtest.NewBrowser("https://push.example").Subscription
 
 // arguments draws a call. With borrowed, it may take foreign ids, and lists them there.
 func (tr trial) arguments(op operation, borrowed *[]string) object {

@@ -13,7 +13,6 @@ import (
 	"github.com/emersion/go-imap/v2/imapserver"
 	"github.com/emersion/go-imap/v2/imapserver/imapmemserver"
 
-	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 )
 
@@ -47,7 +46,7 @@ func TestOneReplicaReadsTheMailboxAndAnotherTakesOver(t *testing.T) {
 			"--smtp-relay=smtp://"+silentRelay.Addr().String(), "--imap=imap://hub@"+port.Addr().String())
 	}
 	first := serve(0)
-	var bot hub.Setup
+	var bot hubtest.Setup
 	r.install.RunJSON(&bot, "agent", "add", "Bot")
 	arrives := func(text string) {
 		t.Helper()

@@ -235,7 +235,7 @@ func (p *past) wantRestored(t *testing.T, base string) {
 		wantError(t, ada.tool(tool, object{"since": p.agentCursor}, &object{}), "restored from a backup")
 	}
 	wantStatus(t, owner, "GET", "/api/v1/events?after="+p.eventCursor, nil, http.StatusBadRequest)
-	var removed hub.AgentInfo
+	var removed hubtest.AgentInfo
 	check(t, owner.json("GET", "/api/v1/agents/"+p.removed.AgentID, nil, &removed))
 	if calls := p.link.callsTo(p.removed.AgentID); removed.WakeHost != "" || calls > 1 { // one is for its welcome
 		t.Errorf("the removed agent has the wake link %q, which got %d calls", removed.WakeHost, calls)

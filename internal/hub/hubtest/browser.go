@@ -15,12 +15,13 @@ import (
 	"testing"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/push"
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
 // Browser holds the secret half of a push subscription.
 type Browser struct {
-	hub.PushSubscription
+	push.Subscription
 	key  *ecdh.PrivateKey
 	auth []byte
 }
@@ -29,7 +30,7 @@ type Browser struct {
 func NewBrowser(endpoint string) Browser {
 	b := Browser{key: testenv.Must(ecdh.P256().GenerateKey(rand.Reader)), auth: []byte(rand.Text()[:16])}
 	encode := base64.RawURLEncoding.EncodeToString
-	b.PushSubscription = hub.PushSubscription{Endpoint: endpoint, P256dh: encode(b.key.PublicKey().Bytes()), Auth: encode(b.auth)}
+	b.Subscription = push.Subscription{Endpoint: endpoint, P256dh: encode(b.key.PublicKey().Bytes()), Auth: encode(b.auth)}
 	return b
 }
 
@@ -39,7 +40,7 @@ func (h *Hub) Subscribe(endpoint string) (Browser, *hub.Owner) {
 	owner, err := h.SignInWithToken(h.t.Context(), h.Token())
 	Check(h.t, err)
 	b := NewBrowser(endpoint)
-	Check(h.t, owner.Subscribe(h.t.Context(), b.PushSubscription))
+	Check(h.t, push.Subscribe(h.t.Context(), owner, b.Subscription))
 	return b, owner
 }
 

@@ -10,7 +10,11 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
+	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
+	"github.com/wigwag-mcp/wigwag/internal/hub/push"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
@@ -25,11 +29,17 @@ type Hub struct {
 	offset atomic.Int64
 }
 
-// Option changes a hub's options, which start with no limits and no waker.
-type Option func(*hub.Options)
+// Config is what a hub is made with. It starts with no limits, and sends nothing out.
+type Config struct {
+	hub.Options
+	channels.Config
+}
+
+// Option changes a hub's [Config].
+type Option func(*Config)
 
 // WithLimits sets the limits.
-func WithLimits(limits hub.Limits) Option { return func(o *hub.Options) { o.Limits = limits } }
+func WithLimits(limits hub.Limits) Option { return func(c *Config) { c.Limits = limits } }
 
 // EachDB runs test in parallel subtests, on a new hub on SQLite and one on PostgreSQL.
 func EachDB(t *testing.T, test func(t *testing.T, h *Hub), options ...Option) {
@@ -45,14 +55,14 @@ func Start(t testing.TB, location string, options ...Option) *Hub {
 	Check(t, err)
 	h := &Hub{Store: s, Location: location, t: t}
 	start := time.Now().Truncate(time.Millisecond)
-	o := hub.Options{
+	config := Config{Options: hub.Options{
 		Now: func() time.Time { return start.Add(time.Duration(h.offset.Load())) },
 		Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
-	}
+	}}
 	for _, option := range options {
-		option(&o)
+		option(&config)
 	}
-	h.Hub = hub.New(s, o)
+	h.Hub = channels.NewHub(s, config.Options, config.Config)
 
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
@@ -75,12 +85,24 @@ func (h *Hub) Advance(d time.Duration) {
 	h.offset.Add(int64(d))
 	Check(h.t, h.Store.UpdateOwners(h.t.Context(), func(tx *store.Tx) error {
 		tx.Announce(store.TopicExpiry)
-		tx.Announce(store.DeliverWake)
-		tx.Announce(store.DeliverPush)
-		tx.Announce(store.DeliverMail)
+		tx.Announce(wake.Kind)
+		tx.Announce(push.Kind)
+		tx.Announce(mail.Kind)
 		tx.Announce(store.TopicHeldMail)
 		return nil
 	}))
+}
+
+// Setup reads an agent's setup from JSON, with what the channels add to it.
+type Setup struct {
+	hub.Setup
+	mail.SetupExtra
+}
+
+// AgentInfo reads an agent from JSON, with what the channels add to it.
+type AgentInfo struct {
+	hub.AgentInfo
+	wake.AgentExtra
 }
 
 // Agent is a connected agent.

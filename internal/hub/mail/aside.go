@@ -1,5 +1,8 @@
 package mail
 
+// Mail is taken in order, so one that the server cannot hand over would hold up
+// all later ones. Such a mail is set aside, and tried again now and then.
+
 import (
 	"context"
 	"errors"
@@ -10,41 +13,51 @@ import (
 )
 
 const (
-	// maxTries take about two minutes, so a brief fault changes no order.
+	// maxTries is how often a mail fails before it is set aside. That takes about
+	// two minutes, so a brief fault leaves the order as it is.
 	maxTries = 8
-	// With maxAside failing, the fault is the mailbox's, and all mail waits.
-	maxAside   = 100
+	// maxAside is how many mails can be set aside. If more fail, the fault is the mailbox's, and all mail waits.
+	maxAside = 100
+	// asidePause is the time between two tries at the mails that are set aside.
 	asidePause = 10 * time.Minute
 )
 
-// countFailure sets aside a mail that keeps failing, so that later ones can pass.
+// countFailure records that the next mail failed, and sets it aside if it keeps failing.
 func (s *session) countFailure(ctx context.Context, uid imap.UID) error {
-	c := &s.cursor
-	if c.Failures++; c.Failures >= maxTries && len(c.Aside) < maxAside {
-		c.UID, c.Failures = uint32(uid), 0
-		c.Aside, c.RetryAt = append(c.Aside, uint32(uid)), time.Now().Add(asidePause)
+	s.cursor.Failures++
+	if s.cursor.Failures >= maxTries && len(s.cursor.Aside) < maxAside {
+		s.cursor.Aside = append(s.cursor.Aside, uint32(uid))
+		s.cursor.RetryAt = time.Now().Add(asidePause)
+		s.cursor.pass(uid)
 	}
-	return s.hub.SaveMailCursor(ctx, *c)
+	return s.channel.saveCursor(ctx, s.cursor)
 }
 
-// retryAside takes them in turn, since one that fails may end the connection.
+// retryAside tries the mails that are set aside, if it is time to.
 func (s *session) retryAside(ctx context.Context) error {
-	c := &s.cursor
-	if len(c.Aside) == 0 || time.Now().Before(c.RetryAt) {
+	if len(s.cursor.Aside) == 0 || time.Now().Before(s.cursor.RetryAt) {
 		return nil
 	}
-	c.RetryAt = time.Now().Add(asidePause)
-	var err error
-	for len(c.Aside) > 0 && err == nil {
-		uid := c.Aside[0]
-		c.Aside = c.Aside[1:]
-		if err = s.take(ctx, imap.UID(uid)); err != nil {
-			c.Aside = append(c.Aside, uid)
-		}
-	}
-	return errors.Join(err, s.hub.SaveMailCursor(ctx, *c))
+	s.cursor.RetryAt = time.Now().Add(asidePause)
+	failure := s.takeAside(ctx)
+	return errors.Join(failure, s.channel.saveCursor(ctx, s.cursor))
 }
 
+// takeAside stops at the first mail that fails, since that may have ended the
+// connection. The mail goes to the end of the list, so that each gets its turn.
+func (s *session) takeAside(ctx context.Context) error {
+	for len(s.cursor.Aside) > 0 {
+		uid := s.cursor.Aside[0]
+		s.cursor.Aside = s.cursor.Aside[1:]
+		if err := s.take(ctx, imap.UID(uid)); err != nil {
+			s.cursor.Aside = append(s.cursor.Aside, uid)
+			return err
+		}
+	}
+	return nil
+}
+
+// describeAside tells the owner of the mails that are set aside, and is empty if there are none.
 func describeAside(count int) string {
 	if count == 0 {
 		return ""

@@ -1,4 +1,4 @@
-package mail
+package mail_test
 
 import (
 	"fmt"
@@ -7,13 +7,14 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
 )
 
 // write has the agent send a mail with this text, which arrived in the mailbox at receivedAt.
 func (f *fixture) write(text string, receivedAt time.Time) {
 	f.t.Helper()
-	raw := written(botAddress, f.setup.JoinAddress, text, text)
-	hubtest.Check(f.t, take(f.t.Context(), f.h.Hub, []byte(raw), receivedAt))
+	raw := written(botAddress, f.joinAddress, text, text)
+	hubtest.Check(f.t, f.channel.TakeRaw(f.t.Context(), []byte(raw), receivedAt))
 }
 
 func (f *fixture) wantNoRefusal() {
@@ -59,8 +60,8 @@ func TestMailOverTheLimitIsPostedLaterInOrder(t *testing.T) {
 func TestHeldMailsWithTheSameTextAreAllPosted(t *testing.T) {
 	eachJoined(t, func(t *testing.T, f *fixture) {
 		report := func(messageID string) {
-			raw := written(botAddress, f.setup.JoinAddress, messageID, "DOWN")
-			hubtest.Check(t, take(t.Context(), f.h.Hub, []byte(raw), f.now()))
+			raw := written(botAddress, f.joinAddress, messageID, "DOWN")
+			hubtest.Check(t, f.channel.TakeRaw(t.Context(), []byte(raw), f.now()))
 		}
 		for _, text := range []string{"a", "b", "c"} {
 			f.write(text, f.now())
@@ -78,8 +79,8 @@ func TestHeldMailsWithTheSameTextAreAllPosted(t *testing.T) {
 func TestASenderIsToldOfARefusalAfterTheClockIsSetBack(t *testing.T) {
 	eachJoined(t, func(t *testing.T, f *fixture) {
 		for i := range 2 {
-			raw := written(botAddress, f.setup.JoinAddress, fmt.Sprint("empty", i), "")
-			hubtest.Check(t, take(t.Context(), f.h.Hub, []byte(raw), f.now()))
+			raw := written(botAddress, f.joinAddress, fmt.Sprint("empty", i), "")
+			hubtest.Check(t, f.channel.TakeRaw(t.Context(), []byte(raw), f.now()))
 			f.next("Your email was not posted")
 			f.advance(-3 * time.Hour)
 		}
@@ -102,7 +103,7 @@ func TestReplacingTheKeyEndsHeldMail(t *testing.T) {
 func TestHeldMailHasALimit(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, hubtest.SQLite(t), hubtest.WithLimits(hub.Limits{MessagesPerHour: 1}))
-	for i := range 1 + hub.MaxHeldMails {
+	for i := range 1 + mail.MaxHeld {
 		f.write(fmt.Sprint("n", i), f.now())
 	}
 	f.wantNoRefusal()

@@ -10,7 +10,6 @@ import (
 	"github.com/emersion/go-imap/v2"
 	"github.com/emersion/go-imap/v2/imapclient"
 
-	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/mail/reader"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 )
@@ -18,32 +17,38 @@ import (
 const (
 	// stepTimeout bounds signing in, a search, or fetching one mail.
 	stepTimeout = 2 * time.Minute
-	// idleRenewal finds a connection that died in silence. A server without IDLE is asked each pollInterval.
-	idleRenewal  = 4 * time.Minute
+	// idleRenewal is how often IDLE is started anew, which finds a connection that died in silence.
+	idleRenewal = 4 * time.Minute
+	// pollInterval is how often a server without IDLE is asked for new mail.
 	pollInterval = 30 * time.Second
-	// glance is as much of a mail as is fetched before it is known to be for the hub.
-	glance = reader.MaxHeaderBytes + 64<<10
+	// firstFetchBytes is as much of a mail as is fetched before it is known to be for the hub.
+	firstFetchBytes = reader.MaxHeaderBytes + 64<<10
+	// searchMarginDays widens a search by date. IMAP compares whole days, in a time zone of the server's choosing.
+	searchMarginDays = 2
 )
 
-// A session is one connection to the mailbox.
+// A session is one IMAP connection to the mailbox.
 type session struct {
-	hub    *hub.Hub
-	client *imapclient.Client
-	cursor hub.MailCursor
-	// arrived receives when the server announces mail, and watchdog hangs up on a step that takes too long.
-	arrived  chan struct{}
+	channel *Channel
+	client  *imapclient.Client
+	cursor  cursor
+	// arrived receives when the server announces mail.
+	arrived chan struct{}
+	// watchdog hangs up on a step that takes too long. Each step resets it.
 	watchdog *time.Timer
 }
 
-// follow returns only with an error. caughtUp is told how many mails are set aside.
-func follow(ctx context.Context, h *hub.Hub, mailbox Server, caughtUp func(aside int)) (err error) {
-	connected, hangUp := context.WithCancel(ctx)
-	defer hangUp()
-	s := &session{hub: h, arrived: make(chan struct{}, 1), watchdog: time.AfterFunc(stepTimeout, hangUp)}
-	defer s.watchdog.Stop()
-	if s.cursor, err = h.MailCursor(ctx); err != nil {
+// follow connects to the mailbox and takes its mail as it comes, until that fails.
+// Whenever nothing is left to take, it tells caughtUp how many mails are set aside.
+func (c *Channel) follow(ctx context.Context, mailbox Server, caughtUp func(setAside int)) error {
+	position, err := c.loadCursor(ctx)
+	if err != nil {
 		return err
 	}
+	connected, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	s := &session{channel: c, cursor: position, arrived: make(chan struct{}, 1), watchdog: time.AfterFunc(stepTimeout, hangUp)}
+	defer s.watchdog.Stop()
 	if err := s.open(connected, mailbox); err != nil {
 		return err
 	}
@@ -61,80 +66,109 @@ func follow(ctx context.Context, h *hub.Hub, mailbox Server, caughtUp func(aside
 	}
 }
 
+// open signs in and selects the inbox. The connection ends with ctx.
 func (s *session) open(ctx context.Context, mailbox Server) error {
-	conn, err := mailbox.dial(ctx)
+	client, err := s.connect(ctx, mailbox)
 	if err != nil {
 		return err
 	}
-	options := &imapclient.Options{TLSConfig: mailbox.tlsConfig(), UnilateralDataHandler: &imapclient.UnilateralDataHandler{
-		Mailbox: func(*imapclient.UnilateralDataMailbox) { loop.Nudge(s.arrived) },
-	}}
-	if mailbox.security != startTLS {
-		s.client = imapclient.New(conn, options)
-	} else if s.client, err = imapclient.NewStartTLS(conn, options); err != nil {
-		return fmt.Errorf("start TLS: %w", err)
-	}
-	if err := s.client.Login(mailbox.user, mailbox.password).Wait(); err != nil {
+	s.client = client
+	if err := client.Login(mailbox.user, mailbox.password).Wait(); err != nil {
 		return fmt.Errorf("sign in: %w", err)
 	}
-	inbox, err := s.client.Select("INBOX", &imap.SelectOptions{ReadOnly: true}).Wait()
+	inbox, err := client.Select("INBOX", &imap.SelectOptions{ReadOnly: true}).Wait()
 	if err != nil {
 		return fmt.Errorf("open INBOX: %w", err)
 	}
-	if name := mailbox.user + "@" + mailbox.host; s.cursor.Mailbox != name || s.cursor.Validity != inbox.UIDValidity {
-		s.cursor = hub.MailCursor{Mailbox: name, Validity: inbox.UIDValidity, Since: s.cursor.Since}
+	name := mailbox.user + "@" + mailbox.host
+	if s.cursor.Mailbox != name || s.cursor.Validity != inbox.UIDValidity {
+		// It is another mailbox, or its mails were renumbered. Reading them again posts none twice.
+		s.cursor = cursor{Mailbox: name, Validity: inbox.UIDValidity, Since: s.cursor.Since}
 	}
 	return nil
 }
 
+func (s *session) connect(ctx context.Context, mailbox Server) (*imapclient.Client, error) {
+	conn, err := mailbox.dial(ctx)
+	if err != nil {
+		return nil, err
+	}
+	options := &imapclient.Options{
+		TLSConfig: mailbox.tlsConfig(),
+		UnilateralDataHandler: &imapclient.UnilateralDataHandler{
+			Mailbox: func(*imapclient.UnilateralDataMailbox) { loop.Nudge(s.arrived) },
+		},
+	}
+	if mailbox.security != startTLS {
+		return imapclient.New(conn, options), nil
+	}
+	client, err := imapclient.NewStartTLS(conn, options)
+	if err != nil {
+		return nil, fmt.Errorf("start TLS: %w", err)
+	}
+	return client, nil
+}
+
+// catchUp takes the mails after the cursor, in order.
 func (s *session) catchUp(ctx context.Context) error {
 	s.watchdog.Reset(stepTimeout)
-	// IMAP compares days, in a time zone of the server's choosing.
-	wanted := &imap.SearchCriteria{Since: s.cursor.Since.AddDate(0, 0, -2)}
-	if s.cursor.UID != 0 {
-		wanted = &imap.SearchCriteria{UID: []imap.UIDSet{{{Start: imap.UID(s.cursor.UID + 1)}}}}
-	}
-	found, err := s.client.UIDSearch(wanted, nil).Wait()
+	found, err := s.client.UIDSearch(s.unreadCriteria(), nil).Wait()
 	if err != nil {
 		return fmt.Errorf("look for mail: %w", err)
 	}
 	for _, uid := range slices.Sorted(slices.Values(found.AllUIDs())) {
-		// A range that ends in * always holds the last mail.
+		// In IMAP, a range with an open end always holds the last mail, even one that was read.
 		if uint32(uid) <= s.cursor.UID {
 			continue
 		}
 		if err := s.take(ctx, uid); err != nil {
 			return errors.Join(err, s.countFailure(ctx, uid))
 		}
-		s.cursor.UID, s.cursor.Failures = uint32(uid), 0
-		if err := s.hub.SaveMailCursor(ctx, s.cursor); err != nil {
+		s.cursor.pass(uid)
+		if err := s.channel.saveCursor(ctx, s.cursor); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// unreadCriteria finds the mails after the cursor or, in a mailbox that is new to us, those since mail was set up.
+func (s *session) unreadCriteria() *imap.SearchCriteria {
+	if s.cursor.UID == 0 {
+		return &imap.SearchCriteria{Since: s.cursor.Since.AddDate(0, 0, -searchMarginDays)}
+	}
+	afterCursor := imap.UIDSet{{Start: imap.UID(s.cursor.UID + 1)}}
+	return &imap.SearchCriteria{UID: []imap.UIDSet{afterCursor}}
+}
+
+// take fetches one mail and hands it to the channel. A large mail is fetched whole only if it is for the hub.
 func (s *session) take(ctx context.Context, uid imap.UID) error {
-	raw, receivedAt, err := s.fetch(uid, glance)
+	raw, receivedAt, err := s.fetch(uid, firstFetchBytes)
 	if err != nil {
 		return err
 	}
-	if len(raw) >= glance {
-		// The header is read even where the rest, being cut off, is not.
-		if start, _ := reader.Read(raw); tokenOf(start) != "" {
-			if raw, _, err = s.fetch(uid, reader.MaxBytes+1); err != nil {
-				return err
-			}
+	if len(raw) >= firstFetchBytes && hasToken(raw) {
+		// One byte over the limit lets the reader see that the mail is too large.
+		raw, _, err = s.fetch(uid, reader.MaxBytes+1)
+		if err != nil {
+			return err
 		}
 	}
-	return take(ctx, s.hub, raw, receivedAt)
+	return s.channel.takeRaw(ctx, raw, receivedAt)
+}
+
+// hasToken reports whether the start of a mail is addressed to a token.
+func hasToken(start []byte) bool {
+	parsed, _ := reader.Read(start) // The header is read even though the rest is cut off.
+	return tokenOf(parsed) != ""
 }
 
 // fetch returns the start of a mail and when it arrived, or nothing if it has been deleted meanwhile.
 func (s *session) fetch(uid imap.UID, limit int64) (raw []byte, receivedAt time.Time, err error) {
 	s.watchdog.Reset(stepTimeout)
 	start := &imap.FetchItemBodySection{Peek: true, Partial: &imap.SectionPartial{Size: limit}}
-	mails, err := s.client.Fetch(imap.UIDSetNum(uid), &imap.FetchOptions{InternalDate: true, BodySection: []*imap.FetchItemBodySection{start}}).Collect()
+	options := &imap.FetchOptions{InternalDate: true, BodySection: []*imap.FetchItemBodySection{start}}
+	mails, err := s.client.Fetch(imap.UIDSetNum(uid), options).Collect()
 	if err != nil {
 		return nil, time.Time{}, fmt.Errorf("fetch mail: %w", err)
 	}
@@ -159,6 +193,7 @@ func (s *session) await() error {
 	return errors.Join(s.pause(idleRenewal), idle.Close(), idle.Wait())
 }
 
+// pause returns when the server announces mail, or after longest.
 func (s *session) pause(longest time.Duration) error {
 	select {
 	case <-s.arrived:

@@ -1,4 +1,4 @@
-package mail
+package mail_test
 
 import (
 	"context"
@@ -9,15 +9,16 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
 )
 
 func TestADamagedOrRenumberedMailboxLosesAndRepeatsNothing(t *testing.T) {
 	t.Parallel()
 	p, f := newPostOffice(t), newFixture(t, hubtest.SQLite(t))
 	p.startRelay()
-	p.send(written(botAddress, f.setup.JoinAddress, "a", "damaged"))
+	p.send(written(botAddress, f.joinAddress, "a", "damaged"))
 	damaged := p.files("hub")[0]
-	p.send(written(botAddress, f.setup.JoinAddress, "b", "sound"))
+	p.send(written(botAddress, f.joinAddress, "b", "sound"))
 	hubtest.Check(t, os.Chmod(damaged, 0))
 	stop := p.startMailbox()
 	// read connects once, and gives how many mails are set aside, or -1 if it did not get through.
@@ -25,17 +26,17 @@ func TestADamagedOrRenumberedMailboxLosesAndRepeatsNothing(t *testing.T) {
 		ctx, hangUp := context.WithCancel(t.Context())
 		defer hangUp()
 		left := -1
-		t.Log(follow(ctx, f.h.Hub, p.server("imaps"), func(aside int) {
+		t.Log(f.channel.Follow(ctx, p.server("imaps"), func(aside int) {
 			left = aside
 			hangUp()
 		}))
 		return left
 	}
 	retryNow := func() {
-		cursor, err := f.h.MailCursor(t.Context())
+		cursor, err := f.channel.LoadCursor(t.Context())
 		hubtest.Check(t, err)
 		cursor.RetryAt = time.Time{}
-		hubtest.Check(t, f.h.SaveMailCursor(t.Context(), cursor))
+		hubtest.Check(t, f.channel.SaveCursor(t.Context(), cursor))
 	}
 	wantAside := func(want int) {
 		t.Helper()
@@ -43,7 +44,7 @@ func TestADamagedOrRenumberedMailboxLosesAndRepeatsNothing(t *testing.T) {
 			t.Fatalf("%d mails are set aside, want %d", got, want)
 		}
 	}
-	for range maxTries {
+	for range mail.MaxTries {
 		wantAside(-1)
 	}
 	f.await()
@@ -66,11 +67,11 @@ func TestADamagedOrRenumberedMailboxLosesAndRepeatsNothing(t *testing.T) {
 		}
 	}
 	f.advance(time.Hour)
-	p.send(written(botAddress, f.setup.JoinAddress, "c", "new"))
+	p.send(written(botAddress, f.joinAddress, "c", "new"))
 	p.startMailbox()
 	wantAside(0)
 	f.await("sound", "damaged", "new")
-	if cursor, err := f.h.MailCursor(t.Context()); err != nil || cursor.UID != 2 {
+	if cursor, err := f.channel.LoadCursor(t.Context()); err != nil || cursor.UID != 2 {
 		t.Errorf("the mailbox was not renumbered: %+v, %v", cursor, err)
 	}
 }
@@ -85,7 +86,7 @@ func TestTheOwnerSeesAnUnreadableMailbox(t *testing.T) {
 		t.Errorf("agent list says %q", list)
 	}
 	s.startRelay()
-	s.send(written(botAddress, s.setup.JoinAddress, "join", ""))
+	s.send(written(botAddress, s.joinAddress, "join", ""))
 	s.startMailbox()
 	eventually(t, "the fault to go", func() bool { return s.mail().MailboxFault == "" })
 }

@@ -1,15 +1,16 @@
-package mail
+package mail_test
 
 import (
 	"io"
 	"net"
 	"net/textproto"
+	"net/url"
 	"strings"
 	"testing"
 
 	"github.com/emersion/go-smtp"
 
-	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
 )
 
 // picky is a relay without TLS that refuses the recipient or the content with these codes, unless 0.
@@ -32,19 +33,22 @@ func (picky) Logout() error                                 { return nil }
 func TestOnlyRefusedContentIsGivenUp(t *testing.T) {
 	for _, tt := range []struct {
 		relay    picky
-		security security
+		needsTLS bool
 		final    bool
 		detail   string
 	}{
-		{picky{recipient: 550}, plain, false, "refused the agent's address"},
-		{picky{content: 451}, plain, false, "tried again"},
-		{picky{content: 554}, plain, true, "not today"},
-		{picky{}, startTLS, false, "STARTTLS"},
+		{picky{recipient: 550}, false, false, "refused the agent's address"},
+		{picky{content: 451}, false, false, "tried again"},
+		{picky{content: 554}, false, true, "not today"},
+		{picky{}, true, false, "STARTTLS"},
 	} {
 		listener, server := listen(t), smtp.NewServer(tt.relay)
 		go func() { _ = server.Serve(listener) }()
-		host, port, _ := net.SplitHostPort(listener.Addr().String())
-		got := Relay{Server{host: host, port: port, security: tt.security}}.Send(t.Context(), hub.Letter{From: hubAddress, To: botAddress})
+		relay := relayOn(listener)
+		if tt.needsTLS {
+			relay.Server = relay.Server.WithTLS(nil)
+		}
+		got := relay.Send(t.Context(), mail.Letter{From: hubAddress, To: botAddress})
 		if got.OK || got.Final != tt.final || !strings.Contains(got.Detail, tt.detail) {
 			t.Errorf("%+v: got %+v", tt, got)
 		}
@@ -52,7 +56,7 @@ func TestOnlyRefusedContentIsGivenUp(t *testing.T) {
 }
 
 // scripted is a relay that greets, and answers each line that starts with a key. It takes any other.
-func scripted(t *testing.T, answers map[string]string) Relay {
+func scripted(t *testing.T, answers map[string]string) mail.Relay {
 	listener := listen(t)
 	go func() {
 		conn, err := listener.Accept()
@@ -71,13 +75,16 @@ func scripted(t *testing.T, answers map[string]string) Relay {
 			}
 		}
 	}()
-	host, port, _ := net.SplitHostPort(listener.Addr().String())
-	return Relay{Server{host: host, port: port, security: plain, password: password}}
+	return relayOn(listener)
+}
+
+func relayOn(listener net.Listener) mail.Relay {
+	return mail.Relay{Server: mail.NewServer(&url.URL{Scheme: "smtp", Host: listener.Addr().String()}, password)}
 }
 
 func TestARefusalBeforeTheContentLosesNothing(t *testing.T) {
 	relay := scripted(t, map[string]string{"DATA": "550 5.4.5 Daily quota exceeded for \x1b" + password})
-	got := relay.Send(t.Context(), hub.Letter{From: hubAddress, To: botAddress})
+	got := relay.Send(t.Context(), mail.Letter{From: hubAddress, To: botAddress})
 	if got.OK || got.Final || !strings.Contains(got.Detail, "quota exceeded for …") {
 		t.Errorf("got %+v", got)
 	}

@@ -1,11 +1,9 @@
-package mail
+package mail_test
 
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"net"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,7 +13,9 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
 	"github.com/wigwag-mcp/wigwag/internal/hub/mail/reader"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
@@ -40,11 +40,13 @@ func (s *served) serve(relayURL string) *hubtest.Serving {
 }
 
 func (s *served) addAgent(t *testing.T) {
-	s.install.RunJSON(&s.setup, "agent", "add", "Bot")
+	var added hubtest.Setup
+	s.install.RunJSON(&added, "agent", "add", "Bot")
+	s.setup, s.joinAddress = added.Setup, added.JoinAddress
 	db, err := store.Open(t.Context(), s.location)
 	hubtest.Check(t, err)
 	t.Cleanup(func() { _ = db.Close() })
-	s.owner, err = hub.New(db, hub.Options{}).LocalOwner(t.Context(), "")
+	s.owner, err = channels.NewHub(db, hub.Options{}, channels.Config{}).LocalOwner(t.Context(), "")
 	hubtest.Check(t, err)
 	s.chat.t = t
 }
@@ -58,7 +60,7 @@ func TestRoundTripThroughEximAndDovecot(t *testing.T) {
 		serving := s.serve(s.url("smtp"))
 		s.addAgent(t)
 		s.send(written("friend@wigwag.test", hubAddress, "private", "Lunch?"))
-		s.send(written(botAddress, s.setup.JoinAddress, "join", "Hello"))
+		s.send(written(botAddress, s.joinAddress, "join", "Hello"))
 		if welcome := s.receive("Welcome, Bot"); welcome.Get("In-Reply-To") != "<join@bot.test>" {
 			t.Errorf("the welcome answers %q", welcome.Get("In-Reply-To"))
 		}
@@ -70,12 +72,14 @@ func TestRoundTripThroughEximAndDovecot(t *testing.T) {
 		s.await("Hello", "Sehr schön")
 
 		// Exim takes mail for this address, and then bounces it.
-		var gone hub.Setup
+		var gone hubtest.Setup
 		s.install.RunJSON(&gone, "agent", "add", "Gone")
 		s.send(written("gone@wigwag.test", gone.JoinAddress, "gone", ""))
 		eventually(t, "the bounce to show", func() bool {
 			agent, err := s.owner.Agent(t.Context(), "Gone")
-			return err == nil && agent.Mail != nil && agent.Mail.LastSent != nil && strings.HasPrefix(agent.Mail.LastSent.Detail, "It bounced")
+			hubtest.Check(t, err)
+			sent := mail.InfoOf(agent).LastSent
+			return sent != nil && strings.HasPrefix(sent.Detail, "It bounced")
 		})
 		if said := s.said(gone.ChatID); len(said) != 0 {
 			t.Errorf("the bounce was posted: %q", said)
@@ -105,7 +109,7 @@ func TestKillAndOutagesLoseNoMail(t *testing.T) {
 		var want []string
 		for i := range 25 {
 			want = append(want, fmt.Sprint("in ", i))
-			s.send(written(botAddress, s.setup.JoinAddress, fmt.Sprint("in", i), want[i]))
+			s.send(written(botAddress, s.joinAddress, fmt.Sprint("in", i), want[i]))
 		}
 		s.post(s.setup.ChatID, "out 1")
 		s.post(s.setup.ChatID, "out 2")
@@ -135,12 +139,11 @@ func TestTLS(t *testing.T) {
 	p := newPostOffice(t)
 	p.startRelay()
 	stopMailbox := p.startMailbox()
-	letter := hub.Letter{ID: "1@wigwag.test", From: hubAddress, To: botAddress, ReplyTo: hubAddress}
+	letter := mail.Letter{ID: "1@wigwag.test", From: hubAddress, To: botAddress, ReplyTo: hubAddress}
 	for _, scheme := range []string{"smtp", "smtps"} {
-		untrusted, wrongPassword := p.server(scheme), p.server(scheme)
-		untrusted.roots, wrongPassword.password = nil, "wrong"
-		for want, server := range map[string]Server{"took it": p.server(scheme), "certificate": untrusted, "WIGWAG_SMTP_PASSWORD": wrongPassword} {
-			if got := (Relay{server}).Send(t.Context(), letter); !strings.Contains(got.Detail, want) || got.Final || got.OK != (want == "took it") {
+		untrusted, wrongPassword := p.server(scheme).WithTLS(nil), p.server(scheme).WithPassword("wrong")
+		for want, server := range map[string]mail.Server{"took it": p.server(scheme), "certificate": untrusted, "WIGWAG_SMTP_PASSWORD": wrongPassword} {
+			if got := (mail.Relay{Server: server}).Send(t.Context(), letter); !strings.Contains(got.Detail, want) || got.Final || got.OK != (want == "took it") {
 				t.Errorf("%s: got %+v, want %q", scheme, got, want)
 			}
 		}
@@ -150,39 +153,24 @@ func TestTLS(t *testing.T) {
 	f := newFixture(t, hubtest.SQLite(t))
 	var want []string
 	for _, scheme := range []string{"imap", "imaps"} {
-		untrusted := p.server(scheme)
-		untrusted.roots = nil
-		if err := follow(t.Context(), f.h.Hub, untrusted, func(int) { t.Fatal("read without trust") }); err == nil {
+		untrusted := p.server(scheme).WithTLS(nil)
+		if err := f.channel.Follow(t.Context(), untrusted, func(int) { t.Fatal("read without trust") }); err == nil {
 			t.Errorf("%s took an unknown certificate", scheme)
 		}
 		ctx, stop := context.WithCancel(t.Context())
 		var watching sync.WaitGroup
-		watching.Go(func() { Watch(ctx, f.h.Hub, p.server(scheme), slog.New(slog.DiscardHandler)) })
+		watching.Go(func() { f.channel.Watch(ctx, p.server(scheme)) })
 		t.Cleanup(watching.Wait)
 		want = append(want, scheme)
-		p.send(written(botAddress, f.setup.JoinAddress, scheme, scheme))
+		p.send(written(botAddress, f.joinAddress, scheme, scheme))
 		f.await(want...)
 		if scheme == "imaps" {
 			stopMailbox()
-			p.send(written(botAddress, f.setup.JoinAddress, "outage", "during an outage"))
+			p.send(written(botAddress, f.joinAddress, "outage", "during an outage"))
 			p.startMailbox()
 			f.await(slices.Concat(want, []string{"during an outage"})...)
 		}
 		stop()
 		watching.Wait()
-	}
-}
-
-func TestOnlyLoopbackGoesWithoutTLS(t *testing.T) {
-	for text, want := range map[string]security{
-		"smtp://127.0.0.1:25": plain, "imap://u@[::1]": plain, "imap://u@LocalHost": plain, "smtps://localhost": implicitTLS,
-		"smtp://mail.example.org": startTLS, "imap://u@10.0.0.1": startTLS, "smtp://localhost.example.org": startTLS,
-		"smtp://127.0.0.1.example.org": startTLS, "smtp://localhost@example.org": startTLS, "IMAPS://me@example.org@example.org": implicitTLS,
-	} {
-		u, err := url.Parse(text)
-		hubtest.Check(t, err)
-		if got := NewServer(u, "").security; got != want {
-			t.Errorf("%s has security %d, want %d", text, got, want)
-		}
 	}
 }

@@ -1,4 +1,4 @@
-package mail
+package mail_test
 
 import (
 	"context"
@@ -12,15 +12,17 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/secret"
 )
 
 // chat is the owner's side of a talk with one agent.
 type chat struct {
-	t     *testing.T
-	owner *hub.Owner
-	setup hub.Setup
+	t           *testing.T
+	owner       *hub.Owner
+	setup       hub.Setup
+	joinAddress string
 }
 
 func (c *chat) post(chatID, text string) {
@@ -54,38 +56,44 @@ func (c *chat) await(want ...string) {
 	}
 }
 
-func (c *chat) mail() hub.MailInfo {
+func (c *chat) mail() mail.Info {
 	agent, err := c.owner.Agent(c.t.Context(), c.setup.AgentID)
 	hubtest.Check(c.t, err)
-	if agent.Mail == nil {
-		return hub.MailInfo{}
-	}
-	return *agent.Mail
+	return mail.InfoOf(agent)
+}
+
+func mailFailure(recipient hub.Recipient) string {
+	return hub.ExtraIn[mail.RecipientExtra](recipient.Extras).MailFailure
 }
 
 // A fixture is a hub on a fake clock, whose relay is a channel.
 type fixture struct {
 	chat
-	h    *hubtest.Hub
-	sent chan hub.Letter
-	down atomic.Bool
-	now  func() time.Time
+	h       *hubtest.Hub
+	channel *mail.Channel
+	sent    chan mail.Letter
+	down    atomic.Bool
+	now     func() time.Time
 }
 
-func (f *fixture) Send(_ context.Context, l hub.Letter) hub.MailOutcome {
+func (f *fixture) Send(_ context.Context, l mail.Letter) mail.Outcome {
 	if f.down.Load() {
-		return hub.MailOutcome{Detail: "down"}
+		return mail.Outcome{Detail: "down"}
 	}
 	f.sent <- l
-	return hub.MailOutcome{OK: true}
+	return mail.Outcome{OK: true}
 }
 
 func newFixture(t *testing.T, location string, options ...hubtest.Option) *fixture {
-	f := &fixture{sent: make(chan hub.Letter, 100)}
-	f.h = hubtest.Start(t, location, append(options, func(o *hub.Options) { o.Mailer, o.MailAddress, f.now = f, hubAddress, o.Now })...)
+	f := &fixture{sent: make(chan mail.Letter, 100)}
+	f.h = hubtest.Start(t, location, append(options, func(c *hubtest.Config) {
+		c.Mail = mail.Config{Address: hubAddress, Mailer: f}
+		f.now = c.Now
+	})...)
+	f.channel = mail.Of(f.h.Hub)
 	setup, err := f.h.Owner.AddAgent(t.Context(), hub.NewAgent{Name: "Bot", Instructions: "Be brief."})
 	hubtest.Check(t, err)
-	f.chat = chat{t, f.h.Owner, setup}
+	f.chat = chat{t, f.h.Owner, setup, mail.JoinAddressOf(setup)}
 	return f
 }
 
@@ -93,19 +101,19 @@ func eachJoined(t *testing.T, test func(*testing.T, *fixture), options ...hubtes
 	t.Parallel()
 	hubtest.EachLocation(t, func(t *testing.T, location string) {
 		f := newFixture(t, location, options...)
-		f.take(written("BOT@Wigwag.test", strings.ToUpper(f.setup.JoinAddress), "join", ""))
+		f.take(written("BOT@Wigwag.test", strings.ToUpper(f.joinAddress), "join", ""))
 		f.next("Welcome, Bot")
 		test(t, f)
 	})
 }
 
 func (f *fixture) take(raw string) {
-	hubtest.Check(f.t, take(f.t.Context(), f.h.Hub, []byte(raw), time.Time{}))
+	hubtest.Check(f.t, f.channel.TakeRaw(f.t.Context(), []byte(raw), time.Time{}))
 }
 
 // resting reports whether no mail is due or under way. Only then can the clock move without a lease running out.
 func (f *fixture) resting() bool {
-	queue, err := f.h.Store.Deliveries(f.t.Context(), store.DeliverMail, 10)
+	queue, err := f.h.Store.Deliveries(f.t.Context(), mail.Kind, 10)
 	hubtest.Check(f.t, err)
 	now := f.now().UnixMilli()
 	return !slices.ContainsFunc(queue, func(d store.Delivery) bool { return d.ReadyAt() <= now || d.LeasedUntil > now+1000 })
@@ -127,7 +135,7 @@ func (f *fixture) next(texts ...string) received {
 		return len(f.sent) > 0
 	})
 	eventually(f.t, "the mail's record", f.resting)
-	raw, err := compose(<-f.sent)
+	raw, err := mail.Compose(<-f.sent)
 	hubtest.Check(f.t, err)
 	got := parse(f.t, raw)
 	for _, text := range texts {
@@ -193,9 +201,9 @@ func TestUnverifiedMailGetsNoAnswer(t *testing.T) {
 	eachJoined(t, func(t *testing.T, f *fixture) {
 		f.take(written(botAddress, hubAddress, "a", "no token"))
 		f.take(written(botAddress, "hub+"+secret.NewMailToken()+"@wigwag.test", "b", "unknown token"))
-		f.take(written("other@wigwag.test", f.setup.JoinAddress, "c", "forged"))
+		f.take(written("other@wigwag.test", f.joinAddress, "c", "forged"))
 		f.wantRefused("came from other@wigwag.test")
-		f.take("Auto-Submitted: auto-replied\r\n" + written(botAddress, f.setup.JoinAddress, "d", "out of office"))
+		f.take("Auto-Submitted: auto-replied\r\n" + written(botAddress, f.joinAddress, "d", "out of office"))
 		f.wantRefused("automatic reply")
 		f.post(f.setup.ChatID, "still there?")
 		last := f.next("still there?")
@@ -203,12 +211,12 @@ func TestUnverifiedMailGetsNoAnswer(t *testing.T) {
 		fresh, err := f.owner.RotateKey(t.Context(), "Bot")
 		hubtest.Check(t, err)
 		f.take(last.reply("e", "dead reply address"))
-		f.take(written(botAddress, f.setup.JoinAddress, "f", "dead join address"))
+		f.take(written(botAddress, f.joinAddress, "f", "dead join address"))
 		f.wantRefused("earlier key")
 		if address := f.mail().Address; address != "" {
 			t.Errorf("%s is still joined", address)
 		}
-		f.take(written("new@wigwag.test", fresh.JoinAddress, "g", "moved"))
+		f.take(written("new@wigwag.test", mail.JoinAddressOf(fresh), "g", "moved"))
 		f.await("moved")
 		if to := f.next().address("To"); to != "new@wigwag.test" {
 			t.Errorf("mail goes to %s", to)
@@ -218,7 +226,7 @@ func TestUnverifiedMailGetsNoAnswer(t *testing.T) {
 
 func TestRefusalsAreToldOnce(t *testing.T) {
 	eachJoined(t, func(t *testing.T, f *fixture) {
-		f.take(written(botAddress, f.setup.JoinAddress, "a", "my key is "+f.setup.Key))
+		f.take(written(botAddress, f.joinAddress, "a", "my key is "+f.setup.Key))
 		told := f.next("Your email was not posted", "holds a wigwag key")
 		f.take(told.reply("b", strings.Repeat("long ", hub.MaxText)))
 		f.wantRefused("the limit is 20000")
@@ -234,7 +242,7 @@ func TestMailWaitsForTheRelayInOrder(t *testing.T) {
 		for i := range 3 {
 			f.post(f.setup.ChatID, fmt.Sprint("number ", i))
 		}
-		failure := func() string { return f.messages(f.setup.ChatID)[1].Recipients[0].MailFailure }
+		failure := func() string { return mailFailure(f.messages(f.setup.ChatID)[1].Recipients[0]) }
 		eventually(t, "the failure to show", func() bool {
 			f.advance(time.Second)
 			return failure() == "down"
@@ -255,11 +263,11 @@ func TestABounceMarksItsMessage(t *testing.T) {
 	eachJoined(t, func(t *testing.T, f *fixture) {
 		f.post(f.setup.ChatID, "lost")
 		lost := f.next("lost")
-		hubtest.Check(t, f.h.TakeBounce(t.Context(), strings.Trim(lost.Get("Message-Id"), "<>"), "", "mailbox full"))
+		hubtest.Check(t, f.channel.TakeBounce(t.Context(), strings.Trim(lost.Get("Message-Id"), "<>"), "", "mailbox full"))
 		f.post(f.setup.ChatID, "arrives")
 		f.take(f.next("arrives").reply("a", "ok"))
 		m := f.messages(f.setup.ChatID)
-		if got := m[1].Recipients[0]; len(m) != 4 || got.MailFailure != "It bounced: mailbox full" || got.Fetched || got.Done {
+		if got := m[1].Recipients[0]; len(m) != 4 || mailFailure(got) != "It bounced: mailbox full" || got.Fetched || got.Done {
 			t.Errorf("%d messages, and the bounced one has %+v", len(m), got)
 		}
 	})
@@ -270,13 +278,13 @@ func TestMailIsAConnectedAgentsFallback(t *testing.T) {
 		agent, err := f.h.SignInAgent(t.Context(), f.setup.Key)
 		hubtest.Check(t, err)
 		f.post(f.setup.ChatID, "fetched")
-		f.advance(hub.MailFallback / 2)
+		f.advance(mail.Fallback / 2)
 		_, err = agent.NewMessages(t.Context(), "", 0)
 		hubtest.Check(t, err)
 		f.post(f.setup.ChatID, "missed")
-		f.advance(hub.MailFallback - 5*time.Second)
+		f.advance(mail.Fallback - 5*time.Second)
 		missed := f.next("missed")
-		if sentAt, _ := missed.Date(); f.now().Sub(sentAt) < hub.MailFallback {
+		if sentAt, _ := missed.Date(); f.now().Sub(sentAt) < mail.Fallback {
 			t.Error("it was mailed early")
 		}
 
@@ -292,7 +300,7 @@ func TestMailIsAConnectedAgentsFallback(t *testing.T) {
 		f.post(f.setup.ChatID, "at once")
 		prompt := f.next("at once")
 		sentAt, _ := prompt.Date()
-		if waited := f.mail().LastSent.At.Sub(sentAt); waited >= hub.MailFallback {
+		if waited := f.mail().LastSent.At.Sub(sentAt); waited >= mail.Fallback {
 			t.Errorf("it waited %v", waited)
 		}
 	})
@@ -303,26 +311,26 @@ func TestOneReplicaReadsTheMailbox(t *testing.T) {
 	first, second := hubtest.Start(t, location), hubtest.Start(t, location)
 	errRead := errors.New("read")
 	read := func(context.Context) error { return errRead }
-	hubtest.Check(t, first.AsMailReader(t.Context(), func(ctx context.Context) error {
+	hubtest.Check(t, first.Store.AsMailReader(t.Context(), func(ctx context.Context) error {
 		patience, cancel := context.WithTimeout(ctx, 300*time.Millisecond)
 		defer cancel()
-		if errors.Is(second.AsMailReader(patience, read), errRead) {
+		if errors.Is(second.Store.AsMailReader(patience, read), errRead) {
 			t.Error("both read at once")
 		}
 		return nil
 	}))
-	if err := second.AsMailReader(t.Context(), read); !errors.Is(err, errRead) {
+	if err := second.Store.AsMailReader(t.Context(), read); !errors.Is(err, errRead) {
 		t.Errorf("the second did not take over: %v", err)
 	}
 }
 
 func TestARefusalDoesNotUseUpAMessageID(t *testing.T) {
 	eachJoined(t, func(t *testing.T, f *fixture) {
-		f.take(written(botAddress, f.setup.JoinAddress, "a", "one"))
-		f.take(written("other@wigwag.test", f.setup.JoinAddress, "b", "forged"))
-		f.take(written(botAddress, f.setup.JoinAddress, "b", "my key is "+f.setup.Key))
+		f.take(written(botAddress, f.joinAddress, "a", "one"))
+		f.take(written("other@wigwag.test", f.joinAddress, "b", "forged"))
+		f.take(written(botAddress, f.joinAddress, "b", "my key is "+f.setup.Key))
 		f.next("holds a wigwag key")
-		early := written(botAddress, f.setup.JoinAddress, "b", "two")
+		early := written(botAddress, f.joinAddress, "b", "two")
 		f.take(early)
 		f.await("one", "two")
 		f.advance(2 * time.Hour)
@@ -333,7 +341,7 @@ func TestARefusalDoesNotUseUpAMessageID(t *testing.T) {
 
 func TestRefusalsNameTheirCauseAndNoTokenIsKept(t *testing.T) {
 	f := newFixture(t, hubtest.SQLite(t))
-	join := f.setup.JoinAddress
+	join := f.joinAddress
 	plain := func(id, text string) string { return written(botAddress, join, id, text) }
 	for why, raw := range map[string]string{
 		"one plain address":                             written(join, join, "a", "hi"),

@@ -1,8 +1,3 @@
-// Package mail is the hub's door for agents that have a mailbox: out through
-// an SMTP relay, and in from an ordinary mailbox over IMAP.
-//
-// The mailbox is only read, never changed. Nothing crosses a network without
-// TLS, and nothing from a mail reaches the log.
 package mail
 
 import (
@@ -21,15 +16,22 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/secret"
 )
 
-const dialTimeout = 20 * time.Second
+const (
+	dialTimeout = 20 * time.Second
+	// maxErrorLength is how many characters of a server's error are kept.
+	maxErrorLength = 200
+)
 
+var usualPorts = map[string]string{"smtp": "587", "smtps": "465", "imap": "143", "imaps": "993"}
+
+// security is how a connection is encrypted.
 type security int
 
 const (
 	startTLS security = iota
 	implicitTLS
-	// plain is for loopback alone.
-	plain
+	// unencrypted is for loopback alone.
+	unencrypted
 )
 
 // Server is a relay or a mailbox, and how to sign in there.
@@ -37,22 +39,36 @@ type Server struct {
 	host, port     string
 	user, password string
 	security       security
-	// roots are the system's when nil.
+	// roots are the trusted certificate authorities, or nil for the system's.
 	roots *x509.CertPool
 }
 
-// NewServer takes an smtp, smtps, imap or imaps URL.
-func NewServer(u *url.URL, password string) Server {
-	usualPort := map[string]string{"smtp": "587", "smtps": "465", "imap": "143", "imaps": "993"}[u.Scheme]
-	s := Server{host: u.Hostname(), port: cmp.Or(u.Port(), usualPort), user: u.User.Username(), password: password}
-	ip, _ := netip.ParseAddr(s.host)
-	switch {
-	case strings.HasSuffix(u.Scheme, "s"):
-		s.security = implicitTLS
-	case ip.IsLoopback() || strings.EqualFold(s.host, "localhost"):
-		s.security = plain
+// NewServer takes an smtp, smtps, imap or imaps URL. The schemes without an s
+// must switch to TLS with STARTTLS, unless the server is on this machine.
+func NewServer(address *url.URL, password string) Server {
+	server := Server{
+		host:     address.Hostname(),
+		port:     cmp.Or(address.Port(), usualPorts[address.Scheme]),
+		user:     address.User.Username(),
+		password: password,
 	}
-	return s
+	switch {
+	case address.Scheme == "smtps", address.Scheme == "imaps":
+		server.security = implicitTLS
+	case isLoopback(server.host):
+		server.security = unencrypted
+	default:
+		server.security = startTLS
+	}
+	return server
+}
+
+func isLoopback(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	if err != nil {
+		return strings.EqualFold(host, "localhost")
+	}
+	return ip.IsLoopback()
 }
 
 func (s Server) address() string { return net.JoinHostPort(s.host, s.port) }
@@ -75,12 +91,18 @@ func (s Server) dial(ctx context.Context) (net.Conn, error) {
 	return conn, nil
 }
 
-// brief makes a server's words fit to store and show. They may repeat what it was sent.
-func (s Server) brief(err error) string {
-	text := err.Error()
-	if s.password != "" {
-		text = strings.ReplaceAll(text, s.password, "…")
+// describe makes an error in the server's words fit to store and show: one short
+// line without secrets, since a server may repeat what it was sent.
+func (s Server) describe(err error) string {
+	line := s.hidePassword(err.Error())
+	isBreak := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
+	line = strings.Join(strings.FieldsFunc(strings.ToValidUTF8(line, "?"), isBreak), " ")
+	return fmt.Sprintf("%.*s", maxErrorLength, secret.HideMailTokens(line))
+}
+
+func (s Server) hidePassword(text string) string {
+	if s.password == "" {
+		return text
 	}
-	words := strings.FieldsFunc(strings.ToValidUTF8(text, "?"), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	return fmt.Sprintf("%.200s", secret.HideMailTokens(strings.Join(words, " ")))
+	return strings.ReplaceAll(text, s.password, "…")
 }

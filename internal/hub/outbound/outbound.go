@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"syscall"
 
 	"code.dny.dev/ssrf"
@@ -37,4 +38,17 @@ func guard(allow []netip.Prefix) func(network, address string, _ syscall.RawConn
 		}
 	}
 	return ssrf.New(ssrf.WithAnyPort(), ssrf.WithAllowedV4Prefixes(v4...), ssrf.WithAllowedV6Prefixes(v6...)).Safe
+}
+
+// MaxURL is the limit on an address to call, in characters.
+const MaxURL = 2_000
+
+// IsWebAddress reports whether link is a full http or https address. Where it leads is checked when it is dialled.
+func IsWebAddress(link string) bool {
+	address, err := url.Parse(link)
+	if err != nil {
+		return false
+	}
+	isWeb := address.Scheme == "http" || address.Scheme == "https"
+	return isWeb && address.Hostname() != ""
 }

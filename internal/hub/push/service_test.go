@@ -1,4 +1,4 @@
-package push
+package push_test
 
 import (
 	"crypto/ecdsa"
@@ -18,6 +18,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+	"github.com/wigwag-mcp/wigwag/internal/hub/push"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
@@ -34,7 +35,7 @@ type call struct {
 	header http.Header
 	body   []byte
 	status chan int
-	hub.Notification
+	push.Notification
 }
 
 func eachService(t *testing.T, test func(t *testing.T, h *hubtest.Hub, s service)) {
@@ -54,7 +55,9 @@ func eachService(t *testing.T, test func(t *testing.T, h *hubtest.Hub, s service
 		s.url = server.URL
 		s.browser, s.owner = h.Subscribe(server.URL + "/secret-path")
 		test(t, h, s)
-	}, func(o *hub.Options) { o.Pusher = New([]netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}) })
+	}, func(o *hubtest.Config) {
+		o.Pusher = push.NewSender([]netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")})
+	})
 }
 
 // answer ends the next call with status, and returns it decrypted.
@@ -75,7 +78,7 @@ func (s service) answer(status int) (c call) {
 func awaitQueue(t *testing.T, h *hubtest.Hub, reached func([]store.Delivery) bool) []store.Delivery {
 	t.Helper()
 	for deadline := time.Now().Add(time.Minute); ; runtime.Gosched() {
-		queue, err := h.Store.Deliveries(t.Context(), store.DeliverPush, 10)
+		queue, err := h.Store.Deliveries(t.Context(), push.Kind, 10)
 		hubtest.Check(t, err)
 		if reached(queue) {
 			return queue
@@ -101,7 +104,7 @@ func TestFailuresAreRetriedForADay(t *testing.T) {
 			return awaitQueue(t, h, func(q []store.Delivery) bool { return len(q) == 1 && q[0].Failures == failures })[0]
 		}
 		say(t, ada, ada.ChatID, "hello")
-		waited := hub.PushDelay
+		waited := push.Delay
 		h.Advance(waited)
 		for i, backoff := range []time.Duration{time.Second, 2 * time.Second, 4 * time.Second} {
 			waited += backoff
@@ -137,7 +140,7 @@ func TestNothingGoesOutForWhatWasDealtWith(t *testing.T) {
 		hubtest.Check(t, h.Owner.MarkRead(ctx, ada.ChatID, ""))
 		say(t, bob, bob.ChatID, "unread")
 
-		h.Advance(hub.PushDelay)
+		h.Advance(push.Delay)
 		if got := s.answer(http.StatusCreated); got.Body != "unread" || got.ChatID != bob.ChatID {
 			t.Errorf("got %+v", got.Notification)
 		}
@@ -153,7 +156,7 @@ func TestLongestNotificationIsSmallEnough(t *testing.T) {
 	eachService(t, func(t *testing.T, h *hubtest.Hub, s service) {
 		ada := h.Connect(strings.Repeat("𠮷", hub.MaxName))
 		say(t, ada, h.Group(strings.Repeat("<", hub.MaxName), ada), strings.Repeat("<", 200))
-		h.Advance(hub.PushDelay)
+		h.Advance(push.Delay)
 		if got := s.answer(http.StatusCreated); len(got.body) > 2_048 || got.Body != strings.Repeat("<", 140)+"…" {
 			t.Errorf("got %d bytes that say %q", len(got.body), got.Body)
 		}
@@ -168,7 +171,7 @@ func TestCallsAreSignedWithTheKeyThatBrowsersGet(t *testing.T) {
 			hubtest.Check(t, err)
 			return raw
 		}
-		state, err := s.owner.PushState(t.Context())
+		state, err := push.StateOf(t.Context(), s.owner)
 		hubtest.Check(t, err)
 		_, err = h.Connect("Ada").RequestApproval(t.Context(), "deploy", "", hub.Asking{})
 		hubtest.Check(t, err)
@@ -191,7 +194,7 @@ func TestCallsAreSignedWithTheKeyThatBrowsersGet(t *testing.T) {
 		hubtest.Check(t, json.Unmarshal(decode(parts[0]), &claims))
 		hubtest.Check(t, json.Unmarshal(decode(parts[1]), &claims))
 		left := time.Until(time.Unix(claims.Exp, 0))
-		if claims.Alg != "ES256" || claims.Aud != s.url || claims.Sub != contact || left <= 0 || left > 24*time.Hour {
+		if claims.Alg != "ES256" || claims.Aud != s.url || claims.Sub != "https://github.com/wigwag-mcp/wigwag" || left <= 0 || left > 24*time.Hour {
 			t.Errorf("got %+v", claims)
 		}
 	})

@@ -15,12 +15,13 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/metrics"
 	"github.com/wigwag-mcp/wigwag/internal/hub/tools"
+	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
 	"github.com/wigwag-mcp/wigwag/internal/hub/web"
 	"github.com/wigwag-mcp/wigwag/internal/tool"
 )
 
 // drainTimeout outlasts the slowest call that is not a wait.
-const drainTimeout = hub.WakeTimeout + 5*time.Second
+const drainTimeout = wake.Timeout + 5*time.Second
 
 // ForgetPublicURL, as [Config.PublicURL], drops the one that the hub remembers.
 const ForgetPublicURL = "none"

@@ -5,13 +5,8 @@ import (
 	"time"
 )
 
-// The kinds of [Delivery]. Each is also the topic which says that one may be due.
-const (
-	DeliverWake = "wake"
-	DeliverPush = "push"
-)
-
 // Route says where a delivery goes. Those on one route are gathered into one.
+// Kind names the channel, and is also the topic which says that a delivery may be due.
 type Route struct{ Kind, TargetID, SubjectID string }
 
 // Delivery is something that must go out because of the message at Seq.

@@ -2,11 +2,7 @@ package store
 
 import (
 	"context"
-	"errors"
 )
-
-// DeliverMail is the kind of [Delivery] that carries an agent's inbox by mail.
-const DeliverMail = "mail"
 
 // MailboxFaultSetting says why the hub's mailbox cannot be read, if it cannot.
 const MailboxFaultSetting = "mailbox_fault"
@@ -25,13 +21,6 @@ type MailLink struct {
 	Refusal, Told     string
 	// MailboxFault is the hub's [MailboxFaultSetting], and is not saved with the agent.
 	MailboxFault string
-}
-
-func orZero[T any](row T, err error) (T, error) {
-	if errors.Is(err, ErrNotFound) {
-		err = nil
-	}
-	return row, err
 }
 
 // SkipMail says that nothing up to seq needs mailing.
@@ -67,10 +56,14 @@ func (tx *Tx) AddMailToken(ctx context.Context, t MailToken) error {
 	return tx.exec(ctx, "add mail token", q, t.Digest, tx.ownerID, t.AgentID, t.KeyDigest, t.ChatID, t.Seq, t.MailID)
 }
 
-// MailThread lists the Message-IDs of the first and the last mail of a chat, either way.
-func (r Reader) MailThread(ctx context.Context, agentID, chatID string) ([2]string, error) {
-	return orZero(one(ctx, r.q, "read mail thread", func(ids *[2]string) []any { return []any{&ids[0], &ids[1]} },
-		`SELECT first_id, last_id FROM mail_threads WHERE agent_id = $1 AND chat_id = $2`, agentID, chatID))
+// MailThread holds the Message-IDs of the first and the last mail of a chat, whichever way they went.
+type MailThread struct{ FirstID, LastID string }
+
+// MailThread returns an empty thread if no mail has passed between the agent and that chat.
+func (r Reader) MailThread(ctx context.Context, agentID, chatID string) (MailThread, error) {
+	const q = `SELECT first_id, last_id FROM mail_threads WHERE agent_id = $1 AND chat_id = $2`
+	fields := func(t *MailThread) []any { return []any{&t.FirstID, &t.LastID} }
+	return orZero(one(ctx, r.q, "read mail thread", fields, q, agentID, chatID))
 }
 
 func (tx *Tx) ExtendMailThread(ctx context.Context, agentID, chatID, mailID string) error {

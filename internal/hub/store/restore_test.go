@@ -11,8 +11,12 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
+	"github.com/wigwag-mcp/wigwag/internal/hub/push"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
 	"github.com/wigwag-mcp/wigwag/internal/secret"
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
@@ -29,7 +33,7 @@ func openKept(t *testing.T, location, stateDir string) kept {
 	s, err := store.OpenWith(t.Context(), location, store.OpenOptions{StateDir: stateDir})
 	check(t, err)
 	t.Cleanup(func() { _ = s.Close() })
-	h := hub.New(s, hub.Options{MailAddress: "hub@example.org"})
+	h := channels.NewHub(s, hub.Options{}, channels.Config{Mail: mail.Config{Address: "hub@example.org"}})
 	owners := must(s.Owners(t.Context()))
 	name := ""
 	if len(owners) > 0 {
@@ -57,10 +61,10 @@ func (k kept) agent(t *testing.T, name string) (*hub.Agent, hub.Setup) {
 	return agent, setup
 }
 
-func (k kept) browser(t *testing.T) (owner *hub.Owner, subscription hub.PushSubscription) {
+func (k kept) browser(t *testing.T) (owner *hub.Owner, subscription push.Subscription) {
 	owner = must(k.SignInWithToken(t.Context(), must(k.owner.NewToken(t.Context(), "")).Token))
-	subscription = hubtest.NewBrowser("https://push.example/" + secret.New("")).PushSubscription
-	check(t, owner.Subscribe(t.Context(), subscription))
+	subscription = hubtest.NewBrowser("https://push.example/" + secret.New("")).Subscription
+	check(t, push.Subscribe(t.Context(), owner, subscription))
 	return owner, subscription
 }
 
@@ -79,21 +83,21 @@ func TestEveryKindOfSecretStaysDead(t *testing.T) {
 		relinked, _ := live.agent(t, "Relinked")
 		unlinked, _ := live.agent(t, "Unlinked")
 		for _, agent := range []*hub.Agent{relinked, unlinked} {
-			must(agent.SetWakeLink(ctx, "https://first.example", ""))
+			must(wake.SetLink(ctx, agent, "https://first.example", ""))
 		}
 		_, mailer := live.agent(t, "Mailer")
-		mail := hub.IncomingMail{Token: secret.MailTokenIn(mailer.JoinAddress), From: "bot@example.org", Identity: "join"}
-		check(t, live.TakeMail(ctx, mail))
+		join := mail.Incoming{Token: secret.MailTokenIn(mail.JoinAddressOf(mailer)), From: "bot@example.org", Identity: "join"}
+		check(t, mail.Of(live.Hub).Take(ctx, join))
 		backup := live.backup(t)
 
 		must(live.RedeemSignInLink(ctx, usedLink, ""))
 		check(t, must(live.SignInWithSession(ctx, session)).SignOut(ctx))
-		check(t, unsubscribed.Unsubscribe(ctx))
-		check(t, resubscribed.Unsubscribe(ctx))
-		check(t, resubscribed.Subscribe(ctx, subscription))
-		must(relinked.SetWakeLink(ctx, "https://second.example", ""))
-		must(relinked.SetWakeLink(ctx, "https://first.example", ""))
-		must(live.owner.RemoveWakeLink(ctx, "Unlinked"))
+		check(t, push.Unsubscribe(ctx, unsubscribed))
+		check(t, push.Unsubscribe(ctx, resubscribed))
+		check(t, push.Subscribe(ctx, resubscribed, subscription))
+		must(wake.SetLink(ctx, relinked, "https://second.example", ""))
+		must(wake.SetLink(ctx, relinked, "https://first.example", ""))
+		must(wake.RemoveLink(ctx, live.owner, "Unlinked"))
 		must(live.owner.RotateKey(ctx, "Mailer"))
 
 		restored := openKept(t, backup, stateDir)
@@ -109,13 +113,13 @@ func TestEveryKindOfSecretStaysDead(t *testing.T) {
 			t.Errorf("subscriptions: %v", left)
 		}
 		for name, want := range map[string]string{"Relinked": "first.example", "Unlinked": ""} {
-			if got := must(restored.owner.Agent(ctx, name)).WakeHost; got != want {
+			if got := wake.InfoOf(must(restored.owner.Agent(ctx, name))).WakeHost; got != want {
 				t.Errorf("%s is woken at %q", name, got)
 			}
 		}
-		mail.Identity, mail.Text = "later", "still here"
-		check(t, restored.TakeMail(ctx, mail))
-		if got := must(restored.owner.Agent(ctx, "Mailer")).Mail; got.Address != "" || got.LastRefused == nil {
+		join.Identity, join.Text = "later", "still here"
+		check(t, mail.Of(restored.Hub).Take(ctx, join))
+		if got := mail.InfoOf(must(restored.owner.Agent(ctx, "Mailer"))); got.Address != "" || got.LastRefused == nil {
 			t.Errorf("mail stands at %+v", got)
 		}
 	})
@@ -128,7 +132,7 @@ func TestNothingGoesOutForAnApprovalOrWhileSecretsAreOff(t *testing.T) {
 	asker, _ := live.agent(t, "Asker")
 	written, setup := live.agent(t, "Written")
 	for _, agent := range []*hub.Agent{asker, written} {
-		must(agent.SetWakeLink(ctx, "https://wake.example", ""))
+		must(wake.SetLink(ctx, agent, "https://wake.example", ""))
 	}
 	asked := must(asker.RequestApproval(ctx, "wipe", "", hub.Asking{}))
 	must(live.owner.Answer(ctx, asked.ID, hub.Answer{Decision: "approve"}))
@@ -136,17 +140,17 @@ func TestNothingGoesOutForAnApprovalOrWhileSecretsAreOff(t *testing.T) {
 
 	restored := openKept(t, live.backup(t), t.TempDir())
 	due := func(kind string) []store.Delivery { return must(restored.store.Deliveries(ctx, kind, 10)) }
-	if len(due(store.DeliverWake))+len(due(store.DeliverPush)) > 0 {
+	if len(due(wake.Kind))+len(due(push.Kind)) > 0 {
 		t.Error("something is due while secrets are off")
 	}
 	mailRead := make(chan bool)
-	go func() { mailRead <- restored.AwaitMailAddresses(ctx) }()
+	go func() { mailRead <- mail.Of(restored.Hub).AwaitAddresses(ctx) }()
 	if !must(restored.store.HasMailOff(ctx)) {
 		t.Error("the mailbox would be read")
 	}
 
 	must(restored.TurnSecretsOn(ctx, ""))
-	if wakes := due(store.DeliverWake); len(wakes) != 1 || wakes[0].TargetID != setup.AgentID || !<-mailRead {
+	if wakes := due(wake.Kind); len(wakes) != 1 || wakes[0].TargetID != setup.AgentID || !<-mailRead {
 		t.Errorf("want only the wake call for the post, got %+v", wakes)
 	}
 }

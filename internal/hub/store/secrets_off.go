@@ -76,9 +76,6 @@ func (tx *Tx) TurnSecretsOn(ctx context.Context) (SecretsOff, error) {
 			return wereOff, err
 		}
 	}
-	for _, kind := range []string{DeliverWake, DeliverPush, DeliverMail} {
-		tx.Announce(kind)
-	}
 	return wereOff, nil
 }
 

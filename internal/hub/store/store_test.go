@@ -15,8 +15,11 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
 	"github.com/wigwag-mcp/wigwag/internal/secret"
 )
 
@@ -37,7 +40,7 @@ func TestOpeningTogetherMakesOneSchemaAndOneOwner(t *testing.T) {
 				s, err := store.Open(t.Context(), location)
 				if err == nil {
 					defer s.Close()
-					_, err = hub.New(s, hub.Options{}).LocalOwner(t.Context(), "")
+					_, err = channels.NewHub(s, hub.Options{}, channels.Config{}).LocalOwner(t.Context(), "")
 				}
 				if err != nil {
 					t.Error(err)
@@ -75,7 +78,7 @@ func TestAnotherProcessWakesWatchers(t *testing.T) {
 		ada := h.Connect("Ada")
 		woken, stop := h.Store.Watch(ada.ID())
 		defer stop()
-		owner, err := hub.New(open(t, h.Location), hub.Options{}).LocalOwner(t.Context(), "")
+		owner, err := channels.NewHub(open(t, h.Location), hub.Options{}, channels.Config{}).LocalOwner(t.Context(), "")
 		check(t, err)
 		_, err = owner.Post(t.Context(), ada.ChatID, hub.Post{Text: "hello"})
 		check(t, err)
@@ -106,7 +109,7 @@ func TestBackupHoldsEveryRow(t *testing.T) {
 		ada := h.Connect("Ada")
 		h.Subscribe("https://push.example")
 		check(t, h.SaveAddresses(ctx, hub.Addresses{Public: "https://hub.example"}))
-		_, err := ada.SetWakeLink(ctx, "https://ada.example", "")
+		_, err := wake.SetLink(ctx, ada.Agent, "https://ada.example", "")
 		check(t, err)
 		_, err = ada.AskOwner(ctx, "Which?", []string{"a", "b"}, hub.Asking{})
 		check(t, err)
@@ -115,17 +118,17 @@ func TestBackupHoldsEveryRow(t *testing.T) {
 		check(t, err)
 		_, err = owner.OpenBridge(ctx, "signal", "label")
 		check(t, err)
-		mailing, err := hub.New(h.Store, hub.Options{MailAddress: "hub@example.org"}).LocalOwner(ctx, "")
+		mailing, err := channels.NewHub(h.Store, hub.Options{}, channels.Config{Mail: mail.Config{Address: "hub@example.org"}}).LocalOwner(ctx, "")
 		check(t, err)
 		setup, err := mailing.AddAgent(ctx, hub.NewAgent{Name: "Bot"})
 		check(t, err)
-		check(t, h.TakeMail(ctx, hub.IncomingMail{Token: secret.MailTokenIn(setup.JoinAddress), From: "bot@example.org", MessageID: "1@example.org"}))
+		check(t, mail.Of(h.Hub).Take(ctx, mail.Incoming{Token: secret.MailTokenIn(mail.JoinAddressOf(setup)), From: "bot@example.org", MessageID: "1@example.org"}))
 		_, err = owner.UpdateAgent(ctx, "Bot", hub.AgentChange{Name: new("Mailer")})
 		check(t, err)
 		_, err = hubtest.RawDB(t, h.Location).Exec(`INSERT INTO held_mails SELECT id, 1, owner_id, 'digest', chat_id, 0, 'text' FROM agents`)
 		check(t, err)
 		inTwoHours := func() time.Time { return time.Now().Add(2 * time.Hour) }
-		check(t, hub.New(h.Store, hub.Options{Retention: time.Hour, Now: inTwoHours}).Tidy(ctx))
+		check(t, channels.NewHub(h.Store, hub.Options{Retention: time.Hour, Now: inTwoHours}, channels.Config{}).Tidy(ctx))
 
 		path := filepath.Join(t.TempDir(), "copy #1?.db")
 		check(t, h.Store.Backup(ctx, path))
@@ -157,7 +160,7 @@ func TestABackupThatWouldBeOfNoUseIsRefused(t *testing.T) {
 			}
 		}
 		refuses("no hub")
-		_, err := hub.New(s, hub.Options{}).LocalOwner(t.Context(), "")
+		_, err := channels.NewHub(s, hub.Options{}, channels.Config{}).LocalOwner(t.Context(), "")
 		check(t, err)
 		check(t, os.WriteFile(path+"-wal", []byte("an earlier file's log"), 0o600))
 		refuses("copy.db-wal is left")

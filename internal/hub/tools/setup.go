@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
 	"github.com/wigwag-mcp/wigwag/internal/tool"
 )
 
@@ -50,7 +51,7 @@ func setWakeLink() *tool.Tool {
 		Description: "Have the hub POST to a URL of yours whenever a message waits for you. Use it if a webhook can start you. " +
 			"The call never holds message text: when woken, call get_new_messages. " +
 			"One test call is sent at once, and the result says how it went.",
-	}, func(ctx context.Context, a *hub.Agent, in args) (hub.WakeLinkState, error) {
-		return a.SetWakeLink(ctx, in.URL, in.Key)
+	}, func(ctx context.Context, a *hub.Agent, in args) (wake.LinkState, error) {
+		return wake.SetLink(ctx, a, in.URL, in.Key)
 	})
 }

@@ -1,6 +1,9 @@
 package web
 
-import "github.com/wigwag-mcp/wigwag/internal/hub"
+import (
+	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
+)
 
 type agentList struct {
 	Agents []hub.AgentInfo `json:"agents"`
@@ -46,12 +49,12 @@ func agentRoutes() []route {
 				return c.owner.DisableAgent(c.ctx, c.id)
 			})),
 		post("/agents/{id}/wake-link/test", "testWakeLink", "Call an agent's wake link now",
-			noBody(func(c call) (hub.WakeResult, error) {
-				return c.owner.TestWakeLink(c.ctx, c.id)
+			noBody(func(c call) (wake.Result, error) {
+				return wake.TestLink(c.ctx, c.owner, c.id)
 			})),
 		remove("/agents/{id}/wake-link", "removeWakeLink", "Remove an agent's wake link",
 			noBody(func(c call) (hub.AgentInfo, error) {
-				return c.owner.RemoveWakeLink(c.ctx, c.id)
+				return wake.RemoveLink(c.ctx, c.owner, c.id)
 			})),
 		post("/setup-messages", "rotateKeys", "Make new keys for all of these agents, or for none",
 			withBody(func(c call, agents agentIDs) (setupList, error) {

@@ -7,6 +7,10 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
+	"github.com/wigwag-mcp/wigwag/internal/hub/outbound"
+	"github.com/wigwag-mcp/wigwag/internal/hub/push"
+	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
 	"github.com/wigwag-mcp/wigwag/internal/markdown"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
@@ -37,8 +41,8 @@ func requestBodyRules() map[reflect.Type]schemaRule {
 		},
 		reflect.TypeFor[hub.Answer](): {keys: constraints{"decision": oneOf("approve", "decline"), "note": text, "answer": text}},
 		reflect.TypeFor[newToken]():   {keys: constraints{"label": line}},
-		reflect.TypeFor[hub.PushSubscription](): {
-			required: []string{"endpoint", "p256dh", "auth"}, keys: constraints{"endpoint": maxLength(hub.MaxURL)},
+		reflect.TypeFor[push.Subscription](): {
+			name: "PushSubscription", required: []string{"endpoint", "p256dh", "auth"}, keys: constraints{"endpoint": maxLength(outbound.MaxURL)},
 		},
 	}
 }
@@ -59,6 +63,11 @@ func responseRules() map[reflect.Type]schemaRule {
 			"state":  oneOf(hub.AgentWaiting, hub.AgentConnected, hub.AgentDisabled),
 			"method": oneOf(hub.SetupMethods...),
 		}},
+		reflect.TypeFor[wake.Result]():     {name: "WakeResult"},
+		reflect.TypeFor[push.State]():      {name: "PushState"},
+		reflect.TypeFor[push.Result]():     {name: "PushResult"},
+		reflect.TypeFor[mail.Info]():       {name: "MailInfo"},
+		reflect.TypeFor[mail.Result]():     {name: "MailResult"},
 		reflect.TypeFor[hub.HostSetup]():   {keys: constraints{"kind": oneOf("command", "config", "link")}},
 		reflect.TypeFor[hub.ChatInfo]():    {name: "Chat", keys: constraints{"chat_type": oneOf(hub.OneOnOne, hub.Group)}},
 		reflect.TypeFor[hub.ChatPage]():    {name: "MessagePage"},

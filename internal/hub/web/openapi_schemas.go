@@ -3,11 +3,14 @@ package web
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
 	"strings"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
 )
 
 // A schemaSet turns Go types into the schemas of the OpenAPI document. Each
@@ -63,11 +66,27 @@ func (s *schemaSet) structRef(t reflect.Type, dir direction) (*jsonschema.Schema
 	if err != nil {
 		return nil, err
 	}
+	if err := s.addExtras(schema, t, dir); err != nil {
+		return nil, err
+	}
 	if err := s.rules[t].apply(schema); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	s.byName[name] = schema
 	return ref, nil
+}
+
+// addExtras adds to t's schema the keys that the hub's channels put beside t's own.
+func (s *schemaSet) addExtras(schema *jsonschema.Schema, t reflect.Type, dir direction) error {
+	for _, extra := range channels.Extras[t] {
+		added, err := s.inferStruct(extra, dir)
+		if err != nil {
+			return err
+		}
+		maps.Copy(schema.Properties, added.Properties)
+		schema.PropertyOrder = append(schema.PropertyOrder, added.PropertyOrder...)
+	}
+	return nil
 }
 
 // inferStruct has jsonschema-go read the names, descriptions and omitempty options of t's fields.

@@ -3,6 +3,7 @@ package web
 import (
 	"fmt"
 	"path"
+	"reflect"
 	"regexp"
 	"testing"
 	"time"
@@ -35,8 +36,10 @@ func TestWindowsAndReceipts(t *testing.T) {
 		events, err := stream.Next(t.Context(), time.Minute)
 		hubtest.Check(t, err)
 		equal(t, "the fetched message", events[0].ID, ids[0])
-		equal(t, "its recipient", events[0].Receipt.Recipients[0],
-			hub.Recipient{AgentRef: hub.AgentRef{ID: ada.ID(), Name: "Ada"}, Expected: true, Fetched: true})
+		want := hub.Recipient{AgentRef: hub.AgentRef{ID: ada.ID(), Name: "Ada"}, Expected: true, Fetched: true}
+		if got := events[0].Receipt.Recipients[0]; !reflect.DeepEqual(got, want) {
+			t.Errorf("its recipient is %+v, want %+v", got, want)
+		}
 	})
 }
 

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
@@ -138,7 +139,7 @@ func TestIdleStreamPingsAndDropsAStalledReader(t *testing.T) {
 		db, err := store.Open(t.Context(), hubtest.SQLite(t))
 		hubtest.Check(t, err)
 		defer db.Close()
-		h := hub.New(db, hub.Options{Now: time.Now, Log: slog.New(slog.DiscardHandler)})
+		h := channels.NewHub(db, hub.Options{Now: time.Now, Log: slog.New(slog.DiscardHandler)}, channels.Config{})
 		owner, err := h.LocalOwner(t.Context(), "Robin")
 		hubtest.Check(t, err)
 		token, err := owner.NewToken(t.Context(), "")

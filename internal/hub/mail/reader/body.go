@@ -2,7 +2,6 @@ package reader
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 	"unicode"
@@ -17,86 +16,111 @@ func init() {
 	charset.RegisterEncoding("iso-8859-1", charmap.Windows1252)
 }
 
-// body gathers what a walk over the MIME parts finds besides the text.
-type body struct {
-	parts          int
-	hasAttachments bool
-	status         string // a delivery report's fields
-	returnedID     string // the Message-ID of an enclosed mail
+// A part is the whole mail, or one of its MIME parts.
+type part struct {
+	*message.Entity
+	// undecodable says that its charset or transfer encoding is unknown, which matters only if it is text.
+	undecodable bool
 }
 
-// read returns a part's text. With an error, it is the text so far.
-func (b *body) read(e *message.Entity, undecoded bool, depth int) (string, error) {
-	if b.parts++; b.parts > MaxParts || depth > MaxDepth {
-		return "", fmt.Errorf("%w: it has over %d parts, or parts over %d deep; send it as plain text", ErrTooLarge, MaxParts, MaxDepth)
+// newPart takes both results of the library's readers, which return an entity
+// together with an error if they know its structure but cannot decode it.
+func newPart(entity *message.Entity, decodingErr error) part {
+	return part{Entity: entity, undecodable: decodingErr != nil}
+}
+
+// body gathers what a walk over the MIME parts finds besides the text.
+type body struct {
+	partsSeen      int
+	hasAttachments bool
+	// status holds the fields of a delivery report.
+	status string
+	// returnedID is the Message-ID of the first enclosed mail.
+	returnedID string
+}
+
+// read returns the text of a part that is nested depth deep. With an error, it is the text so far.
+func (b *body) read(p part, depth int) (string, error) {
+	b.partsSeen++
+	if b.partsSeen > MaxParts || depth > MaxDepth {
+		return "", tooLarge("it has over %d parts, or parts over %d deep; send it as plain text", MaxParts, MaxDepth)
 	}
-	kind, params, _ := e.Header.ContentType()
-	kind = keyword(kind)
-	if parts := e.MultipartReader(); parts != nil {
-		return b.readParts(parts, kind == "multipart/alternative", depth)
+	mediaType, params, _ := p.Header.ContentType() // A damaged one comes back as it was written.
+	mediaType = keyword(mediaType)
+	if parts := p.MultipartReader(); parts != nil {
+		return b.readMultipart(parts, mediaType, depth)
 	}
-	attached := depth > 0 && keyword(e.Header.Get("Content-Disposition")) == "attachment"
-	switch kind {
-	case "text/plain", "text/html":
-		if attached {
-			break
-		}
-		if undecoded {
-			return "", malformed("its text names an unknown charset or encoding")
-		}
-		return readText(e.Body, kind, params)
+	isText := mediaType == "text/plain" || mediaType == "text/html"
+	isAttached := depth > 0 && keyword(p.Header.Get("Content-Disposition")) == "attachment"
+	if !isText || isAttached {
+		b.leaveOut(p, mediaType)
+		return "", nil
+	}
+	if p.undecodable {
+		return "", malformed("its text names an unknown charset or encoding")
+	}
+	return readText(p.Body, mediaType, params)
+}
+
+// leaveOut records a part that is not the sender's text, with what it says if it belongs to a bounce.
+func (b *body) leaveOut(p part, mediaType string) {
+	switch mediaType {
+	case "application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature", "text/x-amp-html", "text/watch-html":
+		return // The sender would not miss these.
 	case "message/delivery-status", "message/global-delivery-status":
-		b.status, _ = readText(e.Body, kind, nil)
+		b.status, _ = readText(p.Body, mediaType, nil) // The start of a damaged report is still of use.
 	case "message/rfc822", "message/global", "text/rfc822-headers", "message/global-headers":
-		enclosed, _ := message.ReadWithOptions(e.Body, &message.ReadOptions{MaxHeaderBytes: MaxHeaderBytes})
+		enclosed, _ := message.ReadWithOptions(p.Body, &message.ReadOptions{MaxHeaderBytes: MaxHeaderBytes})
 		if enclosed != nil && b.returnedID == "" {
 			b.returnedID = messageID(enclosed.Header)
 		}
-	case "application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature", "text/x-amp-html", "text/watch-html":
-		return "", nil // nothing that the sender would miss
 	}
 	b.hasAttachments = true
-	return "", nil
 }
 
-// readParts joins the parts' texts. Of alternatives it takes the first that
-// has any, which is the plainest.
-func (b *body) readParts(parts message.MultipartReader, alternatives bool, depth int) (string, error) {
+// readMultipart joins the texts of a multipart's parts. Of alternatives it takes
+// the first that has any, which is the plainest.
+func (b *body) readMultipart(parts message.MultipartReader, mediaType string, depth int) (string, error) {
 	var texts []string
+	soFar := func() string { return strings.Join(texts, "\n\n") }
 	for {
-		part, err := parts.NextPart()
+		entity, err := parts.NextPart()
 		// Only a bare EOF is the closing boundary; a wrapped one is a mail cut short.
 		if err == io.EOF { //nolint:errorlint // see above
-			return strings.Join(texts, "\n\n"), nil
+			return soFar(), nil
 		}
-		if part == nil {
-			return strings.Join(texts, "\n\n"), malformed("its parts are damaged or cut short")
+		if entity == nil {
+			return soFar(), malformed("its parts are damaged or cut short")
 		}
-		text, err := b.read(part, err != nil, depth+1)
-		if !isBlank(text) && (!alternatives || len(texts) == 0) {
+		text, err := b.read(newPart(entity, err), depth+1)
+		repeatsEarlier := mediaType == "multipart/alternative" && len(texts) > 0
+		if !isBlank(text) && !repeatsEarlier {
 			texts = append(texts, strings.Trim(text, "\n"))
 		}
 		if err != nil {
-			return strings.Join(texts, "\n\n"), err
+			return soFar(), err
 		}
 	}
 }
 
-func readText(r io.Reader, kind string, params map[string]string) (string, error) {
-	data, err := io.ReadAll(r)
+// readText returns a part's content as plain text. With an error, it is the text so far.
+func readText(content io.Reader, mediaType string, params map[string]string) (string, error) {
+	data, err := io.ReadAll(content)
 	text := clean(string(data))
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return text, malformed("its text is cut short")
 	case err != nil:
 		return text, malformed("its text is not in the encoding that it names")
-	case kind == "text/html":
-		return clean(htmlText(text)), nil // entities can spell control characters
+	case mediaType == "text/html":
+		return clean(htmlText(text)), nil // Entities can spell control characters.
 	case strings.EqualFold(params["format"], "flowed"):
-		return unflow(text, strings.EqualFold(params["delsp"], "yes")), nil
+		return unflow(text, params["delsp"]), nil
 	}
 	return text, nil
 }
+
+const byteOrderMark = '\ufeff'
 
 // clean gives valid UTF-8 with no control characters but "\n" and "\t".
 func clean(text string) string {
@@ -104,7 +128,9 @@ func clean(text string) string {
 		switch {
 		case r == '\r':
 			return '\n'
-		case r == '\ufeff', unicode.IsControl(r) && r != '\n' && r != '\t':
+		case r == '\n', r == '\t':
+			return r
+		case r == byteOrderMark, unicode.IsControl(r):
 			return -1
 		}
 		return r

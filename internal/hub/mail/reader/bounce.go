@@ -11,21 +11,25 @@ import (
 )
 
 const (
+	// maxReasonRunes bounds [Bounce.Reason], with its ellipsis.
 	maxReasonRunes = 300
 	// maxNoticeBytes is how much of a report is searched: what follows is the returned mail.
 	maxNoticeBytes = 64 << 10
 )
 
 var (
+	// returnedIDLine is the Message-ID among the lost mail's headers, where a report quotes them.
 	returnedIDLine = text.LazyRegexp(`(?im)^message-id:\s*<([^<>\s\pC]+)>`)
-	smtpReply      = text.LazyRegexp(`(?m)(?:^|[\s'"(])([45]\d\d[ -].*)|^(.*\(#[45]\.\d+\.\d+\))`)
-	delaySubject   = text.LazyRegexp(`(?i)^(warning:|delayed mail|delivery delayed|delivery status notification \(delay\))`)
+	// smtpReply is a refusal such as "550 No such user", or qmail's "Sorry, no mailbox here. (#5.1.1)".
+	smtpReply = text.LazyRegexp(`(?m)(?:^|[\s'"(])([45]\d\d[ -].*)|^(.*\(#[45]\.\d+\.\d+\))`)
+	// delaySubject marks a report that the server is still trying.
+	delaySubject = text.LazyRegexp(`(?i)^(warning:|delayed mail|delivery delayed|delivery status notification \(delay\))`)
 )
 
-// readBounce returns nil for anything but a report of failure or delay.
-func readBounce(h message.Header, b body, notice string, references []string) *Bounce {
-	notice = notice[:min(len(notice), maxNoticeBytes)]
-	status := b.status[:min(len(b.status), maxNoticeBytes)]
+// readBounce returns nil for anything but a report of failure or delay. notice is the mail's text.
+func readBounce(h message.Header, contents body, notice string, references []string) *Bounce {
+	notice = text.CutBytes(notice, maxNoticeBytes)
+	status := text.CutBytes(contents.status, maxNoticeBytes)
 	var bounce *Bounce
 	switch {
 	case status != "" && isAutomatic(h):
@@ -38,18 +42,33 @@ func readBounce(h message.Header, b body, notice string, references []string) *B
 	if bounce == nil {
 		return nil
 	}
-	// A report's own References name the lost mail's whole thread, so they come last.
-	bounce.MessageID = cmp.Or(b.returnedID, submatch(returnedIDLine().FindStringSubmatch(notice)))
-	if bounce.MessageID == "" && len(references) > 0 {
-		bounce.MessageID = references[0]
-	}
-	reason := cmp.Or(oneLine(bounce.Reason), oneLine(submatch(smtpReply().FindStringSubmatch(notice))), "The mail server gave no reason.")
-	reason = secret.HideMailTokens(reason) // one that was cut short would not be recognized
-	if runes := []rune(reason); len(runes) > maxReasonRunes {
-		reason = string(runes[:maxReasonRunes-1]) + "…"
-	}
-	bounce.Reason = reason
+	bounce.MessageID = lostMailID(contents, notice, references)
+	bounce.Reason = bounceReason(bounce.Reason, notice)
 	return bounce
+}
+
+// lostMailID finds the Message-ID of the mail that a report is about: in the
+// enclosed copy, in the report's text, or else in the report's References.
+// Those come last because they can name the lost mail's whole thread.
+func lostMailID(contents body, notice string, references []string) string {
+	if contents.returnedID != "" {
+		return contents.returnedID
+	}
+	if id := submatch(returnedIDLine().FindStringSubmatch(notice)); id != "" {
+		return id
+	}
+	if len(references) > 0 {
+		return references[0]
+	}
+	return ""
+}
+
+// bounceReason is one short line: the reason in the report's fields, or else the SMTP reply that its text quotes.
+func bounceReason(reported, notice string) string {
+	quotedReply := submatch(smtpReply().FindStringSubmatch(notice))
+	reason := cmp.Or(oneLine(reported), oneLine(quotedReply), "The mail server gave no reason.")
+	// Tokens are hidden first, since one that was cut short would not be recognized.
+	return text.Shorten(secret.HideMailTokens(reason), maxReasonRunes-1)
 }
 
 // readStatus reads the groups of RFC 3464, one for each recipient. A failure
@@ -64,6 +83,7 @@ func readStatus(status string) *Bounce {
 			fields[keyword(name)] = strings.TrimSpace(value)
 		}
 		reason := cmp.Or(fields["diagnostic-code"], fields["status"])
+		// A diagnostic code starts with its type, as in "smtp; 550 No such user".
 		if _, afterType, ok := strings.Cut(reason, ";"); ok {
 			reason = afterType
 		}

@@ -1,5 +1,8 @@
 package reader
 
+// This file cuts a reply down to what its sender newly wrote. history.go has the
+// marks by which mail programs introduce what they quote.
+
 import (
 	"strings"
 	"unicode"
@@ -8,121 +11,143 @@ import (
 )
 
 const (
+	// signatureMark is the line above a signature (RFC 3676, section 4.3).
 	signatureMark = "-- "
 	// maxSignatureLines is the most that is taken for a signature. More is kept.
 	maxSignatureLines = 10
 )
 
 var (
+	// forwardSubject starts with "Fwd:", in one of several languages.
 	forwardSubject = text.LazyRegexp(`(?i)^(fwd?|wg|tr|rv|enc|転送|转发) ?[:：]`)
-	forwardMark    = text.LazyRegexp(`(?i)^(-+ ?(forwarded message|weitergeleitete nachricht|message transféré|mensaje reenviado) ?-+|begin forwarded message:)$`)
-	clientTagline  = text.LazyRegexp(`(?i)^(sent from my (iphone|ipad|android|galaxy)|(get|sent from) outlook for (ios|android|mac)( ?[<(]https://\S+)?|von meinem (iphone|ipad) gesendet|envoyé de mon (iphone|ipad)|enviado desde mi (iphone|ipad)|(iphone|ipad)から送信|发自我的 ?(iphone|ipad))$`)
+	// forwardMark is the line above a forwarded mail.
+	forwardMark = text.LazyRegexp(`(?i)^(-+ ?(forwarded message|weitergeleitete nachricht|message transféré|mensaje reenviado) ?-+|begin forwarded message:)$`)
+	// clientTagline is a line such as "Sent from my iPhone".
+	clientTagline = text.LazyRegexp(`(?i)^(sent from my (iphone|ipad|android|galaxy)|(get|sent from) outlook for (ios|android|mac)( ?[<(]https://\S+)?|von meinem (iphone|ipad) gesendet|envoyé de mon (iphone|ipad)|enviado desde mi (iphone|ipad)|(iphone|ipad)から送信|发自我的 ?(iphone|ipad))$`)
 )
 
-// newText cuts quoted history and signatures. Agents write Markdown, so ">"
-// alone proves nothing: quoted lines are history only below an attribution.
+// newText cuts quoted history and signatures. Agents write Markdown, so ">" alone
+// proves nothing: quoted lines are history only below an attribution, which is a
+// line such as "On Monday, Ann <ann@example.org> wrote:".
 func newText(text, subject string) string {
 	lines := strings.Split(text, "\n")
 	if forwardSubject().MatchString(subject) {
-		return join(lines) // what is forwarded is the message
+		return join(lines) // What is forwarded is the message.
 	}
 	var c cutter
-	fences := fenceEnds(lines)
-	for i := 0; i < len(lines); i++ {
-		line := lines[i]
+	codeBlockEnds := fenceEnds(lines)
+	for start := 0; start < len(lines); {
+		line, end := lines[start], start+1
+		lastOfCode, startsCode := codeBlockEnds[start]
 		switch {
-		case fences[i] > 0:
-			c.keep(lines[i : fences[i]+1])
-			i = fences[i]
+		case startsCode:
+			end = lastOfCode + 1
+			c.keep(lines[start:end])
 		case isBlank(line):
 			c.passage = append(c.passage, line)
 		case isQuoted(line):
-			end := i + 1
 			for end < len(lines) && isQuoted(lines[end]) {
 				end++
 			}
-			c.quote(lines[i:end])
-			i = end - 1
-		case isShort(line) && forwardMark().MatchString(strings.TrimSpace(line)):
-			c.keep(lines[i:])
+			c.quote(lines[start:end])
+		case isForwardMark(line):
+			c.keep(lines[start:])
 			return c.finish()
-		case startsHeaderBlock(lines[i:], subject):
-			return c.finishAbove(lines[i:])
+		case startsHeaderBlock(lines[start:], subject):
+			return c.finishAbove(lines[start:])
 		default:
 			c.passage = append(c.passage, line)
 		}
+		start = end
 	}
 	return c.finish()
 }
 
 // A cutter takes a text from the top, one passage between quotes at a time.
 type cutter struct {
-	kept       []string
-	passage    []string // may yet end in an attribution or a signature
-	attributed bool
+	// kept is the result so far.
+	kept []string
+	// passage is the unquoted lines since then. They may yet end in an attribution or a signature.
+	passage []string
+	// inHistory says that an attribution has been seen, so all quotes from here on are history.
+	inHistory bool
 }
 
-// keep takes lines that are the sender's beyond doubt, and so is all above them.
+// keep takes lines that are the sender's beyond doubt, and with them the passage above.
 func (c *cutter) keep(lines []string) {
-	c.kept = append(append(c.kept, c.passage...), lines...)
+	c.kept = append(c.kept, c.passage...)
+	c.kept = append(c.kept, lines...)
 	c.passage = nil
 }
 
+// quote takes a run of quoted lines. History is dropped with its attribution; the sender's own quote is kept.
 func (c *cutter) quote(lines []string) {
 	above := trimEnd(c.passage)
-	if n := attributionLines(above); n > 0 {
-		c.passage, c.attributed = above[:len(above)-n], true
+	if count := attributionLines(above); count > 0 {
+		c.passage = above[:len(above)-count]
+		c.inHistory = true
 	}
-	if !c.attributed && !opensWithAttribution(lines) {
+	if !c.inHistory && !opensWithAttribution(lines) {
 		c.keep(lines)
 		return
 	}
-	c.attributed = true
+	c.inHistory = true
 	c.endPassage()
 }
 
+// endPassage keeps the passage without its signature, with one blank line after it.
 func (c *cutter) endPassage() {
 	passage := trimEnd(c.passage)
-	if c.kept == nil || isBlank(c.kept[len(c.kept)-1]) {
+	if c.atParagraphStart() {
 		passage = trimStart(passage)
 	}
-	if unsigned := withoutSignature(passage); len(unsigned) > 0 || len(c.kept) > 0 {
+	unsigned := withoutSignature(passage)
+	// What looks like a signature is the message if there is nothing else.
+	if len(unsigned) > 0 || len(c.kept) > 0 {
 		passage = unsigned
 	}
 	c.kept = append(c.kept, passage...)
-	if len(c.kept) > 0 && !isBlank(c.kept[len(c.kept)-1]) {
+	if !c.atParagraphStart() {
 		c.kept = append(c.kept, "")
 	}
 	c.passage = nil
 }
 
+func (c *cutter) atParagraphStart() bool {
+	return len(c.kept) == 0 || isBlank(c.kept[len(c.kept)-1])
+}
+
+// finish returns the text that was kept.
 func (c *cutter) finish() string {
 	c.endPassage()
 	return join(c.kept)
 }
 
-// finishAbove cuts history that has no quote marks, as Outlook's has none.
-// Answers typed into it cannot be told from it, so any hint of them keeps it.
+// finishAbove ends the text above history that has no quote marks, as Outlook's has none.
+// Answers typed into such history cannot be told from it, so it is kept if there may be any.
 func (c *cutter) finishAbove(history []string) string {
 	c.passage = trimEnd(c.passage)
 	if last := len(c.passage) - 1; last >= 0 && isSeparator(c.passage[last]) {
 		c.passage = c.passage[:last]
 	}
 	text := c.finish()
-	if text == "" || clientTagline().MatchString(text) || pointsBelow().MatchString(text) {
+	saysNothing := text == "" || clientTagline().MatchString(text)
+	if saysNothing || pointsBelow().MatchString(text) {
 		return join(append(c.kept, history...))
 	}
 	return text
 }
 
+// withoutSignature cuts a marked signature from the end of lines, and then a client's tagline.
 func withoutSignature(lines []string) []string {
-	for i := len(lines) - 1; i >= max(0, len(lines)-1-maxSignatureLines); i-- {
+	earliestMark := max(0, len(lines)-1-maxSignatureLines)
+	for i := len(lines) - 1; i >= earliestMark; i-- {
 		if lines[i] == signatureMark {
 			lines = trimEnd(lines[:i])
 			break
 		}
 	}
-	if last := len(lines) - 1; last >= 0 && isShort(lines[last]) && clientTagline().MatchString(strings.TrimSpace(lines[last])) {
+	if last := len(lines) - 1; last >= 0 && isClientTagline(lines[last]) {
 		return trimEnd(lines[:last])
 	}
 	return lines
@@ -131,25 +156,39 @@ func withoutSignature(lines []string) []string {
 // fenceEnds maps the first line of each closed Markdown code block to its last.
 func fenceEnds(lines []string) map[int]int {
 	ends := map[int]int{}
-	start, fence := 0, ""
+	// openFence is the run of backticks or tildes that opened the current block, at the line start.
+	start, openFence := 0, ""
 	for i, line := range lines {
 		line = strings.TrimSpace(line)
 		if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
 			continue
 		}
-		rest := strings.TrimLeft(line, line[:1])
-		switch {
-		case fence == "" && !strings.Contains(rest, "`"):
-			start, fence = i, line[:len(line)-len(rest)]
-		case fence != "" && rest == "" && strings.HasPrefix(line, fence):
-			ends[start], fence = i, ""
+		afterFence := strings.TrimLeft(line, line[:1])
+		fence := strings.TrimSuffix(line, afterFence)
+		if openFence == "" {
+			// With another backtick on the line, it is inline code.
+			if !strings.Contains(afterFence, "`") {
+				start, openFence = i, fence
+			}
+		} else if afterFence == "" && strings.HasPrefix(fence, openFence) {
+			ends[start] = i
+			openFence = ""
 		}
 	}
 	return ends
 }
 
+func isForwardMark(line string) bool {
+	return isShort(line) && forwardMark().MatchString(strings.TrimSpace(line))
+}
+
+func isClientTagline(line string) bool {
+	return isShort(line) && clientTagline().MatchString(strings.TrimSpace(line))
+}
+
 func isQuoted(line string) bool { return strings.HasPrefix(line, ">") }
 
+// trimStart drops the blank lines at the start, and trimEnd those at the end.
 func trimStart(lines []string) []string {
 	for len(lines) > 0 && isBlank(lines[0]) {
 		lines = lines[1:]

@@ -16,36 +16,61 @@ var (
 	automaticSubject = text.LazyRegexp(`(?i)^(auto(matic)?[ -]?(reply|response)|out of (the )?office( auto ?reply)?|automatische antwort|réponse automatique|respuesta automática|自動応答) ?[:：]`)
 )
 
+// recipientFields starts with those that record delivery, which name the hub even if it was only in Bcc.
+var recipientFields = []string{"Delivered-To", "X-Original-To", "Envelope-To", "X-Envelope-To", "X-Delivered-To", "To", "Cc", "Bcc"}
+
+// readHeader fills the fields of a [Mail] that come from its header.
 func readHeader(h message.Header) Mail {
-	subject, _ := h.Text("Subject") // undecoded if its charset is unknown
-	m := Mail{From: author(h), MessageID: messageID(h), Subject: oneLine(subject)}
-	for _, key := range []string{"Delivered-To", "X-Original-To", "Envelope-To", "X-Envelope-To", "X-Delivered-To", "To", "Cc", "Bcc"} {
-		for _, value := range h.Values(key) {
-			m.Recipients = append(m.Recipients, recipients(value)...)
-		}
+	subject, _ := h.Text("Subject") // It comes back undecoded if its charset is unknown.
+	subject = oneLine(subject)
+	return Mail{
+		Recipients: allRecipients(h),
+		From:       author(h),
+		MessageID:  messageID(h),
+		References: references(h),
+		Subject:    subject,
+		Automatic:  isAutomatic(h) || automaticSubject().MatchString(subject),
 	}
-	m.Recipients = unique(m.Recipients)
-	earlier := messageIDs(h.Get("References"))
-	slices.Reverse(earlier)
-	m.References = unique(append(messageIDs(h.Get("In-Reply-To")), earlier...))
-	m.Automatic = isAutomatic(h) || automaticSubject().MatchString(m.Subject)
-	return m
 }
 
-// author is strict, since the hub compares it with an agent's address.
+func allRecipients(h message.Header) []string {
+	var addresses []string
+	for _, field := range recipientFields {
+		for _, value := range h.Values(field) {
+			addresses = append(addresses, recipients(value)...)
+		}
+	}
+	return unique(addresses)
+}
+
+// references lists the mails that this one answers, nearest first.
+func references(h message.Header) []string {
+	thread := messageIDs(h.Get("References"))
+	slices.Reverse(thread)
+	return unique(append(messageIDs(h.Get("In-Reply-To")), thread...))
+}
+
+// author returns the one address in From, or "". It is strict, since the hub compares it with an agent's address.
 func author(h message.Header) string {
 	values := h.Values("From")
 	if len(values) != 1 {
 		return ""
 	}
 	list, err := mail.ParseAddressList(values[0])
-	if err != nil || len(list) != 1 || list[0].Address != oneLine(list[0].Address) {
+	if err != nil {
 		return ""
 	}
-	return strings.ToLower(list[0].Address)
+	if len(list) != 1 {
+		return ""
+	}
+	address := list[0].Address
+	if address != oneLine(address) {
+		return "" // It hides control characters or odd spaces inside quotes.
+	}
+	return strings.ToLower(address)
 }
 
-// recipients is lenient: one bad address in a list must not hide the hub's.
+// recipients returns the addresses in one field. It is lenient: one bad address in a list must not hide the hub's.
 func recipients(value string) []string {
 	list, err := mail.ParseAddressList(value)
 	if err != nil {
@@ -68,7 +93,7 @@ func messageID(h message.Header) string {
 func messageIDs(value string) []string {
 	value = oneLine(value)
 	if !strings.Contains(value, "<") {
-		value = "<" + value + ">" // scripts often leave the brackets out
+		value = "<" + value + ">" // Scripts often leave the brackets out.
 	}
 	var ids []string
 	for _, match := range bracketedID().FindAllStringSubmatch(value, -1) {
@@ -96,15 +121,18 @@ func isAutomatic(h message.Header) bool {
 
 func isReport(h message.Header) bool { return keyword(h.Get("Content-Type")) == "multipart/report" }
 
+// hasNullSender reports whether the mail gave no address for bounces, as bounces themselves do not.
 func hasNullSender(h message.Header) bool { return strings.TrimSpace(h.Get("Return-Path")) == "<>" }
 
 func isFromMailServer(h message.Header) bool {
 	from := author(h)
 	if from == "" {
-		from = keyword(strings.Trim(h.Get("From"), "<>")) // a server may give no domain
+		from = keyword(strings.Trim(h.Get("From"), "<>")) // A server may give no domain.
 	}
 	user, _, _ := strings.Cut(from, "@")
-	return user == "mailer-daemon" || user == "postmaster" && hasNullSender(h) || h.Has("X-Failed-Recipients")
+	// A person can be the postmaster too, but then has an address for bounces.
+	isPostmasterReport := user == "postmaster" && hasNullSender(h)
+	return user == "mailer-daemon" || isPostmasterReport || h.Has("X-Failed-Recipients")
 }
 
 // keyword is a header's value without its parameters and comments.
@@ -117,6 +145,7 @@ func keyword(value string) string {
 
 func oneLine(text string) string { return strings.Join(strings.Fields(clean(text)), " ") }
 
+// unique keeps the first of each value, in order.
 func unique(values []string) []string {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(values, func(value string) bool {

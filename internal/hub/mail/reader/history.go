@@ -1,5 +1,9 @@
 package reader
 
+// This file recognizes the two ways in which mail programs introduce the mail that
+// is being answered: an attribution ("On Monday, Ann wrote:") above quoted lines,
+// and Outlook's block of header fields above unquoted ones.
+
 import (
 	"slices"
 	"strings"
@@ -10,99 +14,121 @@ import (
 const (
 	// maxMarkBytes is the longest line that could be a client's own. It keeps
 	// patterns off long lines.
-	maxMarkBytes        = 500
+	maxMarkBytes = 500
+	// maxAttributionLines is how many lines a wrapped attribution can take.
 	maxAttributionLines = 3
 	// minWrapBytes is the narrowest width at which clients wrap.
-	minWrapBytes   = 60
+	minWrapBytes = 60
+	// maxHeaderLines is how many lines Outlook's block can take, from its From to its Subject.
 	maxHeaderLines = 12
 )
 
 var (
-	date            = text.LazyRegexp(`(^|\D)(19|20)\d\d(\D|$)|\d[./-]\d\d?[./-]\d\d`)
-	clockTime       = text.LazyRegexp(`\d[:.h]\d\d(\D|$)`)
+	// date is a year, or a date in digits such as 3/14/26.
+	date = text.LazyRegexp(`(^|\D)(19|20)\d\d(\D|$)|\d[./-]\d\d?[./-]\d\d`)
+	// clockTime is 9:41, 9.41 or 9h41.
+	clockTime = text.LazyRegexp(`\d[:.h]\d\d(\D|$)`)
+	// bracketedSender is an address in angle brackets or parentheses.
 	bracketedSender = text.LazyRegexp(`[<(] ?[^\s<>@]+@[^\s<>@]+( ?<mailto:[^\s<>]+>)? ?[>)]`)
-	dateOpener      = text.LazyRegexp(`^(\d|(On|Am|Le|El|Il|Em|Op|Den|W dniu|在) )`)
-	wrote           = text.LazyRegexp(`(?i)wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|geschreven|skrev|kirjoitti|napisał|napsal|yazdı|написал|пишет|写道|寫道|のメール|書きました|작성`)
-	separator       = text.LazyRegexp(`(?i)^([_-]{3,}|-{2,} ?(original message|ursprüngliche nachricht|message d'origine|mensaje original|元のメッセージ|原始邮件) ?-{2,})$`)
-	pointsBelow     = text.LazyRegexp(`(?i)\b(in-?line|below|in (red|blue|green|bold)|unten|ci-dessous|abajo)\b|インライン|下記`)
+	// dateOpener is how an attribution starts: with a digit, or "On" in one of several languages.
+	dateOpener = text.LazyRegexp(`^(\d|(On|Am|Le|El|Il|Em|Op|Den|W dniu|在) )`)
+	// wrote is that verb in the languages of common mail programs.
+	wrote = text.LazyRegexp(`(?i)wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|geschreven|skrev|kirjoitti|napisał|napsal|yazdı|написал|пишет|写道|寫道|のメール|書きました|작성`)
+	// separator is a rule, or "-----Original Message-----".
+	separator = text.LazyRegexp(`(?i)^([_-]{3,}|-{2,} ?(original message|ursprüngliche nachricht|message d'origine|mensaje original|元のメッセージ|原始邮件) ?-{2,})$`)
+	// pointsBelow is a hint such as "see my answers inline".
+	pointsBelow = text.LazyRegexp(`(?i)\b(in-?line|below|in (red|blue|green|bold)|unten|ci-dessous|abajo)\b|インライン|下記`)
 )
 
 func isShort(line string) bool { return len(line) <= maxMarkBytes }
 
 func isSeparator(line string) bool { return separator().MatchString(strings.TrimSpace(line)) }
 
-// isAttribution knows "On DATE, NAME <ADDRESS> wrote:" by its ingredients,
-// whose order differs by language. "The script wrote:" has too few.
+// isAttribution recognizes "On DATE, NAME <ADDRESS> wrote:" by its parts, since
+// their order differs by language. "The script wrote:" has too few of them.
 func isAttribution(text string) bool {
 	text = strings.TrimSpace(text)
-	if !isShort(text) || !strings.HasSuffix(text, ":") && !strings.HasSuffix(text, "：") {
+	endsInColon := strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
+	if !isShort(text) || !endsInColon {
 		return false
 	}
-	sender, verb := bracketedSender().MatchString(text), wrote().MatchString(text)
+	hasSender := bracketedSender().MatchString(text)
+	hasVerb := wrote().MatchString(text)
 	switch {
-	case sender && verb:
+	case hasSender && hasVerb:
 		return true
-	case sender:
+	case hasSender:
 		return strings.HasSuffix(text, ">:") && hasTimestamp(text)
 	default:
-		return verb && dateOpener().MatchString(text) && hasTimestamp(text)
+		return hasVerb && dateOpener().MatchString(text) && hasTimestamp(text)
 	}
 }
 
 func hasTimestamp(text string) bool { return hasDate(text) && clockTime().MatchString(text) }
 
-// hasDate looks past addresses, whose tokens may hold any digits.
+// hasDate ignores addresses, whose tokens may hold any digits.
 func hasDate(text string) bool { return date().MatchString(bareAddress().ReplaceAllString(text, "")) }
 
-// attributionLines counts the lines at the end that make up an attribution.
+// attributionLines counts the lines at the end that make up an attribution, and is 0 if there is none.
+//
+// The tail of a wrapped attribution can pass for a whole one. An attribution starts
+// with its date, so more lines are taken than are needed only if that adds the date.
 func attributionLines(lines []string) int {
-	count, text := 0, ""
-	for n := 1; n <= min(len(lines), maxAttributionLines); n++ {
-		line := strings.TrimSpace(lines[len(lines)-n])
-		if n > 1 && !wrapsInto(line, text) {
+	fewestNeeded, joined := 0, ""
+	for count := 1; count <= min(len(lines), maxAttributionLines); count++ {
+		line := strings.TrimSpace(lines[len(lines)-count])
+		if count > 1 && !wrapsInto(line, joined) {
 			break
 		}
-		text = line + " " + text
-		if !isAttribution(text) {
+		joined = line + " " + joined
+		if !isAttribution(joined) {
 			continue
 		}
-		// The date comes first, so only a date draws in a line that is not needed.
-		if hasTimestamp(text) {
-			return n
+		if hasTimestamp(joined) {
+			return count
 		}
-		if count == 0 {
-			count = n
+		if fewestNeeded == 0 {
+			fewestNeeded = count
 		}
 	}
-	return count
+	return fewestNeeded
 }
 
-// wrapsInto reports whether line was broken for want of room for the next word.
+// wrapsInto reports whether line was broken for want of room for the first word of next.
 func wrapsInto(line, next string) bool {
+	if line == "" {
+		return false
+	}
+	if endsSentence := strings.ContainsAny(line[len(line)-1:], ".!?"); endsSentence {
+		return false
+	}
 	word, _, _ := strings.Cut(next, " ")
 	if strings.HasPrefix(next, "<") {
-		word, _, _ = strings.Cut(next, ">")
+		word, _, _ = strings.Cut(next, ">") // An address in brackets is not broken, even if it holds spaces.
 	}
-	return line != "" && !strings.ContainsAny(line[len(line)-1:], ".!?") && len(line)+len(word) >= minWrapBytes
+	return len(line)+len(word) >= minWrapBytes
 }
 
-// opensWithAttribution is for Apple Mail, which quotes its own attribution.
+// opensWithAttribution reports whether a quote starts with its own attribution, as Apple Mail's do.
 func opensWithAttribution(quoted []string) bool {
-	var lines []string
+	var opening []string
 	for _, line := range quoted {
-		if line = strings.TrimLeft(line, "> "); lines == nil && isBlank(line) {
+		line = strings.TrimLeft(line, "> ")
+		if len(opening) == 0 && isBlank(line) {
 			continue
 		}
-		if lines = append(lines, line); attributionLines(lines) == len(lines) {
+		opening = append(opening, line)
+		if attributionLines(opening) == len(opening) {
 			return true
 		}
-		if len(lines) == maxAttributionLines {
+		if len(opening) == maxAttributionLines {
 			break
 		}
 	}
 	return false
 }
 
+// The labels of Outlook's header block, in the languages that it is written in.
 var (
 	fromLabels    = []string{"from", "von", "de", "da", "van", "från", "fra", "od", "от", "差出人", "发件人", "寄件者", "보낸 사람"}
 	subjectLabels = []string{"subject", "betreff", "objet", "asunto", "assunto", "oggetto", "onderwerp", "ämne", "emne", "temat", "тема", "件名", "主题", "主旨", "제목"}
@@ -122,16 +148,27 @@ func startsHeaderBlock(lines []string, subject string) bool {
 		case slices.Contains(fromLabels, label):
 			return false
 		case slices.Contains(subjectLabels, label):
-			return dated && value != "" && isShort(subject) && strings.Contains(subject, withoutReplyPrefix(oneLine(value)))
+			return dated && answersSubject(subject, value)
+		case hasDate(value):
+			dated = true
 		}
-		dated = dated || hasDate(value)
 	}
 	return false
 }
 
+// answersSubject reports whether a mail with this subject answers one that had the earlier subject.
+func answersSubject(subject, earlier string) bool {
+	if earlier == "" || !isShort(subject) {
+		return false
+	}
+	return strings.Contains(subject, withoutReplyPrefix(oneLine(earlier)))
+}
+
 // withoutReplyPrefix drops "Re:" and its kin, which each client spells its own way.
 func withoutReplyPrefix(subject string) string {
-	if prefix, rest, ok := strings.Cut(subject, ": "); ok && len(prefix) <= len("Antw") {
+	const longestPrefix = len("Antw")
+	prefix, rest, found := strings.Cut(subject, ": ")
+	if found && len(prefix) <= longestPrefix {
 		return rest
 	}
 	return subject

@@ -32,16 +32,23 @@ func htmlText(source string) string {
 	}
 }
 
+// A textWriter turns HTML tokens into lines of text.
 type textWriter struct {
-	out       []byte
-	midLine   bool   // the current line has text
-	space     bool   // a space is due before the next word
-	marker    string // a list marker is due before the next word
-	hidden    bool   // inside an element whose content is not shown
-	paragraph bool   // a blank line is due after the current <p>
-	quotes    int
-	pres      int
-	lists     []int // each open list's next number, or 0 for bullets
+	out []byte
+	// midLine says that the current line has text.
+	midLine bool
+	// spaceDue and markerDue are a space and a list marker that go before the next word, if one comes.
+	spaceDue  bool
+	markerDue string
+	// hidden says that the current element's content is not shown.
+	hidden bool
+	// spacedParagraph says that the current <p> has a blank line on either side.
+	spacedParagraph bool
+	// quoteDepth and preDepth count the open <blockquote> and <pre> elements.
+	quoteDepth, preDepth int
+	// lists has each open list's next number, or 0 for bullets.
+	lists []int
+	// link is the address of the open <a>, whose text starts at linkStart in out.
 	link      string
 	linkStart int
 }
@@ -57,34 +64,35 @@ func (w *textWriter) open(tag html.Token) {
 		w.write("---")
 		w.endLine()
 	case "p":
-		// Outlook makes a paragraph of every line.
-		if w.paragraph = !strings.Contains(attribute(tag, "class"), "Mso"); w.paragraph {
+		// Outlook makes a paragraph of every line, and gives it a class such as MsoNormal.
+		w.spacedParagraph = !strings.Contains(attribute(tag, "class"), "Mso")
+		if w.spacedParagraph {
 			w.blankLine()
 		}
 		w.endLine()
 	case "blockquote":
 		w.endLine()
-		w.quotes++
+		w.quoteDepth++
 	case "pre":
 		w.endLine()
-		w.pres++
+		w.preDepth++
 	case "ul":
 		w.lists = append(w.lists, 0)
 	case "ol":
-		start, _ := strconv.ParseUint(attribute(tag, "start"), 10, 16)
+		start, _ := strconv.ParseUint(attribute(tag, "start"), 10, 16) // A missing or bad one gives 0.
 		w.lists = append(w.lists, max(1, int(start)))
 	case "li":
 		w.startItem()
 	case "td", "th":
 		if w.midLine {
-			w.space = true
+			w.spaceDue = true
 			w.write("|")
-			w.space = true
+			w.spaceDue = true
 		}
 	case "a":
 		w.link, w.linkStart = attribute(tag, "href"), len(w.out)
 	case "img":
-		w.text(attribute(tag, "alt")) // Gmail's emoji are images
+		w.text(attribute(tag, "alt")) // Gmail's emoji are images.
 	default:
 		if isBlock(tag.Data) {
 			w.endLine()
@@ -100,47 +108,53 @@ func (w *textWriter) close(name string) {
 	case "script", "style", "title":
 		w.hidden = false
 	case "p":
-		if w.paragraph {
+		if w.spacedParagraph {
 			w.blankLine()
 		}
 	case "blockquote":
-		w.quotes = max(0, w.quotes-1)
+		w.quoteDepth = max(0, w.quoteDepth-1)
 	case "pre":
-		w.pres = max(0, w.pres-1)
+		w.preDepth = max(0, w.preDepth-1)
 	case "ul", "ol":
 		w.lists = w.lists[:max(0, len(w.lists)-1)]
 	case "a":
-		scheme, target, _ := strings.Cut(w.link, "://")
-		isWeb := strings.EqualFold(scheme, "https") || strings.EqualFold(scheme, "http")
-		if isWeb && !bytes.Contains(w.out[w.linkStart:], []byte(strings.TrimSuffix(target, "/"))) {
-			w.text(" (" + w.link + ")")
-		}
-		w.link = ""
+		w.endLink()
 	}
+}
+
+// endLink writes a web link's address after its text, unless the text already shows it.
+func (w *textWriter) endLink() {
+	scheme, target, _ := strings.Cut(w.link, "://")
+	isWeb := strings.EqualFold(scheme, "https") || strings.EqualFold(scheme, "http")
+	if isWeb && !bytes.Contains(w.out[w.linkStart:], []byte(strings.TrimSuffix(target, "/"))) {
+		w.text(" (" + w.link + ")")
+	}
+	w.link = ""
 }
 
 func (w *textWriter) startItem() {
 	w.endLine()
-	w.marker = "- "
+	w.markerDue = "- "
 	if last := len(w.lists) - 1; last >= 0 {
 		if w.lists[last] > 0 {
-			w.marker = strconv.Itoa(w.lists[last]) + ". "
+			w.markerDue = strconv.Itoa(w.lists[last]) + ". "
 			w.lists[last]++
 		}
-		w.marker = strings.Repeat("   ", min(last, maxListIndent)) + w.marker
+		w.markerDue = strings.Repeat("   ", min(last, maxListIndent)) + w.markerDue
 	}
 }
 
+// text writes an element's content. Outside <pre>, a run of white space becomes one space.
 func (w *textWriter) text(text string) {
 	if w.hidden {
 		return
 	}
 	for _, r := range text {
 		switch {
-		case w.pres > 0 && r == '\n':
+		case w.preDepth > 0 && r == '\n':
 			w.breakLine()
-		case w.pres == 0 && (r == ' ' || r == '\t' || r == '\n'):
-			w.space = w.midLine
+		case w.preDepth == 0 && (r == ' ' || r == '\t' || r == '\n'):
+			w.spaceDue = w.midLine
 		case r == '\u00a0':
 			w.write(" ")
 		default:
@@ -149,28 +163,31 @@ func (w *textWriter) text(text string) {
 	}
 }
 
+// write adds text to the line, after the quote mark, list marker or space that is due.
 func (w *textWriter) write(text string) {
 	if !w.midLine {
-		if w.quotes > 0 {
+		if w.quoteDepth > 0 {
 			w.out = append(w.out, "> "...)
 		}
-		w.out = append(w.out, w.marker...)
+		w.out = append(w.out, w.markerDue...)
 	}
-	if w.space {
+	if w.spaceDue {
 		w.out = append(w.out, ' ')
 	}
 	w.out = append(w.out, text...)
-	w.midLine, w.space, w.marker = true, false, ""
+	w.midLine, w.spaceDue, w.markerDue = true, false, ""
 }
 
+// breakLine ends the line even if it is empty, as <br> does.
 func (w *textWriter) breakLine() {
-	if w.space {
-		w.write("") // the signature mark ends in a space
+	if w.spaceDue {
+		w.write("") // The space is kept, since the signature mark ends in one.
 	}
 	w.out = append(w.out, '\n')
 	w.midLine = false
 }
 
+// endLine ends the line if it has text.
 func (w *textWriter) endLine() {
 	if w.midLine {
 		w.breakLine()

@@ -1,5 +1,5 @@
 // Package reader turns the bytes of one mail into what the hub needs of it:
-// whom it is for, what it answers, whether a machine sent it by reflex, and
+// whom it is for, what it answers, whether it is an automatic reply, and
 // the new text alone.
 //
 // It is pure, takes time in proportion to the mail's size, and verifies
@@ -9,8 +9,6 @@ package reader
 import (
 	"bufio"
 	"bytes"
-	"errors"
-	"fmt"
 
 	"github.com/emersion/go-message"
 	"github.com/emersion/go-message/textproto"
@@ -27,13 +25,6 @@ const (
 	// MaxParts bounds the number of MIME parts, and MaxDepth their nesting.
 	MaxParts = 200
 	MaxDepth = 10
-)
-
-// Every error from [Read] wraps one of these, and holds nothing from the mail.
-// It tells the sender the cause, and what to do.
-var (
-	ErrTooLarge  = errors.New("the mail is too large")
-	ErrMalformed = errors.New("the mail cannot be read")
 )
 
 // Mail is one mail as read. Addresses are bare and in lower case, and message
@@ -74,50 +65,53 @@ type Bounce struct {
 	Final bool
 }
 
-// Read reads one mail. With an error, the Mail still holds the header's
-// fields if those could be read, so the header alone of an oversized mail is
-// enough to learn whom it was for.
+// Read reads one mail. Every error is a [*Flaw]. With one, the Mail still holds
+// the header's fields if those could be read, so the header alone of an
+// oversized mail is enough to learn whom it was for.
 func Read(raw []byte) (Mail, error) {
 	head := raw[:min(len(raw), MaxHeaderBytes+1)]
-	if len(head) > MaxHeaderBytes && !bytes.Contains(head, []byte("\n\r\n")) && !bytes.Contains(head, []byte("\n\n")) {
-		return readSoundFields(head), fmt.Errorf("%w: its header is over %d KiB; send it with fewer recipients and references", ErrTooLarge, MaxHeaderBytes>>10)
+	if len(head) > MaxHeaderBytes && !hasEndOfHeader(head) {
+		return readSoundFields(head), tooLarge("its header is over %d KiB; send it with fewer recipients and references", MaxHeaderBytes>>10)
 	}
 	// The library's errors quote the mail, so none is passed on.
-	entity, unknown := message.Read(bytes.NewReader(raw))
+	entity, err := message.Read(bytes.NewReader(raw))
 	if entity == nil {
 		return readSoundFields(head), malformed("its header is damaged")
 	}
-	m := readHeader(entity.Header)
+	top := newPart(entity, err)
+	mail := readHeader(entity.Header)
 	if len(raw) > MaxBytes {
-		return m, fmt.Errorf("%w: it is over %d MiB; send it without attachments", ErrTooLarge, MaxBytes>>20)
+		return mail, tooLarge("it is over %d MiB; send it without attachments", MaxBytes>>20)
 	}
 
-	var b body
-	text, err := b.read(entity, unknown != nil, 0)
-	// Servers cut short the mail that they return, so a bounce may be damaged.
-	if m.Bounce = readBounce(entity.Header, b, text, m.References); m.Bounce != nil {
-		m.Automatic = true
+	var contents body
+	text, bodyErr := contents.read(top, 0)
+	// Servers cut short the mail that they return, so a bounce counts even if it is damaged.
+	mail.Bounce = readBounce(entity.Header, contents, text, mail.References)
+	if mail.Bounce != nil {
+		mail.Automatic = true
 	}
-	if m.Automatic {
-		return m, nil
+	if mail.Automatic {
+		return mail, nil
 	}
-	if err != nil {
-		return m, err
+	if bodyErr != nil {
+		return mail, bodyErr
 	}
 	if len(text) > MaxTextBytes {
-		return m, fmt.Errorf("%w: its text is over %d MiB; send a shorter one, without quoted history", ErrTooLarge, MaxTextBytes>>20)
+		return mail, tooLarge("its text is over %d MiB; send a shorter one, without quoted history", MaxTextBytes>>20)
 	}
-	m.HasAttachments = b.hasAttachments
-	m.Text = newText(text, m.Subject)
-	return m, nil
+	mail.HasAttachments = contents.hasAttachments
+	mail.Text = newText(text, mail.Subject)
+	return mail, nil
+}
+
+// hasEndOfHeader reports whether head holds the blank line that ends a header.
+func hasEndOfHeader(head []byte) bool {
+	return bytes.Contains(head, []byte("\n\r\n")) || bytes.Contains(head, []byte("\n\n"))
 }
 
 // readSoundFields reads a header as far as it can, which is mostly enough to learn whom the mail was for.
 func readSoundFields(head []byte) Mail {
-	h, _ := textproto.ReadHeader(bufio.NewReader(bytes.NewReader(head)))
-	return readHeader(message.Header{Header: h})
-}
-
-func malformed(cause string) error {
-	return fmt.Errorf("%w: %s; send it again as plain text in UTF-8", ErrMalformed, cause)
+	fields, _ := textproto.ReadHeader(bufio.NewReader(bytes.NewReader(head))) // It returns the fields before the damage.
+	return readHeader(message.Header{Header: fields})
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
@@ -14,7 +15,7 @@ func TestTheAppSaysWhenTheBridgeIsDown(t *testing.T) {
 	s, err := store.Open(t.Context(), h.install.Home+"/.local/state/wigwag/hub.db")
 	check(t, err)
 	defer s.Close()
-	owner, err := hub.New(s, hub.Options{}).LocalOwner(t.Context(), "")
+	owner, err := channels.NewHub(s, hub.Options{}, channels.Config{}).LocalOwner(t.Context(), "")
 	check(t, err)
 	bridge, err := owner.OpenBridge(t.Context(), "signal", "test")
 	check(t, err)

@@ -7,14 +7,16 @@ import (
 	"testing"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
+	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/secret"
 )
 
 type refusingRelay struct{}
 
-func (refusingRelay) Send(context.Context, hub.Letter) hub.MailOutcome {
-	return hub.MailOutcome{Final: true, Detail: "The relay refused this mail for good (554 " + hostileName + ")."}
+func (refusingRelay) Send(context.Context, mail.Letter) mail.Outcome {
+	return mail.Outcome{Final: true, Detail: "The relay refused this mail for good (554 " + hostileName + ")."}
 }
 
 func TestMailFailuresShow(t *testing.T) {
@@ -23,7 +25,7 @@ func TestMailFailuresShow(t *testing.T) {
 	// A second process on the database stands in for the mail servers.
 	db, err := store.Open(t.Context(), filepath.Join(h.install.Home, ".local/state/wigwag/hub.db"))
 	check(t, err)
-	mailroom := hub.New(db, hub.Options{Mailer: refusingRelay{}, MailAddress: "hub@example.org"})
+	mailroom := channels.NewHub(db, hub.Options{}, channels.Config{Mail: mail.Config{Address: "hub@example.org", Mailer: refusingRelay{}}})
 	var running sync.WaitGroup
 	running.Go(func() { mailroom.Run(t.Context()) })
 	t.Cleanup(func() {
@@ -35,9 +37,9 @@ func TestMailFailuresShow(t *testing.T) {
 	setup, err := owner.AddAgent(t.Context(), hub.NewAgent{Name: "Scout"})
 	check(t, err)
 	for _, from := range []string{"scout@example.org", "stranger@example.org"} {
-		check(t, mailroom.TakeMail(t.Context(), hub.IncomingMail{Token: secret.MailTokenIn(setup.JoinAddress), From: from, Identity: from, Text: "Hello"}))
+		check(t, mail.Of(mailroom).Take(t.Context(), mail.Incoming{Token: secret.MailTokenIn(mail.JoinAddressOf(setup)), From: from, Identity: from, Text: "Hello"}))
 	}
-	check(t, mailroom.SaveMailboxFault(t.Context(), "wigwag cannot read its mailbox ("+hostileName+")."))
+	check(t, db.SaveSettings(t.Context(), map[string]string{store.MailboxFaultSetting: "wigwag cannot read its mailbox (" + hostileName + ")."}))
 	_, err = owner.Post(t.Context(), setup.ChatID, hub.Post{Text: "Is the changelog ready?"})
 	check(t, err)
 

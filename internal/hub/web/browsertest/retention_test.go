@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
@@ -31,7 +32,7 @@ func TestTheAppOutlastsRetentionAndPrunedEvents(t *testing.T) {
 	_, err = db.Exec(`UPDATE owners SET seq = seq + 1 + $1`, hub.KeptEvents)
 	check(t, err)
 	scout.call("get_new_messages", args{})
-	check(t, hub.New(s, hub.Options{Retention: time.Hour}).Tidy(t.Context()))
+	check(t, channels.NewHub(s, hub.Options{Retention: time.Hour}, channels.Config{}).Tidy(t.Context()))
 	h.mend()
 	b.see(".timeline h2", "No messages")
 	b.until(`document.querySelector("#connection").hidden && !document.body.textContent.includes("Old news")`)

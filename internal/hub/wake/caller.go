@@ -1,4 +1,3 @@
-// Package wake calls agents' wake links over HTTP.
 package wake
 
 import (
@@ -17,18 +16,17 @@ import (
 	"code.dny.dev/ssrf"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/outbound"
 )
 
-// Caller is a [hub.Waker].
+// Caller is the [Waker] that makes real HTTP calls, signed in the Standard Webhooks way.
 type Caller struct{ client *http.Client }
 
-// New returns a caller that reaches public addresses and the ranges in allow.
-func New(allow []netip.Prefix) *Caller { return &Caller{outbound.Client(allow)} }
+// NewCaller returns a caller that reaches public addresses and the ranges in allow.
+func NewCaller(allow []netip.Prefix) *Caller { return &Caller{outbound.Client(allow)} }
 
 // Wake makes one call. Any 2xx answer is success.
-func (c *Caller) Wake(ctx context.Context, call hub.WakeCall) (ok bool, detail string) {
+func (c *Caller) Wake(ctx context.Context, call Call) (ok bool, detail string) {
 	req, err := signedRequest(ctx, call, time.Now())
 	if err != nil {
 		return false, "The link cannot be called. Set it again with set_wake_link."
@@ -48,7 +46,7 @@ func (c *Caller) Wake(ctx context.Context, call hub.WakeCall) (ok bool, detail s
 	}
 }
 
-func signedRequest(ctx context.Context, call hub.WakeCall, now time.Time) (*http.Request, error) {
+func signedRequest(ctx context.Context, call Call, now time.Time) (*http.Request, error) {
 	kind := "messages.waiting"
 	if call.Test {
 		kind = "wake.test"
@@ -84,7 +82,7 @@ func signedRequest(ctx context.Context, call hub.WakeCall, now time.Time) (*http
 	return req, nil
 }
 
-// explain never quotes err, which holds the URL and may hold what the other side sent.
+// explain says why a call failed. It never quotes err, which holds the URL and may hold what the other side sent.
 func explain(err error) string {
 	_, unknownHost := errors.AsType[*net.DNSError](err)
 	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
@@ -97,7 +95,7 @@ func explain(err error) string {
 	case badCertificate:
 		return "The link's TLS certificate is not trusted. Use one from a public authority, for that host name."
 	case errors.Is(err, context.DeadlineExceeded):
-		return fmt.Sprintf("The link did not answer within %g s. Have it answer first and work afterwards.", hub.WakeTimeout.Seconds())
+		return fmt.Sprintf("The link did not answer within %g s. Have it answer first and work afterwards.", Timeout.Seconds())
 	default:
 		return "The link could not be reached. Check that it is up, and its scheme and port."
 	}

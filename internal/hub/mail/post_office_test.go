@@ -1,4 +1,4 @@
-package mail
+package mail_test
 
 import (
 	"crypto/ed25519"
@@ -20,9 +20,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/emersion/go-message/mail"
+	gomail "github.com/emersion/go-message/mail"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
@@ -206,13 +207,9 @@ func (p *postOffice) start(scheme, program string, args ...string) (stop func())
 func (p *postOffice) url(scheme string) string { return scheme + "://hub@127.0.0.1:" + p.ports[scheme] }
 
 // server insists on TLS, as it would for any host but this one.
-func (p *postOffice) server(scheme string) Server {
+func (p *postOffice) server(scheme string) mail.Server {
 	u, _ := url.Parse(p.url(scheme))
-	s := NewServer(u, password)
-	if s.roots = p.roots; s.security == plain {
-		s.security = startTLS
-	}
-	return s
+	return mail.NewServer(u, password).WithTLS(p.roots)
 }
 
 // send returns once the mail is in the hub's mailbox, since Exim delivers in any order.
@@ -254,13 +251,13 @@ func (p *postOffice) receive(text string) (found received) {
 }
 
 type received struct {
-	mail.Header
+	gomail.Header
 	text string
 }
 
 func parse(t *testing.T, raw []byte) received {
 	t.Helper()
-	r, err := mail.CreateReader(strings.NewReader(string(raw)))
+	r, err := gomail.CreateReader(strings.NewReader(string(raw)))
 	hubtest.Check(t, err)
 	part, err := r.NextPart()
 	hubtest.Check(t, err)

@@ -10,8 +10,6 @@ import (
 	"testing"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
-
-	"github.com/wigwag-mcp/wigwag/internal/hub"
 )
 
 const signingSecret = "whsec_c2VjcmV0LWZvci10ZXN0cy1vbmx5LTEyMzQ1Ng=="
@@ -28,7 +26,7 @@ func TestCallIsSignedAndCarriesTheKey(t *testing.T) {
 		w.WriteHeader(http.StatusNoContent)
 	}))
 	defer link.Close()
-	ok, detail := New(loopback).Wake(t.Context(), hub.WakeCall{ID: "wake_1", URL: link.URL, Key: "k", Secret: signingSecret})
+	ok, detail := NewCaller(loopback).Wake(t.Context(), Call{ID: "wake_1", URL: link.URL, Key: "k", Secret: signingSecret})
 	if !ok || !strings.Contains(detail, "204") {
 		t.Errorf("got %v, %q", ok, detail)
 	}
@@ -52,7 +50,7 @@ func TestFailuresSayWhyAndNameNoSecret(t *testing.T) {
 		{loopback, link.URL, "redirects are not followed", 1},
 		{loopback, untrusted.URL, "certificate", 0},
 	} {
-		ok, detail := New(tt.allow).Wake(t.Context(), hub.WakeCall{ID: "wake_1", URL: tt.url + "/hush", Secret: signingSecret})
+		ok, detail := NewCaller(tt.allow).Wake(t.Context(), Call{ID: "wake_1", URL: tt.url + "/hush", Secret: signingSecret})
 		if made := calls.Swap(0); ok || !strings.Contains(detail, tt.want) || strings.Contains(detail, "hush") || made != tt.calls {
 			t.Errorf("want %q after %d calls, got %v, %q after %d", tt.want, tt.calls, ok, detail, made)
 		}

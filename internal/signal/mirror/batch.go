@@ -7,28 +7,37 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
 )
 
-// batch is one write under way. What is costly row by row, it gathers and does at the end.
+// batch is one write transaction. It gathers the updates that would be costly
+// message by message, and makes them at the end.
 type batch struct {
-	ctx  context.Context
-	tx   *sqlite.Tx
-	now  int64
+	ctx context.Context
+	tx  *sqlite.Tx
+	now int64
+	// self is the account's uuid, or "" before [Mirror.Claim].
 	self string
 
-	resolved  map[Address]string
-	heard     map[string]sighting
+	// resolved caches [batch.resolve].
+	resolved map[Address]string
+	// senders holds, by [Person.ID], what [batch.saveSenders] has yet to write.
+	senders map[string]datedName
+	// unindexed holds, by row id, what [batch.saveIndex] has yet to write.
 	unindexed map[int64]indexEntry
 }
 
-func runBatch(ctx context.Context, tx *sqlite.Tx, now int64, fn func(*batch) error) (err error) {
-	b := &batch{ctx: ctx, tx: tx, now: now, resolved: map[Address]string{}, heard: map[string]sighting{},
-		unindexed: map[int64]indexEntry{}}
-	if b.self, err = meta(ctx, tx, keySelf); err != nil {
+// runBatch calls fn with a batch on tx, and then writes what that has gathered.
+func runBatch(ctx context.Context, tx *sqlite.Tx, now int64, fn func(*batch) error) error {
+	self, err := meta(ctx, tx, keySelf)
+	if err != nil {
 		return err
+	}
+	b := &batch{
+		ctx: ctx, tx: tx, now: now, self: self,
+		resolved: map[Address]string{}, senders: map[string]datedName{}, unindexed: map[int64]indexEntry{},
 	}
 	if err := fn(b); err != nil {
 		return err
 	}
-	if err := b.saveSightings(); err != nil {
+	if err := b.saveSenders(); err != nil {
 		return err
 	}
 	return b.saveIndex()
@@ -58,16 +67,20 @@ func (b *batch) execAll(queries []string, args ...any) error {
 	return nil
 }
 
-// erase runs a statement that may remove text, and notes for the scrub if it did.
+// erase runs a statement that may remove text, and tells the scrub if it did.
 func (b *batch) erase(query string, args ...any) error {
 	changed, err := b.count(query, args...)
-	if err != nil || changed == 0 {
+	if err != nil {
 		return err
 	}
-	return b.noteResidue()
+	if changed == 0 {
+		return nil
+	}
+	return b.recordResidue()
 }
 
-// noteResidue tells the scrub that removed text may linger in free space, the log or the spool.
-func (b *batch) noteResidue() error {
+// recordResidue tells the scrub that there may be residue: copies of removed
+// text in the file's free space, in its write-ahead log or in the spool.
+func (b *batch) recordResidue() error {
 	return b.exec(`INSERT INTO meta VALUES ($1, 1), ($2, 1) ON CONFLICT DO UPDATE SET value = value + 1`, keyResidue, keyVacuumWanted)
 }

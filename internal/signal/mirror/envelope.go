@@ -1,5 +1,7 @@
 package mirror
 
+// This file translates signal-cli's envelopes into events. It touches no database.
+
 import (
 	"cmp"
 	"encoding/json"
@@ -9,168 +11,190 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
-// reading is what an envelope means for the mirror.
-type reading struct {
+// translation is what one envelope means for the mirror.
+type translation struct {
 	events []Event
-	// peer is the other side of a direct chat that we wrote to.
-	peer Address
+	// recipient is the other side of a direct chat that the account wrote to from another device.
+	recipient Address
 	// group and groupName are set if the envelope names a group.
 	group, groupName string
-	// spare lists downloads that are never shown, such as a quote's thumbnail.
-	spare []File
+	// unusedFiles are downloads that are never shown, such as a quote's thumbnail.
+	unusedFiles []File
 	// stale is set if contacts or groups changed.
 	stale bool
 	// removed is the emoji that a reaction takes back.
 	removed string
 }
 
-// address reads signal-cli's three ways of naming one person.
-func address(either, number, uuid string) Address {
+// wireAddress reads the three fields in which signal-cli names one person. The first holds either of the others.
+func wireAddress(numberOrUUID, number, uuid string) Address {
 	if uuid == "" && number == "" {
-		return addressOf(either)
+		return addressOf(numberOrUUID)
 	}
 	return Address{UUID: uuid, Number: number}
 }
 
-func senderOf(env *signalcli.Envelope) Address {
-	return address(env.Source, env.SourceNumber, env.SourceUUID)
+func senderOf(envelope *signalcli.Envelope) Address {
+	return wireAddress(envelope.Source, envelope.SourceNumber, envelope.SourceUUID)
 }
 
-func targetOf(t signalcli.Target) MessageID {
-	return MessageID{address(t.TargetAuthor, t.TargetAuthorNumber, t.TargetAuthorUUID).id(), t.TargetSentTimestamp}
+func targetOf(target signalcli.Target) MessageID {
+	author := wireAddress(target.TargetAuthor, target.TargetAuthorNumber, target.TargetAuthorUUID)
+	return MessageID{author.id(), target.TargetSentTimestamp}
 }
 
-// readEnvelope turns an envelope into events. It touches no database.
-func readEnvelope(env *signalcli.Envelope) (r reading) {
-	e := Event{From: senderOf(env), FromName: env.SourceName, Sent: env.Timestamp}
+// readEnvelope translates an envelope. One that means nothing here, such as a typing indicator, gives no events.
+func readEnvelope(envelope *signalcli.Envelope) translation {
+	var t translation
+	// Each event starts as a copy of this one.
+	base := Event{From: senderOf(envelope), FromName: envelope.SourceName, Sent: envelope.Timestamp}
 	switch {
-	case env.DataMessage != nil, env.EditMessage != nil:
-		e.Chat = e.From.id()
-		r.message(e, env.DataMessage, env.EditMessage)
-	case env.SyncMessage != nil:
-		r.sync(e, env.SyncMessage)
-	case env.ReceiptMessage != nil:
-		receipt := env.ReceiptMessage
-		if e.Kind = Delivered; receipt.IsRead || receipt.IsViewed {
-			e.Kind = Read
+	case envelope.DataMessage != nil, envelope.EditMessage != nil:
+		base.Chat = base.From.id()
+		t.addMessage(base, envelope.DataMessage, envelope.EditMessage)
+	case envelope.SyncMessage != nil:
+		t.addSync(base, envelope.SyncMessage)
+	case envelope.ReceiptMessage != nil:
+		receipt := envelope.ReceiptMessage
+		base.Kind = Delivered
+		if receipt.IsRead || receipt.IsViewed {
+			base.Kind = Read
 		}
-		for _, e.Target.Sent = range receipt.Timestamps {
-			r.events = append(r.events, e)
+		for _, sent := range receipt.Timestamps {
+			base.Target.Sent = sent
+			t.events = append(t.events, base)
 		}
 	}
-	return r
+	return t
 }
 
-func (r *reading) sync(e Event, sync *signalcli.SyncMessage) {
-	r.stale = sync.Type != "" || sync.BlockedNumbers != nil || sync.BlockedGroupIDs != nil
+// addSync translates what another device of this account has sent or read.
+func (t *translation) addSync(base Event, sync *signalcli.SyncMessage) {
+	t.stale = sync.Type != "" || sync.BlockedNumbers != nil || sync.BlockedGroupIDs != nil
 	if sent := sync.SentMessage; sent != nil {
-		r.peer = address(sent.Destination, sent.DestinationNumber, sent.DestinationUUID)
-		own := e
-		own.Chat = r.peer.id()
-		r.message(own, &sent.DataMessage, sent.EditMessage)
+		t.recipient = wireAddress(sent.Destination, sent.DestinationNumber, sent.DestinationUUID)
+		e := base
+		e.Chat = t.recipient.id()
+		t.addMessage(e, &sent.DataMessage, sent.EditMessage)
 	}
 	for _, read := range sync.ReadMessages {
-		e.Kind, e.Target = Seen, MessageID{address(read.Sender, read.SenderNumber, read.SenderUUID).id(), read.Timestamp}
-		r.events = append(r.events, e)
+		author := wireAddress(read.Sender, read.SenderNumber, read.SenderUUID)
+		e := base
+		e.Kind, e.Target = Seen, MessageID{author.id(), read.Timestamp}
+		t.events = append(t.events, e)
 	}
 }
 
-func (r *reading) message(e Event, d *signalcli.DataMessage, edit *signalcli.EditMessage) {
+// addMessage completes e from a data message or, if edit is not nil, from that.
+// Signal also sends deletes, reactions, votes and pins as data messages.
+func (t *translation) addMessage(e Event, data *signalcli.DataMessage, edit *signalcli.EditMessage) {
 	if edit != nil {
-		d = cmp.Or(edit.DataMessage, &signalcli.DataMessage{})
+		data = cmp.Or(edit.DataMessage, &signalcli.DataMessage{})
 	}
-	if group := d.GroupInfo; group != nil {
+	if group := data.GroupInfo; group != nil {
 		e.Chat = GroupPrefix + group.GroupID
-		r.group, r.groupName = e.Chat, group.GroupName
-		r.stale = r.stale || group.Type == signalcli.GroupUpdate
+		t.group, t.groupName = e.Chat, group.GroupName
+		t.stale = t.stale || group.Type == signalcli.GroupUpdate
 	}
-	e.Sent, e.TimerSeconds, e.ViewOnce = d.Timestamp, clampTimer(d.ExpiresInSeconds), d.ViewOnce
-	e.Content, e.Quote = r.content(d), r.quote(d.Quote)
+	e.Sent = data.Timestamp
+	e.TimerSeconds = clampTimer(data.ExpiresInSeconds)
+	e.ViewOnce = data.ViewOnce
+	e.Content = t.readContent(data)
+	e.Quote = t.readQuote(data.Quote)
 	switch {
 	case edit != nil:
 		e.Kind, e.Target.Sent = Edited, edit.TargetSentTimestamp
-	case d.RemoteDelete != nil:
-		e.Kind, e.Target.Sent = Deleted, d.RemoteDelete.Timestamp
-	case d.AdminDelete != nil:
-		e.Kind, e.Target = AdminDeleted, targetOf(*d.AdminDelete)
-	case d.Reaction != nil:
-		if e.Kind, e.Target = Reacted, targetOf(d.Reaction.Target); !d.Reaction.IsRemove {
-			e.Emoji = d.Reaction.Emoji
+	case data.RemoteDelete != nil:
+		e.Kind, e.Target.Sent = Deleted, data.RemoteDelete.Timestamp
+	case data.AdminDelete != nil:
+		e.Kind, e.Target = AdminDeleted, targetOf(*data.AdminDelete)
+	case data.Reaction != nil:
+		e.Kind, e.Target = Reacted, targetOf(data.Reaction.Target)
+		if data.Reaction.IsRemove {
+			t.removed = data.Reaction.Emoji
 		} else {
-			r.removed = d.Reaction.Emoji
+			e.Emoji = data.Reaction.Emoji
 		}
-	case d.PollVote != nil:
-		vote := d.PollVote
-		e.Kind, e.Options, e.VoteCount = Voted, vote.OptionIndexes, int64(vote.VoteCount)
-		e.Target = MessageID{address(vote.Author, vote.AuthorNumber, vote.AuthorUUID).id(), vote.TargetSentTimestamp}
-	case d.PollTerminate != nil:
-		e.Kind, e.Target.Sent = PollClosed, d.PollTerminate.TargetSentTimestamp
-	case d.PinMessage != nil:
-		e.Kind, e.Target, e.PinSeconds = Pinned, targetOf(d.PinMessage.Target), d.PinMessage.PinDurationSeconds
-	case d.UnpinMessage != nil:
-		e.Kind, e.Target = Pinned, targetOf(*d.UnpinMessage)
-	case d.IsExpirationUpdate:
+	case data.PollVote != nil:
+		vote := data.PollVote
+		author := wireAddress(vote.Author, vote.AuthorNumber, vote.AuthorUUID)
+		e.Kind, e.Target = Voted, MessageID{author.id(), vote.TargetSentTimestamp}
+		e.Options, e.VoteCount = vote.OptionIndexes, int64(vote.VoteCount)
+	case data.PollTerminate != nil:
+		e.Kind, e.Target.Sent = PollClosed, data.PollTerminate.TargetSentTimestamp
+	case data.PinMessage != nil:
+		e.Kind, e.Target = Pinned, targetOf(data.PinMessage.Target)
+		e.PinSeconds = data.PinMessage.PinDurationSeconds
+	case data.UnpinMessage != nil:
+		e.Kind, e.Target = Pinned, targetOf(*data.UnpinMessage)
+	case data.IsExpirationUpdate:
 		e.Kind = TimerSet
 	default:
 		e.Kind = Posted
 	}
-	r.events = append(r.events, e)
+	t.events = append(t.events, e)
 }
 
-func (r *reading) content(d *signalcli.DataMessage) Content {
-	c := Content{Text: d.Message, Mentions: mentionsOf(d.Mentions), Sticker: d.Sticker != nil, StoryReply: d.StoryContext != nil}
-	for _, a := range d.Attachments {
+// readContent returns what a data message says, and adds its preview images and avatars to the unused files.
+func (t *translation) readContent(data *signalcli.DataMessage) Content {
+	c := Content{Text: data.Message, Mentions: mentionsOf(data.Mentions), Sticker: data.Sticker != nil, StoryReply: data.StoryContext != nil}
+	for _, a := range data.Attachments {
 		c.Files = append(c.Files, File{ID: a.ID, Name: a.Filename, Type: a.ContentType, Size: a.Size, Caption: a.Caption})
 	}
-	if poll := d.PollCreate; poll != nil {
+	if poll := data.PollCreate; poll != nil {
 		c.Poll = &Poll{Question: poll.Question, Options: poll.Options, Multiple: poll.AllowMultiple}
 	}
-	if len(d.Payment) > 0 && string(d.Payment) != "null" {
+	if len(data.Payment) > 0 && string(data.Payment) != "null" {
 		c.Unsupported = "payment"
 	}
-	for _, raw := range d.Previews {
+	for _, raw := range data.Previews {
 		var preview struct {
 			Preview
 			Image struct{ ID string }
 		}
-		// An odd preview is not worth its message.
-		if json.Unmarshal(raw, &preview) == nil {
-			c.Previews, r.spare = append(c.Previews, preview.Preview), append(r.spare, File{ID: preview.Image.ID})
+		if err := json.Unmarshal(raw, &preview); err != nil {
+			continue // A preview that cannot be read must not cost its message.
 		}
+		c.Previews = append(c.Previews, preview.Preview)
+		t.unusedFiles = append(t.unusedFiles, File{ID: preview.Image.ID})
 	}
-	for _, raw := range d.Contacts {
-		var shared sharedContact
-		if json.Unmarshal(raw, &shared) != nil {
+	for _, raw := range data.Contacts {
+		var contact sharedContact
+		if err := json.Unmarshal(raw, &contact); err != nil {
 			c.Unsupported = "contacts"
 			continue
 		}
-		c.Cards, r.spare = append(c.Cards, shared.card()), append(r.spare, File{ID: shared.Avatar.Attachment.ID})
+		c.Cards = append(c.Cards, contact.card())
+		t.unusedFiles = append(t.unusedFiles, File{ID: contact.Avatar.Attachment.ID})
 	}
 	return c
 }
 
-func (r *reading) quote(q *signalcli.Quote) *Quote {
-	if q == nil {
+// readQuote returns a message's quote, if it has one, and adds its thumbnails to the unused files.
+func (t *translation) readQuote(wire *signalcli.Quote) *Quote {
+	if wire == nil {
 		return nil
 	}
-	quote := &Quote{ID: MessageID{address(q.Author, q.AuthorNumber, q.AuthorUUID).id(), q.ID}}
-	quote.Text, quote.Mentions = q.Text, mentionsOf(q.Mentions)
-	for _, a := range q.Attachments {
+	author := wireAddress(wire.Author, wire.AuthorNumber, wire.AuthorUUID)
+	quote := &Quote{ID: MessageID{author.id(), wire.ID}, Content: Content{Text: wire.Text, Mentions: mentionsOf(wire.Mentions)}}
+	for _, a := range wire.Attachments {
 		quote.Files = append(quote.Files, File{Name: a.Filename, Type: a.ContentType})
 		if a.Thumbnail != nil {
-			r.spare = append(r.spare, File{ID: a.Thumbnail.ID})
+			t.unusedFiles = append(t.unusedFiles, File{ID: a.Thumbnail.ID})
 		}
 	}
 	return quote
 }
 
-func mentionsOf(wire []signalcli.Mention) (mentions []Mention) {
+func mentionsOf(wire []signalcli.Mention) []Mention {
+	var mentions []Mention
 	for _, m := range wire {
-		mentions = append(mentions, Mention{m.Start, m.Length, address(m.Name, m.Number, m.UUID).id()})
+		mentions = append(mentions, Mention{Start: m.Start, Length: m.Length, Person: wireAddress(m.Name, m.Number, m.UUID).id()})
 	}
 	return mentions
 }
 
+// sharedContact is a contact card as signal-cli writes it.
 type sharedContact struct {
 	Name         struct{ Nickname, Prefix, Given, Middle, Family, Suffix string }
 	Avatar       struct{ Attachment struct{ ID string } }
@@ -179,9 +203,9 @@ type sharedContact struct {
 }
 
 func (s sharedContact) card() Card {
-	n := s.Name
-	full := search.OneLine(strings.Join([]string{n.Prefix, n.Given, n.Middle, n.Family, n.Suffix}, " "))
-	card := Card{Name: cmp.Or(full, n.Nickname), Organization: s.Organization}
+	name := s.Name
+	fullName := search.OneLine(strings.Join([]string{name.Prefix, name.Given, name.Middle, name.Family, name.Suffix}, " "))
+	card := Card{Name: cmp.Or(fullName, name.Nickname), Organization: s.Organization}
 	for _, phone := range s.Phone {
 		card.Phones = append(card.Phones, phone.Value)
 	}

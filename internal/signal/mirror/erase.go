@@ -1,5 +1,8 @@
 package mirror
 
+// This file is the second half of a scrub. Once rows have lost their text, it
+// deletes their attachments, and the copies that SQLite itself has kept.
+
 import (
 	"context"
 	"errors"
@@ -13,114 +16,180 @@ import (
 )
 
 const (
-	// A vacuum waits at least vacuumPause after the last, and vacuumShare times as long as that took.
+	// The time between two vacuums is at least vacuumPause, and vacuumShare times as long as the last one took.
 	vacuumPause = 10 * time.Minute
 	vacuumShare = 200
-	// rewritePages of the index take about a tenth of a second.
-	rewritePages = 500
+	// pagesPerMerge is how much of the index one write rewrites. It takes about a tenth of a second.
+	pagesPerMerge = 500
+	maxFileName   = 255
 )
 
-// deleteFiles deletes the attachments that were given up, and that no other message needs.
-func (m *Mirror) deleteFiles(ctx context.Context) error {
-	var failed error
+// deleteUnusedFiles deletes the attachments that no message needs any more. One that cannot be deleted stays listed for the next scrub.
+func (m *Mirror) deleteUnusedFiles(ctx context.Context) error {
+	var lastFailure error
 	err := m.writeQuietly(ctx, func(b *batch) error {
 		ids, err := all(ctx, b.tx, column[string], `SELECT id FROM files f WHERE message = 0
 			AND NOT EXISTS (SELECT 1 FROM files WHERE id = f.id AND message <> 0)`)
 		if err != nil {
 			return err
 		}
-		var again []string
+		var remaining []string
 		for _, id := range ids {
 			if err := m.deleteFile(id); err != nil {
-				failed, again = err, append(again, id)
+				lastFailure = err
+				remaining = append(remaining, id)
 			}
 		}
-		return b.exec(`DELETE FROM files WHERE message = 0 AND id NOT IN (SELECT value FROM json_each($1))`, jsonList(again))
+		return b.exec(`DELETE FROM files WHERE message = 0 AND id NOT IN (SELECT value FROM json_each($1))`, jsonList(remaining))
 	})
-	return errors.Join(err, failed)
+	return errors.Join(err, lastFailure)
 }
 
-const maxFileName = 255
-
 func (m *Mirror) deleteFile(id string) error {
-	if m.options.AttachmentsDir == "" || id == "." || len(id) > maxFileName || id != search.OneLine(id) || id != filepath.Base(id) || !filepath.IsLocal(id) {
+	dir := m.options.AttachmentsDir
+	if dir == "" || !isPlainFileName(id) {
 		return nil
 	}
-	if err := os.Remove(filepath.Join(m.options.AttachmentsDir, id)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		// Without the file's name, since this reaches the log.
-		return fmt.Errorf("delete an attachment in %s: %w", m.options.AttachmentsDir, errors.Unwrap(err))
+	err := os.Remove(filepath.Join(dir, id))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		// The error is unwrapped to drop the file's name, since it reaches the log.
+		return fmt.Errorf("delete an attachment in %s: %w", dir, errors.Unwrap(err))
 	}
 	return nil
 }
 
-// eraseResidue clears the log and free space of removed text. It says whether
-// there was any, and how long it may be until it is called again.
-func (m *Mirror) eraseResidue(ctx context.Context) (removed bool, wait time.Duration, err error) {
-	wait, vacuumErr := m.vacuumIfDue(ctx)
-	residue, err := metaNumber(ctx, m.db, keyResidue)
-	if err != nil {
-		return false, 0, err
+// isPlainFileName reports whether id, which came in an envelope, can only name a file within a folder.
+func isPlainFileName(id string) bool {
+	if id == "." || len(id) > maxFileName || id != search.OneLine(id) {
+		return false
 	}
-	logWanted, err := metaNumber(ctx, m.db, keyLogWanted)
-	if err != nil || residue+logWanted == 0 {
-		return false, wait, errors.Join(vacuumErr, err)
-	}
-	emptied, err := m.db.EmptyLog(ctx)
-	if err != nil || !emptied {
-		return residue > 0, scrubRetry, errors.Join(vacuumErr, err)
-	}
-	return residue > 0, wait, errors.Join(vacuumErr, m.writeQuietly(ctx, func(b *batch) error {
-		return errors.Join(b.settle(keyResidue, residue), b.setMetaNumber(keyLogWanted, 0))
-	}))
+	return id == filepath.Base(id) && filepath.IsLocal(id)
 }
 
-// vacuumIfDue is needed because SQLite leaves copies of rows behind when it rearranges a page.
+// eraseResidue clears free space and the write-ahead log of removed text. It reports
+// whether text was removed since the log was last emptied, and how soon to call it again.
+func (m *Mirror) eraseResidue(ctx context.Context) (removed bool, wait time.Duration, err error) {
+	// The log is emptied even if the vacuum fails, as it does on a full disk.
+	wait, vacuumErr := m.vacuumIfDue(ctx)
+	removals, err := metaNumber(ctx, m.db, keyResidue)
+	if err != nil {
+		return false, wait, errors.Join(vacuumErr, err)
+	}
+	done, err := m.emptyLogIfWanted(ctx, removals)
+	if !done {
+		wait = scrubRetry
+	}
+	return removals > 0, wait, errors.Join(vacuumErr, err)
+}
+
+// emptyLogIfWanted empties the write-ahead log if there were removals, or a vacuum has filled it.
+// It is not done if a reader is in the way.
+func (m *Mirror) emptyLogIfWanted(ctx context.Context, removals int64) (done bool, err error) {
+	afterVacuum, err := metaNumber(ctx, m.db, keyLogWanted)
+	if err != nil {
+		return false, err
+	}
+	if removals == 0 && afterVacuum == 0 {
+		return true, nil
+	}
+	emptied, err := m.db.EmptyLog(ctx)
+	if err != nil {
+		return false, err
+	}
+	if !emptied {
+		return false, nil
+	}
+	return true, m.writeQuietly(ctx, func(b *batch) error {
+		return errors.Join(b.lowerCounter(keyResidue, removals), b.setMetaNumber(keyLogWanted, 0))
+	})
+}
+
+// vacuumIfDue rebuilds the file after removals, and returns how soon to call it again.
+// Even with secure_delete, SQLite leaves copies of rows behind when it rearranges a page.
 func (m *Mirror) vacuumIfDue(ctx context.Context) (wait time.Duration, err error) {
-	wanted, err := metaNumber(ctx, m.db, keyVacuumWanted)
-	if err != nil || wanted == 0 {
-		return scrubIdle, err
+	removals, err := metaNumber(ctx, m.db, keyVacuumWanted)
+	if err != nil {
+		return 0, err
 	}
-	after, err := metaNumber(ctx, m.db, keyVacuumAfter)
-	if wait := time.Duration(after-m.now()) * time.Millisecond; err != nil || wait > 0 {
-		return min(wait, scrubIdle), err
+	if removals == 0 {
+		return scrubIdle, nil
 	}
+	notBefore, err := metaNumber(ctx, m.db, keyVacuumAfter)
+	if err != nil {
+		return 0, err
+	}
+	if early := time.Duration(notBefore-m.now()) * time.Millisecond; early > 0 {
+		return min(early, scrubIdle), nil
+	}
+
 	start := m.options.Now()
-	vacuumErr := m.rewriteIndex(ctx)
-	if vacuumErr == nil {
-		vacuumErr = m.db.Vacuum(ctx)
-	}
+	vacuumErr := m.vacuum(ctx)
 	if vacuumErr != nil {
-		wanted, vacuumErr = 0, fmt.Errorf("compact the mirror, which needs twice its size in free space: %w", vacuumErr)
+		removals = 0 // All of them wait for the next try.
+		vacuumErr = fmt.Errorf("compact the mirror, which needs twice its size in free space: %w", vacuumErr)
 	}
 	end := m.options.Now()
-	return scrubIdle, errors.Join(vacuumErr, m.writeQuietly(ctx, func(b *batch) error {
-		return errors.Join(b.settle(keyVacuumWanted, wanted), b.setMetaNumber(keyLogWanted, 1),
-			b.setMetaNumber(keyVacuumAfter, end.Add(max(vacuumPause, vacuumShare*end.Sub(start))).UnixMilli()))
-	}))
+	next := end.Add(max(vacuumPause, vacuumShare*end.Sub(start)))
+	err = m.writeQuietly(ctx, func(b *batch) error {
+		return errors.Join(
+			b.lowerCounter(keyVacuumWanted, removals),
+			b.setMetaNumber(keyLogWanted, 1),
+			b.setMetaNumber(keyVacuumAfter, next.UnixMilli()),
+		)
+	})
+	return scrubIdle, errors.Join(vacuumErr, err)
 }
+
+func (m *Mirror) vacuum(ctx context.Context) error {
+	if err := m.rewriteIndex(ctx); err != nil {
+		return err
+	}
+	return m.db.Vacuum(ctx)
+}
+
+// mergeIndex has FTS5 merge the index's segments, for up to $1 pages. A negative count starts a merge of all of them.
+const mergeIndex = `INSERT INTO search (search, rank) VALUES ('merge', $1)`
 
 // rewriteIndex drops the grams that FTS5 keeps as keys to its pages, even after a secure delete.
 // It goes in steps, so that other writes and a stop need not wait.
 func (m *Mirror) rewriteIndex(ctx context.Context) error {
-	const merge = `INSERT INTO search (search, rank) VALUES ('merge', $1)`
 	err := m.writeQuietly(ctx, func(b *batch) error {
-		// FTS5 leaves an index in one piece alone, so a row of no message makes a second.
-		// A negative count starts a merge of all pieces.
-		return errors.Join(b.exec(`INSERT INTO search (rowid, grams) VALUES ($1, 'nomessage')`, noMessage), b.exec(merge, -rewritePages))
+		// FTS5 does not merge an index of one segment, so a row of no message makes a second.
+		if err := b.exec(`INSERT INTO search (rowid, grams) VALUES ($1, 'nomessage')`, noMessage); err != nil {
+			return err
+		}
+		return b.exec(mergeIndex, -pagesPerMerge)
 	})
-	for working := true; working && err == nil; {
-		err = m.writeQuietly(ctx, func(b *batch) error {
-			before, beforeErr := value[int64](ctx, b.tx, `SELECT total_changes()`)
-			mergeErr := b.exec(merge, rewritePages)
-			after, afterErr := value[int64](ctx, b.tx, `SELECT total_changes()`)
-			working = after-before > 1
-			return errors.Join(beforeErr, mergeErr, afterErr)
-		})
+	if err != nil {
+		return err
 	}
-	return err
+	for merged := true; merged; {
+		err := m.writeQuietly(ctx, func(b *batch) (err error) {
+			merged, err = b.mergeIndexOnce()
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// settle takes the removals that were dealt with off a counter, and leaves any that came meanwhile.
-func (b *batch) settle(counter string, dealtWith int64) error {
-	return b.exec(`UPDATE meta SET value = max(0, value - $2) WHERE key = $1`, counter, dealtWith)
+// mergeIndexOnce takes one step of a merge, and reports whether there was anything to do.
+func (b *batch) mergeIndexOnce() (merged bool, err error) {
+	before, err := value[int64](b.ctx, b.tx, `SELECT total_changes()`)
+	if err != nil {
+		return false, err
+	}
+	if err := b.exec(mergeIndex, pagesPerMerge); err != nil {
+		return false, err
+	}
+	after, err := value[int64](b.ctx, b.tx, `SELECT total_changes()`)
+	// The command itself counts as one change.
+	return after-before > 1, err
+}
+
+// lowerCounter takes the removals that were dealt with off a counter, and leaves any that came meanwhile.
+func (b *batch) lowerCounter(key string, dealtWith int64) error {
+	return b.exec(`UPDATE meta SET value = max(0, value - $2) WHERE key = $1`, key, dealtWith)
 }

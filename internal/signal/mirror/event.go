@@ -3,7 +3,7 @@ package mirror
 // Address is whatever is known of who somebody is. Any one field will do.
 type Address struct {
 	UUID, Number string
-	// PNI starts with "PNI:".
+	// PNI is the id that Signal gives a phone number. It starts with "PNI:".
 	PNI string
 }
 
@@ -55,7 +55,7 @@ type Event struct {
 
 	// Emoji is for [Reacted]; empty takes the reaction back.
 	Emoji string
-	// Options and VoteCount are for [Voted].
+	// Options and VoteCount are for [Voted]. Of one person's votes, that with the highest count holds.
 	Options   []int
 	VoteCount int64
 	// PinSeconds is for [Pinned]: negative for ever, 0 to unpin.

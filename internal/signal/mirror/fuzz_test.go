@@ -29,7 +29,7 @@ func FuzzReadEnvelope(f *testing.F) {
 			if err := read.Scan(e.Content.encode()); err != nil || read.folded() != e.Content.folded() {
 				t.Fatalf("stored %+v, read %+v, %v", e.Content, read.Content, err)
 			}
-			names{}.show(read.Content)
+			directory{}.show(read.Content)
 			query, err := search.Parse(read.Text)
 			if err != nil {
 				continue // The text is blank, or too long for a query.

@@ -24,7 +24,7 @@ type Arrival struct {
 }
 
 // collectArrival keeps an event for the hook, if there is one and the event is an [Arrival].
-func (in *ingestion) collectArrival(p *parsed, e Event) error {
+func (in *ingestion) collectArrival(p *parsedLine, e Event) error {
 	if in.options.Hook == nil || !isArrival(e) {
 		return nil
 	}

@@ -94,7 +94,7 @@ func (b *batch) saveIndex() error {
 // indexEdits adds the grams of edits that the message does not have yet. A gram
 // that was indexed twice would still be there after the message is deleted.
 // The grams of earlier versions stay, since taking a token out of the index is slow.
-func (b *batch) indexEdits(message ref, original Content, edits []version) error {
+func (b *batch) indexEdits(message messageRef, original Content, edits []version) error {
 	seen := gramSet(original)
 	var grams []string
 	for _, edit := range edits {
@@ -118,7 +118,7 @@ func (b *batch) indexEdits(message ref, original Content, edits []version) error
 }
 
 // unindex takes a message out of the index.
-func (b *batch) unindex(message ref) error {
+func (b *batch) unindex(message messageRef) error {
 	if message.scrubbed == scrubbedText {
 		return nil // It was taken out with its text.
 	}

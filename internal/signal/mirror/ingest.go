@@ -12,51 +12,26 @@ import (
 // MaxLine is the size in bytes above which a line is set aside. Pass the first MaxLine+1 bytes of a longer one.
 const MaxLine = signalcli.MaxNotification
 
-// Ingested says what a batch held.
+// Ingested says what one call of [Mirror.Ingest] brought.
 type Ingested struct {
+	// Envelopes counts the lines that were read, and SetAside those that could not be.
 	Envelopes, SetAside int
 	// Untrusted lists the ids of senders whose safety number changed.
 	Untrusted []string
-	// Stale is set if contacts or groups changed, and want a Refresh.
+	// Stale is set if contacts or groups changed, and want a [Mirror.Refresh].
 	Stale bool
 }
 
-// parsed is a line, read before the write lock is taken.
-type parsed struct {
-	line []byte
-	err  error
-	signalcli.Notification
-	reading
-}
-
-// linesPerCore is the share of a batch that is worth a goroutine.
-const linesPerCore = 125
-
-func parse(lines [][]byte) []parsed {
-	batched := make([]parsed, len(lines))
-	var parsing sync.WaitGroup
-	for start := 0; start < len(lines); start += linesPerCore {
-		parsing.Go(func() {
-			for i := start; i < min(start+linesPerCore, len(lines)); i++ {
-				n, err := signalcli.ParseNotification(lines[i])
-				batched[i] = parsed{lines[i], err, n, readEnvelope(&n.Envelope)}
-			}
-		})
-	}
-	parsing.Wait()
-	return slices.DeleteFunc(batched, func(p parsed) bool { return errors.Is(p.err, signalcli.ErrNotNotification) })
-}
-
-// Ingest applies lines and stores the spool's offset, in one commit; with no
-// lines it stores just the offset. Lines that hold no notification are skipped,
-// and those that cannot be read are set aside. After an error nothing was saved.
+// Ingest applies lines of signal-cli's output and stores the spool's offset, in one
+// commit. With no lines it stores just the offset. Lines that hold no notification are
+// skipped, and those that cannot be read are set aside. After an error nothing was saved.
 func (m *Mirror) Ingest(ctx context.Context, lines [][]byte, offset int64) (Ingested, error) {
-	batched := parse(lines)
+	parsed := parseLines(lines)
 	var in ingestion
 	err := m.write(ctx, func(b *batch) error {
-		in = ingestion{batch: b, options: m.options, groups: map[string]sighting{}}
-		for i := range batched {
-			if err := in.take(&batched[i]); err != nil {
+		in = ingestion{batch: b, options: m.options, groups: map[string]datedName{}}
+		for i := range parsed {
+			if err := in.addLine(&parsed[i]); err != nil {
 				return err
 			}
 		}
@@ -68,42 +43,78 @@ func (m *Mirror) Ingest(ctx context.Context, lines [][]byte, offset int64) (Inge
 	return in.Ingested, nil
 }
 
+// parsedLine is a line that was parsed and translated before the write lock is taken.
+type parsedLine struct {
+	line []byte
+	// err is why the line could not be parsed.
+	err error
+	signalcli.Notification
+	translation
+}
+
+// linesPerGoroutine is the least work that is worth a goroutine.
+const linesPerGoroutine = 125
+
+// parseLines parses lines on all cores, and leaves out those that are no notification.
+func parseLines(lines [][]byte) []parsedLine {
+	parsed := make([]parsedLine, len(lines))
+	var parsing sync.WaitGroup
+	for start := 0; start < len(lines); start += linesPerGoroutine {
+		end := min(start+linesPerGoroutine, len(lines))
+		parsing.Go(func() {
+			for i := start; i < end; i++ {
+				notification, err := signalcli.ParseNotification(lines[i])
+				parsed[i] = parsedLine{lines[i], err, notification, readEnvelope(&notification.Envelope)}
+			}
+		})
+	}
+	parsing.Wait()
+	return slices.DeleteFunc(parsed, func(p parsedLine) bool { return errors.Is(p.err, signalcli.ErrNotNotification) })
+}
+
+// ingestion is the state of one [Mirror.Ingest].
 type ingestion struct {
 	*batch
 	Ingested
-	options  Options
-	groups   map[string]sighting
+	options Options
+	// groups holds the groups that the envelopes named, by chat id.
+	groups map[string]datedName
+	// arrivals are for [Hook.OnIngest].
 	arrivals []Arrival
 }
 
-func (in *ingestion) take(p *parsed) error {
+// addLine applies a line, or sets it aside if it is unreadable or malformed.
+func (in *ingestion) addLine(p *parsedLine) error {
 	if in.self == "" {
 		return errNeverRun
 	}
-	if p.err == nil {
-		if err := in.envelope(p); !isUnfit(err) {
-			return err
-		}
+	if p.err != nil {
+		return in.setAside(p.line)
 	}
-	in.SetAside++
-	return in.setAside(p.line)
+	err := in.addEnvelope(p)
+	if isMalformed(err) {
+		return in.setAside(p.line)
+	}
+	return err
 }
 
-func (in *ingestion) envelope(p *parsed) error {
-	if ours, err := in.isOurs(p.Account); err != nil || !ours {
+func (in *ingestion) addEnvelope(p *parsedLine) error {
+	ours, err := in.isOurAccount(p.Account)
+	if err != nil {
 		return err
 	}
-	sender := senderOf(&p.Envelope)
+	if !ours {
+		return nil
+	}
 	if p.Exception != nil {
-		return in.exception(p, sender)
+		return in.addException(p)
 	}
-	if len(p.events) > 0 || p.Envelope.SyncMessage != nil {
-		if err := in.checkSender(p, sender); err != nil {
-			return err
-		}
+	if err := in.checkSender(p); err != nil {
+		return err
 	}
-	if p.peer.valid() {
-		if _, err := in.resolve(p.peer, p.Envelope.Timestamp); err != nil {
+	if p.recipient.valid() {
+		// The events name the chat by one id. The whole address may also tell whose a number is.
+		if _, err := in.resolve(p.recipient, p.Envelope.Timestamp); err != nil {
 			return err
 		}
 	}
@@ -111,7 +122,8 @@ func (in *ingestion) envelope(p *parsed) error {
 		if err := in.collectArrival(p, e); err != nil {
 			return err
 		}
-		if e.Chat != "" && in.options.Stores != nil && !in.options.Stores(e.Chat) {
+		if !in.storesChat(e.Chat) {
+			// Nor is anything else of the envelope kept, such as the name of its group.
 			in.Envelopes++
 			return nil
 		}
@@ -119,16 +131,16 @@ func (in *ingestion) envelope(p *parsed) error {
 			return err
 		}
 	}
-	if seen, ok := in.groups[p.group]; p.group != "" && (!ok || p.groupName != "" && (seen.name == "" || p.Envelope.Timestamp > seen.at)) {
-		in.groups[p.group] = sighting{p.Envelope.Timestamp, p.groupName}
+	if p.group != "" {
+		in.recordGroup(p.group, datedName{at: p.Envelope.Timestamp, name: p.groupName})
 	}
 	in.Envelopes++
 	in.Stale = in.Stale || p.stale
-	return in.keepFiles(noMessage, p.spare)
+	return in.assignFiles(noMessage, p.unusedFiles)
 }
 
-// isOurs reports whether a line for this account number belongs here.
-func (in *ingestion) isOurs(account string) (bool, error) {
+// isOurAccount reports whether a line for the account with this number belongs in this mirror.
+func (in *ingestion) isOurAccount(account string) (bool, error) {
 	if !in.options.SharedDaemon || account == "" || account == in.self {
 		return true, nil
 	}
@@ -136,52 +148,58 @@ func (in *ingestion) isOurs(account string) (bool, error) {
 	return owner == in.self, err
 }
 
-// checkSender keeps an event without a sender, or another account's sync, from passing as our own.
-func (in *ingestion) checkSender(p *parsed, sender Address) error {
-	if !sender.valid() {
-		return unfit("its sender is malformed")
+// storesChat applies [Options.Stores]. An event that names no chat, such as a receipt, is always stored.
+func (in *ingestion) storesChat(chat string) bool {
+	if chat == "" || in.options.Stores == nil {
+		return true
 	}
-	if p.Envelope.SyncMessage == nil {
+	return in.options.Stores(chat)
+}
+
+// checkSender keeps an event without a sender, or another account's sync message, from passing as our own.
+func (in *ingestion) checkSender(p *parsedLine) error {
+	isSync := p.Envelope.SyncMessage != nil
+	if len(p.events) == 0 && !isSync {
+		return nil
+	}
+	sender := senderOf(&p.Envelope)
+	if !sender.valid() {
+		return malformedError("its sender is malformed")
+	}
+	if !isSync {
 		return nil
 	}
 	id, err := in.resolve(sender, p.Envelope.Timestamp)
-	if err == nil && id != in.self {
-		return unfit("it is another account's")
+	if err != nil {
+		return err
 	}
-	return err
+	if id != in.self {
+		return malformedError("it is another account's")
+	}
+	return nil
 }
 
-func (in *ingestion) exception(p *parsed, sender Address) (err error) {
-	in.Envelopes++
-	if p.Exception.Type == signalcli.DuplicateMessage {
-		return nil
+// recordGroup keeps, of the envelopes that name a group, the latest that gives its name.
+func (in *ingestion) recordGroup(chat string, next datedName) {
+	last, known := in.groups[chat]
+	switch {
+	case !known:
+		in.groups[chat] = next
+	case next.name == "":
+	case last.name == "", next.at > last.at:
+		in.groups[chat] = next
 	}
-	var id string
-	if sender.valid() {
-		if id, err = in.resolve(sender, p.Envelope.Timestamp); err != nil {
-			return err
-		}
-	}
-	if p.Exception.Type == signalcli.UntrustedIdentity && id != "" && !slices.Contains(in.Untrusted, id) {
-		in.Untrusted = append(in.Untrusted, id)
-	}
-	return in.noteException(p.Exception.Type, id, p.Envelope.Timestamp)
 }
 
+// finish runs the hook, and stores what was gathered from all the lines.
 func (in *ingestion) finish(offset int64) error {
 	if len(in.arrivals) > 0 {
 		if err := in.options.Hook.OnIngest(Tx{in.batch}, in.arrivals); err != nil {
 			return err
 		}
 	}
-	for id, seen := range in.groups {
-		unlisted, err := value[bool](in.ctx, in.tx, `INSERT INTO chats (id, name, name_at) VALUES ($1, $2, iif($2 = '', 0, $3))
-			ON CONFLICT DO UPDATE SET name = iif(excluded.name_at > name_at, excluded.name, name), name_at = max(name_at, excluded.name_at)
-			RETURNING members IS NULL`, id, seen.name, seen.at)
-		if err != nil {
-			return err
-		}
-		in.Stale = in.Stale || unlisted
+	if err := in.saveGroups(); err != nil {
+		return err
 	}
 	if in.Stale {
 		if err := in.setMetaNumber(keyStale, 1); err != nil {
@@ -194,4 +212,18 @@ func (in *ingestion) finish(offset int64) error {
 		}
 	}
 	return in.setMetaNumber(keyOffset, offset)
+}
+
+// saveGroups stores the names of groups, unless later ones are stored. A group whose members are unknown asks for a refresh.
+func (in *ingestion) saveGroups() error {
+	for id, group := range in.groups {
+		membersUnknown, err := value[bool](in.ctx, in.tx, `INSERT INTO chats (id, name, name_at) VALUES ($1, $2, iif($2 = '', 0, $3))
+			ON CONFLICT DO UPDATE SET name = iif(excluded.name_at > name_at, excluded.name, name), name_at = max(name_at, excluded.name_at)
+			RETURNING members IS NULL`, id, group.name, group.at)
+		if err != nil {
+			return err
+		}
+		in.Stale = in.Stale || membersUnknown
+	}
+	return nil
 }

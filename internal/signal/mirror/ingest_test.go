@@ -14,7 +14,7 @@ func TestBadLinesCostNoOtherMessage(t *testing.T) {
 		textLine(alice, 1, "torn")[:60],
 		[]byte(`{"envelope":{"timestamp":"soon"}}`),
 		textLine(alice, 2, strings.Repeat("x", MaxLine)),
-		textLine(alice, 3, strings.Repeat("x", maxText+1)),
+		textLine(alice, 3, strings.Repeat("x", maxTextSize+1)),
 		textLine("", 4, "no sender"),
 		textLine("not a uuid", 5, "odd sender"),
 		textLine(alice, maxTime, "far future"),

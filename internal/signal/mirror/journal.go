@@ -1,5 +1,8 @@
 package mirror
 
+// The journal has an entry for each write to Signal, made before the write leaves.
+// signal-cli has no idempotency key, so this is what keeps a repeated call from sending twice.
+
 import (
 	"context"
 	"errors"
@@ -30,32 +33,56 @@ type Entry struct {
 	Outcome []byte
 }
 
-// Begin journals a write before it leaves. A key used for other content is an invalid_argument fault.
-func (m *Mirror) Begin(ctx context.Context, intent Intent) (entry Entry, err error) {
-	err = m.write(ctx, func(b *batch) (err error) {
-		if entry, err = b.begin(intent); err != nil || entry.Repeat || intent.Spend == nil {
+// Begin journals a write before it leaves. If its key was used before, it returns that
+// entry as a repeat or, if that was for a different write, a [fault.InvalidArgument].
+func (m *Mirror) Begin(ctx context.Context, intent Intent) (Entry, error) {
+	var entry Entry
+	err := m.write(ctx, func(b *batch) (err error) {
+		entry, err = findEntry(ctx, b.tx, intent)
+		if err != nil {
 			return err
+		}
+		if entry.Repeat {
+			return nil
+		}
+		entry.ID, err = value[int64](ctx, b.tx, `INSERT INTO writes (key, digest, began) VALUES (nullif($1, ''), $2, $3) RETURNING id`,
+			intent.Key, intent.Digest, b.now)
+		if err != nil {
+			return err
+		}
+		if intent.Spend == nil {
+			return nil
 		}
 		return intent.Spend(Tx{b})
 	})
 	return entry, err
 }
 
-func (b *batch) begin(intent Intent) (Entry, error) {
-	var digest string
-	earlier, err := all(b.ctx, b.tx, func(e *Entry) []any { return []any{&e.ID, &e.Outcome, &digest} },
-		`SELECT id, outcome, digest FROM writes WHERE key = $1`, intent.Key)
-	switch {
-	case err != nil:
-		return Entry{}, err
-	case len(earlier) > 0 && digest != intent.Digest:
-		return Entry{}, fault.Invalid("That idempotency_key was used for a different write, so nothing was sent. Use a new key for each new write.")
-	case len(earlier) > 0:
-		return Entry{ID: earlier[0].ID, Repeat: true, Outcome: earlier[0].Outcome}, nil
+// Journalled returns what [Mirror.Begin] would for a repeat, and otherwise the zero entry. It journals nothing.
+func (m *Mirror) Journalled(ctx context.Context, intent Intent) (Entry, error) {
+	return findEntry(ctx, m.db, intent)
+}
+
+// findEntry returns the entry of an earlier write with the intent's key, or the zero entry.
+func findEntry(ctx context.Context, q querier, intent Intent) (Entry, error) {
+	type earlierWrite struct {
+		id      int64
+		outcome []byte
+		digest  string
 	}
-	id, err := value[int64](b.ctx, b.tx, `INSERT INTO writes (key, digest, began) VALUES (nullif($1, ''), $2, $3) RETURNING id`,
-		intent.Key, intent.Digest, b.now)
-	return Entry{ID: id}, err
+	fields := func(w *earlierWrite) []any { return []any{&w.id, &w.outcome, &w.digest} }
+	found, err := all(ctx, q, fields, `SELECT id, outcome, digest FROM writes WHERE key = $1`, intent.Key)
+	if err != nil {
+		return Entry{}, err
+	}
+	if len(found) == 0 {
+		return Entry{}, nil
+	}
+	earlier := found[0]
+	if earlier.digest != intent.Digest {
+		return Entry{}, fault.Invalid("That idempotency_key was used for a different write, so nothing was sent. Use a new key for each new write.")
+	}
+	return Entry{ID: earlier.id, Repeat: true, Outcome: earlier.outcome}, nil
 }
 
 // Finish records a write's outcome, which must hold no message text, and mirrors
@@ -72,10 +99,13 @@ func (m *Mirror) Finish(ctx context.Context, id int64, outcome []byte, accepted 
 		}
 		return record(b)
 	})
-	if err != nil && len(accepted) > 0 {
-		return errors.Join(err, m.write(ctx, record))
+	if err == nil {
+		return nil
 	}
-	return err
+	if len(accepted) == 0 {
+		return err // The recording itself failed.
+	}
+	return errors.Join(err, m.write(ctx, record))
 }
 
 // Abandon forgets a write that surely reached nobody, so that its key can be used again.

@@ -8,21 +8,25 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 )
 
-// Keys of the meta table.
+// The keys of the table meta, which holds single values. The names are stored.
 const (
 	keySelf         = "account_uuid"
 	keyOffset       = "spool_offset"
-	keyReceiver     = "receiver"
+	keyReceiver     = "receiver" // A [Receiver], as JSON.
 	keyLastReceived = "last_received_at"
 	keyRefreshed    = "refreshed_at"
-	keyStale        = "stale"
-	keyResidue      = "residue"
-	keyVacuumWanted = "vacuum_wanted"
-	keyLogWanted    = "checkpoint_wanted"
-	keyVacuumAfter  = "vacuum_after"
-	notePrefix      = "note:"
+	keyStale        = "stale" // 1 while contacts or groups want a refresh.
+
+	keyResidue      = "residue"           // How many removals of text came since the log was last emptied.
+	keyVacuumWanted = "vacuum_wanted"     // How many came since the last vacuum.
+	keyLogWanted    = "checkpoint_wanted" // 1 while the log holds what a vacuum wrote.
+	keyVacuumAfter  = "vacuum_after"      // The earliest time for the next vacuum.
+
+	// callerKeyPrefix keeps the keys of [Mirror.SetMeta] apart from those above.
+	callerKeyPrefix = "note:"
 )
 
+// meta returns the value of a key, or "".
 func meta(ctx context.Context, q querier, key string) (string, error) {
 	return value[string](ctx, q, `SELECT value FROM meta WHERE key = $1`, key)
 }
@@ -40,7 +44,7 @@ func (b *batch) setMetaNumber(key string, n int64) error {
 }
 
 // Claim ties the mirror to an account, and must come before the first Ingest or Apply.
-// Another uuid than the first is a conflict fault. The number may be empty.
+// A later call with another uuid is a [fault.Conflict]. The number may be empty.
 func (m *Mirror) Claim(ctx context.Context, uuid, number string) error {
 	account := Address{UUID: strings.ToLower(uuid), Number: number}
 	if uuid == "" || !account.valid() {
@@ -64,15 +68,15 @@ func (m *Mirror) Claim(ctx context.Context, uuid, number string) error {
 // Self returns the account's uuid, or "" before Claim.
 func (m *Mirror) Self(ctx context.Context) (string, error) { return meta(ctx, m.db, keySelf) }
 
-// Offset returns the spool offset last stored.
+// Offset returns how far signal-cli's spool has been read, as [Mirror.Ingest] last stored it.
 func (m *Mirror) Offset(ctx context.Context) (int64, error) { return metaNumber(ctx, m.db, keyOffset) }
 
-// Note returns what SetMeta stored under key, or "".
+// Meta returns what SetMeta stored under key, or "".
 func (m *Mirror) Meta(ctx context.Context, key string) (string, error) {
-	return meta(ctx, m.db, notePrefix+key)
+	return meta(ctx, m.db, callerKeyPrefix+key)
 }
 
 // SetMeta stores a small fact for another package, such as how far an import got.
 func (m *Mirror) SetMeta(ctx context.Context, key, value string) error {
-	return m.write(ctx, func(b *batch) error { return b.setMeta(notePrefix+key, value) })
+	return m.write(ctx, func(b *batch) error { return b.setMeta(callerKeyPrefix+key, value) })
 }

@@ -1,7 +1,7 @@
 // Package mirror keeps a local SQLite copy of one Signal account's chats.
 //
 // Events give the same state in any order and however often they come, so
-// callers may replay after a crash. What is deleted or expired leaves answers
+// callers may replay after a crash. What is deleted or expired leaves reads
 // at once, and the disk at the next [Mirror.Scrub]. Any number of processes
 // may have a mirror open, and a [Mirror] is safe for concurrent use.
 package mirror
@@ -24,13 +24,15 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-// busyTries, of ten seconds each, let a write outlast the vacuum of a large mirror.
+// busyTries is how often a write waits for the lock, for ten seconds each time.
+// Together they outlast the vacuum of a large mirror.
 const busyTries = 30
 
 // Mirror is an open mirror.
 type Mirror struct {
-	db        *sqlite.DB
-	options   Options
+	db      *sqlite.DB
+	options Options
+	// scrubbing lets one [Mirror.Scrub] run at a time.
 	scrubbing sync.Mutex
 }
 
@@ -40,7 +42,11 @@ func Open(ctx context.Context, path string, options Options) (*Mirror, error) {
 	if err != nil {
 		return nil, err
 	}
-	pool, err := sqlite.Open(ctx, path, db.Schema{Table: "mirror_version", Migrations: files}, "secure_delete(1)", "cache_size(-16000)")
+	const (
+		zeroDeletedText = "secure_delete(1)"
+		cacheOf16MB     = "cache_size(-16000)"
+	)
+	pool, err := sqlite.Open(ctx, path, db.Schema{Table: "mirror_version", Migrations: files}, zeroDeletedText, cacheOf16MB)
 	if err != nil {
 		return nil, err
 	}
@@ -50,9 +56,10 @@ func Open(ctx context.Context, path string, options Options) (*Mirror, error) {
 	return &Mirror{db: pool, options: options}, nil
 }
 
-// OpenExisting is [Open], but gives a not_found fault if there is no mirror.
+// OpenExisting is [Open], but gives a [fault.NotFound] if there is no mirror.
 func OpenExisting(ctx context.Context, path string, options Options) (*Mirror, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		// A write-ahead log without its database means that the file was moved away, not that there never was one.
 		if err := sqlite.CheckLog(path); err != nil {
 			return nil, err
 		}
@@ -71,7 +78,7 @@ func (m *Mirror) Watch(ctx context.Context, changed func()) error { return m.db.
 
 func (m *Mirror) now() int64 { return m.options.Now().UnixMilli() }
 
-// write commits what fn does, and rings the bell.
+// write commits what fn does, and then wakes every [Mirror.Watch]. It may call fn more than once.
 func (m *Mirror) write(ctx context.Context, fn func(*batch) error) error {
 	if err := m.writeQuietly(ctx, fn); err != nil {
 		return err
@@ -82,6 +89,7 @@ func (m *Mirror) write(ctx context.Context, fn func(*batch) error) error {
 	return nil
 }
 
+// writeQuietly is [Mirror.write] for changes that no read shows. It wakes nobody.
 func (m *Mirror) writeQuietly(ctx context.Context, fn func(*batch) error) (err error) {
 	for range busyTries {
 		err = m.db.Write(ctx, sqlite.Durable, func(tx *sqlite.Tx) error { return runBatch(ctx, tx, m.now(), fn) })

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-// Reader reads the chats that a [Filter] lets through. Unknown and hidden chats give the same not_found fault.
+// Reader reads the chats that a [Filter] lets through. Unknown and hidden chats give the same [fault.NotFound].
 type Reader struct {
 	mirror *Mirror
 	filter Filter
@@ -23,61 +24,71 @@ func (m *Mirror) Reader(filter Filter) Reader { return Reader{m, filter} }
 
 var errNoChat = fault.New(fault.NotFound, "There is no such chat. Take its id from signal_chat_read's list or from signal_contact_read.")
 
-// isSelf is true of the account's own chat or person.
+// isSelf follows an id in SQL, and is true if that is the account's own.
 const isSelf = ` IS (SELECT value FROM meta WHERE key = '` + keySelf + `')`
 
-const selectChats = `SELECT c.id, iif(c.id` + isSelf + `, '` + NoteToSelf + `', coalesce(p.best_name, c.name)),
-		iif(c.id` + isSelf + `, '', coalesce(p.number, '')), c.id LIKE 'group:%', c.has_left, c.unread, c.timer, c.last_ts
+// selectChats starts a query for [chatFields]. A direct chat has the name and number of its person.
+const selectChats = `SELECT c.id,
+		iif(c.id` + isSelf + `, '` + NoteToSelf + `', coalesce(p.best_name, c.name)),
+		iif(c.id` + isSelf + `, '', coalesce(p.number, '')),
+		c.id LIKE 'group:%', c.has_left, c.unread, c.timer, c.last_ts
 	FROM chats c LEFT JOIN known_people p ON p.id = c.id `
 
 func chatFields(c *Chat) []any {
 	return []any{&c.ID, &c.Name, &c.Number, &c.Group, &c.Left, &c.Unread, &c.TimerSeconds, &c.LastActivity}
 }
 
-// matcher tests names and numbers against what somebody typed.
-type matcher struct{ name, number string }
-
-func newMatcher(content string) matcher {
-	name := search.Fold(content)
-	return matcher{name, strings.NewReplacer(" ", "", "(", "", ")", "", ".", "", "-", "").Replace(name)}
+// ChatQuery selects chats, latest activity first.
+type ChatQuery struct {
+	// Text, unless blank, is part of the name or number, as somebody typed it.
+	Text       string
+	UnreadOnly bool
+	// WithLast has [Chat.Last] filled in.
+	WithLast bool
+	Limit    int
+	// After is the last chat of the page before. Only its LastActivity and ID count.
+	After *Chat
 }
 
-func (m matcher) matches(number string, names ...string) bool {
-	return m.name == "" || m.number != "" && strings.Contains(number, m.number) ||
-		slices.ContainsFunc(names, func(name string) bool { return strings.Contains(search.Fold(name), m.name) })
-}
-
-// Chats lists chats with activity, all groups and Note to Self.
+// Chats returns a page of the chats with activity, all groups and Note to Self, and whether there are more.
 func (r Reader) Chats(ctx context.Context, q ChatQuery) (chats []Chat, more bool, err error) {
-	after, match := cmp.Or(q.After, &Chat{LastActivity: maxTime}), newMatcher(q.Text)
-	err = each(ctx, r.mirror.db, chatFields, func(c Chat) bool {
-		if !r.filter.Hides(c.ID) && match.matches(c.Number, c.Name) {
+	after := cmp.Or(q.After, &Chat{LastActivity: maxTime})
+	matcher := newNameMatcher(q.Text)
+	collect := func(c Chat) (wantMore bool) {
+		if !r.filter.Hides(c.ID) && matcher.matches(c.Number, c.Name) {
 			chats = append(chats, c)
 		}
 		return len(chats) <= q.Limit
-	}, selectChats+`WHERE c.last_ts <= $1 AND (c.last_ts < $1 OR c.id > $2) AND (c.unread > 0 OR NOT $3)
-		AND (c.last_ts > 0 OR c.id LIKE 'group:%' OR c.id`+isSelf+`) ORDER BY c.last_ts DESC, c.id`, after.LastActivity, after.ID, q.UnreadOnly)
+	}
+	err = each(ctx, r.mirror.db, chatFields, collect, selectChats+`WHERE c.last_ts <= $1 AND (c.last_ts < $1 OR c.id > $2)
+		AND (c.unread > 0 OR NOT $3)
+		AND (c.last_ts > 0 OR c.id LIKE 'group:%' OR c.id`+isSelf+`)
+		ORDER BY c.last_ts DESC, c.id`, after.LastActivity, after.ID, q.UnreadOnly)
 	if err != nil {
 		return nil, false, err
 	}
-	if chats, more = page(chats, q.Limit); q.WithLast {
-		err = r.addLast(ctx, chats)
+	chats, more = page(chats, q.Limit)
+	if q.WithLast {
+		err = r.addLastMessages(ctx, chats)
 	}
 	return chats, more, err
 }
 
-// addLast gives each chat its newest message that is neither deleted nor a timer change.
-func (r Reader) addLast(ctx context.Context, chats []Chat) error {
+// addLastMessages gives each chat its newest message that is neither deleted nor a timer change.
+func (r Reader) addLastMessages(ctx context.Context, chats []Chat) error {
 	ids := make([]string, len(chats))
 	for i, chat := range chats {
 		ids[i] = chat.ID
 	}
-	last, err := r.messages(ctx, `FROM json_each($1) j CROSS JOIN messages m ON m.id =
+	messages, err := r.selectMessages(ctx, `FROM json_each($1) j CROSS JOIN messages m ON m.id =
 		(SELECT id FROM messages WHERE chat = j.value AND NOT deleted AND NOT timer_change ORDER BY ts DESC, author DESC LIMIT 1)`, jsonList(ids))
-	for i := range last {
-		chats[slices.Index(ids, last[i].Chat)].Last = &last[i]
+	if err != nil {
+		return err
 	}
-	return err
+	for i, message := range messages {
+		chats[slices.Index(ids, message.Chat)].Last = &messages[i]
+	}
+	return nil
 }
 
 // Chat returns a chat, which may be that of a contact never written to.
@@ -92,7 +103,7 @@ func (r Reader) Chat(ctx context.Context, id string) (Chat, error) {
 	return found[0], nil
 }
 
-// Members lists a group's members.
+// Members lists a group's members. There are none until a [Mirror.Refresh] has listed the group.
 func (r Reader) Members(ctx context.Context, chat string) ([]Person, error) {
 	if _, err := r.Chat(ctx, chat); err != nil {
 		return nil, err
@@ -108,34 +119,66 @@ func (r Reader) Members(ctx context.Context, chat string) ([]Person, error) {
 	return r.people(ctx, ids)
 }
 
-// Contacts lists contacts, without the account itself.
+// ContactQuery selects contacts, in order of folded name and then id.
+type ContactQuery struct {
+	// Text, unless blank, is part of the name, profile name, number or username, as somebody typed it.
+	Text  string
+	Limit int
+	// After is the last contact of the page before. Only its Name and ID count.
+	After *Contact
+}
+
+// Contacts returns a page of contacts, without the account itself, and whether there are more.
+// They are sorted here, since SQLite cannot fold names.
 func (r Reader) Contacts(ctx context.Context, q ContactQuery) (contacts []Contact, more bool, err error) {
-	type sortable struct {
-		Contact
-		key string
-	}
-	keyOf := func(c Contact) string { return text.FoldSearch(c.Name) + "\x00" + c.ID }
-	after, match := "", newMatcher(q.Text)
-	if q.After != nil {
-		after = keyOf(*q.After)
-	}
-	var found []sortable
-	err = each(ctx, r.mirror.db, func(c *Contact) []any {
+	fields := func(c *Contact) []any {
 		return []any{&c.ID, &c.Name, &c.Number, &c.ProfileName, &c.Username, &c.Blocked, &c.TimerSeconds}
-	}, func(c Contact) bool {
-		if key := keyOf(c); key > after && !r.filter.Hides(c.ID) && match.matches(c.Number, c.Name, c.ProfileName, c.Username) {
-			found = append(found, sortable{c, key})
-		}
-		return true
-	}, `SELECT p.id, p.best_name, p.number, p.profile_name, p.username, p.blocked, c.timer
+	}
+	everybody, err := all(ctx, r.mirror.db, fields, `SELECT p.id, p.best_name, p.number, p.profile_name, p.username, p.blocked, c.timer
 		FROM known_people p JOIN chats c ON c.id = p.id WHERE p.contact AND NOT p.id`+isSelf)
 	if err != nil {
 		return nil, false, err
 	}
-	slices.SortFunc(found, func(a, b sortable) int { return strings.Compare(a.key, b.key) })
-	found, more = page(found, q.Limit)
-	for _, c := range found {
-		contacts = append(contacts, c.Contact)
+	var afterKey string
+	if q.After != nil {
+		afterKey = q.After.sortKey()
+	}
+	matcher := newNameMatcher(q.Text)
+	byKey := map[string]Contact{}
+	for _, c := range everybody {
+		key := c.sortKey()
+		if key > afterKey && !r.filter.Hides(c.ID) && matcher.matches(c.Number, c.Name, c.ProfileName, c.Username) {
+			byKey[key] = c
+		}
+	}
+	keys, more := page(slices.Sorted(maps.Keys(byKey)), q.Limit)
+	for _, key := range keys {
+		contacts = append(contacts, byKey[key])
 	}
 	return contacts, more, nil
+}
+
+func (c Contact) sortKey() string { return text.FoldSearch(c.Name) + "\x00" + c.ID }
+
+// nameMatcher tests names and phone numbers against what somebody typed.
+type nameMatcher struct {
+	// name is what was typed, folded. number is that without the punctuation of a phone number.
+	name, number string
+}
+
+func newNameMatcher(typed string) nameMatcher {
+	name := search.Fold(typed)
+	withoutPunctuation := strings.NewReplacer(" ", "", "(", "", ")", "", ".", "", "-", "")
+	return nameMatcher{name: name, number: withoutPunctuation.Replace(name)}
+}
+
+// matches reports whether what was typed is part of the number, or of one of the names. Blank text matches everybody.
+func (m nameMatcher) matches(number string, names ...string) bool {
+	if m.name == "" {
+		return true
+	}
+	if m.number != "" && strings.Contains(number, m.number) {
+		return true
+	}
+	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(search.Fold(name), m.name) })
 }

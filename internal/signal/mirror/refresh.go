@@ -23,15 +23,16 @@ func (m *Mirror) Refresh(ctx context.Context, contacts []Contact, groups []Group
 	})
 }
 
+// saveContact also makes the chat with the contact, so that they can be written to.
 func (b *batch) saveContact(c Contact) error {
-	who := addressOf(c.ID)
+	address := addressOf(c.ID)
 	if c.Number != "" {
-		who.Number = c.Number
+		address.Number = c.Number
 	}
-	if !who.valid() {
+	if !address.valid() {
 		return nil
 	}
-	id, err := b.resolve(who, b.now)
+	id, err := b.resolve(address, b.now)
 	if err != nil {
 		return err
 	}
@@ -41,6 +42,7 @@ func (b *batch) saveContact(c Contact) error {
 	}, id, c.Name, c.ProfileName, c.Username, c.Blocked, clampTimer(int64(c.TimerSeconds)))
 }
 
+// saveGroup replaces what is known of a group, but keeps its name if the listing has none.
 func (b *batch) saveGroup(g Group) error {
 	if !groupForm().MatchString(g.ID) {
 		return nil

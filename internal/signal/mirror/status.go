@@ -7,7 +7,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
-// Receiver is what the receiver says of itself.
+// Receiver is the state that the account's receiver has stored, for other processes to read.
 type Receiver struct {
 	// State is starting, running, stopped, failed or unlinked; empty if it never ran.
 	State        string `json:"state,omitempty"`
@@ -41,37 +41,53 @@ type Status struct {
 }
 
 // Status returns the state of receiving.
-func (m *Mirror) Status(ctx context.Context) (s Status, err error) {
-	if s.Receiver, err = readReceiver(ctx, m.db); err != nil {
-		return s, err
+func (m *Mirror) Status(ctx context.Context) (Status, error) {
+	receiver, err := readReceiver(ctx, m.db)
+	if err != nil {
+		return Status{}, err
 	}
 	since := m.now() - problemsKept.Milliseconds()
-	err = each(ctx, m.db, func(*struct{}) []any {
+	fields := func(s *Status) []any {
 		return []any{&s.LastReceivedAt, &s.RefreshedAt, &s.Stale, &s.SetAside, &s.Exceptions}
-	},
-		func(struct{}) bool { return false }, `SELECT
-			coalesce((SELECT value FROM meta WHERE key = $1), 0), coalesce((SELECT value FROM meta WHERE key = $2), 0),
-			coalesce((SELECT value FROM meta WHERE key = $3), 0), count(*) FILTER (WHERE exception = ''), count(*) FILTER (WHERE exception <> '')
+	}
+	rows, err := all(ctx, m.db, fields, `SELECT
+			coalesce((SELECT value FROM meta WHERE key = $1), 0),
+			coalesce((SELECT value FROM meta WHERE key = $2), 0),
+			coalesce((SELECT value FROM meta WHERE key = $3), 0),
+			count(*) FILTER (WHERE exception = ''),
+			count(*) FILTER (WHERE exception <> '')
 		FROM problems WHERE received > $4`, keyLastReceived, keyRefreshed, keyStale, since)
 	if err != nil {
-		return s, err
+		return Status{Receiver: receiver}, err
 	}
-	// Once they are trusted, by whatever means, the message that was held back arrives.
-	untrusted, err := all(ctx, m.db, column[string], `SELECT DISTINCT sender FROM problems JOIN people ON id = sender
-		WHERE exception = $1 AND received > $2 AND heard_at < ts ORDER BY sender`, signalcli.UntrustedIdentity, since)
-	if err != nil {
-		return s, err
-	}
-	s.Untrusted, err = m.Reader(Filter{}).people(ctx, untrusted)
-	return s, err
+	status := rows[0] // A query with count always gives one row.
+	status.Receiver = receiver
+	status.Untrusted, err = m.untrustedSenders(ctx, since)
+	return status, err
 }
 
-func readReceiver(ctx context.Context, q querier) (r Receiver, err error) {
-	text, err := meta(ctx, q, keyReceiver)
-	if err == nil && text != "" {
-		err = json.Unmarshal([]byte(text), &r)
+// untrustedSenders lists those whose message was held back after since, and who have not been heard from again.
+// Once they are trusted, by whatever means, that message arrives and takes them off the list.
+func (m *Mirror) untrustedSenders(ctx context.Context, since int64) ([]Person, error) {
+	ids, err := all(ctx, m.db, column[string], `SELECT DISTINCT sender FROM problems JOIN people ON id = sender
+		WHERE exception = $1 AND received > $2 AND heard_at < ts ORDER BY sender`, signalcli.UntrustedIdentity, since)
+	if err != nil {
+		return nil, err
 	}
-	return r, err
+	return m.Reader(Filter{}).people(ctx, ids)
+}
+
+func readReceiver(ctx context.Context, q querier) (Receiver, error) {
+	stored, err := meta(ctx, q, keyReceiver)
+	if err != nil {
+		return Receiver{}, err
+	}
+	if stored == "" {
+		return Receiver{}, nil // No receiver has run.
+	}
+	var receiver Receiver
+	err = json.Unmarshal([]byte(stored), &receiver)
+	return receiver, err
 }
 
 // UpdateReceiver changes the receiver's status.

@@ -52,7 +52,7 @@ func (tx Tx) Apply(e Event) error {
 	if tx.b.self == "" {
 		return nil
 	}
-	if err := tx.b.apply(e); !isUnfit(err) {
+	if err := tx.b.apply(e); !isMalformed(err) {
 		return err
 	}
 	return nil

@@ -1,5 +1,7 @@
 package mirror
 
+// This file holds what a [Reader] returns. A [Content] is also stored, as JSON, so its tags must not change.
+
 import (
 	"slices"
 	"strconv"
@@ -23,7 +25,10 @@ type Filter struct {
 
 // Hides reports whether the chat with this id is hidden.
 func (f Filter) Hides(chat string) bool {
-	return slices.Contains(f.Exclude, chat) || len(f.Only) > 0 && !slices.Contains(f.Only, chat)
+	if slices.Contains(f.Exclude, chat) {
+		return true
+	}
+	return len(f.Only) > 0 && !slices.Contains(f.Only, chat)
 }
 
 // Person is somebody, with the best name known.

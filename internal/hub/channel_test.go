@@ -55,7 +55,7 @@ func TestANewChannelQueuesWithTheMessageOrNotAtAll(t *testing.T) {
 		s := must(store.Open(ctx, location))
 		defer s.Close()
 		channel := &pager{paged: make(chan string, 1)}
-		h := hub.New(s, hub.Options{}, channel.open)
+		h := hub.New(s, hub.Options{}, []hub.ChannelOpener{channel.open})
 		owner := must(h.LocalOwner(ctx, ""))
 		chatID := must(owner.AddAgent(ctx, hub.NewAgent{Name: "Ada"})).ChatID
 
@@ -83,7 +83,7 @@ func TestAHubCannotBeMadeWithoutChannels(t *testing.T) {
 		advice, _ := recover().(string)
 		equal(t, strings.Contains(advice, "channels.NewHub"), true)
 	}()
-	hub.New(s, hub.Options{})
+	hub.New(s, hub.Options{}, nil)
 }
 
 func TestAProcessThatSendsNothingQueuesForEveryChannel(t *testing.T) {

@@ -59,7 +59,7 @@ type Hub struct {
 
 // New returns a hub on s. A hub that lacked a channel would lose that channel's
 // deliveries, so only package channels, which lists them all, calls New.
-func New(s *store.Store, options Options, channels ...ChannelOpener) *Hub {
+func New(s *store.Store, options Options, channels []ChannelOpener) *Hub {
 	h := &Hub{
 		store:     s,
 		limits:    options.Limits,

@@ -14,6 +14,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/bridge"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
@@ -29,7 +30,7 @@ func serveFakePhones(location string, files []string) {
 	if err := database.Listen(ctx); err != nil {
 		panic(err)
 	}
-	rules := hub.New(database, hub.Options{Log: log})
+	rules := channels.NewHub(database, hub.Options{Log: log}, channels.Config{})
 	owner := testenv.Must(rules.LocalOwner(ctx, ""))
 	for _, file := range files {
 		phone := newFakePhone(stateFile(file))

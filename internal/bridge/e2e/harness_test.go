@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/request"
@@ -130,7 +131,7 @@ func newHub(t *testing.T, location string) *testHub {
 	ctx := t.Context()
 	database := testenv.Must(store.Open(ctx, location))
 	t.Cleanup(func() { check(t, database.Close()) })
-	rules := hub.New(database, hub.Options{})
+	rules := channels.NewHub(database, hub.Options{}, channels.Config{})
 	owner := testenv.Must(rules.LocalOwner(ctx, "Robin"))
 	setup := testenv.Must(owner.AddAgent(ctx, hub.NewAgent{Name: "Scout"}))
 	scout := testenv.Must(rules.SignInAgent(ctx, setup.Key))

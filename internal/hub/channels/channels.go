@@ -25,11 +25,11 @@ type Config struct {
 
 // NewHub returns a hub on s with every channel. A process that serves it also calls [hub.Hub.Run].
 func NewHub(s *store.Store, options hub.Options, config Config) *hub.Hub {
-	return hub.New(s, options,
+	return hub.New(s, options, []hub.ChannelOpener{
 		wake.Opener(config.Waker),
 		push.Opener(config.Pusher),
 		mail.Opener(config.Mail),
-	)
+	})
 }
 
 // Extras lists, for each view that has [hub.Extras], the structs that can be in

@@ -21,7 +21,7 @@ type signalAsker struct {
 const presenceInterval = 2 * time.Second
 
 func (a signalAsker) Notify(ctx context.Context, text string) error {
-	_, err := a.Desk.Notify(ctx, ask.Note{Session: a.session, Text: text})
+	_, err := a.Asks.Notify(ctx, ask.Notification{Session: a.session, Text: text})
 	return err
 }
 
@@ -33,10 +33,7 @@ func (a signalAsker) Open(ctx context.Context, r request.Spec) (string, error) {
 	if status.Service != receiver.Running && status.Service != receiver.Starting {
 		return "", fault.New(fault.Upstream, "Nothing was asked, since no answer could come back. %s", cmp.Or(status.Hint, "Run `wigwag doctor`."))
 	}
-	opened, err := a.Desk.Open(ctx, ask.Draft{
-		Note: ask.Note{Session: a.session, Text: r.Text()},
-		Kind: r.Kind, Context: r.Context, Options: r.Options, Expiry: r.Expiry,
-	})
+	opened, err := a.Asks.Open(ctx, ask.Draft{Spec: r, Session: a.session})
 	if opened.ID != "" && fault.Is(err, fault.Uncertain) { // it may be on the phone, so an answer may come
 		return opened.ID, nil
 	}
@@ -44,7 +41,7 @@ func (a signalAsker) Open(ctx context.Context, r request.Spec) (string, error) {
 }
 
 func (a signalAsker) Wait(ctx context.Context, id string) (request.Outcome, error) {
-	r, err := a.Desk.Wait(ctx, id, presenceInterval)
+	r, err := a.Asks.Wait(ctx, id, presenceInterval)
 	outcome := request.Outcome{Status: r.Status, Answer: r.Answer}
 	for _, comment := range r.Comments {
 		outcome.Comments = append(outcome.Comments, comment.Body)
@@ -53,12 +50,12 @@ func (a signalAsker) Wait(ctx context.Context, id string) (request.Outcome, erro
 }
 
 func (a signalAsker) Cancel(ctx context.Context, id string) error {
-	_, err := a.Desk.Cancel(ctx, id)
+	_, err := a.Asks.Cancel(ctx, id)
 	return err
 }
 
 func (a signalAsker) Presence(ctx context.Context) (request.Presence, error) {
-	said, err := a.Desk.Away(ctx)
+	said, err := a.Asks.Away(ctx)
 	if err != nil || said.At == 0 {
 		return request.Presence{}, err
 	}

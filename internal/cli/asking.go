@@ -12,7 +12,7 @@ import (
 
 // asking is a label that is open for reaching the owner.
 type asking struct {
-	Desk  *ask.Desk
+	Asks  *ask.Service
 	Label label.Label
 
 	account  *account.Account
@@ -33,7 +33,7 @@ func (c *call) openAsking(ctx context.Context) (*asking, error) {
 	if a.account, err = account.OpenForAsking(ctx, l, options); err != nil {
 		return nil, err
 	}
-	a.Desk = a.account.Desk()
+	a.Asks = a.account.Asks()
 	return a, nil
 }
 
@@ -46,7 +46,7 @@ func (a *asking) Receive(ctx context.Context) (receiver.Status, error) {
 	return receiver.Inspect(ctx, a.Label)
 }
 
-// Close stops receiving, and closes the desk.
+// Close stops receiving, and closes the account.
 func (a *asking) Close() error {
 	a.fallback.stop()
 	return a.account.Close()

@@ -42,7 +42,8 @@ func (c *call) withBridge(ctx context.Context, h *hub.Hub, log *slog.Logger, ser
 	}
 	defer opened.Close()
 	phone := signal.NewPhone(signal.Account{
-		Label: opened.Label, Asks: opened.Desk, Receive: opened.Receive, Watch: opened.account.Watch, Online: opened.account.Online,
+		Label: opened.Label, Queue: opened.account.HubQueue(), Sender: opened.account.HubSender(),
+		Receive: opened.Receive, Watch: opened.account.Watch, Online: opened.account.Online,
 	})
 	stop, err := c.startBridge(ctx, h, phone, log)
 	if err != nil {

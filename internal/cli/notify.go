@@ -87,7 +87,7 @@ func adviceOnSilence(ctx context.Context, asker channel) (string, error) {
 	if !ok {
 		return silentHub, nil
 	}
-	owner, err := signal.Desk.Recipient(ctx, "")
+	owner, err := signal.Asks.Recipient(ctx, "")
 	if owner.Self {
 		return silentNoteToSelf, err
 	}

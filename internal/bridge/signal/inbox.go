@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/wigwag-mcp/wigwag/internal/bridge"
-	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/relay"
 )
 
 // This file implements [bridge.Inbox].
@@ -14,43 +14,39 @@ import (
 const untrustedDevice = "This device may not speak for you. Write it on your phone, or add the device to approve-devices."
 
 func (p *Phone) Next(ctx context.Context) (message bridge.OwnerMessage, found bool, err error) {
-	for {
-		queued, err := p.asks.NextWords(ctx)
-		if err != nil {
-			return message, false, err
-		}
-		if queued.ID == 0 {
-			return message, false, nil
-		}
-		writer, err := p.asks.Recipient(ctx, queued.Chat)
-		if err != nil {
-			return message, false, err
-		}
-		if writer.Owner {
-			p.unacknowledged = queued
-			message, err = p.describe(ctx, queued)
-			return message, true, err
-		}
-		// The receiver also queues the messages of whoever was the owner once, or is to another process.
-		if err := p.asks.Dispose(ctx, queued, "", ""); err != nil {
-			return message, false, err
-		}
+	queued, found, err := p.queue.Next(ctx)
+	if err != nil {
+		return bridge.OwnerMessage{}, false, err
 	}
+	if !found {
+		return bridge.OwnerMessage{}, false, nil
+	}
+	p.unacknowledged = queued
+	message, err = p.describe(ctx, queued)
+	return message, true, err
 }
 
 func (p *Phone) Ack(ctx context.Context, id string, receipt bridge.Receipt) error {
 	if id != messageID(p.unacknowledged) {
 		return fmt.Errorf("acknowledge message %s: it is not the next one", id)
 	}
-	return p.asks.Dispose(ctx, p.unacknowledged, receipt.ChatID, receipt.Notice)
+	switch {
+	case receipt.ChatID != "" && receipt.Notice != "":
+		return p.queue.MarkPartlyDelivered(ctx, p.unacknowledged, receipt.ChatID, receipt.Notice)
+	case receipt.ChatID != "":
+		return p.queue.MarkDelivered(ctx, p.unacknowledged, receipt.ChatID)
+	case receipt.Notice != "":
+		return p.queue.Reject(ctx, p.unacknowledged, receipt.Notice)
+	}
+	return p.queue.Discard(ctx, p.unacknowledged)
 }
 
 // messageID is the message's Signal timestamp. The hub has stored idempotency
 // keys that were made from it, so its form must stay.
-func messageID(queued ask.Words) string { return strconv.FormatInt(queued.Sent, 10) }
+func messageID(queued relay.OwnerMessage) string { return strconv.FormatInt(queued.Sent, 10) }
 
-func (p *Phone) describe(ctx context.Context, queued ask.Words) (bridge.OwnerMessage, error) {
-	recent, err := p.asks.Active(ctx, queued)
+func (p *Phone) describe(ctx context.Context, queued relay.OwnerMessage) (bridge.OwnerMessage, error) {
+	recent, err := p.queue.Activity(ctx, queued)
 	if err != nil {
 		return bridge.OwnerMessage{}, err
 	}

@@ -1,7 +1,7 @@
 // Package signal is the bridge's phone for Signal.
 //
-// It is a thin adapter. Package ask stores the requests and the owner's
-// messages in the account's mirror, and decides what counts as a verdict. The
+// It is a thin adapter. Package relay keeps the requests and the owner's
+// messages in the account's mirror, and package match decides what a verdict is. The
 // adapter gets no other access to the account, so no agent of the hub can reach
 // the owner's other chats.
 package signal
@@ -17,20 +17,21 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/bridge"
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/relay"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Channel describes Signal. A part of 4,000 characters stays within
-// [ask.MaxText], even with a gutter on every line.
+// request.MaxSignalMessage, even with a gutter on every line.
 var Channel = bridge.Channel{ID: "signal", Title: "Signal", Gateway: "signal-cli", PartLength: 4000}
 
 // Account is an open Signal account, as far as the bridge may use it.
 type Account struct {
-	Label label.Label
-	Asks  *ask.Desk
+	Label  label.Label
+	Queue  *relay.Queue
+	Sender *relay.Sender
 	// Watch calls changed after each write to the account's mirror, until ctx ends.
 	Watch func(ctx context.Context, changed func()) error
 	// Receive starts receiving where that falls to this process, and says how it is going.
@@ -42,17 +43,18 @@ type Account struct {
 // Phone implements [bridge.Phone], which documents its methods.
 type Phone struct {
 	account Account
-	asks    *ask.Desk
+	queue   *relay.Queue
+	sender  *relay.Sender
 	lock    *flock.Flock
 	// unacknowledged is the message that Next returned last.
-	unacknowledged ask.Words
+	unacknowledged relay.OwnerMessage
 }
 
 var _ bridge.Phone = (*Phone)(nil)
 
 // NewPhone returns the phone of an account. It opens and sends nothing.
 func NewPhone(account Account) *Phone {
-	return &Phone{account: account, asks: account.Asks, lock: flock.New(filepath.Join(account.Label.Dir, "bridge.lock"))}
+	return &Phone{account: account, queue: account.Queue, sender: account.Sender, lock: flock.New(filepath.Join(account.Label.Dir, "bridge.lock"))}
 }
 
 func (p *Phone) Channel() bridge.Channel { return Channel }
@@ -66,7 +68,7 @@ func (p *Phone) Lock(ctx context.Context) (holder string, err error) {
 		return "", fault.New(fault.Conflict,
 			"Another wigwag serve has its hub on the account %s. Stop it, or choose another with --account.", p.account.Label.Name)
 	}
-	holder, err = p.asks.AttachedAs(ctx)
+	holder, err = p.queue.AttachedAs(ctx)
 	if err != nil {
 		return "", errors.Join(err, p.Unlock())
 	}
@@ -76,7 +78,7 @@ func (p *Phone) Lock(ctx context.Context) (holder string, err error) {
 func (p *Phone) Unlock() error { return p.lock.Unlock() }
 
 func (p *Phone) Attach(ctx context.Context, ownerID string) (holder string, err error) {
-	return p.asks.Attach(ctx, ownerID)
+	return p.queue.Attach(ctx, ownerID)
 }
 
 func (p *Phone) Watch(ctx context.Context, changed func()) error {

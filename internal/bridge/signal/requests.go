@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/wigwag-mcp/wigwag/internal/bridge"
-	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/relay"
 )
 
 // This file implements [bridge.Requests].
@@ -23,15 +23,12 @@ func (p *Phone) Ask(ctx context.Context, asked bridge.Request) error {
 	if !isRepeat && len(onPhone) >= maxOpenRequests {
 		return bridge.ErrCannotShow
 	}
-	spec := asked.Spec
-	return forBridge(p.asks.Forward(ctx, placeOf(asked.Origin), ask.Draft{
-		Note: ask.Note{Session: asked.Author, Text: spec.Text()},
-		Kind: spec.Kind, Context: spec.Context, Options: spec.Options, Expiry: spec.Expiry, Ref: asked.ID,
-	}))
+	draft := ask.Draft{Spec: asked.Spec, Session: asked.Author, Ref: asked.ID}
+	return forBridge(p.sender.Forward(ctx, locationOf(asked.Origin), draft))
 }
 
 func (p *Phone) OpenRequests(ctx context.Context) ([]bridge.OpenRequest, error) {
-	forwarded, err := p.asks.Forwarded(ctx)
+	forwarded, err := p.queue.Forwarded(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -43,21 +40,14 @@ func (p *Phone) OpenRequests(ctx context.Context) ([]bridge.OpenRequest, error) 
 }
 
 func (p *Phone) Verdict(ctx context.Context, open bridge.OpenRequest) (bridge.Verdict, error) {
-	decided, err := p.asks.Read(ctx, open.LocalID)
-	if err != nil {
-		return bridge.Verdict{}, err
-	}
-	if decided.Status != request.Declined {
-		return bridge.Verdict{Status: decided.Status, Text: decided.Answer}, nil
-	}
-	reason, err := p.asks.Reason(ctx, decided)
-	return bridge.Verdict{Status: request.Declined, Text: reason}, err
+	verdict, err := p.queue.TakeVerdict(ctx, open.LocalID)
+	return bridge.Verdict{Status: verdict.Status, Text: verdict.Text}, err
 }
 
 func (p *Phone) Reopen(ctx context.Context, open bridge.OpenRequest, reason string) error {
-	return p.asks.Reopen(ctx, open.LocalID, reason)
+	return p.queue.Reopen(ctx, open.LocalID, reason)
 }
 
 func (p *Phone) Conclude(ctx context.Context, open bridge.OpenRequest, outcome bridge.Outcome) error {
-	return p.asks.Conclude(ctx, open.LocalID, outcome.Status, outcome.Elsewhere)
+	return p.queue.Conclude(ctx, open.LocalID, relay.Outcome{Status: outcome.Status, Elsewhere: outcome.Elsewhere})
 }

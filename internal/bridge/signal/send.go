@@ -8,6 +8,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/bridge/styled"
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/relay"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
@@ -17,21 +18,21 @@ import (
 func (p *Phone) SafeName(name string) string { return ask.SessionOf(name) }
 
 func (p *Phone) CheckText(ctx context.Context, agentText string) error {
-	return forBridge(p.asks.CheckRelayed(ctx, agentText))
+	return forBridge(p.sender.CheckText(ctx, agentText))
 }
 
 func (p *Phone) Send(ctx context.Context, message bridge.Message) error {
-	return forBridge(p.asks.Relay(ctx, ask.Relay{
-		From: placeOf(message.Origin), Text: message.Text.String(), Styles: textStyles(message.Text), Repeat: message.Repeat,
+	return forBridge(p.sender.Send(ctx, ask.HubMessage{
+		From: locationOf(message.Origin), Text: message.Text.String(), Styles: textStyles(message.Text), Repeat: message.Repeat,
 	}))
 }
 
 func (p *Phone) Announce(ctx context.Context, origin bridge.Origin, line string) error {
-	return forBridge(p.asks.Announce(ctx, placeOf(origin), line))
+	return forBridge(p.sender.Announce(ctx, locationOf(origin), line))
 }
 
-func placeOf(origin bridge.Origin) ask.Place {
-	return ask.Place{Chat: origin.ChatID, Message: origin.MessageID}
+func locationOf(origin bridge.Origin) relay.Location {
+	return relay.Location{Chat: origin.ChatID, Message: origin.MessageID}
 }
 
 // styleNames are signal-cli's.
@@ -47,9 +48,9 @@ func textStyles(body styled.Text) []signalcli.TextStyle {
 	return styles
 }
 
-// forBridge turns an error of package ask into one that [bridge.Sender] promises.
+// forBridge turns an error of package relay into one that [bridge.Sender] promises.
 func forBridge(err error) error {
-	if errors.Is(err, ask.ErrUnfit) {
+	if errors.Is(err, relay.ErrCannotShow) {
 		return bridge.ErrCannotShow
 	}
 	failure, isFault := fault.As(err)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/bridge"
 	"github.com/wigwag-mcp/wigwag/internal/bridge/styled"
+	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 )
 
@@ -32,7 +33,7 @@ func TestMarkdownBecomesTextStyles(t *testing.T) {
 func TestTheLongestPartFitsInASignalMessage(t *testing.T) {
 	header := "[" + strings.Repeat("a", ask.MaxSession) + "] "
 	body := styled.Text{}.Add(strings.Repeat("\n", Channel.PartLength), styled.Plain).Indent(bridge.Gutter)
-	if length := len(header) + len(body); length > ask.MaxText {
+	if length := len(header) + len(body); length > request.MaxSignalMessage {
 		t.Errorf("a part can have %d characters", length)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/relay"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
@@ -23,15 +24,21 @@ func OpenForAsking(ctx context.Context, l label.Label, options Options) (*Accoun
 	return open(ctx, l, options, mirror.Open)
 }
 
-// Desk is where the owner is asked. No chat filter binds it, since approval has to work under all of them.
-func (a *Account) Desk() *ask.Desk { return ask.New(a.mirror, deskSender{a}, a.asking) }
+// Asks returns the account's requests. No chat filter binds them, since approval has to work under every filter.
+func (a *Account) Asks() *ask.Service { return ask.New(a.mirror, lazySender{a}, a.asking) }
 
-// Inbox is [Account.Desk] under the chat filters, for listing replies.
-func (a *Account) Inbox() *ask.Desk {
+// FilteredAsks is [Account.Asks] under the chat filters, for listing replies. It cannot send.
+func (a *Account) FilteredAsks() *ask.Service {
 	options := a.asking
 	options.Filter = a.filters.visible()
 	return ask.New(a.mirror, nil, options)
 }
+
+// HubQueue returns the owner's messages and verdicts that wait for a hub's bridge.
+func (a *Account) HubQueue() *relay.Queue { return relay.NewQueue(a.mirror, a.Asks()) }
+
+// HubSender returns the way by which a hub's bridge writes to the owner.
+func (a *Account) HubSender() *relay.Sender { return relay.NewSender(a.Asks()) }
 
 // Watch calls changed after each later write to the mirror by any process, until ctx ends.
 func (a *Account) Watch(ctx context.Context, changed func()) error {
@@ -41,45 +48,54 @@ func (a *Account) Watch(ctx context.Context, changed func()) error {
 // Online reports whether Signal's server can be reached. It sends nothing to anybody.
 func (a *Account) Online(ctx context.Context) bool {
 	client, err := a.client()
-	return err == nil && client.Online(ctx, a.link.Number)
+	if err != nil {
+		return false
+	}
+	return client.Online(ctx, a.link.Number)
 }
 
-// deskSender connects only to send, so that an unlinked account's requests can still be read.
-type deskSender struct{ *Account }
+// lazySender connects only to send, so that an unlinked account's requests can still be read.
+type lazySender struct{ *Account }
 
-func (d deskSender) Send(ctx context.Context, to signalcli.To, m signalcli.Message) (signalcli.Sent, error) {
-	client, err := d.client()
+func (s lazySender) Send(ctx context.Context, to signalcli.To, m signalcli.Message) (signalcli.Sent, error) {
+	client, err := s.client()
 	if err != nil {
 		return signalcli.Sent{}, notSent(err)
 	}
 	return client.Send(ctx, to, m)
 }
 
-func (d deskSender) SendReaction(ctx context.Context, to signalcli.To, r signalcli.React) (signalcli.Sent, error) {
-	client, err := d.client()
+func (s lazySender) SendReaction(ctx context.Context, to signalcli.To, r signalcli.React) (signalcli.Sent, error) {
+	client, err := s.client()
 	if err != nil {
 		return signalcli.Sent{}, notSent(err)
 	}
 	return client.SendReaction(ctx, to, r)
 }
 
+// notSent marks an error as one after which the message surely did not leave.
 func notSent(cause error) error { return errors.Join(cause, signalcli.ErrNotSent) }
 
-// importedNote and a path name the note that an inbox file was imported.
-const importedNote = "inbox_imported:"
+// importedKey, followed by a path, is the key in the mirror's meta table that says that an inbox file was imported.
+const importedKey = "inbox_imported:"
 
 // ImportOnce adds the replies of the inbox file at path, unless it was imported before.
 func (a *Account) ImportOnce(ctx context.Context, path string, replies []ask.Reply) error {
-	if done, err := a.mirror.Meta(ctx, importedNote+path); err != nil || done != "" {
+	imported, err := a.mirror.Meta(ctx, importedKey+path)
+	if err != nil {
 		return err
 	}
+	if imported != "" {
+		return nil
+	}
+	// The file shows the account's own messages as from "me", without its number.
 	for i := range replies {
 		if replies[i].From.Self {
 			replies[i].From = ask.Recipient{Chat: a.self, Number: a.link.Number}
 		}
 	}
-	if err := a.Desk().Import(ctx, replies); err != nil {
+	if err := a.Asks().Import(ctx, replies); err != nil {
 		return err
 	}
-	return a.mirror.SetMeta(ctx, importedNote+path, "yes")
+	return a.mirror.SetMeta(ctx, importedKey+path, "yes")
 }

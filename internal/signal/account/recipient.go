@@ -20,7 +20,7 @@ func (a *Account) Person(ctx context.Context, text string) (ask.Recipient, error
 	if text = strings.TrimSpace(text); strings.EqualFold(text, Me) {
 		text = a.link.Number
 	}
-	return a.Desk().Recipient(ctx, text)
+	return a.Asks().Recipient(ctx, text)
 }
 
 // Show names a person in a result.

@@ -3,16 +3,28 @@ package ask
 import (
 	"context"
 
-	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/match"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/store"
 )
 
-// Away returns what the owner last said from their phone.
-func (d *Desk) Away(ctx context.Context) (Away, error) {
-	return first(ctx, d.mirror, func(a *Away) []any { return []any{&a.On, &a.At} }, `SELECT away, at FROM ask_away`)
-}
+// Away returns the owner's latest /away or /back on Signal.
+func (s *Service) Away(ctx context.Context) (store.Away, error) { return s.committed(ctx).Away() }
 
-// setAway keeps the later word by the sender's clock, and dates it by ours, as the other ways of saying it are.
-func setAway(tx mirror.Tx, away bool, at, sent int64) error {
-	return tx.Exec(`INSERT INTO ask_away VALUES (1, $1, $2, $3) ON CONFLICT DO UPDATE SET away = $1, at = max($2, at + 1), ts = $3 WHERE $3 > ts OR $2 > at + $4`,
-		away, at, sent, backlogAfter.Milliseconds())
+// applyAway obeys the owner's /away or /back, if it comes from a device that may approve. Neither is a reply.
+func (s *Settler) applyAway(tx store.Tx, incoming Incoming, isAway bool) error {
+	chat, input := incoming.Arrival.Chat, incoming.Input
+	if err := recordNonReply(tx, incoming.Arrival); err != nil {
+		return err
+	}
+	if !input.MayApprove {
+		return tx.QueueNotice(chat, match.Noticef("Ignored: say that on your phone."))
+	}
+	if err := s.router.QueuePresence(tx, incoming); err != nil {
+		return err
+	}
+	// It is dated by our clock, as the other ways of saying it are.
+	if err := tx.SetAway(store.Away{On: isAway, At: input.Arrived}, input.Sent, backlogAfter); err != nil {
+		return err
+	}
+	return tx.QueueNotice(chat, match.Notice{Emoji: "✅", Target: input.Sent})
 }

@@ -1,8 +1,11 @@
 package ask
 
+// This file pages through the comments on a request, so that a result of limited size loses none.
+
 import (
-	"context"
 	"slices"
+
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/store"
 )
 
 // maxComments is the most comments that one read returns.
@@ -11,55 +14,68 @@ const maxComments = 50
 // Fits reports whether a reader's result has room for a request with these comments.
 type Fits func(Request) bool
 
-func always(Request) bool { return true }
-func never(Request) bool  { return false }
+func allComments(Request) bool { return true }
+func noComments(Request) bool  { return false }
 
-// addComments gives view the comments that fit: first the unread ones, oldest first, so
+// addComments gives view the comments that fit: first those after lastRead, oldest first, so
 // that each read goes on where the last one stopped, and then the latest of those before.
-func (d *Desk) addComments(ctx context.Context, q querier, view *Request, lastRead int64, fits Fits) error {
-	total, err := d.countComments(ctx, q, view.ID, 0)
+func (s *Service) addComments(db store.Reader, view *Request, lastRead int64, fits Fits) error {
+	total, err := db.CountComments(view.ID, 0, s.options.goneBy())
 	if err != nil {
 		return err
 	}
 	if total == 0 {
 		return nil
 	}
-	unreadCount, err := d.countComments(ctx, q, view.ID, lastRead)
+	unread, err := db.CountComments(view.ID, lastRead, s.options.goneBy())
 	if err != nil {
 		return err
 	}
-	unread, err := d.replies(ctx, q, `y.request = ? AND comment AND y.id > ? ORDER BY y.id LIMIT ?`, view.ID, lastRead, maxComments)
+	if err := s.appendUnreadComments(db, view, lastRead, fits); err != nil {
+		return err
+	}
+	view.NewComments = len(view.Comments)
+	view.LaterComments = max(0, unread-view.NewComments)
+	view.EarlierComments = max(0, total-unread)
+	if view.LaterComments > 0 {
+		return nil // The page is full.
+	}
+	return s.prependReadComments(db, view, lastRead, fits)
+}
+
+func (s *Service) appendUnreadComments(db store.Reader, view *Request, lastRead int64, fits Fits) error {
+	rows, err := db.CommentsAfter(s.options.visibility(), view.ID, lastRead, maxComments)
 	if err != nil {
 		return err
 	}
-	for _, comment := range unread {
+	comments, err := s.toReplies(db, rows)
+	if err != nil {
+		return err
+	}
+	for _, comment := range comments {
 		if !view.tryComments(append(slices.Clone(view.Comments), comment), fits) {
 			break
 		}
 	}
-	view.NewComments = len(view.Comments)
-	view.LaterComments = max(0, unreadCount-view.NewComments)
-	view.EarlierComments = max(0, total-unreadCount)
-	if view.LaterComments > 0 {
-		return nil
-	}
+	return nil
+}
 
-	read, err := d.replies(ctx, q, `y.request = ? AND comment AND y.id <= ? ORDER BY y.id DESC LIMIT ?`, view.ID, lastRead, maxComments-view.NewComments)
+func (s *Service) prependReadComments(db store.Reader, view *Request, lastRead int64, fits Fits) error {
+	rows, err := db.CommentsUpTo(s.options.visibility(), view.ID, lastRead, maxComments-view.NewComments)
 	if err != nil {
 		return err
 	}
-	for _, comment := range read {
+	newestFirst, err := s.toReplies(db, rows)
+	if err != nil {
+		return err
+	}
+	for _, comment := range newestFirst {
 		if !view.tryComments(append([]Reply{comment}, view.Comments...), fits) {
 			break
 		}
 		view.EarlierComments = max(0, view.EarlierComments-1)
 	}
 	return nil
-}
-
-func (d *Desk) countComments(ctx context.Context, q querier, request string, after int64) (int, error) {
-	return value[int](ctx, q, `SELECT count(*) FROM ask_replies WHERE request = $1 AND comment AND id > $2 AND coalesce(gone_at > $3, 1)`,
-		request, after, d.options.goneBy())
 }
 
 // tryComments replaces the request's comments, and reports true, if the new ones fit.
@@ -73,7 +89,7 @@ func (r *Request) tryComments(comments []Reply, fits Fits) bool {
 	return true
 }
 
-func lastComment(r Request) int64 {
+func (r *Request) lastCommentID() int64 {
 	if len(r.Comments) == 0 {
 		return 0
 	}

@@ -1,126 +1,90 @@
 package ask
 
+// This file draws a request as the text of a Signal message. Package match reads its header back.
+
 import (
-	"cmp"
+	"crypto/rand"
 	"fmt"
+	"math/big"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/match"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const (
-	// mark starts every line in which wigwag itself speaks.
-	mark = "wigwag ▸ "
-	// Gutter starts an agent's further lines, so that none passes for a header, a field or an option.
-	Gutter     = "│ "
+	// gutter starts the further lines of an agent's text, so that none passes for a header, a field or an option.
+	gutter     = "│ "
 	repeatMark = " (possible repeat)"
-	maxOptions = 50
 )
 
-var headerForm = text.LazyRegexp(`^(?:PERMISSION|QUESTION) \[[^\[\]\n]*\](?: · (` + codePattern + `)\b)?`)
-
-// isOurs reports whether text is a request or a line of some wigwag's.
-func isOurs(text string) bool { return strings.HasPrefix(text, mark) || headerForm().MatchString(text) }
-
-// headerCode is the code in the header that text starts with, if any.
-func headerCode(text string) string {
-	if part := headerForm().FindStringSubmatch(text); part != nil {
-		return part[1]
-	}
-	return ""
-}
-
-func say(format string, args ...any) notice { return notice{line: mark + fmt.Sprintf(format, args...)} }
-
-// name is how a line speaks of a request.
-func (r record) name() string {
-	if r.kind == request.Approval {
-		return fmt.Sprintf("Permission %s [%s]", r.code, r.session)
-	}
-	return fmt.Sprintf("Question %s [%s]", r.code, r.session)
-}
-
-func cleanSession(session string) (string, error) {
-	session = strings.TrimSpace(session)
-	if session == "" || utf8.RuneCountInString(session) > MaxSession || strings.ContainsAny(skeleton(session), "[]") || text.RevealLine(session) != session {
-		return "", fault.Invalid("session_id must be 1 to %d visible characters on one line, without square brackets. Choose another.", MaxSession)
-	}
-	return session, nil
-}
-
-// shown is an agent's text as a request shows it.
-func shown(content string) string {
-	return strings.ReplaceAll(text.Reveal(strings.Trim(content, " \n")), "\n", "\n"+Gutter)
-}
-
-// compose is a request's whole message.
-func compose(d Draft, code string) string {
+// compose returns a request's whole message.
+func compose(draft Draft, code string) string {
 	var lines []string
-	var how string
-	if d.Kind == request.Approval {
-		lines = []string{"PERMISSION [" + d.Session + "] · " + code, "Action: " + shown(d.Text)}
-		if how = `To approve, tap 👍 on this message or reply to it with "yes". 👎 or "no" declines.`; !d.To.Owner {
-			how = `Reply to this message to comment, or with "no" to decline. Only the agent's owner can approve.`
-		}
+	if draft.Kind == request.Approval {
+		lines = append(lines, "PERMISSION ["+draft.Session+"] · "+code, "Action: "+showAgentText(draft.Text()))
 	} else {
 		// A Windows line end hides nothing in a question, whereas in a command it might.
-		lines = []string{"QUESTION [" + d.Session + "] · " + code, shown(strings.ReplaceAll(d.Text, "\r\n", "\n"))}
-		if how = "To answer, reply to this message."; len(d.Options) > 0 {
-			how = "To answer, reply to this message with a number, or in your own words."
-		}
+		question := strings.ReplaceAll(draft.Text(), "\r\n", "\n")
+		lines = append(lines, "QUESTION ["+draft.Session+"] · "+code, showAgentText(question))
 	}
-	if strings.TrimSpace(d.Context) != "" {
-		lines = append(lines, "Context: "+shown(d.Context))
+	if strings.TrimSpace(draft.Context) != "" {
+		lines = append(lines, "Context: "+showAgentText(draft.Context))
 	}
-	for i, option := range d.Options {
+	for i, option := range draft.Options {
 		lines = append(lines, fmt.Sprintf("%d) %s", i+1, text.RevealLine(option)))
 	}
-	return strings.Join(append(lines, "", mark+how), "\n")
+	lines = append(lines, "", match.NoticePrefix+howToAnswer(draft))
+	return strings.Join(lines, "\n")
 }
 
-// asRepeat marks the second copy of a message.
-func asRepeat(text string) string {
-	if header := headerForm().FindString(text); header != "" {
-		return header + repeatMark + text[len(header):]
+func howToAnswer(draft Draft) string {
+	switch {
+	case draft.Kind == request.Approval && draft.To.Owner:
+		return `To approve, tap 👍 on this message or reply to it with "yes". 👎 or "no" declines.`
+	case draft.Kind == request.Approval:
+		return `Reply to this message to comment, or with "no" to decline. Only the agent's owner can approve.`
+	case len(draft.Options) > 0:
+		return "To answer, reply to this message with a number, or in your own words."
 	}
-	return text + repeatMark
+	return "To answer, reply to this message."
 }
 
-func checkLength(text string) error {
-	if n := utf8.RuneCountInString(text); n > MaxText {
-		return fault.Invalid("The message would have %d characters, and the limit is %d, so nothing was sent. Make it shorter.", n, MaxText)
+// showAgentText spells out invisible characters, and puts a gutter before every line but the first.
+func showAgentText(written string) string {
+	revealed := text.Reveal(strings.Trim(written, " \n"))
+	return strings.ReplaceAll(revealed, "\n", "\n"+gutter)
+}
+
+// asRepeat marks the second copy of a message: after its header if it has one, and otherwise at its end.
+func asRepeat(message string) string {
+	header, _ := match.Header(message)
+	if header == "" {
+		return message + repeatMark
+	}
+	return header + repeatMark + message[len(header):]
+}
+
+// checkLength refuses a message that is too long. A message is never cut, since the owner must see all that they approve.
+func checkLength(message string) error {
+	length := utf8.RuneCountInString(message)
+	if length > request.MaxSignalMessage {
+		return fault.Invalid("The message would have %d characters, and the limit is %d, so nothing was sent. Make it shorter.",
+			length, request.MaxSignalMessage)
 	}
 	return nil
 }
 
-// clean fills in a draft's defaults, and refuses one that cannot be shown whole.
-func (d Draft) clean() (_ Draft, err error) {
-	d.Expiry, d.Origin = cmp.Or(d.Expiry, request.DefaultExpiry), cmp.Or(d.Origin, FromTool)
-	switch {
-	case d.Kind != request.Approval && d.Kind != request.Question, d.Kind == request.Approval && len(d.Options) > 0:
-		return d, fault.Invalid("A request is a question, or a permission without options. Make it one of them.")
-	case d.Expiry < 0 || d.Expiry > MaxExpiry:
-		return d, fault.Invalid("A request can stay open for up to 30 days. Choose a time within that.")
-	case len(d.Options) > maxOptions:
-		return d, fault.Invalid("There are %d options, and the limit is %d. Offer fewer.", len(d.Options), maxOptions)
+// newCode returns a random code that fits [match.CodePattern].
+func newCode() string {
+	alphabets := []string{match.CodeFirstLetters, match.CodeDigits, match.CodeLetters, match.CodeDigits, match.CodeLetters, match.CodeDigits}
+	var code []byte
+	for _, alphabet := range alphabets {
+		index, _ := rand.Int(rand.Reader, big.NewInt(int64(len(alphabet)))) // The system's source does not fail.
+		code = append(code, alphabet[index.Int64()])
 	}
-	if d.Note, err = d.Note.clean(); err != nil {
-		return d, err
-	}
-	return d, checkLength(compose(d, newCode()))
+	return string(code)
 }
-
-func (n Note) clean() (_ Note, err error) {
-	if strings.TrimSpace(n.Text) == "" {
-		return n, fault.Invalid("The text is blank, so nothing was sent. Say what the owner should read.")
-	}
-	if n.Session, err = cleanSession(n.Session); err != nil {
-		return n, err
-	}
-	return n, checkLength(n.shown())
-}
-
-func (n Note) shown() string { return "[" + n.Session + "] " + n.Text }

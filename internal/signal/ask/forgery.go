@@ -1,5 +1,7 @@
 package ask
 
+// This file keeps an agent from writing what could pass for wigwag's own messages, or for the owner's verdict.
+
 import (
 	"context"
 	"slices"
@@ -10,37 +12,10 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/match"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
-
-// Letters of other scripts, and the Latin ones that they pass for.
-var (
-	lookalikes = []rune("АВСЕНІЈКМОРЅТХԚԜΑΒΕΖΗΙΚΜΝΟΡΤΧаеіорсѕԝοɡ")
-	passFor    = []rune("ABCEHIJKMOPSTXQWABEZHIKMNOPTXaeiopcswog")
-)
-
-// skeleton is what text looks like at a glance.
-func skeleton(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\r', r == '\v', r == '\f', r == '\u0085', unicode.In(r, unicode.Zl, unicode.Zp):
-			return '\n'
-		case r < unicode.MaxASCII:
-			return r
-		case unicode.In(r, unicode.Cf, unicode.Mn, unicode.Other_Default_Ignorable_Code_Point):
-			return -1
-		}
-		if at := slices.Index(lookalikes, r); at >= 0 {
-			return passFor[at]
-		}
-		return r
-	}, norm.NFKD.String(text))
-}
-
-// imitation finds a line that starts as a header or as one of our own lines does, even behind a tag or a number.
-var imitation = text.LazyRegexp(`(?m)^(?:[^\pL\n]|\[[^\]\n]*\])*(?:(?:PERM[Il1]SS[Il1][O0]N|QUEST[Il1][O0]N)\s*\[|` +
-	`(?i:(?:permission|question)\s*\[[^\]\n]*\]\W*` + codePattern + `|wigwag\s*[▸▶►▹‣›»]|to approve,? tap\s*👍))`)
 
 var (
 	errImitation = fault.Invalid("Nothing was sent, because a line starts as wigwag's own requests do, and the owner could mistake it for one. " +
@@ -51,41 +26,88 @@ var (
 
 // CheckText refuses an agent's text, caption or file name that could pass for wigwag's or for
 // the owner's verdict. Every write to a direct chat needs it, since another label may ask there.
-func (d *Desk) CheckText(ctx context.Context, chat string, texts ...string) error {
+func (s *Service) CheckText(ctx context.Context, chat string, texts ...string) error {
 	if strings.HasPrefix(chat, mirror.GroupPrefix) {
 		return nil
 	}
 	var codes []string
-	for _, text := range texts {
-		looks := skeleton(text)
+	for _, written := range texts {
+		looks := skeleton(written)
 		if imitation().MatchString(looks) {
 			return errImitation
 		}
-		if _, ok := request.ParsePresence(text); ok {
+		if readsAsVerdict(written) {
 			return errVerdict
 		}
-		// Another label's codes are unknown here, so a yes with any code is refused.
-		if own := codesIn(text); len(own) == 1 && request.IsYes(withoutCode(text, own[0])) {
-			return errVerdict
-		}
-		codes = append(codes, codesIn(looks)...)
+		codes = append(codes, match.Codes(looks)...)
 	}
 	if len(codes) == 0 {
 		return nil
 	}
-	live, err := value[bool](ctx, d.mirror, `SELECT 1 FROM ask_requests WHERE code IN (SELECT value FROM json_each($1))
-		AND (status = 'pending' OR status = 'approved' AND NOT taken)`, jsonOf(codes))
-	if live {
+	namesOpenRequest, err := s.committed(ctx).HasOpenCode(codes)
+	if err != nil {
+		return err
+	}
+	if namesOpenRequest {
 		return errVerdict
 	}
-	return err
+	return nil
 }
 
-// Guards reports whether a message is a request or a line of any wigwag's.
+// readsAsVerdict reports whether a text is /away or /back, or a yes with a code.
+// Any code counts, since those of another label are unknown here.
+func readsAsVerdict(written string) bool {
+	if _, isPresence := request.ParsePresence(written); isPresence {
+		return true
+	}
+	codes := match.Codes(written)
+	return len(codes) == 1 && request.IsYes(match.WithoutCode(written, codes[0]))
+}
+
+// IsProtected reports whether a message is a request or a notice of any wigwag's.
 // Agents must not edit, delete, quote or react to such a message.
-func (d *Desk) Guards(ctx context.Context, m mirror.Message) (bool, error) {
-	if isOurs(m.Text) {
+func (s *Service) IsProtected(ctx context.Context, message mirror.Message) (bool, error) {
+	if match.IsFromWigwag(message.Text) {
 		return true, nil
 	}
-	return value[bool](ctx, d.mirror, `SELECT 1 FROM ask_posts WHERE chat = $1 AND ts = $2 AND (request <> '' OR session = '')`, m.Chat, m.ID.Sent)
+	return s.committed(ctx).IsRequestOrNotice(message.Chat, message.ID.Sent)
+}
+
+// The parts of [imitation].
+const (
+	// lineStart skips what the eye skips: punctuation, numbers and tags.
+	lineStart = `(?m)^(?:[^\pL\n]|\[[^\]\n]*\])*`
+	// capitalHeader needs no code, and allows for letters and digits that look alike.
+	capitalHeader = `(?:PERM[Il1]SS[Il1][O0]N|QUEST[Il1][O0]N)\s*\[`
+	codedHeader   = `(?:permission|question)\s*\[[^\]\n]*\]\W*` + match.CodePattern
+	noticeStart   = `wigwag\s*[▸▶►▹‣›»]`
+	howToApprove  = `to approve,? tap\s*👍`
+)
+
+// imitation finds, in a [skeleton], a line that starts as a request's header or as one of wigwag's own lines does.
+var imitation = text.LazyRegexp(lineStart + `(?:` + capitalHeader + `|(?i:` + codedHeader + `|` + noticeStart + `|` + howToApprove + `))`)
+
+// Letters of other scripts, and the Latin ones that they pass for.
+var (
+	lookalikes = []rune("АВСЕНІЈКМОРЅТХԚԜΑΒΕΖΗΙΚΜΝΟΡΤΧаеіорсѕԝοɡ")
+	passFor    = []rune("ABCEHIJKMOPSTXQWABEZHIKMNOPTXaeiopcswog")
+)
+
+// skeleton is what a text looks like at a glance: it has one kind of line
+// break, no accents or invisible characters, and Latin letters for their lookalikes.
+func skeleton(written string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\r', r == '\v', r == '\f', r == '\u0085', unicode.In(r, unicode.Zl, unicode.Zp):
+			return '\n'
+		case r < unicode.MaxASCII:
+			return r
+		case unicode.In(r, unicode.Cf, unicode.Mn, unicode.Other_Default_Ignorable_Code_Point):
+			return -1
+		}
+		if index := slices.Index(lookalikes, r); index >= 0 {
+			return passFor[index]
+		}
+		return r
+	}, norm.NFKD.String(written))
 }

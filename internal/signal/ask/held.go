@@ -1,50 +1,79 @@
 package ask
 
+// This file serves held writes: writes on Signal that wait for the owner's approval. Such an approval is for
+// one session and one write, which a digest identifies. It is used once, and stays revocable until then.
+
 import (
 	"context"
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/store"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
 
-// Hold returns the session's request for the write with this pin, and asks the owner to
-// permit text if there is none. A spent or lapsed approval, and a no that was read, are none.
-func (d *Desk) Hold(ctx context.Context, session, pin, text string) (Request, error) {
-	draft := Draft{Note: Note{Session: session, Text: text}, Kind: request.Approval, Origin: FromHeldWrite, Ref: pin}
-	return d.open(ctx, draft, func(tx mirror.Tx) (record, bool, error) {
-		r, err := newest(ctx, tx, `ref = $1 AND session = $2 AND origin = $3 AND NOT taken AND status IN ('pending', 'approved', 'declined')`,
-			pin, strings.TrimSpace(session), FromHeldWrite)
-		if err != nil || r.lapsed(tx.Now()) {
-			return record{}, false, err
-		} else if r.status != request.Pending {
-			return r, false, nil
-		}
-		// Its first asker may have died between storing and sending it.
-		unsent, err := value[bool](ctx, tx, `SELECT NOT EXISTS (SELECT 1 FROM ask_posts WHERE request = $1 AND (ts <> 0 OR began > $2))`,
-			r.id, tx.Now()-sendTimeout.Milliseconds())
-		return r, unsent, err
+// Hold returns the session's request for the write with this digest. If there is none, it asks the owner to permit
+// the write that description shows. A spent or lapsed approval, and a no that has been read, count as none.
+func (s *Service) Hold(ctx context.Context, session, digest, description string) (Request, error) {
+	draft := Draft{Spec: request.Spec{Kind: request.Approval, Subject: description}, Session: session, Origin: FromHeldWrite, Ref: digest}
+	return s.open(ctx, draft, func(tx store.Tx) (earlierRequest, error) {
+		return findHeld(tx, strings.TrimSpace(session), digest)
 	})
+}
+
+func findHeld(tx store.Tx, session, digest string) (earlierRequest, error) {
+	held, err := tx.HeldWriteRequest(session, digest)
+	if err != nil {
+		return earlierRequest{}, err
+	}
+	if held.Lapsed(tx.Now()) {
+		return earlierRequest{}, nil
+	}
+	if held.Status != request.Pending {
+		return earlierRequest{Request: held}, nil
+	}
+	// Its first asker may have died between storing and sending it.
+	sent, err := tx.IsSentOrSending(held.ID, tx.Now()-sendTimeout.Milliseconds())
+	if err != nil {
+		return earlierRequest{}, err
+	}
+	return earlierRequest{Request: held, resend: !sent}, nil
+}
+
+// Spend uses up a held write's approval. It runs in the commit that journals the write, which its error stops.
+type Spend func(mirror.Tx) error
+
+// run does nothing for a message that needed no approval.
+func (spend Spend) run(tx store.Tx) error {
+	if spend == nil {
+		return nil
+	}
+	return spend(tx.Mirror)
 }
 
 var errNoApproval = fault.New(fault.Stale, "Nothing was sent, because the owner's approval was taken back, used already, or not used within 15 minutes. "+
 	"Repeat the call to see where it stands.")
 
-// Spend returns what uses up a held write's approval, for [mirror.Intent] or [Note].
-// That fails with a fault unless the approval is this session's, for this pin, and still good.
-func (d *Desk) Spend(id, session, pin string) func(mirror.Tx) error {
-	return func(tx mirror.Tx) error {
-		r, err := newest(tx.Context(), tx, `id = $1 AND session = $2 AND ref = $3 AND origin = $4`, id, strings.TrimSpace(session), pin, FromHeldWrite)
+// SpendApproval returns the [Spend] for a request from [Service.Hold]. That fails with
+// a fault unless the approval is this session's, is for this digest, and still stands.
+func SpendApproval(id, session, digest string) Spend {
+	return func(journalling mirror.Tx) error {
+		tx := store.Join(journalling)
+		held, err := tx.Request(id)
 		if err != nil {
 			return err
 		}
-		if r, err = asShown(tx.Context(), tx, r); err != nil {
-			return err
-		} else if !r.revocable() || r.lapsed(tx.Now()) {
+		if held.Origin != FromHeldWrite || held.Session != strings.TrimSpace(session) || held.Ref != digest {
 			return errNoApproval
 		}
-		r.taken = true
-		return r.save(tx)
+		held, err = asShown(tx.Reader, held)
+		if err != nil {
+			return err
+		}
+		if !held.Revocable() || held.Lapsed(tx.Now()) {
+			return errNoApproval
+		}
+		return tx.MarkFinal(held.ID)
 	}
 }

@@ -45,11 +45,11 @@ func TestAMessageCannotAnswerWhatWasAskedAfterItWasWritten(t *testing.T) {
 			r.clock.pass(time.Duration(10+len(text)) * time.Minute)
 			q := r.open(draft)
 			r.hearNow(late)
-			r.told("written before")
+			r.expectNotices("written before")
 			equal(t, len(r.expect(q, request.Pending).Comments), 0)
 			_, err := r.Cancel(t.Context(), q.ID)
 			r.must(err)
-			r.told("cancelled")
+			r.expectNotices("cancelled")
 
 			// The same words count when they are prompt.
 			q = r.open(draft)
@@ -59,7 +59,7 @@ func TestAMessageCannotAnswerWhatWasAskedAfterItWasWritten(t *testing.T) {
 			if got.Status == request.Pending {
 				t.Fatalf("a prompt %q from a clock that is %v ahead settled nothing", text, ahead)
 			}
-			r.work()
+			r.runDue()
 		}
 	}
 }
@@ -88,7 +88,7 @@ func TestAClockThatIsNotKnownYet(t *testing.T) {
 		// A reply that points needs no clock, and by the next question the clock is known.
 		r.hearNow(onClock(ahead, r.quote(q, "2")))
 		r.expect(q, request.Answered)
-		r.work()
+		r.runDue()
 		r.clock.pass(time.Minute)
 		r.restart()
 		q = r.open(question("a", "red", "blue"))
@@ -113,14 +113,14 @@ func TestALateNoAndAnApproval(t *testing.T) {
 		old := r.text("no").Device(2)
 		r.clock.pass(time.Hour)
 		q := r.open(permission("a"))
-		r.hear(r.tap(q, "👍"))
+		r.receive(r.tap(q, "👍"))
 		r.hearNow(old)
-		r.told("is approved", "Still approved")
+		r.expectNotices("is approved", "Still approved")
 		r.expect(q, request.Approved)
 
 		// It was written right after the approval, however long it took to come.
 		q = r.open(permission("a"))
-		r.hear(r.tap(q, "👍"))
+		r.receive(r.tap(q, "👍"))
 		regret := r.text("no")
 		r.clock.pass(time.Hour)
 		r.hearNow(regret)
@@ -135,9 +135,9 @@ func TestALateMessageBelongsToWhoeverHadWrittenByThen(t *testing.T) {
 	r.clock.pass(time.Hour)
 	r.notify("b", "the backup is made")
 	r.hearNow(first, second)
-	r.told("written before [b]")
-	equal(t, r.seen(ask.ReplyQuery{Session: "a"}), "now delete it|thanks")
-	equal(t, r.seen(ask.ReplyQuery{Session: "b"}), "")
+	r.expectNotices("written before [b]")
+	equal(t, r.visibleReplies(ask.ReplyQuery{Session: "a"}), "now delete it|thanks")
+	equal(t, r.visibleReplies(ask.ReplyQuery{Session: "b"}), "")
 }
 
 func TestOurClockIsSetBack(t *testing.T) {
@@ -145,17 +145,17 @@ func TestOurClockIsSetBack(t *testing.T) {
 	before := r.open(permission("a"))
 	comment := r.quote(before, "why?")
 	r.clock.pass(time.Minute)
-	r.hear(comment) // It starts a backlog.
-	r.work()
+	r.receive(comment) // It starts a backlog.
+	r.runDue()
 	r.skew = -3 * time.Hour
 
-	r.hear(r.text("no"))
+	r.receive(r.text("no"))
 	r.run(3 * time.Second)
 	r.expect(before, request.Declined)
-	r.told("comment", "❌")
+	r.expectNotices("comment", "❌")
 
 	answered, ignored := r.brief(), r.brief()
-	r.hear(r.tap(answered, "👍"))
+	r.receive(r.tap(answered, "👍"))
 	r.run(2 * time.Minute)
 	r.expect(answered, request.Approved)
 	r.expect(ignored, request.Expired)
@@ -164,20 +164,20 @@ func TestOurClockIsSetBack(t *testing.T) {
 func TestANoticeIsRetriedAfterTheClockIsSetBack(t *testing.T) {
 	r := dedicated(t)
 	q := r.open(permission("a"))
-	r.hear(r.tap(q, "👍"))
+	r.receive(r.tap(q, "👍"))
 	r.sending = func(outgoing) error { return signalcli.ErrNotSent }
 	_, err := r.settler.RunDue(t.Context(), r.mirror, ask.Connection{Sender: r})
 	equal(t, err != nil, true)
 	r.sending, r.checked, r.skew = nil, len(r.out), -3*time.Hour
-	r.told("is approved")
+	r.expectNotices("is approved")
 }
 
-func TestARepeatedNoteOrReplyIsNoDuplicate(t *testing.T) {
+func TestARepeatedNotificationOrReplyIsNoDuplicate(t *testing.T) {
 	r := dedicated(t)
 	for _, text := range []string{"DOWN", "up", "DOWN", "DOWN"} {
 		r.notify("monitor", text)
-		r.hear(r.text("Yes."))
+		r.receive(r.text("Yes."))
 	}
 	equal(t, len(r.out), 4)
-	equal(t, r.seen(ask.ReplyQuery{}), "Yes.|Yes.|Yes.|Yes.")
+	equal(t, r.visibleReplies(ask.ReplyQuery{}), "Yes.|Yes.|Yes.|Yes.")
 }

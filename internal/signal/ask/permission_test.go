@@ -56,15 +56,15 @@ func TestWhatSettlesAPermission(t *testing.T) {
 			t.Log(tt.name)
 			q := r.open(permission("db"))
 			m := tt.reply(q)
-			r.hear(m)
+			r.receive(m)
 			equal(t, len(r.expect(q, tt.status).Comments), tt.comments)
-			r.told(tt.told)
-			r.hear(m)
+			r.expectNotices(tt.told)
+			r.receive(m)
 			equal(t, len(r.expect(q, tt.status).Comments), tt.comments)
-			r.told()
+			r.expectNotices()
 			_, err := r.Cancel(t.Context(), q.ID)
 			r.must(err)
-			r.work()
+			r.runDue()
 		}
 	})
 }
@@ -73,22 +73,22 @@ func TestAYesThatPointsElsewhereApprovesNothing(t *testing.T) {
 	bothSetUps(t, func(t *testing.T, r *rig) {
 		q := r.open(permission("db"))
 		note := r.notify("ci", "tests pass")
-		r.hear(r.text("ok"), r.text("yes"), r.quote(note, "ok"), r.tap(note, "👍"))
-		r.told("tap 👍 on the request")
+		r.receive(r.text("ok"), r.text("yes"), r.quote(note, "ok"), r.tap(note, "👍"))
+		r.expectNotices("tap 👍 on the request")
 		hint := ask.Request{Receipt: ask.Receipt{Sent: r.out[len(r.out)-1].sent}}
 
 		// A known message is itself, whatever its text is said to be.
 		note.Shown = q.Shown
-		r.hear(r.quote(note, "yes"), r.quote(note, "yes "+q.Code))
+		r.receive(r.quote(note, "yes"), r.quote(note, "yes "+q.Code))
 		// The code counts only in our header, and only on a message from this account.
-		r.hear(r.text("yes").Quoting(fake.Robin, 7, "[ci] see "+q.Shown), r.text("yes").Quoting(fake.Bo, q.Sent, q.Shown))
-		r.hear(r.phone().Reacting("👍", fake.Bo, q.Sent), r.untap(q))
-		r.told()
-		r.hear(r.tap(hint, "👍"))
-		r.told("That was a notice")
+		r.receive(r.text("yes").Quoting(fake.Robin, 7, "[ci] see "+q.Shown), r.text("yes").Quoting(fake.Bo, q.Sent, q.Shown))
+		r.receive(r.phone().Reacting("👍", fake.Bo, q.Sent), r.untap(q))
+		r.expectNotices()
+		r.receive(r.tap(hint, "👍"))
+		r.expectNotices("That was a notice")
 		r.expect(q, request.Pending)
 
-		r.hear(r.quote(hint, "yes "+q.Code))
+		r.receive(r.quote(hint, "yes "+q.Code))
 		r.expect(q, request.Approved)
 	})
 }
@@ -96,17 +96,17 @@ func TestAYesThatPointsElsewhereApprovesNothing(t *testing.T) {
 func TestABareNoNeedsOneRequest(t *testing.T) {
 	bothSetUps(t, func(t *testing.T, r *rig) {
 		a, b := r.open(permission("a")), r.open(permission("b"))
-		r.hear(r.text("no"), r.text("no"))
-		r.told(a.Code + " [a]\n• Permission " + b.Code)
+		r.receive(r.text("no"), r.text("no"))
+		r.expectNotices(a.Code + " [a]\n• Permission " + b.Code)
 		r.expect(a, request.Pending)
-		r.hear(r.text("[B] no"))
+		r.receive(r.text("[B] no"))
 		r.expect(b, request.Declined)
 	})
 	r := linked(t)
 	q := r.open(permission("a"))
-	r.hear(r.text("no milk left"))
+	r.receive(r.text("no milk left"))
 	r.expect(q, request.Pending)
-	equal(t, r.seen(ask.ReplyQuery{}), "")
+	equal(t, r.visibleReplies(ask.ReplyQuery{}), "")
 }
 
 func TestOthersSettleNothingAndAreToldNothing(t *testing.T) {
@@ -116,14 +116,14 @@ func TestOthersSettleNothingAndAreToldNothing(t *testing.T) {
 		draft.To = ask.Recipient{Chat: fake.Bo.Number, Owner: true}
 		toBo := r.open(draft)
 		for _, target := range []ask.Request{q, toBo} {
-			r.hear(r.from(fake.Bo).Text("yes"), r.from(fake.Bo).Text("yes "+target.Code), r.from(fake.Bo).Reacting("👍", fake.Robin, target.Sent),
+			r.receive(r.from(fake.Bo).Text("yes"), r.from(fake.Bo).Text("yes "+target.Code), r.from(fake.Bo).Reacting("👍", fake.Robin, target.Sent),
 				r.from(fake.Eve).Text("no").Quoting(fake.Robin, target.Sent, target.Shown), r.quote(target, "yes").In(fake.TrailCrew))
 		}
 		equal(t, len(r.expect(q, request.Pending).Comments), 0)
 		equal(t, len(r.expect(toBo, request.Pending).Comments), 2)
 		_, err := r.Cancel(t.Context(), toBo.ID)
 		r.must(err)
-		r.told()
+		r.expectNotices()
 	})
 }
 
@@ -132,12 +132,12 @@ func TestWhichDevicesApprove(t *testing.T) {
 		r.options.ApproveDevices, r.options.WigwagDevices = []int{2, 3}, func(string) []int { return []int{3} }
 	})
 	q := r.open(permission("db"))
-	r.hear(r.tap(q, "👍").Device(3), r.text("/away").Device(3))
+	r.receive(r.tap(q, "👍").Device(3), r.text("/away").Device(3))
 	// Another signal-cli's notifySelf, and another wigwag's request, are no replies.
-	r.hear(r.from(fake.Robin).Text("yes "+q.Code), r.text("PERMISSION [x] · "+q.Code), r.text("wigwag ▸ no "+q.Code))
-	r.told()
+	r.receive(r.from(fake.Robin).Text("yes "+q.Code), r.text("PERMISSION [x] · "+q.Code), r.text("wigwag ▸ no "+q.Code))
+	r.expectNotices()
 	equal(t, len(r.expect(q, request.Pending).Comments), 0)
-	r.hear(r.tap(q, "👍").Device(2))
+	r.receive(r.tap(q, "👍").Device(2))
 	r.expect(q, request.Approved)
 }
 
@@ -165,18 +165,18 @@ func TestTakingAnApprovalBack(t *testing.T) {
 				undo := tt.undo(q, yes.Timestamp())
 				switch order {
 				case "in order":
-					r.hear(yes, undo, yes)
+					r.receive(yes, undo, yes)
 					r.expect(q, tt.status)
 				case "overtaking":
-					r.hear(undo, yes)
+					r.receive(undo, yes)
 					r.expect(q, tt.status)
 				default:
-					r.hear(yes)
+					r.receive(yes)
 					r.expect(q, request.Approved)
-					r.work()
+					r.runDue()
 					r.checked = len(r.out)
-					r.hear(undo)
-					r.told("Too late")
+					r.receive(undo)
+					r.expectNotices("Too late")
 					r.expect(q, request.Approved)
 				}
 			}
@@ -187,13 +187,13 @@ func TestTakingAnApprovalBack(t *testing.T) {
 func TestABareNoRevokesTheOneUnreadApproval(t *testing.T) {
 	r := linked(t)
 	q := r.open(permission("db"))
-	r.hear(r.tap(q, "👍"), r.text("no"))
+	r.receive(r.tap(q, "👍"), r.text("no"))
 	r.expect(q, request.Declined)
 
 	q = r.open(permission("db"))
-	r.hear(r.tap(q, "👍"))
-	r.seen(ask.ReplyQuery{}) // which reads it
-	r.hear(r.quote(q, "no"))
+	r.receive(r.tap(q, "👍"))
+	r.visibleReplies(ask.ReplyQuery{}) // which reads it
+	r.receive(r.quote(q, "no"))
 	r.expect(q, request.Approved)
 }
 
@@ -204,29 +204,29 @@ func TestAway(t *testing.T) {
 			r.must(err)
 			return a.On
 		}
-		r.hear(r.text("/away").Device(2), r.from(fake.Bo).Text("/away"))
+		r.receive(r.text("/away").Device(2), r.from(fake.Bo).Text("/away"))
 		equal(t, away(), false)
-		r.told("on your phone")
+		r.expectNotices("on your phone")
 		back, gone := r.text("/back"), r.text(" /Away ")
-		r.hear(gone, back)
+		r.receive(gone, back)
 		equal(t, away(), true)
-		r.hear(r.text("/back"), gone)
+		r.receive(r.text("/back"), gone)
 		equal(t, away(), false)
-		equal(t, r.seen(ask.ReplyQuery{}), "")
+		equal(t, r.visibleReplies(ask.ReplyQuery{}), "")
 	})
 }
 
 func TestABareNoThatTakesNoApprovalBackSaysSo(t *testing.T) {
 	bothSetUps(t, func(t *testing.T, r *rig) {
 		approved, other := r.open(permission("a")), r.open(permission("b"))
-		r.hear(r.tap(approved, "👍"), r.text("no"))
-		r.told("is approved", other.Code+" [b] is declined. To take an approval back, reply no to the request itself. Still approved:\n• Permission "+approved.Code)
+		r.receive(r.tap(approved, "👍"), r.text("no"))
+		r.expectNotices("is approved", other.Code+" [b] is declined. To take an approval back, reply no to the request itself. Still approved:\n• Permission "+approved.Code)
 
 		r.open(permission("b"))
 		r.open(permission("c"))
-		r.hear(r.text("no"), r.text("no"))
-		r.told("Still approved", "Still approved")
-		r.hear(r.quote(approved, "no"))
+		r.receive(r.text("no"), r.text("no"))
+		r.expectNotices("Still approved", "Still approved")
+		r.receive(r.quote(approved, "no"))
 		r.expect(approved, request.Declined)
 	})
 }

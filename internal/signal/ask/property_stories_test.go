@@ -11,7 +11,7 @@ import (
 // These are the steps of [TestAnOwnerWhoKnowsWhatTheyMean] in which the order of events matters.
 
 // showClock starts the day with two messages, as a phone that is in use has sent before.
-func (d *day) showClock() {
+func (d *simulation) showClock() {
 	w := d.wigwags[0]
 	for range 2 {
 		d.write(w.text("good morning"))
@@ -23,16 +23,16 @@ func (d *day) showClock() {
 }
 
 // catchUp returns once a wigwag has judged all that Signal's server holds for it.
-func (d *day) catchUp(w *rig) {
+func (d *simulation) catchUp(w *rig) {
 	d.deliver(w)
 	w.run(2 * time.Second)
 }
 
 // newSession is one with no other request, so that its tag singles the next one out.
-func (d *day) newSession() string { return fmt.Sprint("s", len(d.requests)) }
+func (d *simulation) newSession() string { return fmt.Sprint("s", len(d.requests)) }
 
 // bareReply is a message that points at nothing, the request that it would settle, and how.
-func (d *day) bareReply(session string) (text string, draft ask.Draft, status request.Status, answer string) {
+func (d *simulation) bareReply(session string) (text string, draft ask.Draft, status request.Status, answer string) {
 	if d.IntN(2) == 0 {
 		return "[" + session + "] no", permission(session), request.Declined, ""
 	}
@@ -40,7 +40,7 @@ func (d *day) bareReply(session string) (text string, draft ask.Draft, status re
 }
 
 // writeOffline has a message wait on the phone until just after a request that it would fit.
-func (d *day) writeOffline(w *rig) {
+func (d *simulation) writeOffline(w *rig) {
 	text, draft, _, _ := d.bareReply(d.newSession())
 	m := d.compose(w.text(text))
 	w.clock.pass(time.Minute + time.Duration(d.Int64N(int64(2*time.Hour))))
@@ -50,7 +50,7 @@ func (d *day) writeOffline(w *rig) {
 }
 
 // answerAtOnce is the same message from the same wrong clock, and is meant.
-func (d *day) answerAtOnce(w *rig) {
+func (d *simulation) answerAtOnce(w *rig) {
 	text, draft, status, answer := d.bareReply(d.newSession())
 	q := d.ask(w, draft)
 	q.meant, q.answer = status, answer
@@ -60,7 +60,7 @@ func (d *day) answerAtOnce(w *rig) {
 }
 
 // regret approves by mistake, and takes that back after every agent but the asker has looked.
-func (d *day) regret(w *rig) {
+func (d *simulation) regret(w *rig) {
 	q := d.ask(w, permission(d.newSession()))
 	d.write(d.point(q, "yes", "👍"))
 	d.catchUp(w)
@@ -68,7 +68,7 @@ func (d *day) regret(w *rig) {
 		if agent == q.agent {
 			continue
 		}
-		desk := deskOf(w, agent)
+		desk := serviceOf(w, agent)
 		_, _, err := desk.Replies(d.t.Context(), ask.ReplyQuery{Session: pick(d, "", q.Session)})
 		w.must(err)
 		_, err = desk.Read(d.t.Context(), q.ID)

@@ -19,7 +19,7 @@ import (
 func TestAnOwnerWhoKnowsWhatTheyMean(t *testing.T) {
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			d := newDay(t, seed)
+			d := newSimulation(t, seed)
 			for range 250 {
 				d.step()
 			}
@@ -41,13 +41,15 @@ type asked struct {
 	left, cancelled bool
 }
 
-type letter struct {
+// queuedMessage is a message on Signal's server, on its way to one wigwag.
+type queuedMessage struct {
 	fake.Message
 	to       *rig
 	received int64
 }
 
-type day struct {
+// simulation is one seeded day, with the model of what the owner meant.
+type simulation struct {
 	*rand.Rand
 	t         *testing.T
 	wigwags   []*rig
@@ -55,7 +57,7 @@ type day struct {
 	requests  []*asked
 	notes     []ask.Request
 	// queued is on Signal's server, and delivered may come again.
-	queued, delivered []letter
+	queued, delivered []queuedMessage
 	relayed           map[*rig]int
 	// causes counts what may each cause one notice from each wigwag.
 	causes int
@@ -65,11 +67,11 @@ type day struct {
 
 var agents = []string{"claude", "codex", "cursor"}
 
-// deskOf is where an agent asks and reads on a wigwag.
-func deskOf(w *rig, agent string) *ask.Desk { return w.As(ask.Caller{ID: agent}) }
+// serviceOf is where an agent asks and reads on a wigwag.
+func serviceOf(w *rig, agent string) *ask.Service { return w.As(ask.Caller{ID: agent}) }
 
-func newDay(t *testing.T, seed uint64) *day {
-	d := &day{Rand: rand.New(rand.NewPCG(seed, 5)), t: t, relayed: map[*rig]int{}}
+func newSimulation(t *testing.T, seed uint64) *simulation {
+	d := &simulation{Rand: rand.New(rand.NewPCG(seed, 5)), t: t, relayed: map[*rig]int{}}
 	setUp, time0 := linked, newClock()
 	if seed%2 == 1 {
 		setUp = dedicated
@@ -83,36 +85,36 @@ func newDay(t *testing.T, seed uint64) *day {
 	return d
 }
 
-func pick[T any](d *day, from ...T) T { return from[d.IntN(len(from))] }
+func pick[T any](d *simulation, from ...T) T { return from[d.IntN(len(from))] }
 
-func (d *day) write(m fake.Message) fake.Message { return d.send(d.compose(m)) }
+func (d *simulation) write(m fake.Message) fake.Message { return d.send(d.compose(m)) }
 
 // compose dates a message by the phone's clock.
-func (d *day) compose(m fake.Message) fake.Message {
+func (d *simulation) compose(m fake.Message) fake.Message {
 	return m.At(d.wigwags[0].clock.tick() + d.phoneSkew)
 }
 
 // send hands a composed message to Signal's server.
-func (d *day) send(m fake.Message) fake.Message {
+func (d *simulation) send(m fake.Message) fake.Message {
 	now := d.wigwags[0].clock.tick()
 	d.causes++
 	for _, w := range d.wigwags {
-		d.queued = append(d.queued, letter{m, w, now})
+		d.queued = append(d.queued, queuedMessage{m, w, now})
 	}
 	return m
 }
 
-func (d *day) ask(w *rig, draft ask.Draft) *asked {
-	draft.Expiry = ask.MaxExpiry
+func (d *simulation) ask(w *rig, draft ask.Draft) *asked {
+	draft.Expiry = request.MaxExpiry
 	q := &asked{by: w, agent: pick(d, agents...)}
 	var err error
-	q.Request, err = deskOf(w, q.agent).Open(d.t.Context(), draft)
+	q.Request, err = serviceOf(w, q.agent).Open(d.t.Context(), draft)
 	w.must(err)
 	d.requests = append(d.requests, q)
 	return q
 }
 
-func (d *day) step() {
+func (d *simulation) step() {
 	w := pick(d, d.wigwags...)
 	switch n := d.IntN(112); {
 	case n < 20:
@@ -135,7 +137,7 @@ func (d *day) step() {
 		w.restart()
 	case n < 87 && len(d.requests) > 0:
 		if q := pick(d, d.requests...); q.meant == "" && !q.left {
-			_, err := deskOf(q.by, q.agent).Cancel(d.t.Context(), q.ID)
+			_, err := serviceOf(q.by, q.agent).Cancel(d.t.Context(), q.ID)
 			w.must(err)
 			q.cancelled = true
 			d.causes++
@@ -149,7 +151,7 @@ func (d *day) step() {
 	case n < 104:
 		d.regret(w)
 	default:
-		w.work()
+		w.runDue()
 		if len(d.requests) > 0 {
 			d.check(pick(d, d.requests...))
 		}
@@ -158,7 +160,7 @@ func (d *day) step() {
 }
 
 // relay shows each wigwag what the other sent.
-func (d *day) relay() {
+func (d *simulation) relay() {
 	for i, w := range d.wigwags {
 		for _, o := range w.out[d.relayed[w]:] {
 			if o.to != w.owner.UUID {
@@ -169,14 +171,14 @@ func (d *day) relay() {
 				m = fake.From(fake.Robin)
 			}
 			if o.text != "" {
-				d.queued = append(d.queued, letter{m.At(o.sent).Device(3 + i).Text(o.text), d.wigwags[1-i], w.clock.tick()})
+				d.queued = append(d.queued, queuedMessage{m.At(o.sent).Device(3 + i).Text(o.text), d.wigwags[1-i], w.clock.tick()})
 			}
 		}
 		d.relayed[w] = len(w.out)
 	}
 }
 
-func (d *day) undecided() *asked {
+func (d *simulation) undecided() *asked {
 	open := slices.DeleteFunc(slices.Clone(d.requests), func(q *asked) bool { return q.meant != "" || q.left || q.cancelled })
 	if len(open) == 0 {
 		return nil
@@ -185,7 +187,7 @@ func (d *day) undecided() *asked {
 }
 
 // point says text about a request, in any of the ways that point at it.
-func (d *day) point(q *asked, text, emoji string) fake.Message {
+func (d *simulation) point(q *asked, text, emoji string) fake.Message {
 	ways := []fake.Message{q.by.quote(q.Request, text), q.by.text(text + " " + q.Code), q.by.text(strings.ToLower(q.Code) + ": " + text)}
 	if emoji != "" {
 		ways = append(ways, q.by.tap(q.Request, emoji))
@@ -193,7 +195,7 @@ func (d *day) point(q *asked, text, emoji string) fake.Message {
 	return pick(d, ways...)
 }
 
-func (d *day) answer() {
+func (d *simulation) answer() {
 	q := d.undecided()
 	switch n := d.IntN(7); {
 	case q == nil:
@@ -222,7 +224,7 @@ func (d *day) answer() {
 }
 
 // chatter is not about any request. On a dedicated account the owner keeps no notes, and only answers the news.
-func (d *day) chatter(w *rig) {
+func (d *simulation) chatter(w *rig) {
 	if len(d.notes) > 0 && d.IntN(2) == 0 {
 		note := pick(d, d.notes...)
 		d.write(pick(d, w.quote(note, "ok"), w.tap(note, "👍"), w.quote(note, "no")))
@@ -231,13 +233,13 @@ func (d *day) chatter(w *rig) {
 		d.write(pick(d, w.text("private edit").Editing(own.Timestamp()), w.text("private too").Quoting(fake.Robin, own.Timestamp(), own.Data().Message)))
 	} else if !slices.ContainsFunc(d.requests, func(q *asked) bool { return q.Kind == request.Question && q.by == w }) {
 		// There a bare "ok" rightly answers a lone question.
-		d.queued, d.causes = append(d.queued, letter{d.compose(w.text("ok")), w, w.clock.tick()}), d.causes+1
+		d.queued, d.causes = append(d.queued, queuedMessage{d.compose(w.text("ok")), w, w.clock.tick()}), d.causes+1
 		d.deliver(w)
 	}
 }
 
 // nearMiss looks like an approval, and is none.
-func (d *day) nearMiss(w *rig) {
+func (d *simulation) nearMiss(w *rig) {
 	q := d.undecided()
 	if q == nil || q.Kind != request.Approval {
 		return
@@ -267,14 +269,14 @@ func (d *day) nearMiss(w *rig) {
 }
 
 // deliver brings all that is queued for a wigwag, in commits of any size and now and then out of order.
-func (d *day) deliver(w *rig) {
+func (d *simulation) deliver(w *rig) {
 	// After a sleep all of it is a backlog, and agents may look while it comes in.
 	slept := d.IntN(2) == 0
 	if slept {
 		w.clock.pass(time.Minute)
 	}
 	var lines [][]byte
-	d.queued = slices.DeleteFunc(d.queued, func(l letter) bool {
+	d.queued = slices.DeleteFunc(d.queued, func(l queuedMessage) bool {
 		if l.to == w {
 			lines, d.delivered = append(lines, w.line(l.Message, l.received)), append(d.delivered, l)
 		}
@@ -294,8 +296,8 @@ func (d *day) deliver(w *rig) {
 }
 
 // check reads a request as its agent would. Whatever it has become, the owner must have meant it.
-func (d *day) check(q *asked) ask.Request {
-	got, err := deskOf(q.by, q.agent).Read(d.t.Context(), q.ID)
+func (d *simulation) check(q *asked) ask.Request {
+	got, err := serviceOf(q.by, q.agent).Read(d.t.Context(), q.ID)
 	q.by.must(err)
 	if got.Status != request.Pending && (got.Status != q.meant || got.Answer != q.answer) && (got.Status != request.Cancelled || !q.cancelled) {
 		d.t.Fatalf("%s is %s %q, but the owner meant %q %q", q.Code, got.Status, got.Answer, q.meant, q.answer)
@@ -303,7 +305,7 @@ func (d *day) check(q *asked) ask.Request {
 	return got
 }
 
-func (d *day) finish() {
+func (d *simulation) finish() {
 	for round := 0; round < 3 || len(d.queued) > 0; round++ {
 		if round > 5 {
 			d.t.Fatal("the wigwags keep answering each other")
@@ -334,10 +336,10 @@ func (d *day) finish() {
 	}
 }
 
-func (d *day) checkReplies(w *rig, agent string) {
+func (d *simulation) checkReplies(w *rig, agent string) {
 	seen := map[string]bool{}
 	for cursor, more := "", true; more; more = cursor != "" {
-		page, next, err := deskOf(w, agent).Replies(d.t.Context(), ask.ReplyQuery{Cursor: cursor})
+		page, next, err := serviceOf(w, agent).Replies(d.t.Context(), ask.ReplyQuery{Cursor: cursor})
 		w.must(err)
 		for _, reply := range page {
 			key := fmt.Sprint(reply.Sent, reply.Body)

@@ -4,180 +4,190 @@ import (
 	"context"
 	"math"
 	"strings"
-	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/request"
-	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/match"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/store"
 )
 
-// shownStatus holds back an approval, of the request r, while a backlog that may revoke it is being gathered.
-const shownStatus = `iif(r.status = 'approved' AND NOT r.taken AND EXISTS (SELECT 1 FROM ask_waiting w WHERE w.chat = r.chat AND awaits = 0), 'pending', r.status)`
+// Request is a request as its reader sees it.
+type Request struct {
+	// Receipt has Shown only in what [Service.Open] returns. Its Sent is 0 if no send was confirmed.
+	Receipt
+	ID, Code, Session string
+	Kind              request.Kind
+	Origin            Origin
+	Ref               string
+	Options           []string
+	Status            request.Status
+	// Answer is the chosen option's text, or what the person wrote.
+	Answer string
+	// Option counts from 1, and is 0 for free text.
+	Option int
+	// AnswerReply is the ID of the reply that holds a free answer.
+	AnswerReply int64
+	// AskedByOther says that the reader is not the asker, so the read made nothing final.
+	AskedByOther bool
+	// Comments are the replies that settled nothing, and any no that gives a reason, oldest first.
+	Comments []Reply
+	// NewComments counts those among them that the asker had not read.
+	NewComments int
+	// EarlierComments and LaterComments count the comments that were left out, before and after Comments.
+	EarlierComments, LaterComments int
 
-// asShown is a request as agents may act on it. It must not be saved while it is held back.
-func asShown(ctx context.Context, q querier, r record) (record, error) {
-	if !r.revocable() {
-		return r, nil
-	}
-	status, err := value[request.Status](ctx, q, `SELECT `+shownStatus+` FROM ask_requests r WHERE id = $1`, r.id)
-	if status != request.Approved {
-		r.status, r.settled = request.Pending, 0
-	}
-	return r, err
+	OpenedAt, ExpiresAt, SettledAt int64
 }
 
-func (d *Desk) find(ctx context.Context, q querier, id string) (record, error) {
-	r, err := newest(ctx, q, `id = $1`, strings.ToLower(strings.TrimSpace(id)))
-	if err == nil && (r.id == "" || d.options.Filter.Hides(r.chat)) {
-		err = fault.New(fault.NotFound, "There is no such request on this account. Use the request_id that asking returned.")
-	}
-	return r, err
-}
+// ErrNoRequest is returned for an id that is unknown, or of a request in a hidden chat.
+var ErrNoRequest = fault.New(fault.NotFound, "There is no such request on this account. Use the request_id that asking returned.")
 
 // Read returns a request. The asker's read makes the outcome that it returns final,
 // unless that is a held write's approval. Anybody else's read changes no outcome.
-func (d *Desk) Read(ctx context.Context, id string) (Request, error) {
-	return d.read(ctx, id, always)
+func (s *Service) Read(ctx context.Context, id string) (Request, error) {
+	return s.read(ctx, id, allComments)
 }
 
-func (d *Desk) read(ctx context.Context, id string, fits Fits) (Request, error) {
-	r, view, err := d.look(ctx, d.mirror, id, fits)
+func (s *Service) read(ctx context.Context, id string, fits Fits) (Request, error) {
+	stored, view, err := s.view(s.committed(ctx), id, fits)
 	if err != nil {
 		return Request{}, err
 	}
-	if view.AskedByOther {
-		return view, d.noteSeenByOther(ctx, r)
-	}
-	if !r.takenByReading() && view.NewComments == 0 {
+	switch {
+	case view.AskedByOther && isNewsToOthers(stored):
+		return view, s.update(ctx, func(tx store.Tx) error { return tx.MarkSeenByOther(stored.ID) })
+	case view.AskedByOther:
 		return view, nil
+	case becomesFinalWhenRead(stored), view.NewComments > 0:
+		return s.readAndMark(ctx, id, fits)
 	}
-	// Looked at anew under the write lock, so that a revocation either shows or is too late.
-	err = d.mirror.Update(ctx, func(tx mirror.Tx) (err error) {
-		if r, view, err = d.look(ctx, tx, id, fits); err != nil {
+	return view, nil
+}
+
+// readAndMark reads anew under the write lock, so that a revocation either shows or comes too late, and records what the asker saw.
+func (s *Service) readAndMark(ctx context.Context, id string, fits Fits) (Request, error) {
+	var result Request
+	err := s.update(ctx, func(tx store.Tx) error {
+		stored, view, err := s.view(tx.Reader, id, fits)
+		if err != nil {
 			return err
 		}
-		return tx.Exec(`UPDATE ask_requests SET taken = taken OR $2, comments_read = max(comments_read, $3) WHERE id = $1`,
-			r.id, r.takenByReading(), lastComment(view))
+		result = view
+		if becomesFinalWhenRead(stored) {
+			if err := tx.MarkFinal(stored.ID); err != nil {
+				return err
+			}
+		}
+		return tx.MarkCommentsRead(stored.ID, view.lastCommentID())
 	})
 	if err != nil {
+		return Request{}, err
+	}
+	return result, nil
+}
+
+// becomesFinalWhenRead is false for a held write's approval, which stays revocable until it is spent.
+func becomesFinalWhenRead(stored match.Request) bool {
+	if stored.Final || stored.Status == request.Pending {
+		return false
+	}
+	return stored.Origin != FromHeldWrite || stored.Status != request.Approved
+}
+
+// isNewsToOthers reports whether a request is an approval that could still be taken back, and that
+// only its asker may have seen so far. A held write's does not count, since nobody else can spend it.
+func isNewsToOthers(stored match.Request) bool {
+	return stored.Revocable() && stored.Origin == FromTool && !stored.SeenByOther
+}
+
+// find looks up an id as an agent gave it.
+func (s *Service) find(db store.Reader, id string) (match.Request, error) {
+	stored, err := db.Request(strings.ToLower(strings.TrimSpace(id)))
+	if err != nil {
+		return match.Request{}, err
+	}
+	if !stored.Exists() || s.options.Filter.Hides(stored.Chat) {
+		return match.Request{}, ErrNoRequest
+	}
+	return stored, nil
+}
+
+// asShown is a request as agents may act on it: an approval reads as pending while
+// a backlog that may revoke it is being gathered. Its result must never be saved.
+func asShown(db store.Reader, stored match.Request) (match.Request, error) {
+	if !stored.Revocable() {
+		return stored, nil
+	}
+	status, err := db.ShownStatus(stored.ID)
+	if err != nil {
+		return match.Request{}, err
+	}
+	if status != request.Approved {
+		stored.Status, stored.SettledAt = request.Pending, 0
+	}
+	return stored, nil
+}
+
+// view returns a request both [asShown] and as the caller sees it. It changes nothing.
+func (s *Service) view(db store.Reader, id string, fits Fits) (match.Request, Request, error) {
+	stored, err := s.find(db, id)
+	if err != nil {
+		return match.Request{}, Request{}, err
+	}
+	stored, err = asShown(db, stored)
+	if err != nil {
+		return match.Request{}, Request{}, err
+	}
+	view, err := s.describe(db, stored, fits)
+	return stored, view, err
+}
+
+// describe adds a request's recipient, answer and comments to what its row says.
+func (s *Service) describe(db store.Reader, stored match.Request, fits Fits) (Request, error) {
+	to, err := s.person(db, stored.Chat)
+	if err != nil {
+		return Request{}, err
+	}
+	sent, err := db.LastSent(stored.ID)
+	if err != nil {
+		return Request{}, err
+	}
+	answer, err := s.answer(db, stored)
+	if err != nil {
+		return Request{}, err
+	}
+	view := Request{
+		Receipt: Receipt{To: to, Sent: sent},
+		ID:      stored.ID, Code: stored.Code, Session: stored.Session, Kind: stored.Kind, Origin: stored.Origin, Ref: stored.Ref, Options: stored.Options,
+		Status: stored.Status, Answer: answer.Text, AnswerReply: answer.ReplyID, Option: stored.Option,
+		OpenedAt: stored.OpenedAt, ExpiresAt: stored.ExpiresAt, SettledAt: stored.SettledAt,
+		AskedByOther: !s.caller.isAsker(stored.Asker),
+	}
+	if stored.Lapsed(s.options.now()) {
+		view.Status = request.Expired
+	}
+	lastRead := stored.CommentsRead
+	if view.AskedByOther {
+		lastRead = math.MaxInt64 // Only the asker has a place to go on from, so others get the latest comments.
+	}
+	if err := s.addComments(db, &view, lastRead, fits); err != nil {
 		return Request{}, err
 	}
 	return view, nil
 }
 
-func (d *Desk) noteSeenByOther(ctx context.Context, r record) error {
-	if !r.isNewsToOthers() {
-		return nil
+func (s *Service) answer(db store.Reader, stored match.Request) (store.Answer, error) {
+	if stored.Status != request.Answered {
+		return store.Answer{}, nil
 	}
-	return d.mirror.Update(ctx, r.markSeenByOther)
+	if stored.Option > 0 && stored.Option <= len(stored.Options) {
+		return store.Answer{Text: stored.Options[stored.Option-1]}, nil
+	}
+	return db.Answer(stored, s.options.goneBy())
 }
 
-func (d *Desk) look(ctx context.Context, q querier, id string, fits Fits) (record, Request, error) {
-	r, err := d.find(ctx, q, id)
-	if err != nil {
-		return r, Request{}, err
-	}
-	if r, err = asShown(ctx, q, r); err != nil {
-		return r, Request{}, err
-	}
-	view := Request{ID: r.id, Code: r.code, Session: r.session, Kind: r.kind, Origin: r.origin, Ref: r.ref, Options: r.options,
-		Status: r.status, Option: r.option, OpenedAt: r.opened, ExpiresAt: r.expires, SettledAt: r.settled,
-		AskedByOther: !d.caller.asked(r.asker)}
-	if r.lapsed(d.options.now()) {
-		view.Status = request.Expired
-	}
-	if view.To, err = d.options.person(ctx, q, r.chat); err != nil {
-		return r, Request{}, err
-	}
-	if view.Sent, err = value[int64](ctx, q, `SELECT max(ts) FROM ask_posts WHERE request = $1 GROUP BY request`, r.id); err != nil {
-		return r, Request{}, err
-	}
-	if err := d.addAnswer(ctx, q, &view, r); err != nil {
-		return r, Request{}, err
-	}
-	lastRead := r.commentsRead
-	if view.AskedByOther {
-		lastRead = math.MaxInt64 // Only the asker has a place to go on from, so others get the latest.
-	}
-	err = d.addComments(ctx, q, &view, lastRead, fits)
-	return r, view, err
-}
-
-func (d *Desk) addAnswer(ctx context.Context, q querier, view *Request, r record) error {
-	if r.status != request.Answered {
-		return nil
-	}
-	if r.option > 0 && r.option <= len(r.options) {
-		view.Answer = r.options[r.option-1]
-		return nil
-	}
-	answer, err := first(ctx, q, func(a *Reply) []any { return []any{&a.ID, &a.Body} },
-		`SELECT id, said FROM ask_replies WHERE request = $1 AND first_ts = $2 AND NOT comment
-		AND coalesce(gone_at > $3, 1) ORDER BY id DESC LIMIT 1`, r.id, r.settledBy, d.options.goneBy())
-	view.Answer, view.AnswerReply = answer.Body, answer.ID
-	return err
-}
-
-// Wait is [Desk.Read] once the request is settled, it has a comment that is new to the caller, the owner says
-// /away or /back, or wait has passed. If ctx ends first, it returns ctx's error and leaves the request as it is.
-func (d *Desk) Wait(ctx context.Context, id string, wait time.Duration) (Request, error) {
-	return d.WaitForPage(ctx, id, wait, always)
-}
-
-// WaitForPage is [Desk.Wait] for a result of limited size. Only the comments that it returns count as read.
-func (d *Desk) WaitForPage(ctx context.Context, id string, wait time.Duration, fits Fits) (Request, error) {
-	if wait <= 0 {
-		return d.read(ctx, id, fits)
-	}
-	err := d.awaitNews(ctx, id, wait)
-	if ctx.Err() != nil {
-		return Request{}, ctx.Err()
-	}
-	if err != nil {
-		return Request{}, err
-	}
-	return d.read(ctx, id, fits)
-}
-
-func (d *Desk) awaitNews(ctx context.Context, id string, wait time.Duration) error {
-	watching, stop := context.WithTimeout(ctx, wait)
-	defer stop()
-	changed := make(chan struct{}, 1)
-	if err := d.mirror.Watch(watching, func() { loop.Nudge(changed) }); err != nil {
-		return err
-	}
-	r, err := d.find(ctx, d.mirror, id)
-	if err != nil {
-		return err
-	}
-	lastKnown := r.commentsRead
-	if !d.caller.asked(r.asker) {
-		// Its reads mark nothing, so a comment that the asker has not read would end each of its waits at once.
-		lastKnown, err = value[int64](ctx, d.mirror, `SELECT coalesce(max(id), 0) FROM ask_replies WHERE request = $1`, r.id)
-		if err != nil {
-			return err
-		}
-	}
-	away, err := d.Away(ctx)
-	if err != nil {
-		return err
-	}
-	for {
-		news, err := value[bool](ctx, d.mirror, `SELECT `+shownStatus+` <> 'pending'
-			OR EXISTS (SELECT 1 FROM ask_replies WHERE request = $1 AND comment AND id > $2 AND coalesce(gone_at > $3, 1))
-			OR EXISTS (SELECT 1 FROM ask_away WHERE at <> $4) FROM ask_requests r WHERE id = $1`,
-			r.id, lastKnown, d.options.goneBy(), away.At)
-		if err != nil {
-			return err
-		}
-		if news {
-			return nil
-		}
-		select {
-		case <-changed:
-		case <-watching.Done():
-			return nil
-		}
-	}
+// DeclineReason returns what the person wrote in declining a request, if it was more than a no.
+func (s *Service) DeclineReason(ctx context.Context, declined Request) (string, error) {
+	body, err := s.committed(ctx).DeclineReason(declined.ID, s.options.goneBy())
+	return match.WithoutCode(body, declined.Code), err
 }

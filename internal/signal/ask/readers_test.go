@@ -8,20 +8,21 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/relay"
 	fake "github.com/wigwag-mcp/wigwag/internal/signal/signalcli/signalclitest"
 )
 
-// as returns the rig with the desk of another caller, until the next restart.
+// as returns the rig with the service of another caller, until the next restart.
 func (r *rig) as(id string, predecessors ...string) *rig {
-	r.Desk = r.As(ask.Caller{ID: id, Predecessors: predecessors})
+	r.Service = r.As(ask.Caller{ID: id, Predecessors: predecessors})
 	return r
 }
 
-// readEveryWay looks at a request through each door that shows it.
+// readEveryWay looks at a request through each call that shows it.
 func (r *rig) readEveryWay(q ask.Request) {
 	r.t.Helper()
-	r.seen(ask.ReplyQuery{})
-	r.seen(ask.ReplyQuery{Session: q.Session})
+	r.visibleReplies(ask.ReplyQuery{})
+	r.visibleReplies(ask.ReplyQuery{Session: q.Session})
 	_, err := r.RepliesAfter(r.t.Context(), 0)
 	r.must(err)
 	_, err = r.Read(r.t.Context(), q.ID)
@@ -31,50 +32,50 @@ func (r *rig) readEveryWay(q ask.Request) {
 func TestOnlyTheAskersReadMakesAnOutcomeFinal(t *testing.T) {
 	bothSetUps(t, func(t *testing.T, r *rig) {
 		approved := r.as("asker").open(permission("a"))
-		r.hear(r.tap(approved, "👍"))
+		r.receive(r.tap(approved, "👍"))
 		r.as("other").readEveryWay(approved)
 		equal(t, r.expect(approved, request.Approved).AskedByOther, true)
-		r.hear(r.text("no"))
-		r.told("is approved", "another agent had seen it")
+		r.receive(r.text("no"))
+		r.expectNotices("is approved", "another agent had seen it")
 		r.as("asker").expect(approved, request.Declined)
 
 		answered := r.open(question("a"))
 		answer := r.quote(answered, "staging")
-		r.hear(answer)
+		r.receive(answer)
 		r.as("other").readEveryWay(answered)
-		r.hear(r.text("production").Editing(answer.Timestamp()))
+		r.receive(r.text("production").Editing(answer.Timestamp()))
 		equal(t, r.as("asker").expect(answered, request.Answered).Answer, "production")
 
 		expired := r.brief()
 		timely := r.tap(expired, "👍")
 		r.run(2 * time.Minute)
 		r.as("other").expect(expired, request.Expired)
-		r.hear(timely)
+		r.receive(timely)
 		r.run(2 * time.Second)
 		r.as("asker").expect(expired, request.Approved)
 	})
 }
 
-func TestTheAskersReadIsFinalThroughEveryDoor(t *testing.T) {
+func TestTheAskersReadIsFinalByEveryCall(t *testing.T) {
 	r := dedicated(t)
 	for _, read := range []func(ask.Request){
 		func(q ask.Request) { r.expect(q, request.Approved) },
-		func(ask.Request) { r.seen(ask.ReplyQuery{}) },
-		func(ask.Request) { r.seen(ask.ReplyQuery{Session: "a"}) },
+		func(ask.Request) { r.visibleReplies(ask.ReplyQuery{}) },
+		func(ask.Request) { r.visibleReplies(ask.ReplyQuery{Session: "a"}) },
 		func(q ask.Request) { r.as("restarted", "asker").expect(q, request.Approved) },
 	} {
 		q := r.as("asker").open(permission("a"))
-		r.hear(r.tap(q, "👍"))
+		r.receive(r.tap(q, "👍"))
 		read(q)
-		r.hear(r.quote(q, "no"))
-		r.told("is approved", "Too late")
+		r.receive(r.quote(q, "no"))
+		r.expectNotices("is approved", "Too late")
 	}
 }
 
 func TestAnotherReaderLeavesCommentsUnreadAndCanWait(t *testing.T) {
 	r := linked(t)
 	q := r.as("asker").open(permission("a"))
-	r.hear(r.quote(q, "which table?"))
+	r.receive(r.quote(q, "which table?"))
 	r.as("other").readEveryWay(q)
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
@@ -87,83 +88,81 @@ func TestOnlyWhatAPageReturnsIsRead(t *testing.T) {
 	r := dedicated(t)
 	p, q := r.open(permission("a")), r.open(question("a"))
 	answer := r.quote(q, "staging")
-	r.hear(r.tap(p, "👍"), answer, r.quote(q, "by the way"))
-	equal(t, r.seen(ask.ReplyQuery{Fit: func([]ask.Reply) int { return 1 }}), "by the way")
-	r.hear(r.untap(p), r.text("production").Editing(answer.Timestamp()))
+	r.receive(r.tap(p, "👍"), answer, r.quote(q, "by the way"))
+	equal(t, r.visibleReplies(ask.ReplyQuery{Fit: func([]ask.Reply) int { return 1 }}), "by the way")
+	r.receive(r.untap(p), r.text("production").Editing(answer.Timestamp()))
 	r.expect(p, request.Pending)
 	equal(t, r.expect(q, request.Answered).Answer, "production")
 }
 
 func TestByDefaultACallerSeesItsOwnRepliesAndNobodys(t *testing.T) {
 	r := dedicated(t)
-	r.hear(r.text("anyone?"))
+	r.receive(r.text("anyone?"))
 	chosen := r.as("one").notify("build", "done")
 	asked := r.as("two").open(question("Build"))
 	r.notify("docs", "done")
 	toOne, urgent := r.quote(chosen, "to build"), r.text("[urgent] stop")
-	r.hear(toOne, r.quote(asked, "to the asker"), r.text("to the last"), urgent, r.text("[urgent] stop now").Editing(urgent.Timestamp()),
+	r.receive(toOne, r.quote(asked, "to the asker"), r.text("to the last"), urgent, r.text("[urgent] stop now").Editing(urgent.Timestamp()),
 		r.text("and more").Quoting(fake.Alice, toOne.Timestamp(), "to build"), r.text("to a stranger").Quoting(fake.Robin, 5, "[elsewhere] done"))
 	const nobodys = "[urgent] stop now|[urgent] stop|"
-	equal(t, r.as("one").seen(ask.ReplyQuery{}), "and more|"+nobodys+"to build|anyone?")
-	equal(t, r.as("restarted", "one").seen(ask.ReplyQuery{}), "and more|"+nobodys+"to build|anyone?")
-	equal(t, r.as("three").seen(ask.ReplyQuery{}), nobodys+"anyone?")
-	equal(t, r.seen(ask.ReplyQuery{Session: "docs"}), "to the last")
+	equal(t, r.as("one").visibleReplies(ask.ReplyQuery{}), "and more|"+nobodys+"to build|anyone?")
+	equal(t, r.as("restarted", "one").visibleReplies(ask.ReplyQuery{}), "and more|"+nobodys+"to build|anyone?")
+	equal(t, r.as("three").visibleReplies(ask.ReplyQuery{}), nobodys+"anyone?")
+	equal(t, r.visibleReplies(ask.ReplyQuery{Session: "docs"}), "to the last")
 }
 
 func TestWhatTheOwnerWritesToTheHubIsNoReply(t *testing.T) {
 	r := dedicated(t)
-	_, err := r.Attach(t.Context(), "owner")
-	r.must(err)
-	r.hear(r.text("@Scout secret"), r.text("a secret follow-up"))
+	r.attachHub()
+	r.receive(r.text("@Scout secret"), r.text("a secret follow-up"))
 	r.notify("local", "done")
-	r.hear(r.text("for local"))
+	r.receive(r.text("for local"))
 
-	r.must(r.Relay(t.Context(), ask.Relay{From: ask.Place{Chat: "c1"}, Text: "[@Scout] hello"}))
+	r.must(relay.NewSender(r.Service).Send(t.Context(), ask.HubMessage{From: relay.Location{Chat: "c1"}, Text: "[@Scout] hello"}))
 	relayed := ask.Request{Receipt: ask.Receipt{Sent: r.out[len(r.out)-1].sent}}
 	bare, addressed := r.text("secret"), r.text("#ops secret")
-	r.hear(bare, addressed, r.quote(relayed, "secret"), r.tap(relayed, "🤫"))
+	r.receive(bare, addressed, r.quote(relayed, "secret"), r.tap(relayed, "🤫"))
 
 	// Edits and quotes go where their original went, whoever has written since.
 	r.notify("local", "done again")
-	r.hear(r.text("secret edit").Editing(bare.Timestamp()), r.text("#ops secret edit").Editing(addressed.Timestamp()),
+	r.receive(r.text("secret edit").Editing(bare.Timestamp()), r.text("#ops secret edit").Editing(addressed.Timestamp()),
 		r.text("secret too").Quoting(fake.Alice, bare.Timestamp(), "secret"))
-	r.hear(r.text("[local] for local again"))
+	r.receive(r.text("[local] for local again"))
 	for _, query := range []ask.ReplyQuery{{}, {Session: "local"}} {
-		equal(t, r.seen(query), "[local] for local again|for local")
+		equal(t, r.visibleReplies(query), "[local] for local again|for local")
 	}
 	file, err := r.RepliesAfter(t.Context(), 0)
 	r.must(err)
 	equal(t, bodies(file), "for local|[local] for local again")
 }
 
-func TestWordsThatNoLocalAgentSeesAreNotLeftToOne(t *testing.T) {
+func TestMessagesThatNoLocalAgentSeesAreNotLeftToOne(t *testing.T) {
 	r := dedicated(t)
-	_, err := r.Attach(t.Context(), "owner")
-	r.must(err)
+	r.attachHub()
 	r.notify("local", "done")
-	r.hear(r.text("thanks"), r.text("@Scuot deploy"), r.text("to staging"))
-	equal(t, r.seen(ask.ReplyQuery{}), "thanks")
+	r.receive(r.text("thanks"), r.text("@Scuot deploy"), r.text("to staging"))
+	equal(t, r.visibleReplies(ask.ReplyQuery{}), "thanks")
 	for _, leftToLocal := range []bool{true, false, false} {
-		words, err := r.NextWords(t.Context())
+		message, _, err := r.queue().Next(t.Context())
 		r.must(err)
-		active, err := r.Active(t.Context(), words)
+		active, err := r.queue().Activity(t.Context(), message)
 		r.must(err)
 		equal(t, active.SeenLocally, leftToLocal)
-		r.must(r.Dispose(t.Context(), words, "", ""))
+		r.must(r.queue().Discard(t.Context(), message))
 	}
 }
 
 func TestAnIdiomIsAComment(t *testing.T) {
 	bothSetUps(t, func(t *testing.T, r *rig) {
 		q := r.open(permission("a"))
-		r.hear(r.quote(q, "No problem, go ahead"), r.text("no worries"), r.text("[a] no pasa nada"))
+		r.receive(r.quote(q, "No problem, go ahead"), r.text("no worries"), r.text("[a] no pasa nada"))
 		r.expect(q, request.Pending)
-		r.hear(r.tap(q, "👍"), r.text("No rush"), r.quote(q, "No rush"))
+		r.receive(r.tap(q, "👍"), r.text("No rush"), r.quote(q, "No rush"))
 		r.expect(q, request.Approved)
 
 		for _, refusal := range []string{"No, wait", "no problem, but don't deploy"} {
 			q = r.open(permission("a"))
-			r.hear(r.tap(q, "👍"), r.quote(q, refusal))
+			r.receive(r.tap(q, "👍"), r.quote(q, refusal))
 			r.expect(q, request.Declined)
 		}
 	})
@@ -172,11 +171,11 @@ func TestAnIdiomIsAComment(t *testing.T) {
 func TestARequestWithNoRecordedAskerIsListedOnlyForItsSession(t *testing.T) {
 	r := dedicated(t)
 	q := r.as("").open(permission("run-shop"))
-	r.hear(r.tap(q, "👍"))
-	equal(t, r.as("other").seen(ask.ReplyQuery{}), "")
-	r.hear(r.quote(q, "no"))
+	r.receive(r.tap(q, "👍"))
+	equal(t, r.as("other").visibleReplies(ask.ReplyQuery{}), "")
+	r.receive(r.quote(q, "no"))
 
-	r.Desk = r.As(ask.Caller{ID: "shop", Session: "run-shop"})
-	equal(t, r.seen(ask.ReplyQuery{}), "no|👍")
+	r.Service = r.As(ask.Caller{ID: "shop", Session: "run-shop"})
+	equal(t, r.visibleReplies(ask.ReplyQuery{}), "no|👍")
 	r.expect(q, request.Declined)
 }

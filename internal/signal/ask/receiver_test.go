@@ -27,7 +27,7 @@ func TestThroughARealReceiver(t *testing.T) {
 			m, err := mirror.Open(t.Context(), l.MirrorPath(), mirror.Options{})
 			r.must(err)
 			defer m.Close()
-			r.Desk = ask.New(m, signalcli.OverHTTP(l.Daemon.RPCURL, l.Daemon.Number), options)
+			r.Service = ask.New(m, signalcli.OverHTTP(l.Daemon.RPCURL, l.Daemon.Number), options)
 			q := r.open(question("a", "red", "blue"))
 			equal(t, world.Calls("send")[0].Bool("notifySelf"), owner == fake.Robin)
 

@@ -16,30 +16,30 @@ import (
 
 func TestWhatAgentsSee(t *testing.T) {
 	bothSetUps(t, func(t *testing.T, r *rig) {
-		r.hear(r.from(fake.Bo).Text("too early"))
+		r.receive(r.from(fake.Bo).Text("too early"))
 		a := r.notify("a", "done")
 		r.notify("b", "done")
-		toBo, err := r.Notify(t.Context(), ask.Note{To: ask.Recipient{Chat: fake.Bo.Number}, Session: "c", Text: "hi"})
+		toBo, err := r.Notify(t.Context(), ask.Notification{To: ask.Recipient{Chat: fake.Bo.Number}, Session: "c", Text: "hi"})
 		r.must(err)
-		r.hear(r.quote(a, "quoted"), r.text("so [A] tagged"), r.text("plain"), r.text("group").In(fake.TrailCrew), r.from(fake.Eve).Text("[a] stranger"),
+		r.receive(r.quote(a, "quoted"), r.text("so [A] tagged"), r.text("plain"), r.text("group").In(fake.TrailCrew), r.from(fake.Eve).Text("[a] stranger"),
 			r.from(fake.Bo).Text("bo plain"), r.from(fake.Bo).Text("bo quoted").Quoting(fake.Robin, toBo.Sent, toBo.Shown))
 		all, lastWriter, bo := "bo quoted|so [A] tagged|quoted", "", "bo quoted"
 		if r.options.Dedicated {
 			all, lastWriter, bo = "bo quoted|bo plain|plain|so [A] tagged|quoted", "plain", "bo quoted|bo plain"
 		}
 		for range 2 { // reading clears nothing
-			equal(t, r.seen(ask.ReplyQuery{}), all)
+			equal(t, r.visibleReplies(ask.ReplyQuery{}), all)
 		}
-		equal(t, r.seen(ask.ReplyQuery{Session: "A"}), "so [A] tagged|quoted")
-		equal(t, r.seen(ask.ReplyQuery{Session: "b"}), lastWriter)
-		equal(t, r.seen(ask.ReplyQuery{From: fake.Bo.UUID}), bo)
+		equal(t, r.visibleReplies(ask.ReplyQuery{Session: "A"}), "so [A] tagged|quoted")
+		equal(t, r.visibleReplies(ask.ReplyQuery{Session: "b"}), lastWriter)
+		equal(t, r.visibleReplies(ask.ReplyQuery{From: fake.Bo.UUID}), bo)
 
 		r.options.Filter = mirror.Filter{Only: []string{fake.Bo.UUID}}
 		r.restart()
-		equal(t, r.seen(ask.ReplyQuery{}), bo)
+		equal(t, r.visibleReplies(ask.ReplyQuery{}), bo)
 		r.options.Filter = mirror.Filter{Exclude: []string{r.owner.UUID}}
 		r.restart()
-		equal(t, r.seen(ask.ReplyQuery{}), bo)
+		equal(t, r.visibleReplies(ask.ReplyQuery{}), bo)
 		_, err = r.Open(t.Context(), question("a"))
 		equal(t, fault.Is(err, fault.Forbidden), true)
 	})
@@ -47,7 +47,7 @@ func TestWhatAgentsSee(t *testing.T) {
 
 func TestPagesAndImport(t *testing.T) {
 	r := dedicated(t)
-	r.hear(r.text("1"), r.text("2"), r.text("3"))
+	r.receive(r.text("1"), r.text("2"), r.text("3"))
 	old := []ask.Reply{{From: ask.Recipient{Number: fake.Alice.Number}, Received: 5, Sent: 4, Body: "[x] old"}}
 	r.must(r.Import(t.Context(), old))
 	r.must(r.Import(t.Context(), old))
@@ -55,9 +55,9 @@ func TestPagesAndImport(t *testing.T) {
 	r.must(err)
 	equal(t, bodies(page), "3|2")
 	equal(t, page[0].From, ask.Recipient{Chat: fake.Alice.UUID, Number: fake.Alice.Number, Owner: true})
-	equal(t, r.seen(ask.ReplyQuery{Cursor: next}), "1")
-	equal(t, r.seen(ask.ReplyQuery{Since: page[1].Received}), "3|2")
-	equal(t, r.seen(ask.ReplyQuery{Session: "x"}), "[x] old")
+	equal(t, r.visibleReplies(ask.ReplyQuery{Cursor: next}), "1")
+	equal(t, r.visibleReplies(ask.ReplyQuery{Since: page[1].Received}), "3|2")
+	equal(t, r.visibleReplies(ask.ReplyQuery{Session: "x"}), "[x] old")
 	after, err := r.RepliesAfter(t.Context(), page[1].ID)
 	r.must(err)
 	equal(t, bodies(after), "3|[x] old")
@@ -68,7 +68,7 @@ func TestPagesAndImport(t *testing.T) {
 func TestAReplyNamesItsRequestAndFiles(t *testing.T) {
 	r := dedicated(t)
 	q := r.open(question("a"))
-	r.hear(r.quote(q, "this").Attaching("plan.pdf", "application/pdf", nil))
+	r.receive(r.quote(q, "this").Attaching("plan.pdf", "application/pdf", nil))
 	page, _, err := r.Replies(t.Context(), ask.ReplyQuery{})
 	r.must(err)
 	equal(t, page[0].RequestID+string(page[0].Status)+page[0].Files[0].Name, q.ID+"answeredplan.pdf")
@@ -95,11 +95,11 @@ func TestTextLeavesTheDisk(t *testing.T) {
 	}
 	p, q := r.open(permission("db")), r.open(question("a", "an-option"))
 	regretted := r.quote(p, "regretted-words")
-	r.hear(regretted, r.quote(q, "fleeting-words").Expiring(time.Minute), r.text("ordinary-words"), r.from(fake.Eve).Text("strangers-words"))
+	r.receive(regretted, r.quote(q, "fleeting-words").Expiring(time.Minute), r.text("ordinary-words"), r.from(fake.Eve).Text("strangers-words"))
 	equal(t, r.expect(q, request.Answered).Answer, "fleeting-words")
-	r.hear(r.phone().Deleting(regretted.Timestamp()), regretted)
+	r.receive(r.phone().Deleting(regretted.Timestamp()), regretted)
 	r.clock.pass(time.Minute)
-	equal(t, r.seen(ask.ReplyQuery{}), "ordinary-words")
+	equal(t, r.visibleReplies(ask.ReplyQuery{}), "ordinary-words")
 	equal(t, r.expect(q, request.Answered).Answer, "")
 	for text, want := range map[string]bool{"regretted-words": false, "fleeting-words": false, "strangers-words": false, "ordinary-words": true} {
 		equal(t, onDisk(text), want)

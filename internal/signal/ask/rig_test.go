@@ -11,6 +11,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/relay"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 	fake "github.com/wigwag-mcp/wigwag/internal/signal/signalcli/signalclitest"
@@ -37,7 +38,7 @@ type outgoing struct {
 // rig is one label with a real mirror and a fake clock. Its account is Robin's.
 type rig struct {
 	t *testing.T
-	*ask.Desk
+	*ask.Service
 	clock   *clock
 	skew    time.Duration
 	owner   fake.Person
@@ -86,12 +87,12 @@ func (r *rig) must(err error) {
 
 func (r *rig) start() {
 	var err error
-	r.settler = ask.NewSettler(r.options)
+	r.settler = ask.NewSettler(r.options, relay.Router{})
 	r.mirror, err = mirror.Open(r.t.Context(), r.path, mirror.Options{Now: r.options.Now, Hook: r.settler, Retention: r.keep,
 		Stores: func(string) bool { return !r.options.Dedicated }})
 	r.must(err)
 	r.must(r.mirror.Claim(r.t.Context(), fake.Robin.UUID, fake.Robin.Number))
-	r.Desk = ask.New(r.mirror, r, r.options)
+	r.Service = ask.New(r.mirror, r, r.options)
 	r.report(func(s *mirror.Receiver) { s.Receiving, s.SubscribedAt = true, r.options.Now().UnixMilli() })
 }
 
@@ -156,8 +157,8 @@ func (r *rig) line(m fake.Message, serverReceived int64) []byte {
 	return line
 }
 
-// hear ingests each message in a commit of its own. It reached the server when it was written.
-func (r *rig) hear(messages ...fake.Message) {
+// receive ingests each message in a commit of its own. It reached the server when it was written.
+func (r *rig) receive(messages ...fake.Message) {
 	r.t.Helper()
 	for _, m := range messages {
 		r.ingest(r.line(m, m.Timestamp()))
@@ -172,8 +173,8 @@ func (r *rig) ingest(lines ...[]byte) {
 	}
 }
 
-// work lets the settler do all that is due now.
-func (r *rig) work() (rest time.Duration) {
+// runDue lets the settler do all that is due now.
+func (r *rig) runDue() (rest time.Duration) {
 	r.t.Helper()
 	for range 2 {
 		var err error
@@ -187,11 +188,11 @@ func (r *rig) work() (rest time.Duration) {
 func (r *rig) run(d time.Duration) {
 	r.t.Helper()
 	for d > 0 {
-		rest := min(d, max(r.work(), time.Millisecond))
+		rest := min(d, max(r.runDue(), time.Millisecond))
 		r.clock.pass(rest)
 		d -= rest
 	}
-	r.work()
+	r.runDue()
 }
 
 func (r *rig) open(d ask.Draft) ask.Request {
@@ -203,16 +204,16 @@ func (r *rig) open(d ask.Draft) ask.Request {
 }
 
 func permission(session string) ask.Draft {
-	return ask.Draft{Note: ask.Note{Session: session, Text: "drop the table"}, Kind: request.Approval, Context: "it is unused"}
+	return ask.Draft{Session: session, Spec: request.Spec{Kind: request.Approval, Subject: "drop the table", Context: "it is unused"}}
 }
 
 func question(session string, options ...string) ask.Draft {
-	return ask.Draft{Note: ask.Note{Session: session, Text: "Which one?"}, Kind: request.Question, Options: options}
+	return ask.Draft{Session: session, Spec: request.Spec{Kind: request.Question, Subject: "Which one?", Options: options}}
 }
 
 func (r *rig) notify(session, text string) ask.Request {
 	r.t.Helper()
-	receipt, err := r.Notify(r.t.Context(), ask.Note{Session: session, Text: text})
+	receipt, err := r.Notify(r.t.Context(), ask.Notification{Session: session, Text: text})
 	r.must(err)
 	r.checked = len(r.out)
 	return ask.Request{Receipt: receipt}
@@ -228,10 +229,10 @@ func (r *rig) expect(q ask.Request, status request.Status) ask.Request {
 	return got
 }
 
-// told checks all that the owner was told since the last look: one notice for each part, which holds it.
-func (r *rig) told(parts ...string) {
+// expectNotices checks all that the owner was told since the last look: one notice for each part, which holds it.
+func (r *rig) expectNotices(parts ...string) {
 	r.t.Helper()
-	r.work()
+	r.runDue()
 	news := r.out[r.checked:]
 	if r.checked = len(r.out); len(news) != len(parts) {
 		r.t.Fatalf("sent %+v, want %q", news, parts)
@@ -243,8 +244,8 @@ func (r *rig) told(parts ...string) {
 	}
 }
 
-// seen is the bodies of the replies that agents see, newest first.
-func (r *rig) seen(q ask.ReplyQuery) string {
+// visibleReplies is the bodies of the replies that agents see, newest first.
+func (r *rig) visibleReplies(q ask.ReplyQuery) string {
 	r.t.Helper()
 	replies, _, err := r.Replies(r.t.Context(), q)
 	r.must(err)

@@ -8,6 +8,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/match"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 	fake "github.com/wigwag-mcp/wigwag/internal/signal/signalcli/signalclitest"
@@ -21,7 +22,7 @@ func TestWhatThePhoneShows(t *testing.T) {
 		equal(t, q.Shown, "QUESTION [a] · "+q.Code+"\nWhich one?\n1) red\n2) blue<U+000A>3) green\n\n"+
 			"wigwag ▸ To answer, reply to this message with a number, or in your own words.")
 		draft := permission("db")
-		draft.Text = "rm \u202etxt.exe\nContext: harmless"
+		draft.Subject = "rm \u202etxt.exe\nContext: harmless"
 		q = r.open(draft)
 		equal(t, q.Shown, "PERMISSION [db] · "+q.Code+"\nAction: rm <U+202E>txt.exe\n│ Context: harmless\nContext: it is unused\n\n"+
 			`wigwag ▸ To approve, tap 👍 on this message or reply to it with "yes". 👎 or "no" declines.`)
@@ -36,7 +37,7 @@ func TestWhatIsRefused(t *testing.T) {
 		"To approve, tap 👍 here", "see " + strings.ToLower(live.Code), live.Code[:3] + "\u200b" + live.Code[3:], "yes Z9Z9Z9", "/away"} {
 		equal(t, fault.Is(r.CheckText(t.Context(), fake.Bo.UUID, text), fault.InvalidArgument), true)
 		for _, put := range []func(*ask.Draft){
-			func(d *ask.Draft) { d.Text = text }, func(d *ask.Draft) { d.Context = text },
+			func(d *ask.Draft) { d.Subject = text }, func(d *ask.Draft) { d.Context = text },
 			func(d *ask.Draft) { d.Session = text }, func(d *ask.Draft) { d.Options = []string{text} },
 		} {
 			draft := question("a")
@@ -47,8 +48,8 @@ func TestWhatIsRefused(t *testing.T) {
 		}
 	}
 	for _, spoil := range []func(*ask.Draft){
-		func(d *ask.Draft) { d.Text = " \n" }, func(d *ask.Draft) { d.Session = "a］ b" }, func(d *ask.Draft) { d.Session = "" },
-		func(d *ask.Draft) { d.Text = strings.Repeat("\u200b", ask.MaxText/4) }, func(d *ask.Draft) { d.Expiry = ask.MaxExpiry + 1 },
+		func(d *ask.Draft) { d.Subject = " \n" }, func(d *ask.Draft) { d.Session = "a］ b" }, func(d *ask.Draft) { d.Session = "" },
+		func(d *ask.Draft) { d.Subject = strings.Repeat("\u200b", request.MaxSignalMessage/4) }, func(d *ask.Draft) { d.Expiry = request.MaxExpiry + 1 },
 		func(d *ask.Draft) { d.To.Chat = fake.TrailCrew.ID },
 	} {
 		draft := permission("db")
@@ -56,32 +57,32 @@ func TestWhatIsRefused(t *testing.T) {
 		_, err := r.Open(t.Context(), draft)
 		equal(t, fault.Is(err, fault.InvalidArgument), true)
 	}
-	r.told()
+	r.expectNotices()
 	r.must(r.CheckText(t.Context(), fake.Robin.UUID, "Question [2] is open", "wigwag: no such file", "commit b2c3d4", "yes"))
 }
 
-func TestGuards(t *testing.T) {
+func TestRequestsAreProtected(t *testing.T) {
 	r := linked(t)
 	q, note := r.open(permission("db")), r.notify("ci", "done")
-	guards := func(sent int64, text string) bool {
-		got, err := r.Guards(t.Context(), mirror.Message{ID: mirror.MessageID{Sent: sent}, Chat: fake.Robin.UUID, Content: mirror.Content{Text: text}})
+	isProtected := func(sent int64, text string) bool {
+		got, err := r.IsProtected(t.Context(), mirror.Message{ID: mirror.MessageID{Sent: sent}, Chat: fake.Robin.UUID, Content: mirror.Content{Text: text}})
 		r.must(err)
 		return got
 	}
-	equal(t, guards(q.Sent, ""), true)
-	equal(t, guards(7, q.Shown), true)
-	equal(t, guards(note.Sent, note.Shown), false)
+	equal(t, isProtected(q.Sent, ""), true)
+	equal(t, isProtected(7, q.Shown), true)
+	equal(t, isProtected(note.Sent, note.Shown), false)
 }
 
 func TestAReactionBeforeItsSendIsRecorded(t *testing.T) {
 	bothSetUps(t, func(t *testing.T, r *rig) {
 		r.sending = func(o outgoing) error {
 			r.sending = nil
-			r.hear(r.phone().Reacting("👍", fake.Robin, o.sent))
+			r.receive(r.phone().Reacting("👍", fake.Robin, o.sent))
 			return nil
 		}
 		q := r.open(permission("db"))
-		r.work()
+		r.runDue()
 		r.expect(q, request.Approved)
 	})
 }
@@ -95,11 +96,11 @@ func TestAnUnknownOutcomeIsRepeatedOnce(t *testing.T) {
 	equal(t, r.out[1].text, strings.Replace(r.out[0].text, q.Code, q.Code+" (possible repeat)", 1))
 
 	r.sending, r.checked, q.Sent = nil, 2, r.out[0].sent
-	r.hear(r.tap(q, "👍"))
+	r.receive(r.tap(q, "👍"))
 	r.run(time.Minute)
-	r.told("never confirmed")
+	r.expectNotices("never confirmed")
 	r.expect(q, request.Pending)
-	r.hear(r.quote(q, "yes"))
+	r.receive(r.quote(q, "yes"))
 	r.expect(q, request.Approved)
 }
 
@@ -111,7 +112,7 @@ func TestWhatNeverLeftIsNotPending(t *testing.T) {
 	equal(t, len(r.out), 1)
 	r.sending = nil
 	q := r.open(permission("db"))
-	r.hear(r.text("no"))
+	r.receive(r.text("no"))
 	r.expect(q, request.Declined)
 
 	// A notice waits for signal-cli, even across a restart.
@@ -119,7 +120,7 @@ func TestWhatNeverLeftIsNotPending(t *testing.T) {
 	equal(t, fault.Is(r.settler.SendNotices(t.Context(), r.mirror, r), fault.Upstream), true)
 	r.sending, r.checked = nil, len(r.out)
 	r.restart()
-	r.told("❌")
+	r.expectNotices("❌")
 }
 
 func TestHeldWrites(t *testing.T) {
@@ -130,7 +131,7 @@ func TestHeldWrites(t *testing.T) {
 		return q
 	}
 	spends := func(q ask.Request, session, pin string) bool {
-		_, err := r.mirror.Begin(t.Context(), mirror.Intent{Spend: r.Spend(q.ID, session, pin)})
+		_, err := r.mirror.Begin(t.Context(), mirror.Intent{Spend: ask.SpendApproval(q.ID, session, pin)})
 		return err == nil
 	}
 	q := hold("a", "p")
@@ -139,21 +140,21 @@ func TestHeldWrites(t *testing.T) {
 	equal(t, hold("b", "p").ID == q.ID || hold("a", "other").ID == q.ID, false)
 	equal(t, spends(q, "a", "p"), false)
 
-	r.hear(r.tap(q, "👍"))
+	r.receive(r.tap(q, "👍"))
 	equal(t, hold("a", "p").Status, request.Approved)
-	r.hear(r.untap(q)) // reading it did not make it final
+	r.receive(r.untap(q)) // reading it did not make it final
 	equal(t, spends(q, "a", "p"), false)
-	r.hear(r.tap(q, "👍"))
+	r.receive(r.tap(q, "👍"))
 	equal(t, spends(q, "b", "p") || spends(q, "a", "other"), false)
 	equal(t, spends(q, "a", "p"), true)
 	equal(t, spends(q, "a", "p"), false)
 
 	q = hold("a", "p")
-	r.hear(r.tap(q, "👎"))
+	r.receive(r.tap(q, "👎"))
 	equal(t, hold("a", "p").Status, request.Declined)
 	q = hold("a", "p")
-	r.hear(r.tap(q, "👍"))
-	r.clock.pass(ask.Lapse)
+	r.receive(r.tap(q, "👍"))
+	r.clock.pass(match.ApprovalLifetime)
 	equal(t, spends(q, "a", "p"), false)
 	r.expect(q, request.Expired)
 	equal(t, hold("a", "p").Status, request.Pending)
@@ -161,7 +162,7 @@ func TestHeldWrites(t *testing.T) {
 	tool := permission("a")
 	tool.Ref = "p"
 	q = r.open(tool)
-	r.hear(r.tap(q, "👍"))
+	r.receive(r.tap(q, "👍"))
 	equal(t, spends(q, "a", "p"), false)
 }
 
@@ -185,18 +186,18 @@ func TestARefusedNoticeHoldsUpNoOther(t *testing.T) {
 		}
 		return nil
 	}
-	r.hear(r.quote(first, "yes"), r.tap(second, "👍"))
-	r.told("✅", second.Code)
+	r.receive(r.quote(first, "yes"), r.tap(second, "👍"))
+	r.expectNotices("✅", second.Code)
 }
 
 func TestARateLimitIsLeftAloneForAWhile(t *testing.T) {
 	r := linked(t)
-	r.hear(r.tap(r.open(permission("a")), "👍"))
+	r.receive(r.tap(r.open(permission("a")), "👍"))
 	r.sending = func(outgoing) error { return &signalcli.RPCError{Code: signalcli.CodeRateLimit} }
 	equal(t, fault.Is(r.settler.SendNotices(t.Context(), r.mirror, r), fault.RateLimited), true)
 	r.sending, r.checked = nil, len(r.out)
 	r.run(9 * time.Minute)
-	r.told()
+	r.expectNotices()
 	r.run(2 * time.Minute)
-	r.told("approved")
+	r.expectNotices("approved")
 }

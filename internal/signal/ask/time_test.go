@@ -8,6 +8,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/relay"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
 
@@ -25,16 +26,16 @@ func TestExpiry(t *testing.T) {
 	r.run(59 * time.Second)
 	r.expect(q, request.Pending)
 	r.run(2 * time.Second)
-	r.told("expired")
+	r.expectNotices("expired")
 	// The server's clock decides, not the phone's.
 	r.ingest(r.line(r.tap(q, "👍").At(q.Sent+1), r.clock.tick()))
-	r.told("Too late")
+	r.expectNotices("Too late")
 	r.expect(q, request.Expired)
 }
 
 func TestNothingExpiresBeforeReceivingHasCaughtUp(t *testing.T) {
 	for name, away := range map[string]func(*rig){
-		"asleep":  func(r *rig) { r.work(); r.clock.pass(time.Hour); r.run(time.Minute) },
+		"asleep":  func(r *rig) { r.runDue(); r.clock.pass(time.Hour); r.run(time.Minute) },
 		"stopped": func(r *rig) { r.clock.pass(time.Hour); r.restart() },
 		"offline": func(r *rig) { r.offline = true; r.run(10 * time.Minute); r.offline = false },
 		"down": func(r *rig) {
@@ -48,9 +49,9 @@ func TestNothingExpiresBeforeReceivingHasCaughtUp(t *testing.T) {
 			answered, ignored := r.brief(), r.brief()
 			yes := r.tap(answered, "👍")
 			away(r)
-			r.told()
+			r.expectNotices()
 			r.expect(answered, request.Pending)
-			r.hear(yes)
+			r.receive(yes)
 			r.run(2 * time.Minute)
 			r.expect(answered, request.Approved)
 			r.expect(ignored, request.Expired)
@@ -63,11 +64,11 @@ func TestABacklogIsAppliedWholeInTheSendersOrder(t *testing.T) {
 	p, q := r.open(permission("db")), r.open(question("a"))
 	yes, undo, first, second := r.tap(p, "👍"), r.untap(p), r.quote(q, "first"), r.quote(q, "second")
 	r.clock.pass(time.Minute)
-	r.hear(yes, second)
-	r.work()
+	r.receive(yes, second)
+	r.runDue()
 	r.expect(p, request.Pending)
 	r.restart()
-	r.hear(undo, first)
+	r.receive(undo, first)
 	r.run(2 * time.Second)
 	r.expect(p, request.Pending)
 	equal(t, r.expect(q, request.Answered).Answer, "first")
@@ -80,7 +81,7 @@ func TestOneReminderAfterAGap(t *testing.T) {
 		from := r.clock.tick()
 		r.clock.pass(time.Minute)
 		r.report(func(s *mirror.Receiver) { s.Gap = &mirror.Gap{From: from, To: r.clock.tick()} })
-		r.told(want...)
+		r.expectNotices(want...)
 	}
 }
 
@@ -103,7 +104,7 @@ func TestWait(t *testing.T) {
 		meanwhile()
 		return <-done
 	}
-	equal(t, bodies(wait(func() { r.hear(r.quote(q, "which?")) }).Comments), "which?")
+	equal(t, bodies(wait(func() { r.receive(r.quote(q, "which?")) }).Comments), "which?")
 
 	// A comment that was read wakes nobody again, and a cancelled call leaves the request open.
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
@@ -115,7 +116,7 @@ func TestWait(t *testing.T) {
 	r.must(err)
 	equal(t, got.Status, request.Pending)
 	r.restart()
-	equal(t, wait(func() { r.hear(r.tap(q, "👍")) }).Status, request.Approved)
+	equal(t, wait(func() { r.receive(r.tap(q, "👍")) }).Status, request.Approved)
 }
 
 func TestCancel(t *testing.T) {
@@ -126,8 +127,8 @@ func TestCancel(t *testing.T) {
 		r.must(err)
 		equal(t, got.Status, request.Cancelled)
 	}
-	r.hear(r.tap(q, "👍"))
-	r.told("cancelled", "Too late")
+	r.receive(r.tap(q, "👍"))
+	r.expectNotices("cancelled", "Too late")
 	r.expect(q, request.Cancelled)
 }
 
@@ -136,12 +137,12 @@ func TestTheHubHasTheLastWord(t *testing.T) {
 	draft := permission("db")
 	draft.Origin, draft.Ref = ask.FromHub, "r1"
 	q := r.open(draft)
-	r.hear(r.tap(q, "👍"))
+	r.receive(r.tap(q, "👍"))
 	equal(t, r.expect(q, request.Approved).Ref, "r1")
-	r.told()
-	r.must(r.Conclude(t.Context(), q.ID, request.Declined, false))
-	r.must(r.Conclude(t.Context(), q.ID, request.Approved, false))
-	r.told("is declined")
+	r.expectNotices()
+	r.must(r.queue().Conclude(t.Context(), q.ID, relay.Outcome{Status: request.Declined}))
+	r.must(r.queue().Conclude(t.Context(), q.ID, relay.Outcome{Status: request.Approved}))
+	r.expectNotices("is declined")
 	r.expect(q, request.Declined)
 }
 
@@ -150,17 +151,17 @@ func TestAnApprovalIsHeldBackWhileABacklogMayRevokeIt(t *testing.T) {
 	kept, revoked := r.open(permission("a")), r.open(permission("b"))
 	held, err := r.Hold(t.Context(), "c", "p", "Send hi")
 	r.must(err)
-	r.hear(r.tap(kept, "👍"), r.tap(revoked, "👍"), r.tap(held, "👍"))
+	r.receive(r.tap(kept, "👍"), r.tap(revoked, "👍"), r.tap(held, "👍"))
 	undo := r.untap(revoked)
 	r.clock.pass(time.Minute)
-	r.hear(undo)
-	r.seen(ask.ReplyQuery{})
+	r.receive(undo)
+	r.visibleReplies(ask.ReplyQuery{})
 	r.expect(revoked, request.Pending)
-	equal(t, r.mirror.Update(t.Context(), r.Spend(held.ID, "c", "p")) == nil, false)
+	equal(t, r.mirror.Update(t.Context(), ask.SpendApproval(held.ID, "c", "p")) == nil, false)
 	r.run(2 * time.Second)
 	r.expect(revoked, request.Pending)
 	r.expect(kept, request.Approved)
-	r.must(r.mirror.Update(t.Context(), r.Spend(held.ID, "c", "p")))
+	r.must(r.mirror.Update(t.Context(), ask.SpendApproval(held.ID, "c", "p")))
 }
 
 func TestProbesAreFewAndCannotHoldARequestForEver(t *testing.T) {
@@ -178,8 +179,8 @@ func TestProbesAreFewAndCannotHoldARequestForEver(t *testing.T) {
 	// A message shows that the server is there, whatever the probe says.
 	q = r.brief()
 	r.run(2 * time.Minute)
-	r.hear(r.text("buy milk"))
-	r.work()
+	r.receive(r.text("buy milk"))
+	r.runDue()
 	r.expect(q, request.Expired)
 }
 
@@ -201,10 +202,10 @@ func TestAnOutageInTheMiddleOfABacklogLosesNoAnswer(t *testing.T) {
 	earlier, yes := r.text("buy milk"), r.tap(q, "👍")
 	r.offline = true
 	r.run(10 * time.Minute)
-	r.hear(earlier)
+	r.receive(earlier)
 	r.run(10 * time.Minute)
 	r.expect(q, request.Pending)
-	r.hear(yes)
+	r.receive(yes)
 	r.run(2 * time.Second)
 	r.expect(q, request.Approved)
 }

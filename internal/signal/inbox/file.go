@@ -39,7 +39,7 @@ func ShowTime(ms int64) string {
 // RepliesAfter returns all the replies with a higher ID, oldest first. It marks no approval as read.
 func RepliesAfter(ctx context.Context, a *account.Account, id int64) (all []ask.Reply, _ error) {
 	for {
-		page, err := a.Inbox().RepliesAfter(ctx, id)
+		page, err := a.FilteredAsks().RepliesAfter(ctx, id)
 		if err != nil || len(page) == 0 {
 			return all, err
 		}

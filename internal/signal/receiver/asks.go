@@ -6,6 +6,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/relay"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
@@ -24,7 +25,7 @@ func (r *run) newSettler(number string) *ask.Settler {
 	options.Number = number
 	options.Dedicated = !r.label.Has(label.PersonalNumber)
 	options.KeepExpired = r.options.KeepExpired
-	return ask.NewSettler(options)
+	return ask.NewSettler(options, relay.Router{})
 }
 
 // keepSettling returns a loop that expires requests and sends notices: when they are due, and

@@ -1,5 +1,7 @@
 package tools
 
+// This file has the arguments and the result that a question and a permission request share.
+
 import (
 	"context"
 	"fmt"
@@ -15,35 +17,83 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/inbox"
 )
 
-var waitSeconds = bounds{0, 0, 3600}
+const (
+	// replyTool is the expected_reply_via of a result.
+	replyTool = "signal_check_replies"
+	// requestTextBytes is the part of a page for an answer, comments and options. The rest is for the other fields.
+	requestTextBytes = page.MaxBytes - 3_000
+)
 
-const replyTool = "signal_check_replies"
+var waitSeconds = bounds{least: 0, usual: 0, most: 3600}
 
-type waiting struct {
+type waitArgs struct {
 	Wait *int `json:"wait_seconds,omitempty" jsonschema:"at most 50; repeat with signal_request_read"`
 }
 
-func (w waiting) duration() (time.Duration, error) {
-	seconds, err := waitSeconds.apply("wait_seconds", w.Wait)
+func (args waitArgs) duration() (time.Duration, error) {
+	seconds, err := waitSeconds.apply("wait_seconds", args.Wait)
 	return time.Duration(seconds) * time.Second, err
 }
 
-// opening are the last arguments of a question and of a permission request.
-type opening struct {
-	waiting
+// openArgs are the last arguments of a question and of a permission request.
+type openArgs struct {
+	waitArgs
 	Expiry *int `json:"expires_in_seconds,omitempty" jsonschema:"default 24 h"`
-	addressed
+	addressArgs
 }
 
-const (
-	// ownersWordsBytes is the part of a page for an answer, comments and options. The rest is for the other fields.
-	ownersWordsBytes = page.MaxBytes - 3_000
-	// maxOptionsBytes leaves room for an answer beside the options, which the result repeats.
-	maxOptionsBytes = ownersWordsBytes - requestBodyBytes
-)
+// complete adds the expiry to a request, and cleans it.
+func (args openArgs) complete(asked request.Spec) (request.Spec, error) {
+	if args.Expiry != nil {
+		expiry, err := request.ParseExpiry(*args.Expiry)
+		if err != nil {
+			return request.Spec{}, err
+		}
+		asked.Expiry = expiry
+	}
+	if size := page.Size(asked.Options); size > request.MaxSignalOptionBytes {
+		return request.Spec{}, fault.Invalid("The options have %d bytes, and the limit is %d, so nothing was sent. Put the details in the question.",
+			size, request.MaxSignalOptionBytes)
+	}
+	return asked.Clean()
+}
 
-// standing is where a request stands.
-type standing struct {
+// openRequest sends a request, and waits for it as long as the arguments say.
+func (p *Provider) openRequest(ctx context.Context, asker account.Asker, args openArgs, asked request.Spec) (ask.Request, error) {
+	wait, err := args.duration()
+	if err != nil {
+		return ask.Request{}, err
+	}
+	asked, err = args.complete(asked)
+	if err != nil {
+		return ask.Request{}, err
+	}
+	policy, err := p.askPolicy(asker.Account)
+	if err != nil {
+		return ask.Request{}, err
+	}
+	waiting := account.Waiting{For: wait, Fits: fitsInPage(asker.Account, page.Size(asked.Options))}
+	opened, err := asker.Ask(ctx, policy, args.addressing(), asked, waiting)
+	if err != nil {
+		return ask.Request{}, withRequestID(err, opened)
+	}
+	return opened, nil
+}
+
+// withRequestID adds a request's id to the fault of a send that is in doubt, so that the agent can still wait for the answer.
+func withRequestID(err error, pending ask.Request) error {
+	failure, isFault := fault.As(err)
+	if !isFault || pending.ID == "" {
+		return err
+	}
+	detailed := *failure
+	detailed.Details = map[string]any{"request_id": pending.ID, "code": pending.Code}
+	maps.Copy(detailed.Details, failure.Details)
+	return &detailed
+}
+
+// requestState is where a request stands.
+type requestState struct {
 	RequestID    string         `json:"request_id"`
 	Code         string         `json:"code"`
 	Status       request.Status `json:"status"`
@@ -59,16 +109,16 @@ type standing struct {
 	NextStep        string `json:"next_step,omitempty"`
 }
 
-// fitsInPage measures a request's answer and comments, for a result that spends taken bytes on options.
-func fitsInPage(a *account.Account, taken int) ask.Fits {
+// fitsInPage measures a request's answer and comments, for a result that spends optionsBytes on repeating the options.
+func fitsInPage(a *account.Account, optionsBytes int) ask.Fits {
 	return func(r ask.Request) bool {
 		answer := cutToBytes(r.Answer, requestBodyBytes)
-		return taken+page.Size(answer)+page.Size(showComments(a, r.Comments)) <= ownersWordsBytes
+		return optionsBytes+page.Size(answer)+page.Size(showComments(a, r.Comments)) <= requestTextBytes
 	}
 }
 
-func showRequest(ctx context.Context, a *account.Account, r ask.Request) standing {
-	shown := standing{
+func showRequest(ctx context.Context, a *account.Account, r ask.Request) requestState {
+	shown := requestState{
 		RequestID: r.ID, Code: r.Code, Status: r.Status, AskedByOther: r.AskedByOther,
 		Answer: cutToBytes(r.Answer, requestBodyBytes), Option: r.Option,
 		Comments: showComments(a, r.Comments), EarlierComments: r.EarlierComments, MoreComments: r.LaterComments,
@@ -86,7 +136,7 @@ func showRequest(ctx context.Context, a *account.Account, r ask.Request) standin
 	case r.Origin == ask.FromHeldWrite && r.Status == request.Approved:
 		steps = append(steps, "Repeat the held call to send it, unless you already have.")
 	case r.Status == request.Pending:
-		steps = append(steps, strings.TrimSpace("Nothing is settled. Wait with signal_request_read. "+whyDeaf(ctx, a.Label)))
+		steps = append(steps, withReceiveProblem(ctx, a.Label, "Nothing is settled. Wait with signal_request_read."))
 	}
 	if shown.AnswerCut && r.AnswerReply != 0 {
 		steps = append(steps, fmt.Sprintf("For the whole answer, call %s.", howToReadOn(r.AnswerReply, 0, r.Session)))
@@ -96,43 +146,4 @@ func showRequest(ctx context.Context, a *account.Account, r ask.Request) standin
 	}
 	shown.NextStep = strings.Join(steps, " ")
 	return shown
-}
-
-// open sends a request, and waits for it as long as the arguments say.
-func (p *Provider) open(ctx context.Context, a *account.Account, args opening, draft ask.Draft) (sent delivered, now standing, _ error) {
-	wait, err := args.duration()
-	if err != nil {
-		return sent, now, err
-	}
-	if most := int(ask.MaxExpiry.Seconds()); args.Expiry != nil && (*args.Expiry < 1 || *args.Expiry > most) {
-		return sent, now, fault.Invalid("expires_in_seconds must be 1 to %d. Leave it out for 24 hours.", most)
-	} else if args.Expiry != nil {
-		draft.Expiry = time.Duration(*args.Expiry) * time.Second
-	}
-	optionsBytes := page.Size(draft.Options)
-	if optionsBytes > maxOptionsBytes {
-		return sent, now, fault.Invalid("The options have %d bytes, and the limit is %d, so nothing was sent. Put the details in the question.", optionsBytes, maxOptionsBytes)
-	}
-	until := time.Now().Add(wait)
-	if err := p.address(ctx, a, args.addressed, &draft); err != nil {
-		return sent, now, err
-	}
-	desk, err := p.sendingDesk(ctx, a.Desk())
-	if err != nil {
-		return sent, now, err
-	}
-	r, err := desk.Open(ctx, draft)
-	if failure, shown := fault.As(err); shown && r.ID != "" {
-		details := map[string]any{"request_id": r.ID, "code": r.Code}
-		maps.Copy(details, failure.Details)
-		return sent, now, &fault.Error{Code: failure.Code, Message: failure.Message, Details: details}
-	} else if err != nil {
-		return sent, now, err
-	}
-	sent = showReceipt(a, r.Receipt, r.Session)
-	// The request has left, so its caller gets the id however the wait ends.
-	if later, err := desk.WaitForPage(ctx, r.ID, time.Until(until), fitsInPage(a, optionsBytes)); err == nil {
-		r = later
-	}
-	return sent, showRequest(ctx, a, r), nil
 }

@@ -3,6 +3,8 @@ package tools
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
@@ -94,5 +96,6 @@ func longFields(m message) ([]messagePart, error) {
 
 // digest names a field as it stands now, so that the parts of two versions are never joined.
 func (p messagePart) digest() string {
-	return digest(p.Field+"\x00"+p.Text, 8)
+	sum := sha256.Sum256([]byte(p.Field + "\x00" + p.Text))
+	return hex.EncodeToString(sum[:8])
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
 )
 
-var replyLimit = bounds{1, 20, ask.MaxReplies}
+var replyLimit = bounds{least: 1, usual: ask.DefaultReplies, most: ask.MaxReplies}
 
 type repliesArgs struct {
 	Since   string `json:"since,omitempty" jsonschema:"ISO time"`
@@ -29,19 +29,19 @@ type repliesResult struct {
 	OK       bool    `json:"ok"`
 	Count    int     `json:"count"`
 	Messages []reply `json:"messages"`
-	hearing
+	receiveState
 	Next     string `json:"next,omitempty"`
 	NextStep string `json:"next_step,omitempty"`
 }
 
-// hearing says whether replies can arrive.
-type hearing struct {
+// receiveState says whether replies can arrive.
+type receiveState struct {
 	ChannelOK bool `json:"receive_channel_ok"`
 	Running   bool `json:"subscriber_running"`
 }
 
-func hearingOf(s receiver.Status) hearing {
-	return hearing{s.Receiving, s.Service == receiver.Running || s.Service == receiver.Starting}
+func showReceiveState(status receiver.Status) receiveState {
+	return receiveState{ChannelOK: status.Receiving, Running: status.Service == receiver.Running || status.Service == receiver.Starting}
 }
 
 const moreReplies = "There are older replies. Repeat the call with next as cursor."
@@ -54,55 +54,60 @@ func (p *Provider) checkReplies() *Tool {
 		name: "signal_check_replies", class: Read,
 		title:       phrase{"Check replies on Signal", "Signal の返信を確認"},
 		description: "List replies to you, or to a session_id, newest first; it clears nothing.",
-	}, p.listReplies)
+	}, listReplies)
 }
 
-func (p *Provider) listReplies(ctx context.Context, a *account.Account, args repliesArgs) (none repliesResult, _ error) {
+func listReplies(ctx context.Context, asker account.Asker, args repliesArgs) (repliesResult, error) {
+	a := asker.Account
 	query, err := args.query(ctx, a)
 	if err != nil {
-		return none, err
+		return repliesResult{}, err
 	}
 	status, err := receiver.Inspect(ctx, a.Label)
 	if err != nil {
-		return none, err
+		return repliesResult{}, err
 	}
-	desk, err := p.readingDesk(ctx, a.Inbox())
-	if err != nil {
-		return none, err
-	}
-	result := func(messages []reply, next string) repliesResult {
-		shown := repliesResult{OK: true, Count: len(messages), Messages: messages, hearing: hearingOf(status), Next: next}
-		if next != "" {
-			shown.NextStep = moreReplies
+	if strings.HasPrefix(query.Cursor, restCursorPrefix) {
+		rest, err := readRestOfReply(ctx, asker, query)
+		if err != nil {
+			return repliesResult{}, err
 		}
-		return shown
-	}
-	if strings.HasPrefix(query.Cursor, "b") {
-		rest, err := readOn(ctx, a, desk, query)
-		return result([]reply{rest}, ""), err
+		return showReplies([]reply{rest}, "", status), nil
 	}
 
 	show := func(r ask.Reply) reply { return showReply(a, r, 0, listedBodyBytes) }
 	query.Fit = func(replies []ask.Reply) int {
-		return page.Fit(each(replies, show), func(messages []reply) repliesResult { return result(messages, longestCursor) })
+		return page.Fit(each(replies, show), func(shown []reply) repliesResult { return showReplies(shown, longestCursor, status) })
 	}
-	replies, next, err := desk.Replies(ctx, query)
-	return result(each(replies, show), next), err
+	replies, next, err := asker.Replies(ctx, query)
+	if err != nil {
+		return repliesResult{}, err
+	}
+	return showReplies(each(replies, show), next, status), nil
+}
+
+func showReplies(messages []reply, next string, status receiver.Status) repliesResult {
+	result := repliesResult{OK: true, Count: len(messages), Messages: messages, receiveState: showReceiveState(status), Next: next}
+	if next != "" {
+		result.NextStep = moreReplies
+	}
+	return result
 }
 
 var errNoRest = fault.Invalid("cursor leads to no reply of this session. The owner may have deleted it. Leave cursor out to start at the newest reply.")
 
-// readOn returns the next part of a reply whose body was cut.
-func readOn(ctx context.Context, a *account.Account, desk *ask.Desk, query ask.ReplyQuery) (reply, error) {
+// readRestOfReply returns the next part of a reply whose body was cut.
+func readRestOfReply(ctx context.Context, asker account.Asker, query ask.ReplyQuery) (reply, error) {
 	var id int64
 	var offset int
+	// The line ends make the scan refuse anything that follows the numbers.
 	if _, err := fmt.Sscanf(query.Cursor+"\n", restCursorForm+"\n", &id, &offset); err != nil {
 		return reply{}, errNoRest
 	}
 	if id <= 0 || offset < 0 {
 		return reply{}, errNoRest
 	}
-	found, _, err := desk.Replies(ctx, ask.ReplyQuery{ID: id, Session: query.Session})
+	found, _, err := asker.Replies(ctx, ask.ReplyQuery{ID: id, Session: query.Session})
 	if err != nil {
 		return reply{}, err
 	}
@@ -113,23 +118,28 @@ func readOn(ctx context.Context, a *account.Account, desk *ask.Desk, query ask.R
 	if offset >= len(body) || !utf8.RuneStart(body[offset]) {
 		return reply{}, errNoRest
 	}
-	return showReply(a, found[0], offset, listedBodyBytes), nil
+	return showReply(asker.Account, found[0], offset, listedBodyBytes), nil
 }
 
-func (args repliesArgs) query(ctx context.Context, a *account.Account) (q ask.ReplyQuery, err error) {
-	q.Session, q.Cursor = strings.TrimSpace(args.Session), strings.TrimSpace(args.Cursor)
-	if q.Limit, err = replyLimit.apply("limit", args.Limit); err != nil {
-		return q, err
+func (args repliesArgs) query(ctx context.Context, a *account.Account) (ask.ReplyQuery, error) {
+	limit, err := replyLimit.apply("limit", args.Limit)
+	if err != nil {
+		return ask.ReplyQuery{}, err
 	}
-	if since, err := parseTime("since", args.Since); err != nil {
-		return q, err
-	} else if !since.IsZero() {
-		q.Since = since.UnixMilli()
+	query := ask.ReplyQuery{Session: strings.TrimSpace(args.Session), Cursor: strings.TrimSpace(args.Cursor), Limit: limit}
+	since, err := parseTime("since", args.Since)
+	if err != nil {
+		return ask.ReplyQuery{}, err
+	}
+	if !since.IsZero() {
+		query.Since = since.UnixMilli()
 	}
 	if strings.TrimSpace(args.From) != "" {
 		from, err := a.Person(ctx, args.From)
-		q.From = from.Chat
-		return q, err
+		if err != nil {
+			return ask.ReplyQuery{}, err
+		}
+		query.From = from.Chat
 	}
-	return q, nil
+	return query, nil
 }

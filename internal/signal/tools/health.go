@@ -32,7 +32,7 @@ type sendPath struct {
 }
 
 type receivePath struct {
-	hearing
+	receiveState
 	Endpoint    *string `json:"tcp_endpoint" jsonschema:"nullable"`
 	Error       string  `json:"error,omitempty"`
 	PossibleGap *gap    `json:"possible_gap,omitempty"`
@@ -61,7 +61,7 @@ func (p *Provider) health() *Tool {
 			SendPath: checkSending(ctx, l), Inbox: p.inboxOf(ctx, l), Sender: l.DedicatedNumber(), NextStep: status.Hint,
 			DefaultRecipient: cmp.Or(p.Account.Owner, l.DedicatedNumber(), account.Me),
 			ReceivePath: receivePath{
-				hearing: hearingOf(receiver.Status{Receiving: status.Receiving, Service: receiver.Service(status.Service)}), PossibleGap: status.PossibleGap,
+				receiveState: showReceiveState(receiver.Status{Receiving: status.Receiving, Service: receiver.Service(status.Service)}), PossibleGap: status.PossibleGap,
 			},
 		}
 		if status.Error != nil {

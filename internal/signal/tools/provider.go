@@ -30,7 +30,7 @@ type Provider struct {
 	AskOwnerOnly bool
 	// GuardAsk, unless nil, comes before each ask and may refuse it. ownerOnly turns AskOwnerOnly on for that call.
 	GuardAsk func(label.Label) (ownerOnly bool, err error)
-	// HoldWait is how long a call waits for that approval; [usualHoldWait] if 0.
+	// HoldWait is how long a call waits for that approval; 45 s if 0.
 	HoldWait time.Duration
 	// Receive, unless nil, comes before whatever needs a label's replies. A failure shows in the label's status.
 	Receive func(context.Context, label.Label)

@@ -9,6 +9,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 	"github.com/wigwag-mcp/wigwag/internal/signal/inbox"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // The parts of a page, in bytes of JSON.
@@ -20,12 +21,17 @@ const (
 	attachmentsBytes = 1_500
 )
 
-// restCursorForm is a cursor into one reply: its ID, and a byte of its body.
-const restCursorForm = "b%d.%d"
+const (
+	// restCursorPrefix tells a cursor into one reply from the cursor of a page.
+	restCursorPrefix = "b"
+	// restCursorForm holds the reply's ID, and the byte of its body to go on from.
+	restCursorForm = restCursorPrefix + "%d.%d"
+)
 
 // lateNote keeps an agent that reads the order of replies from taking one for an answer.
 const lateNote = "This arrived late. It does not answer the message that was sent just before it arrived."
 
+// reply is a reply or a comment as a result shows it.
 type reply struct {
 	inbox.Line
 	Late    string `json:"late,omitempty"`
@@ -62,7 +68,7 @@ func showReply(a *account.Account, r ask.Reply, offset, room int) reply {
 	}
 	if len(r.Files) > 0 {
 		files := each(r.Files, func(f mirror.File) replyFile {
-			return replyFile{cut(f.Name, maxName), cut(f.Type, maxName), f.Size}
+			return replyFile{Name: text.Cut(f.Name, maxName), Type: text.Cut(f.Type, maxName), Size: f.Size}
 		})
 		shown.Attachments = page.Leading(files, attachmentsBytes)
 		shown.MoreAttachments = len(files) - len(shown.Attachments)
@@ -71,6 +77,7 @@ func showReply(a *account.Account, r ask.Reply, offset, room int) reply {
 	return shown
 }
 
+// howToReadOn names the call that returns a reply's body from the byte at offset.
 func howToReadOn(replyID int64, offset int, session string) string {
 	how := fmt.Sprintf("signal_check_replies with cursor "+restCursorForm, replyID, offset)
 	if session != "" {

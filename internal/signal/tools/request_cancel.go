@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 )
@@ -13,15 +12,11 @@ func (p *Provider) requestCancel() *Tool {
 		title:       phrase{"Withdraw a request made on Signal", "Signal のリクエストを取り消し"},
 		intent:      phrase{"Withdraw a request to you", "あなたへのリクエストを取り消します"},
 		description: "Withdraw a request that you no longer need answered.",
-	}, func(ctx context.Context, a *account.Account, args namedRequest) (none requestResult, _ error) {
-		desk, err := p.readingDesk(ctx, a.Desk())
+	}, func(ctx context.Context, asker account.Asker, args requestIDArgs) (requestResult, error) {
+		cancelled, err := asker.Cancel(ctx, args.ID, fitsInPage(asker.Account, 0))
 		if err != nil {
-			return none, err
+			return requestResult{}, err
 		}
-		r, err := desk.Cancel(ctx, strings.TrimSpace(args.ID))
-		if err == nil {
-			r, err = desk.WaitForPage(ctx, r.ID, 0, fitsInPage(a, 0))
-		}
-		return showFound(ctx, a, r, err)
+		return showRequestResult(ctx, asker.Account, cancelled), nil
 	})
 }

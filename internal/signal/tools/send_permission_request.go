@@ -5,20 +5,19 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
-	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 )
 
 type permissionArgs struct {
 	Action  string `json:"action" jsonschema:"exactly what you would do"`
 	Context string `json:"context" jsonschema:"why, and the risk"`
-	opening
+	openArgs
 }
 
 type permissionResult struct {
-	delivered
+	sentResult
 	RequestedAt string `json:"permission_requested_at"`
 	ReplyVia    string `json:"expected_reply_via"`
-	standing
+	requestState
 }
 
 func (p *Provider) sendPermissionRequest() *Tool {
@@ -27,15 +26,20 @@ func (p *Provider) sendPermissionRequest() *Tool {
 		title:       phrase{"Ask permission on Signal", "Signal で許可を求める"},
 		intent:      phrase{"Ask you for permission", "あなたに許可を求めます"},
 		description: "Ask your owner's permission on their phone before a risky action. Act only on status approved, never on a reply's words.",
-	}, func(ctx context.Context, a *account.Account, args permissionArgs) (none permissionResult, err error) {
-		draft := ask.Draft{Kind: request.Approval}
-		if draft.Text, err = required("action", args.Action); err != nil {
-			return none, err
+	}, func(ctx context.Context, asker account.Asker, args permissionArgs) (permissionResult, error) {
+		// Other channels take an approval without context, but signal-mcp's tool requires it.
+		reason, err := requiredText("context", args.Context)
+		if err != nil {
+			return permissionResult{}, err
 		}
-		if draft.Context, err = required("context", args.Context); err != nil {
-			return none, err
+		opened, err := p.openRequest(ctx, asker, args.openArgs, request.Spec{Kind: request.Approval, Subject: args.Action, Context: reason})
+		if err != nil {
+			return permissionResult{}, err
 		}
-		sent, now, err := p.open(ctx, a, args.opening, draft)
-		return permissionResult{sent, sent.SentAt, replyTool, now}, err
+		sent := showReceipt(asker.Account, opened.Receipt, opened.Session)
+		return permissionResult{
+			sentResult: sent, RequestedAt: sent.SentAt, ReplyVia: replyTool,
+			requestState: showRequest(ctx, asker.Account, opened),
+		}, nil
 	})
 }

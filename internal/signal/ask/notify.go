@@ -1,0 +1,48 @@
+package ask
+
+import (
+	"context"
+	"strings"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/store"
+)
+
+// Notification is an agent's message that needs no answer.
+type Notification struct {
+	To            Recipient
+	Session, Text string
+	// Spend, unless nil, runs in the commit that stores the message.
+	Spend Spend
+}
+
+// Notify sends "[session] text".
+func (s *Service) Notify(ctx context.Context, n Notification) (Receipt, error) {
+	if strings.TrimSpace(n.Text) == "" {
+		return Receipt{}, fault.Invalid("The text is blank, so nothing was sent. Say what the owner should read.")
+	}
+	session, err := cleanSession(n.Session)
+	if err != nil {
+		return Receipt{}, err
+	}
+	message := "[" + session + "] " + n.Text
+	if err := checkLength(message); err != nil {
+		return Receipt{}, err
+	}
+	to, err := s.admit(ctx, n.To, session, n.Text)
+	if err != nil {
+		return Receipt{}, err
+	}
+
+	outgoing := post{to: to, session: session, text: message, caller: s.caller.ID}
+	err = s.update(ctx, func(tx store.Tx) error {
+		if err := n.Spend.run(tx); err != nil {
+			return err
+		}
+		return outgoing.insert(tx)
+	})
+	if err != nil {
+		return Receipt{}, err
+	}
+	return s.sendOrRepeat(ctx, outgoing)
+}

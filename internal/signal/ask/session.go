@@ -1,0 +1,52 @@
+package ask
+
+// This file keeps a session id fit to stand between the brackets of "[session] text".
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/text"
+)
+
+// MaxSession is the most characters in a session id.
+const MaxSession = 100
+
+var errBadSession = fault.Invalid("session_id must be 1 to %d visible characters on one line, without square brackets. Choose another.", MaxSession)
+
+// cleanSession trims the session id that an agent gave, and refuses one that is unfit.
+func cleanSession(session string) (string, error) {
+	session = strings.TrimSpace(session)
+	if session == "" || utf8.RuneCountInString(session) > MaxSession {
+		return "", errBadSession
+	}
+	hasBrackets := strings.ContainsAny(skeleton(session), "[]")
+	hasInvisible := text.RevealLine(session) != session
+	if hasBrackets || hasInvisible {
+		return "", errBadSession
+	}
+	return session, nil
+}
+
+// SessionOf turns any name into a session id, by replacing and cutting what would be refused.
+func SessionOf(name string) string {
+	session := strings.Map(roundBracket, text.RevealLine(name))
+	if utf8.RuneCountInString(session) > MaxSession {
+		session = text.Shorten(session, MaxSession-1)
+	}
+	// A replaced bracket may have been the symbol that made a joiner after it part of an emoji.
+	return text.RevealLine(session)
+}
+
+// roundBracket replaces whatever looks like a square bracket.
+func roundBracket(r rune) rune {
+	looks := skeleton(string(r))
+	switch {
+	case strings.Contains(looks, "["):
+		return '('
+	case strings.Contains(looks, "]"):
+		return ')'
+	}
+	return r
+}

@@ -31,8 +31,9 @@ var importRules = []struct{ rule, packages, except, mayNotImport string }{
 	{"no channel imports another", channelPackages, ``, `hub/(mail|push|wake|channels)`},
 	{"the ways in import the hub, never the reverse", `hub|hub/outbox|` + channelPackages, ``, `hub/(client|metrics|server|tools|web)(/.*)?|tool`},
 	{"the ways in reach the store through the hub", `hub/.*`, forTests + `|hub/outbox|hub/channels|` + channelPackages, `hub/store`},
-	{"stores know no MCP or HTTP", `hub/store|signal/mirror|db(/.*)?`, ``, `tool|net/http|github.com/modelcontextprotocol/.*`},
-	{"pure packages touch nothing", `bridge/styled|credential|fault|markdown|page|request|search|secret|text|signal/delivery|hub/mail/reader`, ``, `os|os/exec|net|net/http|database/sql`},
+	{"stores know no MCP or HTTP", `hub/store|signal/mirror|signal/ask/store|db(/.*)?`, ``, `tool|net/http|github.com/modelcontextprotocol/.*`},
+	{"pure packages touch nothing", `bridge/styled|credential|fault|markdown|page|request|search|secret|text|signal/ask/match|signal/delivery|hub/mail/reader`, ``, `os|os/exec|net|net/http|database/sql`},
+	{"the matcher is given all that it knows", `signal/ask/match`, ``, `signal/.*|db(/.*)?|(crypto|math)/rand(/v2)?`},
 	{"the product holds no test code", `.*`, forTests, forTests + `|testing`},
 }
 

@@ -131,3 +131,13 @@ func TestAQuoteOfAReplyToALocalAgentIsNotForTheHub(t *testing.T) {
 	r.receive(r.text("bye"))
 	equal(t, r.visibleReplies(ask.ReplyQuery{Session: "local"}), "bye|and more|[local] thanks")
 }
+
+// A message that names nobody is queued too, for the bridge to judge. That alone is no conversation with the hub.
+func TestALocalAgentGetsEveryMessageUntilTheHubSpeaks(t *testing.T) {
+	r := dedicated(t)
+	r.attachHub()
+	r.notify("local", "done")
+	r.receive(r.text("thanks"), r.text("now deploy"))
+	equal(t, r.visibleReplies(ask.ReplyQuery{Session: "local"}), "now deploy|thanks")
+	equal(t, r.drainQueue(), "thanks|now deploy")
+}

@@ -48,14 +48,16 @@ func (Router) Match(tx store.Tx, incoming ask.Incoming) (match.Result, error) {
 	if err != nil {
 		return match.Result{}, err
 	}
-	hidden, err := r.mustHideFromLocalAgents(result)
-	if err != nil {
-		return match.Result{}, err
+	meantForHub := queued
+	if result.Visible && result.NamesNoAgent(r.Input) {
+		// It could be for either side, queued or not, so it goes with the conversation that it continues.
+		meantForHub, err = r.continuesHubConversation()
+		if err != nil {
+			return match.Result{}, err
+		}
+		result.Visible = !meantForHub
 	}
-	if hidden {
-		result.Visible = false
-	}
-	if !queued && !hidden {
+	if !meantForHub {
 		return result, nil
 	}
 	// Its edits, the quotes of it and the messages after it can then follow it to the hub.
@@ -195,11 +197,8 @@ func (r routing) changeQueued(result *match.Result) error {
 	return nil
 }
 
-// mustHideFromLocalAgents reports whether a reply that local agents would see names none of them, and belongs to a conversation with the hub.
-func (r routing) mustHideFromLocalAgents(result match.Result) (bool, error) {
-	if !result.Visible || !result.NamesNoAgent(r.Input) {
-		return false, nil
-	}
+// continuesHubConversation reports whether an input that names no local agent belongs to a conversation with the hub.
+func (r routing) continuesHubConversation() (bool, error) {
 	quoted, _ := r.Arrival.PointsAt()
 	followsHub, err := r.tx.FollowsHubMessage(r.Arrival.Chat, r.Input.FirstSent, quoted.Sent)
 	if err != nil {

@@ -26,14 +26,14 @@ func (h *Hub) SignInAgent(ctx context.Context, key string) (*Agent, error) {
 	a := &Agent{hub: h, keyDigest: secret.Digest(strings.TrimSpace(key))}
 	var err error
 	if a.self, err = h.store.KeyHolder(ctx, a.keyDigest); err != nil {
-		return nil, orMissing(err, errBadKey)
+		return nil, refuseNotFound(err, errBadKey)
 	}
 	if !a.self.KeyUsed {
 		if err := a.update(ctx, func(tx *store.Tx) error { return a.connect(ctx, tx) }); err != nil {
 			return nil, err
 		}
 	}
-	h.sightings.add(sighting{ownerID: a.self.OwnerID, agentID: a.ID()}, h.nowMilli())
+	h.lastSeen.add(lastSeenKey{ownerID: a.self.OwnerID, agentID: a.ID()}, h.nowMilli())
 	return a, nil
 }
 
@@ -59,16 +59,16 @@ func (a *Agent) connect(ctx context.Context, tx *store.Tx) error {
 
 // welcome posts a greeting in the agent's one-on-one, which expects no reply and is no news to the owner.
 func (a *Agent) welcome(ctx context.Context, tx *store.Tx, greeting string) error {
-	room, err := a.enter(ctx, tx.Reader, a.self.ChatID)
+	chat, err := a.loadChat(ctx, tx.Reader, a.self.ChatID)
 	if err != nil {
 		return err
 	}
-	return a.hub.post(ctx, tx, room, &draft{Message: quietNotice(greeting), to: room.members})
+	return a.hub.post(ctx, tx, chat, &draft{Message: quietNotice(greeting), to: chat.members})
 }
 
 func (a *Agent) checkKey(ctx context.Context, r store.Reader) error {
 	_, err := r.KeyHolder(ctx, a.keyDigest)
-	return orMissing(err, errBadKey)
+	return refuseNotFound(err, errBadKey)
 }
 
 func (a *Agent) update(ctx context.Context, fn func(*store.Tx) error) error {

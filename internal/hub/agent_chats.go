@@ -18,15 +18,15 @@ var errNotInChat = fault.New(fault.NotFound, "You are in no chat with that chat_
 // chat is the one check that an agent may reach a chat.
 func (a *Agent) chat(ctx context.Context, r store.Reader, chatID string) (store.Chat, error) {
 	chat, err := r.JoinedChat(ctx, a.ID(), strings.TrimSpace(chatID))
-	return chat, orMissing(err, errNotInChat)
+	return chat, refuseNotFound(err, errNotInChat)
 }
 
-func (a *Agent) enter(ctx context.Context, r store.Reader, chatID string) (*room, error) {
+func (a *Agent) loadChat(ctx context.Context, r store.Reader, chatID string) (*chatWithMembers, error) {
 	chat, err := a.chat(ctx, r, chatID)
 	if err != nil {
 		return nil, err
 	}
-	return loadRoom(ctx, r, chat)
+	return withMembers(ctx, r, chat)
 }
 
 // chatFilter checks an optional chat id.
@@ -84,16 +84,16 @@ func (a *Agent) ReadChat(ctx context.Context, chatID, before string, limit int) 
 		return History{}, err
 	}
 
-	// The messages leave the members some room, and the members then get all that is left.
-	const roomKeptForMembers = page.MaxBytes / 4
-	heading := fitMembers(described, roomKeptForMembers)
+	// The messages leave the members some space, and the members then get all that is left.
+	const spaceKeptForMembers = page.MaxBytes / 4
+	heading := fitMembers(described, spaceKeptForMembers)
 	found, more := a.fit(found, limit, func(p Page) any { return History{heading, p, lastID(p)} })
 	slices.Reverse(found)
 	history := History{Chat: described.withoutMembers(), Page: a.page(found, more)}
 	if more {
 		history.Before = found[0].ID
 	}
-	history.Chat = fitMembers(described, roomForMembers(history))
+	history.Chat = fitMembers(described, spaceForMembers(history))
 	return history, a.markShown(ctx, found)
 }
 
@@ -140,8 +140,8 @@ func (a *Agent) seqOfHit(ctx context.Context, messageID string) (int64, error) {
 	unknown := fault.New(fault.NotFound, "before names no message in your chats. Pass the before of the last result, or leave it out.")
 	place, err := placeOf(ctx, a.hub.store.Reader, a.self.OwnerID, messageID)
 	if err != nil {
-		return 0, orMissing(err, unknown)
+		return 0, refuseNotFound(err, unknown)
 	}
 	_, err = a.hub.store.JoinedChat(ctx, a.ID(), place.ChatID)
-	return place.Seq, orMissing(err, unknown)
+	return place.Seq, refuseNotFound(err, unknown)
 }

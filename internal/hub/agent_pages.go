@@ -24,13 +24,13 @@ func (a *Agent) fit(found []store.Seen, limit int, result func(Page) any) (kept 
 	return kept[:count], count < len(found)
 }
 
-// fitMembers keeps the leading members of a chat that fit in room bytes, and at least one.
-func fitMembers(chat Chat, room int) Chat {
+// fitMembers keeps the leading members of a chat that fit in space bytes, and at least one.
+func fitMembers(chat Chat, space int) Chat {
 	// Each member takes a comma besides.
 	count := 0
 	for _, member := range chat.Members {
-		room -= page.Size(member) + 1
-		if room < 0 && count > 0 {
+		space -= page.Size(member) + 1
+		if space < 0 && count > 0 {
 			chat.MoreMembers = true
 			break
 		}
@@ -40,8 +40,8 @@ func fitMembers(chat Chat, room int) Chat {
 	return chat
 }
 
-// roomForMembers is what a page has left when it is without any, as result is.
-func roomForMembers(result any) int {
+// spaceForMembers is what a page has left when it is without any, as result is.
+func spaceForMembers(result any) int {
 	return page.MaxBytes - page.Size(result) - len(`,"more_members":true`)
 }
 
@@ -106,7 +106,7 @@ func (a *Agent) Chats(ctx context.Context, cursor string) (ChatList, error) {
 func (a *Agent) fillChatList(ctx context.Context, chats []store.Chat, from chatPosition) (ChatList, error) {
 	longestCursor := chatPosition{a.self.ChatID, MaxMembers}.String()
 	list := ChatList{Chats: []Chat{}}
-	room := page.MaxBytes - page.Size(ChatList{Chats: list.Chats, Cursor: longestCursor})
+	space := page.MaxBytes - page.Size(ChatList{Chats: list.Chats, Cursor: longestCursor})
 	for _, stored := range chats {
 		chat, err := a.describe(ctx, stored)
 		if err != nil {
@@ -117,14 +117,14 @@ func (a *Agent) fillChatList(ctx context.Context, chats []store.Chat, from chatP
 			start.member = min(from.member, len(chat.Members))
 			chat.Members = chat.Members[start.member:]
 		}
-		room -= page.Size(chat) + 1
-		if room >= 0 {
+		space -= page.Size(chat) + 1
+		if space >= 0 {
 			list.Chats = append(list.Chats, chat)
 			continue
 		}
 		if len(list.Chats) == 0 {
 			bare := ChatList{Chats: []Chat{chat.withoutMembers()}, Cursor: longestCursor}
-			chat = fitMembers(chat, roomForMembers(bare))
+			chat = fitMembers(chat, spaceForMembers(bare))
 			list.Chats = append(list.Chats, chat)
 			start.member += len(chat.Members)
 		}

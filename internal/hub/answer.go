@@ -41,7 +41,7 @@ func (o *Owner) Answer(ctx context.Context, id string, answer Answer) (RequestIn
 	err = o.update(ctx, func(tx *store.Tx) (err error) {
 		asked, err = tx.Request(ctx, o.id, strings.TrimSpace(id))
 		if err != nil {
-			return orMissing(err, errNoRequest)
+			return refuseNotFound(err, errNoRequest)
 		}
 		if err := given.checkFits(asked, o.hub.nowMilli()); err != nil {
 			return err
@@ -125,13 +125,13 @@ func (o *Owner) Requests(ctx context.Context, status, before string, limit int) 
 		return RequestPage{}, in.err
 	}
 	if err := o.hub.expireDue(ctx, o.id); err != nil {
-		return RequestPage{}, orMissing(err, errNoRequest)
+		return RequestPage{}, refuseNotFound(err, errNoRequest)
 	}
 	belowSeq := int64(math.MaxInt64)
 	if before != "" {
 		seq, err := seqOfRequest(ctx, o.hub.store.Reader, o.id, strings.TrimSpace(before))
 		if err != nil {
-			return RequestPage{}, orMissing(err, errNoRequest)
+			return RequestPage{}, refuseNotFound(err, errNoRequest)
 		}
 		belowSeq = seq
 	}
@@ -151,7 +151,7 @@ func (o *Owner) Request(ctx context.Context, id string) (RequestInfo, error) {
 	}
 	asked, err := o.hub.store.Request(ctx, o.id, strings.TrimSpace(id))
 	if err != nil {
-		return RequestInfo{}, orMissing(err, errNoRequest)
+		return RequestInfo{}, refuseNotFound(err, errNoRequest)
 	}
 	return requestInfo(asked), nil
 }
@@ -160,7 +160,7 @@ func requestInfo(r store.Request) RequestInfo {
 	info := RequestInfo{
 		ID: r.ID, Kind: r.Kind, ChatID: r.ChatID, MessageID: r.MessageID, AgentID: r.AgentID, Agent: r.Agent,
 		ToolCall: r.ToolCall.Action, Context: r.Context, Options: r.Options, Status: r.Status,
-		CreatedAt: timeOf(r.CreatedAt), ExpiresAt: timeOf(r.ExpiresAt), SettledAt: timeOf(r.SettledAt),
+		CreatedAt: store.TimeOf(r.CreatedAt), ExpiresAt: store.TimeOf(r.ExpiresAt), SettledAt: store.TimeOf(r.SettledAt),
 		Answer: r.Answer, AnsweredBy: r.AnsweredBy, AnsweredVia: r.AnsweredVia,
 	}
 	if r.Kind == request.Approval {

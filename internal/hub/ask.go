@@ -95,19 +95,19 @@ func (a *Agent) openRequest(ctx context.Context, spec request.Spec, how Asking) 
 		Private: how.Private, Awaited: how.WaitSeconds > 0 && !how.Private,
 	}
 	err := a.update(ctx, func(tx *store.Tx) error {
-		room, err := a.enter(ctx, tx.Reader, cmp.Or(how.ChatID, a.self.ChatID))
+		chat, err := a.loadChat(ctx, tx.Reader, cmp.Or(how.ChatID, a.self.ChatID))
 		if err != nil {
 			return err
 		}
 		if err := a.admitMessage(ctx, tx, a.hub.now()); err != nil {
 			return err
 		}
-		message := a.draft(room, askingText(spec))
+		message := a.draft(chat, askingText(spec))
 		message.RequestID = opened.ID
-		if err := a.hub.post(ctx, tx, room, message); err != nil {
+		if err := a.hub.post(ctx, tx, chat, message); err != nil {
 			return err
 		}
-		opened.ChatID = room.ID
+		opened.ChatID = chat.ID
 		opened.MessageID = message.ID
 		opened.CreatedAt = message.SentAt
 		opened.ExpiresAt = message.SentAt + spec.Expiry.Milliseconds()
@@ -168,7 +168,7 @@ var errNotYourRequest = fault.New(fault.NotFound,
 func (a *Agent) ownRequest(ctx context.Context, reader store.Reader, id string) (store.Request, error) {
 	asked, err := reader.Request(ctx, a.self.OwnerID, id)
 	if err != nil {
-		return store.Request{}, orMissing(err, errNotYourRequest)
+		return store.Request{}, refuseNotFound(err, errNotYourRequest)
 	}
 	if asked.AgentID != a.ID() {
 		return store.Request{}, errNotYourRequest

@@ -49,7 +49,7 @@ func (o *Owner) OpenBridge(ctx context.Context, channel, holder string) (*Bridge
 func (o *Owner) CheckBridgeFree(ctx context.Context, channel, holder string) error {
 	row, err := o.hub.store.Bridge(ctx, o.id, channel)
 	if err != nil {
-		return unlessMissing(err)
+		return store.IgnoreNotFound(err)
 	}
 	return o.hub.checkHolder(row, holder)
 }
@@ -108,8 +108,8 @@ func (h *Hub) checkHolder(row store.Bridge, holder string) error {
 }
 
 func (h *Hub) isLeased(row store.Bridge) bool {
-	leasedUntil := timeOf(row.LeasedUntil)
-	if renewedAt := leasedUntil.Add(-BridgeLease); renewedAt.Sub(h.now()) > clockSlack {
+	leasedUntil := store.TimeOf(row.LeasedUntil)
+	if renewedAt := leasedUntil.Add(-BridgeLease); renewedAt.Sub(h.now()) > store.ClockSlack {
 		// The clock was set back, and the lease would last until it had caught up.
 		// A holder that is still alive sees that too, and renews at once.
 		return false

@@ -47,7 +47,7 @@ func (b *Bridge) Outgoing(ctx context.Context) (found []Outgoing, upTo int64, er
 			return nil, 0, err
 		}
 		found, err = b.appendIfForPhone(ctx, found, message)
-		if unlessMissing(err) != nil {
+		if store.IgnoreNotFound(err) != nil {
 			return nil, 0, err
 		}
 	}
@@ -78,7 +78,7 @@ func (b *Bridge) EarlierRequests(ctx context.Context) ([]Outgoing, error) {
 			continue
 		}
 		found, err = b.appendIfForPhone(ctx, found, message)
-		if unlessMissing(err) != nil {
+		if store.IgnoreNotFound(err) != nil {
 			return nil, err
 		}
 	}

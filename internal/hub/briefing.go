@@ -25,7 +25,7 @@ func (a *Agent) Briefing(ctx context.Context, cursor string) (Briefing, error) {
 	}
 	agent, err := a.hub.store.Agent(ctx, owner.ID, a.ID())
 	if err != nil {
-		return Briefing{}, orMissing(err, errBadKey)
+		return Briefing{}, refuseNotFound(err, errBadKey)
 	}
 	chats, err := a.Chats(ctx, "")
 	if err != nil {

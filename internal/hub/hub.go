@@ -48,13 +48,13 @@ type Hub struct {
 	agentChannels []AgentChannel
 
 	// The rest is kept in memory, for this process alone.
-	meters    meters
-	waits     slots
-	sightings sightings
-	receipts  receipts
-	removed   atomic.Uint64
-	draining  chan struct{}
-	drainOnce sync.Once
+	callCounters callCounters
+	waits        waitSlots
+	lastSeen     lastSeen
+	receipts     receipts
+	removed      atomic.Uint64
+	draining     chan struct{}
+	drainOnce    sync.Once
 }
 
 // New returns a hub on s. A hub that lacked a channel would lose that channel's
@@ -84,7 +84,7 @@ func New(s *store.Store, options Options, channels []ChannelOpener) *Hub {
 func (h *Hub) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	running.Go(func() { h.expireOnTime(ctx) })
-	running.Go(func() { h.saveSightingsRegularly(ctx) })
+	running.Go(func() { h.saveLastSeenRegularly(ctx) })
 	running.Go(func() { h.saveReceiptsSoon(ctx) })
 	running.Go(func() { h.tidyRegularly(ctx) })
 	for _, channel := range h.channels {
@@ -110,5 +110,3 @@ func (h *Hub) Draining() bool {
 func (h *Hub) Ping(ctx context.Context) error { return h.store.Ping(ctx) }
 
 func (h *Hub) nowMilli() int64 { return h.now().UnixMilli() }
-
-func timeOf(milli int64) time.Time { return store.TimeOf(milli) }

@@ -108,7 +108,7 @@ func (a *Agent) page(messages []store.Seen, more bool) Page {
 func (a *Agent) view(m store.Seen) Message {
 	view := Message{
 		ChatID: m.ChatID, Chat: m.ChatName, ChatType: m.ChatKind, ID: m.ID, From: m.Author,
-		ExpectsYourReply: m.ExpectsReply, Text: m.Text, SentAt: timeOf(m.SentAt), ReplyingTo: m.ReplyingTo,
+		ExpectsYourReply: m.ExpectsReply, Text: m.Text, SentAt: store.TimeOf(m.SentAt), ReplyingTo: m.ReplyingTo,
 	}
 	switch {
 	case m.Role == store.RoleOwner:

@@ -34,7 +34,7 @@ const (
 // CheckStorable refuses a value that is over limit characters, or that a database cannot hold. field names it in the refusal.
 func CheckStorable(field, value string, limit int) error {
 	var in input
-	in.plain(field, value, limit)
+	in.storable(field, value, limit)
 	return in.err
 }
 
@@ -54,8 +54,8 @@ func (in *input) refuse(format string, args ...any) {
 	}
 }
 
-// plain accepts any text that both databases can hold.
-func (in *input) plain(field, text string, limit int) string {
+// storable accepts any text that both databases can hold.
+func (in *input) storable(field, text string, limit int) string {
 	switch length := utf8.RuneCountInString(text); {
 	case length > limit:
 		in.refuse("%s has %d characters, and the limit is %d. Shorten it.", field, length, limit)
@@ -71,7 +71,7 @@ func (in *input) plain(field, text string, limit int) string {
 
 // optionalText is for what others will read, so it may hold no key.
 func (in *input) optionalText(field, text string, limit int) string {
-	text = in.plain(field, strings.ReplaceAll(text, "\r\n", "\n"), limit)
+	text = in.storable(field, strings.ReplaceAll(text, "\r\n", "\n"), limit)
 	if secret.In(text) {
 		in.refuse("%s holds a wigwag key or token, so nothing was saved. Take it out: a key belongs in secret storage.", field)
 	}
@@ -108,9 +108,9 @@ func (in *input) name(content string) string {
 	return name
 }
 
-// handle is the name of an agent or owner. People type the @ of a mention, but it
+// mentionableName is the name of an agent or owner. People type the @ of a mention, but it
 // is no part of the name: with it, one name would pass for another in [mentionKey].
-func (in *input) handle(content string) string {
+func (in *input) mentionableName(content string) string {
 	name := in.name(strings.TrimLeftFunc(content, func(r rune) bool { return r == '@' || r == '＠' || unicode.IsSpace(r) }))
 	if strings.HasPrefix(text.FoldName(name), "@") {
 		in.refuse("name starts with an @ in another form, or after an invisible character. Type it again without.")
@@ -149,7 +149,7 @@ func (in *input) query(typed string) search.Query {
 
 // choice takes one of a few words, in any letter case.
 func choice[T ~string](in *input, field, value string, allowed ...T) T {
-	value = text.FoldName(in.plain(field, value, MaxName))
+	value = text.FoldName(in.storable(field, value, MaxName))
 	for _, word := range allowed {
 		if value == string(word) {
 			return word

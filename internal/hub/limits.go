@@ -25,36 +25,35 @@ const (
 	RepeatWindow = 2 * time.Minute
 	// HandOffBudget is how many hand-offs a chat allows since its owner last wrote there.
 	HandOffBudget = 8
-	clockSlack    = store.ClockSlack
 	// MaxWaitsEach bounds the open waits of an agent and the event streams of an owner.
 	MaxWaitsEach = 64
 	maxWaitsAll  = 20_000
 )
 
-// meters count in memory, so that a read costs no write.
-type meters struct {
+// callCounters count in memory, so that a read costs no write.
+type callCounters struct {
 	mu      sync.Mutex
-	byAgent map[string]*meter
+	byAgent map[string]*callCounter
 }
 
-type meter struct {
+type callCounter struct {
 	calls     []time.Time
 	lastCheck time.Time
 }
 
-func (m *meters) with(agentID string, fn func(*meter) error) error {
+func (m *callCounters) with(agentID string, fn func(*callCounter) error) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.byAgent == nil {
-		m.byAgent = map[string]*meter{}
+		m.byAgent = map[string]*callCounter{}
 	}
 	if m.byAgent[agentID] == nil {
-		m.byAgent[agentID] = &meter{}
+		m.byAgent[agentID] = &callCounter{}
 	}
 	return fn(m.byAgent[agentID])
 }
 
-func (m *meters) forget(agentID string) {
+func (m *callCounters) forget(agentID string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	delete(m.byAgent, agentID)
@@ -66,7 +65,7 @@ func (a *Agent) Admit() error {
 	if limit == 0 {
 		return nil
 	}
-	return a.hub.meters.with(a.ID(), func(m *meter) error {
+	return a.hub.callCounters.with(a.ID(), func(m *callCounter) error {
 		now := a.hub.now()
 		for len(m.calls) > 0 && (now.Sub(m.calls[0]) >= callWindow || m.calls[0].After(now)) {
 			m.calls = m.calls[1:]
@@ -81,7 +80,7 @@ func (a *Agent) Admit() error {
 
 func (a *Agent) admitCheck() error {
 	interval := a.hub.limits.CheckInterval
-	return a.hub.meters.with(a.ID(), func(m *meter) error {
+	return a.hub.callCounters.with(a.ID(), func(m *callCounter) error {
 		now := a.hub.now()
 		if elapsed := now.Sub(m.lastCheck); elapsed >= 0 && elapsed < interval {
 			return fault.TryLater(interval-elapsed, "Checks must be %g s apart; wait_for_messages has no such limit.", interval.Seconds())
@@ -98,23 +97,23 @@ func (a *Agent) admitMessage(ctx context.Context, tx *store.Tx, sentAt time.Time
 		return nil
 	}
 	hourAgo := sentAt.Add(-time.Hour)
-	oldest, err := tx.NthLatestPost(ctx, a.ID(), limit, hourAgo.UnixMilli(), sentAt.Add(clockSlack).UnixMilli())
+	oldest, err := tx.NthLatestPost(ctx, a.ID(), limit, hourAgo.UnixMilli(), sentAt.Add(store.ClockSlack).UnixMilli())
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	return fault.TryLater(timeOf(oldest).Sub(hourAgo), "You have posted %d messages in an hour, which is the limit, so this one was not posted.", limit)
+	return fault.TryLater(store.TimeOf(oldest).Sub(hourAgo), "You have posted %d messages in an hour, which is the limit, so this one was not posted.", limit)
 }
 
-// slots bound the waits that are open.
-type slots struct {
+// waitSlots bound the waits that are open.
+type waitSlots struct {
 	mu       sync.Mutex
 	byHolder map[string]int
 	total    int
 }
 
-func (s *slots) take(holderID string) (release func(), err error) {
+func (s *waitSlots) take(holderID string) (release func(), err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
@@ -138,7 +137,7 @@ func (s *slots) take(holderID string) (release func(), err error) {
 }
 
 // open counts the waits of all holders.
-func (s *slots) open() int {
+func (s *waitSlots) open() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.total

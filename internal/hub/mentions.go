@@ -29,9 +29,9 @@ var (
 // mustReply returns the ids of the members who owe a reply to an owner's post:
 // those mentioned or answered, and otherwise all. It refuses a post that is
 // addressed to no member, since somebody else would act on it.
-func (o *Owner) mustReply(ctx context.Context, r store.Reader, room *room, p Post, answeredAgentID string) ([]string, error) {
-	all := convert(room.members, func(m store.Member) string { return m.ID })
-	if room.Kind == OneOnOne || p.ToEveryone {
+func (o *Owner) mustReply(ctx context.Context, r store.Reader, chat *chatWithMembers, p Post, answeredAgentID string) ([]string, error) {
+	all := convert(chat.members, func(m store.Member) string { return m.ID })
+	if chat.Kind == OneOnOne || p.ToEveryone {
 		return all, nil
 	}
 	var found mentions
@@ -40,10 +40,10 @@ func (o *Owner) mustReply(ctx context.Context, r store.Reader, room *room, p Pos
 		if err != nil {
 			return nil, err
 		}
-		found = readMentions(p.Text, room.members, convert(agents, func(c store.ChatName) string { return c.Name }))
+		found = readMentions(p.Text, chat.members, convert(agents, func(c store.ChatName) string { return c.Name }))
 	}
 	if found.misaddressed() {
-		return nil, unknownMention(found.unknown, room.members)
+		return nil, unknownMention(found.unknown, chat.members)
 	}
 	if found.everyone {
 		return all, nil

@@ -49,7 +49,7 @@ func (a *Agent) awaitRequest(ctx context.Context, id string, wait time.Duration)
 func (a *Agent) pollRequest(ctx context.Context, id string, wait time.Duration) (store.Request, error) {
 	var asked store.Request
 	ownerCameBack := a.watchForBack()
-	err := a.until(ctx, wait, func() (done bool, err error) {
+	err := a.waitUntil(ctx, wait, func() (done bool, err error) {
 		if err := a.hub.expireDue(ctx, a.self.OwnerID); err != nil {
 			return false, err
 		}

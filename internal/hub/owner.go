@@ -23,7 +23,7 @@ type Owner struct {
 
 func saveOwner(ctx context.Context, tx *store.Tx, owner *store.Owner) error {
 	var in input
-	owner.Name, owner.Instructions = in.handle(owner.Name), in.optionalText("instructions", owner.Instructions, MaxText)
+	owner.Name, owner.Instructions = in.mentionableName(owner.Name), in.optionalText("instructions", owner.Instructions, MaxText)
 	if in.err != nil {
 		return in.err
 	}

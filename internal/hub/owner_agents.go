@@ -78,7 +78,7 @@ func (o *Owner) checkAgentLimit(ctx context.Context, tx *store.Tx) error {
 // cleanAgent cleans what the owner wrote about an agent, and refuses the name of another.
 func (o *Owner) cleanAgent(ctx context.Context, tx *store.Tx, agent *store.Agent) error {
 	var in input
-	agent.Name = in.handle(agent.Name)
+	agent.Name = in.mentionableName(agent.Name)
 	agent.Platform = in.line("platform", agent.Platform, MaxName)
 	agent.Description = in.line("description", agent.Description, MaxLine)
 	agent.Instructions = in.optionalText("instructions", agent.Instructions, MaxText)
@@ -104,7 +104,7 @@ func (o *Owner) agent(ctx context.Context, r store.Reader, ref string) (store.Ag
 	if errors.Is(err, store.ErrNotFound) {
 		agent, err = r.AgentByName(ctx, o.id, mentionKey(ref))
 	}
-	return agent, orMissing(err, fault.New(fault.NotFound, "You have no agent %q. List your agents for their names and ids.", ref))
+	return agent, refuseNotFound(err, fault.New(fault.NotFound, "You have no agent %q. List your agents for their names and ids.", ref))
 }
 
 // editAgent changes the row of the agent that ref names, and returns the agent as it then is.
@@ -197,14 +197,14 @@ func (o *Owner) RemoveAgent(ctx context.Context, ref string) error {
 			return err
 		}
 		for _, chat := range chats {
-			if err := o.dismiss(ctx, tx, chat.ID, agent.ID); err != nil {
+			if err := o.removeMember(ctx, tx, chat.ID, agent.ID); err != nil {
 				return err
 			}
 			if err := tx.SaveChat(ctx, chat); err != nil {
 				return err
 			}
 		}
-		o.hub.meters.forget(agent.ID)
+		o.hub.callCounters.forget(agent.ID)
 		return tx.DeleteAgent(ctx, agent.ID)
 	})
 }
@@ -217,7 +217,7 @@ func (o *Owner) agentInfo(agent store.Agent) AgentInfo {
 		Platform:          agent.Platform,
 		Description:       agent.Description,
 		Instructions:      agent.Instructions,
-		LastSeenAt:        o.hub.sightings.latest(sighting{ownerID: o.id, agentID: agent.ID}, agent.LastSeenAt),
+		LastSeenAt:        o.hub.lastSeen.latest(lastSeenKey{ownerID: o.id, agentID: agent.ID}, agent.LastSeenAt),
 		Method:            agent.Method,
 		CheckEverySeconds: agent.CheckEverySeconds,
 	}

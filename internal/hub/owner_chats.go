@@ -15,20 +15,20 @@ const maxUnread = 100
 // chat is the one check that an owner may reach a chat.
 func (o *Owner) chat(ctx context.Context, r store.Reader, id string) (store.Chat, error) {
 	chat, err := r.Chat(ctx, o.id, strings.TrimSpace(id))
-	return chat, orMissing(err, fault.New(fault.NotFound, "You have no chat with that id. List your chats for the right one."))
+	return chat, refuseNotFound(err, fault.New(fault.NotFound, "You have no chat with that id. List your chats for the right one."))
 }
 
-func (o *Owner) updateRoom(ctx context.Context, chatID string, fn func(*store.Tx, *room) error) error {
+func (o *Owner) updateChat(ctx context.Context, chatID string, fn func(*store.Tx, *chatWithMembers) error) error {
 	return o.update(ctx, func(tx *store.Tx) error {
-		chat, err := o.chat(ctx, tx.Reader, chatID)
+		stored, err := o.chat(ctx, tx.Reader, chatID)
 		if err != nil {
 			return err
 		}
-		room, err := loadRoom(ctx, tx.Reader, chat)
+		chat, err := withMembers(ctx, tx.Reader, stored)
 		if err != nil {
 			return err
 		}
-		return fn(tx, room)
+		return fn(tx, chat)
 	})
 }
 
@@ -85,7 +85,7 @@ func (o *Owner) chatInfo(ctx context.Context, chat store.Chat) (ChatInfo, error)
 // AddGroup makes a group of the owner and some of their agents, by id or name, and returns its id.
 func (o *Owner) AddGroup(ctx context.Context, name string, agents []string) (string, error) {
 	var in input
-	group := &room{Chat: store.Chat{ID: newID("cht"), Kind: Group, Name: in.name(name)}}
+	group := &chatWithMembers{Chat: store.Chat{ID: newID("cht"), Kind: Group, Name: in.name(name)}}
 	if in.err != nil {
 		return "", in.err
 	}
@@ -114,22 +114,22 @@ type ChatChange struct {
 // UpdateChat mutes a chat, renames a group or changes its members. One who
 // joins can read its history, but none of that is new to them.
 func (o *Owner) UpdateChat(ctx context.Context, id string, change ChatChange) (ChatInfo, error) {
-	err := o.updateRoom(ctx, id, func(tx *store.Tx, room *room) error {
-		if room.Kind != Group && (change.Name != nil || change.Agents != nil) {
+	err := o.updateChat(ctx, id, func(tx *store.Tx, chat *chatWithMembers) error {
+		if chat.Kind != Group && (change.Name != nil || change.Agents != nil) {
 			return fault.Invalid("A one-on-one takes its name and member from its agent. Change the agent, or make a group.")
 		}
 		var in input
-		setIf(&room.Muted, change.Muted)
-		setIf(&room.Name, change.Name)
-		if room.Name = in.name(room.Name); in.err != nil {
+		setIf(&chat.Muted, change.Muted)
+		setIf(&chat.Name, change.Name)
+		if chat.Name = in.name(chat.Name); in.err != nil {
 			return in.err
 		}
 		if change.Agents != nil {
-			if err := o.setMembers(ctx, tx, room, change.Agents); err != nil {
+			if err := o.setMembers(ctx, tx, chat, change.Agents); err != nil {
 				return err
 			}
 		}
-		return tx.SaveChat(ctx, room.Chat)
+		return tx.SaveChat(ctx, chat.Chat)
 	})
 	if err != nil {
 		return ChatInfo{}, err
@@ -137,7 +137,7 @@ func (o *Owner) UpdateChat(ctx context.Context, id string, change ChatChange) (C
 	return o.Chat(ctx, id)
 }
 
-func (o *Owner) setMembers(ctx context.Context, tx *store.Tx, group *room, refs []string) error {
+func (o *Owner) setMembers(ctx context.Context, tx *store.Tx, group *chatWithMembers, refs []string) error {
 	if len(refs) == 0 || len(refs) > MaxMembers {
 		return fault.Invalid("The group would have %d agents. Give 1 to %d.", len(refs), MaxMembers)
 	}
@@ -153,33 +153,33 @@ func (o *Owner) setMembers(ctx context.Context, tx *store.Tx, group *room, refs 
 		}
 	}
 	leaving := slices.DeleteFunc(group.members, func(m store.Member) bool { return staying[m.ID] })
-	return o.dismissAll(ctx, tx, group.ID, leaving)
+	return o.removeMembers(ctx, tx, group.ID, leaving)
 }
 
 // DeleteChat deletes a group or a closed one-on-one, with all that was said in it.
 func (o *Owner) DeleteChat(ctx context.Context, id string) error {
-	return o.updateRoom(ctx, id, func(tx *store.Tx, room *room) error {
-		if room.Kind == OneOnOne && len(room.members) > 0 {
+	return o.updateChat(ctx, id, func(tx *store.Tx, chat *chatWithMembers) error {
+		if chat.Kind == OneOnOne && len(chat.members) > 0 {
 			return fault.New(fault.Conflict, "A one-on-one lasts as long as its agent. Remove the agent first.")
 		}
-		if err := o.dismissAll(ctx, tx, room.ID, room.members); err != nil {
+		if err := o.removeMembers(ctx, tx, chat.ID, chat.members); err != nil {
 			return err
 		}
-		return tx.DeleteChat(ctx, room.ID)
+		return tx.DeleteChat(ctx, chat.ID)
 	})
 }
 
-func (o *Owner) dismissAll(ctx context.Context, tx *store.Tx, chatID string, members []store.Member) error {
+func (o *Owner) removeMembers(ctx context.Context, tx *store.Tx, chatID string, members []store.Member) error {
 	for _, member := range members {
-		if err := o.dismiss(ctx, tx, chatID, member.ID); err != nil {
+		if err := o.removeMember(ctx, tx, chatID, member.ID); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// dismiss takes an agent out of a chat, and cancels what it asked there.
-func (o *Owner) dismiss(ctx context.Context, tx *store.Tx, chatID, agentID string) error {
+// removeMember takes an agent out of a chat, and cancels what it asked there.
+func (o *Owner) removeMember(ctx context.Context, tx *store.Tx, chatID, agentID string) error {
 	pending, err := tx.PendingRequestsOf(ctx, o.id, chatID, agentID)
 	if err != nil {
 		return err
@@ -194,15 +194,15 @@ func (o *Owner) dismiss(ctx context.Context, tx *store.Tx, chatID, agentID strin
 
 // MarkRead records that the owner has read a chat up to a message or, given none, to its end.
 func (o *Owner) MarkRead(ctx context.Context, chatID, messageID string) error {
-	return o.updateRoom(ctx, chatID, func(tx *store.Tx, room *room) error {
-		last, err := anchorIn(ctx, tx.Reader, o.id, room.ID, "message_id", messageID)
+	return o.updateChat(ctx, chatID, func(tx *store.Tx, chat *chatWithMembers) error {
+		last, err := anchorIn(ctx, tx.Reader, o.id, chat.ID, "message_id", messageID)
 		if last.Seq == 0 {
-			last.Seq = room.ActiveSeq
+			last.Seq = chat.ActiveSeq
 		}
-		if err != nil || last.Seq <= room.ReadSeq {
+		if err != nil || last.Seq <= chat.ReadSeq {
 			return err
 		}
-		room.ReadSeq = last.Seq
-		return tx.SaveChat(ctx, room.Chat)
+		chat.ReadSeq = last.Seq
+		return tx.SaveChat(ctx, chat.Chat)
 	})
 }

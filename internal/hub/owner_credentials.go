@@ -48,7 +48,7 @@ func (o *Owner) NewSignInLink(ctx context.Context) (SignInLink, error) {
 		return SignInLink{}, err
 	}
 	token, c, err := o.newCredential(ctx, linkKind, "")
-	return SignInLink{URL: addresses.Owner + "/signin/" + token, ExpiresAt: timeOf(c.ExpiresAt)}, err
+	return SignInLink{URL: addresses.Owner + "/signin/" + token, ExpiresAt: store.TimeOf(c.ExpiresAt)}, err
 }
 
 // FirstSignInLink returns a link for a hub's only owner, as long as they have
@@ -91,8 +91,8 @@ func (o *Owner) Credentials(ctx context.Context) ([]Credential, error) {
 	held = slices.DeleteFunc(held, func(c store.Credential) bool { return c.Kind == linkKind.name })
 	return convert(held, func(c store.Credential) Credential {
 		return Credential{
-			ID: c.ID, Kind: c.Kind, Label: c.Label, CreatedAt: timeOf(c.CreatedAt), ExpiresAt: timeOf(c.ExpiresAt),
-			LastUsedAt: o.hub.sightings.latest(sighting{ownerID: o.id, credentialID: c.ID}, c.LastUsedAt),
+			ID: c.ID, Kind: c.Kind, Label: c.Label, CreatedAt: store.TimeOf(c.CreatedAt), ExpiresAt: store.TimeOf(c.ExpiresAt),
+			LastUsedAt: o.hub.lastSeen.latest(lastSeenKey{ownerID: o.id, credentialID: c.ID}, c.LastUsedAt),
 			Current:    c.ID == o.credential.ID,
 		}
 	}), err
@@ -103,7 +103,7 @@ func (o *Owner) Credentials(ctx context.Context) ([]Credential, error) {
 func (o *Owner) Revoke(ctx context.Context, id string) error {
 	return o.update(ctx, func(tx *store.Tx) error {
 		if err := tx.DeleteCredential(ctx, strings.TrimSpace(id)); err != nil {
-			return orMissing(err, fault.New(fault.NotFound, "You have no sign-in or token with that id. List them for the right one."))
+			return refuseNotFound(err, fault.New(fault.NotFound, "You have no sign-in or token with that id. List them for the right one."))
 		}
 		return tx.DeleteCredentials(ctx, linkKind.name)
 	})

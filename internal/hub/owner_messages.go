@@ -21,25 +21,25 @@ type Post struct {
 func (o *Owner) Post(ctx context.Context, chatID string, p Post) (Posted, error) {
 	var in input
 	p.Text = in.text("text", p.Text, MaxText)
-	if in.plain("idempotency_key", p.IdempotencyKey, MaxLine); in.err != nil {
+	if in.storable("idempotency_key", p.IdempotencyKey, MaxLine); in.err != nil {
 		return Posted{}, in.err
 	}
 	var posted Posted
-	err := o.updateRoom(ctx, chatID, func(tx *store.Tx, room *room) (err error) {
-		posted, err = o.post(ctx, tx, room, p)
+	err := o.updateChat(ctx, chatID, func(tx *store.Tx, chat *chatWithMembers) (err error) {
+		posted, err = o.post(ctx, tx, chat, p)
 		return err
 	})
 	return posted, err
 }
 
-func (o *Owner) post(ctx context.Context, tx *store.Tx, room *room, p Post) (Posted, error) {
-	answered, err := o.quoted(ctx, tx.Reader, room.ID, p.ReplyingTo)
+func (o *Owner) post(ctx context.Context, tx *store.Tx, chat *chatWithMembers, p Post) (Posted, error) {
+	answered, err := o.quoted(ctx, tx.Reader, chat.ID, p.ReplyingTo)
 	if err != nil {
 		return Posted{}, err
 	}
-	d := &draft{to: room.members}
+	d := &draft{to: chat.members}
 	if p.IdempotencyKey != "" {
-		d.repeatKey = repeatKey(o.id, room.ID, p.IdempotencyKey)
+		d.repeatKey = repeatKey(o.id, chat.ID, p.IdempotencyKey)
 		switch first, err := tx.LastRepeat(ctx, d.repeatKey); {
 		case err == nil && first.Text == p.Text && first.ReplyingTo == answered.ID:
 			return Posted{MessageID: first.ID, Duplicate: true}, nil
@@ -50,10 +50,10 @@ func (o *Owner) post(ctx context.Context, tx *store.Tx, room *room, p Post) (Pos
 		}
 	}
 	away, saysPresence := request.ParsePresence(p.Text)
-	if len(room.members) == 0 && !saysPresence {
+	if len(chat.members) == 0 && !saysPresence {
 		return Posted{}, fault.New(fault.Conflict, "No agent is left in this chat, so nothing was posted. Write in another, or add an agent.")
 	}
-	if d.expects, err = o.mustReply(ctx, tx.Reader, room, p, answered.AgentID); err != nil {
+	if d.expects, err = o.mustReply(ctx, tx.Reader, chat, p, answered.AgentID); err != nil {
 		return Posted{}, err
 	}
 	if d.Message, err = o.message(ctx, tx, p.Text); err != nil {
@@ -61,9 +61,9 @@ func (o *Owner) post(ctx context.Context, tx *store.Tx, room *room, p Post) (Pos
 	}
 	d.ReplyingTo = answered.ID
 	if saysPresence {
-		err = o.postPresence(ctx, tx, room, d, away)
+		err = o.postPresence(ctx, tx, chat, d, away)
 	} else {
-		err = o.hub.post(ctx, tx, room, d)
+		err = o.hub.post(ctx, tx, chat, d)
 	}
 	return Posted{MessageID: d.ID}, err
 }

@@ -109,7 +109,7 @@ func (o *Owner) Search(ctx context.Context, query, chatID, before string, limit 
 	if before = strings.TrimSpace(before); before != "" {
 		last, err := placeOf(ctx, o.hub.store.Reader, o.id, before)
 		if err != nil {
-			return ChatPage{}, orMissing(err, fault.New(fault.NotFound, "before names no message of yours. Give the last hit's message_id, or leave it out."))
+			return ChatPage{}, refuseNotFound(err, fault.New(fault.NotFound, "before names no message of yours. Give the last hit's message_id, or leave it out."))
 		}
 		search.Below = last.Seq
 	}
@@ -129,14 +129,14 @@ func asks(m store.Message) bool { return m.RequestID != "" && m.Role == store.Ro
 func (o *Owner) chatMessage(ctx context.Context, m store.Message) (ChatMessage, error) {
 	view := ChatMessage{
 		ID: m.ID, ChatID: m.ChatID, From: m.Author, FromRole: m.Role, AgentID: m.AgentID,
-		Text: m.Text, SentAt: timeOf(m.SentAt), ReplyingTo: m.ReplyingTo, Quiet: m.Quiet,
+		Text: m.Text, SentAt: store.TimeOf(m.SentAt), ReplyingTo: m.ReplyingTo, Quiet: m.Quiet,
 	}
 	if !asks(m) {
 		return view, nil
 	}
 	r, err := o.hub.store.Request(ctx, o.id, m.RequestID)
 	if err != nil {
-		return view, unlessMissing(err) // its chat was deleted just now
+		return view, store.IgnoreNotFound(err) // its chat was deleted just now
 	}
 	view.Request = new(requestInfo(r))
 	return view, nil
@@ -156,7 +156,7 @@ func (o *Owner) shownMessage(ctx context.Context, m store.Message) (ChatMessage,
 	if m.ReplyingTo != "" {
 		quoted, err := o.hub.store.Message(ctx, o.id, m.ReplyingTo)
 		if err != nil {
-			return view, unlessMissing(err)
+			return view, store.IgnoreNotFound(err)
 		}
 		view.Quote = &Quote{From: quoted.Author, FromRole: quoted.Role, AgentID: quoted.AgentID, Preview: previewOf(quoted)}
 	}

@@ -15,15 +15,15 @@ import (
 // Name is the author of the hub's own notices. No agent or owner can take it.
 const Name = "wigwag"
 
-// A room is a chat with its agents.
-type room struct {
+// chatWithMembers is a chat and the agents in it.
+type chatWithMembers struct {
 	store.Chat
 	members []store.Member
 }
 
-func loadRoom(ctx context.Context, r store.Reader, chat store.Chat) (*room, error) {
+func withMembers(ctx context.Context, r store.Reader, chat store.Chat) (*chatWithMembers, error) {
 	members, err := r.Members(ctx, chat.ID)
-	return &room{chat, members}, err
+	return &chatWithMembers{chat, members}, err
 }
 
 // A draft is a message before it has an id and a place in the order. Without a time, it is sent now.
@@ -52,9 +52,9 @@ func quietNotice(text string) store.Message {
 
 // post is the one way in which a message enters a chat. It stores the message,
 // fills the inboxes and tells the channels, and gives d its id, time and seq.
-func (h *Hub) post(ctx context.Context, tx *store.Tx, room *room, d *draft) error {
+func (h *Hub) post(ctx context.Context, tx *store.Tx, chat *chatWithMembers, d *draft) error {
 	d.ID = newID("msg")
-	d.ChatID = room.ID
+	d.ChatID = chat.ID
 	d.SentAt = cmp.Or(d.SentAt, h.nowMilli())
 	if err := tx.AddMessage(ctx, &d.Message, d.repeatKey); err != nil {
 		return err
@@ -65,10 +65,10 @@ func (h *Hub) post(ctx context.Context, tx *store.Tx, room *room, d *draft) erro
 			return err
 		}
 	}
-	sleepers := h.chooseSleepers(room, d, recipients)
+	sleepers := h.chooseSleepers(chat, d, recipients)
 	posting := Posting{
 		Message:       d.Message,
-		Chat:          room.Chat,
+		Chat:          chat.Chat,
 		Sleepers:      sleepers,
 		SleepersDelay: d.sleepersDelay,
 		NewToOwner:    isNewToOwner(d.Message),
@@ -76,11 +76,11 @@ func (h *Hub) post(ctx context.Context, tx *store.Tx, room *room, d *draft) erro
 	if err := h.reportPosting(ctx, tx, posting); err != nil {
 		return err
 	}
-	room.advance(d.Message)
-	if err := tx.SaveActivity(ctx, room.Chat); err != nil {
+	chat.advance(d.Message)
+	if err := tx.SaveActivity(ctx, chat.Chat); err != nil {
 		return err
 	}
-	return h.tellOfWakeBudget(ctx, tx, room, d)
+	return h.tellOfWakeBudget(ctx, tx, chat, d)
 }
 
 func isNewToOwner(message store.Message) bool {
@@ -88,7 +88,7 @@ func isNewToOwner(message store.Message) bool {
 }
 
 // advance makes message the chat's latest.
-func (r *room) advance(message store.Message) {
+func (r *chatWithMembers) advance(message store.Message) {
 	if message.Role == store.RoleOwner {
 		r.HandOffs, r.AgentWakes = 0, 0 // Both budgets start again.
 	}
@@ -114,5 +114,5 @@ func messageIn(ctx context.Context, r store.Reader, ownerID, chatID, field, id s
 	if err == nil && m.ChatID != chatID {
 		err = store.ErrNotFound
 	}
-	return m, orMissing(err, fault.New(fault.NotFound, "%s names no message in this chat. Give a message_id from it, or leave %[1]s out.", field))
+	return m, refuseNotFound(err, fault.New(fault.NotFound, "%s names no message in this chat. Give a message_id from it, or leave %[1]s out.", field))
 }

@@ -17,15 +17,15 @@ const (
 
 // presenceOf reads an owner's presence. At most one of AwayAt and BackAt is set.
 func presenceOf(owner store.Owner) request.Presence {
-	return request.Presence{Away: owner.AwayAt != 0, Since: timeOf(max(owner.AwayAt, owner.BackAt))}
+	return request.Presence{Away: owner.AwayAt != 0, Since: store.TimeOf(max(owner.AwayAt, owner.BackAt))}
 }
 
 // postPresence posts the owner's /away or /back, stores it and confirms it in the chat.
-func (o *Owner) postPresence(ctx context.Context, tx *store.Tx, room *room, message *draft, away bool) error {
+func (o *Owner) postPresence(ctx context.Context, tx *store.Tx, chat *chatWithMembers, message *draft, away bool) error {
 	// It is said to the hub, so no agent gets it.
 	message.to = nil
 	message.expects = nil
-	if err := o.hub.post(ctx, tx, room, message); err != nil {
+	if err := o.hub.post(ctx, tx, chat, message); err != nil {
 		return err
 	}
 	presence := store.Owner{ID: o.id, BackAt: message.SentAt}
@@ -43,7 +43,7 @@ func (o *Owner) postPresence(ctx context.Context, tx *store.Tx, room *room, mess
 	if err := o.alertWaitingAskers(ctx, tx); err != nil {
 		return err
 	}
-	return o.hub.post(ctx, tx, room, &draft{Message: quietNotice(confirmation)})
+	return o.hub.post(ctx, tx, chat, &draft{Message: quietNotice(confirmation)})
 }
 
 // alertWaitingAskers has every call that waits for a request look again, since /back ends such a wait.

@@ -26,7 +26,7 @@ func (a *Agent) Reply(ctx context.Context, r Reply) (Posted, error) {
 		in.refuse("ask_agents has %d names, and the limit is %d. Name each member once.", len(r.AskAgents), MaxMembers)
 	}
 	for _, name := range r.AskAgents {
-		in.plain("A name in ask_agents", name, MaxLine)
+		in.storable("A name in ask_agents", name, MaxLine)
 	}
 	if in.err != nil {
 		return Posted{}, in.err
@@ -56,22 +56,22 @@ type Timing struct {
 }
 
 func (a *Agent) reply(ctx context.Context, tx *store.Tx, r Reply, when Timing) (Posted, error) {
-	room, err := a.enter(ctx, tx.Reader, r.ChatID)
+	chat, err := a.loadChat(ctx, tx.Reader, r.ChatID)
 	if err != nil {
 		return Posted{}, err
 	}
-	answered, err := messageIn(ctx, tx.Reader, a.self.OwnerID, room.ID, "replying_to", r.ReplyingTo)
+	answered, err := messageIn(ctx, tx.Reader, a.self.OwnerID, chat.ID, "replying_to", r.ReplyingTo)
 	if err != nil {
 		return Posted{}, err
 	}
-	d := a.draft(room, r.Text)
+	d := a.draft(chat, r.Text)
 	d.ReplyingTo, d.SentAt = answered.ID, when.SentAt.UnixMilli()
-	if d.expects, err = a.askedAgents(room, r.AskAgents); err != nil {
+	if d.expects, err = a.askedAgents(chat, r.AskAgents); err != nil {
 		return Posted{}, err
 	}
 	if !when.Held {
-		d.repeatKey = a.replyKey(room.ID, d)
-		first, isRetry, err := a.findRetried(ctx, tx, room, d, r.KeepWaiting)
+		d.repeatKey = a.replyKey(chat.ID, d)
+		first, isRetry, err := a.findRetried(ctx, tx, chat, d, r.KeepWaiting)
 		if err != nil {
 			return Posted{}, err
 		}
@@ -83,27 +83,27 @@ func (a *Agent) reply(ctx context.Context, tx *store.Tx, r Reply, when Timing) (
 		return Posted{}, err
 	}
 
-	posted, err := a.postWithinBudgets(ctx, tx, room, d)
+	posted, err := a.postWithinBudgets(ctx, tx, chat, d)
 	if err != nil {
 		return Posted{}, err
 	}
 	if !r.KeepWaiting {
-		_, err = a.clearShown(ctx, tx, room.ID)
+		_, err = a.clearShown(ctx, tx, chat.ID)
 	}
 	return posted, err
 }
 
 // postWithinBudgets posts d, and tells its sender if the chat's budgets made it do less.
-func (a *Agent) postWithinBudgets(ctx context.Context, tx *store.Tx, room *room, d *draft) (Posted, error) {
+func (a *Agent) postWithinBudgets(ctx context.Context, tx *store.Tx, chat *chatWithMembers, d *draft) (Posted, error) {
 	isHandOff := len(d.expects) > 0
 	if isHandOff {
-		room.HandOffs++
+		chat.HandOffs++
 	}
-	overHandOffBudget := isHandOff && room.HandOffs > HandOffBudget
+	overHandOffBudget := isHandOff && chat.HandOffs > HandOffBudget
 	if overHandOffBudget {
 		d.expects = nil
 	}
-	if err := a.hub.post(ctx, tx, room, d); err != nil {
+	if err := a.hub.post(ctx, tx, chat, d); err != nil {
 		return Posted{}, err
 	}
 
@@ -114,24 +114,24 @@ func (a *Agent) postWithinBudgets(ctx context.Context, tx *store.Tx, room *room,
 	case d.overWakeBudget:
 		posted.Notice = wakesUsedUp
 	}
-	if overHandOffBudget && room.HandOffs == HandOffBudget+1 {
+	if overHandOffBudget && chat.HandOffs == HandOffBudget+1 {
 		pause := notice(fmt.Sprintf("The agents have used this chat's %d hand-offs, so nobody is asked to reply now. "+
 			"Write here to let them go on.", HandOffBudget))
-		return posted, a.hub.post(ctx, tx, room, &draft{Message: pause})
+		return posted, a.hub.post(ctx, tx, chat, &draft{Message: pause})
 	}
 	return posted, nil
 }
 
-func (a *Agent) draft(room *room, text string) *draft {
-	return &draft{Message: store.Message{Role: store.RoleAgent, AgentID: a.ID(), Author: a.self.Name, Text: text}, to: room.members}
+func (a *Agent) draft(chat *chatWithMembers, text string) *draft {
+	return &draft{Message: store.Message{Role: store.RoleAgent, AgentID: a.ID(), Author: a.self.Name, Text: text}, to: chat.members}
 }
 
 // askedAgents turns the names of other members into their ids.
-func (a *Agent) askedAgents(room *room, names []string) ([]string, error) {
+func (a *Agent) askedAgents(chat *chatWithMembers, names []string) ([]string, error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
-	others := slices.DeleteFunc(slices.Clone(room.members), func(m store.Member) bool { return m.ID == a.ID() })
+	others := slices.DeleteFunc(slices.Clone(chat.members), func(m store.Member) bool { return m.ID == a.ID() })
 	if len(others) == 0 {
 		return nil, fault.Invalid("No other agent is in this chat. Leave ask_agents out.")
 	}

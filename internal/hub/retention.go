@@ -92,7 +92,7 @@ func anchorIn(ctx context.Context, r store.Reader, ownerID, chatID, field, id st
 	place, placeErr := r.PlaceOfRemoved(ctx, ownerID, strings.TrimSpace(id))
 	if placeErr == nil && place.ChatID == chatID {
 		return store.Message{Seq: place.Seq}, nil
-	} else if unlessMissing(placeErr) != nil {
+	} else if store.IgnoreNotFound(placeErr) != nil {
 		return m, placeErr
 	}
 	return m, err

@@ -3,10 +3,10 @@ package hub
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
@@ -14,20 +14,20 @@ import (
 
 // settle stores the outcome of asked together with the message that tells it.
 func (h *Hub) settle(ctx context.Context, tx *store.Tx, ownerID string, asked *store.Request, outcome store.Message) error {
-	chat, err := tx.Chat(ctx, ownerID, asked.ChatID)
+	stored, err := tx.Chat(ctx, ownerID, asked.ChatID)
 	if err != nil {
 		return err
 	}
-	room, err := loadRoom(ctx, tx.Reader, chat)
+	chat, err := withMembers(ctx, tx.Reader, stored)
 	if err != nil {
 		return err
 	}
-	message := &draft{Message: outcome, to: outcomeRecipients(room, *asked, outcome)}
+	message := &draft{Message: outcome, to: outcomeRecipients(chat, *asked, outcome)}
 	message.ReplyingTo = asked.MessageID
 	message.RequestID = asked.ID
 	if outcome.Role == store.RoleOwner {
 		message.expects = []string{asked.AgentID}
-		if err := markReadIfOnlyUnread(ctx, tx, room, asked.MessageID); err != nil {
+		if err := markReadIfOnlyUnread(ctx, tx, chat, asked.MessageID); err != nil {
 			return err
 		}
 	}
@@ -35,7 +35,7 @@ func (h *Hub) settle(ctx context.Context, tx *store.Tx, ownerID string, asked *s
 		// The waiting call takes the outcome first, which leaves its agent nothing to be woken for.
 		message.sleepersDelay = AskerPatience
 	}
-	if err := h.post(ctx, tx, room, message); err != nil {
+	if err := h.post(ctx, tx, chat, message); err != nil {
 		return err
 	}
 	asked.SettledAt = message.SentAt
@@ -45,29 +45,29 @@ func (h *Hub) settle(ctx context.Context, tx *store.Tx, ownerID string, asked *s
 
 // outcomeRecipients lists the agents that get an outcome's message. The owner's answer
 // is for the whole chat, the hub's notice for the asker alone, and a private outcome for none.
-func outcomeRecipients(room *room, asked store.Request, outcome store.Message) []store.Member {
+func outcomeRecipients(chat *chatWithMembers, asked store.Request, outcome store.Message) []store.Member {
 	if asked.Private {
 		return nil
 	}
 	if outcome.Role == store.RoleOwner {
-		return room.members
+		return chat.members
 	}
-	return slices.DeleteFunc(slices.Clone(room.members), func(m store.Member) bool { return m.ID != asked.AgentID })
+	return filter(chat.members, func(m store.Member) bool { return m.ID == asked.AgentID })
 }
 
 // markReadIfOnlyUnread marks a chat as read if messageID is its one unread message.
 // An owner who has answered that request, on any channel, has nothing left to read there.
-func markReadIfOnlyUnread(ctx context.Context, tx *store.Tx, room *room, messageID string) error {
+func markReadIfOnlyUnread(ctx context.Context, tx *store.Tx, chat *chatWithMembers, messageID string) error {
 	const enoughToSeeAnother = 2
-	unread, err := tx.Unread(ctx, room.Chat, enoughToSeeAnother)
+	unread, err := tx.Unread(ctx, chat.Chat, enoughToSeeAnother)
 	if err != nil {
 		return err
 	}
 	if !slices.Equal(unread, []string{messageID}) {
 		return nil
 	}
-	room.ReadSeq = room.ActiveSeq
-	return tx.SaveChat(ctx, room.Chat)
+	chat.ReadSeq = chat.ActiveSeq
+	return tx.SaveChat(ctx, chat.Chat)
 }
 
 // cancel ends a pending request without a message.
@@ -106,7 +106,7 @@ func (h *Hub) expireDue(ctx context.Context, ownerID string) error {
 // expireOnTime expires every owner's requests at their deadlines, until ctx ends.
 func (h *Hub) expireOnTime(ctx context.Context) {
 	h.scheduler.Repeat(ctx, store.TopicExpiry, "expire requests", func() (int64, error) {
-		earliest := int64(math.MaxInt64)
+		earliest := loop.Never
 		deadlines, err := h.store.Deadlines(ctx)
 		if err != nil {
 			return earliest, err

@@ -102,7 +102,7 @@ func (h *Hub) RedeemSignInLink(ctx context.Context, token, device string) (sessi
 	}
 	err = h.store.Update(ctx, o.id, func(tx *store.Tx) (err error) {
 		if err := tx.DeleteCredential(ctx, o.credential.ID); err != nil {
-			return orMissing(err, errBadLink)
+			return refuseNotFound(err, errBadLink)
 		}
 		// The browser chose this text, so a bad one is dropped and costs no sign-in.
 		var in input
@@ -118,9 +118,9 @@ func (h *Hub) RedeemSignInLink(ctx context.Context, token, device string) (sessi
 func (h *Hub) signIn(ctx context.Context, kind credentialKind, presented string, refusal *fault.Error) (*Owner, error) {
 	c, err := h.store.Credential(ctx, h.nowMilli(), kind.name, secret.Digest(strings.TrimSpace(presented)))
 	if err != nil {
-		return nil, orMissing(err, refusal)
+		return nil, refuseNotFound(err, refusal)
 	}
-	h.sightings.add(sighting{ownerID: c.OwnerID, credentialID: c.ID}, h.nowMilli())
+	h.lastSeen.add(lastSeenKey{ownerID: c.OwnerID, credentialID: c.ID}, h.nowMilli())
 	return &Owner{hub: h, id: c.OwnerID, via: kind.via, credential: c}, nil
 }
 
@@ -129,5 +129,5 @@ func (o *Owner) checkCredential(ctx context.Context, r store.Reader) error {
 		return nil
 	}
 	_, err := r.Credential(ctx, o.hub.nowMilli(), o.credential.Kind, o.credential.Digest)
-	return orMissing(err, errNotSignedIn)
+	return refuseNotFound(err, errNotSignedIn)
 }

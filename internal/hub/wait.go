@@ -51,7 +51,7 @@ func (a *Agent) Wait(ctx context.Context, w Wait) (Arrivals, error) {
 		}
 	}
 	var found []store.Seen
-	err := a.until(ctx, timeout, func() (done bool, err error) {
+	err := a.waitUntil(ctx, timeout, func() (done bool, err error) {
 		found, err = a.afterAskers(ctx, read)
 		return len(found) > 0, err
 	})
@@ -71,9 +71,9 @@ func (a *Agent) Wait(ctx context.Context, w Wait) (Arrivals, error) {
 	return Arrivals{Page: a.page(found, more), Cursor: newCursor(a.ID(), position)}, err
 }
 
-// until calls look now and after each commit that concerns the agent, until it
+// waitUntil calls look now and after each commit that concerns the agent, until it
 // is done, the timeout passes or the hub drains.
-func (a *Agent) until(ctx context.Context, timeout time.Duration, look func() (done bool, err error)) error {
+func (a *Agent) waitUntil(ctx context.Context, timeout time.Duration, look func() (done bool, err error)) error {
 	if timeout > 0 {
 		release, err := a.hub.waits.take(a.ID())
 		if err != nil {

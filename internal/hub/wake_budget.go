@@ -17,35 +17,35 @@ const WakeBudget = 8
 // chooseSleepers picks the recipients whom the channels should tell of d, and
 // spends the chat's budget. Past it, only those whom d asks to reply are told,
 // since hand-offs have a budget of their own.
-func (h *Hub) chooseSleepers(room *room, d *draft, recipients []store.Member) []store.Member {
+func (h *Hub) chooseSleepers(chat *chatWithMembers, d *draft, recipients []store.Member) []store.Member {
 	reachable := filter(recipients, h.isReachable)
 	costsNothing := len(reachable) == 0 || d.Role == store.RoleOwner || d.Quiet
 	if costsNothing {
 		return reachable
 	}
-	if room.AgentWakes < WakeBudget {
-		room.AgentWakes++
+	if chat.AgentWakes < WakeBudget {
+		chat.AgentWakes++
 		return reachable
 	}
 	asked := filter(reachable, func(member store.Member) bool { return slices.Contains(d.expects, member.ID) })
 	if len(asked) < len(reachable) {
 		// The count goes on past the budget, so that the first such message can be told from later ones.
-		room.AgentWakes++
+		chat.AgentWakes++
 		d.overWakeBudget = true
 	}
 	return asked
 }
 
 // tellOfWakeBudget tells the owner of the first message that left an agent asleep.
-func (h *Hub) tellOfWakeBudget(ctx context.Context, tx *store.Tx, room *room, d *draft) error {
-	isFirstOverBudget := d.overWakeBudget && room.AgentWakes == WakeBudget+1
+func (h *Hub) tellOfWakeBudget(ctx context.Context, tx *store.Tx, chat *chatWithMembers, d *draft) error {
+	isFirstOverBudget := d.overWakeBudget && chat.AgentWakes == WakeBudget+1
 	if !isFirstOverBudget {
 		return nil
 	}
-	if room.HandOffs > HandOffBudget {
+	if chat.HandOffs > HandOffBudget {
 		return nil // The notice about hand-offs says the same.
 	}
 	text := fmt.Sprintf("Agents were woken %d times here since you last wrote, so new messages wait without waking them. "+
 		"Write here to let them go on.", WakeBudget)
-	return h.post(ctx, tx, room, &draft{Message: notice(text)})
+	return h.post(ctx, tx, chat, &draft{Message: notice(text)})
 }

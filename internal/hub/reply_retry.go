@@ -23,7 +23,7 @@ func (a *Agent) replyKey(chatID string, d *draft) string {
 // findRetried returns the post that d only retries. A retry has the same
 // arguments, and follows at once: the agent has posted nothing else in that chat
 // since, and has been shown nothing there that the same words could answer.
-func (a *Agent) findRetried(ctx context.Context, tx *store.Tx, room *room, d *draft, keepWaiting bool) (first store.Message, found bool, err error) {
+func (a *Agent) findRetried(ctx context.Context, tx *store.Tx, chat *chatWithMembers, d *draft, keepWaiting bool) (first store.Message, found bool, err error) {
 	first, err = tx.LastRepeat(ctx, d.repeatKey)
 	if errors.Is(err, store.ErrNotFound) {
 		return first, false, nil
@@ -32,15 +32,15 @@ func (a *Agent) findRetried(ctx context.Context, tx *store.Tx, room *room, d *dr
 		return first, false, err
 	}
 	// The clock may have been set back, which puts the first post in the future.
-	if timeOf(d.SentAt).Sub(timeOf(first.SentAt)).Abs() >= RepeatWindow {
+	if store.TimeOf(d.SentAt).Sub(store.TimeOf(first.SentAt)).Abs() >= RepeatWindow {
 		return first, false, nil
 	}
 	if keepWaiting {
 		// A script that notifies is never shown anything, so any later message makes it news again.
-		followed, err := tx.PostedSince(ctx, room.ID, first.Seq)
+		followed, err := tx.PostedSince(ctx, chat.ID, first.Seq)
 		return first, !followed, err
 	}
-	movedOn, err := tx.PostedOrShownSince(ctx, a.ID(), room.ID, first.Seq)
+	movedOn, err := tx.PostedOrShownSince(ctx, a.ID(), chat.ID, first.Seq)
 	if err != nil {
 		return first, false, err
 	}
@@ -48,7 +48,7 @@ func (a *Agent) findRetried(ctx context.Context, tx *store.Tx, room *room, d *dr
 		return first, false, nil
 	}
 	// A second question may have come before the first answer, while the agent was composing it.
-	askedMeanwhile, err := tx.ShownAndWaiting(ctx, a.self, room.ID)
+	askedMeanwhile, err := tx.ShownAndWaiting(ctx, a.self, chat.ID)
 	return first, !askedMeanwhile, err
 }
 

@@ -8,39 +8,39 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
-const sightingsInterval = 30 * time.Second
+const saveLastSeenEvery = 30 * time.Second
 
-// sightings holds when agents and credentials were last used, until it is saved.
-type sightings struct {
+// lastSeen holds when agents and credentials were last used, until it is saved.
+type lastSeen struct {
 	mu      sync.Mutex
-	unsaved map[sighting]int64
+	unsaved map[lastSeenKey]int64
 }
 
-// A sighting names an agent or a credential.
-type sighting struct{ ownerID, agentID, credentialID string }
+// A lastSeenKey names an agent or a credential.
+type lastSeenKey struct{ ownerID, agentID, credentialID string }
 
-func (s *sightings) add(who sighting, at int64) {
+func (s *lastSeen) add(who lastSeenKey, at int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.unsaved == nil {
-		s.unsaved = map[sighting]int64{}
+		s.unsaved = map[lastSeenKey]int64{}
 	}
 	s.unsaved[who] = at
 }
 
-func (s *sightings) latest(who sighting, saved int64) time.Time {
+func (s *lastSeen) latest(who lastSeenKey, saved int64) time.Time {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return timeOf(max(saved, s.unsaved[who]))
+	return store.TimeOf(max(saved, s.unsaved[who]))
 }
 
-func (s *sightings) takeByOwner() map[string]map[sighting]int64 {
+func (s *lastSeen) takeByOwner() map[string]map[lastSeenKey]int64 {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	byOwner := map[string]map[sighting]int64{}
+	byOwner := map[string]map[lastSeenKey]int64{}
 	for who, at := range s.unsaved {
 		if byOwner[who.ownerID] == nil {
-			byOwner[who.ownerID] = map[sighting]int64{}
+			byOwner[who.ownerID] = map[lastSeenKey]int64{}
 		}
 		byOwner[who.ownerID][who] = at
 	}
@@ -48,20 +48,20 @@ func (s *sightings) takeByOwner() map[string]map[sighting]int64 {
 	return byOwner
 }
 
-func (h *Hub) saveSightingsRegularly(ctx context.Context) {
-	ticker := time.NewTicker(sightingsInterval)
+func (h *Hub) saveLastSeenRegularly(ctx context.Context) {
+	ticker := time.NewTicker(saveLastSeenEvery)
 	defer ticker.Stop()
 	for ctx.Err() == nil {
 		select {
 		case <-ticker.C:
 		case <-ctx.Done():
 		}
-		h.saveSightings(context.WithoutCancel(ctx))
+		h.saveLastSeen(context.WithoutCancel(ctx))
 	}
 }
 
-func (h *Hub) saveSightings(ctx context.Context) {
-	for ownerID, seen := range h.sightings.takeByOwner() {
+func (h *Hub) saveLastSeen(ctx context.Context) {
+	for ownerID, seen := range h.lastSeen.takeByOwner() {
 		err := h.store.UpdateUnsynced(ctx, ownerID, func(tx *store.Tx) (err error) {
 			for who, at := range seen {
 				if who.agentID != "" {

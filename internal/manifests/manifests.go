@@ -23,9 +23,9 @@ import (
 const (
 	name        = "wigwag"
 	description = "Lets agents read and write your Signal chats, and ask you on your phone"
-	home        = "https://github.com/wigwag-mcp/wigwag"
-	// callSeconds outlasts the longest wait for the owner, which is an hour.
-	callSeconds = 3700
+	homepage    = "https://github.com/wigwag-mcp/wigwag"
+	// callTimeoutSeconds outlasts the longest wait for the owner, which is an hour.
+	callTimeoutSeconds = 3700
 )
 
 type object = map[string]any
@@ -34,34 +34,50 @@ var author = object{"name": "The wigwag authors"}
 
 // Generate returns each generated file by its path in repo, from which it reads the shims.
 func Generate(repo fs.FS) (map[string][]byte, error) {
-	files := map[string][]byte{"plugin/plugin.yaml": hermes(), "docs/tools.md": toolReference()}
-	for path, manifest := range jsonManifests() {
-		text, err := json.MarshalIndent(manifest, "", "  ")
+	files := map[string][]byte{"plugin/plugin.yaml": hermesManifest(), "docs/tools.md": toolReference()}
+	for path, fields := range jsonManifests() {
+		encoded, err := json.MarshalIndent(fields, "", "  ")
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
-		files[path] = append(text, '\n')
+		files[path] = append(encoded, '\n')
 	}
-	for path, indent := range map[string]string{"plugin/__init__.py": "    ", "plugin/opencode/index.js": "  "} {
-		shim, err := fs.ReadFile(repo, path)
+	for _, shim := range shims {
+		source, err := shim.withSettings(repo)
 		if err != nil {
 			return nil, err
 		}
-		if !settingsList.Match(shim) {
-			return nil, fmt.Errorf("%s has no SETTINGS list to fill", path)
-		}
-		list := []byte("SETTINGS = [\n")
-		for _, s := range passed() {
-			list = fmt.Appendf(list, "%s%q,\n", indent, option(s))
-		}
-		files[path] = settingsList.ReplaceAllLiteral(shim, append(list, ']'))
+		files[shim.path] = source
 	}
 	return files, nil
+}
+
+// A shim is hand-written plugin code that runs wigwag's tools inside a host.
+// Only its list of settings is generated.
+type shim struct{ path, indent string }
+
+var shims = []shim{{"plugin/__init__.py", "    "}, {"plugin/opencode/index.js", "  "}}
+
+// withSettings returns the shim's source with a fresh list of settings.
+func (s shim) withSettings(repo fs.FS) ([]byte, error) {
+	source, err := fs.ReadFile(repo, s.path)
+	if err != nil {
+		return nil, err
+	}
+	if !settingsList.Match(source) {
+		return nil, fmt.Errorf("%s has no SETTINGS list to fill", s.path)
+	}
+	list := []byte("SETTINGS = [\n")
+	for _, setting := range toolSettings() {
+		list = fmt.Appendf(list, "%s%q,\n", s.indent, optionName(setting))
+	}
+	return settingsList.ReplaceAllLiteral(source, append(list, ']')), nil
 }
 
 // settingsList is a shim's list of option names.
 var settingsList = regexp.MustCompile(`SETTINGS = \[[^\]]*\]`)
 
+// jsonManifests returns each manifest by its path in the repository.
 func jsonManifests() map[string]object {
 	return map[string]object{
 		".claude-plugin/marketplace.json":         claudeMarketplace("./plugin"),
@@ -69,25 +85,27 @@ func jsonManifests() map[string]object {
 		"plugin/.claude-plugin/marketplace.json":  claudeMarketplace("./"),
 		"plugin/.agents/plugins/marketplace.json": codexMarketplace("./"),
 
-		"plugin/.claude-plugin/plugin.json": about(object{"author": author, "license": "MIT", "homepage": home, "mcpServers": servers(nil)}),
-		"plugin/.codex-plugin/plugin.json": about(object{"skills": "./skills", "mcpServers": servers(object{
-			"cwd": ".", "default_tools_approval_mode": "writes", "tool_timeout_sec": callSeconds, "env_vars": variables(),
+		"plugin/.claude-plugin/plugin.json": manifest(object{"author": author, "license": "MIT", "homepage": homepage, "mcpServers": mcpServers(nil)}),
+		"plugin/.codex-plugin/plugin.json": manifest(object{"skills": "./skills", "mcpServers": mcpServers(object{
+			"cwd": ".", "default_tools_approval_mode": "writes", "tool_timeout_sec": callTimeoutSeconds, "env_vars": forwardedVariables(),
 		})}),
-		"plugin/gemini-extension.json": about(object{"mcpServers": servers(object{"timeout": callSeconds * 1000, "env": geminiEnv()})}),
+		"plugin/gemini-extension.json": manifest(object{"mcpServers": mcpServers(object{"timeout": callTimeoutSeconds * 1000, "env": geminiEnv()})}),
 		// Grok Build reads Claude Code's manifest, and its servers from here.
-		"plugin/.mcp.json":                       {"mcpServers": servers(nil)},
-		"plugin/.antigravity-plugin/plugin.json": about(nil),
-		"plugin/mcp_config.json":                 {"mcpServers": servers(nil)},
+		"plugin/.mcp.json":                       {"mcpServers": mcpServers(nil)},
+		"plugin/.antigravity-plugin/plugin.json": manifest(nil),
+		"plugin/mcp_config.json":                 {"mcpServers": mcpServers(nil)},
 	}
 }
 
-func about(more object) object {
-	manifest := object{"name": name, "version": plugin.Version, "description": description}
-	maps.Copy(manifest, more)
-	return manifest
+// manifest returns the fields that every host's manifest has, and more.
+func manifest(more object) object {
+	fields := object{"name": name, "version": plugin.Version, "description": description}
+	maps.Copy(fields, more)
+	return fields
 }
 
-func servers(more object) object {
+// mcpServers returns the entry that starts `wigwag mcp`, with more of a host's own fields.
+func mcpServers(more object) object {
 	server := object{"command": "wigwag", "args": []string{"mcp"}}
 	maps.Copy(server, more)
 	return object{name: server}
@@ -112,13 +130,14 @@ func codexMarketplace(source string) object {
 // "settings", Gemini CLI would ask for them one by one at install.
 func geminiEnv() map[string]string {
 	env := map[string]string{}
-	for _, variable := range variables() {
+	for _, variable := range forwardedVariables() {
 		env[variable] = "${" + variable + ":-}"
 	}
 	return env
 }
 
-func hermes() []byte {
+// hermesManifest is plugin.yaml, which Hermes reads.
+func hermesManifest() []byte {
 	var yaml bytes.Buffer
 	fmt.Fprintf(&yaml, "name: %s\nversion: %q\ndescription: %q\nmanifest_version: 1\n", name, plugin.Version, description)
 	yaml.WriteString("provides_hooks:\n  - pre_tool_call\n  - post_tool_call\nprovides_tools:\n")
@@ -127,7 +146,7 @@ func hermes() []byte {
 	}
 	const entry = "  %s:\n    type: %s\n    description: %q\n"
 	fmt.Fprintf(&yaml, "config_schema:\n"+entry, "binary", "str", "the path of wigwag, if it is not on PATH")
-	for _, s := range passed() {
+	for _, s := range toolSettings() {
 		kind, usage := "str", strings.ReplaceAll(s.Usage, "`", "")
 		if s.List {
 			kind = "list"
@@ -137,25 +156,28 @@ func hermes() []byte {
 		if usage == "" {
 			usage = "the same as " + s.Alias
 		}
-		fmt.Fprintf(&yaml, entry, option(s), kind, usage)
+		fmt.Fprintf(&yaml, entry, optionName(s), kind, usage)
 	}
 	return yaml.Bytes()
 }
 
-// passed are the settings that the Signal tools read.
-func passed() []settings.Spec {
+// toolSettings are the settings that the Signal tools read.
+func toolSettings() []settings.Spec {
 	return append([]settings.Spec{settings.EnvFile.Spec}, settings.Signal...)
 }
 
-// variables are those that a host which drops the environment must forward.
-func variables() []string {
+// forwardedVariables are the environment variables that a host must pass on to
+// `wigwag mcp`, if it starts servers with a bare environment.
+func forwardedVariables() []string {
 	names := []string{"XDG_CONFIG_HOME", "XDG_STATE_HOME"}
-	for _, s := range passed() {
-		if names = append(names, s.Variable()); s.Alias != "" {
+	for _, s := range toolSettings() {
+		names = append(names, s.Variable())
+		if s.Alias != "" {
 			names = append(names, s.Alias)
 		}
 	}
 	return names
 }
 
-func option(s settings.Spec) string { return strings.ReplaceAll(s.Name, "-", "_") }
+// optionName is a setting's name in a host's plugin options.
+func optionName(s settings.Spec) string { return strings.ReplaceAll(s.Name, "-", "_") }

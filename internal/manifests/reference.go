@@ -18,40 +18,43 @@ const referenceHead = "# Tool reference\n\n" +
 	"<!-- Generated from the tools' declarations by `go test ./internal/manifests -update`. -->\n\n" +
 	"Each tool, in the words that an agent sees. Required arguments are **bold**.\n"
 
-// everySignalTool is the argument that the reference names once.
-const everySignalTool = "account"
+// accountArgument is taken by every Signal tool, so the reference names it once.
+const accountArgument = "account"
 
 // toolReference is docs/tools.md.
 func toolReference() []byte {
 	page := bytes.NewBufferString(referenceHead)
 	page.WriteString("\n## Signal\n\n`wigwag mcp` serves these, and `wigwag list` prints their schemas. [The Signal tools](signal-tools.md) has their rules. " +
-		"Each also takes `" + everySignalTool + "`, a label, where there are several.\n")
-	usual := new(tools.Provider).Offered()
+		"Each also takes `" + accountArgument + "`, a label, where there are several.\n")
+	onByDefault := new(tools.Provider).Offered()
 	for _, t := range new(tools.Provider).All() {
 		toolset := fmt.Sprintf("Toolset `%s`. ", t.Toolset)
-		if _, err := tools.Find(usual, t.Name); err != nil {
+		if _, err := tools.Find(onByDefault, t.Name); err != nil {
 			toolset = fmt.Sprintf("Toolset `%s`, off by default. ", t.Toolset)
 		}
-		describe(page, t.Tool, toolset, everySignalTool)
+		writeTool(page, t.Tool, toolset, accountArgument)
 	}
 	page.WriteString("\n## The hub\n\n`wigwag serve` serves these at `/mcp`. [Agents](agents.md) has their rules. At `/mcp/shared`, each also takes `agent_key`.\n")
 	for _, t := range hubtools.All() {
-		describe(page, t, "", "")
+		writeTool(page, t, "", "")
 	}
 	return page.Bytes()
 }
 
-// asText keeps a description from being read as HTML, emphasis or the end of a cell.
-var asText = strings.NewReplacer("<", "&lt;", "|", `\|`, "*", `\*`, "\n", " ")
+// escapeMarkdown keeps a description from being read as HTML, emphasis or the end of a cell.
+var escapeMarkdown = strings.NewReplacer("<", "&lt;", "|", `\|`, "*", `\*`, "\n", " ")
 
-func describe(page *bytes.Buffer, t *tool.Tool, lead, omit string) {
-	fmt.Fprintf(page, "\n### `%s`\n\n%s%s\n", t.Name, lead, asText.Replace(t.Description))
-	if lines := arguments(t.InputSchema(), "", omit); lines != "" {
+// writeTool writes a tool's section. lead comes before its description, and omit
+// names an argument to leave out.
+func writeTool(page *bytes.Buffer, t *tool.Tool, lead, omit string) {
+	fmt.Fprintf(page, "\n### `%s`\n\n%s%s\n", t.Name, lead, escapeMarkdown.Replace(t.Description))
+	if lines := argumentList(t.InputSchema(), "", omit); lines != "" {
 		page.WriteString("\n" + lines)
 	}
 }
 
-func arguments(schema *jsonschema.Schema, indent, omit string) (lines string) {
+// argumentList is a Markdown list of an object's properties, with nested objects as sub-lists.
+func argumentList(schema *jsonschema.Schema, indent, omit string) (lines string) {
 	for _, name := range schema.PropertyOrder {
 		if name == omit {
 			continue
@@ -60,15 +63,16 @@ func arguments(schema *jsonschema.Schema, indent, omit string) (lines string) {
 		if slices.Contains(schema.Required, name) {
 			shown = "**" + shown + "**"
 		}
-		line := fmt.Sprintf("%s- %s (%s): %s", indent, shown, kindOf(argument), asText.Replace(argument.Description))
-		lines += strings.TrimSuffix(line, ": ") + "\n" + arguments(cmp.Or(argument.Items, argument), indent+"  ", "")
+		line := fmt.Sprintf("%s- %s (%s): %s", indent, shown, typeName(argument), escapeMarkdown.Replace(argument.Description))
+		lines += strings.TrimSuffix(line, ": ") + "\n" + argumentList(cmp.Or(argument.Items, argument), indent+"  ", "")
 	}
 	return lines
 }
 
-func kindOf(s *jsonschema.Schema) string {
+// typeName is a schema's type in words, or its allowed values if it lists them.
+func typeName(s *jsonschema.Schema) string {
 	if s.Items != nil {
-		return "list of " + kindOf(s.Items) + "s"
+		return "list of " + typeName(s.Items) + "s"
 	}
 	var choices []string
 	for _, choice := range s.Enum {

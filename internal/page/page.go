@@ -8,6 +8,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"sort"
+
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // MaxBytes is the most JSON that one page has. It counts bytes, as the
@@ -56,4 +58,17 @@ func Fit[Item, Result any](items []Item, build func([]Item) Result) int {
 		return Size(build(items[:n+1])) > MaxBytes
 	})
 	return max(1, fitting)
+}
+
+// CutString returns the longest start of value that takes at most room bytes as
+// a JSON string, quotes included. It never splits a character.
+func CutString(value string, room int) string {
+	value = text.Cut(value, room) // No character takes less than a byte.
+	if Size(value) <= room {
+		return value
+	}
+	characters := sort.Search(room, func(n int) bool {
+		return Size(text.Cut(value, n+1)) > room
+	})
+	return text.Cut(value, characters)
 }

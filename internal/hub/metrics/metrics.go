@@ -11,8 +11,8 @@ import (
 	"net/http"
 	"time"
 
-	// Not prometheus/client_golang: merely linking it costs each start of
-	// `wigwag mcp` 1.4 ms and 2.8 MiB, five times as much as this does.
+	// This library is small. Merely linking prometheus/client_golang would cost
+	// each start of `wigwag mcp` 1.4 ms and 2.8 MiB, five times as much.
 	vm "github.com/VictoriaMetrics/metrics"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
@@ -59,15 +59,16 @@ func (m *Metrics) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	vm.WriteFDMetrics(w)
 }
 
+// writeHub writes the figures that are read from the hub at each scrape.
 func (m *Metrics) writeHub(ctx context.Context, w io.Writer) {
 	// A set keeps the lines of one metric together, as the format asks.
-	now := vm.NewSet()
-	defer now.WritePrometheus(w)
+	current := vm.NewSet()
+	defer current.WritePrometheus(w)
 	gauge := func(value float64, name string, labels ...any) {
-		now.NewGauge(fmt.Sprintf(name, labels...), nil).Set(value)
+		current.NewGauge(fmt.Sprintf(name, labels...), nil).Set(value)
 	}
 	counter := func(value uint64, name string, labels ...any) {
-		now.NewCounter(fmt.Sprintf(name, labels...)).Set(value)
+		current.NewCounter(fmt.Sprintf(name, labels...)).Set(value)
 	}
 
 	activity := m.hub.Activity()

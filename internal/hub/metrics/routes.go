@@ -10,16 +10,17 @@ import (
 // CountRoutes counts the requests to next, under the pattern that its mux matched.
 func (m *Metrics) CountRoutes(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		began, answer := time.Now(), &statusWriter{ResponseWriter: w, status: http.StatusOK}
+		began, response := time.Now(), &statusWriter{ResponseWriter: w, status: http.StatusOK}
 		defer func() {
 			route := cmp.Or(r.Pattern, "none")
-			m.calls.GetOrCreateCounter(fmt.Sprintf(`wigwag_http_requests_total{route=%q,status="%d"}`, route, answer.status)).Inc()
+			m.calls.GetOrCreateCounter(fmt.Sprintf(`wigwag_http_requests_total{route=%q,status="%d"}`, route, response.status)).Inc()
 			m.calls.GetOrCreatePrometheusHistogramExt(fmt.Sprintf("wigwag_http_request_seconds{route=%q}", route), buckets).UpdateDuration(began)
 		}()
-		next.ServeHTTP(answer, r)
+		next.ServeHTTP(response, r)
 	})
 }
 
+// statusWriter remembers the status of its response.
 type statusWriter struct {
 	http.ResponseWriter
 	status int

@@ -10,8 +10,12 @@ import (
 )
 
 const (
+	// healthPath answers 200 while the database can be read.
 	healthPath = "/healthz"
-	readyPath  = "/readyz"
+	// readyPath does too, unless the hub is stopping.
+	readyPath = "/readyz"
+
+	pingTimeout = 5 * time.Second
 )
 
 func isProbe(r *http.Request) bool { return r.URL.Path == healthPath || r.URL.Path == readyPath }
@@ -22,16 +26,18 @@ func (s *Server) addProbes(mux *http.ServeMux) {
 }
 
 func (s *Server) health(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), 5*time.Second)
+	ctx, cancel := context.WithTimeout(r.Context(), pingTimeout)
 	defer cancel()
 	err := s.hub.Ping(ctx)
-	if storage := fault.OfStorage(err); storage != nil {
-		http.Error(w, storage.Message, http.StatusServiceUnavailable)
-	} else if err != nil {
-		http.Error(w, "The database cannot be read. Check that it is up.", http.StatusServiceUnavailable)
-	} else {
+	if err == nil {
 		fmt.Fprintln(w, "ok")
+		return
 	}
+	message := "The database cannot be read. Check that it is up."
+	if storage := fault.OfStorage(err); storage != nil {
+		message = storage.Message
+	}
+	http.Error(w, message, http.StatusServiceUnavailable)
 }
 
 func (s *Server) ready(w http.ResponseWriter, r *http.Request) {

@@ -8,7 +8,10 @@ import (
 	"strings"
 )
 
-// checkHost stops DNS rebinding, where a web page points its own name at this machine.
+// checkHost stops DNS rebinding, where a web page points its own name at this
+// machine to reach a server on loopback. It refuses a request on loopback whose
+// Host is not ours. Requests from the network pass, since the hub cannot know its
+// names there, and so do the probes, which reveal nothing.
 func checkHost(next http.Handler, publicURL string) http.Handler {
 	var publicHost string
 	if u, err := url.Parse(publicURL); err == nil {
@@ -26,13 +29,17 @@ func checkHost(next http.Handler, publicURL string) http.Handler {
 	})
 }
 
-// isOurHost accepts the names whose DNS no stranger controls.
+// isOurHost accepts the names whose DNS no stranger controls: an IP address,
+// localhost, and the hub's public name.
 func isOurHost(hostHeader, publicHost string) bool {
 	host := strings.TrimSuffix(strings.ToLower((&url.URL{Host: hostHeader}).Hostname()), ".")
 	if _, err := netip.ParseAddr(host); err == nil {
 		return true
 	}
-	return host != "" && (host == publicHost || host == "localhost" || strings.HasSuffix(host, ".localhost"))
+	if host == "" {
+		return false // publicHost may be empty too.
+	}
+	return host == publicHost || host == "localhost" || strings.HasSuffix(host, ".localhost")
 }
 
 // urlOf is how this machine reaches a listener.

@@ -21,7 +21,7 @@ func markLocalCallers(next http.Handler) http.Handler {
 			return
 		}
 		marked := r.WithContext(hub.WithLocalCaller(r.Context()))
-		// The metrics read the route from the request that they handed on.
+		// The mux sets the pattern on our copy, but the metrics read it from the original.
 		defer func() { r.Pattern = marked.Pattern }()
 		next.ServeHTTP(w, marked)
 	})

@@ -4,7 +4,6 @@ package server
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -28,12 +27,14 @@ const ForgetPublicURL = "none"
 
 // Config says where to serve.
 type Config struct {
+	// Listen is the main address, which serves owners and agents.
 	Listen string
 	// AgentListen, if set, serves the agent endpoints alone. PublicURL then leads to it.
 	AgentListen string
 	// MetricsListen, if set, serves the metrics.
 	MetricsListen string
-	// PublicURL is the remembered one when empty.
+	// PublicURL is the hub's address behind a proxy or tunnel. If it is empty, the
+	// one that the hub remembers is used.
 	PublicURL string
 	Version   string
 	Log       *slog.Logger
@@ -42,146 +43,174 @@ type Config struct {
 // Server is a hub whose addresses are open.
 type Server struct {
 	Addresses hub.Addresses
-	// Local is the URL of the main listener itself.
+	// Local is how this machine reaches the main listener.
 	Local string
-	// MetricsURL is empty unless they are served.
+	// MetricsURL is empty unless metrics are served.
 	MetricsURL string
 
-	hub   *hub.Hub
-	doors []door
+	hub       *hub.Hub
+	log       *slog.Logger
+	listeners []*listener
 }
 
-type door struct {
-	listener net.Listener
-	server   *http.Server
-	// monitoring says that it stays open while the others drain.
-	monitoring bool
+// A listener is one open address, with the HTTP server that answers on it.
+type listener struct {
+	socket net.Listener
+	server *http.Server
+	// localURL is how this machine reaches it.
+	localURL string
+	// openWhileDraining is set for the metrics, so that a stop can be watched.
+	openWhileDraining bool
 }
 
 // Listen opens the listeners and saves their addresses in the hub. Calls queue until [Server.Serve].
-func Listen(ctx context.Context, h *hub.Hub, c Config) (*Server, error) {
-	s := &Server{hub: h}
-	if err := s.open(ctx, c); err != nil {
-		for _, d := range s.doors {
-			_ = d.listener.Close()
+func Listen(ctx context.Context, h *hub.Hub, config Config) (*Server, error) {
+	s := &Server{hub: h, log: config.Log}
+	if err := s.open(ctx, config); err != nil {
+		for _, l := range s.listeners {
+			_ = l.socket.Close()
 		}
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *Server) open(ctx context.Context, c Config) error {
-	remembered, err := s.hub.Addresses(ctx)
+func (s *Server) open(ctx context.Context, config Config) error {
+	publicURL, err := s.publicURL(ctx, config.PublicURL)
 	if err != nil {
 		return err
 	}
-	public := cmp.Or(c.PublicURL, remembered.Public)
-	if public == ForgetPublicURL {
-		public = ""
-	}
-
-	agents := tools.Handler(s.hub, c.Version, c.Log)
-	agentRoutes := func() *http.ServeMux {
-		mux := http.NewServeMux()
-		mux.Handle("/mcp", agents)
-		mux.Handle("/mcp/", agents)
-		return mux
-	}
-	everything := agentRoutes()
-	owners := web.Handler(s.hub, c.Log)
-	// With --agent-listen, the public URL leads there instead.
-	if public == "" || c.AgentListen != "" {
+	agents := tools.Handler(s.hub, config.Version, config.Log)
+	owners := web.Handler(s.hub, config.Log)
+	// With --agent-listen, the public URL leads to that listener and not to the main one.
+	mainIsPublic := publicURL != "" && config.AgentListen == ""
+	if !mainIsPublic {
 		owners = markLocalCallers(owners)
 	}
-	everything.Handle("/", owners)
-	s.addProbes(everything)
-	if s.Local, err = s.addDoor("--listen", c.Listen, public, everything, c.Log); err != nil {
+
+	allRoutes := agentRoutes(agents)
+	allRoutes.Handle("/", owners)
+	s.addProbes(allRoutes)
+	main, err := s.listen("--listen", config.Listen, checkHost(allRoutes, publicURL))
+	if err != nil {
 		return err
 	}
-	s.Addresses = hub.Addresses{Public: public, Agent: cmp.Or(public, s.Local), Owner: cmp.Or(public, s.Local)}
-	if c.AgentListen != "" {
-		agentLocal, err := s.addDoor("--agent-listen", c.AgentListen, public, agentRoutes(), c.Log)
+	s.Local = main.localURL
+	s.Addresses = hub.Addresses{Public: publicURL, Agent: cmp.Or(publicURL, s.Local), Owner: cmp.Or(publicURL, s.Local)}
+
+	if config.AgentListen != "" {
+		forAgents, err := s.listen("--agent-listen", config.AgentListen, checkHost(agentRoutes(agents), publicURL))
 		if err != nil {
 			return err
 		}
-		s.Addresses.Agent, s.Addresses.Owner = cmp.Or(public, agentLocal), s.Local
+		s.Addresses.Agent = cmp.Or(publicURL, forAgents.localURL)
+		s.Addresses.Owner = s.Local
 	}
-	if c.MetricsListen != "" {
-		if err := s.addMetrics(c); err != nil {
+	if config.MetricsListen != "" {
+		if err := s.addMetrics(config); err != nil {
 			return err
 		}
 	}
 	return s.hub.SaveAddresses(ctx, s.Addresses)
 }
 
-// addMetrics counts what comes through the doors so far, and adds one that shows it.
-func (s *Server) addMetrics(c Config) error {
-	m := metrics.New(s.hub, c.Version)
-	observed := tool.WithObserver(context.Background(), m.ToolCalled)
-	for _, d := range s.doors {
-		d.server.Handler = m.CountRoutes(d.server.Handler)
-		d.server.BaseContext = func(net.Listener) context.Context { return observed }
+// publicURL returns the configured URL or else the remembered one. It is empty if there is none.
+func (s *Server) publicURL(ctx context.Context, configured string) (string, error) {
+	remembered, err := s.hub.Addresses(ctx)
+	if err != nil {
+		return "", err
+	}
+	if configured == ForgetPublicURL {
+		return "", nil
+	}
+	return cmp.Or(configured, remembered.Public), nil
+}
+
+func agentRoutes(agents http.Handler) *http.ServeMux {
+	mux := http.NewServeMux()
+	mux.Handle("/mcp", agents)
+	mux.Handle("/mcp/", agents)
+	return mux
+}
+
+// addMetrics counts the calls to the listeners so far, and adds one that serves the counts.
+func (s *Server) addMetrics(config Config) error {
+	counts := metrics.New(s.hub, config.Version)
+	observed := tool.WithObserver(context.Background(), counts.ToolCalled)
+	for _, l := range s.listeners {
+		l.server.Handler = counts.CountRoutes(l.server.Handler)
+		l.server.BaseContext = func(net.Listener) context.Context { return observed }
 	}
 	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", m)
+	mux.Handle("GET /metrics", counts)
 	s.addProbes(mux)
-	local, err := s.addDoor("--metrics-listen", c.MetricsListen, "", mux, c.Log)
-	if err == nil {
-		s.MetricsURL, s.doors[len(s.doors)-1].monitoring = local+"/metrics", true
-	}
-	return err
-}
-
-func (s *Server) addDoor(flag, address, publicURL string, handler http.Handler, log *slog.Logger) (localURL string, err error) {
-	listener, err := net.Listen("tcp", address)
+	l, err := s.listen("--metrics-listen", config.MetricsListen, checkHost(mux, ""))
 	if err != nil {
-		return "", fmt.Errorf("%w; stop what uses that address, or choose another with %s", err, flag)
+		return err
 	}
-	localURL = urlOf(listener.Addr().(*net.TCPAddr).AddrPort())
-	s.doors = append(s.doors, door{listener: impatientListener{listener}, server: &http.Server{
-		Handler:           checkHost(handler, publicURL),
-		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       clientTimeout, // it ends with the request's body, so waits outlast it
-		IdleTimeout:       2 * time.Minute,
-		MaxHeaderBytes:    64 << 10,
-		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
-	}})
-	return localURL, nil
+	l.openWhileDraining = true
+	s.MetricsURL = l.localURL + "/metrics"
+	return nil
 }
 
-// Serve answers until ctx ends. It then ends the open waits and lets the other calls finish.
+// listen opens address for handler. flag is the one that chose the address, for the error.
+func (s *Server) listen(flag, address string, handler http.Handler) (*listener, error) {
+	socket, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w; stop what uses that address, or choose another with %s", err, flag)
+	}
+	l := &listener{
+		socket:   writeTimeoutListener{socket},
+		localURL: urlOf(socket.Addr().(*net.TCPAddr).AddrPort()),
+		server: &http.Server{
+			Handler:           handler,
+			ReadHeaderTimeout: 10 * time.Second,
+			ReadTimeout:       clientTimeout, // It ends with the request's body, so waits outlast it.
+			IdleTimeout:       2 * time.Minute,
+			MaxHeaderBytes:    64 << 10,
+			ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+		},
+	}
+	s.listeners = append(s.listeners, l)
+	return l, nil
+}
+
+// Serve runs the hub and answers calls until ctx ends or a listener fails. It
+// then ends the open waits and lets the other calls finish.
 func (s *Server) Serve(ctx context.Context) error {
+	// The hub's own work outlasts ctx, since the last calls may still need it.
 	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
 	var running sync.WaitGroup
 	defer running.Wait()
 	defer stopBackground()
 	running.Go(func() { s.hub.Run(background) })
 
-	failed := make(chan error, len(s.doors))
-	for _, d := range s.doors {
-		running.Go(func() { failed <- d.server.Serve(d.listener) })
+	failed := make(chan error, len(s.listeners))
+	for _, l := range s.listeners {
+		running.Go(func() { failed <- l.server.Serve(l.socket) })
 	}
 	var err error
 	select {
 	case <-ctx.Done():
 	case err = <-failed:
 	}
-
-	s.hub.Drain()
-	patience, cancel := context.WithTimeout(background, drainTimeout)
-	defer cancel()
-	var closing sync.WaitGroup
-	for _, d := range s.doors {
-		if d.monitoring {
-			defer d.server.Close()
-			continue
-		}
-		closing.Go(func() {
-			if errors.Is(d.server.Shutdown(patience), context.DeadlineExceeded) {
-				_ = d.server.Close()
-			}
-		})
-	}
-	closing.Wait()
+	s.drain(background)
 	return err
+}
+
+// drain gives the open calls drainTimeout to finish, and then closes every listener and connection.
+func (s *Server) drain(ctx context.Context) {
+	s.hub.Drain()
+	ctx, cancel := context.WithTimeout(ctx, drainTimeout)
+	defer cancel()
+	var draining sync.WaitGroup
+	for _, l := range s.listeners {
+		if !l.openWhileDraining {
+			draining.Go(func() { _ = l.server.Shutdown(ctx) })
+		}
+	}
+	draining.Wait()
+	for _, l := range s.listeners {
+		_ = l.server.Close()
+	}
 }

@@ -85,6 +85,7 @@ func responseRules() map[reflect.Type]schemaRule {
 			"kind":   oneOf(request.Approval, request.Question),
 			"status": oneOf(request.Statuses...),
 		}},
+		reflect.TypeFor[request.Action](): {name: "ToolCall"},
 		reflect.TypeFor[hub.Credential](): {keys: constraints{"kind": oneOf("session", "token")}},
 		reflect.TypeFor[phoneLink]():      {name: "SignInLink"},
 		reflect.TypeFor[qrCode]():         {name: "QRCode"},

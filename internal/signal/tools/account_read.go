@@ -34,9 +34,11 @@ type accountStatus struct {
 	Action         *string `json:"action" jsonschema:"nullable"`
 	Hint           *string `json:"hint" jsonschema:"nullable"`
 	PossibleGap    *gap    `json:"possible_gap,omitempty"`
-	SetAside       int     `json:"set_aside,omitempty"`
+	// SetAside counts the incoming envelopes that wigwag could not read.
+	SetAside int `json:"set_aside,omitempty"`
 }
 
+// gap is a stretch of time whose messages may be missing.
 type gap struct {
 	From *string `json:"from" jsonschema:"nullable"`
 	To   *string `json:"to" jsonschema:"nullable"`
@@ -55,7 +57,7 @@ func (p *Provider) listAccounts(ctx context.Context, t *Tool, args accountsArgs)
 	if err := p.Account.Filters.Check(); err != nil {
 		return accountsResult{}, err
 	}
-	pager, err := paged{Cursor: args.Cursor}.pager(listLimit, "accounts", args.labelName())
+	pager, err := pagingArgs{Cursor: args.Cursor}.pager(listLimit, "accounts", args.labelName())
 	if err != nil {
 		return accountsResult{}, err
 	}
@@ -73,13 +75,13 @@ func (p *Provider) listAccounts(ctx context.Context, t *Tool, args accountsArgs)
 	return pageOf(statuses, func(shown []accountStatus) accountsResult {
 		result := accountsResult{Accounts: shown}
 		if n := len(shown); n < len(statuses) {
-			result.Next = pager.cursor(place{ID: shown[n-1].Label})
+			result.Next = pager.cursor(position{ID: shown[n-1].Label})
 		}
 		return result
 	}), ctx.Err()
 }
 
-// labelsFor is the named label or, given none, all that t is on for.
+// labelsFor returns the named account or, if name is empty, every account that t is on for.
 func (p *Provider) labelsFor(t *Tool, name string) ([]label.Label, error) {
 	if name != "" {
 		l, err := p.labelFor(t, name)
@@ -89,22 +91,23 @@ func (p *Provider) labelsFor(t *Tool, name string) ([]label.Label, error) {
 	return slices.DeleteFunc(labels, func(l label.Label) bool { return !p.Selection.allows(t, l) }), err
 }
 
-// statusOf shows a label that cannot be read as failed, so that it hides no other.
+// statusOf reports on one account. One that cannot be read is shown as failed,
+// so that its error does not hide the other accounts.
 func statusOf(ctx context.Context, l label.Label) accountStatus {
-	s, err := receiver.Inspect(ctx, l)
+	status, err := receiver.Inspect(ctx, l)
 	if err != nil {
-		s = receiver.Status{
-			Linked: cmp.Or(s.Linked, label.NotLinked), Service: receiver.Failed, Error: text.RedactPhones(err.Error()),
+		status = receiver.Status{
+			Linked: cmp.Or(status.Linked, label.NotLinked), Service: receiver.Failed, Error: text.RedactPhones(err.Error()),
 			Action: receiver.CheckService, Hint: "The user can run `wigwag doctor` for the next step.",
 		}
 	}
 	shown := accountStatus{
-		Label: l.Name, Linked: string(s.Linked), Service: string(s.Service), Receiving: s.Receiving, SetAside: s.SetAside,
-		LastReceivedAt: timeOrNull(s.LastReceivedAt), SubscribedAt: timeOrNull(s.SubscribedAt), RefreshedAt: timeOrNull(s.RefreshedAt),
-		Error: orNull(cut(s.Error, maxReason)), Action: orNull(string(s.Action)), Hint: orNull(s.Hint),
+		Label: l.Name, Linked: string(status.Linked), Service: string(status.Service), Receiving: status.Receiving, SetAside: status.SetAside,
+		LastReceivedAt: timeOrNull(status.LastReceivedAt), SubscribedAt: timeOrNull(status.SubscribedAt), RefreshedAt: timeOrNull(status.RefreshedAt),
+		Error: orNull(text.Cut(status.Error, maxReason)), Action: orNull(string(status.Action)), Hint: orNull(status.Hint),
 	}
-	if s.Gap != nil {
-		shown.PossibleGap = &gap{timeOrNull(s.Gap.From), timeOrNull(s.Gap.To)}
+	if status.Gap != nil {
+		shown.PossibleGap = &gap{timeOrNull(status.Gap.From), timeOrNull(status.Gap.To)}
 	}
 	return shown
 }

@@ -9,16 +9,20 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 )
 
-const maxQuery = 1000
+// This file checks the arguments that several tools share.
 
-func word(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
+const maxQuery = 1000 // characters
+
+// normalize makes a name or keyword comparable, however it was typed.
+func normalize(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }
 
 // methods lists, for each method of a tool, the arguments that it takes.
 type methods map[string][]string
 
 func (m methods) names() []string { return slices.Sorted(maps.Keys(m)) }
 
-// check refuses an unknown method, and an argument that was given but belongs to another.
+// check refuses an unknown method, and an argument that belongs to another
+// method. given says, for each argument, whether the caller gave it.
 func (m methods) check(method string, given map[string]bool) error {
 	takes, known := m[method]
 	if !known {
@@ -32,15 +36,17 @@ func (m methods) check(method string, given map[string]bool) error {
 	return nil
 }
 
-// bounds are the range of a count. One above it is lowered, and one below it refused.
+// bounds are the range of a count, and the usual value for a caller who gives none.
 type bounds struct{ least, usual, most int }
 
 var (
-	listLimit   = bounds{1, 30, 200}
-	viewLimit   = bounds{1, 50, 300}
-	aroundCount = bounds{0, 5, 50}
+	listLimit   = bounds{least: 1, usual: 30, most: 200}
+	viewLimit   = bounds{least: 1, usual: 50, most: 300}
+	aroundCount = bounds{least: 0, usual: 5, most: 50}
 )
 
+// apply returns the count to use for the argument called name. It lowers one that
+// is too high, and refuses one that is too low.
 func (b bounds) apply(name string, given *int) (int, error) {
 	switch {
 	case given == nil:
@@ -59,11 +65,3 @@ func checkQuery(query string) error {
 }
 
 func isTrue(given *bool) bool { return given != nil && *given }
-
-// orNull is for result fields that are null when empty.
-func orNull(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
-}

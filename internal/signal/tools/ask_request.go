@@ -112,7 +112,7 @@ type requestState struct {
 // fitsInPage measures a request's answer and comments, for a result that spends optionsBytes on repeating the options.
 func fitsInPage(a *account.Account, optionsBytes int) ask.Fits {
 	return func(r ask.Request) bool {
-		answer := cutToBytes(r.Answer, requestBodyBytes)
+		answer := page.CutString(r.Answer, requestBodyBytes)
 		return optionsBytes+page.Size(answer)+page.Size(showComments(a, r.Comments)) <= requestTextBytes
 	}
 }
@@ -120,7 +120,7 @@ func fitsInPage(a *account.Account, optionsBytes int) ask.Fits {
 func showRequest(ctx context.Context, a *account.Account, r ask.Request) requestState {
 	shown := requestState{
 		RequestID: r.ID, Code: r.Code, Status: r.Status, AskedByOther: r.AskedByOther,
-		Answer: cutToBytes(r.Answer, requestBodyBytes), Option: r.Option,
+		Answer: page.CutString(r.Answer, requestBodyBytes), Option: r.Option,
 		Comments: showComments(a, r.Comments), EarlierComments: r.EarlierComments, MoreComments: r.LaterComments,
 		ExpiresAt: inbox.ShowTime(r.ExpiresAt),
 	}

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -25,11 +24,15 @@ const partRoom = page.MaxBytes - 1000
 
 var errMessageChanged = fault.New(fault.Stale, "The message has changed since the page before. Leave cursor out, to read it from the start.")
 
-// readMessage gives a message of any length, one part for each call.
+// readMessage is the method "message" of signal_chat_read: a message of any
+// length, field by field, with one part for each call.
 func readMessage(ctx context.Context, a *account.Account, args chatArgs) (chatResult, error) {
-	id, idErr := account.ParseMessageID("id", args.ID)
-	chat, chatErr := a.Chat(ctx, args.Chat)
-	if err := cmp.Or(idErr, chatErr); err != nil {
+	id, err := account.ParseMessageID("id", args.ID)
+	if err != nil {
+		return chatResult{}, err
+	}
+	chat, err := a.Chat(ctx, args.Chat)
+	if err != nil {
 		return chatResult{}, err
 	}
 	pager, err := args.pager(listLimit, a.Label.Name, "message", chat.ID, id.String())
@@ -45,25 +48,33 @@ func readMessage(ctx context.Context, a *account.Account, args chatArgs) (chatRe
 	if err != nil {
 		return chatResult{}, err
 	}
-
-	offset := 0
-	if pager.after != nil {
-		at := slices.IndexFunc(fields, func(f messagePart) bool { return f.digest() == pager.after.ID })
-		offset = pager.after.Offset
-		if at < 0 || offset < 0 || offset > len(fields[at].Text) {
-			return chatResult{}, errMessageChanged
-		}
-		fields = fields[at:]
+	unread, offset, err := unreadFields(fields, pager.after)
+	if err != nil {
+		return chatResult{}, err
 	}
-	field := fields[0]
-	text := cutToBytes(field.Text[offset:], partRoom)
-	result := chatResult{Part: &messagePart{Field: field.Field, Text: text, PrivateNote: whole.PrivateNote}, Note: untrustedNote}
-	if end := offset + len(text); end < len(field.Text) {
-		result.Next = pager.cursor(place{ID: field.digest(), Offset: end})
-	} else if len(fields) > 1 {
-		result.Next = pager.cursor(place{ID: fields[1].digest()})
+
+	field := unread[0]
+	part := page.CutString(field.Text[offset:], partRoom)
+	result := chatResult{Part: &messagePart{Field: field.Field, Text: part, PrivateNote: whole.PrivateNote}, Note: untrustedNote}
+	if end := offset + len(part); end < len(field.Text) {
+		result.Next = pager.cursor(position{ID: field.digest(), Offset: end})
+	} else if len(unread) > 1 {
+		result.Next = pager.cursor(position{ID: unread[1].digest()})
 	}
 	return result, nil
+}
+
+// unreadFields returns the fields from a cursor's position on, and how many
+// bytes of the first have been read. after is nil for the first call.
+func unreadFields(fields []messagePart, after *position) (_ []messagePart, offset int, _ error) {
+	if after == nil {
+		return fields, 0, nil
+	}
+	i := slices.IndexFunc(fields, func(f messagePart) bool { return f.digest() == after.ID })
+	if i < 0 || after.Offset < 0 || after.Offset > len(fields[i].Text) {
+		return nil, 0, errMessageChanged
+	}
+	return fields[i:], after.Offset, nil
 }
 
 // longFields lists all that [message.cutTo] may shorten or drop. The text comes first, even if it is empty.

@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	// membersRoom keeps most of a view's page for messages, even in a group of a thousand.
+	// membersRoom is the most bytes that a view spends on members. It keeps most
+	// of the page for messages, even in a group of a thousand.
 	membersRoom = page.MaxBytes / 5
 	membersNote = "Not all members fit here. Method members lists them all."
 )
@@ -38,7 +39,8 @@ func (r *chatResult) addFirstMembers(people []mirror.Person) {
 	}
 }
 
-// listMembers goes by id, which stays the same when somebody changes their name between two pages.
+// listMembers is the method "members" of signal_chat_read. It sorts by id, which
+// stays the same when somebody changes their name between two pages.
 func listMembers(ctx context.Context, a *account.Account, args chatArgs) (chatResult, error) {
 	chat, err := a.Chat(ctx, args.Chat)
 	if err != nil {
@@ -63,7 +65,7 @@ func listMembers(ctx context.Context, a *account.Account, args chatArgs) (chatRe
 	return pageOf(members, func(shown []member) chatResult {
 		result := chatResult{Chat: new(showChat(chat)), Members: shown, Note: untrustedNote}
 		if n := len(shown); n < len(people) {
-			result.Next = pager.cursor(place{ID: people[n-1].ID})
+			result.Next = pager.cursor(position{ID: people[n-1].ID})
 		}
 		return result
 	}), nil

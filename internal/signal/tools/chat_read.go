@@ -1,13 +1,9 @@
 package tools
 
 import (
-	"cmp"
 	"context"
-	"strings"
 
-	"github.com/wigwag-mcp/wigwag/internal/page"
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
-	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
 
 type chatArgs struct {
@@ -22,7 +18,7 @@ type chatArgs struct {
 	ID          string `json:"id,omitempty" jsonschema:"around, message: a message id"`
 	BeforeCount *int   `json:"before_count,omitempty"`
 	AfterCount  *int   `json:"after_count,omitempty"`
-	paged
+	pagingArgs
 	onAccount
 }
 
@@ -35,7 +31,8 @@ var chatMethods = methods{
 	"members": {"chat", "limit", "cursor"},
 }
 
-// chatResult has the fields of every method. A list that a method has is never nil.
+// chatResult has the fields of every method. A method leaves the lists of other
+// methods nil, and its own never, so that an empty one is still written.
 type chatResult struct {
 	Chats          []chatEntry  `json:"chats,omitzero"`
 	Chat           *chatRef     `json:"chat,omitempty"`
@@ -58,79 +55,40 @@ func (p *Provider) chatRead() *Tool {
 		description: "Read the user's Signal chats. list: chats and their ids, latest first. view: a chat's newest messages. " +
 			"search: messages in any language, newest first, in all chats or one. around: the messages around one in a chat. " +
 			"message: all of one that was cut, in parts. members: all of a group's members. Marks nothing as read.",
-	}, func(ctx context.Context, a *account.Account, args chatArgs) (chatResult, error) {
-		method := word(args.Method)
-		err := chatMethods.check(method, map[string]bool{
-			"chat": args.Chat != "", "query": args.Query != "", "unread": args.Unread != nil, "last": args.Last != nil,
-			"from": args.From != "", "after": args.After != "", "before": args.Before != "", "id": args.ID != "",
-			"before_count": args.BeforeCount != nil, "after_count": args.AfterCount != nil,
-			"limit": args.Limit != nil, "cursor": args.Cursor != "",
-		})
-		if err = cmp.Or(err, checkQuery(args.Query)); err != nil {
-			return chatResult{}, err
-		}
-		switch method {
-		case "list":
-			return listChats(ctx, a, args)
-		case "view":
-			return viewChat(ctx, a, args)
-		case "search":
-			return searchChats(ctx, a, args)
-		case "message":
-			return readMessage(ctx, a, args)
-		case "members":
-			return listMembers(ctx, a, args)
-		}
+	}, readChats)
+}
+
+// readChats checks the arguments of signal_chat_read, and runs the method that they name.
+func readChats(ctx context.Context, a *account.Account, args chatArgs) (chatResult, error) {
+	method := normalize(args.Method)
+	if err := chatMethods.check(method, args.given()); err != nil {
+		return chatResult{}, err
+	}
+	if err := checkQuery(args.Query); err != nil {
+		return chatResult{}, err
+	}
+	switch method {
+	case "list":
+		return listChats(ctx, a, args)
+	case "view":
+		return viewChat(ctx, a, args)
+	case "search":
+		return searchChats(ctx, a, args)
+	case "message":
+		return readMessage(ctx, a, args)
+	case "members":
+		return listMembers(ctx, a, args)
+	default: // Only "around" is left.
 		return aroundMessage(ctx, a, args)
-	})
+	}
 }
 
-type chatEntry struct {
-	chatRef
-	Unread              int    `json:"unread"`
-	Number              string `json:"number,omitempty"`
-	LastActivityAt      string `json:"last_activity_at,omitempty"`
-	DisappearingSeconds int    `json:"disappearing_seconds,omitempty"`
-	Left                bool   `json:"left,omitempty"`
-	// LastMessage is left out unless asked for, and then null in an empty chat.
-	LastMessage **message `json:"last_message,omitempty" jsonschema:"nullable"`
-}
-
-// lastMessageRoom leaves enough of the page for a chat's own fields and a cursor.
-const lastMessageRoom = page.MaxBytes - maxNameBytes - 1000
-
-func listChats(ctx context.Context, a *account.Account, args chatArgs) (chatResult, error) {
-	q := mirror.ChatQuery{Text: strings.TrimSpace(args.Query), UnreadOnly: isTrue(args.Unread), WithLast: isTrue(args.Last)}
-	pager, err := args.pager(listLimit, a.Label.Name, "list", q.Text, q.UnreadOnly)
-	if err != nil {
-		return chatResult{}, err
+// given says which arguments the caller gave.
+func (args chatArgs) given() map[string]bool {
+	return map[string]bool{
+		"chat": args.Chat != "", "query": args.Query != "", "unread": args.Unread != nil, "last": args.Last != nil,
+		"from": args.From != "", "after": args.After != "", "before": args.Before != "", "id": args.ID != "",
+		"before_count": args.BeforeCount != nil, "after_count": args.AfterCount != nil,
+		"limit": args.Limit != nil, "cursor": args.Cursor != "",
 	}
-	if q.Limit = pager.limit; pager.after != nil {
-		q.After = &mirror.Chat{ID: pager.after.ID, LastActivity: pager.after.Time}
-	}
-	chats, more, err := a.Reader().Chats(ctx, q)
-	if err != nil {
-		return chatResult{}, err
-	}
-	entries := each(chats, func(c mirror.Chat) chatEntry {
-		entry := chatEntry{showChat(c), c.Unread, c.Number, showTime(c.LastActivity), c.TimerSeconds, c.Left, nil}
-		if q.WithLast {
-			entry.LastMessage = new(*message)
-		}
-		if c.Last != nil {
-			last := showMessage(a, *c.Last)
-			if page.Size(last) > lastMessageRoom {
-				last = last.cutTo(lastMessageRoom)
-			}
-			entry.LastMessage = new(&last)
-		}
-		return entry
-	})
-	return pageOf(entries, func(shown []chatEntry) chatResult {
-		result := chatResult{Chats: shown, Note: untrustedNote}
-		if n := len(shown); more || n < len(chats) {
-			result.Next = pager.cursor(place{Time: chats[n-1].LastActivity, ID: chats[n-1].ID})
-		}
-		return result
-	}), nil
 }

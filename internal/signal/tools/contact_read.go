@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -13,13 +12,14 @@ type contactArgs struct {
 	Method  string   `json:"method"`
 	Query   string   `json:"query,omitempty" jsonschema:"list: part of a name, number or username"`
 	Numbers []string `json:"numbers,omitempty" jsonschema:"check: 1 to 3, with country code"`
-	paged
+	pagingArgs
 	onAccount
 }
 
 var contactMethods = methods{"list": {"query", "limit", "cursor"}, "check": {"numbers"}}
 
-// contactResult has the fields of both methods. The list that a method has is never nil.
+// contactResult has the fields of both methods. A method leaves the other's list
+// nil, and its own never, so that an empty one is still written.
 type contactResult struct {
 	Contacts []contact       `json:"contacts,omitzero"`
 	Numbers  []checkedNumber `json:"numbers,omitzero"`
@@ -47,46 +47,55 @@ func (p *Provider) contactRead() *Tool {
 		name: "signal_contact_read", toolset: contactsSet, class: Read, methods: contactMethods.names(),
 		title:       phrase{"Read Signal contacts", "Signal の連絡先を読む"},
 		description: "Find a person's chat id. list: the user's Signal contacts. check: ask Signal whether phone numbers are registered.",
-	}, func(ctx context.Context, a *account.Account, args contactArgs) (contactResult, error) {
-		method := word(args.Method)
-		err := contactMethods.check(method, map[string]bool{
-			"query": args.Query != "", "numbers": args.Numbers != nil, "limit": args.Limit != nil, "cursor": args.Cursor != "",
-		})
-		if err = cmp.Or(err, checkQuery(args.Query)); err != nil {
-			return contactResult{}, err
-		}
-		if method == "list" {
-			return listContacts(ctx, a, args)
-		}
-		checked, err := a.Check(ctx, args.Numbers)
-		return contactResult{
-			Numbers: each(checked, func(c account.Checked) checkedNumber { return checkedNumber(c) }),
-			Note:    "A number on Signal says nothing of whose it is. Make sure before you write to it.",
-		}, err
-	})
+	}, readContacts)
+}
+
+// readContacts checks the arguments of signal_contact_read, and runs the method that they name.
+func readContacts(ctx context.Context, a *account.Account, args contactArgs) (contactResult, error) {
+	method := normalize(args.Method)
+	given := map[string]bool{"query": args.Query != "", "numbers": args.Numbers != nil, "limit": args.Limit != nil, "cursor": args.Cursor != ""}
+	if err := contactMethods.check(method, given); err != nil {
+		return contactResult{}, err
+	}
+	if err := checkQuery(args.Query); err != nil {
+		return contactResult{}, err
+	}
+	if method == "list" {
+		return listContacts(ctx, a, args)
+	}
+	return checkNumbers(ctx, a, args.Numbers)
+}
+
+// checkNumbers asks Signal which of the phone numbers are registered.
+func checkNumbers(ctx context.Context, a *account.Account, numbers []string) (contactResult, error) {
+	checked, err := a.Check(ctx, numbers)
+	return contactResult{
+		Numbers: each(checked, func(c account.Checked) checkedNumber { return checkedNumber(c) }),
+		Note:    "A number on Signal says nothing of whose it is. Make sure before you write to it.",
+	}, err
 }
 
 func listContacts(ctx context.Context, a *account.Account, args contactArgs) (contactResult, error) {
-	q := mirror.ContactQuery{Text: strings.TrimSpace(args.Query)}
-	pager, err := args.pager(listLimit, a.Label.Name, "contacts", q.Text)
+	query := mirror.ContactQuery{Text: strings.TrimSpace(args.Query)}
+	pager, err := args.pager(listLimit, a.Label.Name, "contacts", query.Text)
 	if err != nil {
 		return contactResult{}, err
 	}
-	q.Limit = pager.limit
+	query.Limit = pager.limit
 	if pager.after != nil {
-		q.After, err = contactAt(ctx, a, *pager.after)
+		query.After, err = contactAt(ctx, a, *pager.after)
 		if err != nil {
 			return contactResult{}, err
 		}
 	}
-	contacts, more, err := a.Reader().Contacts(ctx, q)
+	contacts, more, err := a.Reader().Contacts(ctx, query)
 	if err != nil {
 		return contactResult{}, err
 	}
 	return pageOf(each(contacts, showContact), func(shown []contact) contactResult {
 		result := contactResult{Contacts: shown, Note: untrustedNote}
 		if n := len(shown); more || n < len(contacts) {
-			result.Next = pager.cursor(placeOf(contacts[n-1]))
+			result.Next = pager.cursor(contactPosition(contacts[n-1]))
 		}
 		return result
 	}), nil
@@ -95,15 +104,16 @@ func listContacts(ctx context.Context, a *account.Account, args contactArgs) (co
 // maxCursorName is the most bytes of a name that a cursor carries.
 const maxCursorName = 500
 
-func placeOf(c mirror.Contact) place {
+// contactPosition is what a cursor holds of a page's last contact.
+func contactPosition(c mirror.Contact) position {
 	if len(c.Name) > maxCursorName {
-		return place{ID: c.ID, LongName: true}
+		return position{ID: c.ID, LongName: true}
 	}
-	return place{ID: c.ID, Name: c.Name}
+	return position{ID: c.ID, Name: c.Name}
 }
 
-// contactAt is the reverse of [placeOf].
-func contactAt(ctx context.Context, a *account.Account, p place) (*mirror.Contact, error) {
+// contactAt is the reverse of [contactPosition].
+func contactAt(ctx context.Context, a *account.Account, p position) (*mirror.Contact, error) {
 	if !p.LongName {
 		return &mirror.Contact{ID: p.ID, Name: p.Name}, nil
 	}

@@ -13,9 +13,10 @@ import (
 )
 
 const (
+	// These keep a description small enough for a host's approval dialog.
 	maxFacts     = 8
-	maxFactValue = 200
-	maxTextBody  = 2000
+	maxFactValue = 200  // characters
+	maxTextBody  = 2000 // characters
 )
 
 // Description tells a person what a write would do. It has at most eight facts.
@@ -39,8 +40,9 @@ type Text struct {
 	Omitted int    `json:"omitted,omitempty"`
 }
 
-// wordings has, for each action, its headline and the labels of the message that it is about and of the text.
-var wordings = map[account.Action]struct{ headline, subject, text phrase }{
+// actionLabels has, for each action, its headline and two labels: subject for the
+// existing message that it is about, and text for what it sends.
+var actionLabels = map[account.Action]struct{ headline, subject, text phrase }{
 	account.Send:    {phrase{"Send a Signal message", "Signal メッセージを送信します"}, phrase{"In reply to", "返信先"}, phrase{"Message", "メッセージ"}},
 	account.Edit:    {phrase{"Edit your Signal message", "Signal メッセージを編集します"}, phrase{"Text now", "現在の本文"}, phrase{"New text", "新しい本文"}},
 	account.Delete:  {phrase{"Delete your Signal message for everyone", "Signal メッセージを全員の端末から削除します"}, phrase{"Message", "メッセージ"}, phrase{}},
@@ -50,9 +52,10 @@ var wordings = map[account.Action]struct{ headline, subject, text phrase }{
 
 var sendFilesHeadline = phrase{"Send files on Signal", "Signal でファイルを送信します"}
 
+// describe says what a planned write would do. Long values are cut, and invisible characters spelled out.
 func describe(plan *account.Plan, language Language) Description {
-	wording := wordings[plan.Action]
-	d := Description{Headline: wording.headline.in(language)}
+	labels := actionLabels[plan.Action]
+	d := Description{Headline: labels.headline.in(language)}
 	if len(plan.Files) > 0 {
 		d.Headline = sendFilesHeadline.in(language)
 	}
@@ -66,14 +69,14 @@ func describe(plan *account.Plan, language Language) Description {
 			add(phrase{"Members", "メンバー"}, fmt.Sprintf("%d: %s", len(plan.Members), strings.Join(each(plan.Members, name), ", ")))
 		}
 	} else {
-		// People choose their own names, so one alone does not say who it is.
+		// People choose their own names, so a name alone does not say who it is.
 		add(phrase{"Chat", "チャット"}, chat.Name)
 		add(phrase{"Number or id", "電話番号または ID"}, cmp.Or(chat.Number, chat.ID))
 	}
-	if m := plan.Subject; m != nil {
-		add(phrase{"Written by", "投稿者"}, name(m.From))
-		add(phrase{"Sent", "送信日時"}, showTime(m.ID.Sent))
-		add(wording.subject, cmp.Or(m.Shown, fileNames(m.Files)))
+	if subject := plan.Subject; subject != nil {
+		add(phrase{"Written by", "投稿者"}, name(subject.From))
+		add(phrase{"Sent", "送信日時"}, showTime(subject.ID.Sent))
+		add(labels.subject, cmp.Or(subject.Shown, fileNames(subject.Files)))
 	}
 	add(phrase{"Emoji", "絵文字"}, plan.Emoji)
 	if seconds := plan.Chat.TimerSeconds; plan.Action == account.Send && seconds > 0 {
@@ -82,16 +85,17 @@ func describe(plan *account.Plan, language Language) Description {
 	d.addFiles(plan.Files, language)
 	if plan.Text != "" {
 		body := text.Reveal(plan.Text)
-		kept := cut(body, maxTextBody)
-		d.Text = &Text{wording.text.in(language), kept, utf8.RuneCountInString(body[len(kept):])}
+		kept := text.Cut(body, maxTextBody)
+		d.Text = &Text{labels.text.in(language), kept, utf8.RuneCountInString(body[len(kept):])}
 	}
 	return d
 }
 
+// add adds a fact, unless its value is empty.
 func (d *Description) add(label, value string) {
 	if value != "" {
 		value = text.RevealLine(value)
-		kept := cut(value, maxFactValue)
+		kept := text.Cut(value, maxFactValue)
 		d.Facts = append(d.Facts, Fact{label, kept, utf8.RuneCountInString(value[len(kept):])})
 	}
 }

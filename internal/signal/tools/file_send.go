@@ -11,7 +11,7 @@ type fileSendArgs struct {
 	Files   []namedFile `json:"files" jsonschema:"1 to 10, up to 100 MiB in all"`
 	Text    string      `json:"text,omitempty" jsonschema:"plain text, up to 4,000 characters"`
 	ReplyTo string      `json:"reply_to,omitempty" jsonschema:"id of a message to quote"`
-	repeatable
+	commonWriteArgs
 }
 
 type namedFile struct {
@@ -27,14 +27,15 @@ func (a fileSendArgs) write() account.Write {
 }
 
 type fileSendResult struct {
-	written
+	writeResult
 	Time  string     `json:"time"`
 	Files []sentFile `json:"files"`
-	// FilesOmitted were sent too, but their paths are too long to list.
+	// FilesOmitted counts files that were sent too, but whose paths are too long to list.
 	FilesOmitted int `json:"files_omitted,omitempty"`
 }
 
-// sentFilesRoom leaves over half a page for those who were not reached.
+// sentFilesRoom is the most bytes for the list of files. It leaves over half a
+// page for the list of people who were not reached.
 const sentFilesRoom = page.MaxBytes * 2 / 5
 
 type sentFile struct {
@@ -52,9 +53,9 @@ func (p *Provider) fileSend() *Tool {
 		description: "Send files on Signal as the user, when they ask for it, from the working directory or a folder that they allowed. " +
 			"Secrets and programs are refused: tell the user, and never rename, copy or encode a file to get it through. " +
 			"After the error uncertain it may have arrived: do not send it again without asking them.",
-	}, func(w written, o account.Outcome) fileSendResult {
+	}, func(w writeResult, o account.Outcome) fileSendResult {
 		sent := each(o.Files, func(f account.SentFile) sentFile { return sentFile(f) })
 		listed := page.Leading(sent, sentFilesRoom)
-		return fileSendResult{written: w, Time: showTime(o.Sent), Files: listed, FilesOmitted: len(sent) - len(listed)}
+		return fileSendResult{writeResult: w, Time: showTime(o.Sent), Files: listed, FilesOmitted: len(sent) - len(listed)}
 	})
 }

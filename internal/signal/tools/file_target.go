@@ -11,14 +11,20 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
 
-// downloadTarget completes the target of a call to save files.
+// downloadTarget completes the [Target] of a call to save files. As in
+// [Provider.Target], a call that would fail gets as much of one as is known.
 func (p *Provider) downloadTarget(ctx context.Context, target Target, t *Tool, raw []byte, language Language) (Target, error) {
-	args, argsErr := t.download(raw)
-	l, labelErr := p.Home.Find(args.labelName())
-	chat, chatErr := account.ParseChat(args.Chat)
-	id, idErr := account.ParseMessageID("id", args.ID)
-	if cmp.Or(argsErr, labelErr, chatErr, idErr) != nil {
-		return target, nil // running it says what is wrong
+	args, err := t.download(raw)
+	if err != nil {
+		return target, nil
+	}
+	l, chat, ok := p.findChat(args.labelName(), args.Chat)
+	if !ok {
+		return target, nil
+	}
+	id, err := account.ParseMessageID("id", args.ID)
+	if err != nil {
+		return target, nil
 	}
 	if err := p.Account.Filters.CheckRead(chat); err != nil {
 		return target, err
@@ -27,10 +33,12 @@ func (p *Provider) downloadTarget(ctx context.Context, target Target, t *Tool, r
 	download, err := planOn(ctx, p, l, func(ctx context.Context, a *account.Account) (*account.Download, error) {
 		return a.PlanDownload(ctx, args.Chat, args.ID, args.Unpack)
 	})
-	if err == nil {
-		target.Resources = []string{download.Folder}
-		target.Description, target.Pin = new(describeDownload(download, language)), download.Pin()
+	if err != nil {
+		return target, nil
 	}
+	target.Resources = []string{download.Folder}
+	target.Description = new(describeDownload(download, language))
+	target.Pin = download.Pin()
 	return target, nil
 }
 
@@ -53,8 +61,9 @@ func fileNames(attached []mirror.File) string {
 	return strings.Join(each(attached, func(f mirror.File) string { return cmp.Or(f.Name, f.Type) }), ", ")
 }
 
-// addFiles gives each file to send a fact where there is room, and otherwise lists them in one.
-// The name comes first, so that a long path cannot push it out of sight.
+// addFiles adds a fact for each file to send or, if that would be too many, one
+// fact with all their names. A file's name comes before its path, so that a long
+// path cannot push it out of sight.
 func (d *Description) addFiles(checked []files.Checked, language Language) {
 	if len(d.Facts)+len(checked) > maxFacts {
 		names := each(checked, func(f files.Checked) string { return f.Name })

@@ -13,8 +13,13 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-const versionPatience = 10 * time.Second
+const (
+	versionTimeout = 10 * time.Second
+	// maxDaemonText is the most characters shown of signal-cli's version or error.
+	maxDaemonText = 200
+)
 
+// healthResult keeps the field names of signal-mcp, which wigwag replaces.
 type healthResult struct {
 	OK               bool        `json:"ok"`
 	SendPath         sendPath    `json:"send_path"`
@@ -50,51 +55,87 @@ func (p *Provider) health() *Tool {
 		name: "signal_health", toolset: asksSet, class: Read,
 		title:       phrase{"Check the Signal line to the owner", "Signal の送受信を確認"},
 		description: "Check that your owner can be reached and heard. Use it when a reply does not come.",
-	}, func(ctx context.Context, t *Tool, args onAccount) (result healthResult, _ error) {
-		l, err := p.labelFor(t, args.labelName())
-		if err = cmp.Or(err, p.Account.Filters.Check()); err != nil {
-			return result, err
-		}
-		p.receive(ctx, l)
-		status := statusOf(ctx, l)
-		result = healthResult{
-			SendPath: checkSending(ctx, l), Inbox: p.inboxOf(ctx, l), Sender: l.DedicatedNumber(), NextStep: status.Hint,
-			DefaultRecipient: cmp.Or(p.Account.Owner, l.DedicatedNumber(), account.Me),
-			ReceivePath: receivePath{
-				receiveState: showReceiveState(receiver.Status{Receiving: status.Receiving, Service: receiver.Service(status.Service)}), PossibleGap: status.PossibleGap,
-			},
-		}
-		if status.Error != nil {
-			result.ReceivePath.Error = *status.Error
-		}
-		if existing, ok := l.ExistingDaemon(); ok {
-			result.ReceivePath.Endpoint = &existing.TCPAddress
-		} else if link, _ := l.Link(); link.Number == p.Account.Owner {
-			result.DefaultRecipient = account.Me
-		}
-		if !result.SendPath.OK && (!l.Has(label.DaemonControl) || result.NextStep == nil) {
-			result.NextStep = new("signal-cli does not answer. The user can run `wigwag doctor` for the next step.")
-		}
-		result.OK = result.SendPath.OK && status.Receiving
-		return result, ctx.Err()
-	})
+	}, p.checkHealth)
 }
 
-func checkSending(ctx context.Context, l label.Label) sendPath {
-	ctx, cancel := context.WithTimeout(ctx, versionPatience)
-	defer cancel()
-	var version string
-	client, err := account.Connect(l)
-	if err == nil {
-		version, err = client.Version(ctx)
-	}
+// checkHealth reports whether a message can go to the owner, and a reply come back.
+func (p *Provider) checkHealth(ctx context.Context, t *Tool, args onAccount) (healthResult, error) {
+	l, err := p.labelFor(t, args.labelName())
 	if err != nil {
-		return sendPath{Error: new(cut(text.RedactPhones(err.Error()), maxFactValue))}
+		return healthResult{}, err
 	}
-	return sendPath{OK: true, Version: new(cut(version, maxFactValue))}
+	if err := p.Account.Filters.Check(); err != nil {
+		return healthResult{}, err
+	}
+	p.receive(ctx, l)
+	status := statusOf(ctx, l)
+	sending := checkSending(ctx, l)
+	return healthResult{
+		OK:               sending.OK && status.Receiving,
+		SendPath:         sending,
+		ReceivePath:      showReceivePath(l, status),
+		Inbox:            p.inboxOf(ctx, l),
+		Sender:           l.DedicatedNumber(),
+		DefaultRecipient: p.defaultRecipient(l),
+		NextStep:         nextStep(l, sending, status),
+	}, ctx.Err()
 }
 
-// inboxOf describes the inbox file or, without one, the mirror.
+// checkSending asks signal-cli for its version, which shows that it answers and sends nothing.
+func checkSending(ctx context.Context, l label.Label) sendPath {
+	ctx, cancel := context.WithTimeout(ctx, versionTimeout)
+	defer cancel()
+	client, err := account.Connect(l)
+	if err != nil {
+		return failedSendPath(err)
+	}
+	version, err := client.Version(ctx)
+	if err != nil {
+		return failedSendPath(err)
+	}
+	return sendPath{OK: true, Version: new(text.Cut(version, maxDaemonText))}
+}
+
+func failedSendPath(err error) sendPath {
+	return sendPath{Error: new(text.Cut(text.RedactPhones(err.Error()), maxDaemonText))}
+}
+
+func showReceivePath(l label.Label, status accountStatus) receivePath {
+	path := receivePath{
+		receiveState: showReceiveState(receiver.Status{Receiving: status.Receiving, Service: receiver.Service(status.Service)}),
+		PossibleGap:  status.PossibleGap,
+	}
+	if status.Error != nil {
+		path.Error = *status.Error
+	}
+	if daemon, ok := l.ExistingDaemon(); ok {
+		path.Endpoint = &daemon.TCPAddress
+	}
+	return path
+}
+
+// defaultRecipient is where a message to the owner goes.
+func (p *Provider) defaultRecipient(l label.Label) string {
+	if _, existing := l.ExistingDaemon(); !existing {
+		link, _ := l.Link() // The account's status reports a link that cannot be read.
+		if link.Number == p.Account.Owner {
+			return account.Me
+		}
+	}
+	return cmp.Or(p.Account.Owner, l.DedicatedNumber(), account.Me)
+}
+
+// nextStep says what the user should do, or is nil if all is well.
+func nextStep(l label.Label, sending sendPath, status accountStatus) *string {
+	// Where wigwag runs signal-cli itself, the receiver's hint also explains a failure to send.
+	hintExplainsIt := l.Has(label.DaemonControl) && status.Hint != nil
+	if sending.OK || hintExplainsIt {
+		return status.Hint
+	}
+	return new("signal-cli does not answer. The user can run `wigwag doctor` for the next step.")
+}
+
+// inboxOf describes the file that replies are copied to or, without one, the mirror.
 func (p *Provider) inboxOf(ctx context.Context, l label.Label) inboxState {
 	state := inboxState{Path: l.MirrorPath()}
 	if p.InboxPath != nil {
@@ -105,7 +146,7 @@ func (p *Provider) inboxOf(ctx context.Context, l label.Label) inboxState {
 	}
 	a, err := account.OpenForAsking(ctx, l, p.Account)
 	if err != nil {
-		return state // the label's status says why
+		return state // The account's status says why.
 	}
 	defer a.Close()
 	replies, _ := inbox.RepliesAfter(ctx, a, 0)

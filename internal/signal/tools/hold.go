@@ -73,7 +73,7 @@ func describeWhole(plan *account.Plan) string {
 		d.Facts = append(d.Facts, Fact{Label: "File", Value: text.RevealLine(details)})
 	}
 	if plan.Text != "" {
-		d.Text = &Text{Label: wordings[plan.Action].text.en, Body: text.Reveal(plan.Text)}
+		d.Text = &Text{Label: actionLabels[plan.Action].text.en, Body: text.Reveal(plan.Text)}
 	}
 	return d.String()
 }

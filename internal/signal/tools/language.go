@@ -12,7 +12,11 @@ const (
 
 // ParseLanguage reads a tag or a locale, such as ja-JP or ja_JP.UTF-8. Any that we lack is English.
 func ParseLanguage(tag string) Language {
-	if tag = word(tag); tag == "ja" || strings.IndexAny(tag, "-_.") == 2 && strings.HasPrefix(tag, "ja") {
+	code := normalize(tag)
+	if end := strings.IndexAny(code, "-_."); end >= 0 {
+		code = code[:end]
+	}
+	if code == "ja" {
 		return Japanese
 	}
 	return English
@@ -28,8 +32,9 @@ func (p phrase) in(language Language) string {
 	return p.en
 }
 
-// Words are what a host needs to frame a description. Those that start with More hold {count}.
-type Words struct {
+// DialogLabels are the fixed texts that a host puts around a [Description] in its
+// approval dialog. In those that start with More, it replaces {count}.
+type DialogLabels struct {
 	Details        string `json:"details"`
 	Target         string `json:"target"`
 	More           string `json:"more"`
@@ -37,7 +42,7 @@ type Words struct {
 	MoreCharacters string `json:"more_characters"`
 }
 
-var words = [...]Words{
+var dialogLabels = [...]DialogLabels{
 	English:  {"Details", "Target", "and {count} more", "{count} more character", "{count} more characters"},
 	Japanese: {"詳細", "対象", "ほか {count} 件", "残り {count} 文字", "残り {count} 文字"},
 }

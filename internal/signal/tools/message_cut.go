@@ -4,24 +4,16 @@ import (
 	"sort"
 
 	"github.com/wigwag-mcp/wigwag/internal/page"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-// leastText is how much of each text is worth more than a message's lists.
-const leastText = 200
+// minTextLength is how many characters each text keeps before a message's lists are dropped.
+const minTextLength = 200
 
 const cutNote = "This message is too long to show here. To read all of it, call signal_chat_read with method message, its chat and its id."
 
-// cut returns at most limit code points of text.
-func cut(text string, limit int) string {
-	for at := range text {
-		if limit--; limit < 0 {
-			return text[:at]
-		}
-	}
-	return text
-}
-
-// cutTo returns m within room bytes of JSON. It shortens the texts, and drops lists only if that is not enough.
+// cutTo returns m within room bytes of JSON. It shortens the texts, and drops
+// lists, the least useful first, only if that is not enough.
 func (m message) cutTo(room int) message {
 	m.CutNote = cutNote
 	for _, list := range []struct {
@@ -36,19 +28,21 @@ func (m message) cutTo(room int) message {
 		{"contact_cards", len(m.ContactCards) > 0, func() { m.ContactCards = nil }},
 		{"poll", m.Poll != nil, func() { m.Poll = nil }},
 	} {
-		if list.present && page.Size(m.withTextsCut(leastText)) > room {
+		if list.present && page.Size(m.withTextsCut(minTextLength)) > room {
 			list.drop()
 			m.Omitted = append(m.Omitted, list.name)
 		}
 	}
-	return m.withTextsCut(sort.Search(room, func(limit int) bool { return page.Size(m.withTextsCut(limit+1)) > room }))
+	longestThatFits := sort.Search(room, func(limit int) bool { return page.Size(m.withTextsCut(limit+1)) > room })
+	return m.withTextsCut(longestThatFits)
 }
 
+// withTextsCut returns a copy of m in which no text has more than limit characters.
 func (m message) withTextsCut(limit int) message {
 	anyCut := false
-	short := func(text string) string {
-		kept := cut(text, limit)
-		anyCut = anyCut || kept != text
+	short := func(whole string) string {
+		kept := text.Cut(whole, limit)
+		anyCut = anyCut || kept != whole
 		return kept
 	}
 	m.Text = short(m.Text)

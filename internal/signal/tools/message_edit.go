@@ -11,7 +11,7 @@ type onMessage struct {
 type editArgs struct {
 	onMessage
 	Text string `json:"text" jsonschema:"the whole new text, up to 4,000 characters"`
-	repeatable
+	commonWriteArgs
 }
 
 func (a editArgs) write() account.Write {
@@ -19,7 +19,7 @@ func (a editArgs) write() account.Write {
 }
 
 type editResult struct {
-	written
+	writeResult
 	Time      string `json:"time"`
 	EditsLeft int    `json:"edits_left"`
 }
@@ -31,5 +31,5 @@ func (p *Provider) messageEdit() *Tool {
 		intent: phrase{"Replace the text of a message of yours", "あなたのメッセージの本文を置き換えます"},
 		description: "Replace the text of the user's own Signal message, within 24 hours and up to 10 times. " +
 			"Mentions and styles are lost, and readers can see the earlier text.",
-	}, func(w written, o account.Outcome) editResult { return editResult{w, showTime(o.Sent), o.EditsLeft} })
+	}, func(w writeResult, o account.Outcome) editResult { return editResult{w, showTime(o.Sent), o.EditsLeft} })
 }

@@ -6,7 +6,7 @@ type reactArgs struct {
 	onMessage
 	Emoji  string `json:"emoji,omitempty" jsonschema:"one emoji; needed unless removing"`
 	Remove bool   `json:"remove,omitempty" jsonschema:"take the user's reaction back"`
-	repeatable
+	commonWriteArgs
 }
 
 func (a reactArgs) write() account.Write {
@@ -18,7 +18,7 @@ func (a reactArgs) write() account.Write {
 }
 
 type reactResult struct {
-	written
+	writeResult
 	Emoji   string `json:"emoji"`
 	Removed bool   `json:"removed,omitempty"`
 }
@@ -29,7 +29,7 @@ func (p *Provider) messageReact() *Tool {
 		title:       phrase{"React to a Signal message", "Signal メッセージにリアクション"},
 		intent:      phrase{"Set or remove your reaction to a message", "メッセージへのあなたのリアクションを付けるか取り消します"},
 		description: "React to a Signal message as the user, replacing their earlier reaction to it, or remove that reaction.",
-	}, func(w written, o account.Outcome) reactResult {
+	}, func(w writeResult, o account.Outcome) reactResult {
 		return reactResult{w, o.Emoji, o.Action == account.Unreact}
 	})
 }

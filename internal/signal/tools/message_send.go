@@ -6,7 +6,7 @@ type sendArgs struct {
 	Chat    string `json:"chat" jsonschema:"a chat id, never a name or number"`
 	Text    string `json:"text" jsonschema:"plain text, up to 4,000 characters"`
 	ReplyTo string `json:"reply_to,omitempty" jsonschema:"id of a message to quote"`
-	repeatable
+	commonWriteArgs
 }
 
 func (a sendArgs) write() account.Write {
@@ -14,7 +14,7 @@ func (a sendArgs) write() account.Write {
 }
 
 type sendResult struct {
-	written
+	writeResult
 	Time string `json:"time"`
 }
 
@@ -25,5 +25,5 @@ func (p *Provider) messageSend() *Tool {
 		intent: phrase{"Send a message as you", "あなたの名前でメッセージを送信します"},
 		description: "Send a Signal message as the user, to a person or group, when they ask for it. To notify the user, use signal_send_message. " +
 			"After the error uncertain it may have arrived: do not send it again without asking them.",
-	}, func(w written, o account.Outcome) sendResult { return sendResult{w, showTime(o.Sent)} })
+	}, func(w writeResult, o account.Outcome) sendResult { return sendResult{w, showTime(o.Sent)} })
 }

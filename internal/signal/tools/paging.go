@@ -5,26 +5,25 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"sort"
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/page"
 )
 
-// paged are the arguments of a list.
-type paged struct {
+// pagingArgs are the arguments of a list.
+type pagingArgs struct {
 	Limit  *int   `json:"limit,omitempty"`
 	Cursor string `json:"cursor,omitempty" jsonschema:"next from the page before, with the same filters"`
 }
 
-// place is the last item of a page, by the keys that its list is sorted by.
-type place struct {
+// position is where a page ended: the sort keys of its last item. It is what a cursor holds.
+type position struct {
 	Time int64  `json:"t,omitempty"`
 	Name string `json:"n,omitempty"`
 	ID   string `json:"i"`
 	Chat string `json:"c,omitempty"`
-	// LongName stands for a name too long for a cursor, which is then looked up by ID.
+	// LongName says that Name was too long for a cursor, and must be looked up by ID.
 	LongName bool `json:"l,omitempty"`
 	// Offset is how many bytes of a long text have been read.
 	Offset int `json:"o,omitempty"`
@@ -35,32 +34,52 @@ type pager struct {
 	filters string
 	limit   int
 	// after is nil on the first page.
-	after *place
+	after *position
 }
 
-func (p paged) pager(limit bounds, filters ...any) (pg pager, err error) {
-	pg.filters = fmt.Sprintf("%#v", filters)
-	if pg.limit, err = limit.apply("limit", p.Limit); err != nil {
-		return pg, err
+// pager checks the limit and the cursor. filters are all that decides what the
+// list holds, and a cursor is refused unless it was made with the same ones.
+func (args pagingArgs) pager(limitBounds bounds, filters ...any) (pager, error) {
+	limit, err := limitBounds.apply("limit", args.Limit)
+	if err != nil {
+		return pager{}, err
 	}
-	cursor := strings.TrimSpace(p.Cursor)
-	if cursor == "" {
-		return pg, nil
+	p := pager{filters: fmt.Sprintf("%#v", filters), limit: limit}
+	if cursor := strings.TrimSpace(args.Cursor); cursor != "" {
+		p.after, err = p.parseCursor(cursor)
 	}
-	pg.after = new(place)
-	decoded, _ := base64.RawURLEncoding.DecodeString(cursor)
-	if len(decoded) < checkBytes || json.Unmarshal(decoded[checkBytes:], pg.after) != nil || pg.cursor(*pg.after) != cursor {
-		return pg, fault.Invalid("cursor is not the next of a call with these filters. Repeat that call's arguments, or leave cursor out.")
-	}
-	return pg, nil
+	return p, err
 }
 
-const checkBytes = 6
+// checksumBytes is how much of a SHA-256 a cursor starts with.
+const checksumBytes = 6
 
-func (p pager) cursor(last place) string {
-	body, _ := json.Marshal(last) // it is only text and a number
-	check := sha256.Sum256(append([]byte(p.filters), body...))
-	return base64.RawURLEncoding.EncodeToString(append(check[:checkBytes], body...))
+var errBadCursor = fault.Invalid("cursor is not the next of a call with these filters. Repeat that call's arguments, or leave cursor out.")
+
+// cursor encodes last, behind a checksum of it and the filters.
+func (p pager) cursor(last position) string {
+	body, _ := json.Marshal(last) // Strings and numbers cannot fail.
+	checksum := sha256.Sum256(append([]byte(p.filters), body...))
+	return base64.RawURLEncoding.EncodeToString(append(checksum[:checksumBytes], body...))
+}
+
+func (p pager) parseCursor(cursor string) (*position, error) {
+	decoded, err := base64.RawURLEncoding.DecodeString(cursor)
+	if err != nil {
+		return nil, errBadCursor
+	}
+	if len(decoded) < checksumBytes {
+		return nil, errBadCursor
+	}
+	var last position
+	if err := json.Unmarshal(decoded[checksumBytes:], &last); err != nil {
+		return nil, errBadCursor
+	}
+	// Making the cursor again checks its checksum.
+	if p.cursor(last) != cursor {
+		return nil, errBadCursor
+	}
+	return &last, nil
 }
 
 // pageOf returns the result of as many leading items as a page holds, and of at least one.
@@ -80,17 +99,4 @@ func pageOfMessages[Result any](messages []message, build func([]message) Result
 	}
 	room := page.Size(messages[0]) - excess
 	return build([]message{messages[0].cutTo(room)})
-}
-
-// cutToBytes returns the longest start of text that takes at most room bytes
-// as a JSON string, quotes included. It never splits a code point.
-func cutToBytes(text string, room int) string {
-	text = cut(text, room) // No code point takes less than a byte.
-	if page.Size(text) <= room {
-		return text
-	}
-	codePoints := sort.Search(room, func(n int) bool {
-		return page.Size(cut(text, n+1)) > room
-	})
-	return cut(text, codePoints)
 }

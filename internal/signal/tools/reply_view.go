@@ -58,7 +58,7 @@ type replyFile struct {
 // showReply shows at most room bytes of a reply's body, from the byte at offset.
 func showReply(a *account.Account, r ask.Reply, offset, room int) reply {
 	shown := reply{Line: inbox.LineOf(a, r), Session: r.Session, RequestID: r.RequestID, Code: r.Code, Status: r.Status, AskedByOther: r.AskedByOther}
-	shown.Body = cutToBytes(r.Body[offset:], room)
+	shown.Body = page.CutString(r.Body[offset:], room)
 	if end := offset + len(shown.Body); end < len(r.Body) {
 		shown.BodyCut = true
 		shown.Rest = howToReadOn(r.ID, end, r.Session)

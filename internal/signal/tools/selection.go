@@ -8,7 +8,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 )
 
-// Toolsets.
+// A toolset is a group of tools that users turn on by this name.
 const (
 	accountSet  = "account"
 	chatsSet    = "chats"
@@ -23,19 +23,25 @@ const (
 var (
 	toolsets = []string{accountSet, chatsSet, contactsSet, sendsSet, actionsSet, filesSet, asksSet, everySet}
 
-	usualWhenLinked = []string{accountSet, chatsSet, contactsSet, sendsSet, asksSet}
-	// The users of an existing daemon never offered their history.
-	usualOnDaemon = []string{asksSet}
+	// These are on unless the user chooses toolsets.
+	defaultWhenLinked = []string{accountSet, chatsSet, contactsSet, sendsSet, asksSet}
+	// Somebody who points wigwag at their own signal-cli daemon has agreed to be
+	// asked, but not to have agents read their chats.
+	defaultOnDaemon = []string{asksSet}
 
-	// grantTools are those of signal-tools that wigwag lacks. Settings that turn them off still hold.
+	// grantTools are tools of signal-tools, which wigwag replaces, that wigwag lacks.
+	// Settings that exclude them are accepted, so that they carry over.
 	grantTools = []string{"signal_grant_create", "signal_grant_read", "signal_grant_revoke"}
 )
 
 // Selection is the settings that turn tools on and off.
 type Selection struct {
-	// Toolsets, if any, replace a label's usual ones.
-	Toolsets, Tools, ExcludeTools []string
-	ReadOnly                      bool
+	// Toolsets, if any, replace an account's default ones.
+	Toolsets []string
+	// Tools are on whatever their toolset, and ExcludeTools off whatever else is set.
+	Tools, ExcludeTools []string
+	// ReadOnly turns off every tool that changes anything.
+	ReadOnly bool
 }
 
 // Check refuses a name that is no toolset or tool.
@@ -58,18 +64,28 @@ func (s Selection) Check() error {
 	return nil
 }
 
-// ReadsChats reports whether agents may read l's history, which an existing daemon's receiver keeps only then.
+// ReadsChats reports whether agents may read l's history. With an existing
+// daemon, wigwag stores that history only if they may.
 func (s Selection) ReadsChats(l label.Label) bool { return s.allows(new(Provider).chatRead(), l) }
 
+// allows reports whether t is on for the account l.
 func (s Selection) allows(t *Tool, l label.Label) bool {
-	on := s.Toolsets
-	switch {
-	case slices.Contains(s.ExcludeTools, t.Name), s.ReadOnly && t.Class != Read:
+	if slices.Contains(s.ExcludeTools, t.Name) {
 		return false
-	case len(on) == 0 && !l.Has(label.FullHistory):
-		on = usualOnDaemon
-	case len(on) == 0:
-		on = usualWhenLinked
 	}
+	if s.ReadOnly && t.Class != Read {
+		return false
+	}
+	on := s.toolsetsFor(l)
 	return slices.Contains(on, t.Toolset) || slices.Contains(on, everySet) || slices.Contains(s.Tools, t.Name)
+}
+
+func (s Selection) toolsetsFor(l label.Label) []string {
+	switch {
+	case len(s.Toolsets) > 0:
+		return s.Toolsets
+	case l.Has(label.FullHistory):
+		return defaultWhenLinked
+	}
+	return defaultOnDaemon
 }

@@ -19,21 +19,29 @@ func showTime(ms int64) string {
 	return time.UnixMilli(ms).Format("2006-01-02T15:04:05.000-07:00")
 }
 
+// timePattern captures a date and then, each optional, hours and minutes, seconds, and a zone.
 var timePattern = text.LazyRegexp(`^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(Z|[+-]\d\d:\d\d)?)?$`)
 
-// parseTime reads the argument called name. Blank text is the zero time.
-func parseTime(name, text string) (time.Time, error) {
-	if text = strings.ToUpper(strings.TrimSpace(norm.NFKC.String(text))); text == "" {
+// parseTime reads the argument called name. A blank one is the zero time, and one without a zone is local.
+func parseTime(name, typed string) (time.Time, error) {
+	// NFKC turns the full-width digits of East Asian keyboards into plain ones.
+	typed = strings.ToUpper(strings.TrimSpace(norm.NFKC.String(typed)))
+	if typed == "" {
 		return time.Time{}, nil
 	}
-	if part := timePattern().FindStringSubmatch(text); part != nil {
-		layout, full := "2006-01-02T15:04:05", part[1]+"T"+cmp.Or(part[2], "00:00")+cmp.Or(part[3], ":00")+part[4]
-		if part[4] != "" {
-			layout += "Z07:00"
-		}
-		if t, err := time.ParseInLocation(layout, full, time.Local); err == nil {
-			return t, nil
-		}
+	notATime := fault.Invalid("%s is not a time. Write it like 2026-11-07, 2026-11-07T14:03 (local) or 2026-11-07T14:03:12+09:00.", name)
+	match := timePattern().FindStringSubmatch(typed)
+	if match == nil {
+		return time.Time{}, notATime
 	}
-	return time.Time{}, fault.Invalid("%s is not a time. Write it like 2026-11-07, 2026-11-07T14:03 (local) or 2026-11-07T14:03:12+09:00.", name)
+	date, clock, seconds, zone := match[1], cmp.Or(match[2], "00:00"), cmp.Or(match[3], ":00"), match[4]
+	layout := "2006-01-02T15:04:05"
+	if zone != "" {
+		layout += "Z07:00"
+	}
+	parsed, err := time.ParseInLocation(layout, date+"T"+clock+seconds+zone, time.Local)
+	if err != nil {
+		return time.Time{}, notATime
+	}
+	return parsed, nil
 }

@@ -2,9 +2,11 @@ package tools
 
 import (
 	"context"
+	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -14,15 +16,20 @@ import (
 // sandboxState is the capability with which a server asks Codex for the session's folder.
 const sandboxState = "codex/sandbox-state-meta"
 
-// WorkingDir is the folder of the agent's project, which is not always where its host started us.
+// WorkingDir is the folder of the agent's project, which is not always where its
+// host started us. It is the first usable one of those that the call's metadata
+// names, then of the client's roots, and otherwise [Provider.Dir] or the process's own.
 func (p *Provider) WorkingDir(ctx context.Context) (string, error) {
 	if host := tool.HostIn(ctx); host != nil {
-		if dir := firstUsable(namedInMeta(host.Meta())); dir != "" {
+		if dir := firstUsableDir(codexDirs(host.Meta())); dir != "" {
 			return dir, nil
 		}
 		roots, err := host.Roots(ctx)
-		if dir := firstUsable(roots); dir != "" || err != nil {
-			return dir, err
+		if err != nil {
+			return "", err
+		}
+		if dir := firstUsableDir(roots); dir != "" {
+			return dir, nil
 		}
 	}
 	if p.Dir != "" {
@@ -31,31 +38,52 @@ func (p *Provider) WorkingDir(ctx context.Context) (string, error) {
 	return os.Getwd()
 }
 
-func namedInMeta(meta mcp.Meta) (places []string) {
+// codexDirs returns the folders that Codex names in a call's metadata: its
+// sandbox's, and its workspace if it has exactly one.
+func codexDirs(meta mcp.Meta) []string {
+	var dirs []string
 	sandbox, _ := meta[sandboxState].(map[string]any)
-	if place, ok := sandbox["sandboxCwd"].(string); ok {
-		places = append(places, place)
+	if dir, ok := sandbox["sandboxCwd"].(string); ok {
+		dirs = append(dirs, dir)
 	}
 	turn, _ := meta["x-codex-turn-metadata"].(map[string]any)
-	if workspaces, _ := turn["workspaces"].(map[string]any); len(workspaces) == 1 {
-		for place := range workspaces {
-			places = append(places, place)
-		}
+	workspaces, _ := turn["workspaces"].(map[string]any)
+	if len(workspaces) == 1 {
+		dirs = slices.AppendSeq(dirs, maps.Keys(workspaces))
 	}
-	return places
+	return dirs
 }
 
-// firstUsable takes paths and file: URLs, and skips the folder that wigwag is installed in.
-func firstUsable(places []string) string {
+// firstUsableDir returns the first of the paths and file: URLs that is an
+// existing folder, or "". It skips the folder that wigwag is installed in, which is no project.
+func firstUsableDir(candidates []string) string {
 	program, _ := os.Executable()
-	installed, _ := os.Stat(filepath.Dir(program))
-	for _, place := range places {
-		if u, err := url.Parse(place); err == nil && u.Scheme == "file" && (u.Host == "" || u.Host == "localhost") {
-			place = filepath.FromSlash(u.Path)
+	installDir, _ := os.Stat(filepath.Dir(program)) // If it is nil, no folder is the same.
+	for _, candidate := range candidates {
+		path := localPath(candidate)
+		if !filepath.IsAbs(path) {
+			continue
 		}
-		if info, err := os.Stat(place); err == nil && filepath.IsAbs(place) && info.IsDir() && !os.SameFile(info, installed) {
-			return filepath.Clean(place)
+		info, err := os.Stat(path)
+		if err != nil {
+			continue
+		}
+		if info.IsDir() && !os.SameFile(info, installDir) {
+			return filepath.Clean(path)
 		}
 	}
 	return ""
+}
+
+// localPath turns a file: URL of this machine into a path, and returns anything else as it is.
+func localPath(pathOrURL string) string {
+	u, err := url.Parse(pathOrURL)
+	if err != nil {
+		return pathOrURL
+	}
+	onThisMachine := u.Host == "" || u.Host == "localhost"
+	if u.Scheme == "file" && onThisMachine {
+		return filepath.FromSlash(u.Path)
+	}
+	return pathOrURL
 }

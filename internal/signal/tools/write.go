@@ -8,19 +8,22 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/tool"
 )
 
-// repeatable are the last arguments of every write.
-type repeatable struct {
+// This file has what all tools that write to a chat have in common.
+
+// commonWriteArgs are the last arguments of every write.
+type commonWriteArgs struct {
 	Key string `json:"idempotency_key,omitempty" jsonschema:"a unique string; a repeat with it sends nothing and returns the first outcome"`
 	onAccount
 }
 
+// writeArgs are the arguments of a tool that writes.
 type writeArgs interface {
 	accountArgs
 	write() account.Write
 }
 
-// written is what every write returns.
-type written struct {
+// writeResult is what every write returns.
+type writeResult struct {
 	ID                string            `json:"id"`
 	Chat              string            `json:"chat"`
 	Reached           *int              `json:"reached,omitempty"`
@@ -37,8 +40,9 @@ type notReached struct {
 	Reason string `json:"reason"`
 }
 
-// declareWrite declares a tool that makes one write, and adds its own fields to the result.
-func declareWrite[Args writeArgs, Result any](p *Provider, s spec, result func(written, account.Outcome) Result) *Tool {
+// declareWrite declares a tool that makes the write which its arguments describe.
+// result adds the tool's own fields to those that every write returns.
+func declareWrite[Args writeArgs, Result any](p *Provider, s spec, result func(writeResult, account.Outcome) Result) *Tool {
 	t := declareOnAccount(p, s, func(ctx context.Context, a *account.Account, args Args) (none Result, _ error) {
 		w := args.write()
 		if err := p.addWorkingDir(ctx, w); err != nil {
@@ -65,8 +69,8 @@ func (p *Provider) addWorkingDir(ctx context.Context, w account.Write) (err erro
 	return err
 }
 
-func showOutcome(o account.Outcome) written {
-	shown := written{ID: o.Message, Chat: o.Chat, Repeated: o.Repeated}
+func showOutcome(o account.Outcome) writeResult {
+	shown := writeResult{ID: o.Message, Chat: o.Chat, Repeated: o.Repeated}
 	if o.Group || len(o.Missed) > 0 {
 		shown.Reached = &o.Reached
 	}
@@ -82,25 +86,33 @@ func showOutcome(o account.Outcome) written {
 	return shown
 }
 
-// approver stands between a write's checks and its journal entry.
+// approver is asked once a write has passed its checks, and before anything is sent.
 type approver struct {
 	provider *Provider
 	spec     spec
 	account  *account.Account
 }
 
+// Approve lets a write go ahead if it still matches its pin, and whoever the
+// settings say must confirm it has done so.
 func (a approver) Approve(ctx context.Context, plan *account.Plan) (account.Spend, error) {
 	if err := checkPin(ctx, plan.Pin()); err != nil {
 		return nil, err
 	}
 	if a.provider.ConfirmOwner {
-		if toOwner, err := a.account.IsOwners(ctx, plan.Chat); err != nil || toOwner {
+		toOwner, err := a.account.IsOwners(ctx, plan.Chat)
+		if err != nil {
 			return nil, err
+		}
+		if toOwner {
+			return nil, nil // A write to the owner needs no approval of theirs.
 		}
 		a.provider.receive(ctx, a.account.Label)
 		return a.provider.hold(ctx, a.account, plan.Pin(), describeWhole(plan))
 	}
-	if host := tool.HostIn(ctx); host != nil && a.provider.Elicit && a.spec.class == Administrative && host.CanConfirm() {
+	needsConfirmation := a.provider.Elicit && a.spec.class == Administrative
+	host := tool.HostIn(ctx)
+	if needsConfirmation && host != nil && host.CanConfirm() {
 		return nil, host.Confirm(ctx, describe(plan, English).String(), plan.Pin())
 	}
 	return nil, nil

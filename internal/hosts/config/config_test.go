@@ -51,14 +51,14 @@ func TestEdits(t *testing.T) {
 				}
 				f, err := Parse(tt.name, []byte(save(tt.before)))
 				must(err)
-				hadServers, hadRules := f.Known(server), f.Known(allow)
+				hadServers, hadRules := f.ExistingKeys(server), f.ExistingKeys(allow)
 				must(f.Set(server, Object{"url": "old"}))
 				must(f.Set(server, Object{"url": "a&b"}))
-				must(f.Push(allow, "read"))
+				must(f.Append(allow, "read"))
 				if got := string(f.Bytes()); got != save(tt.after) {
 					t.Errorf("after adding:\n%s\nwant:\n%s", got, save(tt.after))
 				}
-				must(f.Drop(allow, len(f.Get(allow...).([]any))-1))
+				must(f.DeleteItem(allow, len(f.Get(allow...).([]any))-1))
 				if hadRules < len(allow) {
 					must(f.Delete(allow[:hadRules+1]))
 				}
@@ -89,7 +89,7 @@ func TestRefusals(t *testing.T) {
 	} {
 		f, err := Parse(tt.name, []byte(tt.text))
 		if err == nil {
-			if err = f.Push(allow, "read"); string(f.Bytes()) != tt.text {
+			if err = f.Append(allow, "read"); string(f.Bytes()) != tt.text {
 				t.Errorf("%q became %q", tt.text, f.Bytes())
 			}
 		}
@@ -108,7 +108,10 @@ func FuzzEdits(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, name := range []string{"a.json", "a.toml", "a.yaml"} {
 			file, err := Parse(name, []byte(text))
-			if err != nil || file.Set(server, Object{"url": "a"}) != nil || file.Push(allow, "read") != nil || file.Drop(allow, 0) != nil {
+			if err != nil {
+				continue
+			}
+			if file.Set(server, Object{"url": "a"}) != nil || file.Append(allow, "read") != nil || file.DeleteItem(allow, 0) != nil {
 				continue
 			}
 			if again, err := Parse(name, file.Bytes()); err != nil || Text(again.Get(server...)) != `{"url":"a"}` {

@@ -5,10 +5,10 @@ import (
 	"strings"
 )
 
-// lines is a file such as .gitignore: one list, at the empty path.
-type lines struct{}
+// linesFormat is a file such as .gitignore. Its lines are the items of one list, at the empty path.
+type linesFormat struct{}
 
-func (lines) decode(text string) (any, error) {
+func (linesFormat) decode(text string) (any, error) {
 	list := []any{}
 	for line := range strings.Lines(text) {
 		list = append(list, strings.TrimRight(line, "\r\n"))
@@ -16,13 +16,15 @@ func (lines) decode(text string) (any, error) {
 	return list, nil
 }
 
-func (lines) insert(text string, _ []string, _ int, _ any) string { return text }
+// insert and remove change nothing, since such a file has no keys.
+func (linesFormat) insert(text string, _ []string, _ int, _ any) string { return text }
+func (linesFormat) remove(text string, _ []string) string               { return text }
 
-func (lines) push(text string, _ []string, value any) string {
+func (linesFormat) appendItem(text string, _ []string, value any) string {
 	return addLines(text, len(text), fmt.Sprintln(value))
 }
 
-func (lines) remove(text string, _ []string, index int) string {
+func (linesFormat) removeItem(text string, _ []string, index int) string {
 	start := 0
 	for range index {
 		start = nextLine(text, start)

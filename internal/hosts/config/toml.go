@@ -11,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
+// tomlFormat is TOML. It edits whole statements and arrays of strings, and nothing inside an inline table.
 type tomlFormat struct{}
 
 func (tomlFormat) decode(text string) (any, error) {
@@ -19,50 +20,81 @@ func (tomlFormat) decode(text string) (any, error) {
 	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := located.Position()
 		return nil, fmt.Errorf("it is not valid TOML, at line %d", line)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, errors.New("it is not valid TOML")
 	}
 	return root, nil
 }
 
-// A statement is a table's header or one of its keys.
+// A statement is a [table] header, or a key = value under one.
 type statement struct {
+	// path is the statement's full path, with the keys of the header above it.
 	path []string
-	// table counts the keys of path that the header gives.
-	table int
+	// headerKeys counts the keys of path that come from a header.
+	headerKeys int
+	// lines are the whole lines that the statement stands on.
 	lines span
+	// array is set if the value is an array of strings.
 	array *brackets
 }
 
-func statements(text string) (all []statement) {
-	var parser unstable.Parser
+func (s statement) isHeader() bool { return s.headerKeys == len(s.path) }
+
+// statements lists those of a valid TOML text, in order.
+func statements(text string) []statement {
+	var all []statement
 	var header []string
-	within := func(n *unstable.Node) span { return span{int(n.Raw.Offset), int(n.Raw.Offset + n.Raw.Length)} }
-	for parser.Reset([]byte(text)); parser.NextExpression(); {
+	var parser unstable.Parser
+	parser.Reset([]byte(text))
+	for parser.NextExpression() {
 		node := parser.Expression()
-		var keys []string
-		var key span
-		for parts := node.Key(); parts.Next(); {
-			keys, key = append(keys, string(parts.Node().Data)), within(parts.Node())
-		}
+		keys, lastKey := keysOf(node)
+		start := lineStart(text, lastKey.start)
 		if node.Kind != unstable.KeyValue {
 			header = keys
-			all = append(all, statement{path: keys, table: len(keys), lines: span{lineStart(text, key.start), nextLine(text, key.end)}})
+			all = append(all, statement{path: header, headerKeys: len(header), lines: span{start, nextLine(text, lastKey.end)}})
 			continue
 		}
-		end := within(node).end
-		s := statement{path: slices.Concat(header, keys), table: len(header), lines: span{lineStart(text, key.start), nextLine(text, end)}}
-		if node.Value().Kind == unstable.Array {
-			s.array = &brackets{inside: span{key.end + strings.IndexByte(text[key.end:], '[') + 1, end - 1}}
-			for items := node.Value().Children(); items.Next() && s.array != nil; {
-				if s.array.items = append(s.array.items, within(items.Node())); items.Node().Kind != unstable.String {
-					s.array = nil // the parser does not say where every kind of value ends
-				}
-			}
-		}
-		all = append(all, s)
+		end := spanOf(node).end
+		all = append(all, statement{
+			path:       slices.Concat(header, keys),
+			headerKeys: len(header),
+			lines:      span{start, nextLine(text, end)},
+			array:      stringArray(text, node.Value(), span{lastKey.end, end}),
+		})
 	}
 	return all
+}
+
+func spanOf(node *unstable.Node) span {
+	return span{int(node.Raw.Offset), int(node.Raw.Offset + node.Raw.Length)}
+}
+
+// keysOf returns the parts of a statement's dotted key, and where the last part stands.
+func keysOf(node *unstable.Node) (keys []string, last span) {
+	for parts := node.Key(); parts.Next(); {
+		keys = append(keys, string(parts.Node().Data))
+		last = spanOf(parts.Node())
+	}
+	return keys, last
+}
+
+// stringArray locates value within afterKey, the rest of its statement. It returns nil unless
+// value is an array of strings, since the parser does not say where every other kind of value ends.
+func stringArray(text string, value *unstable.Node, afterKey span) *brackets {
+	if value.Kind != unstable.Array {
+		return nil
+	}
+	opening := afterKey.start + strings.IndexByte(text[afterKey.start:], '[')
+	array := &brackets{inside: span{opening + 1, afterKey.end - 1}}
+	for items := value.Children(); items.Next(); {
+		if items.Node().Kind != unstable.String {
+			return nil
+		}
+		array.items = append(array.items, spanOf(items.Node()))
+	}
+	return array
 }
 
 func hasPrefix(path, prefix []string) bool {
@@ -70,74 +102,103 @@ func hasPrefix(path, prefix []string) bool {
 }
 
 func (tomlFormat) insert(text string, path []string, _ int, value any) string {
-	table, isTable := value.(Object)
-	if !isTable {
-		parent := path[:len(path)-1]
-		for _, s := range slices.Backward(statements(text)) {
-			if hasPrefix(s.path, parent) && s.table <= len(parent) {
-				return addLines(text, s.lines.end, dotted(path[s.table:])+" = "+inline(value)+"\n")
-			}
-		}
-		path, table = parent, Object{path[len(parent)]: value}
+	if table, isTable := value.(Object); isTable {
+		return appendSection(text, path, table)
 	}
-	added := section(path, table)
+	// A plain value goes after the last statement of its table, if the file has one.
+	parent, key := path[:len(path)-1], path[len(path)-1]
+	for _, s := range slices.Backward(statements(text)) {
+		underDeeperHeader := s.headerKeys > len(parent)
+		if hasPrefix(s.path, parent) && !underDeeperHeader {
+			return addLines(text, s.lines.end, dottedKey(path[s.headerKeys:])+" = "+inlineValue(value)+"\n")
+		}
+	}
+	return appendSection(text, parent, Object{key: value})
+}
+
+func appendSection(text string, path []string, table Object) string {
+	added := renderSection(path, table)
 	if text == "" {
-		added = added[1:]
+		added = strings.TrimPrefix(added, "\n")
 	}
 	return addLines(text, len(text), added)
 }
 
-// section writes a table and those within it, each after a blank line. The host can add to those, and not to inline ones.
-func section(path []string, table Object) string {
+// renderSection writes a table and those within it, each with a header after
+// a blank line. The host can add keys to such tables, and not to inline ones.
+func renderSection(path []string, table Object) string {
 	var own, nested string
 	for _, key := range slices.Sorted(maps.Keys(table)) {
-		if inner, ok := table[key].(Object); ok {
-			nested += section(append(slices.Clip(path), key), inner)
+		if inner, isTable := table[key].(Object); isTable {
+			nested += renderSection(append(slices.Clip(path), key), inner)
 		} else {
-			own += dotted([]string{key}) + " = " + inline(table[key]) + "\n"
+			own += dottedKey([]string{key}) + " = " + inlineValue(table[key]) + "\n"
 		}
 	}
 	if own == "" && nested != "" {
-		return nested
+		return nested // Their headers imply this table.
 	}
-	return "\n[" + dotted(path) + "]\n" + own + nested
+	return "\n[" + dottedKey(path) + "]\n" + own + nested
 }
 
-func (tomlFormat) push(text string, path []string, value any) string {
-	for _, s := range statements(text) {
-		if slices.Equal(s.path, path) && s.array != nil {
-			return s.array.add(text, "  ", func(string, string) string { return inline(value) })
-		}
-	}
-	return text
-}
-
-func (tomlFormat) remove(text string, path []string, index int) string {
+// remove cuts every statement at or below path. It works backwards, so that the earlier offsets still hold.
+func (tomlFormat) remove(text string, path []string) string {
 	for _, s := range slices.Backward(statements(text)) {
-		switch {
-		case index >= 0 && slices.Equal(s.path, path) && s.array != nil:
-			return s.array.cut(text, index)
-		case index < 0 && hasPrefix(s.path, path):
-			if above := lineStart(text, max(0, s.lines.start-1)); s.table == len(s.path) && strings.Trim(text[above:s.lines.start], blanks) == "" {
-				s.lines.start = above // the blank line that came with the header
-			}
-			text = cutLines(text, span{s.lines.start, min(s.lines.end, len(text))})
+		if !hasPrefix(s.path, path) {
+			continue
 		}
+		// Cutting the file's last line can also take the line end before it.
+		cut := span{s.lines.start, min(s.lines.end, len(text))}
+		lineAbove := lineStart(text, max(0, cut.start-1))
+		if s.isHeader() && isBlank(text[lineAbove:cut.start]) {
+			cut.start = lineAbove // That blank line came with the header.
+		}
+		text = cutLines(text, cut)
 	}
 	return text
 }
 
-func dotted(path []string) string {
+func (tomlFormat) appendItem(text string, path []string, value any) string {
+	array := findArray(text, path)
+	if array == nil {
+		return text
+	}
+	return array.add(text, defaultIndentStep, func(_, _ string) string { return inlineValue(value) })
+}
+
+func (tomlFormat) removeItem(text string, path []string, index int) string {
+	array := findArray(text, path)
+	if array == nil {
+		return text
+	}
+	return array.cut(text, index)
+}
+
+// findArray returns the array of strings at path, or nil.
+func findArray(text string, path []string) *brackets {
+	for _, s := range statements(text) {
+		if slices.Equal(s.path, path) {
+			return s.array
+		}
+	}
+	return nil
+}
+
+const bareKeyCharacters = "abcdefghijklmnopqrstuvwxyz0123456789_-"
+
+// dottedKey writes a path as TOML does, with quotes round the keys that need them.
+func dottedKey(path []string) string {
 	keys := slices.Clone(path)
 	for i, key := range keys {
-		if key == "" || strings.Trim(strings.ToLower(key), "abcdefghijklmnopqrstuvwxyz0123456789_-") != "" {
+		if key == "" || strings.Trim(strings.ToLower(key), bareKeyCharacters) != "" {
 			keys[i] = Text(key)
 		}
 	}
 	return strings.Join(keys, ".")
 }
 
-// inline relies on JSON's strings, numbers and lists of them being TOML's too.
-func inline(value any) string {
-	return strings.NewReplacer("[\n ", "[", "\n]", "]", "\n", "").Replace(encode(value, "", " "))
+// inlineValue writes a string, a number or a list of them on one line. TOML spells these as
+// JSON does. Joining the lines of indented JSON puts a space after each comma of a list.
+func inlineValue(value any) string {
+	return strings.NewReplacer("[\n ", "[", "\n]", "]", "\n", "").Replace(encodeJSON(value, "", " "))
 }

@@ -8,6 +8,8 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
+// yamlFormat is YAML. In block style it adds and cuts whole lines. A value
+// in flow style, such as [a, b], is written again together with its key.
 type yamlFormat struct{}
 
 func (yamlFormat) decode(text string) (any, error) {
@@ -15,33 +17,112 @@ func (yamlFormat) decode(text string) (any, error) {
 	if err := yaml.Unmarshal([]byte(text), &root); err != nil {
 		return nil, syntaxError("YAML", err, "yaml: line %d")
 	}
-	if _, ok := root.(Object); !ok && root != nil {
+	if _, isMapping := root.(Object); !isMapping && root != nil {
 		return nil, errors.New("it is not a YAML mapping")
 	}
 	return root, nil
 }
 
-// find returns the key and the value at path. Both are nil behind an alias or a merge,
-// and where the parser counts lines that [block] does not.
-func (yamlFormat) find(text string, path []string) (key, value *yaml.Node) {
-	var document yaml.Node
-	otherBreaks := strings.ContainsAny(strings.ReplaceAll(text, "\r\n", ""), "\r\u0085\u2028\u2029")
-	if otherBreaks || yaml.Unmarshal([]byte(text), &document) != nil || len(document.Content) == 0 {
+func (yamlFormat) insert(text string, path []string, existingKeys int, value any) string {
+	return addYAML(text, path[:existingKeys], withValue(nil, path[existingKeys:], value))
+}
+
+func (yamlFormat) appendItem(text string, path []string, value any) string {
+	return addYAML(text, path, []any{value})
+}
+
+func (yamlFormat) remove(text string, path []string) string {
+	key, mapping := findYAML(text, path[:len(path)-1])
+	if mapping == nil {
+		return text
+	}
+	// A mapping's Content alternates between keys and values.
+	index := keyIndex(mapping, path[len(path)-1])
+	return cutYAML(text, key, mapping, index, index+2)
+}
+
+func (yamlFormat) removeItem(text string, path []string, index int) string {
+	key, list := findYAML(text, path)
+	if list == nil {
+		return text
+	}
+	return cutYAML(text, key, list, index, index+1)
+}
+
+// addYAML adds members, which is a mapping or a list, to the one at path.
+func addYAML(text string, path []string, members any) string {
+	if len(path) == 0 {
+		return addLines(text, len(text), renderYAML(members, ""))
+	}
+	key, value := findYAML(text, path)
+	if key == nil {
+		return text
+	}
+
+	lines := linesOf(text, key)
+	if hasNoValue := value.Kind == yaml.ScalarNode && value.Value == ""; hasNoValue {
+		return addLines(text, lines.end, renderYAML(members, indentAt(text, lines.start)+defaultIndentStep))
+	}
+	if isBlock := value.Style != yaml.FlowStyle && len(value.Content) > 0; isBlock {
+		firstMember := linesOf(text, value.Content[0])
+		return addLines(text, lines.end, renderYAML(members, indentAt(text, firstMember.start)))
+	}
+
+	// The value is in flow style, or is a spelled-out null.
+	var added yaml.Node
+	_ = added.Encode(members) // After a failure, [File.acceptEdit] refuses the text.
+	value.Kind, value.Tag = added.Kind, added.Tag
+	value.Value = ""
+	value.Style = yaml.FlowStyle
+	value.Content = append(value.Content, added.Content...)
+	return rewritePair(text, key, value)
+}
+
+// cutYAML removes container.Content[from:to], which is one item, or one key with its value.
+// key is the container's own key, and nil for the top level.
+func cutYAML(text string, key, container *yaml.Node, from, to int) string {
+	if from < 0 || to > len(container.Content) {
+		return text
+	}
+	if container.Style == yaml.FlowStyle && key != nil {
+		container.Content = slices.Delete(container.Content, from, to)
+		return rewritePair(text, key, container)
+	}
+	return cutLines(text, linesOf(text, container.Content[from]))
+}
+
+// findYAML returns the key and the value at path. The top level has no key.
+// Both are nil where an edit cannot be placed, such as behind an alias or a merge.
+func findYAML(text string, path []string) (key, value *yaml.Node) {
+	// The parser counts these as line ends and [linesOf] does not, so their line numbers would differ.
+	if strings.ContainsAny(strings.ReplaceAll(text, "\r\n", ""), "\r\u0085\u2028\u2029") {
 		return nil, nil
 	}
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
+		return nil, nil
+	}
+	if len(document.Content) == 0 {
+		return nil, nil
+	}
+
 	value = document.Content[0]
 	for _, name := range path {
-		at := keyIndex(value, name)
-		if at < 0 {
+		index := keyIndex(value, name)
+		if index < 0 {
 			return nil, nil
 		}
-		key, value = value.Content[at], value.Content[at+1]
+		key, value = value.Content[index], value.Content[index+1]
 	}
 	return key, value
 }
 
+// keyIndex returns the index of a key in a mapping's Content, or -1.
 func keyIndex(mapping *yaml.Node, name string) int {
-	for i := 0; mapping.Kind == yaml.MappingNode && i < len(mapping.Content); i += 2 {
+	if mapping.Kind != yaml.MappingNode {
+		return -1
+	}
+	for i := 0; i < len(mapping.Content); i += 2 {
 		if mapping.Content[i].Value == name {
 			return i
 		}
@@ -49,93 +130,52 @@ func keyIndex(mapping *yaml.Node, name string) int {
 	return -1
 }
 
-// block is the lines of a key or an item: its first, and those that are indented under it.
-func block(text string, node *yaml.Node) (lines span) {
+// linesOf returns the lines of a key or a list item: its first, and those that belong under it.
+func linesOf(text string, node *yaml.Node) span {
+	start := 0
 	for range node.Line - 1 {
-		lines.start = nextLine(text, lines.start)
+		start = nextLine(text, start)
 	}
-	depth := len(indentAt(text, lines.start))
-	isItem := strings.HasPrefix(text[lines.start+depth:], "-")
-	lines.end = nextLine(text, lines.start)
-	for at := lines.end; at < len(text); at = nextLine(text, at) {
-		line, indent := strings.Trim(text[at:nextLine(text, at)], blanks), len(indentAt(text, at))
-		switch {
-		case line == "" || line[0] == '#':
-		case indent > depth, indent == depth && !isItem && strings.HasPrefix(line, "- "):
-			lines.end = nextLine(text, at)
-		default:
-			return lines
+	depth := len(indentAt(text, start))
+	isKey := !strings.HasPrefix(text[start+depth:], "-")
+
+	end := nextLine(text, start)
+	for at := end; at < len(text); at = nextLine(text, at) {
+		line := strings.Trim(text[at:nextLine(text, at)], whitespace)
+		if line == "" || line[0] == '#' {
+			continue // It is included only if more of the node follows.
 		}
+		indent := len(indentAt(text, at))
+		// A list may stand at the same depth as its key.
+		isItemOfKey := isKey && indent == depth && strings.HasPrefix(line, "- ")
+		if indent <= depth && !isItemOfKey {
+			break
+		}
+		end = nextLine(text, at)
 	}
-	return lines
+	return span{start, end}
 }
 
-func render(value any, indent string) string {
+// renderYAML writes value as lines that each start with indent.
+func renderYAML(value any, indent string) string {
 	var text, indented strings.Builder
-	out := yaml.NewEncoder(&text)
-	out.SetIndent(2)
-	_ = out.Encode(value) // a failure leaves text that [File.accept] refuses
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(len(defaultIndentStep))
+	_ = encoder.Encode(value) // After a failure, [File.acceptEdit] refuses the text.
 	for line := range strings.Lines(text.String()) {
 		indented.WriteString(indent + line)
 	}
 	return indented.String()
 }
 
-// rewrite writes a key again with its changed value, for values in brackets.
-func rewrite(text string, key, value *yaml.Node) string {
-	lines := block(text, key)
+// rewritePair replaces the lines of key with that key and its changed value.
+func rewritePair(text string, key, value *yaml.Node) string {
+	lines := linesOf(text, key)
+	// The comments above and below are outside those lines, and would be written twice.
 	key.HeadComment, key.FootComment, value.FootComment = "", "", ""
-	pair := render(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{key, value}}, indentAt(text, lines.start))
+	pair := renderYAML(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{key, value}}, indentAt(text, lines.start))
 	if text[lines.end-1] != '\n' {
 		pair = strings.TrimSuffix(pair, "\n")
 	}
 	return splice(text, lines, pair)
-}
-
-// add puts the members of a mapping or a list into the one at path.
-func (y yamlFormat) add(text string, path []string, members any) string {
-	key, value := y.find(text, path)
-	switch {
-	case len(path) == 0:
-		return addLines(text, len(text), render(members, ""))
-	case key == nil:
-		return text
-	case value.Kind == yaml.ScalarNode && value.Value == "":
-		lines := block(text, key)
-		return addLines(text, lines.end, render(members, indentAt(text, lines.start)+"  "))
-	case value.Style != yaml.FlowStyle && len(value.Content) > 0:
-		return addLines(text, block(text, key).end, render(members, indentAt(text, block(text, value.Content[0]).start)))
-	}
-	var added yaml.Node
-	_ = added.Encode(members) // as in render
-	value.Kind, value.Tag, value.Value, value.Style = added.Kind, added.Tag, "", yaml.FlowStyle
-	value.Content = append(value.Content, added.Content...)
-	return rewrite(text, key, value)
-}
-
-func (y yamlFormat) insert(text string, path []string, known int, value any) string {
-	return y.add(text, path[:known], with(nil, path[known:], value))
-}
-
-func (y yamlFormat) push(text string, path []string, value any) string {
-	return y.add(text, path, []any{value})
-}
-
-func (y yamlFormat) remove(text string, path []string, index int) string {
-	width, name := 1, path[len(path)-1]
-	if index < 0 {
-		width, path = 2, path[:len(path)-1]
-	}
-	key, value := y.find(text, path)
-	if value != nil && index < 0 {
-		index = keyIndex(value, name)
-	}
-	switch {
-	case value == nil || index < 0 || index >= len(value.Content):
-		return text
-	case value.Style == yaml.FlowStyle && key != nil:
-		value.Content = slices.Delete(value.Content, index, index+width)
-		return rewrite(text, key, value)
-	}
-	return cutLines(text, block(text, value.Content[index]))
 }

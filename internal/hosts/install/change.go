@@ -8,13 +8,14 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/secret"
 )
 
-// A place is a file or folder, or with Path a setting in a file.
+// A place is a file or a folder or, with a Path, one setting inside a file.
 type place struct {
-	File string   `json:"file,omitempty"`
+	File string `json:"file,omitempty"`
+	// Path is the keys that lead to the setting, outermost first.
 	Path []string `json:"path,omitempty"`
 }
 
-func at(file string, path ...string) place { return place{file, path} }
+func at(file string, path ...string) place { return place{File: file, Path: path} }
 
 func (p place) String() string {
 	if len(p.Path) == 0 {
@@ -23,37 +24,55 @@ func (p place) String() string {
 	return config.Name(p.Path) + " in " + p.File
 }
 
-// A change is a file, a setting or an item of a list. Its exported fields are recorded, and hold no secret.
+// A change is one thing that an install puts on the machine. There are five kinds:
+//
+//   - a whole file: a place with no Path, and bytes as its value
+//   - a setting: a place with a Path, and a value
+//   - an item of the list at a place: a Mark and a value
+//   - a run of the host's own command: Do and Undo, and the place that it writes, if that is known
+//   - a reservation: a place with neither a value nor Do, where nothing of the user's may stand
+//
+// The exported fields are stored in installed.json, and hold no secret.
 type change struct {
 	place
-	// Mark is text that finds an item in the list at the place.
+	// Mark is a piece of text that tells the item from the others in its list.
 	Mark string `json:"mark,omitempty"`
-	// Digest tells whether it is still as it was written. For a command, it stands for what that installs.
+	// Digest is that of the value as it was written, and shows whether the user has edited it since.
+	// For a command it stands for what the command installs, and shows whether to run it again.
 	Digest string `json:"digest,omitempty"`
-	// Yields says that the user's own version will do. Any other is in the way.
-	Yields bool `json:"yields,omitempty"`
-	// Do and Undo are the host's own commands for it. The place, if known, shows that they worked.
+	// UserMayOverride says that if the user has their own version here, it is kept.
+	// Without this, their version stops the install.
+	UserMayOverride bool `json:"yields,omitempty"`
+	// Do and Undo are the host's commands that make and remove the change.
 	Do   []string `json:"do,omitempty"`
 	Undo []string `json:"undo,omitempty"`
-	// Tree is the folder that a file is reported as a part of.
+	// Tree is the folder that this file was copied as a part of. The report names it once for all its files.
 	Tree string `json:"tree,omitempty"`
 
-	// value is bytes for a whole file. With neither it nor Do, the place has to be vacant.
 	value any
-	// secret keeps the file from other users and from git.
-	secret, executable bool
+	// holdsKey keeps the file from other users and from git.
+	holdsKey   bool
+	executable bool
 	// undoFirst is for a command that does not replace what it installed before.
 	undoFirst bool
-	// leaves is a folder that shows, for a command with no place, that somebody ran it before.
-	leaves string
+	// installsInto is, for a command with no place, a folder whose existence shows that somebody ran it before.
+	installsInto string
 }
 
-func (c change) same(other change) bool {
+// sameTarget reports whether both changes are about the same file, setting, item or command, whatever their values.
+func (c change) sameTarget(other change) bool {
 	return c.File == other.File && slices.Equal(c.Path, other.Path) && c.Mark == other.Mark && slices.Equal(c.Do, other.Do)
 }
 
-func (c change) isFile() bool { return c.File != "" && len(c.Path) == 0 && c.Mark == "" }
+func (c change) hasPlace() bool    { return c.File != "" }
+func (c change) isListItem() bool  { return c.Mark != "" }
+func (c change) isCommand() bool   { return c.Do != nil }
+func (c change) isWholeFile() bool { return c.hasPlace() && len(c.Path) == 0 && !c.isListItem() }
 
+// isReservation is only meaningful for a planned change, since values are not recorded.
+func (c change) isReservation() bool { return c.value == nil && !c.isCommand() }
+
+// digest identifies a file's bytes, or any other value by its JSON.
 func digest(value any) string {
 	if content, ok := value.([]byte); ok {
 		return secret.Digest(string(content))
@@ -61,25 +80,51 @@ func digest(value any) string {
 	return secret.Digest(config.Text(value))
 }
 
-// find returns the index of c's item in f, or -1.
-func (c change) find(f *config.File) int {
-	list, _ := f.Get(c.Path...).([]any)
-	return slices.IndexFunc(list, func(item any) bool { return strings.Contains(config.Text(item), c.Mark) })
+// findItem returns the list item that holds c's mark, and its index. The index is -1 if there is none.
+func (c change) findItem(file *config.File) (item any, index int) {
+	list, _ := file.Get(c.Path...).([]any)
+	for i, item := range list {
+		if strings.Contains(config.Text(item), c.Mark) {
+			return item, i
+		}
+	}
+	return nil, -1
 }
 
-// takeOut removes c from f, if it is there.
-func (c change) takeOut(f *config.File) error {
-	if c.Mark == "" {
-		return f.Delete(c.Path)
+// valueIn returns what stands in c's place in file, or nil.
+func (c change) valueIn(file *config.File) any {
+	if c.isListItem() {
+		item, _ := c.findItem(file)
+		return item
 	}
-	if index := c.find(f); index >= 0 {
-		return f.Drop(c.Path, index)
+	return file.Get(c.Path...)
+}
+
+// putInto writes c's setting or item into file, in place of an earlier version.
+func (c change) putInto(file *config.File) error {
+	if !c.isListItem() {
+		return file.Set(c.Path, c.value)
+	}
+	if err := c.removeFrom(file); err != nil {
+		return err
+	}
+	return file.Append(c.Path, c.value)
+}
+
+// removeFrom takes c's setting or item out of file, if it is there.
+func (c change) removeFrom(file *config.File) error {
+	if !c.isListItem() {
+		return file.Delete(c.Path)
+	}
+	if _, index := c.findItem(file); index >= 0 {
+		return file.DeleteItem(c.Path, index)
 	}
 	return nil
 }
 
+// describe names c in a note to the user.
 func (c change) describe() string {
-	if c.Mark == "" {
+	if !c.isListItem() {
 		return c.String()
 	}
 	return strings.TrimSpace(c.Mark) + " under " + c.String()

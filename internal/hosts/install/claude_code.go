@@ -8,39 +8,64 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hosts/config"
 )
 
+// planClaudeCode adds the Signal tools as a plugin if `claude` can be run, and otherwise as a plain server.
 func planClaudeCode(p *plan) {
-	dir := p.dir()
-	state := filepath.Join(settingsFolder{p.recipe.folder.variable, ""}.in(p.home), ".claude.json")
-	settings := p.scoped(filepath.Join(dir, "settings.json"), ".claude/settings.local.json")
-	prefix := "mcp__" + p.server
+	dir := p.hostDir()
+	// This file lists the servers. It lies in the home folder itself, unless the variable moves it.
+	stateFile := filepath.Join(settingsFolder{variable: p.recipe.folder.variable}.in(p.home), ".claude.json")
+	settings := p.userOrProject(filepath.Join(dir, "settings.json"), ".claude/settings.local.json")
+
+	toolPrefix := "mcp__" + p.server
 	switch {
 	case p.hub:
-		// This is its local scope, since .mcp.json is for sharing. `claude mcp add` would show the key in the process list.
-		p.serve(at(state, "projects", filepath.ToSlash(p.repository()), "mcpServers"), p.typed(p.entry("url", "headers")))
-		p.skills(dir)
-	case p.has("claude"):
-		prefix = "mcp__plugin_wigwag_wigwag"
-		p.serve(at(state, "mcpServers"), nil)
-		contents := p.plugin(p.pluginDir())
-		p.add(change{place: at(settings, "extraKnownMarketplaces", "wigwag"), Digest: digest(p.pluginDir()),
-			Do:   []string{"claude", "plugin", "marketplace", "add", p.pluginDir()},
-			Undo: []string{"claude", "plugin", "marketplace", "remove", "wigwag"}})
-		p.add(change{place: at(settings, "enabledPlugins", pluginID), Digest: contents, undoFirst: true,
-			Do:   []string{"claude", "plugin", "install", pluginID},
-			Undo: []string{"claude", "plugin", "uninstall", pluginID}})
+		// This is Claude Code's local scope. Its .mcp.json is for sharing, and
+		// `claude mcp add` would show the key in the process list.
+		p.addServer(at(stateFile, "projects", filepath.ToSlash(p.repository()), "mcpServers"), p.typedServerEntry())
+		p.addSkills(dir)
+	case p.hostOnPath():
+		toolPrefix = "mcp__plugin_wigwag_wigwag"
+		p.reserveServerName(at(stateFile, "mcpServers"))
+		planClaudePlugin(p, settings)
 	default:
-		// `claude mcp add` puts a server here. It would outrank ours, and get its rules.
-		projects, _ := p.peek(at(state, "projects")).(object)
-		for _, project := range slices.Sorted(maps.Keys(projects)) {
-			if settings, _ := projects[project].(object); !config.Empty(settings["mcpServers"]) {
-				p.serve(at(state, "projects", project, "mcpServers"), nil)
-			}
-		}
-		p.serve(at(state, "mcpServers"), p.typed(p.stdio()))
-		p.skills(dir)
+		reserveInClaudeProjects(p, stateFile)
+		p.addServer(at(stateFile, "mcpServers"), p.typedServerEntry())
+		p.addSkills(dir)
 	}
-	p.allow(at(settings, "permissions", "allow"), prefix+"__%s")
-	p.hook(settings, "PermissionRequest", "*", 600)
-	p.hook(settings, "Notification", "*", 60)
-	p.hook(settings, "Stop", "", 60)
+
+	p.allowTools(at(settings, "permissions", "allow"), toolPrefix+"__%s")
+	p.addHooks(settings,
+		hookEvent{name: "PermissionRequest", matcher: "*", timeout: permissionHookSeconds},
+		hookEvent{name: "Notification", matcher: "*", timeout: notifyHookSeconds},
+		hookEvent{name: "Stop", timeout: notifyHookSeconds},
+	)
+}
+
+// planClaudePlugin registers the plugin's copy as a marketplace, and installs the plugin from it.
+func planClaudePlugin(p *plan, settings string) {
+	pluginDigest := p.addPlugin(p.pluginDir())
+	p.add(change{
+		place:  at(settings, "extraKnownMarketplaces", "wigwag"),
+		Digest: digest(p.pluginDir()),
+		Do:     p.hostCommand("plugin", "marketplace", "add", p.pluginDir()),
+		Undo:   p.hostCommand("plugin", "marketplace", "remove", "wigwag"),
+	})
+	p.add(change{
+		place:     at(settings, "enabledPlugins", pluginID),
+		Digest:    pluginDigest,
+		Do:        p.hostCommand("plugin", "install", pluginID),
+		Undo:      p.hostCommand("plugin", "uninstall", pluginID),
+		undoFirst: true,
+	})
+}
+
+// reserveInClaudeProjects covers the servers that `claude mcp add` puts under
+// a project. One with wigwag's name would outrank ours, and get its rules.
+func reserveInClaudeProjects(p *plan, stateFile string) {
+	projects, _ := readSetting(at(stateFile, "projects")).(object)
+	for _, path := range slices.Sorted(maps.Keys(projects)) {
+		project, _ := projects[path].(object)
+		if !config.Empty(project["mcpServers"]) {
+			p.reserveServerName(at(stateFile, "projects", path, "mcpServers"))
+		}
+	}
 }

@@ -3,50 +3,64 @@ package install
 import (
 	"fmt"
 	"net/url"
-	"os"
 	"path"
 	"path/filepath"
 
 	"github.com/wigwag-mcp/wigwag/internal/hosts/config"
 )
 
-// openCode writes V1's keys, which V2 reads too, unless the file has V2's own, which would hide them.
+// planOpenCode adds the plugin for the Signal tools, or a remote server for a hub.
+//
+// It writes the keys of OpenCode V1, which V2 reads too. Where the file
+// already has V2's own key, that would hide V1's, so it adds to that instead.
 func planOpenCode(p *plan) {
-	dir := filepath.Join(p.dir(), "opencode")
-	settings := filepath.Join(p.scoped(dir, ".opencode"), "opencode.json")
-	if _, err := os.Stat(settings + "c"); err == nil {
-		settings += "c"
+	dir := filepath.Join(p.hostDir(), "opencode")
+	settings := filepath.Join(p.userOrProject(dir, ".opencode"), "opencode.json")
+	if withComments := settings + "c"; exists(withComments) {
+		settings = withComments
 	}
-	inV2 := func(key string) bool { return p.peek(at(settings, key)) != nil }
-
 	p.note("On OpenCode 2, also run `opencode service restart`.")
-	if !p.hub {
-		// The plugin brings its skills and rules.
-		p.plugin(p.pluginDir())
-		module := (&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(p.pluginDir()), "opencode")}).String()
-		options := object{"binary": p.program()}
-		listed := change{place: at(settings, "plugin"), Mark: config.Text(module), value: []any{module, options}}
-		if inV2("plugins") {
-			listed.Path, listed.value = []string{"plugins"}, object{"package": module, "options": options}
-		}
-		p.add(listed)
-		return
+	if p.hub {
+		p.addSkills(dir)
+		planOpenCodeHub(p, settings)
+	} else {
+		planOpenCodePlugin(p, settings)
+	}
+}
+
+// planOpenCodePlugin needs no skills or rules, since the plugin brings its own.
+func planOpenCodePlugin(p *plan, settings string) {
+	p.addPlugin(p.pluginDir())
+	module := (&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(p.pluginDir()), "opencode")}).String()
+	options := object{"binary": p.program()}
+	if v2List := at(settings, "plugins"); readSetting(v2List) != nil {
+		p.add(change{place: v2List, Mark: config.Text(module), value: object{"package": module, "options": options}})
+	} else {
+		p.add(change{place: at(settings, "plugin"), Mark: config.Text(module), value: []any{module, options}})
+	}
+}
+
+func planOpenCodeHub(p *plan, settings string) {
+	// OpenCode puts these in that folder, and has git ignore them only if it finds no .gitignore. Ours would stop that.
+	for _, name := range []string{"node_modules", "package.json", "package-lock.json", "bun.lock"} {
+		p.add(gitignoreLine(filepath.Dir(settings), name))
 	}
 
-	p.skills(dir)
-	// OpenCode ignores these itself only where it finds no .gitignore.
-	for _, name := range []string{"node_modules", "package.json", "package-lock.json", "bun.lock"} {
-		p.add(ignoring(filepath.Dir(settings), name))
-	}
-	// It allows what no rule names, so the server comes last and leaves first.
+	// OpenCode allows whatever no rule names. So the rules that make it ask
+	// are added before the server, which also removes them after it.
+	v2Rules := at(settings, "permissions")
+	usesV2Rules := readSetting(v2Rules) != nil
 	for _, tool := range p.Writes {
-		if tool = p.server + "_" + tool; inV2("permissions") {
-			p.item(at(settings, "permissions"), object{"action": tool, "resource": "*", "effect": "ask"}, fmt.Sprintf(`"action":%q`, tool))
+		action := p.server + "_" + tool
+		if usesV2Rules {
+			p.add(markedListItem(v2Rules, object{"action": action, "resource": "*", "effect": "ask"}, fmt.Sprintf(`"action":%q`, action)))
 		} else {
-			p.add(change{place: at(settings, "permission", tool), value: "ask", Yields: true})
+			p.add(change{place: at(settings, "permission", action), value: "ask", UserMayOverride: true})
 		}
 	}
-	entry := p.entry("url", "headers")
-	entry["type"], entry["oauth"] = "remote", false
-	p.serve(at(settings, "mcp"), entry)
+
+	entry := p.serverEntry("url", "headers")
+	entry["type"] = "remote"
+	entry["oauth"] = false
+	p.addServer(at(settings, "mcp"), entry)
 }

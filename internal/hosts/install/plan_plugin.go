@@ -8,57 +8,88 @@ import (
 	"path/filepath"
 )
 
-// copyTree copies a folder of the plugin root to dir, and returns a digest of it.
-func (p *plan) copyTree(folder, dir string, yields bool) string {
+// pluginDir is where the plugin is copied for a host that can load one from any folder.
+func (p *plan) pluginDir() string { return filepath.Join(p.installDir, "plugin") }
+
+// addPlugin copies the whole plugin to dir. It returns a digest of the
+// copy, so that a host's install command can run again when that changes.
+func (p *plan) addPlugin(dir string) string {
 	var digests []string
-	files, err := fs.Sub(p.Plugin, folder)
-	p.fail(err)
-	p.fail(fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := fs.ReadFile(files, name)
-		if path.Ext(name) == ".json" {
-			content = p.pinned(content)
-		}
-		digests = append(digests, name, digest(content))
-		p.add(change{place: at(filepath.Join(dir, name)), Tree: dir, value: content, Yields: yields})
-		return err
-	}))
+	for _, file := range p.pluginFiles(".") {
+		digests = append(digests, file.name, digest(file.content))
+		p.add(change{place: at(filepath.Join(dir, file.name)), Tree: dir, value: file.content})
+	}
 	return digest(digests)
 }
 
-// pinned makes a manifest start this very wigwag, since a host's PATH may lack it.
-func (p *plan) pinned(content []byte) []byte {
-	manifest, entry := serverIn(content)
-	if entry == nil {
-		return content
-	}
-	maps.Copy(entry, p.stdio())
-	content, _ = json.MarshalIndent(manifest, "", "  ") // it was JSON a moment ago
-	return append(content, '\n')
-}
-
-func serverIn(content []byte) (manifest, entry object) {
-	_ = json.Unmarshal(content, &manifest) // any other JSON has no server
-	servers, _ := manifest["mcpServers"].(object)
-	entry, _ = servers[signalServer].(object)
-	return manifest, entry
-}
-
-// plugin copies the plugin root to dir, and returns a digest of it.
-func (p *plan) plugin(dir string) string { return p.copyTree(".", dir, false) }
-
-// pluginDir is where a host that takes a plugin from anywhere finds it.
-func (p *plan) pluginDir() string { return filepath.Join(p.own, "plugin") }
-
-// skills copies those of the Signal tools, or the hub's, to the folder of skills in dir.
-func (p *plan) skills(dir string) {
+// addSkills copies the skills for this install's server to the folder skills in hostDir.
+// The hub has one skill, named like its server. All the others are for the Signal tools.
+func (p *plan) addSkills(hostDir string) {
 	skills, err := fs.ReadDir(p.Plugin, "skills")
 	p.fail(err)
 	for _, skill := range skills {
-		if (skill.Name() == hubServer) == p.hub {
-			p.copyTree("skills/"+skill.Name(), filepath.Join(dir, "skills", skill.Name()), true)
+		if isForHub := skill.Name() == hubServer; isForHub != p.hub {
+			continue
+		}
+		dir := filepath.Join(hostDir, "skills", skill.Name())
+		for _, file := range p.pluginFiles("skills/" + skill.Name()) {
+			p.add(change{place: at(filepath.Join(dir, file.name)), Tree: dir, value: file.content, UserMayOverride: true})
 		}
 	}
+}
+
+type pluginFile struct {
+	name    string
+	content []byte
+}
+
+// pluginFiles returns the files below a folder of the plugin, ready to be copied. Their names are relative to that folder.
+func (p *plan) pluginFiles(folder string) []pluginFile {
+	tree, err := fs.Sub(p.Plugin, folder)
+	if err != nil {
+		p.fail(err)
+		return nil
+	}
+	var files []pluginFile
+	p.fail(fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if entry.IsDir() {
+			return nil
+		}
+		content, err := fs.ReadFile(tree, name)
+		if err != nil {
+			return err
+		}
+		if path.Ext(name) == ".json" {
+			content = p.withFullProgramPath(content)
+		}
+		files = append(files, pluginFile{name: name, content: content})
+		return nil
+	}))
+	return files
+}
+
+// withFullProgramPath makes a manifest start this very wigwag, since a
+// host's PATH may lack it. It returns JSON that names no server unchanged.
+func (p *plan) withFullProgramPath(content []byte) []byte {
+	manifest, server := parseManifest(content)
+	if server == nil {
+		return content
+	}
+	maps.Copy(server, p.stdioEntry())
+	content, err := json.MarshalIndent(manifest, "", "  ")
+	p.fail(err)
+	return append(content, '\n')
+}
+
+// parseManifest returns a plugin's manifest, and the entry of wigwag's server inside it. That is nil if there is none.
+func parseManifest(content []byte) (manifest, server object) {
+	if err := json.Unmarshal(content, &manifest); err != nil {
+		return nil, nil // It is other JSON, such as a list.
+	}
+	servers, _ := manifest["mcpServers"].(object)
+	server, _ = servers[signalServer].(object)
+	return manifest, server
 }

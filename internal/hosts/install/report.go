@@ -2,7 +2,7 @@ package install
 
 import "strings"
 
-// A verb has a form for what was done, and one for what would be.
+// A verb names what a step does. past is for a real run, and plain follows "Would" in a rehearsal.
 type verb struct{ past, plain string }
 
 var (
@@ -22,12 +22,16 @@ type Report struct {
 
 // Step is all that happened to one file or folder, or one command.
 type Step struct {
-	Subject, Backup string
+	// Subject is the path or the command line.
+	Subject string
+	// Backup is the path of a copy of the file as it was, if one was made.
+	Backup string
 
 	verb    verb
 	details []string
 }
 
+// step adds detail to the step for subject. It adds that step if there is none, so the first verb stays.
 func (r *Report) step(v verb, subject, detail string) *Step {
 	for _, s := range r.Steps {
 		if s.Subject == subject {

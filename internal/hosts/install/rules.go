@@ -12,7 +12,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-// Rules is what installs have allowed for one home folder.
+// Rules says what installs have let the hosts of one user do without a prompt.
+// `wigwag mcp` reads it to decide whether it must keep the ask tools to the owner.
 type Rules struct {
 	// AllowAsks says that some host runs the ask tools unasked. Such a rule goes
 	// by the server's name, so it also covers servers that no install added.
@@ -32,11 +33,8 @@ func (r Rules) IsOwner(number string) bool {
 // RulesIn finds the rules for a home folder. A record that cannot be read counts as an install.
 func RulesIn(home string) Rules {
 	var rules Rules
-	rules.addRecord(usualDataDir(home))
-	if ownHome, _ := os.UserHomeDir(); home == ownHome {
-		if data, err := dataDir(); err == nil && data != usualDataDir(home) {
-			rules.addRecord(data)
-		}
+	for _, dataDir := range dataDirsOf(home) {
+		rules.addRecord(dataDir)
 	}
 	if !rules.AllowAsks {
 		rules.AllowAsks = hasTraces(home)
@@ -44,24 +42,36 @@ func RulesIn(home string) Rules {
 	return rules
 }
 
-func (r *Rules) addRecord(data string) {
-	reader := &run{data: data}
-	err := reader.load()
+// dataDirsOf lists where a user's record may be. XDG_DATA_HOME is known only for the user who runs this.
+func dataDirsOf(home string) []string {
+	usual := usualDataDir(home)
+	if ownHome, _ := os.UserHomeDir(); home != ownHome {
+		return []string{usual}
+	}
+	own, err := findDataDir()
+	if err != nil {
+		return []string{usual}
+	}
+	return slices.Compact([]string{usual, own})
+}
+
+func (r *Rules) addRecord(dataDir string) {
+	rec, err := readRecord(dataDir)
 	if errors.Is(err, syscall.ENOTDIR) {
-		return // There can be no record.
+		return // A file stands where a folder would be, so there can be no record.
 	}
 	if err != nil {
 		r.AllowAsks = true
 		return
 	}
-	for _, install := range reader.record.Installs {
+	for _, entry := range rec.Entries {
 		// A host that this version does not know is taken to have rules by name.
-		if install.Hub || recipeFor(install.Host).pluginChecksArguments {
+		if entry.Hub || recipeFor(entry.Host).pluginChecksArguments {
 			continue
 		}
 		r.AllowAsks = true
-		if install.OwnerDigest != "" {
-			r.ownerDigests = append(r.ownerDigests, install.OwnerDigest)
+		if entry.OwnerDigest != "" {
+			r.ownerDigests = append(r.ownerDigests, entry.OwnerDigest)
 		}
 	}
 }
@@ -86,7 +96,7 @@ var traces = []func() *regexp.Regexp{
 // XDG_DATA_HOME that the host has dropped or a project has changed.
 func hasTraces(home string) bool {
 	for _, name := range tracedFiles {
-		content, _ := new(run).read(filepath.Join(home, name)) // What cannot be read gives the host no rules.
+		content, _ := readFile(filepath.Join(home, name)) // What cannot be read gives the host no rules.
 		if len(content) == 0 {
 			continue
 		}

@@ -8,81 +8,59 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hosts/config"
 )
 
-// maxFile leaves room for a copy of wigwag itself.
-const maxFile = 128 << 20
-
-// A run is the only way to the disk and to hosts' commands.
+// A run is one pass of an install or uninstall. Every write to the disk goes
+// through its methods, so that it can be reported, backed up and rehearsed.
 type run struct {
-	ctx  context.Context
-	data string
-	// real is false in a rehearsal, whose files stay in written. There, nil is a removed file.
-	real    bool
-	written map[string][]byte
+	ctx     context.Context
+	dataDir string
+
+	// rehearsal says that the run changes nothing. What it would write goes
+	// to rehearsedFiles, where later steps read it. There, nil is a removed file.
+	rehearsal      bool
+	rehearsedFiles map[string][]byte
 
 	record record
-	mine   *installed
-	// recorded says that mine was in the record before.
-	recorded bool
-	report   Report
+	// entry is this install's part of the record.
+	entry *recordEntry
+	// wasRecorded says that entry was in the record before this run.
+	wasRecorded bool
+
+	report Report
 }
 
-func newRun(ctx context.Context, req Request, data string, real bool) (*run, error) {
-	r := &run{ctx: ctx, data: data, real: real, written: map[string][]byte{}, report: Report{rehearsed: !real}}
-	if err := r.load(); err != nil {
-		return nil, err
-	}
-	r.mine = &installed{scope: req.scope()}
-	if i := slices.IndexFunc(r.record.Installs, func(i *installed) bool { return i.scope == r.mine.scope }); i >= 0 {
-		r.mine, r.recorded = r.record.Installs[i], true
-	} else {
-		r.record.Installs = append(r.record.Installs, r.mine)
-	}
-	return r, r.resume()
+// isEmpty reports whether the run had nothing to do, and nothing to record or to forget.
+func (r *run) isEmpty() bool {
+	return len(r.report.Steps) == 0 && len(r.entry.Changes) == 0 && !r.wasRecorded
 }
-
-func (r *run) recordFile() string { return filepath.Join(r.data, "installed.json") }
 
 func (r *run) note(format string, args ...any) {
 	r.report.Notes = append(r.report.Notes, fmt.Sprintf(format, args...))
 }
 
-// read returns nil for a file that does not exist.
+// read is [readFile], but sees what a rehearsal has written.
 func (r *run) read(file string) ([]byte, error) {
-	if content, ok := r.written[file]; ok {
+	if content, ok := r.rehearsedFiles[file]; ok {
 		return content, nil
 	}
-	var content []byte
-	info, err := os.Stat(file)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, nil
-	case err == nil && (!info.Mode().IsRegular() || info.Size() > maxFile):
-		return nil, fmt.Errorf("%s is not a plain file of at most %d MiB; move it away", file, maxFile>>20)
-	case err == nil:
-		content, err = os.ReadFile(file)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%w; check that path and its permissions", err)
-	}
-	return content, nil
+	return readFile(file)
 }
 
+// parse reads a settings file. One that does not exist has no settings.
 func (r *run) parse(file string) (*config.File, error) {
 	content, err := r.read(file)
 	if err != nil {
 		return nil, err
 	}
-	f, err := config.Parse(file, content)
+	parsed, err := config.Parse(file, content)
 	if err != nil {
 		return nil, uneditable(file, err)
 	}
-	return f, nil
+	return parsed, nil
 }
 
 // write gives c's file this content. detail is what --print shows of it.
@@ -91,72 +69,106 @@ func (r *run) write(c change, content []byte, detail string) error {
 	if err != nil {
 		return err
 	}
-	mode := fs.FileMode(0o600)
-	if info, err := os.Stat(c.File); err == nil && info.Mode()&0o200 == 0 {
-		return fmt.Errorf("%s is read-only; make it writable", c.File)
-	} else if err == nil && !c.secret {
-		mode = info.Mode().Perm()
-	}
-	if c.executable {
-		mode = 0o700
-	}
-	if c.executable || c.Tree != "" {
-		detail = ""
-	}
-	if old == nil || c.isFile() {
-		r.report.step(wrote, cmp.Or(c.Tree, c.File), detail)
-	} else if err := r.backUp(r.report.step(changed, c.File, detail), c.File, old); err != nil {
+	mode, err := modeFor(c)
+	if err != nil {
 		return err
 	}
-	if !r.real {
-		r.written[c.File] = append([]byte{}, content...)
+
+	if c.executable || c.Tree != "" {
+		detail = "" // Nobody wants to read a program, or all of a plugin.
+	}
+	editsUsersFile := old != nil && !c.isWholeFile()
+	if editsUsersFile {
+		step := r.report.step(changed, c.File, detail)
+		if err := r.backUp(step, c.File, old); err != nil {
+			return err
+		}
+	} else {
+		r.report.step(wrote, cmp.Or(c.Tree, c.File), detail)
+	}
+
+	if r.rehearsal {
+		r.rehearsedFiles[c.File] = append([]byte{}, content...) // It is never nil, even if empty.
 		return nil
 	}
 	if err := r.makeDir(filepath.Dir(c.File)); err != nil {
 		return unwritable(c.File, err)
 	}
-	if old == nil && !c.isFile() {
-		r.record.Made = append(r.record.Made, at(c.File))
+	if old == nil && !c.isWholeFile() {
+		r.record.Containers = append(r.record.Containers, at(c.File))
 	}
-	return replace(c.File, content, mode)
+	return replaceFile(c.File, content, mode)
 }
 
+// modeFor returns the permissions to write c's file with. An existing file
+// keeps its own unless it is to hold a key. A read-only file is refused.
+func modeFor(c change) (fs.FileMode, error) {
+	mode := fs.FileMode(0o600)
+	if info, err := os.Stat(c.File); err == nil {
+		if info.Mode()&0o200 == 0 {
+			return 0, fmt.Errorf("%s is read-only; make it writable", c.File)
+		}
+		if !c.holdsKey {
+			mode = info.Mode().Perm()
+		}
+	}
+	if c.executable {
+		return 0o700, nil
+	}
+	return mode, nil
+}
+
+// makeDir is [os.MkdirAll], but records each folder that it makes, for an uninstall to remove.
 func (r *run) makeDir(dir string) error {
-	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) || dir == filepath.Dir(dir) {
+	_, err := os.Stat(dir)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return err // It is nil if the folder is there.
+	}
+	parent := filepath.Dir(dir)
+	if parent == dir {
+		return err // The drive itself is missing.
+	}
+	if err := r.makeDir(parent); err != nil {
 		return err
 	}
-	if err := r.makeDir(filepath.Dir(dir)); err != nil {
-		return err
-	}
-	r.record.Made = append(r.record.Made, at(dir))
+	r.record.Containers = append(r.record.Containers, at(dir))
 	return os.Mkdir(dir, 0o700)
 }
 
+// makePrivate takes away other users' access to a file that holds a key.
 func (r *run) makePrivate(file string) error {
-	if info, err := os.Stat(file); err != nil || info.Mode()&0o077 == 0 {
-		return nil // in a rehearsal, it may not be there
+	info, err := os.Stat(file)
+	if err != nil {
+		return nil // In a rehearsal, the file may exist only in memory.
 	}
-	if r.report.step(changed, file, "mode 0600"); r.real {
-		return os.Chmod(file, 0o600)
-	}
-	return nil
-}
-
-func (r *run) erase(c change, edited bool) error {
-	if edited {
-		c.Tree = ""
-	}
-	step := r.report.step(removed, cmp.Or(c.Tree, c.File), "")
-	if !r.real {
-		r.written[c.File] = nil
+	if info.Mode()&0o077 == 0 {
 		return nil
 	}
-	if old, err := r.read(c.File); err != nil {
+	r.report.step(changed, file, "mode 0600")
+	if r.rehearsal {
+		return nil
+	}
+	return os.Chmod(file, 0o600)
+}
+
+// deleteFile removes a whole file that an install wrote. If the user has edited it since, it is backed up first.
+func (r *run) deleteFile(c change) error {
+	content, err := r.read(c.File)
+	if err != nil {
 		return err
-	} else if edited {
-		if err := r.backUp(step, c.File, old); err != nil {
+	}
+	if edited := digest(content) != c.Digest; edited {
+		// It gets a step of its own, so that the report shows its backup.
+		if err := r.backUp(r.report.step(removed, c.File, ""), c.File, content); err != nil {
 			return err
 		}
+	} else {
+		r.report.step(removed, cmp.Or(c.Tree, c.File), "")
+	}
+
+	if r.rehearsal {
+		r.rehearsedFiles[c.File] = nil
+		return nil
 	}
 	if err := os.Remove(c.File); err != nil {
 		return unwritable(c.File, err)
@@ -164,19 +176,22 @@ func (r *run) erase(c change, edited bool) error {
 	return nil
 }
 
-// backUp copies a file before its first change. The copy may hold keys, so it never lies in a project.
-func (r *run) backUp(s *Step, file string, content []byte) error {
-	if !r.real || s.Backup != "" || s.verb == wrote {
+// backUp copies a file before this run's first change to it, and notes the copy in
+// step. The copy may hold keys, so it goes to the data folder and never into a project.
+func (r *run) backUp(step *Step, file string, content []byte) error {
+	madeByThisRun := step.verb == wrote
+	if r.rehearsal || madeByThisRun || step.Backup != "" {
 		return nil
 	}
-	dir := filepath.Join(r.data, "backups")
+	dir := filepath.Join(r.dataDir, "backups")
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return unwritable(dir, err)
 	}
-	// Some keep their whole home folder in git.
+	// Some people keep their whole home folder in git.
 	if err := os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o600); err != nil {
 		return unwritable(dir, err)
 	}
-	s.Backup = filepath.Join(dir, fmt.Sprintf("%s-%.6s-%s", time.Now().Format("20060102-150405"), digest(content), filepath.Base(file)))
-	return replace(s.Backup, content, 0o600)
+	name := fmt.Sprintf("%s-%.6s-%s", time.Now().Format("20060102-150405"), digest(content), filepath.Base(file))
+	step.Backup = filepath.Join(dir, name)
+	return replaceFile(step.Backup, content, 0o600)
 }

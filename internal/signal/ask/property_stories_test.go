@@ -68,10 +68,10 @@ func (d *simulation) regret(w *rig) {
 		if agent == q.agent {
 			continue
 		}
-		desk := serviceOf(w, agent)
-		_, _, err := desk.Replies(d.t.Context(), ask.ReplyQuery{Session: pick(d, "", q.Session)})
+		asks := serviceOf(w, agent)
+		_, _, err := asks.Replies(d.t.Context(), ask.ReplyQuery{Session: pick(d, "", q.Session)})
 		w.must(err)
-		_, err = desk.Read(d.t.Context(), q.ID)
+		_, err = asks.Read(d.t.Context(), q.ID)
 		w.must(err)
 	}
 	q.meant = request.Declined

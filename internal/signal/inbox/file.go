@@ -9,141 +9,114 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
-	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-const maxSize = 256 << 20
-
-// Line is a reply in the four fields of signal-mcp.
-type Line struct {
-	ReceivedAt string `json:"received_at"`
-	From       string `json:"from"`
-	Body       string `json:"body"`
-	Timestamp  int64  `json:"signal_timestamp"`
-}
-
-// LineOf returns a reply as the file and the tools show it.
-func LineOf(a *account.Account, r ask.Reply) Line {
-	return Line{ShowTime(r.Received), a.Show(r.From), r.Body, r.Sent}
-}
-
-// ShowTime writes milliseconds in UTC, so that times also compare as text.
-func ShowTime(ms int64) string {
-	return time.UnixMilli(ms).UTC().Format("2006-01-02T15:04:05.000-07:00")
-}
+// maxFileMiB bounds the file, which is read whole.
+const maxFileMiB = 256
 
 // RepliesAfter returns all the replies with a higher ID, oldest first. It marks no approval as read.
-func RepliesAfter(ctx context.Context, a *account.Account, id int64) (all []ask.Reply, _ error) {
+func RepliesAfter(ctx context.Context, a *account.Account, id int64) ([]ask.Reply, error) {
+	var replies []ask.Reply
 	for {
 		page, err := a.FilteredAsks().RepliesAfter(ctx, id)
-		if err != nil || len(page) == 0 {
-			return all, err
+		if err != nil {
+			return replies, err
 		}
-		all, id = append(all, page...), page[len(page)-1].ID
+		if len(page) == 0 {
+			return replies, nil
+		}
+		replies = append(replies, page...)
+		id = page[len(page)-1].ID
 	}
 }
 
-// file is changed in place, never replaced: it may be mounted into a container, or followed by tail.
+// file is the inbox file. It is changed in place, never replaced, since it may be mounted into a container or followed by tail.
 type file struct {
 	path    string
 	account *account.Account
-	// last is the ID of the last reply in it.
-	last int64
+	// lastID is that of the last reply in it.
+	lastID int64
 }
 
+// open creates the file if need be, and opens it for reading and appending.
 func (f *file) open() (*os.File, error) {
 	if err := os.MkdirAll(filepath.Dir(f.path), 0o700); err != nil {
 		return nil, err
 	}
-	if info, err := os.Stat(f.path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxSize) {
-		return nil, fmt.Errorf("%s is no plain file, or over 256 MiB", f.path)
+	// If the file cannot be examined, opening it either creates it or says why not.
+	if info, err := os.Stat(f.path); err == nil {
+		if !info.Mode().IsRegular() || info.Size() > maxFileMiB<<20 {
+			return nil, fmt.Errorf("%s is no plain file, or over %d MiB", f.path, maxFileMiB)
+		}
 	}
 	return os.OpenFile(f.path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
 }
 
-// linesAfter writes out the replies after one, and notes the last.
-func (f *file) linesAfter(ctx context.Context, id int64) ([]byte, error) {
+// encodeAfter returns the lines of the replies with a higher ID, and moves lastID to the last of them.
+func (f *file) encodeAfter(ctx context.Context, id int64) ([]byte, error) {
 	replies, err := RepliesAfter(ctx, f.account, id)
+	if err != nil {
+		return nil, err
+	}
 	var lines bytes.Buffer
-	out := json.NewEncoder(&lines)
-	out.SetEscapeHTML(false)
-	for _, r := range replies {
-		_ = out.Encode(LineOf(f.account, r)) // plain data, to memory
-		f.last = r.ID
+	encoder := json.NewEncoder(&lines)
+	encoder.SetEscapeHTML(false)
+	for _, reply := range replies {
+		_ = encoder.Encode(LineOf(f.account, reply)) // Writing plain data to memory cannot fail.
+		f.lastID = reply.ID
 	}
-	return lines.Bytes(), err
+	return lines.Bytes(), nil
 }
 
-// extend appends the replies that are new.
-func (f *file) extend(ctx context.Context) error {
-	lines, err := f.linesAfter(ctx, f.last)
-	if err != nil || len(lines) == 0 {
-		return err
-	}
-	out, err := f.open()
+// appendNew appends the replies that the file does not have yet.
+func (f *file) appendNew(ctx context.Context) error {
+	lines, err := f.encodeAfter(ctx, f.lastID)
 	if err != nil {
 		return err
 	}
-	_, err = out.Write(lines)
-	return errors.Join(err, out.Close())
+	if len(lines) == 0 {
+		return nil
+	}
+	opened, err := f.open()
+	if err != nil {
+		return err
+	}
+	_, err = opened.Write(lines)
+	return errors.Join(err, opened.Close())
 }
 
-// tidy imports the file if that was never done, and then makes it agree with the mirror.
-func (f *file) tidy(ctx context.Context) (err error) {
-	out, err := f.open()
+// reconcile imports the file if that was never done, and then makes it
+// hold the lines that are no replies, followed by exactly the mirror's replies.
+func (f *file) reconcile(ctx context.Context) (err error) {
+	opened, err := f.open()
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, out.Close()) }()
-	now, err := io.ReadAll(out)
+	defer func() { err = errors.Join(err, opened.Close()) }()
+	current, err := io.ReadAll(opened)
 	if err != nil {
 		return err
 	}
-	replies, others := parse(now)
+	replies, otherLines := parseFile(current)
 	if err := f.account.ImportOnce(ctx, f.path, replies); err != nil {
 		return err
 	}
-	lines, err := f.linesAfter(ctx, 0)
+	replyLines, err := f.encodeAfter(ctx, 0)
 	if err != nil {
 		return err
 	}
-	missing, onlyShort := bytes.CutPrefix(append(others, lines...), now)
-	if !onlyShort {
-		// By name, since Windows truncates nothing through a handle that appends.
+
+	// A file that only lacks its end is appended to, so that nothing which follows it reads a line twice.
+	missing, onlyLacksEnd := bytes.CutPrefix(append(otherLines, replyLines...), current)
+	if !onlyLacksEnd {
+		// Windows truncates nothing through a handle that appends, so this goes by name.
 		if err := os.Truncate(f.path, 0); err != nil {
 			return err
 		}
 	}
-	_, err = out.Write(missing)
+	_, err = opened.Write(missing)
 	return err
-}
-
-// parse parts a file's replies from its other lines.
-func parse(text []byte) (replies []ask.Reply, others []byte) {
-	for raw := range bytes.Lines(bytes.TrimPrefix(text, []byte("\ufeff"))) {
-		var line Line
-		jsonErr := json.Unmarshal(raw, &line)
-		received, timeErr := time.Parse(time.RFC3339, line.ReceivedAt)
-		from, known := personOf(line.From)
-		if jsonErr == nil && timeErr == nil && known {
-			replies = append(replies, ask.Reply{From: from, Received: received.UnixMilli(), Sent: line.Timestamp, Body: line.Body})
-		} else {
-			others = append(append(others, bytes.TrimSuffix(raw, []byte("\n"))...), '\n')
-		}
-	}
-	return replies, others
-}
-
-func personOf(content string) (ask.Recipient, bool) {
-	if content == account.Me {
-		return ask.Recipient{Self: true}, true
-	} else if number, err := text.ParsePhone(content); err == nil {
-		return ask.Recipient{Number: number}, true
-	}
-	chat, err := account.ParseChat(content)
-	return ask.Recipient{Chat: chat}, err == nil
 }

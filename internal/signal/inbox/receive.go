@@ -1,7 +1,7 @@
-// Package inbox copies a label's replies to a file of JSON Lines, for programs that read that of signal-mcp.
+// Package inbox copies an account's replies to a file of JSON Lines, for programs that read the inbox file of signal-mcp.
 //
-// The mirror stays the record: the file is put right from it at each start, and loses
-// what it loses. Lines that are no replies are left alone. A fault here never stops receiving.
+// The mirror stays the record: the file is corrected from it at each start and every minute, so a reply that
+// leaves the mirror leaves the file. Lines that are no replies are kept. A failure here never stops receiving.
 package inbox
 
 import (
@@ -16,32 +16,37 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
 )
 
-// tidyEvery is how long a deleted or expired reply may stay in the file, and how soon a fault is tried again.
-const tidyEvery = time.Minute
+// reconcileEvery is how long a deleted or expired reply may stay in the file, and how soon a failure is tried again.
+const reconcileEvery = time.Minute
 
-// PathFor returns path for the one label that writes it, the default, and nothing for any other.
+// PathFor returns path for the one label that writes it, which is the default one, and nothing for any other.
 func PathFor(home label.Home, l label.Label, path string) string {
 	if path == "" {
 		return ""
 	}
-	if usual, err := home.Find(""); err == nil && usual.Name == l.Name || err != nil && l.Name == label.Default {
-		return path
+	defaultName := label.Default // This holds if the home cannot name one.
+	if found, err := home.Find(""); err == nil {
+		defaultName = found.Name
 	}
-	return ""
+	if l.Name != defaultName {
+		return ""
+	}
+	return path
 }
 
-// Receive is [receiver.Run], and keeps the file at path while it has the label's lock.
-// The file holds what agents with these settings may see. Its faults go to warn where the receiver has no log.
+// Receive is [receiver.Run], and keeps the file at path up to date while it has the label's lock.
+// The file holds what agents with these settings may see. Its failures go to warn where the receiver has no log.
 func Receive(ctx context.Context, l label.Label, options receiver.Options, agents account.Options, path string, warn func(string, ...any)) error {
-	var keeping sync.WaitGroup
-	defer keeping.Wait()
-	// The keeper outlasts a stop of the receiver, to copy its last replies.
-	keep, stop := context.WithCancel(context.WithoutCancel(ctx))
-	defer stop()
-	prepare := options.Prepare
+	var running sync.WaitGroup
+	defer running.Wait()
+	// Copying ends only after the receiver has, so that the file gets the last replies.
+	copying, stopCopying := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopCopying()
+
+	callersPrepare := options.Prepare
 	options.Prepare = func(ctx context.Context, m *mirror.Mirror, logf func(string, ...any)) error {
-		if prepare != nil {
-			if err := prepare(ctx, m, logf); err != nil {
+		if callersPrepare != nil {
+			if err := callersPrepare(ctx, m, logf); err != nil {
 				return err
 			}
 		}
@@ -53,53 +58,58 @@ func Receive(ctx context.Context, l label.Label, options receiver.Options, agent
 			logf("the inbox file is not kept: %v", err)
 			return nil
 		}
-		k := &keeper{file: file{path: path, account: a}, logf: logf}
-		k.note(k.file.tidy(ctx))
-		keeping.Go(func() {
+		c := &copier{file: file{path: path, account: a}, logf: logf}
+		c.report(c.file.reconcile(ctx))
+		running.Go(func() {
 			defer a.Close()
-			k.run(keep)
+			c.run(copying)
 		})
 		return nil
 	}
 	return receiver.Run(ctx, l, options)
 }
 
-type keeper struct {
-	file    file
-	logf    func(string, ...any)
+// copier keeps the file up to date with the mirror.
+type copier struct {
+	file file
+	logf func(string, ...any)
+	// failing says that the last write failed.
 	failing bool
 }
 
-func (k *keeper) run(ctx context.Context) {
-	rung := make(chan struct{}, 1)
-	ring := func() { loop.Nudge(rung) }
-	if err := k.file.account.Watch(ctx, ring); err != nil {
-		k.logf("replies may reach the inbox file a minute late: %v", err)
+// run copies until ctx ends, and once more then.
+func (c *copier) run(ctx context.Context) {
+	changed := make(chan struct{}, 1)
+	if err := c.file.account.Watch(ctx, func() { loop.Nudge(changed) }); err != nil {
+		c.logf("replies may reach the inbox file a minute late: %v", err)
 	}
-	ring()
-	tidy := time.NewTicker(tidyEvery)
-	defer tidy.Stop()
-	for calm := context.WithoutCancel(ctx); ; {
+	loop.Nudge(changed) // A reply may have come before the watch began.
+	ticker := time.NewTicker(reconcileEvery)
+	defer ticker.Stop()
+
+	writing := context.WithoutCancel(ctx)
+	for {
 		select {
-		case <-rung:
-			if k.failing { // the file may lack earlier replies, or end in half a line
-				k.note(k.file.tidy(calm))
+		case <-changed:
+			if c.failing { // The file may lack earlier replies, or end in half a line.
+				c.report(c.file.reconcile(writing))
 			} else {
-				k.note(k.file.extend(calm))
+				c.report(c.file.appendNew(writing))
 			}
-		case <-tidy.C:
-			k.note(k.file.tidy(calm))
+		case <-ticker.C:
+			c.report(c.file.reconcile(writing))
 		case <-ctx.Done():
-			k.note(k.file.tidy(calm))
+			c.report(c.file.reconcile(writing))
 			return
 		}
 	}
 }
 
-// note logs a fault once, however long it lasts.
-func (k *keeper) note(err error) {
-	if err != nil && !k.failing {
-		k.logf("the inbox file cannot be kept (%v); correct SIGNAL_INBOX_PATH or unset it. The tools still get every reply", err)
+// report takes the result of a write, and logs a failure once, however long it lasts.
+func (c *copier) report(err error) {
+	wasFailing := c.failing
+	c.failing = err != nil
+	if c.failing && !wasFailing {
+		c.logf("the inbox file cannot be kept (%v); correct SIGNAL_INBOX_PATH or unset it. The tools still get every reply", err)
 	}
-	k.failing = err != nil
 }

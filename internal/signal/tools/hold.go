@@ -24,7 +24,7 @@ func (p *Provider) hold(ctx context.Context, a *account.Account, pin, descriptio
 	if err != nil {
 		return nil, showHeld(ctx, a, err)
 	}
-	return account.Spend(spend), nil
+	return spend, nil
 }
 
 // showHeld turns an [account.NotApprovedError] into a fault that tells the agent what to do. It returns any other error as it is.

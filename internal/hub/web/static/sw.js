@@ -23,12 +23,15 @@ async function appWindows() {
 
 /** @param {Notice} notice */
 async function notify({ title, body, tag, chat_id: chatId = "", asks = false }) {
-  // A test has no chat, and is sent while its owner looks on.
-  const watched = chatId !== "" && (await appWindows()).some((window) => window.focused);
+  // An owner who is looking at the app needs no notification, unless they asked for a test.
+  const isTest = chatId === "";
+  const watched = !isTest && (await appWindows()).some((window) => window.focused);
   if (watched && !(await mustShow())) return;
   const options = { body, tag, data: chatId, icon: "/static/icons/icon-192.png", renotify: !watched, silent: watched, requireInteraction: asks };
   await worker.registration.showNotification(title, options);
-  if (watched) for (const shown of await worker.registration.getNotifications({ tag })) shown.close();
+  if (!watched) return;
+  // It was shown only because the browser insists, so it goes again at once.
+  for (const shown of await worker.registration.getNotifications({ tag })) shown.close();
 }
 
 /** Safari ends a subscription whose pushes show nothing. @returns {Promise<boolean>} */

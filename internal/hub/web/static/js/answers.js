@@ -1,10 +1,10 @@
-// The owner's answers to requests, from the press until the hub's word.
+// The owner's answers to requests, from the press until the hub confirms them.
 //
 // An answer on its way is kept in localStorage, so that every tab shows it and
-// a reload does not forget that it may have arrived. No words are stored.
+// a reload does not forget that it may have arrived. What the owner typed is never stored.
 
 import { call, explain, Refusal } from "./api.js";
-import { keep } from "./session.js";
+import { storeForSession } from "./session.js";
 import { applyEvent, changed, onEvent } from "./store.js";
 
 /** @import { Answer, OwnerRequest } from "./types.js" */
@@ -20,8 +20,8 @@ const SENDING_LIMIT_MS = 35_000;
  * @property {Choice} choice
  * @property {"sending" | "unconfirmed" | "refused"} state
  * @property {Choice} [earlier] a different answer, sent before, that may have arrived
- * @property {number} at
- * @property {string} expires when its request does
+ * @property {number} at when it was sent
+ * @property {string} expires when its request expires
  */
 
 /** @type {Map<string, Attempt>} by request id */
@@ -30,7 +30,7 @@ const attempts = new Map();
 const inFlight = new Set();
 
 /** @param {string} requestId @returns {Attempt | undefined} the owner's last answer in this browser */
-export function attemptAt(requestId) {
+export function lastAttempt(requestId) {
   const attempt = attempts.get(requestId);
   if (attempt?.state !== "sending" || inFlight.has(requestId)) return attempt;
   const abandoned = Math.abs(Date.now() - attempt.at) >= SENDING_LIMIT_MS;
@@ -41,7 +41,7 @@ export function attemptAt(requestId) {
 function record(requestId, attempt) {
   attempts.set(requestId, attempt);
   try {
-    keep(KEY_PREFIX + requestId, JSON.stringify(attempt));
+    storeForSession(KEY_PREFIX + requestId, JSON.stringify(attempt));
   } catch {
     // With storage full the answer still goes out, and this tab still shows it.
   }
@@ -78,13 +78,14 @@ onEvent(({ request }) => {
  * @param {Attempt | undefined} last
  * @returns {Choice | undefined} the first answer that may have arrived. An Approve is never forgotten.
  */
-function inDoubt(last) {
+function answerInDoubt(last) {
   if (last?.state !== "unconfirmed") return last?.earlier;
-  return last.choice === "approve" ? last.choice : last.earlier ?? last.choice;
+  if (last.choice === "approve") return last.choice;
+  return last.earlier ?? last.choice;
 }
 
 /**
- * Sends an answer, unless one is on its way. attemptAt tells of it as soon as this is called.
+ * Sends an answer, unless one is on its way. lastAttempt tells of it as soon as this is called.
  * @param {OwnerRequest} request
  * @param {Choice} choice
  * @param {Answer} answer
@@ -92,10 +93,10 @@ function inDoubt(last) {
  */
 export async function sendAnswer(request, choice, answer) {
   const id = request.request_id;
-  const last = attemptAt(id);
+  const last = lastAttempt(id);
   if (last?.state === "sending") return "";
   /** @type {Attempt} */
-  const attempt = { choice, state: "sending", earlier: inDoubt(last), at: Date.now(), expires: request.expires_at };
+  const attempt = { choice, state: "sending", earlier: answerInDoubt(last), at: Date.now(), expires: request.expires_at };
   inFlight.add(id);
   record(id, attempt);
   try {

@@ -23,7 +23,7 @@ export class Refusal extends Error {
  * @param {RequestInit} options
  * @returns {Promise<Response>}
  */
-export async function ask(address, options) {
+export async function fetchOrFail(address, options) {
   const response = await fetch(address, options).catch(unreachable);
   if (response.ok) return response;
   const answer = await response.json().catch(() => undefined);
@@ -34,14 +34,14 @@ export async function ask(address, options) {
 }
 
 /**
- * Asks the API under this tab's sign-in, and ends that if the hub refuses it.
+ * Fetches from the API under this tab's sign-in, and ends the sign-in if the hub refuses it.
  * @param {string} path below /api/v1
  * @param {RequestInit} options
  * @returns {Promise<Response>}
  */
-export async function request(path, options) {
+export async function fetchAPI(path, options) {
   try {
-    return await ask(`/api/v1${path}`, { ...options, headers: { ...options.headers, [SESSION_HEADER]: session } });
+    return await fetchOrFail(`/api/v1${path}`, { ...options, headers: { ...options.headers, [SESSION_HEADER]: session } });
   } catch (error) {
     if (error instanceof Refusal && error.code === "unauthenticated") {
       if (error.details.revoked) endRevokedSession();
@@ -59,7 +59,7 @@ export async function request(path, options) {
  * @returns {Promise<any>}
  */
 export async function call(method, path, body) {
-  const response = await request(path, {
+  const response = await fetchAPI(path, {
     method,
     headers: body && { "Content-Type": "application/json" },
     body: body && JSON.stringify(body),

@@ -1,3 +1,5 @@
+// A button that copies an element's text.
+
 import { button, icon } from "./dom.js";
 
 const COPIED_MS = 2500;

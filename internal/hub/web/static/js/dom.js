@@ -68,20 +68,33 @@ export function keyedList(parent) {
     const previous = shown;
     shown = new Map(rows.map(({ key, version, build }) => {
       const old = previous.get(key);
-      return [key, old && old.version === version ? old : { version, element: build() }];
+      if (old && old.version === version) return [key, old];
+      return [key, { version, element: build() }];
     }));
+    /** @type {Element | null | undefined} */
     let refocus;
     for (const [key, old] of previous) {
-      if (old.element.contains(focused)) refocus = shown.get(key) === old ? focused : shown.get(key)?.element;
-      if (shown.get(key) !== old) old.element.remove();
+      const current = shown.get(key);
+      const unchanged = current === old;
+      if (old.element.contains(focused)) refocus = unchanged ? focused : current?.element;
+      if (!unchanged) old.element.remove();
     }
-    let next = parent.firstChild;
-    for (const { element } of shown.values()) {
-      if (element === next) next = element.nextSibling;
-      else parent.insertBefore(element, next);
-    }
+    putInOrder(parent, [...shown.values()].map((row) => row.element));
     // A control with an id is the same control in a row that was built again.
     if (refocus && focused?.id) refocus = document.getElementById(focused.id) ?? refocus;
     if (refocus instanceof HTMLElement) refocus.focus({ preventScroll: true });
   };
+}
+
+/**
+ * Moves only the elements that are out of place, since a moved element loses its focus and its scroll position.
+ * @param {HTMLElement} parent
+ * @param {HTMLElement[]} children
+ */
+function putInOrder(parent, children) {
+  let next = parent.firstChild;
+  for (const child of children) {
+    if (child === next) next = child.nextSibling;
+    else parent.insertBefore(child, next);
+  }
 }

@@ -1,6 +1,6 @@
 // What the owner has typed in each chat and not sent. It outlives the tab.
 
-import { DRAFT_PREFIX, keep } from "./session.js";
+import { DRAFT_PREFIX, storeForSession } from "./session.js";
 
 /** @import { Quoted } from "./types.js" */
 
@@ -13,6 +13,6 @@ export function draftIn(chatId) {
 
 /** @param {string} chatId @param {Draft} draft */
 export function saveDraft(chatId, draft) {
-  if (draft.text || draft.quoted) keep(DRAFT_PREFIX + chatId, JSON.stringify(draft));
+  if (draft.text || draft.quoted) storeForSession(DRAFT_PREFIX + chatId, JSON.stringify(draft));
   else localStorage.removeItem(DRAFT_PREFIX + chatId);
 }

@@ -1,12 +1,12 @@
 // One connection to the hub's event stream, kept open.
 // It is read with fetch, since EventSource cannot send the sign-in's header.
 
-import { Refusal, request } from "./api.js";
+import { fetchAPI, Refusal } from "./api.js";
 
 /** @import { HubEvent } from "./types.js" */
 
 /**
- * What a connection reports. It takes a reader from `after` to `cursor`.
+ * What a connection reports. `after` is the stream's cursor before this frame, and `cursor` the one after it.
  * @typedef {object} Frame
  * @property {"ready" | "event" | "ping" | "lost"} kind
  * @property {string} after
@@ -27,7 +27,7 @@ export const SILENCE_MS = 50_000;
  * @returns {() => void} closes it for good
  */
 export function connect(cursor, report) {
-  let retry = RETRY_MS;
+  let retryDelay = RETRY_MS;
   let timer = 0;
   let connection = new AbortController();
 
@@ -38,10 +38,10 @@ export function connect(cursor, report) {
   }
 
   /** @param {Map<string, string>} fields of one server-sent event */
-  function hear(fields) {
+  function receive(fields) {
     const after = cursor;
     cursor = fields.get("id") ?? cursor;
-    retry = RETRY_MS;
+    retryDelay = RETRY_MS;
     schedule(fail, SILENCE_MS);
     const name = fields.get("event");
     if (name === "ready" || name === "ping") report({ kind: name, after, cursor });
@@ -50,8 +50,8 @@ export function connect(cursor, report) {
 
   function fail() {
     connection.abort();
-    schedule(open, retry);
-    retry = Math.min(retry * 2, MAX_RETRY_MS);
+    schedule(open, retryDelay);
+    retryDelay = Math.min(retryDelay * 2, MAX_RETRY_MS);
     report({ kind: "lost", after: cursor, cursor });
   }
 
@@ -61,13 +61,13 @@ export function connect(cursor, report) {
     const { signal } = connection;
     schedule(fail, OPENING_MS);
     try {
-      const response = await request(`/events?after=${encodeURIComponent(cursor)}`, { signal });
+      const response = await fetchAPI(`/events?after=${encodeURIComponent(cursor)}`, { signal });
       for await (const fields of serverSentEvents(response)) {
         if (signal.aborted) return;
-        hear(fields);
+        receive(fields);
       }
     } catch (error) {
-      // Waiting does not cure a cursor that a restored backup has never seen.
+      // A hub that was restored from a backup does not know this cursor, and never will. A reload starts afresh.
       const cursorRefused = error instanceof Refusal && error.code === "invalid_argument";
       if (cursorRefused && cursor) location.reload();
     }

@@ -1,3 +1,5 @@
+// Comparing names as a person would.
+
 /**
  * Returns text without the case, accents and width that a typed search ignores.
  * @param {string} text

@@ -41,12 +41,18 @@ export function loadedHistory(chatId) {
  */
 export function historyAt(chatId, around) {
   const known = histories.get(chatId);
-  if (known?.loaded && (around ? known.messages.has(around) : !known.more.after)) return known;
+  if (known && covers(known, around)) return known;
   /** @type {History} */
   const history = { chatId, around, messages: new Map(), loaded: false, more: { before: false, after: false }, held: null, error: null };
   histories.set(chatId, history);
   void loadPage(history, "before");
   return history;
+}
+
+/** @param {History} history @param {string} messageId or "" for the chat's end @returns {boolean} whether that is loaded */
+function covers(history, messageId) {
+  if (!history.loaded) return false;
+  return messageId ? history.messages.has(messageId) : !history.more.after;
 }
 
 /**
@@ -56,11 +62,14 @@ export function historyAt(chatId, around) {
  */
 export async function loadPage(history, side) {
   if (history.held) return;
-  // The page may be older than events that overtake it, so they go on top of it.
+  // Events that come while the page loads may be newer than the page, so they are applied after it.
   /** @type {HubEvent[]} */
-  const held = (history.held = []);
+  const held = [];
+  history.held = held;
   const edge = [...history.messages.keys()].at(side === "before" ? 0 : -1);
-  const place = edge ? `&${side}=${edge}` : history.around && `&around=${history.around}`;
+  let place = "";
+  if (edge) place = `&${side}=${edge}`;
+  else if (history.around) place = `&around=${history.around}`;
   try {
     /** @type {{messages: Message[], more: boolean, more_after?: boolean}} */
     const page = await call("GET", `/chats/${history.chatId}/messages?limit=${PAGE_SIZE}${place}`);
@@ -103,12 +112,7 @@ function apply(event) {
   if (history.held) {
     history.held.push(event);
   } else if (message) {
-    if (!history.loaded || history.more.after) return;
-    // The stream's order is the true one, also for messages that a page had. Until it
-    // brings a new one, the two agree, and moving a message would only shuffle the screen.
-    if (!history.messages.has(message.message_id)) history.streamed = true;
-    if (history.streamed) history.messages.delete(message.message_id);
-    history.messages.set(message.message_id, message);
+    append(history, message);
   } else if (request) {
     const asking = history.messages.get(request.message_id);
     if (asking?.request?.status === "pending") asking.request = request;
@@ -116,6 +120,20 @@ function apply(event) {
     const sent = history.messages.get(event.id ?? "");
     if (sent) sent.recipients = receipt.recipients;
   }
+}
+
+/**
+ * Adds a message from the stream, if the history reaches to the chat's end.
+ * @param {History} history
+ * @param {Message} message
+ */
+function append(history, message) {
+  if (!covers(history, "")) return;
+  // The stream's order is the true one, so a message that a page had moves to the end.
+  // Until the stream brings one that no page had, the two orders agree and nothing needs to move.
+  if (!history.messages.has(message.message_id)) history.streamed = true;
+  if (history.streamed) history.messages.delete(message.message_id);
+  history.messages.set(message.message_id, message);
 }
 
 /** @type {Map<string, string>} the newest message reported as read, by chat */

@@ -6,7 +6,7 @@ import { flush, unsent } from "./outbox.js";
 import { refreshProfile } from "./profile.js";
 import { clearNotifications, startPush } from "./push.js";
 import { router } from "./router.js";
-import { steadily } from "./steady.js";
+import { withCardsInPlace } from "./steady.js";
 import { applyEvent, changed, refreshLists, reportGap, state, subscribe } from "./store.js";
 import { follow } from "./stream.js";
 import { applyTheme } from "./theme.js";
@@ -24,14 +24,21 @@ import { drawSetupStatus } from "./views/setup.js";
 
 const drawPane = router();
 const drawChatList = chatList(byId("chat-list"));
-let lost = false;
-let following = false;
+let connectionLost = false;
+let everConnected = false;
+
+/** @returns {string} what is wrong with the connection, or "" */
+function bannerText() {
+  const problem = connectionLost ? "No live connection to the hub. Reconnecting…" : state.error;
+  if (!problem || state.loaded) return problem;
+  // Until the chats have loaded, there is no list to show unsent messages in.
+  const count = unsent().length;
+  return count ? `${problem} Unsent messages kept here: ${count}.` : problem;
+}
 
 function draw() {
   const banner = byId("connection");
-  banner.textContent = lost ? "No live connection to the hub. Reconnecting…" : state.error;
-  // There is no chat list yet to show them in.
-  if (banner.textContent && !state.loaded && unsent().length) banner.textContent += ` Unsent messages kept here: ${unsent().length}.`;
+  banner.textContent = bannerText();
   banner.hidden = !banner.textContent;
   if (!state.loaded) return;
 
@@ -50,8 +57,10 @@ byId("add-agent").onclick = openAddAgent;
 byId("new-group").onclick = openNewGroup;
 byId("skip").onclick = () => byId("pane").focus();
 addEventListener("hashchange", changed);
-document.addEventListener("visibilitychange", () => following && void refreshLists());
-subscribe(() => steadily(draw));
+document.addEventListener("visibilitychange", () => {
+  if (everConnected) void refreshLists();
+});
+subscribe(() => withCardsInPlace(draw));
 
 // Reading starts once the stream is open, so that nothing falls between the two.
 follow({
@@ -59,8 +68,8 @@ follow({
     if (gap) reportGap();
     reloadFailed();
     void flush();
-    following = true;
-    lost = false;
+    everConnected = true;
+    connectionLost = false;
     void refreshProfile();
     void refreshLists();
     void clearNotifications();
@@ -71,7 +80,7 @@ follow({
     applyEvent(event);
   },
   lost() {
-    lost = true;
+    connectionLost = true;
     changed();
     if (!state.loaded) void refreshLists();
   },

@@ -7,7 +7,7 @@
 
 import { call, explain, Refusal } from "./api.js";
 import { loadedHistory } from "./history.js";
-import { keep, OUTBOX_PREFIX } from "./session.js";
+import { OUTBOX_PREFIX, storeForSession } from "./session.js";
 import { changed, onEvent, onGap } from "./store.js";
 
 /** @import { Draft } from "./drafts.js" */
@@ -37,9 +37,9 @@ import { changed, onEvent, onGap } from "./store.js";
 
 // An older message may no longer be meant, so it waits for a press on Retry.
 const RESEND_WITHIN_MS = 120_000;
-// A tab also gives another this long to post a message of its own.
+// This is the pause after a failed post. It is also how long a tab leaves another tab to post that tab's own message.
 const RESEND_MS = 3000;
-// The statuses of a refusal that waiting does not cure.
+// The statuses of a refusal that a later try would get again.
 const LASTING_STATUSES = [400, 403, 404, 409];
 
 /** @type {{item: Queued, messageId: string}[]} what the hub has, and the chat does not show yet */
@@ -57,7 +57,7 @@ addEventListener("storage", ({ key }) => {
   changed();
 });
 
-// Keeps a message from showing twice.
+// Once the stream brings a message, the chat shows it, so its copy here must not show too.
 onEvent(({ message }) => {
   if (message?.from_role !== "owner") return;
   const [first] = queue();
@@ -81,12 +81,12 @@ function queue() {
 /** @param {Queued} item @param {Partial<Queued>} change dropped if the message has left the queue */
 function update(item, change) {
   const stored = localStorage.getItem(OUTBOX_PREFIX + item.key);
-  if (stored) keep(OUTBOX_PREFIX + item.key, JSON.stringify({ ...JSON.parse(stored), ...change }));
+  if (stored) storeForSession(OUTBOX_PREFIX + item.key, JSON.stringify({ ...JSON.parse(stored), ...change }));
 }
 
 /** @param {Queued} item @returns {boolean} whether it may go out with no further press */
 function stillWanted(item) {
-  // The clock may have been set back.
+  // The difference is negative if the clock has been set back.
   const age = Math.abs(Date.now() - (item.wantedAt ?? item.writtenAt));
   return !item.refusal && age < RESEND_WITHIN_MS;
 }
@@ -133,7 +133,7 @@ export function send(chatId, draft) {
   const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
   const now = Date.now();
   const writtenAt = Math.max(now, (queue().at(-1)?.writtenAt ?? 0) + 1);
-  keep(OUTBOX_PREFIX + key, JSON.stringify({ key, chatId, writtenAt, wantedAt: now, ...draft }));
+  storeForSession(OUTBOX_PREFIX + key, JSON.stringify({ key, chatId, writtenAt, wantedAt: now, ...draft }));
   void flush();
 }
 
@@ -156,7 +156,7 @@ export function sendToEveryone(item) {
 /**
  * Takes a message out of the queue, with the chat's later ones, which would otherwise overtake it.
  * @param {Queued} item
- * @returns {Draft} their words
+ * @returns {Draft} their texts, joined
  */
 export function takeBack(item) {
   const taken = fromHereOn(item);

@@ -16,27 +16,27 @@ const TOLERANCE_PX = 0.5;
  * @property {boolean} pending
  */
 
-/** @typedef {{scroller: HTMLElement, places: Place[]}} Scene */
+/** @typedef {{scroller: HTMLElement, places: Place[]}} Snapshot */
 
-/** @type {Scene | null} what the change that is under way must keep */
-let scene = null;
-/** @type {WeakSet<Element>} cards that hold the place of the pending card that they replaced */
-const successors = new WeakSet();
+/** @type {Snapshot | null} where the rows stood before the change that is under way */
+let snapshot = null;
+/** @type {WeakSet<Element>} settled cards that keep the height that they had while pending */
+const heightKeepers = new WeakSet();
 
 // When a phone's keyboard closes, a list that is scrolled to its end would slide down.
 document.addEventListener("scroll", ({ target }) => {
   if (target instanceof HTMLElement && target.matches(".keeps-places:has(.request.pending)")) keepRoomFor(target, target.scrollTop);
 }, { capture: true });
 
-/** Notes where the rows in view stand, before a change. */
-export function notePlaces() {
+/** Records where the rows in view stand, before a change. */
+export function recordPlaces() {
   const scroller = document.querySelector(".keeps-places");
-  scene = scroller instanceof HTMLElement ? { scroller, places: rowsInView(scroller).map(placeOf) } : null;
+  snapshot = scroller instanceof HTMLElement ? { scroller, places: rowsInView(scroller).map(placeOf) } : null;
 }
 
 /** Ends the change. */
 export function forgetPlaces() {
-  scene = null;
+  snapshot = null;
 }
 
 /** @param {HTMLElement} scroller @returns {Element[]} */
@@ -53,7 +53,8 @@ function placeOf(row) {
   const { top, height } = row.getBoundingClientRect();
   const card = row.querySelector(".request");
   const pending = Boolean(card?.classList.contains("pending"));
-  const cardHeight = card && (pending || successors.has(card)) ? card.getBoundingClientRect().height : 0;
+  const seenPending = card && (pending || heightKeepers.has(card));
+  const cardHeight = seenPending ? card.getBoundingClientRect().height : 0;
   return { id: row.id, top, height, cardHeight, pending };
 }
 
@@ -62,7 +63,7 @@ function placeOf(row) {
  * @returns {string} the id of the first row with a pending card that was in view before this change, or ""
  */
 export function pinnedRow(scroller) {
-  const places = scene?.scroller === scroller ? scene.places : rowsInView(scroller).map(placeOf);
+  const places = snapshot?.scroller === scroller ? snapshot.places : rowsInView(scroller).map(placeOf);
   return places.find((place) => place.pending)?.id ?? "";
 }
 
@@ -71,7 +72,7 @@ export function pinnedRow(scroller) {
  * @param {HTMLElement} scroller
  */
 export function releasePlaces(scroller) {
-  scene = null;
+  snapshot = null;
   scroller.style.removeProperty("--headroom");
   scroller.style.removeProperty("--floor");
 }
@@ -81,20 +82,22 @@ export function releasePlaces(scroller) {
  * @returns {boolean} whether there was a card to keep
  */
 export function restorePlaces() {
-  if (!scene?.scroller.isConnected) return false;
-  const { scroller } = scene;
-  const rows = scene.places.flatMap((place) => {
+  if (!snapshot?.scroller.isConnected) return false;
+  const { scroller } = snapshot;
+  const rows = snapshot.places.flatMap((place) => {
     const row = document.getElementById(place.id);
     return row ? [{ row, place }] : [];
   });
   for (const { row, place } of rows) keepCardHeight(row, place);
 
+  // The pinned rows are those that were pending in view, and still are.
   const pinned = rows.filter(({ row, place }) => place.pending && row.querySelector(".request.pending"));
   const anchor = pinned[0] ?? rows.find(({ place }) => place.cardHeight > 0);
   if (!anchor) return false;
 
   // Scrolling can keep one card in place. For the others, nothing between them may grow.
-  const between = rows.slice(rows.indexOf(anchor), Math.max(rows.indexOf(pinned.at(-1) ?? anchor), 0));
+  const lastPinned = pinned.at(-1) ?? anchor;
+  const between = rows.slice(rows.indexOf(anchor), rows.indexOf(lastPinned));
   for (const entry of rows) limitHeight(entry.row, between.includes(entry) ? entry.place.height : Infinity);
   scrollBy(scroller, drift(anchor.row, anchor.place));
   for (const { row, place } of pinned.slice(1)) {
@@ -117,8 +120,8 @@ function drift(row, place) {
  */
 function keepCardHeight(row, place) {
   const card = row.querySelector(".request:not(.pending)");
-  if (!(card instanceof HTMLElement) || !place.cardHeight || successors.has(card)) return;
-  successors.add(card);
+  if (!(card instanceof HTMLElement) || !place.cardHeight || heightKeepers.has(card)) return;
+  heightKeepers.add(card);
   card.style.minHeight = `${place.cardHeight}px`;
 }
 
@@ -140,7 +143,7 @@ function limitHeight(row, limit) {
 }
 
 /**
- * Scrolls, past either end if need be, by making room there. A short chat has none of its own.
+ * Scrolls by any distance. Where the list is too short for that, it adds empty room above (--headroom) or below (--floor).
  * @param {HTMLElement} scroller
  * @param {number} distance
  */

@@ -12,7 +12,10 @@ export const owner = { error: "" };
 
 let lastRead = Promise.resolve();
 
-/** @returns {Promise<void>} once read, after the reads before it, so that the newest stays */
+/**
+ * Reads the profile again. Reads run one after another, so that an old answer never replaces a newer one.
+ * @returns {Promise<void>}
+ */
 export function refreshProfile() {
   lastRead = lastRead.then(async () => {
     try {
@@ -27,8 +30,10 @@ export function refreshProfile() {
 
 /** @param {boolean} away */
 export async function setAway(away) {
-  // Presence is set by a message, which should not bury one that is unread.
-  const chat = state.chats.find((chat) => chat.chat_id === openChatId()) ?? state.chats.find((chat) => !chat.unread) ?? state.chats[0];
+  // Presence is set by posting in a chat. One with nothing unread is better than another, where the post would bury news.
+  const openChat = state.chats.find((chat) => chat.chat_id === openChatId());
+  const readChat = state.chats.find((chat) => !chat.unread);
+  const chat = openChat ?? readChat ?? state.chats[0];
   if (!chat) throw new Error("Being away is said in a chat. Add an agent first.");
   await call("POST", `/chats/${chat.chat_id}/messages`, { text: away ? "/away" : "/back" });
   await refreshProfile();

@@ -1,13 +1,13 @@
 // Turning Web Push on and off for this browser.
 
 import { call } from "./api.js";
-import { keep } from "./session.js";
+import { storeForSession } from "./session.js";
 
 /** @import { Chat } from "./types.js" */
 
 /** @typedef {"unsupported" | "insecure" | "blocked" | "off" | "on"} PushState */
 
-// Outlasts the subscription, so that one that has lapsed is told from one that was turned off.
+// This key in localStorage says that the owner turned notifications on. With it, a lapsed subscription is renewed.
 const WANTED = "wigwag.push";
 
 /** @type {Promise<ServiceWorkerRegistration> | undefined} */
@@ -36,7 +36,9 @@ export async function startPush() {
   };
   try {
     await worker();
-    if (localStorage.getItem(WANTED) && (await pushState()) === "off" && Notification.permission === "granted") await subscribe();
+    if (!localStorage.getItem(WANTED)) return;
+    const lapsed = (await pushState()) === "off";
+    if (lapsed && Notification.permission === "granted") await subscribe();
   } catch {
     // The app works without it, and the settings page shows that notifications are off.
   }
@@ -47,14 +49,16 @@ export async function pushState() {
   if (!isSecureContext) return "insecure";
   if (!("serviceWorker" in navigator && "PushManager" in window && "Notification" in window)) return "unsupported";
   if (Notification.permission === "denied") return "blocked";
-  return (await subscription()) && (await call("GET", "/push")).subscribed ? "on" : "off";
+  if (!(await subscription())) return "off";
+  const { subscribed } = await call("GET", "/push");
+  return subscribed ? "on" : "off";
 }
 
 /** Call it straight from a click, or the browser will not ask. @returns {Promise<PushState>} */
 export async function enablePush() {
   if ((await Notification.requestPermission()) === "granted") {
     await subscribe();
-    keep(WANTED, "on");
+    storeForSession(WANTED, "on");
   }
   return pushState();
 }
@@ -88,14 +92,17 @@ export function testPush() {
 /** Takes away the notifications of read chats and settled requests, on whichever device that was done. */
 export async function clearNotifications() {
   try {
-    const shown = (await (await registration)?.getNotifications()) ?? [];
+    const registered = await registration;
+    const shown = (await registered?.getNotifications()) ?? [];
     if (!shown.length) return;
-    // Asked only now, so that the answer is newer than each of them.
+    // The chats are read after the notifications, so that what they say is newer than each notification.
     /** @type {{chats: Chat[]}} */
     const { chats } = await call("GET", "/chats");
     for (const notification of shown) {
       const { tag, data: chatId } = notification;
-      if (chatId && !(await stillWaits(tag, chats.find((chat) => chat.chat_id === chatId)))) notification.close();
+      if (!chatId) continue; // It is a test.
+      const chat = chats.find((chat) => chat.chat_id === chatId);
+      if (!(await stillWaits(tag, chat))) notification.close();
     }
   } catch {
     // They stay until the next change.
@@ -105,7 +112,9 @@ export async function clearNotifications() {
 /** @param {string} tag a chat's or a request's id @param {Chat | undefined} chat @returns {Promise<boolean>} */
 async function stillWaits(tag, chat) {
   if (!chat) return false;
-  return tag === chat.chat_id ? chat.unread > 0 : (await call("GET", `/requests/${tag}`)).status === "pending";
+  if (tag === chat.chat_id) return chat.unread > 0;
+  const { status } = await call("GET", `/requests/${tag}`);
+  return status === "pending";
 }
 
 /** @returns {Promise<PushSubscription | null>} */
@@ -117,7 +126,8 @@ async function subscribe() {
   const { public_key: applicationServerKey } = await call("GET", "/push");
   // An old one may be for another hub's key, or still known to another owner's sign-in.
   await (await subscription())?.unsubscribe();
-  const made = await (await worker()).pushManager.subscribe({ userVisibleOnly: true, applicationServerKey }).catch((cause) => {
+  const { pushManager } = await worker();
+  const made = await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey }).catch((cause) => {
     throw new Error("This browser's push service did not answer. Check your connection, leave private browsing, and try again.", { cause });
   });
   const { endpoint, keys } = made.toJSON();

@@ -1,19 +1,40 @@
-// Showing text as it really is.
+// Spelling out the characters that could make text look like something else.
 
 import { el } from "./dom.js";
 
 // Characters that draw nothing, pass for a space or reorder their neighbours.
-// Line ends, tabs, plain spaces and the selector that colours an emoji stay.
-const HIDDEN = /(?![ \t\n]|\r\n|(?<=\p{Extended_Pictographic})\uFE0F)([\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800\uFFFC])/u;
+const INVISIBLE = /[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800\uFFFC]/u.source;
+// A plain space, and the selector that colours an emoji, hide nothing.
+const HARMLESS = / |(?<=\p{Extended_Pictographic})\uFE0F/u.source;
+const TAB_OR_LINE_END = /[\t\n]|\r\n/.source;
+const HIDDEN = new RegExp(`(?!${HARMLESS}|${TAB_OR_LINE_END})(${INVISIBLE})`, "u");
+const HIDDEN_IN_LINE = new RegExp(`(?!${HARMLESS})(${INVISIBLE})`, "u");
 
 /**
- * Returns text with each hidden character replaced by its code point.
+ * Returns text with each hidden character replaced by its code point. Use it for whatever the owner approves.
  * @param {string} text
  * @returns {DocumentFragment}
  */
 export function reveal(text) {
+  return markMatches(text, HIDDEN);
+}
+
+/**
+ * Is {@link reveal} for a name, in which a line end or tab is a hidden character too.
+ * @param {string} text
+ * @returns {DocumentFragment}
+ */
+export function revealLine(text) {
+  return markMatches(text, HIDDEN_IN_LINE);
+}
+
+/** @param {string} text @param {RegExp} hidden captures one character @returns {DocumentFragment} */
+function markMatches(text, hidden) {
   const fragment = new DocumentFragment();
-  text.split(HIDDEN).forEach((part, index) => fragment.append(index % 2 ? marker(part) : part));
+  // Splitting puts each captured character at an odd index, between the runs of plain text.
+  for (const [index, part] of text.split(hidden).entries()) {
+    fragment.append(index % 2 === 1 ? marker(part) : part);
+  }
   return fragment;
 }
 
@@ -33,6 +54,7 @@ const VISIBLE_FORMAT = /[\u00AD\u0600-\u0605\u06DD\u070F\u0890\u0891\u08E2\u{110
 
 /**
  * Is for text that is read rather than approved, and follows the hub's text.RevealProse.
+ * Both are tested with the cases in internal/text/testdata/prose.json.
  * It writes control characters and direction overrides as <U+XXXX>, and keeps white
  * space and the invisible characters that scripts and emoji are written with.
  * @param {string} text

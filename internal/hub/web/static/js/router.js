@@ -2,14 +2,14 @@
 
 import { button, byId, el } from "./dom.js";
 import { openChatId } from "./navigation.js";
-import { steadily } from "./steady.js";
+import { withCardsInPlace } from "./steady.js";
 import { conversation } from "./views/conversation.js";
 import { emptyState, home } from "./views/home.js";
 
 /** @import { View } from "./main.js" */
 
 // A page that comes sooner than this needs no word about loading.
-const PATIENCE_MS = 300;
+const LOADING_NOTICE_DELAY_MS = 300;
 
 /** @type {[RegExp, (...parts: string[]) => View | Promise<View>][]} */
 const routes = [
@@ -38,8 +38,8 @@ function notLoaded() {
   return { element: emptyState("This page did not load", "Check your connection, then reload.", reload), draw() {} };
 }
 
-/** @param {HTMLElement} element @param {boolean} inFront of the chat list, on a phone */
-function fillPane(element, inFront) {
+/** @param {HTMLElement} element @param {{inFront: boolean}} how whether it covers the chat list on a phone */
+function fillPane(element, { inFront }) {
   byId("app").classList.toggle("pane-open", inFront);
   byId("app").classList.toggle("in-chat", Boolean(openChatId()));
   byId("pane").replaceChildren(element);
@@ -55,21 +55,28 @@ export function router() {
   async function open(hash) {
     current?.view?.closed?.();
     /** @type {{hash: string, view?: View}} */
-    const visit = (current = { hash });
-    const slow = setTimeout(() => current === visit && fillPane(el("p", "loading", "Loading…"), true), PATIENCE_MS);
+    const visit = { hash };
+    current = visit;
+    const slow = setTimeout(() => {
+      if (current === visit) fillPane(el("p", "loading", "Loading…"), { inFront: true });
+    }, LOADING_NOTICE_DELAY_MS);
     const routed = await routedView(hash).catch((error) => {
       reportError(error);
       return notLoaded();
     });
     clearTimeout(slow);
-    if (current !== visit) return;
-    const view = (visit.view = routed ?? home());
-    steadily(() => {
-      fillPane(view.element, Boolean(routed));
+    if (current !== visit) return; // The owner has gone elsewhere meanwhile.
+    const view = routed ?? home();
+    visit.view = view;
+    withCardsInPlace(() => {
+      fillPane(view.element, { inFront: Boolean(routed) });
       view.draw();
       view.opened?.();
     });
   }
 
-  return () => (current?.hash === location.hash ? current.view?.draw() : void open(location.hash));
+  return () => {
+    if (current?.hash === location.hash) current.view?.draw();
+    else void open(location.hash);
+  };
 }

@@ -3,16 +3,17 @@
 // A tab belongs for life to the sign-in that it was loaded with. When that
 // ends or is replaced, the tab stores nothing more and loads again.
 
+// These are keys in localStorage.
 const SESSION = "wigwag.session";
 const OWNER = "wigwag.owner";
 /** A session that has lost its cookie. The next sign-in has the hub end it. */
 const LAPSED = "wigwag.lapsed";
-/** When a tab began to sign in, until it has. */
+/** The time at which a tab began to sign in. It is removed when that is done. */
 const SIGNING_IN = "wigwag.signing-in";
-const SIGN_IN_PATIENCE_MS = 60_000;
-/** A chat's id follows. */
+const SIGN_IN_TIMEOUT_MS = 60_000;
+/** The key of a draft is this and its chat's id. */
 export const DRAFT_PREFIX = "wigwag.draft.";
-/** The value names its chat in `chatId`. */
+/** The key of an unsent message starts with this. Its value names the chat in `chatId`. */
 export const OUTBOX_PREFIX = "wigwag.outbox.";
 
 /** The half of the sign-in that goes in a header, or "" when signed out. A cookie is the other half. */
@@ -39,11 +40,11 @@ export function watchSession() {
 }
 
 /**
- * Stores a value, unless this tab's sign-in is over.
+ * Stores a value in localStorage, unless this tab's sign-in is over.
  * @param {string} name
  * @param {string} value
  */
-export function keep(name, value) {
+export function storeForSession(name, value) {
   if (storedSession() === session) localStorage.setItem(name, value);
 }
 
@@ -54,7 +55,7 @@ export function announceSignIn() {
 
 /** @returns {boolean} */
 function anotherTabIsSigningIn() {
-  return Math.abs(Date.now() - Number(localStorage.getItem(SIGNING_IN))) < SIGN_IN_PATIENCE_MS;
+  return Math.abs(Date.now() - Number(localStorage.getItem(SIGNING_IN))) < SIGN_IN_TIMEOUT_MS;
 }
 
 /**

@@ -1,34 +1,36 @@
 // Keeps a press meant for one request from landing on another.
 //
 // Cards in view keep their places (places.js). Controls that appear, or that
-// move because the owner went elsewhere, refuse presses for a moment. Those
-// that end up under a resting pointer refuse until it moves, or until one
-// press has been turned down in plain sight.
+// move because the owner went elsewhere, are guarded: they refuse presses for a
+// moment. If they end up under a resting pointer, the guard stays until the
+// pointer moves, or until one press has been refused and the owner told why.
 
-import { forgetPlaces, notePlaces, restorePlaces } from "./places.js";
+import { forgetPlaces, recordPlaces, restorePlaces } from "./places.js";
 
-const SETTLE_MS = 700;
-// A hand on a mouse trembles, and that is not taking aim.
+const GUARD_MS = 700;
+// A smaller movement of the mouse is a trembling hand, and not a new aim.
 const TREMBLE_PX = 12;
 
 /** @typedef {{x: number, y: number}} Point */
 
-/** @type {Point | null} */
+/** @type {Point | null} where the mouse is; null for touch, and outside the window */
 let pointer = null;
-/** @type {Map<Element, {timer: number, restingAt: Point | null}>} */
-const holds = new Map();
+/** @type {Map<Element, {timer: number, restingAt: Point | null}>} the guarded controls */
+const guards = new Map();
 let changing = false;
 
 addEventListener("pointermove", (event) => {
   pointer = event.pointerType === "touch" ? null : { x: event.clientX, y: event.clientY };
-  for (const [controls, { restingAt }] of holds) {
-    if (restingAt && Math.hypot(event.clientX - restingAt.x, event.clientY - restingAt.y) > TREMBLE_PX) hold(controls, null);
+  for (const [controls, { restingAt }] of guards) {
+    if (!restingAt) continue;
+    const distance = Math.hypot(event.clientX - restingAt.x, event.clientY - restingAt.y);
+    if (distance > TREMBLE_PX) guard(controls, null);
   }
 });
 document.documentElement.addEventListener("pointerleave", () => (pointer = null));
 // Controls that were covered are as new to the eye as those that moved.
-document.addEventListener("close", holdAll, { capture: true });
-document.addEventListener("visibilitychange", holdAll);
+document.addEventListener("close", guardAll, { capture: true });
+document.addEventListener("visibilitychange", guardAll);
 
 /** @returns {Element[]} */
 function allControls() {
@@ -41,29 +43,33 @@ function underPointer(element) {
   return pointer !== null && pointer.x >= left && pointer.x <= right && pointer.y >= top && pointer.y <= bottom;
 }
 
-/** @param {Element} controls @param {Point | null} restingAt */
-function hold(controls, restingAt) {
-  clearTimeout(holds.get(controls)?.timer);
+/**
+ * Makes controls refuse presses.
+ * @param {Element} controls
+ * @param {Point | null} restingAt where the pointer rests on them, in which case no timer ends the guard
+ */
+function guard(controls, restingAt) {
+  clearTimeout(guards.get(controls)?.timer);
   controls.classList.add("moved");
   const release = () => {
-    holds.delete(controls);
+    guards.delete(controls);
     controls.classList.remove("moved");
   };
-  holds.set(controls, { restingAt, timer: restingAt ? 0 : setTimeout(release, SETTLE_MS) });
+  guards.set(controls, { restingAt, timer: restingAt ? 0 : setTimeout(release, GUARD_MS) });
 }
 
 /**
- * Runs a change to the page, keeps the cards in view in place, and holds the controls that are new or did move.
+ * Runs a change to the page, keeps the cards in view in place, and guards the controls that are new or did move.
  * @param {() => void} change
  */
-export function steadily(change) {
+export function withCardsInPlace(change) {
   if (changing) {
     change();
     return;
   }
   const places = new Map(allControls().map((controls) => [controls, controls.getBoundingClientRect()]));
   changing = true;
-  notePlaces();
+  recordPlaces();
   try {
     change();
     restorePlaces();
@@ -74,18 +80,18 @@ export function steadily(change) {
   for (const controls of allControls()) {
     const before = places.get(controls);
     const { x, y } = controls.getBoundingClientRect();
-    if (!before || Math.hypot(x - before.x, y - before.y) > 1) holdMoved(controls);
+    if (!before || Math.hypot(x - before.x, y - before.y) > 1) guardMoved(controls);
   }
 }
 
-/** Holds all controls, when something that covered them goes away. */
-export function holdAll() {
-  allControls().forEach(holdMoved);
+/** Guards all controls, when something that covered them goes away. */
+export function guardAll() {
+  allControls().forEach(guardMoved);
 }
 
 /** @param {Element} controls */
-function holdMoved(controls) {
-  hold(controls, underPointer(controls) ? pointer : null);
+function guardMoved(controls) {
+  guard(controls, underPointer(controls) ? pointer : null);
 }
 
 /**
@@ -95,8 +101,10 @@ function holdMoved(controls) {
  * @param {MouseEvent} press
  * @returns {boolean}
  */
-export function refuses(controls, press) {
-  if (press.detail === 0 || !holds.has(controls)) return false;
-  hold(controls, null);
+export function refusesPress(controls, press) {
+  const byKeyboard = press.detail === 0;
+  if (byKeyboard || !guards.has(controls)) return false;
+  // The owner is told why, so a later press is meant.
+  guard(controls, null);
   return true;
 }

@@ -66,25 +66,26 @@ const eventListeners = new Set();
 /** @type {Set<() => void>} */
 const gapListeners = new Set();
 
-/** @param {(event: HubEvent) => void} listener @returns {() => void} ends it */
+/** @param {(event: HubEvent) => void} listener @returns {() => void} removes the listener */
 export function onEvent(listener) {
   eventListeners.add(listener);
   return () => eventListeners.delete(listener);
 }
 
-/** @param {() => void} listener told when events were missed @returns {() => void} ends it */
+/** @param {() => void} listener told when events were missed @returns {() => void} removes the listener */
 export function onGap(listener) {
   gapListeners.add(listener);
   return () => gapListeners.delete(listener);
 }
 
-/** @param {HubEvent} event */
+/** Passes on a change that the hub has reported. @param {HubEvent} event */
 export function applyEvent(event) {
   for (const listener of eventListeners) listener(event);
   changed();
   if (event.type !== "receipt") void refreshLists();
 }
 
+/** Says that events were missed, so that what was loaded has to be read again. */
 export function reportGap() {
   for (const listener of gapListeners) listener();
 }

@@ -2,6 +2,10 @@
 
 import { el } from "./dom.js";
 
+const DAY_MS = 86_400_000;
+/** @type {Record<number, string>} by how many days ahead they are */
+const DAY_NAMES = { [-1]: "Yesterday", 0: "Today", 1: "Tomorrow" };
+
 const clockFormat = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 const shortDateFormat = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
@@ -13,9 +17,11 @@ export function clock(time) {
 
 /** @param {string} time @returns {string} */
 export function day(time) {
-  const date = new Date(time);
-  const daysAhead = Math.round((new Date(time).setHours(0, 0, 0, 0) - new Date().setHours(0, 0, 0, 0)) / 86_400_000);
-  return ["Yesterday", "Today", "Tomorrow"][daysAhead + 1] ?? dateFormat.format(date);
+  const thatMidnight = new Date(time).setHours(0, 0, 0, 0);
+  const lastMidnight = new Date().setHours(0, 0, 0, 0);
+  // Rounding allows for the days on which the clocks change.
+  const daysAhead = Math.round((thatMidnight - lastMidnight) / DAY_MS);
+  return DAY_NAMES[daysAhead] ?? dateFormat.format(new Date(time));
 }
 
 /** @param {string} time @returns {string} the clock today, and the date before that */

@@ -88,6 +88,7 @@
  * @property {string} message_id
  * @property {string} agent
  * @property {string} [action]
+ * @property {ToolCall} [tool_call] the action as data
  * @property {string} [context]
  * @property {string} [question]
  * @property {string[]} [options]
@@ -99,6 +100,21 @@
  * @property {string} [answered_by]
  * @property {string} [answered_via]
  */
+
+/**
+ * It has one of command, diff, plan and input.
+ * @typedef {object} ToolCall
+ * @property {string} host
+ * @property {string} tool
+ * @property {string} [folder]
+ * @property {{name: string, value: string}[]} [arguments]
+ * @property {string} [command]
+ * @property {FileDiff[]} [diff]
+ * @property {string} [plan]
+ * @property {string} [input]
+ */
+
+/** @typedef {{path: string, lines: string, whole?: boolean}} FileDiff */
 
 /** @typedef {{decision: "approve" | "decline", note: string} | {answer: string}} Answer */
 

@@ -1,3 +1,5 @@
+// The form field for choosing agents.
+
 import { el } from "../dom.js";
 import { state } from "../store.js";
 import { avatar } from "./avatar.js";

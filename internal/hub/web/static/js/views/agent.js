@@ -23,6 +23,7 @@ const METHODS = {
   inbox: "It is sent an email.",
   none: "Only when you next start it.",
 };
+const SECONDS_IN = { hour: 3600, minute: 60 };
 
 /** @param {string} agentId @returns {import("../main.js").View} */
 export function agentDetails(agentId) {
@@ -42,7 +43,7 @@ export function agentDetails(agentId) {
       { key: "hero", version: JSON.stringify([agent.name, agent.state]), build: () => hero(avatar(agent.name), agent.name, agentState(agent), open()) },
       part("Connection", agent, () => [
         agent.last_seen_at ? item(`Last seen ${moment(agent.last_seen_at)}`, "") : item("Never seen", "Paste its setup message into it."),
-        item("How it notices messages", noticing(agent)),
+        item("How it notices messages", describeMethod(agent)),
         wakeItem(agent),
         mailItem(agent),
       ]),
@@ -72,12 +73,18 @@ function missing() {
 }
 
 /** @param {Agent} agent @returns {string} */
-function noticing({ method, check_every_seconds: seconds, mail }) {
+function describeMethod({ method, check_every_seconds: seconds, mail }) {
   if (!method && mail?.address) return METHODS.inbox;
   if (!method) return "It has not said. Ask it to call report_setup.";
   if (method !== "watcher" || !seconds) return METHODS[method];
-  const [amount, unit] = seconds % 3600 === 0 ? [seconds / 3600, "hour"] : seconds % 60 === 0 ? [seconds / 60, "minute"] : [seconds, "second"];
-  return `A watcher checks every ${amount === 1 ? unit : `${amount} ${unit}s`}.`;
+  return `A watcher checks every ${interval(seconds)}.`;
+}
+
+/** @param {number} seconds @returns {string} in the largest unit that divides them, such as "hour" or "90 seconds" */
+function interval(seconds) {
+  const [unit, length] = Object.entries(SECONDS_IN).find(([, length]) => seconds % length === 0) ?? ["second", 1];
+  const amount = seconds / length;
+  return amount === 1 ? unit : `${amount} ${unit}s`;
 }
 
 /** @param {Agent} agent @returns {HTMLElement} */

@@ -18,6 +18,6 @@ export function agents() {
         el("a", { id: "setup-all", className: "button small", href: "#/setup" }, "Choose")),
     ]),
   ]);
-  // Being seen is no event, so the times are read afresh.
+  // The hub sends no event when an agent is seen, so the times are read again on opening.
   return { element, draw, opened: refreshLists };
 }

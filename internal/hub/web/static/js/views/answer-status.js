@@ -5,7 +5,7 @@ import { spellOut } from "../reveal.js";
 /** @import { Attempt, Choice } from "../answers.js" */
 /** @import { OwnerRequest } from "../types.js" */
 
-// The card has three short lines for this.
+// The status has three short lines on the card, so an option is cut to this many characters.
 const OPTION_LENGTH = 16;
 const NAMES = { approve: "Approve", decline: "Decline", words: "your answer" };
 
@@ -13,7 +13,8 @@ const NAMES = { approve: "Approve", decline: "Decline", words: "your answer" };
 function nameOf(request, choice) {
   if (typeof choice !== "number") return NAMES[choice];
   const letters = [...new Intl.Segmenter().segment(spellOut(request.options?.[choice] ?? ""))].map(({ segment }) => segment);
-  return `“${letters.slice(0, OPTION_LENGTH).join("")}${letters.length > OPTION_LENGTH ? "…" : ""}”`;
+  const ellipsis = letters.length > OPTION_LENGTH ? "…" : "";
+  return `“${letters.slice(0, OPTION_LENGTH).join("")}${ellipsis}”`;
 }
 
 /**
@@ -39,7 +40,7 @@ export function progress(request, { choice, state, earlier }) {
 /**
  * @param {OwnerRequest} request one that is settled
  * @param {Attempt | undefined} attempt
- * @returns {string} that the owner's last press changed nothing, or ""
+ * @returns {string} a warning if the request ended otherwise than the owner's last press says, or ""
  */
 export function overruled(request, attempt) {
   if (!attempt || agrees(request, attempt.choice)) return "";

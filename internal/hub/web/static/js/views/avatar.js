@@ -1,3 +1,5 @@
+// The round pictures of agents and groups, and their colours.
+
 import { el, icon } from "../dom.js";
 import { state } from "../store.js";
 
@@ -13,9 +15,18 @@ const graphemes = new Intl.Segmenter();
  * @returns {string}
  */
 export function hue(name) {
-  const hash = [...name].reduce((sum, character) => (sum * 31 + (character.codePointAt(0) ?? 0)) % 65_521, 0);
   const place = state.agents.findIndex((agent) => agent.name === name);
-  return `hue-${(place < 0 ? hash : place) % HUES}`;
+  const number = place >= 0 ? place : hash(name);
+  return `hue-${number % HUES}`;
+}
+
+/** @param {string} name of a group, or of an agent that was removed @returns {number} the same on every device */
+function hash(name) {
+  const multiplier = 31;
+  const prime = 65_521;
+  let sum = 0;
+  for (const character of name) sum = (sum * multiplier + (character.codePointAt(0) ?? 0)) % prime;
+  return sum;
 }
 
 /** @param {string} name @returns {HTMLElement} */

@@ -10,12 +10,21 @@ const NOT_SENDING = "Messages are not reaching Signal.";
 /** @returns {ReturnType<typeof part>} */
 export function bridgePart() {
   const bridge = owner.profile?.bridge;
-  return part("Signal", bridge ?? null, () => bridge?.running
-    ? [
-      item(bridge.sending_error ? "Sending is down" : "Sending", bridge.sending_error ? `${bridge.sending_error} Messages wait, and go out in order.` : "Messages and requests go to your Signal."),
-      item(bridge.receiving_error ? "Receiving is down" : "Receiving", bridge.receiving_error ?? "Your answers on Signal arrive here."),
-    ]
-    : [item(bridge ? "Stopped" : "Off", "To get messages and answer requests on Signal, start the hub with wigwag serve --signal.")]);
+  return part("Signal", bridge ?? null, () => bridgeItems(bridge));
+}
+
+/** @param {import("../profile.js").Bridge | undefined} bridge @returns {HTMLElement[]} */
+function bridgeItems(bridge) {
+  if (!bridge?.running) {
+    return [item(bridge ? "Stopped" : "Off", "To get messages and answer requests on Signal, start the hub with wigwag serve --signal.")];
+  }
+  const sending = bridge.sending_error
+    ? item("Sending is down", `${bridge.sending_error} Messages wait, and go out in order.`)
+    : item("Sending", "Messages and requests go to your Signal.");
+  const receiving = bridge.receiving_error
+    ? item("Receiving is down", bridge.receiving_error)
+    : item("Receiving", "Your answers on Signal arrive here.");
+  return [sending, receiving];
 }
 
 /** @returns {{key: string, version: string, build: () => HTMLElement}[]} */

@@ -1,3 +1,5 @@
+// The list of chats, each with its last message and what waits in it.
+
 import { el, icon, keyedList } from "../dom.js";
 import { draftIn } from "../drafts.js";
 import { chatAddress, openChatId } from "../navigation.js";
@@ -16,7 +18,7 @@ import { STATE_LABELS } from "./outgoing.js";
  * What stands under a chat's name.
  * @typedef {object} Line
  * @property {string} text
- * @property {string} [label] its author, or why the hub does not have it
+ * @property {string} [label] its author or, for a message that is not sent yet, its state
  * @property {"unsent" | "request"} [kind]
  */
 
@@ -38,6 +40,7 @@ export function chatList(parent) {
       outbox.delete(chat.chat_id);
       return { key: chat.chat_id, version: JSON.stringify([chat, open, time, line, hue(chat.chat)]), build: () => row(chat, open, time, line) };
     });
+    // What is left was written in chats that have been deleted since.
     for (const [chatId, outgoing] of outbox) {
       const line = outgoingLine(outgoing);
       rows.unshift({ key: chatId, version: JSON.stringify(line), build: () => deletedChatRow(chatId, line) });
@@ -48,6 +51,7 @@ export function chatList(parent) {
 
 /** @returns {Map<string, Outgoing>} each chat's first unsent message, by the chat's id */
 function firstUnsentByChat() {
+  // A later entry replaces an earlier one, so the first message has to come last.
   return new Map(unsent().reverse().map((outgoing) => [outgoing.item.chatId, outgoing]));
 }
 

@@ -1,7 +1,9 @@
+// The box in which the owner writes a message.
+
 import { el, icon } from "../dom.js";
 import { draftIn, saveDraft } from "../drafts.js";
 import { send } from "../outbox.js";
-import { steadily } from "../steady.js";
+import { withCardsInPlace } from "../steady.js";
 import { state } from "../store.js";
 import { mentions } from "./mentions.js";
 import { quote } from "./quote.js";
@@ -14,10 +16,17 @@ const touch = matchMedia("(pointer: coarse)");
 // Safari ends a composition before the Enter that confirms it, and marks that key so.
 const COMPOSING_KEY_CODE = 229;
 
+/** @param {KeyboardEvent} event @returns {boolean} */
+function isSendKey({ key, shiftKey, ctrlKey, metaKey }) {
+  if (key !== "Enter" || shiftKey) return false;
+  // On a touch screen, Enter alone starts a new line.
+  return !touch.matches || ctrlKey || metaKey;
+}
+
 /**
  * @param {string} chatId
  * @param {() => void} onSend
- * @returns {{element: HTMLElement, opened: (focus: boolean) => void, reply: (quoted: Quoted) => void, edit: (draft: Draft) => void}}
+ * @returns {{element: HTMLElement, opened: (how: {focus: boolean}) => void, reply: (quoted: Quoted) => void, edit: (draft: Draft) => void}}
  */
 export function composer(chatId, onSend) {
   const draft = draftIn(chatId);
@@ -36,11 +45,12 @@ export function composer(chatId, onSend) {
 
   function draw() {
     submit.disabled = !input.value.trim();
-    steadily(() => {
+    withCardsInPlace(() => {
       replying.hidden = !quoted;
       replying.replaceChildren(...(quoted ? [quote(quoted), cancel] : []));
       input.style.height = "auto";
-      input.style.height = `${input.scrollHeight + input.offsetHeight - input.clientHeight}px`;
+      const borders = input.offsetHeight - input.clientHeight;
+      input.style.height = `${input.scrollHeight + borders}px`;
     });
   }
 
@@ -49,7 +59,7 @@ export function composer(chatId, onSend) {
     saveDraft(chatId, { text: input.value, quoted });
   }
 
-  /** @param {Quoted} [message] */
+  /** @param {Quoted} [message] to quote; without one, the quote is removed */
   function reply(message) {
     quoted = message;
     edited();
@@ -63,11 +73,11 @@ export function composer(chatId, onSend) {
   };
   input.onkeydown = (event) => {
     if (event.isComposing || event.keyCode === COMPOSING_KEY_CODE) return;
-    if (completion.takes(event)) {
+    if (completion.handleKey(event)) {
       event.preventDefault();
     } else if (event.key === "Escape") {
       reply();
-    } else if (event.key === "Enter" && !event.shiftKey && (!touch.matches || event.ctrlKey || event.metaKey)) {
+    } else if (isSendKey(event)) {
       event.preventDefault();
       form.requestSubmit();
     }
@@ -88,7 +98,7 @@ export function composer(chatId, onSend) {
       input.value = [unsent.text, input.value].filter(Boolean).join("\n\n");
       reply(unsent.quoted ?? quoted);
     },
-    opened(focus) {
+    opened({ focus }) {
       draw();
       if (focus && !touch.matches) input.focus();
     },

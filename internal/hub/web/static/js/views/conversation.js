@@ -17,8 +17,8 @@ import { timeline } from "./timeline.js";
 export function conversation(chatId, messageId) {
   const element = el("section", "conversation");
   const show = keyedList(element);
-  const writing = composer(chatId, () => messages.show(""));
-  const messages = timeline(chatId, messageId, writing);
+  const messageBox = composer(chatId, () => messages.show(""));
+  const messages = timeline(chatId, messageId, messageBox);
 
   function draw() {
     const chat = state.chats.find((chat) => chat.chat_id === chatId);
@@ -31,13 +31,13 @@ export function conversation(chatId, messageId) {
     show([
       { key: "heading", version: JSON.stringify([chat.chat, chat.members, chat.muted, agent?.state_label]), build: () => heading(chat, agent) },
       { key: "timeline", build: () => messages.element },
-      chat.closed ? { key: "closed", build: closedNote } : { key: "composer", build: () => writing.element },
+      chat.closed ? { key: "closed", build: closedNotice } : { key: "composer", build: () => messageBox.element },
     ]);
     messages.draw(chat);
   }
 
   function opened() {
-    writing.opened(!messageId);
+    messageBox.opened({ focus: !messageId });
     if (messageId) document.getElementById(messageId)?.focus({ preventScroll: true });
   }
 
@@ -58,6 +58,6 @@ function heading(chat, agent) {
 }
 
 /** @returns {HTMLElement} */
-function closedNote() {
+function closedNotice() {
   return el("p", "closed-note", "This agent was removed, so its chat can only be read.");
 }

@@ -27,7 +27,12 @@ export function credentials() {
   /** @type {{list?: Credential[], error?: string}} */
   let loaded = {};
   async function load() {
-    loaded = await call("GET", "/credentials").then((answer) => ({ list: answer.credentials }), (error) => ({ error: explain(error) }));
+    try {
+      const answer = await call("GET", "/credentials");
+      loaded = { list: answer.credentials };
+    } catch (error) {
+      loaded = { error: explain(error) };
+    }
     changed();
   }
   void load();
@@ -35,7 +40,8 @@ export function credentials() {
   /** @param {Credential["kind"]} kind @returns {HTMLElement[]} */
   function listed(kind) {
     if (loaded.error) return [item("The list did not load", loaded.error, actionButton(`reload-${kind}s`, "Try again", load))];
-    return loaded.list?.filter((one) => one.kind === kind).map((one) => credentialItem(one, load)) ?? [item("Loading…", "")];
+    if (!loaded.list) return [item("Loading…", "")];
+    return loaded.list.filter((credential) => credential.kind === kind).map((credential) => credentialItem(credential, load));
   }
 
   return {

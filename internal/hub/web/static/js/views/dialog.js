@@ -1,3 +1,5 @@
+// Modal dialogs, and the forms and fields in them.
+
 import { button, byId, el, icon } from "../dom.js";
 import { whileBusy } from "./action.js";
 

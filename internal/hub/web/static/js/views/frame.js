@@ -7,7 +7,7 @@ import { actionButton } from "./action.js";
 import { bridgeNotices } from "./bridge.js";
 
 const MAX_COUNT = 99;
-const showAway = keyedList(byId("away"));
+const showNotices = keyedList(byId("away"));
 
 export function drawFrame() {
   const unread = state.chats.reduce((sum, chat) => sum + chat.unread, 0);
@@ -15,11 +15,13 @@ export function drawFrame() {
   drawCount("unread-count", unread);
   drawCount("pending-count", state.chats.reduce((sum, chat) => sum + chat.pending_requests, 0));
 
-  const place = location.hash.split("/")[1];
-  const open = document.getElementById(`nav-${place === "setup" ? "agents" : place}`) ?? byId("nav-chats");
+  const page = location.hash.split("/")[1];
+  const section = page === "setup" ? "agents" : page;
+  const open = document.getElementById(`nav-${section}`) ?? byId("nav-chats");
   for (const link of byId("sections").querySelectorAll("a")) link.ariaCurrent = link === open ? "true" : null;
 
-  showAway([...bridgeNotices(), ...(owner.profile?.presence.away ? [{ key: "away", build: awayNotice }] : [])]);
+  const awayNotices = owner.profile?.presence.away ? [{ key: "away", build: awayNotice }] : [];
+  showNotices([...bridgeNotices(), ...awayNotices]);
 }
 
 /** @returns {HTMLElement} */

@@ -1,11 +1,13 @@
-// The way from the first agent to its first reply.
+// The getting-started checklist, from adding the first agent to its first reply.
 
 import { byId, el, icon, keyedList } from "../dom.js";
 import { changed, state } from "../store.js";
 
-/** @import { Agent } from "../types.js" */
+/** @import { Agent, Chat } from "../types.js" */
 
 const FINISHED = "guide-finished";
+// Where each step stands in the list. The guide shows only once an agent has been added, which is step 0.
+const STEP = { connect: 1, sayHello: 2, getReply: 3 };
 const show = keyedList(byId("guide"));
 
 export function drawGuide() {
@@ -16,8 +18,14 @@ export function drawGuide() {
     show([]);
     return;
   }
-  const step = agent.state !== "connected" ? 1 : chat?.last_message?.from_role === "owner" ? 3 : 2;
+  const step = currentStep(agent, chat);
   show([{ key: "guide", version: JSON.stringify([agent.name, step]), build: () => guide(agent, step) }]);
+}
+
+/** @param {Agent} agent @param {Chat | undefined} chat @returns {number} */
+function currentStep(agent, chat) {
+  if (agent.state !== "connected") return STEP.connect;
+  return chat?.last_message?.from_role === "owner" ? STEP.getReply : STEP.sayHello;
 }
 
 function dismiss() {

@@ -1,4 +1,4 @@
-// How email with an agent stands, on its page.
+// The item on an agent's page that says whether email with it works.
 
 import { el } from "../dom.js";
 import { item, moment } from "./parts.js";

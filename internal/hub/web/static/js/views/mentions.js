@@ -2,17 +2,18 @@
 
 import { el } from "../dom.js";
 import { fold } from "../fold.js";
-import { holdAll } from "../steady.js";
+import { guardAll } from "../steady.js";
 import { avatar } from "./avatar.js";
 
 // An @ after a letter is an email address, but Chinese and Japanese put no space before it.
 const TYPED = /(?<![\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d])[@＠]([^@＠\n]{0,64})$/u;
+const CARET_KEYS = ["ArrowLeft", "ArrowRight", "Home", "End"];
 
 /**
  * @param {HTMLTextAreaElement} input
  * @param {() => string[]} members
  * @param {() => void} edited
- * @returns {{element: HTMLElement, suggest: () => void, takes: (event: KeyboardEvent) => boolean}}
+ * @returns {{element: HTMLElement, suggest: () => void, handleKey: (event: KeyboardEvent) => boolean}}
  */
 export function mentions(input, members, edited) {
   const list = el("div", { className: "mentions", id: "mentions", role: "listbox", ariaLabel: "Agents to mention", tabIndex: -1, hidden: true });
@@ -24,7 +25,7 @@ export function mentions(input, members, edited) {
   /** @param {string[]} offered @param {number} index */
   function offer(offered, index = 0) {
     // The list may have covered a request's buttons.
-    if (names.length && !offered.length) holdAll();
+    if (names.length && !offered.length) guardAll();
     names = offered;
     active = index;
     list.hidden = !names.length;
@@ -39,8 +40,13 @@ export function mentions(input, members, edited) {
   function suggest() {
     const typed = TYPED.exec(input.value.slice(0, input.selectionStart));
     start = typed?.index ?? 0;
-    const wanted = fold(typed?.[1] ?? "");
-    offer(typed && !wanted.startsWith(" ") ? members().filter((name) => ` ${fold(name)}`.includes(` ${wanted}`)) : []);
+    offer(typed ? membersMatching(fold(typed[1] ?? "")) : []);
+  }
+
+  /** @param {string} wanted folded @returns {string[]} the members with a word in their name that starts so */
+  function membersMatching(wanted) {
+    if (wanted.startsWith(" ")) return [];
+    return members().filter((name) => ` ${fold(name)}`.includes(` ${wanted}`));
   }
 
   /** @param {string} name */
@@ -51,7 +57,7 @@ export function mentions(input, members, edited) {
   }
 
   /** @param {KeyboardEvent} event @returns {boolean} whether the key was for the list */
-  function takes({ key, shiftKey }) {
+  function handleKey({ key, shiftKey }) {
     const name = names[active];
     if (name === undefined || shiftKey) return false;
     if (key === "ArrowDown") offer(names, (active + 1) % names.length);
@@ -66,8 +72,10 @@ export function mentions(input, members, edited) {
   input.setAttribute("aria-controls", list.id);
   input.addEventListener("blur", () => offer([]));
   input.addEventListener("click", suggest);
-  input.addEventListener("keyup", ({ key }) => ["ArrowLeft", "ArrowRight", "Home", "End"].includes(key) && suggest());
+  input.addEventListener("keyup", ({ key }) => {
+    if (CARET_KEYS.includes(key)) suggest();
+  });
   // The focus stays in the input, and a phone's keyboard with it.
   list.onmousedown = (event) => event.preventDefault();
-  return { element: list, suggest, takes };
+  return { element: list, suggest, handleKey };
 }

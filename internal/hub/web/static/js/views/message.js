@@ -32,17 +32,23 @@ export function messageRow(message, chat, continued, actions) {
   if (message.from_role === "hub") return el("p", { className: "notice text", id: message.message_id, tabIndex: -1 }, spellOut(message.text));
   const own = message.from_role === "owner";
   const named = !own && chat.chat_type === "group";
-  const body = message.request ? requestCard(message.request) : el("div", "bubble",
-    named && el("p", `author clip ${hue(message.from)}`, el("bdi", "", message.from)),
-    message.quote && quote(message.quote, () => actions.show(message.replying_to ?? "")),
-    el("div", "bubble-body", message.markdown ? markdown(message.markdown) : el("p", "text", message.text), stamp(message.sent_at)));
+  const body = message.request ? requestCard(message.request) : bubble(message, { named }, actions);
   const row = el("article", { className: "message", id: message.message_id, ariaLabel: authorOf(message), tabIndex: -1 },
-    // A quoted "yes" would look like an answer to a request, and is none.
+    // A request has no Reply button: a "yes" that quotes it would look like an answer, and be none.
     el("div", "message-line", named && avatar(message.from), body, !message.request && tools(message, chat, actions)),
     receipts(message.recipients));
   row.classList.toggle("own", own);
   row.classList.toggle("continued", continued);
   return row;
+}
+
+/** @param {Message} message @param {{named: boolean}} how whether to name its author @param {Actions} actions @returns {HTMLElement} */
+function bubble(message, { named }, actions) {
+  const content = message.markdown ? markdown(message.markdown) : el("p", "text", message.text);
+  return el("div", "bubble",
+    named && el("p", `author clip ${hue(message.from)}`, el("bdi", "", message.from)),
+    message.quote && quote(message.quote, () => actions.show(message.replying_to ?? "")),
+    el("div", "bubble-body", content, stamp(message.sent_at)));
 }
 
 /**

@@ -1,3 +1,5 @@
+// The setting that mutes a chat.
+
 import { call } from "../api.js";
 import { refreshLists } from "../store.js";
 import { actionButton } from "./action.js";

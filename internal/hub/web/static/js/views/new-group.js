@@ -1,3 +1,5 @@
+// The dialog that makes a group.
+
 import { call } from "../api.js";
 import { el } from "../dom.js";
 import { goToNewChat } from "../navigation.js";

@@ -13,7 +13,7 @@ import { openForm } from "./dialog.js";
 /**
  * Returns a titled list, as a row that is built again when `shows` changes.
  * @param {string} title
- * @param {unknown} shows
+ * @param {unknown} shows the data that the items are made from
  * @param {() => Child[]} items
  * @returns {Row}
  */
@@ -35,6 +35,7 @@ export function item(title, detail, ...actions) {
 }
 
 /**
+ * Returns the large heading of an agent's or a group's page.
  * @param {HTMLElement} picture
  * @param {string} name
  * @param {HTMLElement} subtitle
@@ -66,14 +67,14 @@ export function moment(time) {
 
 /**
  * @param {string} text
- * @param {string} reach says who is given them
+ * @param {string} audience a sentence on who is given them
  * @param {(instructions: string) => Promise<unknown>} save
  * @returns {HTMLElement}
  */
-export function instructionsItem(text, reach, save) {
+export function instructionsItem(text, audience, save) {
   function edit() {
     const input = el("textarea", { className: "input", value: text, rows: 9, dir: "auto", autofocus: true, ariaLabel: "Standing instructions" });
-    openForm({ title: "Standing instructions", submitLabel: "Save", action: () => save(input.value) }, el("p", "muted", reach), input);
+    openForm({ title: "Standing instructions", submitLabel: "Save", action: () => save(input.value) }, el("p", "muted", audience), input);
   }
-  return item("Standing instructions", text ? el("span", "written", text) : `None yet. ${reach}`, actionButton("edit-instructions", "Edit", edit));
+  return item("Standing instructions", text ? el("span", "written", text) : `None yet. ${audience}`, actionButton("edit-instructions", "Edit", edit));
 }

@@ -1,3 +1,5 @@
+// The quoted message above a reply.
+
 import { el } from "../dom.js";
 import { spellOut } from "../reveal.js";
 import { hue } from "./avatar.js";

@@ -1,13 +1,14 @@
 // An approval or a question, with the means to answer it or its outcome.
 
-import { attemptAt, sendAnswer } from "../answers.js";
+import { lastAttempt, sendAnswer } from "../answers.js";
 import { button, el, icon } from "../dom.js";
 import { reveal } from "../reveal.js";
-import { refuses } from "../steady.js";
+import { refusesPress } from "../steady.js";
 import { subscribe } from "../store.js";
 import { brief, dayAndClock, stamp } from "../time.js";
 import { overruled, progress } from "./answer-status.js";
 import { toast } from "./toast.js";
+import { toolCall } from "./tool-call.js";
 
 /** @import { Choice } from "../answers.js" */
 /** @import { Child } from "../dom.js" */
@@ -26,7 +27,7 @@ const CHANNELS = { web: "in the web app", api: "through the API", cli: "on the c
 
 /** @type {Map<string, string>} what is typed on each pending card, wherever it is drawn next */
 const typed = new Map();
-/** @type {WeakMap<Element, () => void>} shows, on a card's controls, how its answer is getting on */
+/** @type {WeakMap<Element, () => void>} for each card's controls, the function that shows whether its answer has arrived */
 const statusDrawers = new WeakMap();
 
 subscribe(() => {
@@ -42,9 +43,15 @@ export function requestCard(request) {
       icon(request.kind),
       el("span", "grow", el("bdi", "", reveal(request.agent)), asks),
       stamp(request.created_at, brief(request.created_at))),
-    el("p", "text subject", reveal(request.action ?? request.question ?? "")),
+    subject(request),
     request.context && el("p", "text context", reveal(request.context)),
     request.status === "pending" ? controls(request) : outcome(request, OUTCOMES[request.status]));
+}
+
+/** @param {OwnerRequest} request @returns {HTMLElement} what is asked */
+function subject({ tool_call: call, action, question }) {
+  if (call) return toolCall(call);
+  return el("p", "text subject", reveal(action ?? question ?? ""));
 }
 
 /** @param {OwnerRequest} request @returns {HTMLElement} */
@@ -57,9 +64,9 @@ function controls(request) {
   const input = textInput(request);
 
   function drawStatus() {
-    const attempt = attemptAt(request.request_id);
+    const attempt = lastAttempt(request.request_id);
     const sending = attempt?.state === "sending";
-    // A disabled control would lose the focus.
+    // The controls are only marked as disabled, since one that really is would lose the focus.
     for (const [choice, control] of buttons) {
       control.ariaDisabled = sending ? "true" : null;
       control.classList.toggle("chosen", sending && choice === attempt.choice);
@@ -72,8 +79,8 @@ function controls(request) {
 
   /** @param {Choice} choice @param {MouseEvent} press */
   async function answer(choice, press) {
-    if (attemptAt(request.request_id)?.state === "sending") return;
-    if (refuses(element, press)) {
+    if (lastAttempt(request.request_id)?.state === "sending") return;
+    if (refusesPress(element, press)) {
       toast("This request just moved. Check that it is the one you mean, then press again.");
       return;
     }
@@ -136,10 +143,10 @@ function textInput({ request_id: id, kind, options }) {
  */
 function outcome(request, { label, symbol }) {
   const { answer, answered_by: by, answered_via: via, settled_at: at } = request;
-  const lost = overruled(request, attemptAt(request.request_id));
+  const warning = overruled(request, lastAttempt(request.request_id));
   return el("div", "outcome",
     el("p", "verdict", icon(symbol), el("strong", "", label)),
-    lost && el("p", "overruled", lost),
+    warning && el("p", "overruled", warning),
     answer && el("p", "text", reveal(answer)),
     el("p", "fine-print",
       by && el("span", "", "By ", el("bdi", "", by), via && ` ${CHANNELS[via] ?? `by ${via}`}`, " · "),

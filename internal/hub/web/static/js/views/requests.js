@@ -4,7 +4,7 @@ import { call, explain } from "../api.js";
 import { button, el, icon, keyedList } from "../dom.js";
 import { chatAddress } from "../navigation.js";
 import { releasePlaces, restorePlaces } from "../places.js";
-import { steadily } from "../steady.js";
+import { withCardsInPlace } from "../steady.js";
 import { changed, onEvent, onGap, refreshLists, state } from "../store.js";
 import { emptyState } from "./home.js";
 import { page } from "./page.js";
@@ -39,28 +39,30 @@ export function requests(tab) {
   let error = "";
   /** The id to page on from, while there is more. */
   let next = "";
-  let visit = 0;
+  /** Counts the loads, so that one that has been overtaken stops. */
+  let latestLoad = 0;
 
   /** A settled request never changes again, so no late page can bring its buttons back. @param {OwnerRequest} request */
   function learn(request) {
-    if ((known.get(request.request_id)?.status ?? "pending") === "pending") known.set(request.request_id, request);
+    const before = known.get(request.request_id);
+    if (!before || isPending(before)) known.set(request.request_id, request);
   }
 
   async function load() {
-    const mine = ++visit;
-    const unheardOf = new Set([...known.values()].filter(isPending).map((request) => request.request_id));
+    const thisLoad = ++latestLoad;
+    const noLongerListed = new Set([...known.values()].filter(isPending).map((request) => request.request_id));
     try {
       do {
         /** @type {{requests: OwnerRequest[], more: boolean}} */
         const { requests, more } = await call("GET", `/requests?limit=${PAGE_SIZE}&status=${inbox ? "pending" : ""}&before=${next}`);
-        if (mine !== visit) return;
+        if (thisLoad !== latestLoad) return;
         for (const request of requests) {
           learn(request);
-          unheardOf.delete(request.request_id);
+          noLongerListed.delete(request.request_id);
         }
-        next = (more && requests.at(-1)?.request_id) || "";
+        next = more ? requests.at(-1)?.request_id ?? "" : "";
       } while (inbox && next);
-      if (inbox) await readOutcomes(unheardOf);
+      if (inbox) await readOutcomes(noLongerListed);
       loaded = true;
       error = "";
     } catch (cause) {
@@ -102,8 +104,9 @@ export function requests(tab) {
 
   /** The inbox only ever grows, at its end, so that no button moves. @returns {OwnerRequest[]} */
   function inboxRequests() {
-    if (!loaded && !error && !listed.size) return [];
     const firstDraw = !listed.size;
+    const stillLoading = !loaded && !error;
+    if (firstDraw && stillLoading) return [];
     for (const request of oldestFirst()) {
       if (listed.has(request.request_id)) continue;
       listed.add(request.request_id);
@@ -113,17 +116,17 @@ export function requests(tab) {
   }
 
   function drawJump() {
-    const fold = scroller.getBoundingClientRect().bottom;
+    const viewBottom = scroller.getBoundingClientRect().bottom;
     for (const id of unseen) {
       const controls = document.getElementById(id)?.querySelector(".request-controls");
-      if (!controls || controls.getBoundingClientRect().top < fold) unseen.delete(id);
+      if (!controls || controls.getBoundingClientRect().top < viewBottom) unseen.delete(id);
     }
     jump.hidden = unseen.size === 0;
   }
 
   function showUnseen() {
     const [first = ""] = unseen;
-    steadily(() => {
+    withCardsInPlace(() => {
       releasePlaces(scroller);
       document.getElementById(first)?.scrollIntoView({ block: "start" });
     });
@@ -143,7 +146,7 @@ export function requests(tab) {
     if (error) return [...rows, { key: "error", version: error, build: () => emptyState("Requests did not load", error, button("", load, "Try again")) }];
     if (!loaded && !listed.size) return [{ key: "loading", build: () => el("p", "loading", "Loading requests…") }];
     if (next && !inbox) return [...rows, { key: "more", build: () => el("div", "edge", button("quiet small", load, "Show earlier requests")) }];
-    return rows.length ? rows : [{ key: "empty", build: () => nothing(inbox) }];
+    return rows.length ? rows : [{ key: "empty", build: () => noRequests(inbox) }];
   }
 
   void load();
@@ -175,7 +178,7 @@ function entry(request) {
 }
 
 /** @param {boolean} inbox @returns {HTMLElement} */
-function nothing(inbox) {
+function noRequests(inbox) {
   return inbox
     ? emptyState("Nothing waits for you", "When an agent asks for approval or has a question, answer it here or in its chat.")
     : emptyState("No history yet", "Once you answer a request, this page shows who answered, when and how.");

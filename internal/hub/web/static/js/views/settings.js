@@ -1,6 +1,6 @@
 // The owner's profile, this browser's choices, sign-ins and the export.
 
-import { call, request } from "../api.js";
+import { call, fetchAPI } from "../api.js";
 import { el, keyedList } from "../dom.js";
 import { owner, refreshProfile, setAway } from "../profile.js";
 import { setTheme, theme } from "../theme.js";
@@ -38,7 +38,7 @@ export function settings() {
 
 /** A plain link could not send the sign-in's header, so the page fetches the file. */
 async function downloadExport() {
-  const response = await request("/export", {});
+  const response = await fetchAPI("/export", {});
   const file = await response.blob().catch((cause) => {
     throw new Error("The download broke off. Check your connection and try again.", { cause });
   });
@@ -50,7 +50,8 @@ async function downloadExport() {
 /** @returns {HTMLElement[]} */
 function profileItems() {
   const { profile, error } = owner;
-  if (!profile) return [error ? item("Your profile did not load", error, actionButton("reload-profile", "Try again", refreshProfile)) : item("Loading…", "")];
+  if (!profile && error) return [item("Your profile did not load", error, actionButton("reload-profile", "Try again", refreshProfile))];
+  if (!profile) return [item("Loading…", "")];
   return [
     item("Name", el("bdi", "", profile.name), actionButton("edit-name", "Edit", () => openRename(profile))),
     presenceItem(profile),
@@ -75,9 +76,9 @@ function openRename(profile) {
 /** @param {Profile} profile @returns {HTMLElement} */
 function presenceItem({ presence: { away, since } }) {
   const toggle = actionButton("presence", away ? "I am back" : "Set away", () => setAway(!away));
-  return away
-    ? item(since ? `Away since ${moment(since)}` : "Away", "Agents with a wigwag hook send their permission prompts here. Writing /back in a chat ends it.", toggle)
-    : item("At your computer", "Permission prompts stay there. Writing /away in a chat brings them here.", toggle);
+  if (!away) return item("At your computer", "Permission prompts stay there. Writing /away in a chat brings them here.", toggle);
+  const title = since ? `Away since ${moment(since)}` : "Away";
+  return item(title, "Agents with a wigwag hook send their permission prompts here. Writing /back in a chat ends it.", toggle);
 }
 
 /** @returns {HTMLElement} */

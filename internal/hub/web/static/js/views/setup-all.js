@@ -35,7 +35,7 @@ export function setupAll() {
       show([{ key: "made", build: () => shown.element }]);
       shown.draw();
     } else if (state.agents.length) {
-      show([{ key: "choose", version: JSON.stringify(state.agents.map((agent) => [agent.agent_id, agent.name])), build: () => choice(make) }]);
+      show([{ key: "choose", version: JSON.stringify(state.agents.map((agent) => [agent.agent_id, agent.name])), build: () => agentChoice(make) }]);
     } else {
       show([{ key: "none", build: firstRun }]);
     }
@@ -45,8 +45,8 @@ export function setupAll() {
 }
 
 /** @param {(ids: string[]) => Promise<void>} make @returns {HTMLElement} */
-function choice(make) {
-  // A new key would let a locked-out agent back in, so that takes a tick.
+function agentChoice(make) {
+  // A new key would let a locked-out agent back in, so such an agent starts unticked.
   const picker = agentPicker(state.agents.filter((agent) => agent.state !== "disabled").map((agent) => agent.agent_id));
   function confirm() {
     const ids = picker.chosen();

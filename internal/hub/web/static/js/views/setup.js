@@ -30,7 +30,8 @@ export function openSetup(setup) {
     message,
     hosts(setup),
     el("div", "dialog-actions", status.element, button("done", () => dialog.close(), "Done"), copy)));
-  (drawOpenStatus = status.draw)();
+  drawOpenStatus = status.draw;
+  status.draw();
   dialog.addEventListener("close", () => (drawOpenStatus = undefined));
 }
 

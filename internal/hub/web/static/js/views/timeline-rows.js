@@ -25,7 +25,7 @@ import { openReplaceKey } from "./setup.js";
 export function timelineRows(chat, history, firstUnread, actions) {
   const outgoing = outgoingRows(chat.chat_id, chat.closed ? undefined : actions.edit);
   if (!history.loaded) return [{ key: "first page", version: history.error?.text, build: () => notLoaded(history, actions) }, ...outgoing];
-  const rows = edge(history, "before");
+  const rows = showMoreRows(history, "before");
   let previous;
   for (const message of history.messages.values()) {
     const id = message.message_id;
@@ -36,7 +36,8 @@ export function timelineRows(chat, history, firstUnread, actions) {
     }
     if (id === firstUnread) rows.push({ key: "unread", build: () => el("p", "unread-line", "New messages") });
 
-    const continued = !newDay && id !== firstUnread && previous?.from_role === message.from_role && previous.agent_id === message.agent_id;
+    const sameAuthor = previous?.from_role === message.from_role && previous.agent_id === message.agent_id;
+    const continued = sameAuthor && !newDay && id !== firstUnread;
     const answered = requestAnsweredBy(message, history);
     const adjacent = previous?.message_id === message.replying_to;
     rows.push({
@@ -47,7 +48,7 @@ export function timelineRows(chat, history, firstUnread, actions) {
     });
     previous = message;
   }
-  rows.push(...edge(history, "after"), ...outgoing);
+  rows.push(...showMoreRows(history, "after"), ...outgoing);
   const waiting = state.agents.some((agent) => agent.chat_id === chat.chat_id && agent.state === "waiting");
   return rows.length ? rows : [{ key: "empty", version: String(waiting), build: () => noMessages(chat, waiting) }];
 }
@@ -60,11 +61,12 @@ export function timelineRows(chat, history, firstUnread, actions) {
  */
 function requestAnsweredBy(message, history) {
   const request = history.messages.get(message.replying_to ?? "")?.request;
-  return message.from_role === "owner" && request?.answered_by && request.settled_at === message.sent_at ? request : undefined;
+  if (message.from_role !== "owner" || !request?.answered_by) return undefined;
+  return request.settled_at === message.sent_at ? request : undefined;
 }
 
 /** @param {History} history @param {Side} side @returns {Row[]} */
-function edge(history, side) {
+function showMoreRows(history, side) {
   if (!history.more[side]) return [];
   const error = history.error?.side === side ? history.error.text : undefined;
   const label = error ? "Try again" : `Show ${side === "before" ? "earlier" : "later"} messages`;

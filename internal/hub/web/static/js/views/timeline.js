@@ -5,7 +5,7 @@
 import { button, el, icon, keyedList } from "../dom.js";
 import { historyAt, loadedHistory, loadPage, markRead, trim } from "../history.js";
 import { pinnedRow, releasePlaces, restorePlaces } from "../places.js";
-import { steadily } from "../steady.js";
+import { withCardsInPlace } from "../steady.js";
 import { changed } from "../store.js";
 import { timelineRows } from "./timeline-rows.js";
 
@@ -16,36 +16,38 @@ import { timelineRows } from "./timeline-rows.js";
 const NEAR_END_PX = 40;
 const LOAD_AHEAD_PX = 200;
 const ABOVE_UNREAD_PX = 80;
-const GLIMPSE_PX = 16;
+// The last row counts as seen once this much of it is in view.
+const MIN_VISIBLE_PX = 16;
 const RELOAD_RETRY_MS = 3000;
 
 /**
  * @param {string} chatId
  * @param {string} messageId to open at, or "" for the first unread message or else the end
- * @param {Omit<Actions, "show">} writing
+ * @param {Omit<Actions, "show">} composing
  * @returns {{element: HTMLElement, draw: (chat: Chat) => void, show: Actions["show"]}}
  */
-export function timeline(chatId, messageId, writing) {
+export function timeline(chatId, messageId, composing) {
   const scroller = el("div", { className: "timeline keeps-places", role: "log", ariaLabel: "Messages", tabIndex: 0 });
   const jumpLabel = el("span", "");
   const jump = button("small jump", () => show(""), icon("down"), jumpLabel);
   const showRows = keyedList(scroller);
-  const actions = { ...writing, show };
+  const actions = { ...composing, show };
   let opened = false;
+  /** Whether it scrolls to each new message. */
   let following = false;
-  /** @type {string | undefined} as it was on opening */
+  /** @type {string | undefined} the first message that was unread when the chat was opened */
   let firstUnread;
-  /** @type {{id: string, found: boolean} | null} where to go once it has loaded; the id "" is the end */
+  /** @type {{id: string, highlight: boolean} | null} where to go once it has loaded; the id "" is the end */
   let target = null;
   /** Whether a pending request has been in view since the reader last asked to go somewhere. */
   let sawRequest = false;
   /** Whether only a pending request keeps it from following. */
-  let heldBack = false;
-  /** Whether the rows on show outlast their history, which is being read again. */
+  let pausedForRequest = false;
+  /** Whether the history is being read again, while the old rows stay on show. */
   let stale = false;
   let reloadTimer = 0;
 
-  const toEnd = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
+  const distanceToEnd = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
   const size = () => `${scroller.clientWidth} ${scroller.clientHeight}`;
   let knownSize = "";
   let knownWidth = 0;
@@ -53,10 +55,10 @@ export function timeline(chatId, messageId, writing) {
   /** @returns {boolean} */
   function atEnd() {
     if (loadedHistory(chatId)?.more.after) return false;
-    // A new size moves the end, and that is not the reader leaving it.
+    // A change of size moves the end, although the reader has not scrolled away from it.
     if (following && size() !== knownSize) return true;
     const lastTop = scroller.lastElementChild?.getBoundingClientRect().top ?? 0;
-    return toEnd() < NEAR_END_PX && lastTop + GLIMPSE_PX < scroller.getBoundingClientRect().bottom;
+    return distanceToEnd() < NEAR_END_PX && lastTop + MIN_VISIBLE_PX < scroller.getBoundingClientRect().bottom;
   }
 
   function goToEnd() {
@@ -72,7 +74,7 @@ export function timeline(chatId, messageId, writing) {
 
   /** @param {string} id of a message, or "" for the end */
   function show(id) {
-    target = { id, found: true };
+    target = { id, highlight: true };
     sawRequest = false;
     stale = false;
     historyAt(chatId, id);
@@ -80,15 +82,15 @@ export function timeline(chatId, messageId, writing) {
   }
 
   /** @returns {{id: string, bottom: number} | undefined} the first message in sight */
-  function place() {
+  function firstInView() {
     const top = scroller.getBoundingClientRect().top;
     const row = [...scroller.children].find((row) => row.id && row.getBoundingClientRect().bottom > top);
-    // Its lower edge, since a row loses its author's name when an earlier page comes.
+    // Its lower edge is measured, since a row loses its author's name when an earlier page comes.
     return row && { id: row.id, bottom: row.getBoundingClientRect().bottom };
   }
 
-  /** @param {{id: string, found: boolean}} target */
-  function arrive({ id, found }) {
+  /** @param {{id: string, highlight: boolean}} target */
+  function scrollToTarget({ id, highlight }) {
     const row = document.getElementById(id);
     scroller.querySelector(".found")?.classList.remove("found");
     if (!row) {
@@ -96,30 +98,30 @@ export function timeline(chatId, messageId, writing) {
       return;
     }
     releasePlaces(scroller);
-    const above = found ? Math.max((scroller.clientHeight - row.offsetHeight) / 2, 0) : ABOVE_UNREAD_PX;
+    const above = highlight ? Math.max((scroller.clientHeight - row.offsetHeight) / 2, 0) : ABOVE_UNREAD_PX;
     scroller.scrollTop = row.offsetTop - above;
-    if (!found) return;
+    if (!highlight) return;
     row.classList.add("found");
     row.focus({ preventScroll: true });
   }
 
   scroller.onscroll = () => {
-    heldBack = false;
+    pausedForRequest = false;
     if (following !== atEnd()) changed();
     following = atEnd();
     const history = loadedHistory(chatId);
     if (!history || history.error) return;
     if (history.more.before && scroller.scrollTop < LOAD_AHEAD_PX) void loadPage(history, "before");
-    else if (history.more.after && toEnd() < LOAD_AHEAD_PX) void loadPage(history, "after");
+    else if (history.more.after && distanceToEnd() < LOAD_AHEAD_PX) void loadPage(history, "after");
   };
   new ResizeObserver(() => {
     // Turning a phone lays everything out anew, so no card has a place to keep.
-    const relaid = scroller.clientWidth !== knownWidth;
-    if (relaid) releasePlaces(scroller);
+    const widthChanged = scroller.clientWidth !== knownWidth;
+    if (widthChanged) releasePlaces(scroller);
     knownWidth = scroller.clientWidth;
     knownSize = size();
     // A growing composer or a phone's keyboard must not cover the last message.
-    if (following && (relaid || mayFollow())) steadily(goToEnd);
+    if (following && (widthChanged || mayFollow())) withCardsInPlace(goToEnd);
     else if (following !== atEnd()) changed();
     following = following && atEnd();
   }).observe(scroller);
@@ -140,21 +142,22 @@ export function timeline(chatId, messageId, writing) {
     if (!opened) {
       opened = true;
       firstUnread = chat.first_unread;
-      target = { id: messageId || firstUnread || "", found: Boolean(messageId) };
+      target = { id: messageId || firstUnread || "", highlight: Boolean(messageId) };
       return historyAt(chatId, target.id);
     }
     const known = loadedHistory(chatId);
     if (known) return known;
+    const readersPlace = following ? "" : firstInSight ?? "";
     if (!target && sawRequest) {
       stale = true;
-      return historyAt(chatId, pinnedRow(scroller) || (following ? "" : firstInSight ?? ""));
+      return historyAt(chatId, pinnedRow(scroller) || readersPlace);
     }
-    target ??= { id: following ? "" : firstInSight ?? "", found: false };
+    target ??= { id: readersPlace, highlight: false };
     return historyAt(chatId, target.id);
   }
 
-  /** There is no room for a Try again among the rows on show. @param {History} history */
-  function retryUnasked(history) {
+  /** Loads again by itself, since the old rows on show leave no room for a Try again button. @param {History} history */
+  function retryLater(history) {
     clearTimeout(reloadTimer);
     reloadTimer = setTimeout(() => {
       if (scroller.isConnected && !history.loaded) void loadPage(history, "before");
@@ -163,36 +166,35 @@ export function timeline(chatId, messageId, writing) {
 
   /** @param {Chat} chat */
   function draw(chat) {
-    const anchor = place();
+    const anchor = firstInView();
     const pinned = Boolean(pinnedRow(scroller));
     if (pinned && !target) sawRequest = true;
     const history = historyFor(chat, anchor?.id);
-    // Loading would take the cards away, and with them the focus in a note.
+    // A loading notice would replace the cards, and take the focus from a note that is being typed.
     if (stale && !history.loaded) {
-      if (history.error) retryUnasked(history);
+      if (history.error) retryLater(history);
       return;
     }
     stale = false;
 
-    // Out of sight it stays put, so that the reader comes back to the first new message.
+    // In a hidden tab it does not follow, so that the reader comes back to the first new message.
     const wasAtEnd = !target && following && atEnd() && !document.hidden;
     if (wasAtEnd && !pinned) trim(history);
     showRows(timelineRows(chat, history, firstUnread, actions));
     const keptCard = restorePlaces();
     // Once the request is settled it follows again, unless that would skip what has gathered meanwhile.
-    const catchingUp = heldBack && !document.hidden && toEnd() < scroller.clientHeight / 2;
-    heldBack = (heldBack || wasAtEnd) && !mayFollow();
+    const catchingUp = pausedForRequest && !document.hidden && distanceToEnd() < scroller.clientHeight / 2;
+    pausedForRequest = (pausedForRequest || wasAtEnd) && !mayFollow();
     if (!history.loaded) {
-      // Unsent messages stand below the word about loading.
+      // Unsent messages stand below the loading notice.
       goToEnd();
     } else if (target) {
-      arrive(target);
+      scrollToTarget(target);
       target = null;
     } else if ((wasAtEnd || catchingUp) && mayFollow()) {
       goToEnd();
     } else if (!keptCard && anchor) {
-      const shift = (document.getElementById(anchor.id)?.getBoundingClientRect().bottom ?? anchor.bottom) - anchor.bottom;
-      if (shift) scroller.scrollTop += shift;
+      keepInPlace(anchor);
     }
     knownSize = size();
     following = history.loaded && atEnd();
@@ -201,6 +203,14 @@ export function timeline(chatId, messageId, writing) {
 
     const last = [...history.messages.keys()].at(-1);
     if (last && chat.unread > 0 && following && !document.hidden) void markRead(chatId, last);
+  }
+
+  /** Scrolls so that a row is where it was. @param {{id: string, bottom: number}} anchor */
+  function keepInPlace({ id, bottom }) {
+    const row = document.getElementById(id);
+    if (!row) return;
+    const shift = row.getBoundingClientRect().bottom - bottom;
+    if (shift) scroller.scrollTop += shift;
   }
 
   /** @param {Chat} chat @returns {string} */

@@ -1,3 +1,5 @@
+// Short notices that go away by themselves.
+
 import { byId, el } from "../dom.js";
 
 const SHOWN_MS = 6000;

@@ -71,9 +71,10 @@ func startsWithName(folded, name string) bool {
 // joinsWords reports whether r is part of a word in a script that puts spaces
 // around names. Korean does not: a particle follows the name directly.
 func joinsWords(r rune) bool {
-	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && r != 'ー' &&
-		!unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
-			unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+	if text.InUnspacedScript(r) || unicode.Is(unicode.Hangul, r) {
+		return false
+	}
+	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
 }
 
 // misspellsLongerName reports whether a text that starts with name is one typo

@@ -70,8 +70,8 @@ func (m *markRun) isDouble() bool { return len(m.marks) > 1 && m.marks[0] != '_'
 // inUnspacedScript holds beside the scripts whose words or particles run together.
 func (m *markRun) inUnspacedScript() bool {
 	return strings.ContainsFunc(string([]rune{m.previous(), m.next()}), func(r rune) bool {
-		return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
-			unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Hebrew, unicode.Arabic)
+		// Korean, Hebrew and Arabic have spaces, but join particles to a word.
+		return text.InUnspacedScript(r) || unicode.In(r, unicode.Hangul, unicode.Hebrew, unicode.Arabic)
 	})
 }
 

@@ -2,6 +2,7 @@ package request
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
+
+// This file tells a no from a phrase that only starts like one, such as "no problem".
 
 // idioms are patterns of phrases that are built on a no and refuse nothing. A phrase
 // that is missing here declines, which is the safer mistake. Accents are optional.
@@ -65,11 +68,11 @@ var idioms = []string{
 // Without that ending, "no <words>" has to count as a no: a refusal that was missed would leave a 👍 standing.
 var noThenGoAhead = text.LazyRegexp(`^no((?: [\pL']+){1,4}) ?[,;.!–—-] ?(?:so |just |please )?(?:go ahead|go for it|proceed|ship it|do it)$`)
 
-// buts turn from an idiom to what its writer wants after all.
+// buts are the words for "but". After an idiom, they bring in what the writer wants after all.
 var buts = []string{"but", "though", "however", "except", "pero", "mas", "porém", "ma", "però", "mais", "aber", "maar", "men", "ale", "ali",
 	"но", "только", "але", "ama", "αλλά", "tapi", "tetapi", "لكن", "ولكن", "ولی", "اما", "אבל", "लेकिन", "但", "不过", "不過", "可是", "でも", "けど", "하지만", "แต่"}
 
-// holdWords are no plain no, yet refuse when they follow an idiom.
+// holdWords, such as "wait", do not decline by themselves. They count as a refusal when they follow an idiom.
 var holdWords = []string{"not", "dont", "never", "wait", "hold", "abort", "espera", "espere", "aspetta", "attends", "pas", "nicht", "warte", "niet", "wacht",
 	"inte", "ikke", "czekaj", "poczekaj", "ne", "nemoj", "не", "стоп", "подожди", "зачекай", "dur", "bekle", "μη", "μην", "jangan", "tunggu", "אל", "मत",
 	"别", "別", "等", "やめ", "待って", "อย่า"}
@@ -78,98 +81,101 @@ var holdWords = []string{"not", "dont", "never", "wait", "hold", "abort", "esper
 var fillers = []string{"please", "just", "and", "actually", "at all", "por favor", "per favore", "пожалуйста"}
 
 var (
-	idiomForm   = phrases(idioms)
-	butForm     = phrases(buts)
-	fillerForm  = phrases(fillers)
-	refusalForm = phrases(noes, unspacedNoes, holdWords)
+	anyIdiom   = newPhraseSet(idioms)
+	anyBut     = newPhraseSet(buts)
+	anyFiller  = newPhraseSet(fillers)
+	anyRefusal = newPhraseSet(noes, unspacedNoes, holdWords)
 )
 
-// phraseForm matches one of some phrases at the start of folded text.
-type phraseForm func() *regexp.Regexp
-
-func phrases(lists ...[]string) phraseForm {
-	return sync.OnceValue(func() *regexp.Regexp {
-		var patterns []string
-		for _, list := range lists {
-			patterns = append(patterns, strings.Join(list, "|"))
-		}
-		form := regexp.MustCompile(`^(?:` + text.FoldSearch(strings.Join(patterns, "|")) + `)`)
-		form.Longest()
-		return form
-	})
+// A phraseSet finds one of some phrases at the start of text that [text.FoldSearch] has folded.
+type phraseSet struct {
+	// pattern is compiled on first use, since most runs of wigwag read no reply.
+	pattern func() *regexp.Regexp
 }
 
-// cut removes a phrase from the start of text, unless that would split a word.
-func (form phraseForm) cut(text string) (rest string, found bool) {
-	phrase := form().FindString(text)
+func newPhraseSet(lists ...[]string) phraseSet {
+	return phraseSet{sync.OnceValue(func() *regexp.Regexp {
+		alternatives := strings.Join(slices.Concat(lists...), "|")
+		pattern := regexp.MustCompile(`^(?:` + text.FoldSearch(alternatives) + `)`)
+		pattern.Longest()
+		return pattern
+	})}
+}
+
+// cut removes a phrase from the start of folded, unless that would split a word.
+func (set phraseSet) cut(folded string) (rest string, found bool) {
+	phrase := set.pattern().FindString(folded)
 	if phrase == "" {
-		return text, false
+		return folded, false
 	}
-	rest = text[len(phrase):]
+	rest = folded[len(phrase):]
 	last, _ := utf8.DecodeLastRuneInString(phrase)
 	next, _ := utf8.DecodeRuneInString(rest)
 	if inSpacedWord(last) && inSpacedWord(next) {
-		return text, false
+		return folded, false
 	}
 	return rest, true
 }
 
 // inSpacedWord reports whether r is part of a word in a script that puts spaces between words.
 func inSpacedWord(r rune) bool {
-	if unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) {
-		return false
-	}
-	return unicode.In(r, unicode.L, unicode.M, unicode.N)
+	return unicode.In(r, unicode.L, unicode.M, unicode.N) && !text.InUnspacedScript(r)
 }
 
-// cutIdiom returns what follows the idiom that a message starts with, folded.
-func cutIdiom(message string) (rest string, found bool) {
+// cutIdiom reports whether a reply starts with an idiom, and returns the folded text that may still hold a refusal.
+func cutIdiom(reply string) (rest string, found bool) {
 	// A no on a line of its own stands alone, whatever the next line says.
-	oneLine := strings.ReplaceAll(strings.TrimSpace(message), "\n", "; ")
-	content := text.FoldSearch(bare(oneLine))
-	if rest, found := idiomForm.cut(content); found {
+	oneLine := strings.ReplaceAll(strings.TrimSpace(reply), "\n", "; ")
+	folded := text.FoldSearch(foldReply(oneLine))
+	if rest, found := anyIdiom.cut(folded); found {
 		return rest, true
 	}
-	if unlisted := noThenGoAhead().FindStringSubmatch(content); unlisted != nil {
+	if unlisted := noThenGoAhead().FindStringSubmatch(folded); unlisted != nil {
 		return unlisted[1], true // The words after the no may still refuse, as in "no not that one, go ahead".
 	}
-	return content, false
+	return folded, false
 }
 
 // goesOnToRefuse reports whether what follows an idiom holds a refusal, as in "no problem, but don't deploy".
 // A word of refusal counts at the start of a clause, and anywhere after a "but".
-func goesOnToRefuse(text string) bool {
-	clauseStart, afterBut := true, false
-	for text != "" {
-		if rest, found := idiomForm.cut(text); found {
-			text, clauseStart = rest, true
+func goesOnToRefuse(rest string) bool {
+	atClauseStart := true
+	afterBut := false
+	for rest != "" {
+		if after, found := anyIdiom.cut(rest); found {
+			rest = after
+			atClauseStart = true
 			continue
 		}
-		if rest, found := butForm.cut(text); found {
-			text, afterBut = rest, true
+		if after, found := anyBut.cut(rest); found {
+			rest = after
+			afterBut = true
 			continue
 		}
-		if rest, found := fillerForm.cut(text); found {
-			text = rest
+		if after, found := anyFiller.cut(rest); found {
+			rest = after
 			continue
 		}
-		if _, found := refusalForm.cut(text); found && (clauseStart || afterBut) {
+		_, refuses := anyRefusal.cut(rest)
+		if refuses && (atClauseStart || afterBut) {
 			return true
 		}
-		var skipped rune
-		skipped, text = skipWord(text)
-		if skipped != ' ' {
-			clauseStart = !unicode.In(skipped, unicode.L, unicode.N)
+
+		// Punctuation starts a new clause, a word goes on with this one, and a space changes nothing.
+		next, _ := utf8.DecodeRuneInString(rest)
+		if next != ' ' {
+			atClauseStart = !unicode.In(next, unicode.L, unicode.N)
 		}
+		rest = skipWord(rest)
 	}
 	return false
 }
 
-// skipWord drops the first word of text, or else its first character, and returns the character that this began with.
-func skipWord(text string) (first rune, rest string) {
-	first, size := utf8.DecodeRuneInString(text)
+// skipWord drops the word that folded starts with, or else its first character.
+func skipWord(folded string) string {
+	first, size := utf8.DecodeRuneInString(folded)
 	if inSpacedWord(first) {
-		return first, strings.TrimLeftFunc(text, inSpacedWord)
+		return strings.TrimLeftFunc(folded, inSpacedWord)
 	}
-	return first, text[size:]
+	return folded[size:]
 }

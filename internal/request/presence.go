@@ -6,23 +6,31 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-// Presence is a word of the owner's on whether they are away. The zero value
-// means that they never said, which counts as not away.
+// Presence is what the owner last said about being away from their computer, and
+// when. The zero value means that they never said, which counts as not away.
 type Presence struct {
 	Away  bool      `json:"away"`
 	Since time.Time `json:"since,omitzero"`
 }
 
-// Newest returns whichever word was said last. At a tie the owner is back.
+// Newest returns whichever of the two was said last. At a tie the owner is back.
 func (p Presence) Newest(other Presence) Presence {
-	if other.Since.After(p.Since) || other.Since.Equal(p.Since) && !other.Away {
+	if other.Since.After(p.Since) {
+		return other
+	}
+	if other.Since.Equal(p.Since) && !other.Away {
 		return other
 	}
 	return p
 }
 
 // ParsePresence reads a message that is only /away or /back, in any letter case or width.
-func ParsePresence(content string) (away, ok bool) {
-	word := text.FoldName(content)
-	return word == "/away", word == "/away" || word == "/back"
+func ParsePresence(message string) (away, ok bool) {
+	switch text.FoldName(message) {
+	case "/away":
+		return true, true
+	case "/back":
+		return false, true
+	}
+	return false, false
 }

@@ -10,15 +10,18 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
+// This file reads what the owner wrote back: a yes, a no, or one of a question's options.
+
 // yeses leaves out words that mean something else in another language, such as "tak" and "ano".
 var yeses = foldAll("👍", "yes", "y", "ok", "okay", "approve", "approved", "ja", "oui", "si", "sí", "sì", "sim", "da", "да", "так",
 	"evet", "kyllä", "ναι", "iya", "はい", "是", "是的", "好", "好的", "同意", "네", "예", "نعم", "بله", "כן", "हाँ", "हां", "ใช่")
 
+// noes count as whole words. "n" is not among them, since it is a no only when it stands alone.
 var noes = foldAll("👎", "no", "nope", "deny", "denied", "decline", "declined", "reject", "rejected", "stop", "cancel", "don't", "don’t", "do not",
 	"nein", "non", "não", "nao", "nee", "nej", "nei", "nie", "нет", "ні", "hayır", "hayir", "όχι", "οχι", "tidak", "不", "否", "아니", "아니요", "아니오",
 	"لا", "نه", "לא", "नहीं", "ไม่")
 
-// unspacedNoes start a no in scripts that put no space after it.
+// unspacedNoes count whatever follows them, since their scripts put no space after a word.
 var unspacedNoes = foldAll("👎", "いいえ", "だめ", "ダメ", "不要", "不行", "不可以", "不同意")
 
 func foldAll(words ...string) []string {
@@ -28,63 +31,112 @@ func foldAll(words ...string) []string {
 	return words
 }
 
-// bare is a reply without its case, width, skin tone and closing "." or "!". Trailing dots are doubt, and stay.
-func bare(content string) string {
-	content = strings.Map(func(r rune) rune {
-		if r >= 0x1f3fb && r <= 0x1f3ff {
-			return -1
-		}
-		return r
-	}, text.FoldName(content))
-	for _, stop := range []string{".", "。", "।"} {
-		if rest, ok := strings.CutSuffix(content, stop); ok {
+// foldReply removes what does not change a reply's meaning: letter case, width, an emoji's
+// skin tone, and a closing full stop or exclamation marks. Of "yes..." two dots stay, as they show doubt.
+func foldReply(reply string) string {
+	folded := strings.Map(dropSkinTone, text.FoldName(reply))
+	for _, fullStop := range []string{".", "。", "।"} {
+		if rest, found := strings.CutSuffix(folded, fullStop); found {
 			return strings.TrimSpace(rest)
 		}
 	}
-	return strings.TrimSpace(strings.TrimRight(strings.TrimPrefix(content, "¡"), "!"))
+	folded = strings.TrimPrefix(folded, "¡")
+	folded = strings.TrimRight(folded, "!")
+	return strings.TrimSpace(folded)
+}
+
+func dropSkinTone(r rune) rune {
+	const lightest, darkest = '\U0001f3fb', '\U0001f3ff'
+	if r >= lightest && r <= darkest {
+		return -1
+	}
+	return r
 }
 
 // IsYes reports whether a whole message, or a reaction, is a plain yes.
-func IsYes(text string) bool { return slices.Contains(yeses, bare(text)) }
+func IsYes(reply string) bool { return slices.Contains(yeses, foldReply(reply)) }
 
 // IsNo reports whether a whole message, or a reaction, is a plain no.
-func IsNo(text string) bool {
-	word := bare(text)
+func IsNo(reply string) bool {
+	word := foldReply(reply)
 	return word == "n" || slices.Contains(noes, word) || slices.Contains(unspacedNoes, word)
 }
 
 // StartsWithNo is [IsNo], but lets a reason follow. An idiom such as
 // "no problem" is not a no, unless a refusal follows it.
-func StartsWithNo(text string) bool {
-	if rest, found := cutIdiom(text); found {
+func StartsWithNo(reply string) bool {
+	if rest, found := cutIdiom(reply); found {
 		return goesOnToRefuse(rest)
 	}
-	words := bare(text)
-	return IsNo(text) || slices.ContainsFunc(unspacedNoes, func(no string) bool { return strings.HasPrefix(words, no) }) ||
-		slices.ContainsFunc(noes, func(no string) bool {
-			rest, ok := strings.CutPrefix(words, no)
-			next, _ := utf8.DecodeRuneInString(rest)
-			return ok && next != '-' && !unicode.In(next, unicode.L, unicode.M, unicode.N)
-		})
+	if IsNo(reply) {
+		return true
+	}
+	folded := foldReply(reply)
+	if slices.ContainsFunc(unspacedNoes, func(no string) bool { return strings.HasPrefix(folded, no) }) {
+		return true
+	}
+	return slices.ContainsFunc(noes, func(no string) bool { return startsWithWord(folded, no) })
+}
+
+// startsWithWord is false where the word goes on, as "no" does in "nothing" and "no-op".
+func startsWithWord(folded, word string) bool {
+	rest, found := strings.CutPrefix(folded, word)
+	if !found {
+		return false
+	}
+	next, _ := utf8.DecodeRuneInString(rest)
+	return next != '-' && !unicode.In(next, unicode.L, unicode.M, unicode.N)
 }
 
 // Choose returns the option that a reply names by its number or text, counting from 1, or else 0.
 // It is unclear if the reply is one option's number and another's text; "2)" and 2️⃣ are always numbers.
-func Choose(options []string, text string) (option int, unclear bool) {
-	said := bare(text)
-	number, err := strconv.Atoi(strings.Map(asciiDigit, strings.TrimRight(strings.TrimLeft(said, "#("), ")\u20e3")))
-	if err != nil || number < 1 || number > len(options) || strings.HasPrefix(said, "+") {
-		number = 0
+func Choose(options []string, reply string) (option int, unclear bool) {
+	byNumber := optionByNumber(options, reply)
+	byText := optionByText(options, reply)
+	if byNumber == 0 {
+		return byText, false
 	}
-	// An exact match comes first, since options may differ by case alone.
-	named := 1 + slices.Index(options, strings.TrimSpace(text))
-	if named == 0 && said != "" {
-		named = 1 + slices.IndexFunc(options, func(o string) bool { return bare(o) == said })
-	}
-	if number != 0 && named != 0 && number != named {
+	if byText != 0 && byText != byNumber {
 		return 0, true
 	}
-	return max(number, named), false
+	return byNumber, false
+}
+
+// optionByNumber reads "2", "#2", "(2)" and 2️⃣. It returns 0 for anything but an option's number.
+func optionByNumber(options []string, reply string) int {
+	const keycap = "\u20e3"
+	folded := foldReply(reply)
+	if strings.HasPrefix(folded, "+") {
+		return 0 // "+1" means agreement, and not the first option.
+	}
+	digits := strings.TrimLeft(folded, "#(")
+	digits = strings.TrimRight(digits, ")"+keycap)
+	number, err := strconv.Atoi(strings.Map(asciiDigit, digits))
+	if err != nil {
+		return 0
+	}
+	if number < 1 || number > len(options) {
+		return 0
+	}
+	return number
+}
+
+// optionByText returns the number of the option that the reply repeats, or 0.
+func optionByText(options []string, reply string) int {
+	// An exact match comes first, since options may differ by case alone.
+	if index := slices.Index(options, strings.TrimSpace(reply)); index >= 0 {
+		return index + 1
+	}
+	folded := foldReply(reply)
+	if folded == "" {
+		return 0
+	}
+	for index, option := range options {
+		if foldReply(option) == folded {
+			return index + 1
+		}
+	}
+	return 0
 }
 
 // asciiDigit reads the digits of Arabic, Persian, Devanagari, Bengali and Thai keyboards.

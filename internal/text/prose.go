@@ -11,7 +11,7 @@ import (
 // characters and direction overrides as <U+XXXX>, and keeps white space and the
 // invisible characters that scripts and emoji are written with.
 //
-// The web app's spellOut follows the same rule.
+// The web app's spellOut follows the same rule, and testdata/prose.json binds both.
 func RevealProse(text string) string {
 	rightToLeft := strings.ContainsFunc(text, isRightToLeft)
 	var out strings.Builder
@@ -31,7 +31,8 @@ func RevealProse(text string) string {
 func belongsInProse(r, previous rune, rightToLeft bool) bool {
 	switch {
 	case unicode.IsControl(r):
-		return unicode.IsSpace(r)
+		// Only ASCII white space stays. A browser draws nothing for the next-line control, U+0085.
+		return r < utf8.RuneSelf && unicode.IsSpace(r)
 	case r == '\u200e', r == '\u200f', r == '\u061c':
 		// These marks settle which way the punctuation beside them runs.
 		return rightToLeft

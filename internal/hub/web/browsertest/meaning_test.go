@@ -1,10 +1,11 @@
 package browsertest
 
 import (
+	"cmp"
+	"encoding/json"
+	"os"
 	"strings"
 	"testing"
-
-	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // drawn returns the words that the browser lays out in an element.
@@ -76,10 +77,21 @@ func TestDirectionOverridesAreSpelledOutEverywhere(t *testing.T) {
 	b.see(".hit", "Open <U+202E>001<U+009B> "+ordinary)
 	wantNoneRaw()
 	b.look("overrides-search")
+}
 
-	for _, content := range []string{ordinary, "y\u200bes\u2060\u2060", "שלום\u200f\u2067", "1\u200e\x1b\u00ad\t", "\u200da \u0600"} {
-		if got, want := eval[string](b, `import("/static/js/reveal.js").then(m => m.spellOut(%s))`, content), text.RevealProse(content); got != want {
-			t.Errorf("the app writes %q, and the hub %q", got, want)
+// The hub's text.RevealProse is tested with the same cases.
+func TestTheAppSpellsOutProseAsTheHubDoes(t *testing.T) {
+	file, err := os.ReadFile("../../../text/testdata/prose.json")
+	check(t, err)
+	var cases []struct{ About, Text, Shown string }
+	check(t, json.Unmarshal(file, &cases))
+
+	b, h := start(t)
+	b.signIn(h)
+	for _, tt := range cases {
+		got := eval[string](b, `import("/static/js/reveal.js").then(m => m.spellOut(%s))`, tt.Text)
+		if want := cmp.Or(tt.Shown, tt.Text); got != want {
+			t.Errorf("%s: got %q, want %q", tt.About, got, want)
 		}
 	}
 }

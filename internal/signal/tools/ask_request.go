@@ -51,11 +51,15 @@ func (args openArgs) complete(asked request.Spec) (request.Spec, error) {
 		}
 		asked.Expiry = expiry
 	}
+	asked, err := asked.Clean()
+	if err != nil {
+		return request.Spec{}, err
+	}
 	if size := page.Size(asked.Options); size > request.MaxSignalOptionBytes {
 		return request.Spec{}, fault.Invalid("The options have %d bytes, and the limit is %d, so nothing was sent. Put the details in the question.",
 			size, request.MaxSignalOptionBytes)
 	}
-	return asked.Clean()
+	return asked, nil
 }
 
 // openRequest sends a request, and waits for it as long as the arguments say.

@@ -24,7 +24,7 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 
 type object = map[string]any
 
-// call is one that a stand-in host makes.
+// call is one that a fake host makes.
 type call struct {
 	Tool string `json:"tool"`
 	Args object `json:"args"`
@@ -40,7 +40,7 @@ type report struct {
 	Outcomes []struct{ Asked, Output string }
 }
 
-// host is a stand-in that runs its shim from the embedded files, on the real binary.
+// host is a fake agent host that runs its shim from the embedded files, on the real binary.
 type host struct {
 	*fake.World
 	t       *testing.T

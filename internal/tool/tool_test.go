@@ -144,31 +144,31 @@ func TestSchemasAndEmptyLists(t *testing.T) {
 	wantJSON(t, got, `{"rows":[{"names":[]}]}`)
 }
 
-func TestGate(t *testing.T) {
-	type pass struct {
+func TestWithAuth(t *testing.T) {
+	type credentials struct {
 		Word string `json:"word"`
 	}
-	type guest struct{}
-	inner := tool.New(tool.Info{Name: "greet"}, func(ctx context.Context, _ struct{}) (pass, error) {
-		return ctx.Value(guest{}).(pass), nil
+	type callerKey struct{}
+	inner := tool.New(tool.Info{Name: "greet"}, func(ctx context.Context, _ struct{}) (credentials, error) {
+		return ctx.Value(callerKey{}).(credentials), nil
 	})
-	gated := tool.WithAuth(inner, func(ctx context.Context, p pass) (context.Context, error) {
+	protected := tool.WithAuth(inner, func(ctx context.Context, p credentials) (context.Context, error) {
 		if p.Word != "sesame" {
 			return nil, fault.New(fault.Unauthenticated, "Wrong word.")
 		}
-		return context.WithValue(ctx, guest{}, p), nil
+		return context.WithValue(ctx, callerKey{}, p), nil
 	})
 
-	wantJSON(t, gated.InputSchema(), `{"type":"object","properties":{"word":{"type":"string"}},"required":["word"],"additionalProperties":false}`)
+	wantJSON(t, protected.InputSchema(), `{"type":"object","properties":{"word":{"type":"string"}},"required":["word"],"additionalProperties":false}`)
 	wantJSON(t, inner.InputSchema(), `{"type":"object","properties":{},"additionalProperties":false}`)
-	got, _ := gated.Call(t.Context(), quiet, []byte(`{"word":"sesame"}`))
+	got, _ := protected.Call(t.Context(), quiet, []byte(`{"word":"sesame"}`))
 	wantJSON(t, got, `{"word":"sesame"}`)
 	for args, want := range map[string]fault.Code{
 		``:                            fault.InvalidArgument,
 		`{"word":"barley","other":1}`: fault.Unauthenticated,
 		`{"word":"sesame","other":1}`: fault.InvalidArgument,
 	} {
-		if _, failure := gated.Call(t.Context(), quiet, []byte(args)); failure == nil || failure.Code != want {
+		if _, failure := protected.Call(t.Context(), quiet, []byte(args)); failure == nil || failure.Code != want {
 			t.Errorf("%s gave %v, want %s", args, failure, want)
 		}
 	}

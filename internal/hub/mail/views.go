@@ -27,11 +27,10 @@ type RecipientExtra struct {
 // Info is how mail with an agent stands.
 type Info struct {
 	// Address is empty until the agent has sent its join mail.
-	Address     string  `json:"address,omitempty"`
-	LastSent    *Result `json:"last_sent,omitempty"`
-	LastRefused *Result `json:"last_refused,omitempty"`
-	// MailboxFault says why mail from the agent may not be arriving.
-	MailboxFault string `json:"mailbox_fault,omitempty"`
+	Address      string  `json:"address,omitempty" jsonschema:"Where the agent's join email came from."`
+	LastSent     *Result `json:"last_sent,omitempty"`
+	LastRefused  *Result `json:"last_refused,omitempty"`
+	MailboxFault string  `json:"mailbox_fault,omitempty" jsonschema:"Why the hub's mailbox, or a mail in it, cannot be read."`
 }
 
 // Result is how one mail went.

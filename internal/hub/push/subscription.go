@@ -21,8 +21,8 @@ const authSecretBytes = 16
 // Subscription is what a browser's push service gave it. The keys are in base64url.
 type Subscription struct {
 	Endpoint string `json:"endpoint"`
-	P256dh   string `json:"p256dh"`
-	Auth     string `json:"auth"`
+	P256dh   string `json:"p256dh" jsonschema:"In base64url."`
+	Auth     string `json:"auth" jsonschema:"In base64url."`
 }
 
 // State is what a browser needs to subscribe, and whether it has. The JSON names are public interface.

@@ -1,8 +1,6 @@
 package web
 
-import (
-	"github.com/wigwag-mcp/wigwag/internal/hub/push"
-)
+import "github.com/wigwag-mcp/wigwag/internal/hub/push"
 
 func pushRoutes() []route {
 	return []route{

@@ -22,13 +22,13 @@ type client struct {
 }
 
 // eachDB runs test with a client that has an owner's token.
-func eachDB(t *testing.T, test func(t *testing.T, h *hubtest.Hub, c client)) {
+func eachDB(t *testing.T, test func(t *testing.T, h *hubtest.Hub, c client), options ...hubtest.Option) {
 	t.Parallel()
 	hubtest.EachDB(t, func(t *testing.T, h *hubtest.Hub) {
 		server := httptest.NewServer(Handler(h.Hub, slog.New(slog.NewTextHandler(logFails{t}, nil))))
 		t.Cleanup(server.Close)
 		test(t, h, client{t, server.URL, http.Header{}}.with("Authorization", "Bearer "+h.Token()))
-	})
+	}, options...)
 }
 
 // logFails fails the test on any log line, since only internal errors are logged.

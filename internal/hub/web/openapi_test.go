@@ -1,6 +1,10 @@
 package web
 
 import (
+	"context"
+	"crypto/ecdh"
+	"crypto/rand"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -14,6 +18,8 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+	"github.com/wigwag-mcp/wigwag/internal/hub/push"
+	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
 )
 
 type describedResponse struct {
@@ -31,6 +37,8 @@ type describedAPI struct {
 	}
 	// mux finds the operation of a request.
 	mux *http.ServeMux
+	// validators holds each schema once it is resolved, which is slow.
+	validators sync.Map
 }
 
 var readDocument = sync.OnceValues(func() (*describedAPI, error) {
@@ -62,9 +70,12 @@ func document(t *testing.T) *describedAPI {
 	return api
 }
 
+// validate checks body against a response's schema, which is a reference or a bare type.
 func (api *describedAPI) validate(schema *jsonschema.Schema, body string) error {
-	root := (&jsonschema.Schema{AllOf: []*jsonschema.Schema{schema}, Defs: api.Components.Schemas}).CloneSchemas()
-	resolved, err := root.Resolve(nil)
+	resolve, _ := api.validators.LoadOrStore(schema.Ref+schema.Type, sync.OnceValues(func() (*jsonschema.Resolved, error) {
+		return (&jsonschema.Schema{Ref: schema.Ref, Type: schema.Type, Defs: api.Components.Schemas}).CloneSchemas().Resolve(nil)
+	}))
+	resolved, err := resolve.(func() (*jsonschema.Resolved, error))()
 	if err != nil {
 		return err
 	}
@@ -98,6 +109,15 @@ func (api *describedAPI) checkResponse(r *http.Request, got answer) error {
 	return api.validate(described.Schema, got.body)
 }
 
+// acceptAll takes wake calls and pushes, and sends them nowhere.
+type acceptAll struct{}
+
+func (acceptAll) Wake(context.Context, wake.Call) (bool, string) { return true, "Accepted." }
+
+func (acceptAll) Push(context.Context, push.Message) push.Result {
+	return push.Result{OK: true, Detail: "Accepted."}
+}
+
 func TestEveryRouteAnswersAsDescribed(t *testing.T) {
 	eachDB(t, func(t *testing.T, h *hubtest.Hub, c client) {
 		scout := h.Connect("Scout")
@@ -108,6 +128,12 @@ func TestEveryRouteAnswersAsDescribed(t *testing.T) {
 		asked := askForApproval(t, scout)
 		h.Post(scout.ChatID, "/away")
 		spare := ok[hub.Token](c, "POST", "/tokens", `{"label": "spare"}`)
+		_, err = wake.SetLink(t.Context(), scout.Agent, "https://wake.example/scout", "")
+		hubtest.Check(t, err)
+		browserKey, err := ecdh.P256().GenerateKey(rand.Reader)
+		hubtest.Check(t, err)
+		subscription := fmt.Sprintf(`{"endpoint": "https://push.example/1", "p256dh": %q, "auth": %q}`,
+			base64.RawURLEncoding.EncodeToString(browserKey.PublicKey().Bytes()), base64.RawURLEncoding.EncodeToString(make([]byte, 16)))
 		events := c.follow("")
 
 		called := map[string]bool{"GET /events": true}
@@ -115,6 +141,7 @@ func TestEveryRouteAnswersAsDescribed(t *testing.T) {
 			{route: "PATCH /me", body: `{"name": "Kim"}`},
 			{route: "GET /me"},
 			{route: "POST /agents", body: `{"name": "Ada"}`},
+			{route: "POST /agents/{id}/wake-link/test", id: "Scout"},
 			{route: "GET /agents"},
 			{route: "GET /agents/{id}", id: "Scout"},
 			{route: "PATCH /agents/{id}", id: "Ada", body: `{"platform": "cron"}`},
@@ -142,6 +169,8 @@ func TestEveryRouteAnswersAsDescribed(t *testing.T) {
 			{route: "POST /sign-in-links"},
 			{route: "GET /credentials"},
 			{route: "DELETE /credentials/{id}", id: spare.ID},
+			{route: "POST /push", body: subscription},
+			{route: "POST /push/test"},
 			{route: "GET /push"},
 			{route: "DELETE /push"},
 		} {
@@ -150,11 +179,6 @@ func TestEveryRouteAnswersAsDescribed(t *testing.T) {
 			equal(t, tt.route+" "+got.body, got.status, http.StatusOK)
 			called[tt.route] = true
 		}
-		// These succeed only with a service to call, so their refusals are checked.
-		c.refused(400, "", "POST", "/push", `{}`)
-		c.refused(409, "", "POST", "/push/test", "")
-		c.refused(409, "", "POST", "/agents/Scout/wake-link/test", "")
-		called["POST /push"], called["POST /push/test"], called["POST /agents/{id}/wake-link/test"] = true, true, true
 
 		h.Post(scout.ChatID, "the end")
 		for data := ""; !strings.Contains(data, "the end"); {
@@ -170,7 +194,7 @@ func TestEveryRouteAnswersAsDescribed(t *testing.T) {
 			_, described := document(t).Paths[route.path][strings.ToLower(route.method)]
 			equal(t, name+" being described", described, true)
 		}
-	})
+	}, func(config *hubtest.Config) { config.Waker, config.Pusher = acceptAll{}, acceptAll{} })
 }
 
 func TestAResponseThatStraysFromTheDocumentIsFound(t *testing.T) {

@@ -63,7 +63,7 @@ func TestARefusedSendLeavesNothing(t *testing.T) {
 	}
 	d.ok(os.Truncate(d.at("work/big.txt"), 100<<20))
 	d.ok(os.Symlink(outside, d.at("work/out.txt")))
-	d.ok(os.Symlink(d.at("workshop"), d.at("work/door")))
+	d.ok(os.Symlink(d.at("workshop"), d.at("work/link-out")))
 	d.ok(os.Symlink(".env", d.at("work/plain.txt")))
 	d.ok(os.Link(d.write("other.txt", "other"), d.at("work/hard.txt")))
 
@@ -73,7 +73,7 @@ func TestARefusedSendLeavesNothing(t *testing.T) {
 		saying string
 	}{
 		{"../diary.txt", fault.Forbidden, "outside"}, {outside, fault.Forbidden, "outside"}, {"../workshop/near.txt", fault.Forbidden, "outside"},
-		{"out.txt", fault.Forbidden, "outside"}, {"door/near.txt", fault.Forbidden, "outside"}, {"door/../diary.txt", fault.Forbidden, "outside"},
+		{"out.txt", fault.Forbidden, "outside"}, {"link-out/near.txt", fault.Forbidden, "outside"}, {"link-out/../diary.txt", fault.Forbidden, "outside"},
 		{"hard.txt", fault.Forbidden, "hard-linked"}, {"state/db.txt", fault.Forbidden, "wigwag's own"},
 		{d.label.MirrorPath(), fault.Forbidden, "wigwag's own"}, {".ssh/config", fault.Forbidden, ".ssh"}, {"plain.txt", fault.Forbidden, ".env"},
 		{"empty.txt", fault.Forbidden, "empty"}, {"notes.txt", fault.Forbidden, "notes.txt"}, {"keys.zip", fault.Forbidden, "notes.txt"},

@@ -11,14 +11,19 @@ import (
 	"io"
 )
 
-// document searches the compressed parts of a zip-based document; the caller
-// searches the rest. It goes from header to header, without archive/zip,
+// partHeadSize is enough of a part to see a zip's magic, or XML's "<" after a byte order mark.
+const partHeadSize = 8
+
+// searchDocument searches the compressed parts of a zip-based document, such as
+// a .docx. The caller searches its raw bytes, and so the stored parts.
+//
+// It goes from header to header, without archive/zip,
 // because a document within an archive or another document is only a stream.
-func (p *pass) document(at place, r io.Reader, depth int) error {
+func (c *checker) searchDocument(at subject, r io.Reader, depth int) error {
 	if depth > maxDocumentDepth {
 		return at.refuse(fmt.Sprintf("nests documents over %d deep", maxDocumentDepth), "Send the inner ones separately.")
 	}
-	packed := bufio.NewReaderSize(sticky(r), 32<<10)
+	packed := bufio.NewReaderSize(stickyErrors(r), bufferSize)
 	for {
 		header, err := nextPart(packed)
 		if errors.Is(err, io.EOF) {
@@ -27,44 +32,48 @@ func (p *pass) document(at place, r io.Reader, depth int) error {
 		if err != nil {
 			return err
 		}
-		if p.parts++; p.parts > maxDocumentParts {
-			return p.top.refuse(fmt.Sprintf("has over %d document parts", maxDocumentParts), packLess)
+		c.parts++
+		if c.parts > maxDocumentParts {
+			return c.outermost.refuse(fmt.Sprintf("has over %d document parts", maxDocumentParts), packLess)
 		}
 		if err := checkZipMethod(at, header.Flags, header.Method); err != nil {
 			return err
 		}
-		if header.Method == zip.Store || header.PackedSize == 0 && header.Flags&zipDescriptorFlag == 0 {
+		isEmpty := header.PackedSize == 0 && header.Flags&zipDescriptorFlag == 0
+		if header.Method == zip.Store || isEmpty {
 			continue
 		}
 		if _, err := packed.Discard(int(header.NameSize) + int(header.ExtraSize)); err != nil {
 			return err
 		}
-		if err := p.part(at, p.expand(flate.NewReader(packed)), depth); err != nil {
+		if err := c.searchPart(at, c.countExpanded(flate.NewReader(packed)), depth); err != nil {
 			return err
 		}
 	}
 }
 
-func (p *pass) part(at place, r io.Reader, depth int) error {
-	part := bufio.NewReader(sticky(r))
-	head, _ := part.Peek(8) // an error comes again below
-	searching := p.search(at)
-	if s, ok := searching.(*search); ok && bytes.Contains(head, []byte("<")) {
-		s.views = append(s.views, view{add: new(xmlText).append})
+// searchPart searches one decompressed part, which may be XML or another document.
+func (c *checker) searchPart(at subject, r io.Reader, depth int) error {
+	part := bufio.NewReader(stickyErrors(r))
+	head, _ := part.Peek(partHeadSize) // An error comes again when the part is read.
+	search := c.newSearch(at)
+	isXML := bytes.Contains(head, []byte("<"))
+	if secrets, isSearching := search.(*secretSearch); isSearching && isXML {
+		secrets.views = append(secrets.views, view{add: new(xmlText).append})
 	}
-	r = sticky(io.TeeReader(part, searching))
+	r = stickyErrors(io.TeeReader(part, search))
 	if hasAt(head, 0, zipLocalMagic) {
-		if err := p.document(at, r, depth+1); err != nil {
+		if err := c.searchDocument(at, r, depth+1); err != nil {
 			return err
 		}
 	}
 	if _, err := io.Copy(io.Discard, r); err != nil {
 		return err
 	}
-	return searching.Close()
+	return search.Close()
 }
 
-// nextPart reads up to the end of the next local header's fixed part.
+// nextPart skips to the next local header, and reads its fixed part.
 func nextPart(r *bufio.Reader) (header zipLocalHeader, err error) {
 	for {
 		if _, err := r.Peek(zipLocalSize); err != nil {
@@ -72,25 +81,35 @@ func nextPart(r *bufio.Reader) (header zipLocalHeader, err error) {
 		}
 		ahead, _ := r.Peek(r.Buffered())
 		skip := bytes.Index(ahead, []byte(zipLocalMagic))
-		switch {
-		case skip < 0:
-			skip = len(ahead) - len(zipLocalMagic)
-		case skip > 0:
-		// A stored picture or film can hold the magic by chance, but hardly with a known version and method.
-		case ahead[4] > 63 || ahead[5] > 20 || le.Uint16(ahead[8:]) > 99:
-			skip = len(zipLocalMagic)
-		default:
-			err := binary.Read(r, le, &header)
-			return header, err
+		if skip < 0 {
+			skip = len(ahead) - len(zipLocalMagic) // The magic may start in the last bytes.
 		}
-		_, _ = r.Discard(skip) // these bytes are buffered
+		if skip == 0 {
+			if isPlausibleHeader(ahead) {
+				err := binary.Read(r, littleEndian, &header)
+				return header, err
+			}
+			skip = len(zipLocalMagic)
+		}
+		_, _ = r.Discard(skip) // These bytes are buffered, so it cannot fail.
 	}
 }
 
-// xmlText drops tags, because word processors split a word wherever its style or spelling mark changes.
+// isPlausibleHeader tells a local header from a stored picture or film, which
+// can hold the magic by chance, but hardly with a known version, system and method.
+// It reads the raw bytes, since decoding would be slow on a file full of the magic.
+func isPlausibleHeader(header []byte) bool {
+	const lastVersion, lastSystem, lastMethod = 63, 20, 99
+	version, system, method := header[4], header[5], littleEndian.Uint16(header[8:])
+	return version <= lastVersion && system <= lastSystem && method <= lastMethod
+}
+
+// xmlText is a view of XML without its tags. It is needed because word
+// processors split a word wherever its style or spelling mark changes.
 type xmlText struct {
 	inTag bool
-	last  [3]byte // of the tag so far
+	// last are the latest bytes inside a tag.
+	last [3]byte
 }
 
 func (x *xmlText) append(text, data []byte) []byte {
@@ -112,7 +131,7 @@ func (x *xmlText) append(text, data []byte) []byte {
 	return text
 }
 
-// endsLine holds for a paragraph, line break or cell.
+// endsLine reports whether the tag that has just ended marks a paragraph, a line break or a cell.
 func (x *xmlText) endsLine() bool {
 	for _, ending := range []string{":p", "/p", "br/", "/si", "/c"} {
 		if hasAt(x.last[:], len(x.last)-len(ending), ending) {

@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -14,130 +13,154 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// A listing applies the rules that zip and tar share, one entry at a time.
+// A listing collects an archive's entries. It applies the rules that zip and
+// tar share, one entry at a time, and unpacks the entries if its checker does.
 type listing struct {
-	*pass
+	*checker
 	archive Archive
 	count   int
-	taken   map[string]use // by folded path
+	// uses says what each path so far stands for. Its keys are folded, as on a disk that ignores letter case.
+	uses map[string]pathUse
 }
 
-type use int
+type pathUse int
 
 const (
-	unused use = iota
+	unused pathUse = iota
+	// asParent is a folder that only the paths of other entries imply.
 	asParent
 	asFolder
 	asFile
 )
 
-func (p *pass) list(format string) *listing {
-	return &listing{pass: p, archive: Archive{Format: format}, taken: map[string]use{}}
+func (c *checker) newListing(format string) *listing {
+	c.inArchive = true
+	return &listing{checker: c, archive: Archive{Format: format}, uses: map[string]pathUse{}}
 }
 
-func (p *pass) tooManyEntries() error {
-	return p.top.refuse(fmt.Sprintf("has over %d entries", maxEntries), packLess)
+func (c *checker) tooManyEntries() error {
+	return c.outermost.refuse(fmt.Sprintf("has over %d entries", maxEntries), packLess)
 }
 
-// add checks an entry, whose size r must enforce, and unpacks it if this pass does.
-func (l *listing) add(name string, dir bool, size int64, r io.Reader) error {
-	if l.count++; l.count > maxEntries {
+// add checks the next entry. content must fail if it yields more or less than entry.Size.
+func (l *listing) add(entry Entry, content io.Reader) error {
+	l.count++
+	if l.count > maxEntries {
 		return l.tooManyEntries()
 	}
-	at := l.top.entry(name)
-	if dir && size != 0 {
+	at := l.outermost.entry(entry.Name)
+	if entry.Dir && entry.Size != 0 {
 		return at.damaged("it is a folder with data")
 	}
 	// "tar -c ." lists the top folder, and puts "./" before every name.
-	if dir && (name == "." || name == "./") {
+	if entry.Dir && (entry.Name == "." || entry.Name == "./") {
 		return nil
 	}
-	name = strings.TrimPrefix(name, "./")
-	if dir && name != "/" {
-		name = strings.TrimSuffix(name, "/")
+	entry.Name = strings.TrimPrefix(entry.Name, "./")
+	if entry.Dir && entry.Name != "/" {
+		entry.Name = strings.TrimSuffix(entry.Name, "/")
 	}
-	if reason := unsafePath(name); reason != "" {
-		return at.refuse(reason, repack)
-	}
-	if !l.claim(name, dir) {
-		return at.refuse("clashes with another entry of the same name, letter case aside", repack)
-	}
-	if l.sending {
-		// What was taken for half a character may have been a Windows separator after all.
-		split := strings.ReplaceAll(name, halfCharacter, "/")
-		if err := checkSecretComponents(at, split); err != nil {
-			return err
-		}
-		if split != name && !dir {
-			if err := checkSecretName(at, path.Base(split)); err != nil {
-				return err
-			}
-		}
-	}
-	l.archive.Entries = append(l.archive.Entries, Entry{name, size, dir})
-	if dir {
-		return l.makeFolder(name)
-	}
-	l.archive.Files++
-	l.archive.TotalSize += size
-	if err := l.roomFor(uint64(size)); err != nil {
+	if err := l.checkPath(at, entry); err != nil {
 		return err
 	}
-	return l.addFile(at, name, l.expand(r))
+
+	l.archive.Entries = append(l.archive.Entries, entry)
+	if entry.Dir {
+		return l.makeFolder(entry.Name)
+	}
+	l.archive.Files++
+	l.archive.TotalSize += entry.Size
+	if err := l.checkRoomFor(uint64(entry.Size)); err != nil {
+		return err
+	}
+	content = l.countExpanded(content)
+	if l.dst == nil {
+		return l.checkEntryContent(at, entry.Name, content)
+	}
+	return l.unpackFile(at, entry.Name, content)
 }
 
-func (l *listing) addFile(at place, name string, r io.Reader) (err error) {
-	if l.dst != nil {
-		if err := l.makeFolder(path.Dir(name)); err != nil {
-			return err
-		}
-		file, openErr := l.dst.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-		if openErr != nil {
-			return l.disk(openErr)
-		}
-		defer func() { err = cmp.Or(err, l.disk(file.Close())) }()
-		r = io.TeeReader(r, writerFunc(func(data []byte) (int, error) {
-			n, err := file.Write(data)
-			return n, l.disk(err)
-		}))
+func (l *listing) checkPath(at subject, entry Entry) error {
+	if reason := unsafePath(entry.Name); reason != "" {
+		return at.refuse(reason, repack)
 	}
-	opened, found, err := l.open(at, path.Base(name), "", r)
+	if !l.reserve(entry) {
+		return at.refuse("clashes with another entry of the same name, letter case aside", repack)
+	}
+	if !l.sending {
+		return nil
+	}
+	// What [entryName] took for half a character may have been a Windows separator after all.
+	split := strings.ReplaceAll(entry.Name, halfCharacter, "/")
+	if err := checkSecretComponents(at, split); err != nil {
+		return err
+	}
+	if split != entry.Name && !entry.Dir {
+		return checkSecretName(at, path.Base(split))
+	}
+	return nil
+}
+
+func (l *listing) checkEntryContent(at subject, name string, content io.Reader) error {
+	opened, found, err := l.open(at, path.Base(name), "", content)
 	if err != nil {
 		return err
 	}
 	if found == gzipped {
-		_, err := l.gzip(at, path.Base(name), opened, false)
+		_, err := l.checkGzip(at, path.Base(name), opened)
 		return at.unreadable(err)
 	}
-	return l.content(at, found, opened)
+	return l.checkContent(at, found, opened)
+}
+
+// unpackFile writes an entry to disk as the check reads it.
+func (l *listing) unpackFile(at subject, name string, content io.Reader) error {
+	if err := l.makeFolder(path.Dir(name)); err != nil {
+		return err
+	}
+	file, err := l.dst.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return l.noteDiskError(err)
+	}
+	checkErr := l.checkEntryContent(at, name, io.TeeReader(content, writerFunc(func(data []byte) (int, error) {
+		n, err := file.Write(data)
+		return n, l.noteDiskError(err)
+	})))
+	closeErr := l.noteDiskError(file.Close())
+	if checkErr != nil {
+		return checkErr
+	}
+	return closeErr
 }
 
 func (l *listing) makeFolder(name string) error {
 	if l.dst == nil {
 		return nil
 	}
-	return l.disk(l.dst.MkdirAll(name, 0o700))
+	return l.noteDiskError(l.dst.MkdirAll(name, 0o700))
 }
 
-// claim reports whether a path is still free on a disk that ignores case and normalization.
-func (l *listing) claim(name string, dir bool) bool {
-	folded := norm.NFD.String(cases.Fold().String(norm.NFD.String(name)))
+// reserve records an entry's path. It reports whether the path was still free,
+// on a disk that ignores letter case and Unicode normalization.
+func (l *listing) reserve(entry Entry) bool {
+	folded := norm.NFD.String(cases.Fold().String(norm.NFD.String(entry.Name)))
 	for i := range len(folded) {
 		if folded[i] != '/' {
 			continue
 		}
-		parent := folded[:i]
-		if l.taken[parent] == asFile {
+		switch parent := folded[:i]; l.uses[parent] {
+		case asFile:
 			return false
+		case unused:
+			l.uses[parent] = asParent
 		}
-		l.taken[parent] = max(l.taken[parent], asParent)
 	}
-	before := l.taken[folded]
-	if dir {
-		l.taken[folded] = asFolder
-		return before <= asParent
+	before := l.uses[folded]
+	if entry.Dir {
+		l.uses[folded] = asFolder
+		return before == unused || before == asParent
 	}
-	l.taken[folded] = asFile
+	l.uses[folded] = asFile
 	return before == unused
 }
 
@@ -170,18 +193,20 @@ func unsafePath(name string) string {
 	return ""
 }
 
-// halfCharacter stands for a backslash that ends a two-byte character of Shift-JIS, GBK or Big5.
+// halfCharacter replaces a backslash that is the second byte of a character in
+// Shift-JIS, GBK or Big5. Left as it is, it would get an ordinary name refused.
 const halfCharacter = "¥"
 
-// entryName decodes a stored name. Zip's flag for UTF-8 is no guide, since
-// macOS leaves it unset. Its legacy encoding is code page 437.
+// entryName decodes a stored name: as UTF-8 if it is valid, and otherwise as code
+// page 437, zip's older encoding. Zip's flag for UTF-8 is no guide, since macOS leaves it unset.
 func entryName(stored string) string {
 	if utf8.ValidString(stored) {
 		return stored
 	}
 	var name strings.Builder
 	for i := range len(stored) {
-		if stored[i] == '\\' && i > 0 && stored[i-1] > 0x80 && !strings.HasPrefix(stored[i+1:], "..") {
+		followsLeadByte := i > 0 && stored[i-1] > 0x80
+		if stored[i] == '\\' && followsLeadByte && !strings.HasPrefix(stored[i+1:], "..") {
 			name.WriteString(halfCharacter)
 		} else {
 			name.WriteRune(charmap.CodePage437.DecodeByte(stored[i]))

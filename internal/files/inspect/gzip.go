@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"bufio"
-	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -11,53 +10,83 @@ import (
 	"strings"
 )
 
-// gzip checks what a gzip file holds, as if that had been given instead.
-// Only the outermost file may hold a tar.
-func (p *pass) gzip(at place, name string, r io.Reader, outermost bool) (*Archive, error) {
-	search := p.search(at) // for the header's name and comment
-	packed := bufio.NewReaderSize(sticky(io.TeeReader(r, search)), 32<<10)
+const gzipMagic = "\x1f\x8b"
+
+// checkGzip checks what a gzip file holds, as if that had been given instead.
+// It may hold a tar only if it is not itself an entry of an archive.
+func (c *checker) checkGzip(at subject, name string, r io.Reader) (*Archive, error) {
+	// The packed bytes are searched too, since the header has a name and a comment in plain text.
+	packedSearch := c.newSearch(at)
+	packed := bufio.NewReaderSize(stickyErrors(io.TeeReader(r, packedSearch)), bufferSize)
 	member, err := gzip.NewReader(packed)
 	if err != nil {
 		return nil, err
 	}
-	stored := member.Name // the next member replaces it
-	inner, found, err := p.open(at, gunzippedName(name), "", members(at, member, packed))
-	if err := cmp.Or(p.checkStoredName(at, stored, found), err); err != nil {
+	storedName := member.Name // Reading on replaces it with the next member's.
+	// A refusal of the stored name comes before one of the content, but needs the format that open finds.
+	inner, found, openErr := c.open(at, gunzippedName(name), "", allMembers(at, member, packed))
+	if err := c.checkStoredName(at, storedName, found); err != nil {
 		return nil, err
 	}
-	if found == tarred && outermost {
-		archive, err := p.tar(inner, "tgz")
-		return archive, cmp.Or(err, search.Close())
+	if openErr != nil {
+		return nil, openErr
 	}
-	return nil, cmp.Or(p.content(at, found, p.expand(inner)), search.Close())
+
+	if found == tarred && !c.inArchive {
+		archive, err := c.checkTar(inner, "tgz")
+		if err != nil {
+			return nil, err
+		}
+		return archive, packedSearch.Close()
+	}
+	if err := c.checkContent(at, found, c.countExpanded(inner)); err != nil {
+		return nil, err
+	}
+	return nil, packedSearch.Close()
 }
 
-// checkStoredName judges the name in a gzip header, to which some programs unpack.
-func (p *pass) checkStoredName(at place, name string, found format) error {
+// checkStoredName judges the name in a gzip header, under which some programs unpack the file.
+func (c *checker) checkStoredName(gzipFile subject, name string, found format) error {
 	if name == "" {
 		return nil
 	}
-	at, ext := at.entry(name), extension(name)
-	if err := checkLabel(at, ext, ""); err != nil || !p.sending {
+	at, ext := gzipFile.entry(name), extension(name)
+	if err := checkLabel(at, ext, ""); err != nil {
 		return err
 	}
-	if onlyForKeys(ext) || listed(secretExtensions, ext) && found != document {
+	if !c.sending {
+		return nil
+	}
+	isDocument := found == document && listed(documentExtensions, ext)
+	if listed(secretExtensions, ext) && !isDocument {
 		return at.keyFile(ext)
 	}
-	return cmp.Or(checkSecretName(at, path.Base(name)), checkSecretComponents(at, name))
+	if err := checkSecretName(at, path.Base(name)); err != nil {
+		return err
+	}
+	return checkSecretComponents(at, name)
 }
 
-// checkGzipSize spares seconds of decompression when the size at a gzip file's end is already too much.
-// A small size proves nothing, so what is read is counted all the same.
-func (p *pass) checkGzipSize(data *io.SectionReader) error {
-	const bestRatio = 1032 // of deflate
-	end := readUpTo(data, data.Size()-4, 4)
-	if len(end) == 4 && le.Uint32(end) > maxInput && int64(le.Uint32(end)) <= data.Size()*bestRatio {
-		return p.top.refuse(fmt.Sprintf("expands to over %d MiB, or was cut short", maxData/mib), "It needs splitting into smaller files, or a fresh copy.")
+// checkGzipSize saves seconds of decompression where the size that ends a gzip
+// file is already too much. A small size proves nothing, so what is read is counted all the same.
+func (c *checker) checkGzipSize(data *io.SectionReader) error {
+	const (
+		sizeBytes        = 4
+		bestDeflateRatio = 1032
+	)
+	end := readUpTo(data, data.Size()-sizeBytes, sizeBytes)
+	if len(end) < sizeBytes {
+		return nil
+	}
+	declared := int64(littleEndian.Uint32(end))
+	plausible := declared <= data.Size()*bestDeflateRatio
+	if declared > maxInput && plausible {
+		return c.outermost.refuse(fmt.Sprintf("expands to over %d MiB, or was cut short", maxData/mib), "It needs splitting into smaller files, or a fresh copy.")
 	}
 	return nil
 }
 
+// gunzippedName is the name that gunzip would give the content.
 func gunzippedName(name string) string {
 	name = strings.TrimRight(name, ". ")
 	stem := strings.TrimSuffix(name, path.Ext(name))
@@ -70,9 +99,9 @@ func gunzippedName(name string) string {
 	return name
 }
 
-// members reads every member of a gzip file. Unlike [gzip.Reader] alone,
-// it accepts the zeros with which BSD tar pads what it writes to a pipe.
-func members(at place, member *gzip.Reader, packed *bufio.Reader) io.Reader {
+// allMembers reads a gzip file, which may be several that were joined, called
+// members. Unlike [gzip.Reader] alone, it accepts the zeros with which BSD tar pads what it writes to a pipe.
+func allMembers(at subject, member *gzip.Reader, packed *bufio.Reader) io.Reader {
 	return readerFunc(func(buf []byte) (int, error) {
 		for {
 			member.Multistream(false)
@@ -83,8 +112,12 @@ func members(at place, member *gzip.Reader, packed *bufio.Reader) io.Reader {
 			if n > 0 {
 				return n, nil
 			}
-			if next, _ := packed.Peek(1); !hasAt(next, 0, "\x1f") {
-				return 0, cmp.Or(onlyZeros(at, packed), io.EOF)
+			if next, _ := packed.Peek(1); !hasAt(next, 0, gzipMagic[:1]) {
+				// No member follows.
+				if err := onlyZeros(at, packed); err != nil {
+					return 0, err
+				}
+				return 0, io.EOF
 			}
 			if err := member.Reset(packed); err != nil {
 				return 0, at.damaged(trailingData)

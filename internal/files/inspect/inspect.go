@@ -39,24 +39,24 @@ type Entry struct {
 
 // ForSaving applies the type and archive checks. The [Archive] is nil for a plain file.
 func ForSaving(ctx context.Context, f File) (*Archive, error) {
-	return (&pass{ctx: ctx}).run(f)
+	return (&checker{ctx: ctx}).run(f)
 }
 
 // ForSending is [ForSaving] plus the rules for secret names and content.
 // It refuses an empty file and an archive without files. Call [SecretPath] too.
 func ForSending(ctx context.Context, f File) (*Archive, error) {
 	if f.Size == 0 {
-		return nil, placeOf(f.Name).refuse("is empty", "Check the path, or send a message instead.")
+		return nil, subjectOf(f.Name).refuse("is empty", "Check the path, or send a message instead.")
 	}
-	// Searching is the slow part, so a file past a limit is refused before it starts.
-	archive, err := (&pass{ctx: ctx, sending: true}).run(f)
+	// The file is read twice. Searching for secrets is the slow part, so it comes only once the limits have been checked.
+	archive, err := (&checker{ctx: ctx, sending: true}).run(f)
 	if err != nil {
 		return nil, err
 	}
 	if archive != nil && archive.Files == 0 {
-		return nil, placeOf(f.Name).refuse("is an archive without files", repack)
+		return nil, subjectOf(f.Name).refuse("is an archive without files", repack)
 	}
-	return (&pass{ctx: ctx, sending: true, searching: true}).run(f)
+	return (&checker{ctx: ctx, sending: true, searching: true}).run(f)
 }
 
 // Unpack checks an archive as [ForSaving] does, and only then writes it into
@@ -67,9 +67,9 @@ func Unpack(ctx context.Context, f File, dst *os.Root) (*Archive, error) {
 		return nil, err
 	}
 	if archive == nil {
-		return nil, placeOf(f.Name).refuse("is not a zip or tar archive", "Use it without unpacking.")
+		return nil, subjectOf(f.Name).refuse("is not a zip or tar archive", "Use it without unpacking.")
 	}
-	return (&pass{ctx: ctx, dst: dst}).run(f)
+	return (&checker{ctx: ctx, dst: dst}).run(f)
 }
 
 // MediaType is the MIME type to send a file with, without parameters.

@@ -8,6 +8,8 @@ import (
 
 	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // longestExtension keeps a sentence after a dot from counting as an extension.
@@ -29,8 +31,10 @@ func SafeName(name, mimeType string, n int) string {
 			name += known.Extension()
 		}
 	}
-	// Cut first: "con", many spaces and an "x" is a device only once it is cut.
-	if name = shorten(name, ""); name[0] == '.' || isDevice(name) {
+	// Shorten first, since "con", many spaces and an "x" is a device's name only once it is cut.
+	name = shorten(name, "")
+	isHidden := name[0] == '.'
+	if isHidden || isDevice(name) {
 		return shorten("_"+name, "")
 	}
 	return name
@@ -40,32 +44,31 @@ func SafeName(name, mimeType string, n int) string {
 func Numbered(name string, n int) string { return shorten(name, fmt.Sprintf(" (%d)", n)) }
 
 // WithSuffix appends a suffix such as ".unpacked" to a safe name, within 255 bytes.
-func WithSuffix(name, suffix string) string { return cut(name, maxNameBytes-len(suffix)) + suffix }
+func WithSuffix(name, suffix string) string {
+	return text.CutBytes(name, maxNameBytes-len(suffix)) + suffix
+}
 
 // shorten puts mark before the extension, and cuts the stem until the name fits.
 func shorten(name, mark string) string {
 	ext := path.Ext(name)
 	if inner := path.Ext(strings.TrimSuffix(name, ext)); strings.EqualFold(inner, ".tar") {
-		ext = inner + ext
+		ext = inner + ext // ".tar.gz" stays together.
 	}
 	if len(ext) > longestExtension {
 		ext = ""
 	}
 	if len(name) > maxNameBytes && mark+ext == "" {
-		mark = "_" // or the cut could leave ".exe" or a dot at the end
+		mark = "_" // Otherwise the cut could leave ".exe", or a dot, at the end.
 	}
 	return WithSuffix(strings.TrimSuffix(name, ext), mark+ext)
 }
 
-// cut drops what is past size bytes, and any half character.
-func cut(text string, size int) string {
-	return strings.ToValidUTF8(text[:min(size, len(text))], "")
-}
-
+// isControl is also true of the characters that break a line or change the direction of text.
 func isControl(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
+// isDevice reports whether Windows would take the name for a device, such as "con.txt".
 func isDevice(name string) bool {
 	stem, _, _ := strings.Cut(name, ".")
 	return listed(deviceNames, policyName(stem))

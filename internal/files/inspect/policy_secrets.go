@@ -5,7 +5,7 @@ const secretComponents = `.ssh .gnupg .gpg .pki .password-store keyrings keychai
 	.aws .azure .gcloud .oci .kube .docker .terraform.d .m2 .gradle .config .git .hg .svn
 	.mozilla .thunderbird .backups .zsh_sessions .bash_sessions`
 
-// secretHomeFolders are relative to the user's home.
+// secretHomeFolders are where programs keep private data, relative to the user's home. Nothing is sent from them.
 var secretHomeFolders = []string{
 	"Library/Application Support/Google",
 	"Library/Application Support/Chromium",
@@ -34,7 +34,7 @@ var secretHomeFolders = []string{
 	"snap",
 }
 
-// secretNames are patterns for [path.Match].
+// secretNames are the names of files that are never sent, as patterns for [path.Match].
 const secretNames = `.env* .netrc _netrc .npmrc .yarnrc .yarnrc.yml .pypirc .pgpass .my.cnf .mylogin.cnf
 	.dockercfg .dockerconfigjson .boto .s3cfg .htpasswd id_rsa* id_dsa* id_ecdsa* id_ed25519* wallet.dat
 	.bash_history .zsh_history .sh_history .python_history .psql_history .mysql_history .sqlite_history
@@ -42,6 +42,7 @@ const secretNames = `.env* .netrc _netrc .npmrc .yarnrc .yarnrc.yml .pypirc .pgp
 	*.tfstate *.tfstate.* *.tfvars *.tfvars.json .terraformrc terraform.rc kubeconfig*
 	serviceaccount*.json service-account*.json service_account*.json *credential* *secret* *password*`
 
-// secretExtensions do not hold for a zip-based document: a Keynote file ends in .key too.
+// secretExtensions are those of key files, which are never sent. A zip-based
+// document is exempt, since a Keynote file ends in .key too.
 const secretExtensions = `pem key ppk p8 pk8 pkcs8 p12 pfx jks jceks bks keystore keytab keychain
 	keychain-db kdbx kdb psafe3 opvault 1pux 1pif agilekeychain gpg asc wallet ovpn mobileprovision token`

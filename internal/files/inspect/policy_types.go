@@ -1,6 +1,6 @@
 package inspect
 
-// refusedTypes go in neither direction. Lists are separated by white space.
+// refusedTypes are neither saved nor sent. Lists are separated by white space.
 var refusedTypes = []struct{ what, extensions, mimeTypes string }{
 	{
 		program,
@@ -60,6 +60,7 @@ var refusedTypes = []struct{ what, extensions, mimeTypes string }{
 	},
 }
 
+// These are what a refusal calls each kind of file.
 const (
 	program       = "a program"
 	installer     = "an installer, package or disk image"

@@ -14,38 +14,50 @@ const (
 	keepSecrets = "wigwag sends nothing that may hold a secret; if it has to go, the user can send it in Signal itself."
 )
 
-// A place names a file in a refusal, such as `"a.txt" in "b.zip"`.
-type place string
+// Reasons that several formats share.
+const (
+	notOrdinary  = "is a link, device, pipe or other special entry"
+	trailingData = "data follows its end"
+)
 
-func placeOf(name string) place {
-	if secretIn(name) {
+// A subject is how a refusal names a file, such as `"a.txt" in "b.zip"`. Its methods word the refusals.
+type subject string
+
+// subjectOf quotes a file's name, unless that would repeat a secret.
+func subjectOf(name string) subject {
+	if holdsSecret(name) {
 		return "a file with a secret in its name"
 	}
-	return place(fmt.Sprintf("%.255q", name))
+	return subject(fmt.Sprintf("%.255q", name))
 }
 
-func (at place) entry(name string) place { return placeOf(name) + " in " + at }
+// entry names an entry of this archive.
+func (at subject) entry(name string) subject { return subjectOf(name) + " in " + at }
 
-func (at place) refuse(reason, next string) error {
+// refuse makes a sentence of the subject and reason, and adds the next step.
+func (at subject) refuse(reason, next string) error {
 	return fault.New(fault.Forbidden, "%s %s. %s", at, reason, next)
 }
 
-func (at place) mislabelled(what string) error {
+func (at subject) mislabelled(what string) error {
 	return at.refuse("is labelled as "+what+", but its content is something else",
 		"It may be damaged, encrypted or wrongly named; a fresh copy may pass.")
 }
 
-func (at place) keyFile(ext string) error {
+func (at subject) keyFile(ext string) error {
 	return at.refuse("has the extension of a key file (."+ext+")", keepSecrets)
 }
 
-func (at place) damaged(how string) error {
+func (at subject) damaged(how string) error {
 	return at.refuse("is damaged or was tampered with: "+how, "A fresh copy may pass.")
 }
 
 // unreadable turns a decoder's error into a refusal. Refusals and nil pass through.
-func (at place) unreadable(err error) error {
-	if _, refused := fault.As(err); refused || err == nil {
+func (at subject) unreadable(err error) error {
+	if err == nil {
+		return nil
+	}
+	if _, isRefusal := fault.As(err); isRefusal {
 		return err
 	}
 	return at.damaged("it cannot be read to its end")

@@ -155,7 +155,7 @@ func TestLimits(t *testing.T) {
 	for name, data := range map[string]string{
 		"a.gz": gzipOf(text), "a.docx": zipOf("a", text), "a.tar": tarOf("a.gz", gzipOf(text)),
 	} {
-		_, err := (&pass{ctx: t.Context(), sending: true, expanded: maxData - 1000}).run(file(name, data))
+		_, err := (&checker{ctx: t.Context(), sending: true, expanded: maxData - 1000}).run(file(name, data))
 		if err == nil || !strings.Contains(err.Error(), "over 500 MiB") {
 			t.Errorf("%s: %v", name, err)
 		}

@@ -58,7 +58,7 @@ func TestSecretIsFoundWhereverWritesSplitIt(t *testing.T) {
 	padding := strings.Repeat(" ", 2*credential.LookAhead)
 	for text, want := range map[string]bool{padding + gitHub + padding: true, padding + "x" + gitHub + padding: false} {
 		for split := range len(text) {
-			s := newSearch("a")
+			s := newSecretSearch("a")
 			_, first := s.Write([]byte(text[:split]))
 			_, second := s.Write([]byte(text[split:]))
 			if found := first != nil || second != nil || s.Close() != nil; found != want {

@@ -39,6 +39,6 @@ func TestAKeyFileIsKnownByItsOtherNames(t *testing.T) {
 
 func TestAGzipThatDeclaresTooMuchIsNotRead(t *testing.T) {
 	// Reading it would find the damage instead.
-	data := gzipOf("log") + strings.Repeat("x", mib) + string(le.AppendUint32(nil, 600*mib))
+	data := gzipOf("log") + strings.Repeat("x", mib) + string(littleEndian.AppendUint32(nil, 600*mib))
 	wantRefusal(t, ForSaving, file("a.gz", data), "over 500 MiB")
 }

@@ -8,22 +8,12 @@ import (
 	"strings"
 )
 
-const notOrdinary = "is a link, device, pipe or other special entry"
+// checkTar checks a tar entry by entry. format is the [Archive.Format] to report.
+func (c *checker) checkTar(r io.Reader, format string) (*Archive, error) {
+	metadata := &tarMetadata{at: c.outermost, search: c.newSearch(c.outermost)}
+	r = stickyErrors(io.TeeReader(r, metadata))
 
-func (p *pass) tar(r io.Reader, format string) (*Archive, error) {
-	// Whatever is read outside an entry's data is metadata: headers, padding and the end.
-	inEntry, metadata, search := false, 0, p.search(p.top)
-	r = sticky(io.TeeReader(r, writerFunc(func(data []byte) (int, error) {
-		if inEntry {
-			return len(data), nil
-		}
-		if metadata += len(data); metadata > maxTarMetadata {
-			return 0, p.top.refuse(fmt.Sprintf("has over %d MiB of headers and padding", maxTarMetadata/mib), repack)
-		}
-		return search.Write(data)
-	})))
-
-	list, entries := p.list(format), tar.NewReader(r)
+	list, entries := c.newListing(format), tar.NewReader(r)
 	for {
 		header, err := entries.Next()
 		if errors.Is(err, io.EOF) {
@@ -34,31 +24,54 @@ func (p *pass) tar(r io.Reader, format string) (*Archive, error) {
 		}
 		name := entryName(header.Name)
 		if reason := unusualTarEntry(header); reason != "" {
-			return nil, p.top.entry(name).refuse(reason, repack)
+			return nil, c.outermost.entry(name).refuse(reason, repack)
 		}
-		if header.Typeflag == tar.TypeXGlobalHeader { // git archive notes its commit in one
-			continue
+		if header.Typeflag == tar.TypeXGlobalHeader {
+			continue // It is no entry. git archive notes its commit in one.
 		}
-		inEntry = true
-		if err := list.add(name, header.Typeflag == tar.TypeDir, header.Size, entries); err != nil {
+		metadata.inEntry = true
+		if err := list.add(Entry{Name: name, Size: header.Size, Dir: header.Typeflag == tar.TypeDir}, entries); err != nil {
 			return nil, err
 		}
-		inEntry = false
+		metadata.inEntry = false
 	}
-	if err := onlyZeros(p.top, r); err != nil {
+	if err := onlyZeros(c.outermost, r); err != nil {
 		return nil, err
 	}
-	return &list.archive, search.Close()
+	return &list.archive, metadata.search.Close()
 }
 
+// tarMetadata is given every byte of a tar. It limits and searches those that
+// lie outside the entries' data: the headers, the padding and the end.
+type tarMetadata struct {
+	at      subject
+	search  io.WriteCloser
+	inEntry bool
+	size    int
+}
+
+func (m *tarMetadata) Write(data []byte) (int, error) {
+	if m.inEntry {
+		return len(data), nil
+	}
+	m.size += len(data)
+	if m.size > maxTarMetadata {
+		return 0, m.at.refuse(fmt.Sprintf("has over %d MiB of headers and padding", maxTarMetadata/mib), repack)
+	}
+	return m.search.Write(data)
+}
+
+// unusualTarEntry says why an entry is not an ordinary file or folder, or returns "".
 func unusualTarEntry(header *tar.Header) string {
 	global := header.Typeflag == tar.TypeXGlobalHeader
 	sparse := header.Typeflag == tar.TypeGNUSparse
 	for key := range header.PAXRecords {
-		sparse = sparse || strings.HasPrefix(key, "GNU.sparse.")
 		// Other programs obey these, and would unpack something that was not checked.
 		if global && listed("path linkpath size", key) {
 			return "is a header that changes the entries after it"
+		}
+		if strings.HasPrefix(key, "GNU.sparse.") {
+			sparse = true
 		}
 	}
 	switch {
@@ -71,7 +84,7 @@ func unusualTarEntry(header *tar.Header) string {
 }
 
 // onlyZeros reads the rest of r, which may be padding and nothing else.
-func onlyZeros(at place, r io.Reader) error {
+func onlyZeros(at subject, r io.Reader) error {
 	_, err := io.Copy(writerFunc(func(data []byte) (int, error) {
 		if !allZero(data) {
 			return 0, at.damaged(trailingData)
@@ -80,5 +93,3 @@ func onlyZeros(at place, r io.Reader) error {
 	}), r)
 	return err
 }
-
-const trailingData = "data follows its end"

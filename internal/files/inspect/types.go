@@ -20,30 +20,35 @@ const (
 	zipped
 	tarred
 	gzipped
+	// document is a zip that counts as one file, such as a .docx.
 	document
 )
 
-const tarBlock = 512
+const (
+	tarBlock       = 512
+	tarMagicOffset = 257
+	// appleDoubleMagic starts the file "._name" in which macOS keeps the attributes of "name".
+	appleDoubleMagic = "\x00\x05\x16\x07"
+)
 
 // checkType applies every rule that needs only a file's name, declared type and first bytes.
-func (p *pass) checkType(at place, name, mimeType string, head []byte) (format, error) {
+func (c *checker) checkType(at subject, name, mimeType string, head []byte) (format, error) {
 	ext, mimeType := extension(name), bareType(mimeType)
 	if err := checkLabel(at, ext, mimeType); err != nil {
 		return 0, err
 	}
-	for _, m := range refusedMagic {
-		if hasAt(head, m.offset, m.magic) && (m.nulWithin == 0 || slices.Contains(head[:min(m.nulWithin, len(head))], 0)) {
-			return 0, at.refuse("is, by its content, "+m.what, otherWay)
-		}
+	if err := checkMagic(at, head); err != nil {
+		return 0, err
 	}
-	// macOS keeps a file's attributes under its name with "._" in front,
-	// so there the extension promises nothing about the bytes. That of a key file still refuses.
-	if strings.HasPrefix(name, "._") && hasAt(head, 0, "\x00\x05\x16\x07") && !onlyForKeys(ext) {
+	// The extension of an attributes file promises nothing about its bytes. That of a key file still refuses it.
+	holdsAttributes := strings.HasPrefix(name, "._") && hasAt(head, 0, appleDoubleMagic)
+	if holdsAttributes && !onlyForKeys(ext) {
 		ext = ""
 	}
+
 	found := formatOf(head, ext)
 	isDocument := found == zipped && listed(documentExtensions, ext)
-	if p.sending {
+	if c.sending {
 		if err := checkSecretName(at, name); err != nil {
 			return 0, err
 		}
@@ -54,10 +59,8 @@ func (p *pass) checkType(at place, name, mimeType string, head []byte) (format, 
 			return 0, at.refuse("is named as a script but is not UTF-8 text", "Save it as UTF-8 and try again.")
 		}
 	}
-	for _, l := range labels {
-		if (listed(l.extensions, ext) || listed(l.mimeTypes, mimeType)) && !slices.Contains(l.formats, found) {
-			return 0, at.mislabelled(l.what)
-		}
+	if err := checkPromisedFormat(at, ext, mimeType, found); err != nil {
+		return 0, err
 	}
 	if isDocument {
 		return document, nil
@@ -65,39 +68,66 @@ func (p *pass) checkType(at place, name, mimeType string, head []byte) (format, 
 	return found, nil
 }
 
+// onlyForKeys is false of .key, which is also the extension of a Keynote document.
 func onlyForKeys(ext string) bool {
 	return listed(secretExtensions, ext) && !listed(documentExtensions, ext)
 }
 
-func checkLabel(at place, ext, mimeType string) error {
-	for _, t := range refusedTypes {
-		if listed(t.extensions, ext) {
-			return at.refuse("is, by its extension (."+ext+"), "+t.what, otherWay)
+// checkLabel refuses a file whose extension or declared MIME type is among [refusedTypes].
+func checkLabel(at subject, ext, mimeType string) error {
+	for _, refused := range refusedTypes {
+		if listed(refused.extensions, ext) {
+			return at.refuse("is, by its extension (."+ext+"), "+refused.what, otherWay)
 		}
-		if listed(t.mimeTypes, mimeType) {
-			return at.refuse("is, by its type ("+mimeType+"), "+t.what, otherWay)
+		if listed(refused.mimeTypes, mimeType) {
+			return at.refuse("is, by its type ("+mimeType+"), "+refused.what, otherWay)
 		}
 	}
 	return nil
 }
 
-// formatOf does not ask mimetype, which names the likeliest type:
-// a tar whose first entry is called "%PDF-" must still be checked as a tar.
+// checkMagic refuses a file that starts as one of [refusedMagic] does, whatever it is called.
+func checkMagic(at subject, head []byte) error {
+	for _, refused := range refusedMagic {
+		if !hasAt(head, refused.offset, refused.magic) {
+			continue
+		}
+		mayBeText := refused.nulWithin > 0 && !slices.Contains(head[:min(refused.nulWithin, len(head))], 0)
+		if !mayBeText {
+			return at.refuse("is, by its content, "+refused.what, otherWay)
+		}
+	}
+	return nil
+}
+
+// checkPromisedFormat refuses a file that is labelled as an archive or a document, and is something else.
+func checkPromisedFormat(at subject, ext, mimeType string, found format) error {
+	for _, label := range labels {
+		promised := listed(label.extensions, ext) || listed(label.mimeTypes, mimeType)
+		if promised && !slices.Contains(label.formats, found) {
+			return at.mislabelled(label.what)
+		}
+	}
+	return nil
+}
+
+// formatOf recognises an archive by its first bytes. It does not ask package
+// mimetype, which names only the likeliest type: a tar whose first entry is called "%PDF-" must still be checked as a tar.
 func formatOf(head []byte, ext string) format {
 	switch {
 	case hasAt(head, 0, zipLocalMagic), hasAt(head, 0, zipEndMagic),
 		hasAt(head, 0, zipDescriptorMagic), hasAt(head, 0, "PK00"+zipLocalMagic):
 		return zipped
-	case hasAt(head, 0, "\x1f\x8b"):
+	case hasAt(head, 0, gzipMagic):
 		return gzipped
 	case len(head) < tarBlock:
 		return plain
 	case allZero(head[:tarBlock]):
-		if ext == "tar" { // one without entries
-			return tarred
+		if ext == "tar" {
+			return tarred // It has no entries.
 		}
 		return plain
-	case hasAt(head, 257, "ustar\x00"), hasAt(head, 257, "ustar  \x00"):
+	case hasAt(head, tarMagicOffset, "ustar\x00"), hasAt(head, tarMagicOffset, "ustar  \x00"):
 		return tarred
 	}
 	// The oldest tars have no magic, only a checksum.
@@ -122,11 +152,13 @@ func isText(head []byte) bool {
 	return true
 }
 
-// policyName is a name as the tables spell it.
+// policyName is a name as the policy's tables spell it: folded, and without the
+// dots and spaces at its end, which Windows drops.
 func policyName(name string) string { return strings.TrimRight(text.FoldName(name), ". ") }
 
 func extension(name string) string { return strings.TrimPrefix(path.Ext(policyName(name)), ".") }
 
+// listed reports whether word is in a list that is separated by white space.
 func listed(list, word string) bool {
 	for field := range strings.FieldsSeq(list) {
 		if field == word {

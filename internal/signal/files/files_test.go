@@ -138,9 +138,9 @@ func TestEverythingSavedIsMarked(t *testing.T) {
 	scratch, err := store.newScratch()
 	ok(t, err)
 	defer scratch.remove()
-	f.mark = mark
-	s := saving{folder: f, scratch: scratch, unpack: true}
-	ok(t, s.save(t.Context(), 0, "a.zip", incoming("a.zip", zipOf(t, "a", 1))), f.unmarked)
+	f.quarantineAttribute = mark
+	s := saver{folder: f, scratch: scratch, unpack: true}
+	ok(t, s.save(t.Context(), 0, "a.zip", incoming("a.zip", zipOf(t, "a", 1))), f.quarantineErr)
 	var marked int
 	ok(t, filepath.WalkDir(f.path, func(path string, _ fs.DirEntry, _ error) error {
 		marked++

@@ -1,4 +1,5 @@
-// Package files moves files between the user's disk and Signal: where they may come from and where they land.
+// Package files moves files between the user's disk and Signal. It decides
+// which folders they may be sent from, and where they are saved.
 //
 // What is checked is always a private copy, and that copy is what is sent or saved,
 // so a file that changes meanwhile gains nothing. Package inspect judges the bytes.
@@ -23,87 +24,64 @@ type Places struct {
 	Home string
 }
 
-func (p Places) isPrivate(real string) bool {
-	return slices.ContainsFunc(p.Private, func(private string) bool { return holder(private, real) != "" })
+// isPrivate reports whether a real path, which is one without links, is or lies in one of p.Private.
+func (p Places) isPrivate(path string) bool {
+	return slices.ContainsFunc(p.Private, func(private string) bool { return contains(private, path) })
 }
 
-// isBesideProgram reports whether a path is private because its folder holds the program.
-func (p Places) isBesideProgram(real string) bool {
+// isBesideProgram reports whether a real path is private because its folder holds the wigwag program.
+func (p Places) isBesideProgram(path string) bool {
 	program, err := os.Executable()
-	installed := filepath.Dir(program)
-	return err == nil && slices.Contains(p.Private, installed) && holder(installed, real) != ""
+	if err != nil {
+		return false
+	}
+	programDir := filepath.Dir(program)
+	return slices.Contains(p.Private, programDir) && contains(programDir, path)
 }
 
-// holder returns the leading part of a real path that is the folder or file dir, or "" if none is.
-// It compares files, not names, as a disk may ignore letter case.
-func holder(dir, real string) string {
+// contains reports whether a real path is dir, or lies below it.
+func contains(dir, path string) bool { return findAncestor(dir, path) != "" }
+
+// findAncestor returns the leading part of a real path that is the same folder
+// or file as dir, or "" if none is. It compares files, not names, as a disk may ignore letter case.
+func findAncestor(dir, path string) string {
 	wanted, err := os.Stat(dir)
 	if err != nil {
 		return ""
 	}
-	for at := real; ; at = filepath.Dir(at) {
-		if info, err := os.Lstat(at); err == nil && os.SameFile(info, wanted) {
-			return at
+	for ancestor := path; ; ancestor = filepath.Dir(ancestor) {
+		if isAt(ancestor, wanted) {
+			return ancestor
 		}
-		if isTop(at) {
+		if isFileSystemRoot(ancestor) {
 			return ""
 		}
 	}
 }
 
-func isTop(path string) bool { return filepath.Dir(path) == path }
+func isAt(path string, wanted fs.FileInfo) bool {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return false // The end of a path need not exist yet.
+	}
+	return os.SameFile(info, wanted)
+}
+
+func isFileSystemRoot(path string) bool { return filepath.Dir(path) == path }
 
 // realPath resolves the links in as much of path as exists.
 func realPath(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
-	} else if isTop(path) {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if isFileSystemRoot(path) {
 		return path
 	}
 	return filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))
 }
 
-var errNotFolder = errors.New("it is a link or a file, not a folder")
-
-// descend opens a folder below dir through no link. An [os.Root] alone follows those that stay inside it.
-func descend(dir string, names []string, create bool) (*os.Root, error) {
-	root, err := os.OpenRoot(dir)
-	for _, name := range names {
-		if err != nil {
-			break
-		}
-		parent := root
-		root, err = enter(parent, name, create)
-		_ = parent.Close()
-	}
-	return root, err
-}
-
-func enter(parent *os.Root, name string, create bool) (*os.Root, error) {
-	if create {
-		if err := parent.Mkdir(name, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
-			return nil, err
-		}
-	}
-	seen, err := parent.Lstat(name)
-	if err != nil {
-		return nil, err
-	} else if !seen.IsDir() {
-		return nil, errNotFolder
-	}
-	root, err := parent.OpenRoot(name)
-	if err != nil {
-		return nil, err
-	}
-	if opened, err := root.Stat("."); err != nil || !os.SameFile(seen, opened) {
-		_ = root.Close()
-		return nil, errNotFolder
-	}
-	return root, nil
-}
-
-// cause is a disk error without its path, which may be a private one.
-func cause(err error) error {
+// withoutPath returns the cause of a disk error. The path is left out, as it may be a private one.
+func withoutPath(err error) error {
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		return failed.Err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -15,11 +14,13 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/files/inspect"
 )
 
+// This file prepares the files that an agent sends: it copies them and checks the copies.
+
 const (
 	// MaxSent is how many files one message takes.
 	MaxSent      = 10
 	maxSentBytes = 100 << 20
-	maxPath      = 4096
+	maxPathBytes = 4096
 )
 
 // Request is the files that an agent wants to send.
@@ -37,20 +38,29 @@ func (r Request) Clean() (Request, error) {
 		return r, fault.Invalid("files takes 1 to %d files. Send more in further messages, or as a zip.", MaxSent)
 	}
 	r.Files = slices.Clone(r.Files)
-	for i := range r.Files {
-		f := &r.Files[i]
-		if strings.TrimSpace(f.Path) == "" || len(f.Path) > maxPath || strings.ContainsRune(f.Path, 0) {
-			return r, fault.Invalid("files[%d].path must be a file's path, of up to %d bytes.", i, maxPath)
+	for i, file := range r.Files {
+		if strings.TrimSpace(file.Path) == "" || len(file.Path) > maxPathBytes || strings.ContainsRune(file.Path, 0) {
+			return r, fault.Invalid("files[%d].path must be a file's path, of up to %d bytes.", i, maxPathBytes)
 		}
-		if !filepath.IsAbs(f.Path) {
-			f.Path = r.WorkDir + string(filepath.Separator) + f.Path // Join would drop a link that .. follows
+		if !filepath.IsAbs(file.Path) {
+			// filepath.Join would shorten "link/../a" to "a", which is another file.
+			file.Path = r.WorkDir + string(filepath.Separator) + file.Path
 		}
-		f.SHA256 = strings.ToLower(strings.TrimSpace(f.SHA256))
-		if sum, err := hex.DecodeString(f.SHA256); f.SHA256 != "" && (err != nil || len(sum) != sha256.Size) {
+		file.SHA256 = strings.ToLower(strings.TrimSpace(file.SHA256))
+		if file.SHA256 != "" && !isSHA256(file.SHA256) {
 			return r, fault.Invalid("files[%d].sha256 must be 64 hex digits. Leave it out to send the file as it is now.", i)
 		}
+		r.Files[i] = file
 	}
 	return r, nil
+}
+
+func isSHA256(digits string) bool {
+	sum, err := hex.DecodeString(digits)
+	if err != nil {
+		return false
+	}
+	return len(sum) == sha256.Size
 }
 
 // Checked is a file that may be sent.
@@ -66,7 +76,7 @@ type Batch struct {
 	Files []Checked
 	// Copies are those of Files, in order, and open until [Batch.Close].
 	Copies  []*os.File
-	scratch *scratch
+	scratch *scratchFolder
 }
 
 // Stage copies a clean request's files into the outbox and checks the copies. All pass, or nothing is left.
@@ -78,40 +88,45 @@ func (p Places) Stage(ctx context.Context, store Store, r Request) (*Batch, erro
 	if err != nil {
 		return nil, err
 	}
-	b := new(Batch)
-	if b.scratch, err = store.newScratch(); err != nil {
+	scratch, err := store.newScratch()
+	if err != nil {
 		return nil, errNotStaged(err)
 	}
-	for i, s := range sources {
-		if err := b.add(ctx, s, r.Files[i].SHA256); err != nil {
-			b.Close()
+	batch := &Batch{scratch: scratch}
+	for i, located := range sources {
+		if err := batch.add(ctx, located, r.Files[i].SHA256); err != nil {
+			batch.Close()
 			return nil, errNotStaged(err)
 		}
 	}
-	return b, nil
+	return batch, nil
 }
 
+// errNotStaged explains a disk error. A refusal passes through.
 func errNotStaged(err error) error {
 	if _, shown := fault.As(err); shown {
 		return err
 	}
-	return fault.New(fault.Internal, "Nothing was sent, as the files could not be copied and checked: %v. Try again, if the disk has room.", cause(err))
+	return fault.New(fault.Internal, "Nothing was sent, as the files could not be copied and checked: %v. Try again, if the disk has room.", withoutPath(err))
 }
 
-func (p Places) locateAll(r Request) (sources []source, _ error) {
-	var total int64
-	for _, f := range r.Files {
-		s, err := p.locate(r.WorkDir, f.Path)
+// locateAll judges the places of all the files, and their total size, before any is read.
+func (p Places) locateAll(r Request) ([]source, error) {
+	var sources []source
+	var totalBytes int64
+	for _, file := range r.Files {
+		located, err := p.locate(r.WorkDir, file.Path)
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(sources, func(earlier source) bool { return os.SameFile(earlier.info, s.info) }) {
-			return nil, fault.Invalid("%q is listed twice. List each file once.", s.path)
+		if slices.ContainsFunc(sources, func(earlier source) bool { return os.SameFile(earlier.info, located.info) }) {
+			return nil, fault.Invalid("%q is listed twice. List each file once.", located.path)
 		}
-		if total += s.info.Size(); total > maxSentBytes {
+		totalBytes += located.info.Size()
+		if totalBytes > maxSentBytes {
 			return nil, fault.Invalid("The files come to over %d MiB. Send fewer or smaller ones.", maxSentBytes>>20)
 		}
-		sources = append(sources, s)
+		sources = append(sources, located)
 	}
 	return sources, nil
 }
@@ -124,20 +139,16 @@ func (r Request) RealPaths() (paths []string) {
 	return paths
 }
 
-func (b *Batch) add(ctx context.Context, s source, pinned string) error {
-	original, err := s.open()
+// add copies a file into the batch, and checks the copy. Unless wantSHA256 is empty, the copy must have that hash.
+func (b *Batch) add(ctx context.Context, located source, wantSHA256 string) error {
+	original, err := located.open()
 	if err != nil {
 		return err
 	}
 	defer original.Close()
-	name := filepath.Base(s.path)
-	copied, err := b.scratch.copyIn(ctx, len(b.Copies), name, s.info.Size(), func(w io.Writer) error {
-		if _, err := io.Copy(w, original); errors.Is(err, errTooLarge) {
-			return s.errSwapped()
-		} else if err != nil {
-			return err
-		}
-		return s.checkUnchanged(original)
+	name := filepath.Base(located.path)
+	copied, err := b.scratch.copyIn(ctx, len(b.Copies), name, located.info.Size(), func(w io.Writer) error {
+		return located.copyTo(w, original)
 	})
 	if err != nil {
 		return err
@@ -148,23 +159,33 @@ func (b *Batch) add(ctx context.Context, s source, pinned string) error {
 	if _, err := inspect.ForSending(ctx, file); err != nil {
 		return err
 	}
-	// Only now, or the answer would confirm a guess at a secret's hash.
-	if pinned != "" && pinned != copied.sha256 {
-		return fault.New(fault.Stale, "%q does not have that sha256, so nothing was sent. Look at the file again.", s.path)
+	// The hash is compared only after the search for secrets. Otherwise the
+	// kind of refusal would tell an agent whether it had guessed a secret file's content.
+	if wantSHA256 != "" && wantSHA256 != copied.sha256 {
+		return fault.New(fault.Stale, "%q does not have that sha256, so nothing was sent. Look at the file again.", located.path)
 	}
 	mediaType, err := inspect.MediaType(file)
-	b.Files = append(b.Files, Checked{s.path, name, mediaType, copied.size, copied.sha256})
-	return err
+	if err != nil {
+		return err
+	}
+	b.Files = append(b.Files, Checked{Path: located.path, Name: name, Type: mediaType, Size: copied.size, SHA256: copied.sha256})
+	return nil
 }
 
-// Keep moves the copies among the attachments, so that they can be saved again.
-// It returns their ids, with "" for one that could not be kept.
+// Keep moves the copies among the account's attachments, so that a file that was
+// sent can be saved like one that was received. It returns their ids, with "" for one that could not be kept.
 func (b *Batch) Keep() []string {
 	ids := make([]string, len(b.Copies))
-	dir := b.scratch.store.Attachments
-	for i, copied := range b.Copies {
+	for _, copied := range b.Copies {
 		_ = copied.Close()
-		if id := b.scratch.keptID(i); os.MkdirAll(dir, 0o700) == nil && os.Rename(copied.Name(), filepath.Join(dir, id)) == nil {
+	}
+	attachments := b.scratch.store.Attachments
+	if err := os.MkdirAll(attachments, 0o700); err != nil {
+		return ids
+	}
+	for i, copied := range b.Copies {
+		id := b.scratch.keptID(i)
+		if err := os.Rename(copied.Name(), filepath.Join(attachments, id)); err == nil {
 			ids[i] = id
 		}
 	}
@@ -172,7 +193,7 @@ func (b *Batch) Keep() []string {
 }
 
 // Forget removes what [Batch.Keep] kept.
-func (b *Batch) Forget() { b.scratch.forget() }
+func (b *Batch) Forget() { b.scratch.removeKept() }
 
 // Close removes the copies from the outbox.
 func (b *Batch) Close() {

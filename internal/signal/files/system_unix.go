@@ -11,22 +11,28 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// checkSystem fails where files cannot be sent and saved safely.
 func checkSystem() error { return nil }
 
-// hasOtherNames reports whether file is hard-linked, or that cannot be told.
-func hasOtherNames(file *os.File) bool {
+// mayBeHardLinked is true if file has another name, or if that cannot be told.
+func mayBeHardLinked(file *os.File) bool {
 	var stat unix.Stat_t
-	return unix.Fstat(int(file.Fd()), &stat) != nil || stat.Nlink > 1
+	if err := unix.Fstat(int(file.Fd()), &stat); err != nil {
+		return true
+	}
+	return stat.Nlink > 1
 }
 
-// quarantineMark is the attribute that makes Gatekeeper check a download. Only macOS has one.
-func quarantineMark() string {
+// quarantineAttribute is the attribute that makes Gatekeeper check a download. Only macOS has one.
+func quarantineAttribute() string {
 	if runtime.GOOS == "darwin" {
 		return "com.apple.quarantine"
 	}
 	return ""
 }
 
-func setMark(file *os.File, mark string) error {
-	return unix.Fsetxattr(int(file.Fd()), mark, fmt.Appendf(nil, "0081;%x;wigwag;", time.Now().Unix()), 0)
+func setQuarantine(file *os.File, attribute string) error {
+	// The fields are macOS's flags for a download, its time in hex, and the program that made it.
+	value := fmt.Appendf(nil, "0081;%x;wigwag;", time.Now().Unix())
+	return unix.Fsetxattr(int(file.Fd()), attribute, value, 0)
 }

@@ -12,8 +12,8 @@ func checkSystem() error {
 	return fault.Invalid("On Windows wigwag cannot send or save files. The user can run it in WSL, or use Signal's own app.")
 }
 
-func hasOtherNames(*os.File) bool { return true }
+func mayBeHardLinked(*os.File) bool { return true }
 
-func quarantineMark() string { return "" }
+func quarantineAttribute() string { return "" }
 
-func setMark(*os.File, string) error { return errors.ErrUnsupported }
+func setQuarantine(*os.File, string) error { return errors.ErrUnsupported }

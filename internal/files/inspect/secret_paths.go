@@ -12,7 +12,7 @@ import (
 // SecretPath refuses a file in a place where secrets are kept. Both path and
 // home are real, absolute paths. The name is left to [ForSending], which can see the bytes.
 func SecretPath(path, home string) error {
-	at := placeOf(filepath.Base(path))
+	at := subjectOf(filepath.Base(path))
 	if err := checkSecretComponents(at, filepath.ToSlash(path)); err != nil {
 		return err
 	}
@@ -25,7 +25,8 @@ func SecretPath(path, home string) error {
 	return nil
 }
 
-func checkSecretComponents(at place, slashed string) error {
+// checkSecretComponents refuses a slash-separated path that leads through a folder such as .ssh.
+func checkSecretComponents(at subject, slashed string) error {
 	for component := range strings.SplitSeq(slashed, "/") {
 		if name := policyName(component); listed(secretComponents, name) {
 			return at.refuse(fmt.Sprintf("has %q in its path, a place for keys and private data", name), keepSecrets)
@@ -34,13 +35,19 @@ func checkSecretComponents(at place, slashed string) error {
 	return nil
 }
 
-func checkSecretName(at place, name string) error {
-	if secretIn(name) {
+// checkSecretName refuses a file whose name, without its folder, holds a secret or is that of a file of secrets.
+func checkSecretName(at subject, name string) error {
+	if holdsSecret(name) {
 		return at.refuse("cannot be sent", keepSecrets)
 	}
-	folded := strings.ReplaceAll(policyName(name), "/", "_") // * stops at a slash, which folding can make
+	// Folding turns a full-width slash into a real one, at which a pattern's * would stop.
+	folded := strings.ReplaceAll(policyName(name), "/", "_")
 	for pattern := range strings.FieldsSeq(secretNames) {
-		if matched, err := path.Match(pattern, folded); matched || err != nil {
+		matched, err := path.Match(pattern, folded)
+		if err != nil {
+			matched = true // A malformed pattern must not let secrets through.
+		}
+		if matched {
 			return at.refuse("is named like a file of secrets ("+pattern+")", keepSecrets)
 		}
 	}

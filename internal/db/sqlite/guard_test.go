@@ -188,36 +188,36 @@ func TestARestoreThroughSQLiteFailsTheNextWrite(t *testing.T) {
 func TestChangedFilesFailTheNextWrite(t *testing.T) {
 	overwrite := func(path string, content []byte) error { return os.WriteFile(path, content, 0o600) }
 	// The file has had 1 row, and now has 2. A third is in the log.
-	type scene struct {
+	type versions struct {
 		path           string
 		another, older []byte
 	}
 	for _, tt := range []struct {
 		name   string
-		change func(scene) error
+		change func(versions) error
 		// rows is what the file of this name must hold afterwards.
 		file string
 		rows int
 	}{
-		{"moved", func(s scene) error { return os.Rename(s.path, s.path+".old") }, "a.db.old", 3},
-		{"replaced", func(s scene) error { return errors.Join(os.Remove(s.path), overwrite(s.path, s.another)) }, "a.db", 5},
-		{"overwritten", func(s scene) error { return overwrite(s.path, s.another) }, "a.db", 5},
-		{"overwritten by its own older copy", func(s scene) error { return overwrite(s.path, s.older) }, "a.db", 1},
-		{"log deleted", func(s scene) error { return os.Remove(s.path + logSuffix) }, "a.db", 3},
-		{"index deleted", func(s scene) error { return os.Remove(s.path + indexSuffix) }, "a.db", 3},
-		{"log emptied", func(s scene) error { return os.Truncate(s.path+logSuffix, 0) }, "a.db", 2},
-		{"log cut short", func(s scene) error { return os.Truncate(s.path+logSuffix, 100) }, "a.db", 2},
+		{"moved", func(v versions) error { return os.Rename(v.path, v.path+".old") }, "a.db.old", 3},
+		{"replaced", func(v versions) error { return errors.Join(os.Remove(v.path), overwrite(v.path, v.another)) }, "a.db", 5},
+		{"overwritten", func(v versions) error { return overwrite(v.path, v.another) }, "a.db", 5},
+		{"overwritten by its own older copy", func(v versions) error { return overwrite(v.path, v.older) }, "a.db", 1},
+		{"log deleted", func(v versions) error { return os.Remove(v.path + logSuffix) }, "a.db", 3},
+		{"index deleted", func(v versions) error { return os.Remove(v.path + indexSuffix) }, "a.db", 3},
+		{"log emptied", func(v versions) error { return os.Truncate(v.path+logSuffix, 0) }, "a.db", 2},
+		{"log cut short", func(v versions) error { return os.Truncate(v.path+logSuffix, 100) }, "a.db", 2},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			path := filled(t, 1)
-			s := scene{path: path, another: contentOf(t, filled(t, 5)), older: contentOf(t, path)}
+			v := versions{path: path, another: contentOf(t, filled(t, 5)), older: contentOf(t, path)}
 			db := open(t, path, 1)
 			check(t, insert(t, db))
 			_, err := db.EmptyLog(t.Context())
 			check(t, err)
 			check(t, insert(t, db))
 
-			check(t, tt.change(s))
+			check(t, tt.change(v))
 			if err := insert(t, db); !errors.Is(err, fault.ErrReplaced) {
 				t.Errorf("the write gave %v", err)
 			}

@@ -17,12 +17,12 @@ func TestOtherPeoplesControlCharactersAreEscaped(t *testing.T) {
 
 	_, served, err := w.owner.send("GET", "/api/v1/export", nil)
 	check(t, err)
-	for door, exported := range map[string]string{"command": w.hub.Run("export"), "API": string(served)} {
+	for source, exported := range map[string]string{"command": w.hub.Run("export"), "API": string(served)} {
 		lines := strings.Split(strings.TrimSpace(exported), "\n")
 		var last struct{ Text string }
 		check(t, json.Unmarshal([]byte(lines[len(lines)-1]), &last))
 		if last.Text != text || strings.ContainsAny(exported, controls) {
-			t.Errorf("the %s exported %q", door, exported)
+			t.Errorf("the %s exported %q", source, exported)
 		}
 	}
 

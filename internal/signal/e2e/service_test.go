@@ -101,7 +101,7 @@ func TestSwitchFromSignalTools(t *testing.T) {
 	db, err := sql.Open("sqlite", l.SignalToolsMirrorPath())
 	check(t, err)
 	_, err = db.Exec(strings.NewReplacer("00000000-0000-4000-8000-000000000100", fake.Robin.UUID, "00000000-0000-4000-8000-000000000101", fake.Alice.UUID).
-		Replace(contentOf("../inherit/testdata/history.sql")))
+		Replace(contentOf("../importer/testdata/history.sql")))
 	check(t, err)
 	check(t, db.Close())
 	theirs := m.write(filepath.Join(filepath.Dir(m.unit("")), "io-github-craft-agent-signal-tools-default.service"), "[Service]\n")

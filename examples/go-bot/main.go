@@ -29,6 +29,7 @@ type message struct {
 	Request *struct{ Status string } `json:"request"`
 }
 
+// args are the arguments of one tool call.
 type args map[string]any
 
 func main() {
@@ -40,17 +41,20 @@ func main() {
 }
 
 func run(ctx context.Context, url, key string) error {
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "go-bot", Version: "1"}, nil).Connect(ctx, &mcp.StreamableClientTransport{
+	client := mcp.NewClient(&mcp.Implementation{Name: "go-bot", Version: "1"}, nil)
+	transport := &mcp.StreamableClientTransport{
+		// The address may be given with or without /mcp.
 		Endpoint:   strings.TrimSuffix(strings.TrimRight(url, "/"), "/mcp") + "/mcp",
 		HTTPClient: &http.Client{Transport: bearer(key)},
-	}, nil)
+	}
+	session, err := client.Connect(ctx, transport, nil)
 	if err != nil {
 		return fmt.Errorf("connect (check WIGWAG_URL and WIGWAG_KEY): %w", err)
 	}
 	defer session.Close()
 	b := bot{session}
 
-	// First what was left unanswered before this start, then what arrives.
+	// The bot first answers what came while it was off, and then waits for more.
 	tool := "get_new_messages"
 	for {
 		var page struct {
@@ -76,6 +80,7 @@ func run(ctx context.Context, url, key string) error {
 
 type bot struct{ session *mcp.ClientSession }
 
+// handle answers one message, if it expects a reply. The outcome of a request arrives as such a message too.
 func (b bot) handle(ctx context.Context, m message) error {
 	reply := func(text string) error {
 		return b.call(ctx, "reply", args{"chat_id": m.ChatID, "replying_to": m.ID, "text": text}, new(any))

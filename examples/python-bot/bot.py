@@ -45,6 +45,7 @@ class Hub:
 
 
 def handle(hub: Hub, message: JSON) -> None:
+    """Answer one message. The outcome of a request arrives as a message too."""
     if not message["expects_your_reply"]:
         return
     chat, text = message["chat_id"], message["text"]
@@ -73,7 +74,7 @@ def main() -> None:
     if not url or not key:
         sys.exit("Set WIGWAG_URL and WIGWAG_KEY from the agent's setup message.")
     hub = Hub(url, key)
-    # First what was left unanswered before this start, then what arrives.
+    # The bot first answers what came while it was off, and then waits for more.
     tool = "get_new_messages"
     try:
         while True:

@@ -30,12 +30,12 @@ func examine(ctx context.Context, c *call) error {
 		home.Daemon = nil
 	}
 	report := doctor.Examine(ctx, doctor.Subject{
-		Values:  c.values,
-		Home:    home,
-		Account: c.labelName(),
-		Tools:   c.checkToolSettings(),
-		Hub:     c.examinedHub(),
-		Quick:   c.boolFlag("quick"),
+		Values:   c.values,
+		Home:     home,
+		Account:  c.labelName(),
+		ToolsErr: c.checkToolSettings(),
+		Hub:      c.examinedHub(),
+		Quick:    c.boolFlag("quick"),
 	})
 	if err := c.print(report, describeSettings(report.Settings)+"\n"+describeFindings(report.Checks)); err != nil {
 		return err

@@ -74,7 +74,7 @@ func (c *call) serviceEnvironment() (map[string]string, error) {
 	specs := slices.DeleteFunc(slices.Clone(settings.Signal), func(s settings.Spec) bool {
 		return s == settings.SignalStateDir.Spec || s == settings.Confirm.Spec
 	})
-	env, err := c.values.Pinned(specs)
+	env, err := c.values.AsVariables(specs)
 	if err != nil {
 		return nil, usageError{err}
 	}

@@ -71,11 +71,11 @@ func (c *call) hubServiceEnvironment(specs []settings.Spec) (map[string]string, 
 		return nil, err
 	}
 	// The passwords are included only so that refusePasswords sees them.
-	env, err := c.values.Pinned(slices.Concat(specs, []settings.Spec{settings.SMTPPassword.Spec, settings.IMAPPassword.Spec}))
+	env, err := c.values.AsVariables(slices.Concat(specs, []settings.Spec{settings.SMTPPassword.Spec, settings.IMAPPassword.Spec}))
 	if err != nil {
 		return nil, usageError{err}
 	}
-	// Pinned knows the state folder only as a setting of the Signal side.
+	// AsVariables knows the state folder only as a setting of the Signal side.
 	if stateDir := c.hubLocator().stateDir; stateDir != "" {
 		env[settings.StateDir.Variable()] = stateDir
 	}

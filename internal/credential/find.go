@@ -11,16 +11,17 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-// [Find] reads this many bytes after and before the place where a credential starts.
+// [Find] reads this many bytes after and before the place where a credential
+// starts. A caller that scans a file in pieces must overlap them by as much.
 const (
 	LookAhead  = 256
-	LookBehind = 3 // for an escape such as %3D
+	LookBehind = 3 // It fits an escape such as %3D.
 )
 
-// A prefix shorter than this turns up by chance in encoded data, so it must start a word.
+// distinctPrefix is a length in bytes. A shorter prefix turns up by chance in encoded data, so it must start a word.
 const distinctPrefix = 6
 
-var placeholder = text.LazyRegexp(tellingWord + "|" + onlyWords)
+var placeholder = text.LazyRegexp(placeholderWord + "|" + onlyWords)
 
 // Find names the first credential that starts within data[from:to], or returns "".
 // It passes over placeholders, so that a manual can be sent.
@@ -40,25 +41,30 @@ func Find(data []byte, from, to int) string {
 	return ""
 }
 
-// startsWord also holds after an escape, such as \n in JSON or %3D in a URL.
+// startsWord reports whether a word starts at data[i]. One also starts after an escape, such as \n in JSON or %3D in a URL.
 func startsWord(data []byte, i int) bool {
-	if i == 0 || i >= 2 && data[i-2] == '\\' || i >= 3 && data[i-3] == '%' {
+	if i == 0 {
 		return true
 	}
-	return kindOf(data[i-1]) == symbol
+	afterBackslashEscape := i >= 2 && data[i-2] == '\\'
+	afterPercentEscape := i >= 3 && data[i-3] == '%'
+	return afterBackslashEscape || afterPercentEscape || kindOf(data[i-1]) == symbol
 }
 
 // A rule is a [format] with one of its prefixes.
 type rule struct {
 	what, prefix string
 	pattern      *regexp.Regexp
-	keyHeader    bool
+	// keyHeader says that the rule matches the first line of a private key, and not a token.
+	keyHeader bool
 }
 
 // A ruleSet finds prefixes with a table, because regexp is too slow to run over a whole file.
 type ruleSet struct {
-	rules    []rule
-	withByte [3][256]uint64 // bit n: rule n's prefix has that byte at that position
+	rules []rule
+	// withByte[position][b] has bit n set if the prefix of rule n has the byte b at that position.
+	// So ANDing the entries for three bytes of data leaves the rules that could start there.
+	withByte [3][256]uint64
 }
 
 var allRules = sync.OnceValue(func() *ruleSet {
@@ -69,7 +75,7 @@ var allRules = sync.OnceValue(func() *ruleSet {
 			for position := range set.withByte {
 				set.withByte[position][prefix[position]] |= 1 << len(set.rules)
 			}
-			set.rules = append(set.rules, rule{f.what, prefix, pattern, i < len(keyHeaders)})
+			set.rules = append(set.rules, rule{what: f.what, prefix: prefix, pattern: pattern, keyHeader: i < len(keyHeaders)})
 		}
 	}
 	return set
@@ -81,6 +87,7 @@ func prefixesIn(data []byte, from, to int) iter.Seq2[int, *rule] {
 	return func(yield func(int, *rule) bool) {
 		for i := from; i < min(to, len(data)-2); i++ {
 			candidates := set.withByte[0][data[i]] & set.withByte[1][data[i+1]] & set.withByte[2][data[i+2]]
+			// Each round takes the lowest bit that is set, and then clears it.
 			for ; candidates != 0; candidates &= candidates - 1 {
 				r := &set.rules[bits.TrailingZeros64(candidates)]
 				if !bytes.HasPrefix(data[i:], []byte(r.prefix)) {
@@ -94,6 +101,7 @@ func prefixesIn(data []byte, from, to int) iter.Seq2[int, *rule] {
 	}
 }
 
+// A byteKind is the class of an ASCII character. Every byte that is no letter or digit is a symbol.
 type byteKind int
 
 const (

@@ -8,6 +8,7 @@ import "github.com/wigwag-mcp/wigwag/internal/secret"
 // A format is a pattern that is tried wherever one of its prefixes stands.
 // Prefixes have at least three bytes, and there are at most 64 in all.
 type format struct {
+	// what names the credential in a message.
 	what     string
 	prefixes []string
 	pattern  string
@@ -56,10 +57,10 @@ var tokenFormats = []format{
 	{"an age key", []string{"AGE-SECRET-KEY-1"}, `AGE-SECRET-KEY-1[A-Z0-9]{58}`},
 }
 
-// Manuals write these in a token's stead.
+// These patterns match the placeholders that manuals write where a token would go.
 const (
-	// tellingWord is a word that says so, or a run of x or 0.
-	tellingWord = `(?i:example|placeholder|redacted|x{8})|0{12}`
+	// placeholderWord is a word such as "example", or a run of x or 0.
+	placeholderWord = `(?i:example|placeholder|redacted|x{8})|0{12}`
 	// onlyWords is nothing but words of one case, as in wgk_your_agent_key_goes_here.
 	onlyWords = `^[a-z]+\d{0,2}([_-]([a-z]{1,15}|[A-Z]{1,15})\d{0,2}){3,}[_-]?$`
 )

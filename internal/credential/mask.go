@@ -39,9 +39,10 @@ func MaskJSON(valid []byte) []byte {
 	})
 }
 
-var readable = text.LazyRegexp(onlyWords)
+var plainWords = text.LazyRegexp(onlyWords)
 
-// maskTokens is less choosy than [Find], since masking a look-alike costs little.
+// maskTokens hides what follows the prefix of each token. It also takes
+// look-alikes that [Find] passes over, since masking one costs little.
 func maskTokens(text string) string {
 	data := []byte(text)
 	var out strings.Builder
@@ -55,8 +56,9 @@ func maskTokens(text string) string {
 			continue
 		}
 		end := tokenEnd(text, start+len(match))
-		// Plain words are no secret, and may be what the command is about. A hub refuses ours in any form.
-		if r.what != wigwagKey && readable().MatchString(text[start:end]) {
+		// Plain words are no secret, and may be what the command is about. What
+		// looks like a wigwag key is masked even so, since a hub would refuse the text.
+		if r.what != wigwagKey && plainWords().MatchString(text[start:end]) {
 			out.WriteString(text[done:end])
 		} else {
 			afterPrefix := start + len(r.prefix)
@@ -84,7 +86,8 @@ func tokenEnd(text string, end int) int {
 	return end
 }
 
-// maskBetweenDots leaves short parts, so that a host's name cannot hide in a token that has dots.
+// maskBetweenDots masks each long part of a token. Short parts stay, or a
+// command could hide the host that it calls by writing that as the end of a token.
 func maskBetweenDots(token string) string {
 	const shortestSecret = 16
 	parts := strings.Split(token, ".")
@@ -97,7 +100,8 @@ func maskBetweenDots(token string) string {
 }
 
 var (
-	// urlPassword ends at the first @, unless another follows before anything that could be a host.
+	// urlPassword matches ://user:password@, and its groups are "://user:" and the password.
+	// That ends at the first @, unless another follows before anything that could be a host.
 	urlPassword = text.LazyRegexp(`(:(?:\\?/){2}[^\s/:"'#?]*:)([^\s/@"']+(?:@[\w%+=!*^~$-]*)*)@`)
 	// notAPassword is a port before a query, or a variable, whose name says which secret would leave.
 	notAPassword = text.LazyRegexp(`^\d+[?#]|^\$\w+$|^%\w+%$`)
@@ -108,6 +112,7 @@ var (
 // shellSyntax may start code, so what follows it in a password is shown.
 const shellSyntax = ";&|<>(){}[]`\\"
 
+// maskPasswords hides the password in each URL, but for any variables and shell syntax in it.
 func maskPasswords(text string) string {
 	return urlPassword().ReplaceAllStringFunc(text, func(match string) string {
 		parts := urlPassword().FindStringSubmatch(match)

@@ -9,7 +9,8 @@ import (
 
 var (
 	keyFooter = text.LazyRegexp(`---- ?END |Private-MAC:`)
-	// keyWord is a run of base64, which JSON may have escaped. An escaped line end or a variable comes first, to stay out of one.
+	// keyWord matches a run of base64, which JSON may have escaped. It also matches an
+	// escaped line end and a variable, as words of their own, so that neither becomes part of a run.
 	keyWord = text.LazyRegexp(`\\[nrt]|\$\{?\w+|(?:[A-Za-z0-9+/]|\\/|\\u002[bBfF])+(?:=|\\u003[dD])*`)
 	// hereWord is the word that ends a shell's here-document.
 	hereWord = text.LazyRegexp(`<<-?\s*['"\\]?([A-Za-z0-9+/=]+)`)
@@ -49,6 +50,7 @@ func maskKeys(text string) string {
 	return out.String() + text[done:]
 }
 
+// hereWordsIn returns the set of words that end a here-document in text.
 func hereWordsIn(text string) map[string]bool {
 	words := map[string]bool{}
 	for _, parts := range hereWord().FindAllStringSubmatch(text, -1) {
@@ -57,6 +59,7 @@ func hereWordsIn(text string) map[string]bool {
 	return words
 }
 
+// maskKeyWord hides one match of keyWord, if it looks like part of a key.
 func maskKeyWord(word string) string {
 	if !isKeyMaterial(word) {
 		return word
@@ -87,10 +90,11 @@ func isKeyMaterial(word string) bool {
 	return len(word) >= shortestLine
 }
 
-// looksRandom rests on this: in random base64, two in three neighbours differ
-// in kind (lower case, upper case or digit), and in a path few do.
+// looksRandom tells base64 that has a / in it from a path. In random base64, two in
+// three neighbouring characters differ in kind (lower case, upper case or digit). In a path, few do.
 func looksRandom(word string) bool {
-	// Where a file system ignores case, a path can be written to look random. Its parts stay short.
+	// Where a file system ignores case, a path can be written to look random, as in /sBiN/rEbOoT.
+	// But its parts stay short, so one part must be long. With a digit or a + in the word, less will do.
 	longPart := 24
 	if strings.ContainsAny(word, "0123456789+") {
 		longPart = 12

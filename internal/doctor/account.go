@@ -13,108 +13,123 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
 )
 
-func (e *exam) checkAccount(ctx context.Context, l label.Label) {
+// checkAccount checks one Signal account: its link, mirror, service and receiver.
+func (c *checker) checkAccount(ctx context.Context, l label.Label) {
 	status, err := receiver.Inspect(ctx, l)
-	switch {
-	case err != nil:
-		e.add(Problem, "link", err.Error(), "")
+	if err != nil {
+		c.add(Problem, "link", err.Error(), "")
 		return
-	case status.Linked != label.Linked:
-		e.add(Problem, "link", "The account is "+string(status.Linked)+".", "Run `wigwag link --account "+l.Name+"`. Its history stays.")
+	}
+	if status.Linked != label.Linked {
+		c.add(Problem, "link", "The account is "+string(status.Linked)+".", "Run `wigwag link --account "+l.Name+"`. Its history stays.")
 		return
-	case l.Has(label.DaemonControl):
+	}
+	if l.Has(label.DaemonControl) {
+		// This fails if the folder's path is too long for a socket.
 		if _, err := l.Socket(); err != nil {
-			e.add(Problem, "link", err.Error(), "")
+			c.add(Problem, "link", err.Error(), "")
 		} else {
-			e.add(OK, "link", "linked, in "+l.Dir, "")
+			c.add(OK, "link", "linked, in "+l.Dir, "")
 		}
 	}
-	e.checkFile(ctx, "mirror", l.MirrorPath(), "and start receiving again. The link stays, but history and open requests start afresh")
-	start, restart := e.checkService(ctx, l)
-	e.checkReceiving(status, start, restart)
-	e.checkLosses(status)
-	e.checkInherited(ctx, l, status, start)
+	c.checkDatabaseFile(ctx, "mirror", l.MirrorPath(), "and start receiving again. The link stays, but history and open requests start afresh")
+	start, restart := c.checkService(ctx, l)
+	c.checkReceiving(status, start, restart)
+	c.checkLosses(status)
+	c.checkSignalToolsHistory(ctx, l, status, start)
 }
 
-// checkService returns the steps that start a receiver: for the first time, and after a failure.
-func (e *exam) checkService(ctx context.Context, l label.Label) (start, restart string) {
+// checkService checks the account's background service. It returns two next steps for
+// the later checks to give: how to start a receiver, and how to start one again after a failure.
+func (c *checker) checkService(ctx context.Context, l label.Label) (start, restart string) {
 	services, err := autostart.Find(l)
 	if err != nil {
-		e.add(Note, "service", err.Error(), "")
+		c.add(Notice, "service", err.Error(), "")
 		start = "Run `wigwag sync --account " + l.Name + "`."
 		return start, start
 	}
 	start = "Run `" + services.InstallCommand() + "`."
 	switch {
 	case services.SignalToolsInstalled():
-		e.add(Problem, "service", "signal-tools has a service for this account, and the two cannot share it.", start)
+		c.add(Problem, "service", "signal-tools has a service for this account, and the two cannot share it.", start)
 		return start, start
 	case !services.Installed():
-		e.add(Note, "service", "None is installed, so messages arrive only while you run `wigwag sync`.", start)
+		c.add(Notice, "service", "None is installed, so messages arrive only while you run `wigwag sync`.", start)
 		return start, start
 	}
 	restart = "Read `" + services.Ours.Log + "`, then run `" + services.InstallCommand() + "`."
-	e.judgeService(ctx, "service", services.Ours, start, restart)
+	c.judgeService(ctx, "service", services.Ours, start, restart)
 	return start, restart
 }
 
-func (e *exam) checkReceiving(s receiver.Status, start, restart string) {
+func (c *checker) checkReceiving(s receiver.Status, start, restart string) {
 	switch {
 	case s.SignalToolsPID != 0:
-		e.add(Problem, "receiving", fmt.Sprintf("signal-tools is receiving (pid %d), so wigwag sees nothing new.", s.SignalToolsPID),
+		c.add(Problem, "receiving", fmt.Sprintf("signal-tools is receiving (pid %d), so wigwag sees nothing new.", s.SignalToolsPID),
 			"If you started it by hand, end it. "+start)
 	case s.Service == receiver.Failed:
-		e.add(Problem, "receiving", "It failed: "+s.Error, restart)
+		c.add(Problem, "receiving", "It failed: "+s.Error, restart)
 	case s.Service == receiver.Starting:
-		e.add(Note, "receiving", "It is starting.", "Look again in a minute.")
+		c.add(Notice, "receiving", "It is starting.", "Look again in a minute.")
 	case s.Service != receiver.Running:
-		e.add(Problem, "receiving", "Nothing is receiving ("+string(s.Service)+").", start)
+		c.add(Problem, "receiving", "Nothing is receiving ("+string(s.Service)+").", start)
 	case !s.Receiving:
-		e.add(Problem, "receiving", s.Error, "wigwag keeps trying. Check the network, the disk and signal-cli.")
+		c.add(Problem, "receiving", s.Error, "wigwag keeps trying. Check the network, the disk and signal-cli.")
 	case s.LastReceivedAt.IsZero():
-		e.add(OK, "receiving", "up; nothing received yet", "")
+		c.add(OK, "receiving", "up; nothing received yet", "")
 	default:
-		e.add(OK, "receiving", "up; last received "+when(s.LastReceivedAt), "")
+		c.add(OK, "receiving", "up; last received "+formatTime(s.LastReceivedAt), "")
 	}
 }
 
-func (e *exam) checkLosses(s receiver.Status) {
+// checkLosses reports messages that did not reach the mirror.
+func (c *checker) checkLosses(s receiver.Status) {
 	if gap := s.Gap; gap != nil {
-		e.add(Note, "gap", fmt.Sprintf("Messages from %s until %s may be missing: %s.", when(gap.From), when(gap.To), gap.Reason), "Your phone has them.")
+		c.add(Notice, "gap", fmt.Sprintf("Messages from %s until %s may be missing: %s.", formatTime(gap.From), formatTime(gap.To), gap.Reason), "Your phone has them.")
 	}
 	if s.SetAside+s.Undecrypted > 0 {
-		e.add(Note, "envelopes", fmt.Sprintf("In the last two weeks wigwag could not read %d, and signal-cli could not open %d.", s.SetAside, s.Undecrypted),
+		c.add(Notice, "envelopes", fmt.Sprintf("In the last two weeks wigwag could not read %d, and signal-cli could not open %d.", s.SetAside, s.Undecrypted),
 			"Your phone has them. If the counts grow, update wigwag and signal-cli.")
 	}
 	if s.Untrusted > 0 {
-		e.add(Problem, "trust", fmt.Sprintf("The safety number of %d sender(s) changed, so their messages wait.", s.Untrusted),
-			"Run `wigwag trust --account "+e.account+"`.")
+		c.add(Problem, "trust", fmt.Sprintf("The safety number of %d sender(s) changed, so their messages wait.", s.Untrusted),
+			"Run `wigwag trust --account "+c.account+"`.")
 	}
 }
 
-func (e *exam) checkInherited(ctx context.Context, l label.Label, s receiver.Status, start string) {
+// checkSignalToolsHistory reports on the database that signal-tools left in the account's folder, if there is one.
+func (c *checker) checkSignalToolsHistory(ctx context.Context, l label.Label, s receiver.Status, start string) {
 	path := l.SignalToolsMirrorPath()
 	if _, err := os.Stat(path); err != nil {
 		return
 	}
-	pending := true
-	if m, err := mirror.OpenExisting(ctx, l.MirrorPath(), mirror.Options{}); err == nil {
-		pending, err = importer.Pending(ctx, l, m)
-		pending = pending || err != nil
-		_ = m.Close()
-	}
 	switch {
-	case !pending:
-		e.add(Note, "history", "The history of signal-tools was imported. "+path+" still holds it, expired messages too.",
+	case historyIsImported(ctx, l):
+		c.add(Notice, "history", "The history of signal-tools was imported. "+path+" still holds it, expired messages too.",
 			"Delete it, with its -wal and -shm files, unless you mean to go back.")
 	case s.Service == receiver.Starting:
-		e.add(Note, "history", "The history of signal-tools is being imported.", "")
+		c.add(Notice, "history", "The history of signal-tools is being imported.", "")
 	default:
-		e.add(Problem, "history", "The history of signal-tools is not imported yet. The receiver does that when it starts.", start)
+		c.add(Problem, "history", "The history of signal-tools is not imported yet. The receiver does that when it starts.", start)
 	}
 }
 
-func when(t time.Time) string {
+// historyIsImported is false if that cannot be told, so that nobody is advised to delete their only copy.
+func historyIsImported(ctx context.Context, l label.Label) bool {
+	m, err := mirror.OpenExisting(ctx, l.MirrorPath(), mirror.Options{})
+	if err != nil {
+		return false
+	}
+	defer m.Close()
+	pending, err := importer.Pending(ctx, l, m)
+	if err != nil {
+		return false
+	}
+	return !pending
+}
+
+// formatTime takes the zero time, which ends a gap that is still open, as now.
+func formatTime(t time.Time) string {
 	if t.IsZero() {
 		return "now"
 	}

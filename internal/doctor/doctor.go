@@ -5,15 +5,9 @@ package doctor
 
 import (
 	"context"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/wigwag-mcp/wigwag/internal/settings"
-	"github.com/wigwag-mcp/wigwag/internal/signal/daemon"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
@@ -23,8 +17,9 @@ type Level string
 
 const (
 	OK Level = "ok"
-	// Note is worth knowing, but nothing is broken.
-	Note    Level = "note"
+	// Notice is for what is worth knowing, though nothing is broken.
+	Notice Level = "note"
+	// Problem makes `wigwag doctor` exit with 1.
 	Problem Level = "problem"
 )
 
@@ -53,56 +48,72 @@ type Subject struct {
 	Account string
 	// Quick leaves out reading the databases through, which takes longer as they grow.
 	Quick bool
-	// Tools is what is wrong with the choice of tools and chats, if anything.
-	Tools error
+	// ToolsErr is why `wigwag mcp` would refuse the choice of tools and chats, or nil.
+	ToolsErr error
 }
 
-// exam collects findings.
-type exam struct {
+// A checker runs the checks, and collects their findings.
+type checker struct {
 	findings []Finding
-	account  string
-	quick    bool
-	// disks are the folders whose free space was reported.
-	disks []string
+	// account is the label that is being checked. It is empty during the checks of the whole machine.
+	account string
+	quick   bool
+	// checkedDirs are the folders whose free space was reported.
+	checkedDirs []string
 }
 
-func (e *exam) add(level Level, check, detail, nextStep string) {
-	e.findings = append(e.findings, Finding{check, e.account, level, text.RedactPhones(detail), text.RedactPhones(nextStep)})
+// add records a finding, without any phone numbers.
+func (c *checker) add(level Level, check, detail, nextStep string) {
+	c.addUnredacted(level, check, text.RedactPhones(detail), text.RedactPhones(nextStep))
 }
 
-// Examine runs every check that applies. Signal's apply once there is an account.
+// addUnredacted is for a command that the user will copy, whose digits must not be taken for a phone number.
+func (c *checker) addUnredacted(level Level, check, detail, nextStep string) {
+	c.findings = append(c.findings, Finding{Check: check, Account: c.account, Level: level, Detail: detail, NextStep: nextStep})
+}
+
+// Examine runs every check that applies.
 func Examine(ctx context.Context, s Subject) Report {
-	e := &exam{quick: s.Quick}
-	e.checkSettings(s)
+	c := &checker{quick: s.Quick}
+	c.checkSettings(s)
 	if s.Account == "" {
-		e.checkHub(ctx, s.Hub)
+		c.checkHub(ctx, s.Hub)
 	}
+	c.checkSignal(ctx, s)
+	hasProblem := slices.ContainsFunc(c.findings, func(f Finding) bool { return f.Level == Problem })
+	return Report{OK: !hasProblem, Checks: c.findings, Settings: listSettings(s)}
+}
+
+func (c *checker) checkSignal(ctx context.Context, s Subject) {
 	labels, err := s.labels()
 	if err != nil {
-		e.add(Problem, "link", err.Error(), "")
+		c.add(Problem, "link", err.Error(), "")
 	} else if len(labels) == 0 {
-		e.add(Note, "link", "No Signal account is linked. The hub needs none.", "For Signal, run `wigwag link`.")
+		c.add(Notice, "link", "No Signal account is linked. The hub needs none.", "For Signal, run `wigwag link`.")
 	}
 	if len(labels) == 0 {
-		e.checkProgram(ctx, Note)
-		e.checkDisk(s.Home.Dir)
-	} else if slices.ContainsFunc(labels, func(l label.Label) bool { return l.Has(label.DaemonControl) }) {
-		e.checkProgram(ctx, Problem)
+		// Say what linking would need. Nothing is broken without it.
+		c.checkProgram(ctx, Notice)
+		c.checkDisk(s.Home.Dir)
+		return
+	}
+
+	if slices.ContainsFunc(labels, func(l label.Label) bool { return l.Has(label.DaemonControl) }) {
+		c.checkProgram(ctx, Problem)
 	}
 	for _, l := range labels {
-		e.account = l.Name
+		c.account = l.Name
 		if existing, ok := l.ExistingDaemon(); ok {
-			e.checkDaemon(ctx, existing)
-			e.checkContainerSettings(s.Values, existing)
-			e.checkOwner(s.Values)
+			c.checkDaemon(ctx, existing)
+			c.checkContainerSettings(s.Values, existing)
+			c.checkOwner(s.Values)
 		}
-		e.checkAccount(ctx, l)
-		e.checkDisk(l.Dir)
+		c.checkAccount(ctx, l)
+		c.checkDisk(l.Dir)
 	}
-	sound := !slices.ContainsFunc(e.findings, func(f Finding) bool { return f.Level == Problem })
-	return Report{sound, e.findings, listSettings(s)}
 }
 
+// labels lists the accounts to check.
 func (s Subject) labels() ([]label.Label, error) {
 	if s.Account == "" {
 		return s.Home.List()
@@ -112,39 +123,4 @@ func (s Subject) labels() ([]label.Label, error) {
 		return nil, err
 	}
 	return []label.Label{l}, nil
-}
-
-const (
-	// fullDisk is where receiving pauses.
-	fullDisk = 64 << 20
-	lowDisk  = 1 << 30
-)
-
-func (e *exam) checkDisk(dir string) {
-	for _, err := os.Stat(dir); err != nil && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
-		dir = filepath.Dir(dir)
-	}
-	if slices.Contains(e.disks, dir) {
-		return
-	}
-	e.disks = append(e.disks, dir)
-	free, err := daemon.FreeSpace(dir)
-	if err != nil {
-		e.add(Note, "disk", fmt.Sprintf("The free space in %s is unknown: %v.", dir, err), "")
-		return
-	}
-	e.judgeDisk(dir, free)
-}
-
-func (e *exam) judgeDisk(dir string, free uint64) {
-	detail := fmt.Sprintf("%s free in %s", humanize.IBytes(free), dir)
-	nextStep := "Free some space. Below " + humanize.IBytes(fullDisk) + ", receiving from Signal pauses. With none, the hub refuses every write."
-	switch {
-	case free < fullDisk:
-		e.add(Problem, "disk", detail, nextStep)
-	case free < lowDisk:
-		e.add(Note, "disk", detail, nextStep)
-	default:
-		e.add(OK, "disk", detail, "")
-	}
 }

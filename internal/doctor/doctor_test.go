@@ -36,10 +36,10 @@ func TestSecretsAreConcealed(t *testing.T) {
 }
 
 func TestDiskLevels(t *testing.T) {
-	for free, want := range map[uint64]Level{63 << 20: Problem, 64 << 20: Note, 1 << 30: OK} {
-		var e exam
-		if e.judgeDisk("/state", free); e.findings[0].Level != want {
-			t.Errorf("%d bytes: got %+v", free, e.findings[0])
+	for free, want := range map[uint64]Level{63 << 20: Problem, 64 << 20: Notice, 1 << 30: OK} {
+		var c checker
+		if c.judgeDisk("/state", free); c.findings[0].Level != want {
+			t.Errorf("%d bytes: got %+v", free, c.findings[0])
 		}
 	}
 }

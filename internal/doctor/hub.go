@@ -17,60 +17,68 @@ import (
 // Hub says where the hub is. It need not exist.
 type Hub struct {
 	Location, StateDir string
-	// Flags lead a command to it.
+	// Flags is added to each command that a finding names, so that it reaches this hub. It is empty or starts with a space.
 	Flags string
 }
 
-// checkHub says nothing where there is no sign of a hub.
-func (e *exam) checkHub(ctx context.Context, h Hub) {
-	location := h.Location
-	s, err := service.FindHub()
-	installed := err == nil && s.Installed()
-	if installed {
-		again := "run `" + service.HubInstallCommand + "` again, with its flags."
-		e.judgeService(ctx, "hub service", s, "Install wigwag, then "+again, "Read `"+s.Log+"`, mend what it names, and "+again)
-	}
-	if store.IsPostgres(location) {
-		e.add(Note, "hub", "Its database is PostgreSQL, which is not read through here.",
+// checkHub checks the hub's service and database. It says nothing where there is no sign of a hub.
+func (c *checker) checkHub(ctx context.Context, h Hub) {
+	c.checkHubService(ctx)
+	if store.IsPostgres(h.Location) {
+		c.add(Notice, "hub", "Its database is PostgreSQL, which is not read through here.",
 			"`wigwag health` asks a running hub. If the database is damaged, `wigwag migrate` a backup into a new one.")
-	} else if e.checkFile(ctx, "hub", location, "put your last backup in its place, and start the hub") {
-		e.checkDisk(filepath.Dir(location))
+	} else if exists := c.checkDatabaseFile(ctx, "hub", h.Location, "put your last backup in its place, and start the hub"); exists {
+		c.checkDisk(filepath.Dir(h.Location))
 	}
-	e.checkRestore(ctx, h)
+	c.checkRestore(ctx, h)
 }
 
-// checkFile reads a SQLite database through, and reports whether there is one.
-func (e *exam) checkFile(ctx context.Context, check, path, restore string) (exists bool) {
+func (c *checker) checkHubService(ctx context.Context) {
+	s, err := service.FindHub()
+	if err != nil {
+		return // This system has no services.
+	}
+	if !s.Installed() {
+		return
+	}
+	again := "run `" + service.HubInstallCommand + "` again, with its flags."
+	c.judgeService(ctx, "hub service", s, "Install wigwag, then "+again, "Read `"+s.Log+"`, mend what it names, and "+again)
+}
+
+// checkDatabaseFile reads a SQLite database through for damage, and reports
+// whether there is one. recovery ends the advice for a damaged file.
+func (c *checker) checkDatabaseFile(ctx context.Context, check, path, recovery string) (exists bool) {
 	if refusal, refused := fault.As(sqlite.CheckLog(path)); refused {
-		e.add(Problem, check, "Its database cannot be opened.", refusal.Message+".")
+		c.add(Problem, check, "Its database cannot be opened.", refusal.Message+".")
 		return true
 	}
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return false
-	} else if e.quick {
+	}
+	if c.quick {
 		return true
 	}
 	switch sound, err := sqlite.IsSound(ctx, path); {
 	case err != nil:
-		e.add(Problem, check, fmt.Sprintf("%s cannot be read: %v.", path, err), "Check its permissions and the disk's free space.")
+		c.add(Problem, check, fmt.Sprintf("%s cannot be read: %v.", path, err), "Check its permissions and the disk's free space.")
 	case !sound:
-		e.add(Problem, check, path+" is damaged.", "Stop what uses it, move it away with its -wal and -shm files, "+restore+".")
+		c.add(Problem, check, path+" is damaged.", "Stop what uses it, move it away with its -wal and -shm files, "+recovery+".")
 	default:
-		e.add(OK, check, path+" is sound", "")
+		c.add(OK, check, path+" is sound", "")
 	}
 	return true
 }
 
-// judgeService looks at one that is installed.
-func (e *exam) judgeService(ctx context.Context, check string, s *service.Service, reinstall, restart string) {
+// judgeService reports on an installed service. The next step is reinstall if its program is gone, and restart if it has stopped.
+func (c *checker) judgeService(ctx context.Context, check string, s *service.Service, reinstall, restart string) {
 	switch status, err := s.Status(ctx); {
 	case status.ProgramGone:
-		e.add(Problem, check, "It runs "+status.Program+", which is gone.", reinstall)
+		c.add(Problem, check, "It runs "+status.Program+", which is gone.", reinstall)
 	case err != nil:
-		e.add(Note, check, "It is installed, but "+err.Error()+".", "")
+		c.add(Notice, check, "It is installed, but "+err.Error()+".", "")
 	case !status.Running:
-		e.add(Problem, check, "It is installed, but not running.", restart)
+		c.add(Problem, check, "It is installed, but not running.", restart)
 	default:
-		e.add(OK, check, fmt.Sprintf("running (pid %d)", status.PID), "")
+		c.add(OK, check, fmt.Sprintf("running (pid %d)", status.PID), "")
 	}
 }

@@ -14,46 +14,60 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
-// checkProgram looks at signal-cli and its Java. Their faults have this level.
-func (e *exam) checkProgram(ctx context.Context, fault Level) {
+// javaTimeout is long because Java starts slowly on a small machine.
+const javaTimeout = 30 * time.Second
+
+// checkProgram looks at signal-cli and its Java. A fault is reported with the given severity.
+func (c *checker) checkProgram(ctx context.Context, severity Level) {
 	program, err := signalcli.Find()
 	if errors.Is(err, signalcli.ErrWindows) {
-		e.add(fault, "signal-cli", err.Error(), "")
-		return
-	}
-	var version string
-	if err == nil {
-		version, err = program.Version(ctx)
+		c.add(severity, "signal-cli", err.Error(), "")
+		return // No Java would help.
 	}
 	if err != nil {
-		e.add(fault, "signal-cli", err.Error(), "")
-	} else if e.judgeVersion(fault, "signal-cli", version, program.Path) {
-		// It may be a native build, or bring a Java of its own.
-		e.add(OK, "java", "signal-cli starts, so it has the Java that it needs", "")
+		c.add(severity, "signal-cli", err.Error(), "")
+		c.checkJava(ctx, severity)
 		return
 	}
+	version, err := program.Version(ctx)
+	if err != nil {
+		c.add(severity, "signal-cli", err.Error(), "")
+		c.checkJava(ctx, severity)
+		return
+	}
+	if newEnough := c.judgeVersion(severity, "signal-cli", version, program.Path); !newEnough {
+		c.checkJava(ctx, severity) // The update may need a newer one.
+		return
+	}
+	// Java is not looked for, since this may be a native build, or bring a Java of its own.
+	c.add(OK, "java", "signal-cli starts, so it has the Java that it needs", "")
+}
+
+// checkJava says whether this machine's Java could run a current signal-cli.
+func (c *checker) checkJava(ctx context.Context, severity Level) {
 	install := fmt.Sprintf("Install Java %d or later and set JAVA_HOME, or use a native build of signal-cli.", signalcli.OldestJava)
 	switch java := javaVersion(ctx); {
 	case java == 0:
-		e.add(fault, "java", "No working Java was found.", install)
+		c.add(severity, "java", "No working Java was found.", install)
 	case java < signalcli.OldestJava:
-		e.add(fault, "java", fmt.Sprintf("Java %d is too old for today's signal-cli.", java), install)
+		c.add(severity, "java", fmt.Sprintf("Java %d is too old for today's signal-cli.", java), install)
 	default:
-		e.add(OK, "java", fmt.Sprintf("Java %d", java), "")
+		c.add(OK, "java", fmt.Sprintf("Java %d", java), "")
 	}
 }
 
-func (e *exam) judgeVersion(fault Level, check, version, where string) (newEnough bool) {
+// judgeVersion reports on the version of the signal-cli at where, which is a path or a URL.
+func (c *checker) judgeVersion(severity Level, check, version, where string) (newEnough bool) {
 	if signalcli.TooOld(version) {
-		e.add(fault, check, fmt.Sprintf("signal-cli %s at %s is too old to receive from Signal's servers.", version, where),
+		c.add(severity, check, fmt.Sprintf("signal-cli %s at %s is too old to receive from Signal's servers.", version, where),
 			"Update it to "+signalcli.OldestVersion+" or later.")
 		return false
 	}
-	e.add(OK, check, fmt.Sprintf("signal-cli %s at %s", version, where), "")
+	c.add(OK, check, fmt.Sprintf("signal-cli %s at %s", version, where), "")
 	return true
 }
 
-// Java 8 calls itself 1.8.
+// printedJava finds the major version in the output of `java -version`. Java 8 calls itself 1.8.
 var printedJava = regexp.MustCompile(`version "(?:1\.)?([0-9]+)`)
 
 // javaVersion is the major version of the Java that signal-cli's start script picks, or 0.
@@ -62,7 +76,7 @@ func javaVersion(ctx context.Context) int {
 	if home := os.Getenv("JAVA_HOME"); home != "" {
 		java = filepath.Join(home, "bin", java)
 	}
-	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, javaTimeout)
 	defer cancel()
 	out, _ := exec.CommandContext(ctx, java, "-version").CombinedOutput()
 	major := 0

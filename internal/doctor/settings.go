@@ -18,47 +18,52 @@ type Setting struct {
 
 const hidden = "[hidden]"
 
-func (e *exam) checkSettings(s Subject) {
-	before := len(e.findings)
+// checkSettings reports each bad value and unknown name or, if there is none, which files were read.
+func (c *checker) checkSettings(s Subject) {
+	before := len(c.findings)
 	for _, setting := range settings.All {
 		if err := setting.Check(s.Values); err != nil {
-			e.add(Problem, "settings", err.Error(), "")
+			c.add(Problem, "settings", err.Error(), "")
 		}
 	}
-	if s.Tools != nil && len(e.findings) == before {
-		e.add(Problem, "settings", s.Tools.Error(), "")
+	// After a bad value, ToolsErr would only repeat it.
+	if s.ToolsErr != nil && len(c.findings) == before {
+		c.add(Problem, "settings", s.ToolsErr.Error(), "")
 	}
-	for _, err := range s.Values.Strays() {
-		e.add(Problem, "settings", err.Error(), "Correct its spelling, or delete the line.")
+	for _, err := range s.Values.UnknownNames() {
+		c.add(Problem, "settings", err.Error(), "Correct its spelling, or delete the line.")
 	}
-	if len(e.findings) == before {
-		e.add(OK, "settings", cmp.Or(strings.Join(s.Values.Files(), ", on top of "), "no settings file"), "")
+	if len(c.findings) == before {
+		c.add(OK, "settings", cmp.Or(strings.Join(s.Values.Files(), ", on top of "), "no settings file"), "")
 	}
 }
 
-func listSettings(s Subject) (list []Setting) {
+// listSettings returns every setting, without secrets and phone numbers.
+func listSettings(s Subject) []Setting {
+	var list []Setting
 	for _, setting := range settings.All {
 		spec := setting.Describe()
-		text, source := s.Values.Lookup(spec)
-		if spec.Name == settings.StateDir.Name && text == "" {
-			text = s.Home.Dir
+		value, source := s.Values.Lookup(spec)
+		if spec.Name == settings.StateDir.Name && value == "" {
+			value = s.Home.Dir // Its default depends on the machine, so the spec has none.
 		}
-		list = append(list, Setting{spec.Name, conceal(spec, text), source})
+		list = append(list, Setting{Name: spec.Name, Value: conceal(spec, value), Source: source})
 	}
 	return list
 }
 
-func conceal(spec settings.Spec, content string) string {
+// conceal returns a setting's value in a form that can be pasted into a bug report.
+func conceal(spec settings.Spec, value string) string {
 	switch spec {
 	case settings.Key.Spec, settings.SMTPPassword.Spec, settings.IMAPPassword.Spec, settings.Sender.Spec, settings.DefaultRecipient.Spec:
-		if content != "" {
+		if value != "" {
 			return hidden
 		}
 	case settings.DB.Spec, settings.RPCURL.Spec, settings.URL.Spec, settings.PublicURL.Spec, settings.SMTPRelay.Spec, settings.IMAP.Spec:
-		return concealURL(content)
+		return concealURL(value)
 	}
-	// Item by item, as somebody may have typed a number with spaces for a chat's id.
-	items := strings.Split(content, ",")
+	// Somebody may have typed a phone number with spaces for a chat's id. Only parsing each item finds that.
+	items := strings.Split(value, ",")
 	for i, item := range items {
 		if _, err := text.ParsePhone(item); err == nil {
 			items[i] = hidden
@@ -67,21 +72,24 @@ func conceal(spec settings.Spec, content string) string {
 	return text.RedactPhones(strings.Join(items, ","))
 }
 
-// concealURL shows of a URL only what cannot be a password or a key.
-func concealURL(text string) string {
-	if !strings.Contains(text, "://") && !strings.ContainsAny(text, "@=") {
-		return text
+// concealURL shows of a URL only what cannot be a password or a key. A plain path is shown whole.
+func concealURL(value string) string {
+	if !strings.Contains(value, "://") && !strings.ContainsAny(value, "@=") {
+		return value
 	}
-	u, err := url.Parse(text)
+	u, err := url.Parse(value)
+	if err != nil {
+		return hidden
+	}
 	// An @ past the host is a password with an unescaped /, ? or # in it.
-	if err != nil || u.Host == "" || strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
+	if u.Host == "" || strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
 		return hidden
 	}
 	shown := u.Scheme + "://" + u.Host
 	if u.Path == "/api/v1/rpc" {
-		shown += u.Path
+		shown += u.Path // It is signal-cli's own path. Any other may hold a key.
 	}
-	if shown != strings.TrimRight(text, "/") {
+	if shown != strings.TrimRight(value, "/") {
 		shown += " (the rest is hidden)"
 	}
 	return shown

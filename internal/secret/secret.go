@@ -1,4 +1,6 @@
 // Package secret makes wigwag's keys and tokens, and recognizes them in text.
+//
+// Each starts with a prefix, so that one which was pasted in the wrong place can be found and refused.
 package secret
 
 import (
@@ -46,13 +48,13 @@ const (
 	mailTokenPattern = `wgm(?:\\?_|%5[fF])[a-z2-7]{26}`
 )
 
-// NewMailToken is in lower case, since mail servers may fold an address's case.
+// NewMailToken returns a new mail token. It is in lower case, since mail servers may fold an address's case.
 func NewMailToken() string { return mailTokenPrefix + strings.ToLower(rand.Text()) }
 
 var mailToken = text.LazyRegexp(`(?i)` + mailTokenPattern)
 
-// MailTokenIn returns the first mail token in text, or nothing.
+// MailTokenIn returns the first mail token in text, in lower case, or "" if there is none.
 func MailTokenIn(text string) string { return strings.ToLower(mailToken().FindString(text)) }
 
-// HideMailTokens is for text that quotes a mail's addresses.
+// HideMailTokens replaces each mail token with an ellipsis. It is for text that quotes a mail's addresses.
 func HideMailTokens(text string) string { return mailToken().ReplaceAllLiteralString(text, "…") }

@@ -9,25 +9,26 @@ import (
 	"strings"
 )
 
-// control runs a manager's program and returns what it printed.
-func control(ctx context.Context, program string, args ...string) (string, error) {
-	var complaint bytes.Buffer
+// runManager runs systemctl or launchctl, and returns what it printed. An error holds its standard error, on one line.
+func runManager(ctx context.Context, program string, args ...string) (string, error) {
+	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Stderr = &complaint
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		said := strings.Join(strings.Fields(complaint.String()), " ")
+		said := strings.Join(strings.Fields(stderr.String()), " ")
 		return "", fmt.Errorf("`%s %s` failed: %s", program, strings.Join(args, " "), cmp.Or(said, err.Error()))
 	}
 	return string(out), nil
 }
 
-// properties reads lines of name=value. The first of a name counts.
-func properties(text string) map[string]string {
+// parseProperties reads lines of name=value. If a name is repeated, its first value counts.
+func parseProperties(text string) map[string]string {
 	found := map[string]string{}
 	for line := range strings.Lines(text) {
 		name, value, _ := strings.Cut(line, "=")
-		if name = strings.TrimSpace(name); found[name] == "" {
+		name = strings.TrimSpace(name)
+		if found[name] == "" {
 			found[name] = strings.TrimSpace(value)
 		}
 	}

@@ -2,7 +2,7 @@ package service
 
 import "strings"
 
-// HubInstallCommand gives the hub a working service.
+// HubInstallCommand is the command that messages name for installing or repairing the hub's service.
 const HubInstallCommand = "wigwag service install hub"
 
 // hubRestartSeconds is short, since agents get errors while the hub is down.

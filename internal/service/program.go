@@ -21,14 +21,25 @@ func ThisProgram() (string, error) {
 		return "", fmt.Errorf("%s was built by `go run`, which will delete it; run `go install ./cmd/wigwag`, then repeat this with the installed wigwag", program)
 	}
 	// A package manager's link stays put through upgrades, while the file behind it moves.
-	if typed, err := exec.LookPath(os.Args[0]); err == nil && sameFile(typed, program) {
-		return filepath.Abs(typed)
+	// So the path that the user typed is better, if it leads to this program.
+	typed, err := exec.LookPath(os.Args[0])
+	if err != nil {
+		return program, nil
 	}
-	return program, nil
+	if !sameFile(typed, program) {
+		return program, nil
+	}
+	return filepath.Abs(typed)
 }
 
 func sameFile(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	if err != nil {
+		return false
+	}
+	return os.SameFile(first, second)
 }

@@ -14,13 +14,18 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"github.com/wigwag-mcp/wigwag/internal/durable"
 )
 
+// stopSeconds is how long a manager lets the program end by itself, before it kills it.
 const stopSeconds = 90
 
-// Name is what each manager calls a service.
+const defaultRestartSeconds = 60
+
+// Name is what systemd and launchd, the two service managers, call a service.
 type Name struct {
-	// Unit is without ".service".
+	// Unit is the systemd unit's name, without ".service".
 	Unit string
 	// Agent is the launchd label, and Log the agent's log below ~/Library/Logs.
 	Agent, Log string
@@ -31,19 +36,19 @@ func Named(job string) Name {
 	return Name{Unit: "wigwag-" + job, Agent: "io.github.wigwag-mcp." + job, Log: filepath.Join("wigwag", job+".log")}
 }
 
-// Spec is what a service runs. Every string stays text.
+// Spec is what a service runs. Every string is escaped, so no manager reads any of it as syntax.
 type Spec struct {
 	Description string
 	// Command is the program's full path and its arguments.
 	Command []string
 	Env     map[string]string
-	// RestartSeconds is the pause after a failure, if not a minute.
+	// RestartSeconds is the pause after a failure. Zero means a minute.
 	RestartSeconds int
 }
 
-func (s Spec) restartSeconds() int { return cmp.Or(s.RestartSeconds, 60) }
+func (s Spec) restartSeconds() int { return cmp.Or(s.RestartSeconds, defaultRestartSeconds) }
 
-// Status is how a service stands.
+// Status is the state of a service, as `wigwag service status --json` prints it.
 type Status struct {
 	Installed bool `json:"installed"`
 	Running   bool `json:"running"`
@@ -59,25 +64,28 @@ type Status struct {
 
 // Service is one service of the user's, installed or not.
 type Service struct {
-	// File is its definition, and Log a command that shows its log.
+	// File is the path of its definition: a unit file or a plist. Log is a command that shows its log.
 	File, Log string
 	// Advice, if any, is worth telling whoever installs it.
 	Advice  string
 	manager manager
 }
 
+// A manager is systemd or launchd, acting on one service.
 type manager interface {
+	// render writes a definition.
 	render(Spec) []byte
-	// command reads Spec.Command back from a definition.
-	command(definition []byte) []string
-	// reach fails if the manager cannot be talked to.
-	reach(context.Context) error
+	// parseCommand reads Spec.Command back from a definition, or returns nil.
+	parseCommand(definition []byte) []string
+	// ping fails if the manager cannot be talked to.
+	ping(context.Context) error
 	// start runs the definition on disk, now and at each login, in place of any earlier run.
 	start(context.Context) error
 	// stop returns once the program has ended, and keeps it from starting at login.
 	stop(context.Context) error
-	// forget follows the removal of the definition.
-	forget(context.Context) error
+	// reload makes the manager notice that the definition was removed.
+	reload(context.Context) error
+	// inspect fills in the PID and LastExit of a status.
 	inspect(context.Context, *Status) error
 }
 
@@ -108,7 +116,7 @@ func (s *Service) Installed() bool {
 // Command is the [Spec.Command] that was installed, or nil if none can be read. It runs nothing.
 func (s *Service) Command() []string {
 	definition, _ := os.ReadFile(s.File)
-	return s.manager.command(definition)
+	return s.manager.parseCommand(definition)
 }
 
 // ProgramGone reports whether the installed program was since moved or deleted. It runs nothing.
@@ -123,10 +131,10 @@ func (s *Service) ProgramGone() bool {
 
 // Install starts spec now and at each login, in place of what was installed.
 func (s *Service) Install(ctx context.Context, spec Spec) error {
-	if err := s.manager.reach(ctx); err != nil {
+	if err := s.manager.ping(ctx); err != nil {
 		return err
 	}
-	if err := writePrivate(s.File, s.manager.render(spec)); err != nil {
+	if err := s.writeDefinition(spec); err != nil {
 		return fmt.Errorf("install the service: %w", err)
 	}
 	return s.manager.start(ctx)
@@ -143,10 +151,11 @@ func (s *Service) Uninstall(ctx context.Context) error {
 	if err := s.manager.stop(ctx); err != nil {
 		return err
 	}
+	// systemd has already removed it if it was a link.
 	if err := os.Remove(s.File); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("uninstall the service: %w", err)
 	}
-	return s.manager.forget(ctx)
+	return s.manager.reload(ctx)
 }
 
 // RemoveLog deletes the service's log, where that is a file of its own.
@@ -171,14 +180,10 @@ func (s *Service) Status(ctx context.Context) (Status, error) {
 	return status, err
 }
 
-// writePrivate replaces a file whole. A definition may hold a password, so only the user can read it.
-func writePrivate(path string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+// writeDefinition makes a file that only the user can read, since it holds their settings.
+func (s *Service) writeDefinition(spec Spec) error {
+	if err := os.MkdirAll(filepath.Dir(s.File), 0o700); err != nil {
 		return err
 	}
-	draft := path + ".new"
-	if err := os.WriteFile(draft, content, 0o600); err != nil {
-		return errors.Join(err, os.RemoveAll(draft))
-	}
-	return os.Rename(draft, path)
+	return durable.WriteFile(s.File, s.manager.render(spec), 0o600)
 }

@@ -30,8 +30,8 @@ func awkwardSpec(t *testing.T, name string) Spec {
 	return Spec{Description: name, Command: []string{program, "sync", name, ";"}, Env: map[string]string{"WIGWAG_NAME": name}}
 }
 
-// standIn is the only program on PATH. It returns what it was called with since it was last asked.
-func standIn(t *testing.T, program, body string) (calls func() string) {
+// fakeProgram is the only program on PATH. It returns what it was called with since it was last asked.
+func fakeProgram(t *testing.T, program, body string) (calls func() string) {
 	dir := t.TempDir()
 	t.Setenv("PATH", dir)
 	t.Setenv("XDG_CONFIG_HOME", "")
@@ -81,11 +81,11 @@ func TestUnitDoublesDollarsInTheCommandAlone(t *testing.T) {
 }
 
 func TestCommandIsReadBack(t *testing.T) {
-	standIn(t, "systemctl", "")
+	fakeProgram(t, "systemctl", "")
 	for _, find := range []func(string, Name) *Service{systemdService, launchdService} {
 		for _, name := range awkwardNames {
 			s, spec := find(t.TempDir(), Named("test")), awkwardSpec(t, name)
-			must(t, writePrivate(s.File, s.manager.render(spec)))
+			must(t, s.writeDefinition(spec))
 			if got := s.Command(); !slices.Equal(got, spec.Command) || s.ProgramGone() {
 				t.Errorf("%s: got %q, want %q", s.File, got, spec.Command)
 			}
@@ -98,7 +98,7 @@ func TestCommandIsReadBack(t *testing.T) {
 }
 
 func TestSystemdLifeCycle(t *testing.T) {
-	calls := standIn(t, "systemctl", `[ "$2" != show ] || printf 'MainPID=0\nExecMainCode=1\nExecMainStatus=3\n'`)
+	calls := fakeProgram(t, "systemctl", `[ "$2" != show ] || printf 'MainPID=0\nExecMainCode=1\nExecMainStatus=3\n'`)
 	s := systemdService(t.TempDir(), Named("test"))
 	must(t, s.Install(t.Context(), awkwardSpec(t, "plain")))
 	if got := calls(); !strings.HasSuffix(got, "--user daemon-reload; --user enable wigwag-test.service; --user restart wigwag-test.service") {
@@ -120,7 +120,7 @@ func TestSystemdLifeCycle(t *testing.T) {
 
 func TestUnreachableManagerLeavesNothing(t *testing.T) {
 	for program, find := range map[string]func(string, Name) *Service{"systemctl": systemdService, "launchctl": launchdService} {
-		standIn(t, program, "echo no session >&2; exit 1")
+		fakeProgram(t, program, "echo no session >&2; exit 1")
 		s := find(t.TempDir(), Named("test"))
 		if err := s.Install(t.Context(), awkwardSpec(t, "plain")); err == nil || !strings.Contains(err.Error(), "no session. A service needs") || s.Installed() {
 			t.Errorf("%s: %v, installed %v", program, err, s.Installed())
@@ -129,7 +129,7 @@ func TestUnreachableManagerLeavesNothing(t *testing.T) {
 }
 
 func TestLaunchdLifeCycle(t *testing.T) {
-	standIn(t, "launchctl", `case "$1 $2" in
+	fakeProgram(t, "launchctl", `case "$1 $2" in
 "print gui/"*/*) [ -s "$0.loaded" ] && printf '\tstate = running\n\tpid = 42\n\tlast exit code = 78: EX_CONFIG\n' ;;
 bootstrap*) [ ! -s "$0.loaded" ] && [ -f "$3" ] && echo yes >"$0.loaded" ;;
 bootout*) : >"$0.loaded"; exit 36 ;;
@@ -157,12 +157,12 @@ esac`)
 }
 
 func TestTheHubRestartsSoonAndItsFlagsAreReadBack(t *testing.T) {
-	standIn(t, "systemctl", "")
+	fakeProgram(t, "systemctl", "")
 	spec := HubSpec("/bin/wigwag", []string{"--db=/a <&> $b=c"}, nil)
 	for pause, find := range map[string]func(string, Name) *Service{"RestartSec=5\n": systemdService, "ThrottleInterval</key><integer>5<": launchdService} {
 		s := find(t.TempDir(), Named("hub"))
 		definition := s.manager.render(spec)
-		must(t, writePrivate(s.File, definition))
+		must(t, s.writeDefinition(spec))
 		if !strings.Contains(string(definition), pause) || s.Flag("db") != "/a <&> $b=c" || s.Flag("d") != "" {
 			t.Errorf("--db is %q in\n%s", s.Flag("db"), definition)
 		}

@@ -12,6 +12,7 @@ import (
 	"unicode"
 )
 
+// systemd is the [manager] of one user unit on Linux.
 type systemd struct{ unit string }
 
 func systemdService(home string, name Name) *Service {
@@ -28,6 +29,8 @@ func systemdService(home string, name Name) *Service {
 	}
 }
 
+// unitFormat takes the description, the command, the Environment lines and two
+// times. KillMode=process lets what the program started, such as signal-cli, outlive it.
 const unitFormat = `# Written by "wigwag service install". Run that again to change it.
 [Unit]
 Description=%s
@@ -44,46 +47,56 @@ TimeoutStopSec=%d
 WantedBy=default.target
 `
 
-// launcher starts a program whose path systemd refuses, or would expand in part.
-var launcher = []string{"/bin/sh", "-c", `exec "$0" "$@"`}
+// shellLauncher goes before a command whose path systemd would refuse, or expand
+// in part. As an argument of the shell, the path may hold any character.
+var shellLauncher = []string{"/bin/sh", "-c", `exec "$0" "$@"`}
 
 func (systemd) render(spec Spec) []byte {
 	command := spec.Command
 	if strings.ContainsAny(command[0], `"'\$`) || strings.ContainsFunc(command[0], unicode.IsControl) {
-		command = slices.Concat(launcher, command)
+		command = slices.Concat(shellLauncher, command)
 	}
 	words := make([]string, len(command))
 	for i, word := range command {
-		words[i] = strings.ReplaceAll(quote(word), "$", "$$")
+		// systemd expands variables in ExecStart alone.
+		words[i] = strings.ReplaceAll(quoteForUnit(word), "$", "$$")
 	}
 	var env strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(spec.Env)) {
-		fmt.Fprintf(&env, "Environment=%s\n", quote(name+"="+spec.Env[name]))
+		fmt.Fprintf(&env, "Environment=%s\n", quoteForUnit(name+"="+spec.Env[name]))
 	}
-	description := quote(spec.Description)
-	return fmt.Appendf(nil, unitFormat, description[1:len(description)-1], strings.Join(words, " "), env.String(), spec.restartSeconds(), stopSeconds)
+	// The description is escaped like any other text, but takes no quotes.
+	quoted := quoteForUnit(spec.Description)
+	description := quoted[1 : len(quoted)-1]
+	return fmt.Appendf(nil, unitFormat, description, strings.Join(words, " "), env.String(), spec.restartSeconds(), stopSeconds)
 }
 
-// quote relies on systemd reading every escape that Go writes.
-func quote(text string) string { return strings.ReplaceAll(strconv.Quote(text), "%", "%%") }
+// quoteForUnit makes text one word of a unit file. systemd reads every escape
+// that Go writes, and takes a single % for the start of a specifier.
+func quoteForUnit(text string) string { return strings.ReplaceAll(strconv.Quote(text), "%", "%%") }
 
-func (systemd) command(definition []byte) (command []string) {
+// parseCommand undoes what render did to the command.
+func (systemd) parseCommand(definition []byte) []string {
 	undouble := strings.NewReplacer("%%", "%", "$$", "$")
-	for rest := properties(string(definition))["ExecStart"]; rest != ""; {
+	var command []string
+	rest := parseProperties(string(definition))["ExecStart"]
+	for rest != "" {
 		quoted, err := strconv.QuotedPrefix(rest)
 		if err != nil {
-			return nil
+			return nil // The line was not written by render.
 		}
-		word, _ := strconv.Unquote(quoted)
-		command, rest = append(command, undouble.Replace(word)), strings.TrimSpace(rest[len(quoted):])
+		word, _ := strconv.Unquote(quoted) // QuotedPrefix has checked it.
+		command = append(command, undouble.Replace(word))
+		rest = strings.TrimSpace(rest[len(quoted):])
 	}
-	if len(command) > len(launcher) && slices.Equal(command[:len(launcher)], launcher) {
-		return command[len(launcher):]
+	if len(command) > len(shellLauncher) && slices.Equal(command[:len(shellLauncher)], shellLauncher) {
+		return command[len(shellLauncher):]
 	}
 	return command
 }
 
-func (s systemd) reach(ctx context.Context) error { return s.forget(ctx) }
+// ping reloads, which is harmless and needs the user's systemd to answer.
+func (s systemd) ping(ctx context.Context) error { return s.reload(ctx) }
 
 func (s systemd) start(ctx context.Context) error {
 	for _, args := range [][]string{{"daemon-reload"}, {"enable", s.unit}, {"restart", s.unit}} {
@@ -99,24 +112,29 @@ func (s systemd) stop(ctx context.Context) error {
 	return err
 }
 
-func (systemd) forget(ctx context.Context) error {
+func (systemd) reload(ctx context.Context) error {
 	_, err := systemctl(ctx, "daemon-reload")
 	return err
 }
 
 func (s systemd) inspect(ctx context.Context, status *Status) error {
 	out, err := systemctl(ctx, "show", "--property=MainPID,ExecMainCode,ExecMainStatus", s.unit)
-	shown := properties(out)
+	if err != nil {
+		return err
+	}
+	shown := parseProperties(out)
 	status.PID, _ = strconv.Atoi(shown["MainPID"])
-	// ExecMainCode is 0 until a run has ended.
-	if exit, err := strconv.Atoi(shown["ExecMainStatus"]); err == nil && shown["ExecMainCode"] != "0" {
+	if shown["ExecMainCode"] == "0" {
+		return nil // No run has ended yet.
+	}
+	if exit, err := strconv.Atoi(shown["ExecMainStatus"]); err == nil {
 		status.LastExit = &exit
 	}
-	return err
+	return nil
 }
 
 func systemctl(ctx context.Context, args ...string) (string, error) {
-	out, err := control(ctx, "systemctl", append([]string{"--user"}, args...)...)
+	out, err := runManager(ctx, "systemctl", append([]string{"--user"}, args...)...)
 	if err != nil {
 		return "", fmt.Errorf("%w. A service needs systemd and a login of your own, not su or sudo", err)
 	}

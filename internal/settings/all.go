@@ -14,7 +14,7 @@ type Any interface {
 	Check(*Values) error
 }
 
-// All lists every setting once.
+// All lists every setting once. The state folder is listed as [SignalStateDir], which has its alias.
 var All = []Any{
 	EnvFile, SignalStateDir,
 	Toolsets, Tools, ExcludeTools, ReadOnly, Confirm, Language, ExcludeChats, OnlyChats, SendChats, KeepExpired,
@@ -31,15 +31,14 @@ func (s Spec) Describe() Spec { return s }
 
 // Check implements [Any].
 func (s Setting[T]) Check(v *Values) error {
-	apart := *v
-	apart.err = nil
-	s.Get(&apart)
-	return apart.err
+	_, err := s.read(v)
+	return err
 }
 
-// Pinned returns the variables that give another process these settings as
-// this run has them. What the settings file says is left to the file.
-func (v *Values) Pinned(specs []Spec) (map[string]string, error) {
+// AsVariables returns the environment that gives another process, such as a service, these
+// settings as this run has them. It leaves out what the settings file says, so that
+// later edits to the file still apply. It fails if any of the settings has a bad value.
+func (v *Values) AsVariables(specs []Spec) (map[string]string, error) {
 	variables := map[string]string{}
 	if v.IsSet(EnvFile.Spec) {
 		variables[EnvFile.Variable()] = EnvFile.Get(v)
@@ -60,8 +59,8 @@ func (v *Values) Pinned(specs []Spec) (map[string]string, error) {
 	return variables, nil
 }
 
-// Strays returns an error for each WIGWAG_ line of the settings files that is no setting.
-func (v *Values) Strays() (errs []error) {
+// UnknownNames returns an error for each WIGWAG_ line of the settings files that is no setting.
+func (v *Values) UnknownNames() (errs []error) {
 	for _, f := range v.files {
 		for _, name := range slices.Sorted(maps.Keys(f.lines)) {
 			known := slices.ContainsFunc(All, func(s Any) bool { return s.Describe().Variable() == name })

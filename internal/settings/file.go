@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -13,40 +14,65 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// A file is one settings file that was read.
 type file struct {
-	path  string
+	path string
+	// lines maps each name, in capitals, to its value.
 	lines map[string]string
 }
 
 const maxFileSize = 1 << 20
 
-// Load reads the settings files. A named one goes on top of the usual one, so that
-// naming it loses no safety setting. Only a named one has to exist.
+// Load reads the settings files. One that --env-file names goes on top of
+// the usual one, so that naming it loses no safety setting.
 func Load(flags *pflag.FlagSet) (*Values, error) {
 	v := &Values{flags: flags}
-	var named string
 	if v.IsSet(EnvFile.Spec) {
-		if named = EnvFile.Get(v); v.err != nil {
-			return nil, v.err
+		if err := v.addNamedFile(); err != nil {
+			return nil, err
 		}
-		lines, err := readFile(named)
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("settings file: %w; create it, or name another with --%s", err, EnvFile.Name)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("settings file: %w", err)
-		}
-		v.files = append(v.files, file{named, lines})
 	}
-	// With no home folder there is no usual file.
-	if usual, err := parsePath(EnvFile.Default); err == nil && usual != named {
-		if lines, err := readFile(usual); err == nil {
-			v.files = append(v.files, file{usual, lines})
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("settings file: %w", err)
-		}
+	if err := v.addUsualFile(); err != nil {
+		return nil, err
 	}
 	return v, nil
+}
+
+// addNamedFile reads the file of --env-file, which has to exist.
+func (v *Values) addNamedFile() error {
+	path, err := EnvFile.read(v)
+	if err != nil {
+		return err
+	}
+	lines, err := readFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("settings file: %w; create it, or name another with --%s", err, EnvFile.Name)
+	}
+	if err != nil {
+		return fmt.Errorf("settings file: %w", err)
+	}
+	v.files = append(v.files, file{path: path, lines: lines})
+	return nil
+}
+
+// addUsualFile reads ~/.config/wigwag/settings.env, if there is one.
+func (v *Values) addUsualFile() error {
+	path, err := parsePath(EnvFile.Default)
+	if err != nil {
+		return nil // With no home folder there is no usual file.
+	}
+	if slices.Contains(v.Files(), path) {
+		return nil // It is also the named file.
+	}
+	lines, err := readFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("settings file: %w", err)
+	}
+	v.files = append(v.files, file{path: path, lines: lines})
+	return nil
 }
 
 func readFile(path string) (map[string]string, error) {
@@ -58,7 +84,9 @@ func readFile(path string) (map[string]string, error) {
 		return nil, fmt.Errorf("%w; check that path and its permissions", err)
 	}
 	defer f.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(transform.Nop)), maxFileSize+1))
+	// Notepad and PowerShell write a byte order mark, and may write UTF-16.
+	decoded := transform.NewReader(f, unicode.BOMOverride(transform.Nop))
+	text, err := io.ReadAll(io.LimitReader(decoded, maxFileSize+1))
 	if err != nil {
 		return nil, fmt.Errorf("%w; check that it is a plain file", err)
 	}
@@ -72,23 +100,32 @@ func readFile(path string) (map[string]string, error) {
 	return values, nil
 }
 
-// lookup returns no source if the file has no line for s, not even a blank one.
+// lookup returns the first value that the file gives s, under its own name or its alias.
+// For a blank line it returns only the source, and if there is no line at all, neither.
 func (f file) lookup(s Spec) (text, source string) {
 	for _, name := range s.variables() {
-		if line, ok := f.lines[name]; ok && text == "" {
-			if !s.Password {
-				line = strings.TrimSpace(line)
-			}
-			text, source = line, name+" in "+f.path
+		value, hasLine := f.lines[name]
+		if !hasLine {
+			continue
+		}
+		source = name + " in " + f.path
+		if !s.Password {
+			value = strings.TrimSpace(value)
+		}
+		if value != "" {
+			return value, source
 		}
 	}
-	return text, source
+	return "", source
 }
 
-// firmSource names the line that gives s its firm value, if there is one.
-func (f file) firmSource(s Spec) string {
+// lockingLine names the line that gives s its [Spec.LockingValue], or is empty.
+func (f file) lockingLine(s Spec) string {
+	if s.LockingValue == "" {
+		return ""
+	}
 	for _, name := range s.variables() {
-		if s.Firm != "" && strings.EqualFold(strings.TrimSpace(f.lines[name]), s.Firm) {
+		if strings.EqualFold(strings.TrimSpace(f.lines[name]), s.LockingValue) {
 			return name + " in " + f.path
 		}
 	}

@@ -14,7 +14,7 @@ func AddFlags(flags *pflag.FlagSet, specs ...Spec) {
 	}
 }
 
-// flagValue keeps text, so that a flag is parsed exactly as its variable is.
+// flagValue is a [pflag.Value] that only keeps the text, so that a flag is parsed exactly as its variable is.
 type flagValue struct {
 	spec Spec
 	text string
@@ -30,6 +30,7 @@ func (f *flagValue) Type() string {
 	return "string"
 }
 
+// Set joins the values of a repeated list flag with commas. For any other flag, the last value wins.
 func (f *flagValue) Set(text string) error {
 	if f.spec.List && f.set {
 		text = f.text + "," + text

@@ -7,8 +7,13 @@ import (
 	"strings"
 )
 
-// Identity is who is who on Signal. Each number is empty if it is not set.
-type Identity struct{ Owner, Sender string }
+// Identity holds the two phone numbers that decide whom an ask reaches. Each is empty if it is not set.
+type Identity struct {
+	// Owner is the value of [DefaultRecipient].
+	Owner string
+	// Sender is the number of an existing daemon's account.
+	Sender string
+}
 
 // ReadIdentity reads the usual settings file of a home folder, and no flag,
 // variable or other file. So it gives what the user set, and a project cannot.

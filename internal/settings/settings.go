@@ -1,6 +1,9 @@
 // Package settings reads each setting from its flag, else its variable, else
 // the settings file. Agent hosts drop flags and variables, so the file is how
 // a setting holds everywhere.
+//
+// A command calls [Load], reads what it needs with [Setting.Get], and then
+// checks [Values.Err] once. The settings are declared in table.go, signal.go and mail.go.
 package settings
 
 import (
@@ -12,17 +15,17 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// Setting is one row of the table, whose value is a T.
+// A Setting is a [Spec] with the function that turns its text into a T.
 type Setting[T any] struct {
 	Spec
 	parse func(string) (T, error)
 }
 
-// Spec is what a setting is, whatever its type.
+// A Spec describes a setting, whatever the type of its value.
 type Spec struct {
 	// Name is the flag. The variable is WIGWAG_ and the name in capitals.
 	Name string
-	// Usage names its placeholder in backquotes, as package flag does.
+	// Usage is the flag's help. It names the value's placeholder in backquotes, as package flag does.
 	Usage   string
 	Default string
 	// List settings take commas, and their flag may be repeated.
@@ -33,10 +36,11 @@ type Spec struct {
 	Password bool
 	// Alias is the variable of a product that wigwag replaces. Ours wins over it.
 	Alias string
-	// Firm is a value that, in a settings file, nothing overrides.
-	Firm string
-	// Guarded settings cannot be overridden either, in a file that has a firm value.
-	Guarded bool
+	// LockingValue, once a settings file gives it, cannot be overridden by a flag, a
+	// variable or the other file. So a project's own settings cannot turn a safeguard off.
+	LockingValue string
+	// LockedByConfirm settings cannot be overridden either, in a file that gives [Confirm] its locking value.
+	LockedByConfirm bool
 }
 
 // Variable is the setting's name in the environment and in the file.
@@ -49,41 +53,57 @@ type Values struct {
 	flags *pflag.FlagSet
 	// files has the one that was named, if any, before the usual one.
 	files []file
-	err   error
+	// err is the first bad value that was read.
+	err error
 }
 
 // SourceDefault is the source of a setting that nothing sets.
 const SourceDefault = "the default"
 
-// Lookup returns a setting's text and where it came from. A blank variable is unset,
-// and a blank line of the named file unsets what the usual file says.
+// Lookup returns a setting's text, and where it came from in words fit for a message.
+// The order is: a locked line of a file, the flag, the variable, the files, the default.
 func (v *Values) Lookup(s Spec) (text, source string) {
-	for _, f := range slices.Backward(v.files) {
-		if source := f.firmSource(s); source != "" {
-			return s.Firm, source
-		}
-		if text, source := f.lookup(s); s.Guarded && text != "" && f.firmSource(Confirm.Spec) != "" {
-			return text, source
-		}
+	if text, source := v.lookupLocked(s); source != "" {
+		return text, source
 	}
 	if flag := v.flags.Lookup(s.Name); flag != nil && flag.Changed {
 		return strings.TrimSpace(flag.Value.String()), "--" + s.Name
 	}
 	for _, name := range s.variables() {
+		// A blank variable counts as unset.
 		if text := strings.TrimSpace(os.Getenv(name)); text != "" {
 			return text, name
 		}
 	}
 	for _, f := range v.files {
-		if text, source := f.lookup(s); text != "" {
+		text, source := f.lookup(s)
+		if text != "" {
 			return text, source
-		} else if source != "" {
-			break
+		}
+		if source != "" {
+			break // A blank line in the named file unsets what the usual file says.
 		}
 	}
 	return s.Default, SourceDefault
 }
 
+// lookupLocked finds a line that nothing may override. It returns no source if there is none.
+// Here the usual file comes first, since a project can name a file of its own.
+func (v *Values) lookupLocked(s Spec) (text, source string) {
+	for _, f := range slices.Backward(v.files) {
+		if source := f.lockingLine(s); source != "" {
+			return s.LockingValue, source
+		}
+		if s.LockedByConfirm && f.lockingLine(Confirm.Spec) != "" {
+			if text, source := f.lookup(s); text != "" {
+				return text, source
+			}
+		}
+	}
+	return "", ""
+}
+
+// variables lists the setting's names in order of precedence. The second is empty if it has no alias.
 func (s Spec) variables() []string { return []string{s.Variable(), s.Alias} }
 
 // IsSet reports whether anything sets the setting.
@@ -100,17 +120,27 @@ func (v *Values) Files() (paths []string) {
 	return paths
 }
 
-// Get returns the setting's value. Check [Values.Err] before using any.
+// Get returns the setting's value. It keeps an error for [Values.Err], so that
+// a command can read many settings and check once. Check that before using any value.
 func (s Setting[T]) Get(v *Values) T {
-	text, source := v.Lookup(s.Spec)
-	value, err := s.parse(text)
-	if err != nil && v.err == nil {
-		if source == SourceDefault {
-			source = "--" + s.Name
-		}
-		v.err = fmt.Errorf("%s: %w", source, err)
+	value, err := s.read(v)
+	if v.err == nil {
+		v.err = err
 	}
 	return value
+}
+
+// read returns the setting's value. An error starts with the flag, variable or line to correct.
+func (s Setting[T]) read(v *Values) (T, error) {
+	text, source := v.Lookup(s.Spec)
+	value, err := s.parse(text)
+	if err == nil {
+		return value, nil
+	}
+	if source == SourceDefault {
+		source = "--" + s.Name // A default can fail too, as when there is no home folder.
+	}
+	return value, fmt.Errorf("%s: %w", source, err)
 }
 
 // Err is the first bad value that [Setting.Get] met.

@@ -1,25 +1,20 @@
 package settings
 
 import (
-	"errors"
-	"fmt"
-	"net/url"
-	"strconv"
-	"strings"
-
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-// Signal. The aliases are the variables of signal-tools.
+// The settings of the Signal tools. The aliases are the variables of signal-tools.
 var (
-	// SignalStateDir is empty when unset, because labels are then sought in two places.
+	// SignalStateDir is the same setting as [StateDir], but is empty when unset.
+	// Accounts are then looked for in the usual folders of both wigwag and signal-tools.
 	SignalStateDir = Setting[string]{Spec{Name: StateDir.Name, Usage: StateDir.Usage, Alias: "SIGNAL_TOOLS_STATE_DIR"}, optional(parseFullPath)}
 
 	Toolsets     = Setting[[]string]{Spec{Name: "toolsets", List: true, Alias: "SIGNAL_TOOLS_TOOLSETS", Usage: "turn on these toolsets (`NAMES`, comma-separated, or all) in place of the usual ones"}, listOf(parseWord)}
 	Tools        = Setting[[]string]{Spec{Name: "tools", List: true, Alias: "SIGNAL_TOOLS_TOOLS", Usage: "also turn on these tools (`NAMES`)"}, listOf(parseWord)}
 	ExcludeTools = Setting[[]string]{Spec{Name: "exclude-tools", List: true, Alias: "SIGNAL_TOOLS_EXCLUDE_TOOLS", Usage: "turn off these tools (`NAMES`)"}, listOf(parseWord)}
 	ReadOnly     = Setting[bool]{Spec{Name: "read-only", Switch: true, Alias: "SIGNAL_TOOLS_READ_ONLY", Usage: "offer only the tools that read"}, parseSwitch}
-	Confirm      = Setting[string]{Spec{Name: "confirm", Default: "harness", Firm: "owner", Alias: "SIGNAL_TOOLS_CONFIRM", Usage: "`WHO` confirms a write: harness, elicitation or owner"}, oneOf("harness", "elicitation", "owner")}
+	Confirm      = Setting[string]{Spec{Name: "confirm", Default: "harness", LockingValue: "owner", Alias: "SIGNAL_TOOLS_CONFIRM", Usage: "`WHO` confirms a write: harness, elicitation or owner"}, oneOf("harness", "elicitation", "owner")}
 	Language     = Setting[string]{Spec{Name: "language", Alias: "SIGNAL_TOOLS_LANGUAGE", Usage: "describe a call in this language (`TAG`): en or ja"}, parseWord}
 
 	ExcludeChats = Setting[[]string]{Spec{Name: "exclude-chats", List: true, Alias: "SIGNAL_TOOLS_EXCLUDE_CHATS", Usage: "hide these chats (`IDS`) from agents"}, listOf(parseText)}
@@ -35,7 +30,7 @@ var (
 	GrantsDir  = Setting[string]{Spec{Name: "grants-dir", Alias: "SIGNAL_TOOLS_GRANTS_DIR", Usage: "accepted and unused (`DIR`)"}, optional(parseFullPath)}
 )
 
-// An existing signal-cli daemon. These have no flags, and go by the variables of signal-mcp.
+// The settings for an existing signal-cli daemon. These have no flags, and go by the variables of signal-mcp.
 var (
 	Sender        = Setting[string]{Spec{Name: "signal-sender", Alias: "SIGNAL_SENDER"}, optional(text.ParsePhone)}
 	RPCURL        = Setting[string]{Spec{Name: "signal-rpc-url", Alias: "SIGNAL_RPC_URL", Default: "http://127.0.0.1:8080/api/v1/rpc"}, parseHTTPURL}
@@ -44,12 +39,12 @@ var (
 	RetentionDays = Setting[int]{Spec{Name: "signal-inbox-retention-days", Alias: "SIGNAL_INBOX_RETENTION_DAYS", Default: "14"}, parseCount}
 )
 
-// Asking the owner. Those without a usage have no flags, and go by the variables of signal-mcp.
+// The settings for asking the owner. Those without a usage have no flags, and go by the variables of signal-mcp.
 var (
-	// DefaultRecipient is guarded, since whoever it names approves writes, and is written to without approval.
-	DefaultRecipient = Setting[string]{Spec{Name: "signal-default-recipient", Guarded: true, Alias: "SIGNAL_DEFAULT_RECIPIENT"}, optional(text.ParsePhone)}
+	// DefaultRecipient is the owner's number. It can be locked, since the owner approves writes, and is written to without approval.
+	DefaultRecipient = Setting[string]{Spec{Name: "signal-default-recipient", LockedByConfirm: true, Alias: "SIGNAL_DEFAULT_RECIPIENT"}, optional(text.ParsePhone)}
 	InboxPath        = Setting[string]{Spec{Name: "signal-inbox-path", Alias: "SIGNAL_INBOX_PATH"}, optional(parseFullPath)}
-	// PollInterval is accepted, and nothing polls.
+	// PollInterval is accepted so that a file of signal-mcp still works. It is unused, since nothing polls.
 	PollInterval   = Setting[string]{Spec{Name: "signal-poll-interval", Alias: "SIGNAL_POLL_INTERVAL"}, parseText}
 	ApproveDevices = Setting[[]int]{Spec{Name: "approve-devices", List: true, Usage: "let these devices of the owner (`IDS`) approve, besides the phone"}, parseDevices}
 )
@@ -60,37 +55,4 @@ var Signal = []Spec{
 	ExcludeChats.Spec, OnlyChats.Spec, SendChats.Spec, KeepExpired.Spec, DownloadDir.Spec, SendDirs.Spec,
 	Unattended.Spec, GrantsDir.Spec, Sender.Spec, RPCURL.Spec, TCPHost.Spec, TCPPort.Spec, RetentionDays.Spec,
 	DefaultRecipient.Spec, InboxPath.Spec, PollInterval.Spec, ApproveDevices.Spec,
-}
-
-func refuseUnattended(text string) (bool, error) {
-	on, err := parseSwitch(text)
-	if on {
-		err = errors.New("wigwag has no grants, so it cannot run unattended; turn this off and use confirm=owner")
-	}
-	return on, err
-}
-
-func parseHTTPURL(text string) (string, error) {
-	if u, err := url.Parse(text); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return "", errors.New("give a full URL, such as http://127.0.0.1:8080/api/v1/rpc")
-	}
-	return text, nil
-}
-
-func parsePort(text string) (string, error) {
-	if port, err := strconv.ParseUint(text, 10, 16); err != nil || port == 0 {
-		return "", fmt.Errorf("%q is not a port; give a number from 1 to 65535", text)
-	}
-	return text, nil
-}
-
-func parseDevices(text string) (ids []int, _ error) {
-	for _, item := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
-		id, err := strconv.ParseUint(item, 10, 16)
-		if err != nil || id == 0 {
-			return nil, fmt.Errorf("%q is not a device id; give numbers from 1, such as 2,3", item)
-		}
-		ids = append(ids, int(id))
-	}
-	return ids, nil
 }

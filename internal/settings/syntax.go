@@ -11,8 +11,9 @@ import (
 )
 
 var (
-	// Whatever an editor shows as a new line ends a comment.
-	lineEnd    = text.LazyRegexp(`\r\n|[\n\r\v\f\x{85}\x{2028}\x{2029}]`)
+	// lineEnd is whatever an editor shows as a new line, so that no setting can hide in a comment.
+	lineEnd = text.LazyRegexp(`\r\n|[\n\r\v\f\x{85}\x{2028}\x{2029}]`)
+	// assignment matches NAME=value, also after export or with a colon. Its groups are the name and the value as written.
 	assignment = text.LazyRegexp(`(?s)^(?:(?i:export)[\s\pZ]+)?([\pL\pN_.]+)[\s\pZ]*[=:](.*)$`)
 	// anotherSetting finds two lines that have run together.
 	anotherSetting = text.LazyRegexp(`(WIGWAG|SIGNAL)_[A-Z0-9_]+ *=`)
@@ -24,11 +25,11 @@ type parser struct {
 	// values and firstLine go by the name in capitals.
 	values    map[string]string
 	firstLine map[string]int
-	// openQuote is the quote that another program's value has left open, on the line openLine.
+	// openQuote is set while another program's quoted value goes on over several lines. It began on openLine.
 	openQuote string
 	openLine  int
-	// filled counts the bytes that variables have been replaced by.
-	filled int
+	// expandedBytes counts what variables were replaced by, so that lines which repeat each other cannot fill the memory.
+	expandedBytes int
 }
 
 // parseFile returns each value by its name in capitals. An error names the
@@ -46,7 +47,7 @@ func parseFile(text string) (map[string]string, error) {
 	return p.values, nil
 }
 
-// isBlank includes what pasting or joining files leaves unseen.
+// isBlank holds for spaces, and for the invisible characters that pasting or joining files leaves behind.
 func isBlank(r rune) bool {
 	return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b'
 }
@@ -77,7 +78,7 @@ func (p *parser) readLine(number int, line string) error {
 	return p.set(number, spec, name, value)
 }
 
-// set refuses a second value, which would drop a filter or a safety setting unseen.
+// set stores a setting's value. It refuses a second, different one, which would drop a filter or a safety setting unseen.
 func (p *parser) set(number int, spec Spec, name, value string) error {
 	earlier := p.values[name]
 	if earlier == "" || earlier == value {
@@ -91,8 +92,8 @@ func (p *parser) set(number int, spec Spec, name, value string) error {
 	return fmt.Errorf("this and line %d set %s more than once; %s", p.firstLine[name], name, advice)
 }
 
-// readForeign is lenient, since a project's .env holds the lines of other programs too.
-// It keeps a value that it can read, for later lines to refer to.
+// readForeign reads a line that is no setting of ours, as a project's .env has many. It refuses
+// only what could hide one of our settings. It keeps a value that it can read, for later lines to refer to.
 func (p *parser) readForeign(number int, name, written string) error {
 	value, err := p.value(Spec{}, written)
 	if errors.Is(err, errTwoSettings) {
@@ -108,6 +109,7 @@ func (p *parser) readForeign(number int, name, written string) error {
 	return nil
 }
 
+// openForeignQuote notes that the value goes on in the next line, if its quote is not closed on this one.
 func (p *parser) openForeignQuote(number int, written string) {
 	for _, quote := range []string{`"`, `'`} {
 		if rest, quoted := strings.CutPrefix(written, quote); quoted && !closes(rest, quote) {
@@ -129,6 +131,7 @@ func (p *parser) skipQuoted(line string) error {
 	return nil
 }
 
+// closes reports whether text holds the quote without a backslash before it.
 func closes(text, quote string) bool {
 	return strings.Contains(strings.ReplaceAll(text, `\`+quote, ""), quote)
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
+// This file reads the part of a settings line after the =: quotes, escapes, comments and $VARIABLES.
+
+// asWritten is the advice that ends most of these errors.
 const asWritten = "put it in 'single quotes' to have it taken as written"
 
 var (
@@ -23,13 +26,14 @@ var (
 	errTooLong     = errors.New("with its $VARIABLES filled in, it is over 1 MiB; shorten it")
 )
 
+// thenComment is what may follow a closing quote.
 const thenComment = `[\s\pZ]*(?:#.*)?$`
 
 var (
 	singleQuoted = text.LazyRegexp(`^'([^']*)'` + thenComment)
-	// The second form is for a Windows path that ends in a backslash.
+	// doubleQuoted fills one of two groups. The second is for a Windows path that ends in a backslash.
 	doubleQuoted = text.LazyRegexp(`^"(?:((?:[^"\\]|\\.)*)|([^"]*))"` + thenComment)
-	// An editor may have curled one quote of a pair, or both.
+	// curlyQuoted fills one of two groups, for double and single quotes. An editor may have curled one of a pair, or both.
 	curlyQuoted = text.LazyRegexp(`^(?:["“”„«»]([^"“”„«»]*)["“”«»]|['‘’‚]([^'‘’‚]*)['‘’])` + thenComment)
 	comment     = text.LazyRegexp(`[\s\pZ]#.*`)
 	backslashed = text.LazyRegexp(`\\.?`)
@@ -38,7 +42,7 @@ var (
 
 const curlyQuotes = "“”„«»‘’‚"
 
-// value is what the text after a line's = stands for. Where that could be two things, it is refused.
+// value returns what the text after a line's = stands for. It refuses text that could mean two things.
 func (p *parser) value(spec Spec, written string) (string, error) {
 	if !utf8.ValidString(written) {
 		return "", errNotText
@@ -114,23 +118,31 @@ func (p *parser) expand(spec Spec, text string) (string, error) {
 		if mayHoldPassword && !plainlyVariable(text, start, end) {
 			continue
 		}
-		name := strings.Trim(text[start:end], "${}")
-		filling := p.values[strings.ToUpper(name)]
-		if filling == "" && name == "HOME" && !spec.Password {
-			filling, _ = os.UserHomeDir() // Without one, the line is refused below.
-		}
-		if filling == "" {
+		replacement := p.variableValue(spec, strings.Trim(text[start:end], "${}"))
+		if replacement == "" {
 			return "", errVariable
 		}
 		value.WriteString(text[done:start])
-		value.WriteString(filling)
+		value.WriteString(replacement)
 		done = end
-		p.filled += len(filling)
-		if p.filled > maxFileSize {
+		p.expandedBytes += len(replacement)
+		if p.expandedBytes > maxFileSize {
 			return "", errTooLong
 		}
 	}
 	return value.String() + text[done:], nil
+}
+
+// variableValue returns what $name stands for in a value of spec, or "" if that is unknown.
+func (p *parser) variableValue(spec Spec, name string) string {
+	if value := p.values[strings.ToUpper(name)]; value != "" {
+		return value
+	}
+	if name == "HOME" && !spec.Password {
+		home, _ := os.UserHomeDir()
+		return home
+	}
+	return ""
 }
 
 // plainlyVariable tells a variable at text[start:end] from a password with a $ in it.

@@ -5,13 +5,13 @@ import (
 	"time"
 )
 
-// Every command.
+// Settings that every command reads.
 var (
 	EnvFile  = Setting[string]{Spec{Name: "env-file", Default: "~/.config/wigwag/settings.env", Usage: "read this `FILE` of KEY=value lines on top of the usual one"}, parsePath}
 	StateDir = Setting[string]{Spec{Name: "state-dir", Usage: "keep state in this `DIR` (default ~/.local/state/wigwag)"}, parseStateDir}
 )
 
-// The hub.
+// The hub's settings.
 var (
 	DB    = Setting[string]{Spec{Name: "db", Usage: "the hub's `DATABASE`: a SQLite file or a postgres:// URL (default hub.db in the state folder)"}, parseDatabase}
 	Owner = Setting[string]{Spec{Name: "owner", Usage: "act for the owner with this `NAME`, where there are several"}, parseText}
@@ -40,7 +40,7 @@ var Serve = []Spec{
 	MailAddress.Spec, SMTPRelay.Spec, IMAP.Spec,
 }
 
-// An agent's machine. The key has no flag, since other users can read a command line.
+// Settings that connect an agent's machine to a hub. The key has no flag, since other users can read a command line.
 var (
 	URL = Setting[string]{Spec{Name: "url", Usage: "the hub's `URL`"}, parseText}
 	Key = Setting[string]{Spec{Name: "key", Usage: "the agent's key"}, parseText}

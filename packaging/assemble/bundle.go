@@ -9,7 +9,8 @@ import (
 	"time"
 )
 
-// writeBundle makes one platform's .mcpb, since a manifest cannot choose a binary by its CPU.
+// writeBundle makes a .mcpb, the zip file that Claude Desktop installs a server
+// from. Each platform gets its own, since a manifest cannot choose a binary by its CPU.
 func writeBundle(b binary, version string) (path string, _ error) {
 	program, programErr := os.ReadFile(b.Path)
 	licenseText, licenseErr := os.ReadFile("LICENSE")
@@ -53,8 +54,9 @@ func addFile(bundle *zip.Writer, name string, content []byte, mode os.FileMode) 
 	header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()}
 	header.SetMode(mode)
 	w, err := bundle.CreateHeader(header)
-	if err == nil {
-		_, err = w.Write(content)
+	if err != nil {
+		return err
 	}
+	_, err = w.Write(content)
 	return err
 }

@@ -1,6 +1,6 @@
-// Assemble makes what goreleaser does not from the binaries that it left in
-// dist/: the npm packages, the .mcpb bundles and server.json. packaging/build
-// runs it, from the root of the checkout.
+// Assemble makes the packages that goreleaser cannot: the npm packages, the
+// .mcpb bundles and server.json. It takes the binaries that goreleaser left in
+// dist/. packaging/build runs it, from the root of the checkout.
 //
 // With the argument "version" it prints the release's version instead.
 package main
@@ -26,7 +26,7 @@ const (
 
 type object = map[string]any
 
-// A binary is one of goreleaser's artifacts.
+// A binary is an entry of goreleaser's artifacts.json. Only those of Type "Binary" are used.
 type binary struct{ Type, Path, Goos, Goarch string }
 
 func (b binary) fileName() string { return path.Base(filepath.ToSlash(b.Path)) }
@@ -43,7 +43,9 @@ func (b binary) nodeCPU() string {
 func main() {
 	if len(os.Args) == 2 && os.Args[1] == "version" {
 		fmt.Println(plugin.Version)
-	} else if err := assemble(); err != nil {
+		return
+	}
+	if err := assemble(); err != nil {
 		fmt.Fprintln(os.Stderr, "assemble:", err)
 		os.Exit(1)
 	}
@@ -86,10 +88,11 @@ func readJSON(name string, into any) error {
 }
 
 func encode(o object) []byte {
-	text, _ := json.MarshalIndent(o, "", "  ") // plain data
+	text, _ := json.MarshalIndent(o, "", "  ") // It holds only strings, lists and maps.
 	return append(text, '\n')
 }
 
+// addChecksum appends a file's digest to the list that goreleaser wrote.
 func addChecksum(file string) error {
 	content, err := os.ReadFile(file)
 	if err != nil {

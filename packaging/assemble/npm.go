@@ -28,10 +28,11 @@ func packNPM(binaries []binary, version string) error {
 		if err != nil {
 			return err
 		}
-		folders, pinned[name] = append(folders, folder), version
+		folders = append(folders, folder)
+		pinned[name] = version
 	}
 	files := map[string]string{"README.md": "packaging/npm/README.md"}
-	// They keep their places in the checkout, so that imports hold in both.
+	// These have the same paths in the package as in the checkout, so that relative imports work in both.
 	for _, path := range []string{"packaging/npm", "plugin/opencode", "plugin/skills"} {
 		files[path] = path
 	}
@@ -56,9 +57,11 @@ func packNPM(binaries []binary, version string) error {
 	return nil
 }
 
-// stagePackage fills a package's folder. The keys of files are its names, and the values their sources.
-func stagePackage(name, version string, files map[string]string, own object) (folder string, _ error) {
-	folder, err := filepath.Abs(filepath.Join(dist, "npm", name)) // npm takes a/b for a GitHub repository
+// stagePackage fills a package's folder, and returns its path. files maps each path in
+// the package to its source. fields go into package.json, beside those that all packages share.
+func stagePackage(name, version string, files map[string]string, fields object) (string, error) {
+	// The path must be absolute, or npm would take a/b for a GitHub repository.
+	folder, err := filepath.Abs(filepath.Join(dist, "npm", name))
 	if err != nil {
 		return "", err
 	}
@@ -69,15 +72,18 @@ func stagePackage(name, version string, files map[string]string, own object) (fo
 		"name": name, "version": version, "license": license, "homepage": homepage,
 		"repository": object{"type": "git", "url": "git+" + homepage + ".git"},
 	}
-	maps.Copy(manifest, own)
-	errs := []error{os.WriteFile(filepath.Join(folder, "package.json"), encode(manifest), 0o644), copyTo(filepath.Join(folder, "LICENSE"), "LICENSE")}
+	maps.Copy(manifest, fields)
+	errs := []error{
+		os.WriteFile(filepath.Join(folder, "package.json"), encode(manifest), 0o644),
+		copyTo(filepath.Join(folder, "LICENSE"), "LICENSE"),
+	}
 	for name, source := range files {
 		errs = append(errs, copyTo(filepath.Join(folder, name), source))
 	}
 	return folder, errors.Join(errs...)
 }
 
-// copyTo copies a file or a folder, and keeps what is executable so.
+// copyTo copies a file or a folder, and keeps each file's executable bit.
 func copyTo(target, source string) error {
 	info, err := os.Stat(source)
 	if err != nil {

@@ -1,16 +1,17 @@
 import { createRequire } from "node:module";
 
 /** The package with this platform's binary. */
-export const holder = `wigwag-mcp-${process.platform}-${process.arch}`;
+export const platformPackage = `wigwag-mcp-${process.platform}-${process.arch}`;
 
 /** @returns {string | undefined} */
 function find() {
+  const file = process.platform === "win32" ? "wigwag.exe" : "wigwag";
   try {
-    return createRequire(import.meta.url).resolve(`${holder}/wigwag${process.platform === "win32" ? ".exe" : ""}`);
+    return createRequire(import.meta.url).resolve(`${platformPackage}/${file}`);
   } catch {
     return undefined;
   }
 }
 
-/** Its path, if npm installed it. */
+/** The binary's path, if npm installed that package. */
 export const binary = find();

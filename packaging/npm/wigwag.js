@@ -3,7 +3,7 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
 import { isatty } from "node:tty";
-import { binary, holder } from "./binary.js";
+import { binary, platformPackage } from "./binary.js";
 
 /**
  * Exits as a shell does for a missing command. 1 and 2 would pass for the owner's no, or a hook's verdict.
@@ -17,7 +17,7 @@ function fail(message) {
 
 if (!binary) {
   fail(
-    `the package ${holder} is not installed. Install wigwag-mcp again with its optional dependencies. ` +
+    `the package ${platformPackage} is not installed. Install wigwag-mcp again with its optional dependencies. ` +
       "If there is none for this platform, see https://github.com/wigwag-mcp/wigwag/blob/main/docs/packages.md",
   );
 }
@@ -29,4 +29,6 @@ child.on("exit", (code, signal) => process.exit(signal ? 128 + constants.signals
 process.on("SIGTERM", () => child.kill("SIGTERM"));
 process.on("SIGHUP", () => child.kill(process.platform === "win32" ? "SIGTERM" : "SIGHUP"));
 // A terminal sends Ctrl-C to the binary too, and a second one would cut its orderly stop short.
-process.on("SIGINT", () => isatty(0) || child.kill("SIGINT"));
+process.on("SIGINT", () => {
+  if (!isatty(0)) child.kill("SIGINT");
+});

@@ -31,8 +31,12 @@ func (h *Hub) Addresses(ctx context.Context) (Addresses, error) {
 }
 
 // SaveAddresses remembers where the hub is served.
-func (h *Hub) SaveAddresses(ctx context.Context, a Addresses) error {
-	return h.store.SaveSettings(ctx, map[string]string{"public_url": a.Public, "agent_url": a.Agent, "owner_url": a.Owner})
+func (h *Hub) SaveAddresses(ctx context.Context, addresses Addresses) error {
+	return h.store.SaveSettings(ctx, map[string]string{
+		"public_url": addresses.Public,
+		"agent_url":  addresses.Agent,
+		"owner_url":  addresses.Owner,
+	})
 }
 
 var (
@@ -43,16 +47,21 @@ var (
 // reachWarning says why an agent in the cloud cannot use base, judging by its spelling alone.
 func reachWarning(base string) string {
 	const advice = " For cloud agents, put a tunnel or TLS proxy in front of the hub and start it with --public-url https://…"
-	u, err := url.Parse(base)
-	if err != nil || isPrivateHost(u.Hostname()) {
-		return "An agent in the cloud cannot reach " + base + ": only this machine or its network can." + advice
+	unreachable := "An agent in the cloud cannot reach " + base + ": only this machine or its network can." + advice
+	parsed, err := url.Parse(base)
+	if err != nil {
+		return unreachable
 	}
-	if u.Scheme != "https" {
+	if isPrivateHost(parsed.Hostname()) {
+		return unreachable
+	}
+	if parsed.Scheme != "https" {
 		return base + " is not encrypted, so keys would travel in the clear, and most cloud agents refuse it." + advice
 	}
 	return ""
 }
 
+// isPrivateHost reports whether a name or an IP address works only on a machine or its own network.
 func isPrivateHost(host string) bool {
 	if ip, err := netip.ParseAddr(host); err == nil {
 		return !ip.IsGlobalUnicast() || ip.IsPrivate() || carrierNAT.Contains(ip.Unmap())

@@ -23,11 +23,12 @@ var errBadKey = fault.New(fault.Unauthenticated,
 
 // SignInAgent checks a key. Its first use connects the agent and welcomes it.
 func (h *Hub) SignInAgent(ctx context.Context, key string) (*Agent, error) {
-	a := &Agent{hub: h, keyDigest: secret.Digest(strings.TrimSpace(key))}
-	var err error
-	if a.self, err = h.store.KeyHolder(ctx, a.keyDigest); err != nil {
+	keyDigest := secret.Digest(strings.TrimSpace(key))
+	holder, err := h.store.KeyHolder(ctx, keyDigest)
+	if err != nil {
 		return nil, refuseNotFound(err, errBadKey)
 	}
+	a := &Agent{hub: h, self: holder, keyDigest: keyDigest}
 	if !a.self.KeyUsed {
 		if err := a.update(ctx, func(tx *store.Tx) error { return a.connect(ctx, tx) }); err != nil {
 			return nil, err
@@ -66,11 +67,13 @@ func (a *Agent) welcome(ctx context.Context, tx *store.Tx, greeting string) erro
 	return a.hub.post(ctx, tx, chat, &draft{Message: quietNotice(greeting), to: chat.members})
 }
 
+// checkKey fails if the key was replaced or turned off since the agent signed in.
 func (a *Agent) checkKey(ctx context.Context, r store.Reader) error {
 	_, err := r.KeyHolder(ctx, a.keyDigest)
 	return refuseNotFound(err, errBadKey)
 }
 
+// update runs fn under the owner's lock, as long as the agent's key still works.
 func (a *Agent) update(ctx context.Context, fn func(*store.Tx) error) error {
 	return a.hub.store.Update(ctx, a.self.OwnerID, func(tx *store.Tx) error {
 		if err := a.checkKey(ctx, tx.Reader); err != nil {

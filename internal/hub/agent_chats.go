@@ -1,5 +1,7 @@
 package hub
 
+// This file holds how an agent reads and searches the chats that it is in.
+
 import (
 	"cmp"
 	"context"
@@ -21,6 +23,7 @@ func (a *Agent) chat(ctx context.Context, r store.Reader, chatID string) (store.
 	return chat, refuseNotFound(err, errNotInChat)
 }
 
+// loadChat is [Agent.chat] with the members, which a post needs.
 func (a *Agent) loadChat(ctx context.Context, r store.Reader, chatID string) (*chatWithMembers, error) {
 	chat, err := a.chat(ctx, r, chatID)
 	if err != nil {
@@ -29,7 +32,7 @@ func (a *Agent) loadChat(ctx context.Context, r store.Reader, chatID string) (*c
 	return withMembers(ctx, r, chat)
 }
 
-// chatFilter checks an optional chat id.
+// chatFilter checks the id that narrows a call to one chat. An empty one means all chats, and stays empty.
 func (a *Agent) chatFilter(ctx context.Context, chatID string) (string, error) {
 	if chatID == "" {
 		return "", nil
@@ -38,6 +41,7 @@ func (a *Agent) chatFilter(ctx context.Context, chatID string) (string, error) {
 	return chat.ID, err
 }
 
+// describe returns a chat as the agent sees it, with all its members.
 func (a *Agent) describe(ctx context.Context, chat store.Chat) (Chat, error) {
 	owner, err := a.hub.store.Owner(ctx, a.self.OwnerID)
 	if err != nil {
@@ -62,19 +66,21 @@ func (a *Agent) describe(ctx context.Context, chat store.Chat) (Chat, error) {
 // ReadChat returns the latest messages of a chat, or those before the message with the id before.
 func (a *Agent) ReadChat(ctx context.Context, chatID, before string, limit int) (History, error) {
 	var in input
-	if limit = in.limit(limit, DefaultAgentPage, MaxAgentPage); in.err != nil {
+	limit = in.limit(limit, DefaultAgentPage, MaxAgentPage)
+	if in.err != nil {
 		return History{}, in.err
 	}
 	chat, err := a.chat(ctx, a.hub.store.Reader, chatID)
 	if err != nil {
 		return History{}, err
 	}
-	edge, err := anchorIn(ctx, a.hub.store.Reader, a.self.OwnerID, chat.ID, "before", before)
+	anchor, err := anchorIn(ctx, a.hub.store.Reader, a.self.OwnerID, chat.ID, "before", before)
 	if err != nil {
 		return History{}, err
 	}
-	found, err := a.afterAskers(ctx, func() ([]store.Seen, error) {
-		return a.hub.store.History(ctx, a.self, chat.ID, cmp.Or(edge.Seq, math.MaxInt64), limit+1)
+	belowSeq := cmp.Or(anchor.Seq, math.MaxInt64) // Without an anchor, the page is the chat's end.
+	found, err := a.readUnawaited(ctx, func() ([]store.Seen, error) {
+		return a.hub.store.History(ctx, a.self, chat.ID, belowSeq, limit+1)
 	})
 	if err != nil {
 		return History{}, err
@@ -87,7 +93,9 @@ func (a *Agent) ReadChat(ctx context.Context, chatID, before string, limit int) 
 	// The messages leave the members some space, and the members then get all that is left.
 	const spaceKeptForMembers = page.MaxBytes / 4
 	heading := fitMembers(described, spaceKeptForMembers)
-	found, more := a.fit(found, limit, func(p Page) any { return History{heading, p, lastID(p)} })
+	found, more := a.fit(found, limit, func(candidate Page) any {
+		return History{Chat: heading, Page: candidate, Before: lastID(candidate)}
+	})
 	slices.Reverse(found)
 	history := History{Chat: described.withoutMembers(), Page: a.page(found, more)}
 	if more {
@@ -97,7 +105,7 @@ func (a *Agent) ReadChat(ctx context.Context, chatID, before string, limit int) 
 	return history, a.markShown(ctx, found)
 }
 
-// lastID is where the next page goes on from p, which holds a message.
+// lastID returns the id of a page's last message. The page must not be empty.
 func lastID(p Page) string { return p.Messages[len(p.Messages)-1].ID }
 
 // Search finds the messages that match query, newest first, from
@@ -117,20 +125,23 @@ func (a *Agent) Search(ctx context.Context, query, chatID, before string, limit 
 	if err != nil {
 		return Hits{}, err
 	}
-	found, err := a.afterAskers(ctx, func() ([]store.Seen, error) {
+	found, err := a.readUnawaited(ctx, func() ([]store.Seen, error) {
 		return a.hub.store.SearchJoined(ctx, a.self, store.Search{Query: parsed, ChatID: chatID, Below: below, Limit: limit + 1})
 	})
 	if err != nil {
 		return Hits{}, err
 	}
-	hits := Hits{Page: a.page(a.fit(found, limit, func(p Page) any { return Hits{p, lastID(p)} }))}
+	found, more := a.fit(found, limit, func(candidate Page) any {
+		return Hits{Page: candidate, Before: lastID(candidate)}
+	})
+	hits := Hits{Page: a.page(found, more)}
 	if hits.More {
 		hits.Before = lastID(hits.Page)
 	}
 	return hits, nil
 }
 
-// seqOfHit places a message of one of the agent's chats. Without an id it returns 0.
+// seqOfHit returns the seq of a message in one of the agent's chats. Without an id it returns 0.
 func (a *Agent) seqOfHit(ctx context.Context, messageID string) (int64, error) {
 	messageID = strings.TrimSpace(messageID)
 	if messageID == "" {

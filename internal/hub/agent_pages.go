@@ -14,8 +14,9 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/page"
 )
 
-// fit keeps the leading messages that one page holds, of a list that was read
-// with one more than limit. result puts a page into all that the tool returns.
+// fit keeps the leading messages that one page holds, and says whether any are
+// left. found was read with one more than limit. result wraps a candidate page in
+// the tool's whole result, since that is what must fit.
 func (a *Agent) fit(found []store.Seen, limit int, result func(Page) any) (kept []store.Seen, more bool) {
 	kept, _ = cut(found, limit)
 	count := page.Fit(convert(kept, a.view), func(messages []Message) any {
@@ -26,10 +27,9 @@ func (a *Agent) fit(found []store.Seen, limit int, result func(Page) any) (kept 
 
 // fitMembers keeps the leading members of a chat that fit in space bytes, and at least one.
 func fitMembers(chat Chat, space int) Chat {
-	// Each member takes a comma besides.
 	count := 0
 	for _, member := range chat.Members {
-		space -= page.Size(member) + 1
+		space -= page.Size(member) + len(",")
 		if space < 0 && count > 0 {
 			chat.MoreMembers = true
 			break
@@ -40,7 +40,7 @@ func fitMembers(chat Chat, space int) Chat {
 	return chat
 }
 
-// spaceForMembers is what a page has left when it is without any, as result is.
+// spaceForMembers returns the bytes that are left for members in a result that lists none yet.
 func spaceForMembers(result any) int {
 	return page.MaxBytes - page.Size(result) - len(`,"more_members":true`)
 }
@@ -62,7 +62,7 @@ func parseChatPosition(cursor string) (chatPosition, error) {
 	if !strings.HasPrefix(chatID, "cht_") {
 		return chatPosition{}, errBadCursor
 	}
-	return chatPosition{chatID, int(index)}, nil
+	return chatPosition{chatID: chatID, member: int(index)}, nil
 }
 
 // Chats returns a page of the chats that the agent is in: its one-on-one, then
@@ -73,27 +73,29 @@ func (a *Agent) Chats(ctx context.Context, cursor string) (ChatList, error) {
 		return ChatList{}, err
 	}
 	// Pages are cut in the order of ids, which stays as it is while people post.
-	order := func(chatID string) string {
+	sortKey := func(chatID string) string {
 		if chatID == a.self.ChatID {
-			return ""
+			return "" // The one-on-one comes first.
 		}
 		return chatID
 	}
 	left := slices.SortedFunc(slices.Values(byActivity), func(x, y store.Chat) int {
-		return cmp.Compare(order(x.ID), order(y.ID))
+		return cmp.Compare(sortKey(x.ID), sortKey(y.ID))
 	})
 	var from chatPosition
 	if cursor != "" {
-		if from, err = parseChatPosition(cursor); err != nil {
+		from, err = parseChatPosition(cursor)
+		if err != nil {
 			return ChatList{}, err
 		}
-		left = slices.DeleteFunc(left, func(c store.Chat) bool { return order(c.ID) < order(from.chatID) })
+		left = slices.DeleteFunc(left, func(c store.Chat) bool { return sortKey(c.ID) < sortKey(from.chatID) })
 	}
 
 	list, err := a.fillChatList(ctx, left, from)
 	if err != nil {
 		return ChatList{}, err
 	}
+	// Within the page, the chats go back into the order of activity.
 	rank := map[string]int{}
 	for i, chat := range byActivity {
 		rank[chat.ID] = i
@@ -104,7 +106,7 @@ func (a *Agent) Chats(ctx context.Context, cursor string) (ChatList, error) {
 
 // fillChatList takes whole chats while they fit. A group that is too large even alone is continued on the next page.
 func (a *Agent) fillChatList(ctx context.Context, chats []store.Chat, from chatPosition) (ChatList, error) {
-	longestCursor := chatPosition{a.self.ChatID, MaxMembers}.String()
+	longestCursor := chatPosition{chatID: a.self.ChatID, member: MaxMembers}.String()
 	list := ChatList{Chats: []Chat{}}
 	space := page.MaxBytes - page.Size(ChatList{Chats: list.Chats, Cursor: longestCursor})
 	for _, stored := range chats {
@@ -117,7 +119,7 @@ func (a *Agent) fillChatList(ctx context.Context, chats []store.Chat, from chatP
 			start.member = min(from.member, len(chat.Members))
 			chat.Members = chat.Members[start.member:]
 		}
-		space -= page.Size(chat) + 1
+		space -= page.Size(chat) + len(",")
 		if space >= 0 {
 			list.Chats = append(list.Chats, chat)
 			continue

@@ -71,14 +71,14 @@ func (a Answer) parse() (verdict, error) {
 	var in input
 	if answers {
 		words := in.text("answer", a.Answer, MaxText)
-		return verdict{request.Answered, strings.TrimSpace(words)}, in.err
+		return verdict{status: request.Answered, words: strings.TrimSpace(words)}, in.err
 	}
 	status := request.Declined
 	if choice(&in, "decision", a.Decision, "approve", "decline") == "approve" {
 		status = request.Approved
 	}
 	note := in.optionalText("note", a.Note, MaxText)
-	return verdict{status, strings.TrimSpace(note)}, in.err
+	return verdict{status: status, words: strings.TrimSpace(note)}, in.err
 }
 
 // checkFits refuses a verdict that comes too late, or is for the other kind of request.
@@ -156,17 +156,17 @@ func (o *Owner) Request(ctx context.Context, id string) (RequestInfo, error) {
 	return requestInfo(asked), nil
 }
 
-func requestInfo(r store.Request) RequestInfo {
+func requestInfo(asked store.Request) RequestInfo {
 	info := RequestInfo{
-		ID: r.ID, Kind: r.Kind, ChatID: r.ChatID, MessageID: r.MessageID, AgentID: r.AgentID, Agent: r.Agent,
-		ToolCall: r.ToolCall.Action, Context: r.Context, Options: r.Options, Status: r.Status,
-		CreatedAt: store.TimeOf(r.CreatedAt), ExpiresAt: store.TimeOf(r.ExpiresAt), SettledAt: store.TimeOf(r.SettledAt),
-		Answer: r.Answer, AnsweredBy: r.AnsweredBy, AnsweredVia: r.AnsweredVia,
+		ID: asked.ID, Kind: asked.Kind, ChatID: asked.ChatID, MessageID: asked.MessageID, AgentID: asked.AgentID, Agent: asked.Agent,
+		ToolCall: asked.ToolCall.Action, Context: asked.Context, Options: asked.Options, Status: asked.Status,
+		CreatedAt: store.TimeOf(asked.CreatedAt), ExpiresAt: store.TimeOf(asked.ExpiresAt), SettledAt: store.TimeOf(asked.SettledAt),
+		Answer: asked.Answer, AnsweredBy: asked.AnsweredBy, AnsweredVia: asked.AnsweredVia,
 	}
-	if r.Kind == request.Approval {
-		info.Action = r.Subject
+	if asked.Kind == request.Approval {
+		info.Action = asked.Subject
 	} else {
-		info.Question = r.Subject
+		info.Question = asked.Subject
 	}
 	return info
 }

@@ -182,6 +182,6 @@ func (a *Agent) ownRequest(ctx context.Context, reader store.Reader, id string) 
 	return asked, nil
 }
 
-func stateOf(r store.Request) RequestState {
-	return RequestState{RequestRef: RequestRef{ID: r.ID, Status: r.Status}, Answer: r.Answer, AnsweredVia: r.AnsweredVia}
+func stateOf(asked store.Request) RequestState {
+	return RequestState{RequestRef: RequestRef{ID: asked.ID, Status: asked.Status}, Answer: asked.Answer, AnsweredVia: asked.AnsweredVia}
 }

@@ -89,7 +89,7 @@ func (b *Bridge) EarlierRequests(ctx context.Context) ([]Outgoing, error) {
 // appendIfForPhone leaves out the owner's own messages, wherever they wrote
 // them, quiet notices, the outcomes of requests, and all but the requests of a muted chat.
 func (b *Bridge) appendIfForPhone(ctx context.Context, list []Outgoing, message store.Message) ([]Outgoing, error) {
-	isRequest := asks(message)
+	isRequest := opensRequest(message)
 	isOutcome := message.RequestID != "" && !isRequest
 	if message.Role == store.RoleOwner || message.Quiet || isOutcome {
 		return list, nil

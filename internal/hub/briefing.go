@@ -36,17 +36,19 @@ func (a *Agent) Briefing(ctx context.Context, cursor string) (Briefing, error) {
 		briefing.Guide = guide
 	}
 
-	// The one-on-one is always there, and the instructions come before any other chat.
-	briefing.Chats, briefing.MoreChats = chats.Chats[:min(1, len(chats.Chats))], true
-	instructions := StandingInstructions(owner, agent)
-	if briefing, err = withInstructions(briefing, instructions, cursor); err != nil {
+	// The page's space goes first to the one-on-one, then to the instructions, and last to the other chats.
+	briefing.Chats, _ = cut(chats.Chats, 1)
+	briefing.MoreChats = true // This keeps space for the field, in case it is needed.
+	briefing, err = withInstructions(briefing, StandingInstructions(owner, agent), cursor)
+	if err != nil {
 		return Briefing{}, err
 	}
 	count := page.Fit(chats.Chats, func(listed []Chat) Briefing {
 		briefing.Chats = listed
 		return briefing
 	})
-	briefing.Chats, briefing.MoreChats = chats.Chats[:count], chats.More || count < len(chats.Chats)
+	briefing.Chats = chats.Chats[:count]
+	briefing.MoreChats = chats.More || count < len(chats.Chats)
 	return briefing, nil
 }
 
@@ -57,7 +59,7 @@ func StandingInstructions(owner store.Owner, agent store.Agent) string {
 
 // withInstructions adds as much of the instructions, from cursor on, as the page has room for.
 func withInstructions(briefing Briefing, instructions, cursor string) (Briefing, error) {
-	// The cursor is tied to the text, so that parts of two versions are never joined.
+	// The cursor counts characters. Its checksum covers the text, so that parts of two versions are never joined.
 	characters := []rune(instructions)
 	start := 0
 	if cursor != "" {
@@ -78,6 +80,7 @@ func withInstructions(briefing Briefing, instructions, cursor string) (Briefing,
 	if whole := upTo(len(characters)); page.Size(whole) <= page.MaxBytes {
 		return whole, nil
 	}
+	// This finds the greatest number of characters that fit.
 	fitting := sort.Search(len(characters)-start, func(n int) bool {
 		return page.Size(upTo(start+n+1)) > page.MaxBytes
 	})

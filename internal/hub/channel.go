@@ -51,11 +51,11 @@ type ChannelOpener func(access *ChannelAccess) Channel
 type Posting struct {
 	Message store.Message
 	Chat    store.Chat
-	// Sleepers are the agents to tell: the recipients whom some channel reaches,
+	// ToAlert are the agents to alert: the recipients whom some channel reaches,
 	// as far as the chat's wake budget allows.
-	Sleepers []store.Member
-	// SleepersDelay is how long to wait before telling them.
-	SleepersDelay time.Duration
+	ToAlert []store.Member
+	// AlertDelay is how long to wait before alerting them.
+	AlertDelay time.Duration
 	// NewToOwner says that the message counts as unread.
 	NewToOwner bool
 }

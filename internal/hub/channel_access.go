@@ -54,7 +54,7 @@ func (c *ChannelAccess) View(agent store.Agent, message store.Seen) Message {
 func (*ChannelAccess) Preview(message store.Message) string { return previewOf(message) }
 
 // OpensRequest reports whether a message asks the owner for an approval or an answer.
-func (*ChannelAccess) OpensRequest(message store.Message) bool { return asks(message) }
+func (*ChannelAccess) OpensRequest(message store.Message) bool { return opensRequest(message) }
 
 // Welcome greets an agent in its one-on-one, with a notice that expects no reply.
 func (c *ChannelAccess) Welcome(ctx context.Context, tx *store.Tx, agent store.Agent, greeting string) error {

@@ -9,6 +9,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
+// eventBatch is how many events are read at a time.
 const eventBatch = 100
 
 // ErrDraining ends a [Stream] because this process is stopping. Resume from the last cursor.
@@ -29,46 +30,52 @@ type Stream struct {
 // Follow starts a stream after cursor or, given none, at the present.
 func (o *Owner) Follow(ctx context.Context, cursor string) (*Stream, error) {
 	owner, err := o.hub.store.Owner(ctx, o.id)
-	seq := owner.Seq
-	if err == nil && cursor != "" {
-		seq, err = o.hub.readCursor(ctx, o.id, o.id, cursor)
-	}
 	if err != nil {
 		return nil, err
+	}
+	seq := owner.Seq
+	if cursor != "" {
+		seq, err = o.hub.readCursor(ctx, o.id, o.id, cursor)
+		if err != nil {
+			return nil, err
+		}
 	}
 	if seq < owner.Seq-KeptEvents {
 		return nil, errEventsGone
 	}
-	release, err := o.hub.waits.take(o.id)
+	releaseSlot, err := o.hub.waits.take(o.id)
 	if err != nil {
 		return nil, err
 	}
-	woken, stop := o.hub.store.Watch(o.id)
-	return &Stream{owner: o, seq: seq, woken: woken, Close: func() { stop(); release() }}, nil
+	woken, stopWatching := o.hub.store.Watch(o.id)
+	closeStream := func() {
+		stopWatching()
+		releaseSlot()
+	}
+	return &Stream{owner: o, seq: seq, woken: woken, Close: closeStream}, nil
 }
 
 // Cursor resumes the stream where it now stands.
 func (s *Stream) Cursor() string { return newCursor(s.owner.id, s.seq) }
 
-// Next returns events the moment there are any, or none after patience has passed.
-func (s *Stream) Next(ctx context.Context, patience time.Duration) ([]Event, error) {
+// Next returns events the moment there are any, or none after timeout has passed.
+func (s *Stream) Next(ctx context.Context, timeout time.Duration) ([]Event, error) {
 	h := s.owner.hub
-	deadline := time.NewTimer(patience)
+	deadline := time.NewTimer(timeout)
 	defer deadline.Stop()
 	for {
 		stored, err := h.store.EventsAfter(ctx, s.owner.id, s.seq, eventBatch)
 		if err != nil {
 			return nil, err
 		}
-		// Each number has its event, until that is pruned.
-		if n := len(stored); n > 0 && stored[n-1].Seq != s.seq+int64(n) {
+		if hasGap(s.seq, stored) {
 			return nil, errEventsGone
 		}
 		events, err := tryConvert(ctx, stored, s.owner.event)
 		if err != nil {
 			return nil, err
 		}
-		// After the read, so that nothing newer than a revocation is handed over.
+		// The credential is checked after the read, so that nothing newer than its revocation is handed over.
 		if err := s.owner.checkCredential(ctx, h.store.Reader); err != nil {
 			return nil, err
 		}
@@ -88,57 +95,69 @@ func (s *Stream) Next(ctx context.Context, patience time.Duration) ([]Event, err
 	}
 }
 
-func (o *Owner) event(ctx context.Context, e store.Event) (Event, error) {
-	event := Event{Cursor: newCursor(o.id, e.Seq), Type: e.Kind, ID: e.SubjectID}
+// hasGap reports whether events, which were read after afterSeq, lack any. Every
+// seq has an event, so a gap means that it was pruned or that a restore skipped it.
+func hasGap(afterSeq int64, events []store.Event) bool {
+	if len(events) == 0 {
+		return false
+	}
+	return events[len(events)-1].Seq != afterSeq+int64(len(events))
+}
+
+// event returns a stored event as the owner sees it.
+func (o *Owner) event(ctx context.Context, stored store.Event) (Event, error) {
+	event := Event{Cursor: newCursor(o.id, stored.Seq), Type: stored.Kind, ID: stored.SubjectID}
 	err := o.attachSubject(ctx, &event)
 	if errors.Is(err, store.ErrNotFound) {
-		event.Removed, err = true, nil
+		event.Removed = true
+		return event, nil
 	}
 	return event, err
 }
 
-func (o *Owner) attachSubject(ctx context.Context, e *Event) error {
-	s := o.hub.store
-	switch e.Type {
+// attachSubject adds the thing that an event is about, as it is now.
+func (o *Owner) attachSubject(ctx context.Context, event *Event) error {
+	reader := o.hub.store.Reader
+	switch event.Type {
 	case store.EventMessage:
-		m, err := s.Message(ctx, o.id, e.ID)
+		stored, err := reader.Message(ctx, o.id, event.ID)
 		if err != nil {
 			return err
 		}
-		message, err := o.shownMessage(ctx, m)
-		e.Message = &message
+		message, err := o.displayMessage(ctx, stored)
+		event.Message = &message
 		return err
 	case store.EventReceipt:
-		m, err := s.Message(ctx, o.id, e.ID)
+		stored, err := reader.Message(ctx, o.id, event.ID)
 		if err != nil {
 			return err
 		}
-		recipients, err := o.recipients(ctx, m)
-		e.Receipt = &Receipt{ChatID: m.ChatID, Recipients: recipients}
+		recipients, err := o.recipients(ctx, stored)
+		event.Receipt = &Receipt{ChatID: stored.ChatID, Recipients: recipients}
 		return err
 	case store.EventProfile:
 		profile, err := o.Profile(ctx)
-		e.Profile = &profile
+		event.Profile = &profile
 		return err
 	case store.EventRequest:
-		r, err := s.Request(ctx, o.id, e.ID)
+		asked, err := reader.Request(ctx, o.id, event.ID)
 		if err != nil {
 			return err
 		}
-		e.Request = new(requestInfo(r))
+		event.Request = new(requestInfo(asked))
 	case store.EventAgent:
-		agent, err := s.Agent(ctx, o.id, e.ID)
+		agent, err := reader.Agent(ctx, o.id, event.ID)
 		if err != nil {
 			return err
 		}
-		e.Agent = new(o.agentInfo(agent))
+		event.Agent = new(o.agentInfo(agent))
 	case store.EventChat:
-		chat, err := s.Chat(ctx, o.id, e.ID)
+		chat, err := reader.Chat(ctx, o.id, event.ID)
 		if err != nil {
 			return err
 		}
 		info, err := o.chatInfo(ctx, chat)
-		e.Chat = &info
+		event.Chat = &info
 		return err
 	}
 	return nil

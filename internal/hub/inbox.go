@@ -1,5 +1,8 @@
 package hub
 
+// A message that reaches an agent "waits" in its inbox. It is "shown" once a tool has
+// returned it, and is "cleared" when the agent then replies in that chat or marks it read.
+
 import (
 	"cmp"
 	"context"
@@ -12,20 +15,21 @@ import (
 // chatID, in all. It clears nothing.
 func (a *Agent) NewMessages(ctx context.Context, chatID string, limit int) (Page, error) {
 	var in input
-	if limit = in.limit(limit, DefaultAgentPage, MaxAgentPage); in.err != nil {
+	limit = in.limit(limit, DefaultAgentPage, MaxAgentPage)
+	if in.err != nil {
 		return Page{}, in.err
 	}
 	chatID, err := a.chatFilter(ctx, chatID)
 	if err != nil {
 		return Page{}, err
 	}
-	waiting, err := a.afterAskers(ctx, func() ([]store.Seen, error) {
+	waiting, err := a.readUnawaited(ctx, func() ([]store.Seen, error) {
 		// What expects a reply is chosen first, so that chatter cannot starve it.
-		urgent, err := a.hub.store.Waiting(ctx, a.self, chatID, true, limit+1)
+		urgent, err := a.hub.store.WaitingForReply(ctx, a.self, chatID, limit+1)
 		if err != nil {
 			return nil, err
 		}
-		others, err := a.hub.store.Waiting(ctx, a.self, chatID, false, limit+1-len(urgent))
+		others, err := a.hub.store.WaitingToBeRead(ctx, a.self, chatID, limit+1-len(urgent))
 		return append(urgent, others...), err
 	})
 	if err != nil {
@@ -38,27 +42,37 @@ func (a *Agent) NewMessages(ctx context.Context, chatID string, limit int) (Page
 
 // Check counts what arrived after the cursor since or, without one, what waits.
 func (a *Agent) Check(ctx context.Context, since string) (Count, error) {
-	var after int64
-	var tally store.Tally
-	var err error
-	if since == "" {
-		tally, err = a.hub.store.CountWaiting(ctx, a.ID())
-	} else if after, err = parseCursor(a.ID(), since); err == nil {
-		tally, err = a.hub.store.CountArrived(ctx, a.ID(), after)
-	}
+	tally, err := a.countSince(ctx, since)
 	if err != nil {
 		return Count{}, err
-	}
-	// A cursor at the inbox's head is a good one, which spares most polls a query.
-	if since != "" && after != tally.Head {
-		if _, err := a.hub.readCursor(ctx, a.self.OwnerID, a.ID(), since); err != nil {
-			return Count{}, err
-		}
 	}
 	if err := a.admitCheck(); err != nil {
 		return Count{}, err
 	}
-	return Count{Count: tally.Count, Cursor: newCursor(a.ID(), max(after, tally.Head))}, nil
+	return Count{Count: tally.Count, Cursor: newCursor(a.ID(), tally.Head)}, nil
+}
+
+// countSince does the counting for [Agent.Check]. The Head that it returns is never behind the cursor.
+func (a *Agent) countSince(ctx context.Context, cursor string) (store.Tally, error) {
+	if cursor == "" {
+		return a.hub.store.CountWaiting(ctx, a.ID())
+	}
+	afterSeq, err := parseCursor(a.ID(), cursor)
+	if err != nil {
+		return store.Tally{}, err
+	}
+	tally, err := a.hub.store.CountArrived(ctx, a.ID(), afterSeq)
+	if err != nil {
+		return store.Tally{}, err
+	}
+	if tally.Head == afterSeq {
+		return tally, nil // No restore has undone a cursor at the inbox's head, so most polls need no more queries.
+	}
+	if _, err := a.hub.readCursor(ctx, a.self.OwnerID, a.ID(), cursor); err != nil {
+		return store.Tally{}, err
+	}
+	tally.Head = max(tally.Head, afterSeq)
+	return tally, nil
 }
 
 // MarkRead clears what the agent has been shown in a chat, and says how much that was.
@@ -83,18 +97,17 @@ func (a *Agent) clearShown(ctx context.Context, tx *store.Tx, chatID string) (in
 // markShown lets a later reply clear these messages. It does nothing once ctx
 // has ended, because the caller will then never see them.
 func (a *Agent) markShown(ctx context.Context, messages []store.Seen) error {
-	if !slices.ContainsFunc(messages, func(m store.Seen) bool { return m.Unshown }) {
+	unshown := filter(messages, func(message store.Seen) bool { return message.Unshown })
+	if len(unshown) == 0 {
 		return nil
 	}
 	return a.hub.store.UpdateUnsynced(ctx, a.self.OwnerID, func(tx *store.Tx) error {
-		for _, m := range messages {
-			if m.Unshown {
-				if err := tx.MarkShown(ctx, a.ID(), m.Seq); err != nil {
-					return err
-				}
-				if m.Role == store.RoleOwner {
-					a.hub.receipts.add(a.self.OwnerID, m.Seq)
-				}
+		for _, message := range unshown {
+			if err := tx.MarkShown(ctx, a.ID(), message.Seq); err != nil {
+				return err
+			}
+			if message.Role == store.RoleOwner {
+				a.hub.receipts.add(a.self.OwnerID, message.Seq)
 			}
 		}
 		return ctx.Err()
@@ -105,23 +118,24 @@ func (a *Agent) page(messages []store.Seen, more bool) Page {
 	return Page{Messages: convert(messages, a.view), More: more}
 }
 
-func (a *Agent) view(m store.Seen) Message {
+// view returns a message as the agent gets it from a tool.
+func (a *Agent) view(message store.Seen) Message {
 	view := Message{
-		ChatID: m.ChatID, Chat: m.ChatName, ChatType: m.ChatKind, ID: m.ID, From: m.Author,
-		ExpectsYourReply: m.ExpectsReply, Text: m.Text, SentAt: store.TimeOf(m.SentAt), ReplyingTo: m.ReplyingTo,
+		ChatID: message.ChatID, Chat: message.ChatName, ChatType: message.ChatKind, ID: message.ID, From: message.Author,
+		ExpectsYourReply: message.ExpectsReply, Text: message.Text, SentAt: store.TimeOf(message.SentAt), ReplyingTo: message.ReplyingTo,
 	}
 	switch {
-	case m.Role == store.RoleOwner:
+	case message.Role == store.RoleOwner:
 		view.FromRole = RoleOwner
-	case m.AgentID == a.ID():
+	case message.AgentID == a.ID():
 		view.FromRole = RoleYou
-	default: // the hub's notices too, which must not carry the owner's authority
+	default: // The hub's notices come here too, since they must not carry the owner's authority.
 		view.FromRole = RoleAgent
 	}
-	if m.Outcome != "" {
-		view.Request = &RequestRef{ID: m.RequestID, Status: m.Outcome}
+	if message.Outcome != "" {
+		view.Request = &RequestRef{ID: message.RequestID, Status: message.Outcome}
 	}
-	if m.Restored {
+	if message.Restored {
 		view.Text = restoredApproval + view.Text
 	}
 	return view

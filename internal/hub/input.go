@@ -45,7 +45,8 @@ func CleanText(field, value string) (string, error) {
 	return cleaned, in.err
 }
 
-// input cleans a call's arguments and keeps the first refusal.
+// An input cleans a call's arguments, one method call for each. It keeps the first
+// refusal in err, so that the caller checks once, after the last argument.
 type input struct{ err error }
 
 func (in *input) refuse(format string, args ...any) {
@@ -55,48 +56,51 @@ func (in *input) refuse(format string, args ...any) {
 }
 
 // storable accepts any text that both databases can hold.
-func (in *input) storable(field, text string, limit int) string {
-	switch length := utf8.RuneCountInString(text); {
+func (in *input) storable(field, value string, limit int) string {
+	switch length := utf8.RuneCountInString(value); {
 	case length > limit:
 		in.refuse("%s has %d characters, and the limit is %d. Shorten it.", field, length, limit)
-	case !utf8.ValidString(text):
+	case !utf8.ValidString(value):
 		in.refuse("%s is not valid UTF-8. Send it as UTF-8.", field)
-	case strings.ContainsRune(text, 0):
+	case strings.ContainsRune(value, 0):
 		in.refuse("%s holds a NUL character. Remove it.", field)
 	default:
-		return text
+		return value
 	}
 	return ""
 }
 
 // optionalText is for what others will read, so it may hold no key.
-func (in *input) optionalText(field, text string, limit int) string {
-	text = in.storable(field, strings.ReplaceAll(text, "\r\n", "\n"), limit)
-	if secret.In(text) {
+func (in *input) optionalText(field, value string, limit int) string {
+	value = in.storable(field, strings.ReplaceAll(value, "\r\n", "\n"), limit)
+	if secret.In(value) {
 		in.refuse("%s holds a wigwag key or token, so nothing was saved. Take it out: a key belongs in secret storage.", field)
 	}
-	if strings.TrimSpace(text) == "" {
+	if strings.TrimSpace(value) == "" {
 		return ""
 	}
-	return text
+	return value
 }
 
-func (in *input) text(field, text string, limit int) string {
-	if text = in.optionalText(field, text, limit); text == "" {
+// text is optionalText that must not be empty.
+func (in *input) text(field, value string, limit int) string {
+	value = in.optionalText(field, value, limit)
+	if value == "" {
 		in.refuse("%s is empty. Give 1 to %d characters.", field, limit)
 	}
-	return text
+	return value
 }
 
 // line is optional text on one line, with nothing that could disguise it.
-func (in *input) line(field, text string, limit int) string {
-	text = in.optionalText(field, strings.Join(strings.Fields(text), " "), limit)
-	if strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
+func (in *input) line(field, value string, limit int) string {
+	value = in.optionalText(field, strings.Join(strings.Fields(value), " "), limit)
+	if strings.ContainsFunc(value, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
 		in.refuse("%s holds a control or direction-changing character. Type it again without.", field)
 	}
-	return norm.NFC.String(text)
+	return norm.NFC.String(value)
 }
 
+// name cleans the name of a chat, an agent or an owner.
 func (in *input) name(content string) string {
 	name := in.line("name", content, MaxName)
 	switch text.FoldName(name) {
@@ -111,7 +115,8 @@ func (in *input) name(content string) string {
 // mentionableName is the name of an agent or owner. People type the @ of a mention, but it
 // is no part of the name: with it, one name would pass for another in [mentionKey].
 func (in *input) mentionableName(content string) string {
-	name := in.name(strings.TrimLeftFunc(content, func(r rune) bool { return r == '@' || r == '＠' || unicode.IsSpace(r) }))
+	isAtOrSpace := func(r rune) bool { return strings.ContainsRune(atSigns, r) || unicode.IsSpace(r) }
+	name := in.name(strings.TrimLeftFunc(content, isAtOrSpace))
 	if strings.HasPrefix(text.FoldName(name), "@") {
 		in.refuse("name starts with an @ in another form, or after an invisible character. Type it again without.")
 	}
@@ -155,6 +160,7 @@ func choice[T ~string](in *input, field, value string, allowed ...T) T {
 			return word
 		}
 	}
-	in.refuse("%s must be one of: %s.", field, strings.Join(convert(allowed, func(word T) string { return string(word) }), ", "))
+	words := convert(allowed, func(word T) string { return string(word) })
+	in.refuse("%s must be one of: %s.", field, strings.Join(words, ", "))
 	return ""
 }

@@ -1,5 +1,8 @@
 package hub
 
+// Every call updates when its agent or credential was last used. So that a read
+// costs no write, these times are gathered in memory and saved in batches.
+
 import (
 	"context"
 	"sync"
@@ -10,13 +13,13 @@ import (
 
 const saveLastSeenEvery = 30 * time.Second
 
-// lastSeen holds when agents and credentials were last used, until it is saved.
+// lastSeen holds the times that are not yet saved, in Unix milliseconds.
 type lastSeen struct {
 	mu      sync.Mutex
 	unsaved map[lastSeenKey]int64
 }
 
-// A lastSeenKey names an agent or a credential.
+// A lastSeenKey names either an agent or a credential of one owner.
 type lastSeenKey struct{ ownerID, agentID, credentialID string }
 
 func (s *lastSeen) add(who lastSeenKey, at int64) {
@@ -28,12 +31,14 @@ func (s *lastSeen) add(who lastSeenKey, at int64) {
 	s.unsaved[who] = at
 }
 
+// latest returns when someone was last seen, given the time that the store has.
 func (s *lastSeen) latest(who lastSeenKey, saved int64) time.Time {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return store.TimeOf(max(saved, s.unsaved[who]))
 }
 
+// takeByOwner returns the unsaved times, grouped by owner, and forgets them.
 func (s *lastSeen) takeByOwner() map[string]map[lastSeenKey]int64 {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -48,6 +53,7 @@ func (s *lastSeen) takeByOwner() map[string]map[lastSeenKey]int64 {
 	return byOwner
 }
 
+// saveLastSeenRegularly saves until ctx ends, and once more then.
 func (h *Hub) saveLastSeenRegularly(ctx context.Context) {
 	ticker := time.NewTicker(saveLastSeenEvery)
 	defer ticker.Stop()
@@ -61,22 +67,24 @@ func (h *Hub) saveLastSeenRegularly(ctx context.Context) {
 }
 
 func (h *Hub) saveLastSeen(ctx context.Context) {
-	for ownerID, seen := range h.lastSeen.takeByOwner() {
-		err := h.store.UpdateUnsynced(ctx, ownerID, func(tx *store.Tx) (err error) {
-			for who, at := range seen {
-				if who.agentID != "" {
-					err = tx.TouchAgent(ctx, who.agentID, at)
-				} else {
-					err = tx.TouchCredential(ctx, who.credentialID, at)
-				}
-				if err != nil {
-					break
+	for ownerID, times := range h.lastSeen.takeByOwner() {
+		err := h.store.UpdateUnsynced(ctx, ownerID, func(tx *store.Tx) error {
+			for who, at := range times {
+				if err := who.save(ctx, tx, at); err != nil {
+					return err
 				}
 			}
-			return err
+			return nil
 		})
 		if err != nil {
 			h.log.Warn("could not save last-seen times", "error", err)
 		}
 	}
+}
+
+func (who lastSeenKey) save(ctx context.Context, tx *store.Tx, at int64) error {
+	if who.agentID != "" {
+		return tx.TouchAgent(ctx, who.agentID, at)
+	}
+	return tx.TouchCredential(ctx, who.credentialID, at)
 }

@@ -17,10 +17,11 @@ func convert[From, To any](list []From, fn func(From) To) []To {
 func tryConvert[From, To any](ctx context.Context, list []From, fn func(context.Context, From) (To, error)) ([]To, error) {
 	converted := make([]To, len(list))
 	for i, item := range list {
-		var err error
-		if converted[i], err = fn(ctx, item); err != nil {
+		result, err := fn(ctx, item)
+		if err != nil {
 			return nil, err
 		}
+		converted[i] = result
 	}
 	return converted, nil
 }

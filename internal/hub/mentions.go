@@ -1,7 +1,8 @@
 package hub
 
+// In a group, the owner says who must reply by writing @name. This file reads those mentions.
+
 import (
-	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -29,18 +30,18 @@ var (
 // mustReply returns the ids of the members who owe a reply to an owner's post:
 // those mentioned or answered, and otherwise all. It refuses a post that is
 // addressed to no member, since somebody else would act on it.
-func (o *Owner) mustReply(ctx context.Context, r store.Reader, chat *chatWithMembers, p Post, answeredAgentID string) ([]string, error) {
+func (o *Owner) mustReply(ctx context.Context, r store.Reader, chat *chatWithMembers, post Post, answeredAgentID string) ([]string, error) {
 	all := convert(chat.members, func(m store.Member) string { return m.ID })
-	if chat.Kind == OneOnOne || p.ToEveryone {
+	if chat.Kind == OneOnOne || post.ToEveryone {
 		return all, nil
 	}
 	var found mentions
-	if strings.ContainsAny(p.Text, atSigns) {
+	if strings.ContainsAny(post.Text, atSigns) {
 		agents, err := r.ChatNames(ctx, o.id, OneOnOne)
 		if err != nil {
 			return nil, err
 		}
-		found = readMentions(p.Text, chat.members, convert(agents, func(c store.ChatName) string { return c.Name }))
+		found = readMentions(post.Text, chat.members, convert(agents, func(c store.ChatName) string { return c.Name }))
 	}
 	if found.misaddressed() {
 		return nil, unknownMention(found.unknown, chat.members)
@@ -94,8 +95,8 @@ func (m mentions) misaddressed() bool {
 	return m.unknown != "" && len(m.memberIDs) == 0 && !m.everyone
 }
 
-// readMentions is given the names of all the owner's agents, past and present,
-// so that it does not take "@Claude Code" for a member called Claude.
+// readMentions finds the @names in text. It is given the names of all the owner's
+// agents, past and present, so that it does not take "@Claude Code" for a member called Claude.
 func readMentions(text string, members []store.Member, agentNames []string) mentions {
 	reader := nameReader{present: slices.Clone(everyoneNames), known: convert(agentNames, mentionKey)}
 	memberByName := map[string]string{}
@@ -120,7 +121,7 @@ func readMentions(text string, members []store.Member, agentNames []string) ment
 		next, _ := utf8.DecodeRuneInString(after)
 		standsAlone := at > 0 && unicode.IsSpace(next)
 
-		name, rival := reader.read(after)
+		name, longerName := reader.read(after)
 		id, isMember := memberByName[name]
 		switch {
 		case isMember:
@@ -129,10 +130,12 @@ func readMentions(text string, members []store.Member, agentNames []string) ment
 			}
 		case standsAlone:
 			continue
-		case name != "":
+		case name != "": // It is one of everyoneNames.
 			found.everyone = true
-		case rival != "" || looksLikeName(after, reader.known):
-			found.unknown = cmp.Or(found.unknown, "@"+mentionAsTyped(after, rival))
+		case longerName != "" || looksLikeName(after, reader.known):
+			if found.unknown == "" {
+				found.unknown = "@" + mentionAsTyped(after, longerName)
+			}
 			if at == 0 {
 				found.opensWithUnknown = true
 			}
@@ -159,11 +162,11 @@ func opensName(r rune) bool {
 	return unicode.In(r, unicode.Quotation_Mark, unicode.Ps) || strings.ContainsRune("<*_", r)
 }
 
-// mentionAsTyped returns the name that text starts with. It is as long as rival, if there is one.
-func mentionAsTyped(text, rival string) string {
+// mentionAsTyped returns the name that text starts with. It has as many words as longerName, or one.
+func mentionAsTyped(text, longerName string) string {
 	first, _ := utf8.DecodeRuneInString(text)
 	if opensName(first) {
 		return strings.Fields(text)[0] // It keeps its closing mark.
 	}
-	return leadingWords(text, rival)
+	return leadingWords(text, longerName)
 }

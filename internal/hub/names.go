@@ -1,5 +1,8 @@
 package hub
 
+// Names may hold spaces, so where one ends in a typed text can only be told by
+// comparing with the names in use. Mentions and [Owner.Addressed] both do so here.
+
 import (
 	"context"
 	"slices"
@@ -19,14 +22,16 @@ func addressKey(name string) string { return strings.TrimPrefix(mentionKey(name)
 
 // A nameReader reads the name at the start of a text. It holds names as their keys.
 type nameReader struct {
-	// present can be reached. known also has the names of those who are elsewhere or gone.
-	present, known []string
+	// present are the names that can be reached.
+	present []string
+	// known also has the names of those who are elsewhere or gone.
+	known []string
 }
 
 // read returns the present name that text starts with. The longest wins, so
 // "Ann Lee" is not "Ann". If the text may mean a longer name that is not
-// present, or is misspelt, read returns that as rival instead.
-func (r nameReader) read(content string) (name, rival string) {
+// present, or is misspelt, read returns that as longerName instead.
+func (r nameReader) read(content string) (name, longerName string) {
 	folded := text.FoldName(firstLine(content))
 	for _, key := range r.present {
 		if len(key) > len(name) && startsWithName(folded, key) {
@@ -34,15 +39,15 @@ func (r nameReader) read(content string) (name, rival string) {
 		}
 	}
 	for _, key := range r.known {
-		if len(key) <= max(len(name), len(rival)) {
+		if len(key) <= max(len(name), len(longerName)) {
 			continue
 		}
 		if startsWithName(folded, key) || misspellsLongerName(folded, name, key) {
-			rival = key
+			longerName = key
 		}
 	}
-	if rival != "" {
-		return "", rival
+	if longerName != "" {
+		return "", longerName
 	}
 	return name, ""
 }
@@ -56,8 +61,11 @@ func firstLine(text string) string {
 
 // startsWithName is false where the text makes a longer word of name, as in "bot2", "bot-2" or "bot.2".
 func startsWithName(folded, name string) bool {
+	if name == "" {
+		return false
+	}
 	rest, ok := strings.CutPrefix(folded, name)
-	if !ok || name == "" {
+	if !ok {
 		return false
 	}
 	last, _ := utf8.DecodeLastRuneInString(name)
@@ -80,7 +88,7 @@ func joinsWords(r rune) bool {
 // misspellsLongerName reports whether a text that starts with name is one typo
 // from starting with longer, as "Claude Cod" is for "Claude" and "Claude Code".
 func misspellsLongerName(folded, name, longer string) bool {
-	// Any short word is one typo from a shorter ending than this.
+	// An ending of one or two letters is one typo from too many ordinary words.
 	const shortestEnding = 3
 	ending, ok := strings.CutPrefix(longer, name+" ")
 	if !ok || utf8.RuneCountInString(ending) < shortestEnding {
@@ -103,6 +111,7 @@ func leadingWords(text, like string) string {
 
 // oneTypoApart reports whether a letter was at most left out, added, changed or swapped with the next.
 func oneTypoApart(a, b []rune) bool {
+	// What both start and end with is dropped, which leaves the part that differs.
 	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
 		a, b = a[1:], b[1:]
 	}
@@ -134,12 +143,13 @@ func (o *Owner) Addressed(ctx context.Context, kind, text string) (chatID, rest 
 			chatsByName[key] = append(chatsByName[key], chat.ChatID)
 		}
 	}
-	name, rival := reader.read(text)
+	name, longerName := reader.read(text)
+	asTyped := leadingWords(firstLine(text), longerName)
 	switch {
-	case slices.Contains(reader.present, rival):
-		return "", "", fault.Invalid("It is not clear who %q is. Check the spelling, or put a comma after the name.", leadingWords(firstLine(text), rival))
-	case rival != "":
-		return "", "", fault.Invalid("No chat is called %q any more. If you mean a shorter name, put a comma after it.", leadingWords(firstLine(text), rival))
+	case slices.Contains(reader.present, longerName): // The text misspells it.
+		return "", "", fault.Invalid("It is not clear who %q is. Check the spelling, or put a comma after the name.", asTyped)
+	case longerName != "":
+		return "", "", fault.Invalid("No chat is called %q any more. If you mean a shorter name, put a comma after it.", asTyped)
 	case name == "":
 		return "", "", fault.New(fault.NotFound, "No chat has that name.")
 	case len(chatsByName[name]) > 1:
@@ -151,6 +161,7 @@ func (o *Owner) Addressed(ctx context.Context, kind, text string) (chatID, rest 
 // afterName returns what follows a name that text starts with.
 func afterName(content, name string) string {
 	// Folding changes lengths, so the name's end is sought in the text as typed.
+	// The added space lets the loop reach the end of the line.
 	for end := range firstLine(content) + " " {
 		if text.FoldName(content[:end]) == name {
 			return strings.TrimLeft(content[end:], " \t\r\n\u00a0\u3000:,、：")

@@ -1,7 +1,8 @@
 package hub
 
-// An outcome must be acted on once, though several programs may hold one key.
-// So it goes to the call that waits for it, and is a message only otherwise.
+// A request's outcome must be acted on once, though several programs may hold one
+// key. So it goes to the call that waits for that request. Only if no call takes it
+// does the agent get it as a message.
 
 import (
 	"context"
@@ -13,9 +14,9 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
-// AskerPatience is how long an outcome is kept for the call that awaits it.
+// OutcomeHold is how long an outcome is kept for the call that awaits it.
 // That call takes it within milliseconds, unless its process has died.
-const AskerPatience = 5 * time.Second
+const OutcomeHold = 5 * time.Second
 
 // awaitRequest returns a request as soon as it is settled, the owner says /back or the wait is over.
 func (a *Agent) awaitRequest(ctx context.Context, id string, wait time.Duration) (RequestState, error) {
@@ -63,7 +64,7 @@ func (a *Agent) pollRequest(ctx context.Context, id string, wait time.Duration) 
 		}
 		// A private outcome is never a message, so there is nothing to hold back for this call.
 		if wait > 0 && !asked.Awaited && !asked.Private {
-			if err := a.setAwaited(ctx, asked.ID, true); err != nil {
+			if err := a.markAwaited(ctx, asked.ID); err != nil {
 				return false, err
 			}
 		}
@@ -72,26 +73,33 @@ func (a *Agent) pollRequest(ctx context.Context, id string, wait time.Duration) 
 	return asked, err
 }
 
-func (a *Agent) setAwaited(ctx context.Context, requestID string, awaited bool) error {
+// markAwaited has other readers of the inbox leave the request's outcome to a waiting call.
+func (a *Agent) markAwaited(ctx context.Context, requestID string) error {
 	return a.hub.store.UpdateUnsynced(ctx, a.self.OwnerID, func(tx *store.Tx) error {
-		return tx.SetAwaited(ctx, a.ID(), requestID, awaited)
+		return tx.MarkAwaited(ctx, a.ID(), requestID)
+	})
+}
+
+func (a *Agent) clearAwaited(ctx context.Context, requestID string) error {
+	return a.hub.store.UpdateUnsynced(ctx, a.self.OwnerID, func(tx *store.Tx) error {
+		return tx.ClearAwaited(ctx, a.ID(), requestID)
 	})
 }
 
 // stopAwaiting lets the outcome come as a message, also when the caller has hung up.
-// If it fails, that only delays the message by [AskerPatience].
+// If it fails, that only delays the message by [OutcomeHold].
 func (a *Agent) stopAwaiting(ctx context.Context, requestID string) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), AskerPatience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), OutcomeHold)
 	defer cancel()
-	if err := a.setAwaited(ctx, requestID, false); err != nil {
+	if err := a.clearAwaited(ctx, requestID); err != nil {
 		a.hub.log.Warn("could not record the end of a wait", "agent", a.ID(), "error", err)
 	}
 }
 
 // takeOutcome removes the outcome's message from the agent's inbox, since the agent
 // gets the outcome from this call. The write is synced: were it lost, the agent would act twice.
-func (a *Agent) takeOutcome(ctx context.Context, r store.Request) error {
-	unread, err := a.hub.store.InInbox(ctx, a.ID(), r.OutcomeSeq)
+func (a *Agent) takeOutcome(ctx context.Context, settled store.Request) error {
+	unread, err := a.hub.store.InInbox(ctx, a.ID(), settled.OutcomeSeq)
 	if err != nil {
 		return err
 	}
@@ -99,11 +107,11 @@ func (a *Agent) takeOutcome(ctx context.Context, r store.Request) error {
 		return nil
 	}
 	return a.update(ctx, func(tx *store.Tx) error {
-		a.hub.receipts.add(a.self.OwnerID, r.OutcomeSeq)
-		if err := tx.DropFromInbox(ctx, a.ID(), r.OutcomeSeq); err != nil {
+		a.hub.receipts.add(a.self.OwnerID, settled.OutcomeSeq)
+		if err := tx.DropFromInbox(ctx, a.ID(), settled.OutcomeSeq); err != nil {
 			return err
 		}
-		if err := tx.SetAwaited(ctx, a.ID(), r.ID, false); err != nil {
+		if err := tx.ClearAwaited(ctx, a.ID(), settled.ID); err != nil {
 			return err
 		}
 		// A caller who has hung up gets no result, so the message has to stay.
@@ -113,9 +121,9 @@ func (a *Agent) takeOutcome(ctx context.Context, r store.Request) error {
 
 func isAwaited(m store.Seen) bool { return m.Awaited }
 
-// afterAskers reads messages with read, but lets the calls that wait for a request go
-// first. While a message is an outcome that such a call awaits, it waits and reads again.
-func (a *Agent) afterAskers(ctx context.Context, read func() ([]store.Seen, error)) ([]store.Seen, error) {
+// readUnawaited returns what read finds, once none of it is an outcome that another
+// call awaits. Until that call has taken its outcome, it waits and reads again.
+func (a *Agent) readUnawaited(ctx context.Context, read func() ([]store.Seen, error)) ([]store.Seen, error) {
 	found, err := read()
 	if err != nil {
 		return nil, err
@@ -126,8 +134,8 @@ func (a *Agent) afterAskers(ctx context.Context, read func() ([]store.Seen, erro
 
 	woken, stop := a.hub.store.Watch(a.ID())
 	defer stop()
-	patience := time.NewTicker(AskerPatience)
-	defer patience.Stop()
+	timeout := time.NewTicker(OutcomeHold)
+	defer timeout.Stop()
 	for {
 		// This reads before it waits, since the outcome may have been taken before the watch began.
 		found, err := read()
@@ -139,8 +147,8 @@ func (a *Agent) afterAskers(ctx context.Context, read func() ([]store.Seen, erro
 		}
 		select {
 		case <-woken:
-		case <-patience.C:
-			if err := a.giveUpOnAskers(ctx, found); err != nil {
+		case <-timeout.C:
+			if err := a.releaseAwaited(ctx, found); err != nil {
 				return nil, err
 			}
 		case <-ctx.Done():
@@ -149,13 +157,13 @@ func (a *Agent) afterAskers(ctx context.Context, read func() ([]store.Seen, erro
 	}
 }
 
-// giveUpOnAskers releases outcomes whose waiting calls died with their process.
-func (a *Agent) giveUpOnAskers(ctx context.Context, messages []store.Seen) error {
+// releaseAwaited releases outcomes whose waiting calls died with their process.
+func (a *Agent) releaseAwaited(ctx context.Context, messages []store.Seen) error {
 	for _, m := range messages {
 		if !m.Awaited {
 			continue
 		}
-		if err := a.setAwaited(ctx, m.RequestID, false); err != nil {
+		if err := a.clearAwaited(ctx, m.RequestID); err != nil {
 			return err
 		}
 	}

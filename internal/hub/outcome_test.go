@@ -57,7 +57,7 @@ func TestAnOutcomeIsAMessageOnceItsCallHasDiedWithTheHub(t *testing.T) {
 	ctx, ada := t.Context(), h.Connect("Ada")
 	id := must(ada.RequestApproval(ctx, "deploy", "", hub.Asking{})).ID
 	// This is what a process leaves when it is killed during get_request.
-	hubtest.Check(t, h.Store.Update(ctx, h.Owner.IDForTests(), func(tx *store.Tx) error { return tx.SetAwaited(ctx, ada.ID(), id, true) }))
+	hubtest.Check(t, h.Store.Update(ctx, h.Owner.IDForTests(), func(tx *store.Tx) error { return tx.MarkAwaited(ctx, ada.ID(), id) }))
 	must(h.Owner.Answer(ctx, id, approve))
 	h.Post(ada.ChatID, "no, wait")
 	equal(t, summary(must(ada.Wait(ctx, hub.Wait{})).Messages), "Approved.!|no, wait!")

@@ -2,7 +2,6 @@ package hub
 
 import (
 	"context"
-	"errors"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
@@ -17,23 +16,33 @@ type Owner struct {
 	via string
 	// bridged says that a [Bridge] acts for the owner.
 	bridged bool
-	// credential is empty for the command line, whose right is the database itself.
+	// credential is empty for the command line, which needs none: it can open the database.
 	credential store.Credential
 }
 
+// saveOwner cleans an owner's name and instructions, and saves them unless another owner has that name.
 func saveOwner(ctx context.Context, tx *store.Tx, owner *store.Owner) error {
 	var in input
-	owner.Name, owner.Instructions = in.mentionableName(owner.Name), in.optionalText("instructions", owner.Instructions, MaxText)
+	owner.Name = in.mentionableName(owner.Name)
+	owner.Instructions = in.optionalText("instructions", owner.Instructions, MaxText)
 	if in.err != nil {
 		return in.err
 	}
-	switch namesake, err := tx.OwnerByName(ctx, owner.Name); {
-	case err == nil && namesake.ID != owner.ID:
-		return fault.New(fault.Conflict, "An owner cannot have that name here. Choose another.")
-	case err != nil && !errors.Is(err, store.ErrNotFound):
+	if err := checkOwnerNameFree(ctx, tx, *owner); err != nil {
 		return err
 	}
 	return tx.SaveOwner(ctx, *owner)
+}
+
+func checkOwnerNameFree(ctx context.Context, tx *store.Tx, owner store.Owner) error {
+	namesake, err := tx.OwnerByName(ctx, owner.Name)
+	if err != nil {
+		return store.IgnoreNotFound(err)
+	}
+	if namesake.ID != owner.ID {
+		return fault.New(fault.Conflict, "An owner cannot have that name here. Choose another.")
+	}
+	return nil
 }
 
 // Profile returns the owner's name and standing instructions.
@@ -54,16 +63,18 @@ type ProfileChange struct {
 // UpdateProfile changes the owner's name or standing instructions.
 func (o *Owner) UpdateProfile(ctx context.Context, change ProfileChange) (Profile, error) {
 	var owner store.Owner
+	// Names are unique among owners, so this needs the lock on all of them besides the owner's own.
 	err := o.hub.store.UpdateOwners(ctx, func(tx *store.Tx) error {
 		return tx.AsOwner(ctx, o.id, func(tx *store.Tx) (err error) {
 			if err := o.checkCredential(ctx, tx.Reader); err != nil {
 				return err
 			}
-			if owner, err = tx.Owner(ctx, o.id); err != nil {
+			owner, err = tx.Owner(ctx, o.id)
+			if err != nil {
 				return err
 			}
-			setIf(&owner.Name, change.Name)
-			setIf(&owner.Instructions, change.Instructions)
+			setIfGiven(&owner.Name, change.Name)
+			setIfGiven(&owner.Instructions, change.Instructions)
 			if err := saveOwner(ctx, tx, &owner); err != nil {
 				return err
 			}
@@ -76,16 +87,18 @@ func (o *Owner) UpdateProfile(ctx context.Context, change ProfileChange) (Profil
 	return o.ownProfile(ctx, owner)
 }
 
-func profileOf(o store.Owner) Profile {
-	return Profile{ID: o.ID, Name: o.Name, Instructions: o.Instructions, Presence: presenceOf(o)}
+func profileOf(owner store.Owner) Profile {
+	return Profile{ID: owner.ID, Name: owner.Name, Instructions: owner.Instructions, Presence: presenceOf(owner)}
 }
 
-func setIf[T any](field, value *T) {
+// setIfGiven copies a value into a field, unless the value is nil.
+func setIfGiven[T any](field, value *T) {
 	if value != nil {
 		*field = *value
 	}
 }
 
+// update runs fn under the owner's lock, as long as they are still signed in.
 func (o *Owner) update(ctx context.Context, fn func(*store.Tx) error) error {
 	return o.hub.store.Update(ctx, o.id, func(tx *store.Tx) error {
 		if err := o.checkCredential(ctx, tx.Reader); err != nil {

@@ -152,10 +152,10 @@ type AgentChange struct {
 // UpdateAgent changes what the owner wrote about an agent. Its one-on-one follows its name.
 func (o *Owner) UpdateAgent(ctx context.Context, ref string, change AgentChange) (AgentInfo, error) {
 	return o.editAgent(ctx, ref, func(tx *store.Tx, agent *store.Agent) error {
-		setIf(&agent.Name, change.Name)
-		setIf(&agent.Platform, change.Platform)
-		setIf(&agent.Description, change.Description)
-		setIf(&agent.Instructions, change.Instructions)
+		setIfGiven(&agent.Name, change.Name)
+		setIfGiven(&agent.Platform, change.Platform)
+		setIfGiven(&agent.Description, change.Description)
+		setIfGiven(&agent.Instructions, change.Instructions)
 		if err := o.cleanAgent(ctx, tx, agent); err != nil {
 			return err
 		}

@@ -3,13 +3,13 @@ package hub
 import (
 	"context"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
+// maxUnread is where the count of a chat's unread messages stops.
 const maxUnread = 100
 
 // chat is the one check that an owner may reach a chat.
@@ -18,6 +18,7 @@ func (o *Owner) chat(ctx context.Context, r store.Reader, id string) (store.Chat
 	return chat, refuseNotFound(err, fault.New(fault.NotFound, "You have no chat with that id. List your chats for the right one."))
 }
 
+// updateChat runs fn on one of the owner's chats, under their lock.
 func (o *Owner) updateChat(ctx context.Context, chatID string, fn func(*store.Tx, *chatWithMembers) error) error {
 	return o.update(ctx, func(tx *store.Tx) error {
 		stored, err := o.chat(ctx, tx.Reader, chatID)
@@ -51,57 +52,84 @@ func (o *Owner) Chat(ctx context.Context, id string) (ChatInfo, error) {
 }
 
 func (o *Owner) chatInfo(ctx context.Context, chat store.Chat) (ChatInfo, error) {
-	s := o.hub.store
-	members, err := s.Members(ctx, chat.ID)
+	members, err := o.hub.store.Members(ctx, chat.ID)
 	if err != nil {
 		return ChatInfo{}, err
 	}
-	unread, err := s.Unread(ctx, chat, maxUnread)
+	unreadIDs, err := o.hub.store.Unread(ctx, chat, maxUnread)
 	if err != nil {
 		return ChatInfo{}, err
 	}
-	pending, err := s.CountPendingIn(ctx, chat.ID)
+	pending, err := o.hub.store.CountPendingIn(ctx, chat.ID)
 	if err != nil {
 		return ChatInfo{}, err
 	}
 	info := ChatInfo{
-		ID: chat.ID, Name: chat.Name, Type: chat.Kind, Closed: chat.Kind == OneOnOne && len(members) == 0,
-		Members: convert(members, func(m store.Member) AgentRef { return AgentRef{ID: m.ID, Name: m.Name} }),
-		Unread:  len(unread), PendingRequests: int(pending), Muted: chat.Muted,
+		ID:              chat.ID,
+		Name:            chat.Name,
+		Type:            chat.Kind,
+		Members:         convert(members, func(member store.Member) AgentRef { return AgentRef{ID: member.ID, Name: member.Name} }),
+		Closed:          chat.Kind == OneOnOne && len(members) == 0,
+		Muted:           chat.Muted,
+		Unread:          len(unreadIDs),
+		PendingRequests: int(pending),
 	}
-	if len(unread) > 0 {
-		info.FirstUnread = unread[0]
+	if len(unreadIDs) > 0 {
+		info.FirstUnread = unreadIDs[0]
 	}
-	last, err := s.MessagesBefore(ctx, chat.ID, math.MaxInt64, 1)
-	if err != nil || len(last) == 0 {
-		return info, err
+
+	latest, err := o.hub.store.MessagesBefore(ctx, chat.ID, math.MaxInt64, 1)
+	if err != nil {
+		return ChatInfo{}, err
 	}
-	message, err := o.chatMessage(ctx, last[0])
-	message.Preview = previewOf(last[0])
+	if len(latest) == 0 {
+		return info, nil
+	}
+	message, err := o.chatMessage(ctx, latest[0])
+	if err != nil {
+		return ChatInfo{}, err
+	}
+	message.Preview = previewOf(latest[0])
 	info.LastMessage = &message
-	return info, err
+	return info, nil
 }
 
 // AddGroup makes a group of the owner and some of their agents, by id or name, and returns its id.
 func (o *Owner) AddGroup(ctx context.Context, name string, agents []string) (string, error) {
 	var in input
-	group := &chatWithMembers{Chat: store.Chat{ID: newID("cht"), Kind: Group, Name: in.name(name)}}
+	name = in.name(name)
 	if in.err != nil {
 		return "", in.err
 	}
-	return group.ID, o.update(ctx, func(tx *store.Tx) error {
-		if limit := o.hub.limits.MaxGroups; limit > 0 {
-			if count, err := tx.CountChats(ctx, o.id, Group); err != nil {
-				return err
-			} else if count >= int64(limit) {
-				return fault.New(fault.Forbidden, "You have %d groups, and this hub allows %d. Delete one, or raise --max-groups.", count, limit)
-			}
+	group := &chatWithMembers{Chat: store.Chat{ID: newID("cht"), Kind: Group, Name: name}}
+	err := o.update(ctx, func(tx *store.Tx) error {
+		if err := o.checkGroupLimit(ctx, tx); err != nil {
+			return err
 		}
 		if err := tx.SaveChat(ctx, group.Chat); err != nil {
 			return err
 		}
 		return o.setMembers(ctx, tx, group, agents)
 	})
+	if err != nil {
+		return "", err
+	}
+	return group.ID, nil
+}
+
+func (o *Owner) checkGroupLimit(ctx context.Context, tx *store.Tx) error {
+	limit := o.hub.limits.MaxGroups
+	if limit <= 0 {
+		return nil
+	}
+	count, err := tx.CountChats(ctx, o.id, Group)
+	if err != nil {
+		return err
+	}
+	if count >= int64(limit) {
+		return fault.New(fault.Forbidden, "You have %d groups, and this hub allows %d. Delete one, or raise --max-groups.", count, limit)
+	}
+	return nil
 }
 
 // ChatChange changes the fields that are not nil. Agents replaces the members.
@@ -119,9 +147,10 @@ func (o *Owner) UpdateChat(ctx context.Context, id string, change ChatChange) (C
 			return fault.Invalid("A one-on-one takes its name and member from its agent. Change the agent, or make a group.")
 		}
 		var in input
-		setIf(&chat.Muted, change.Muted)
-		setIf(&chat.Name, change.Name)
-		if chat.Name = in.name(chat.Name); in.err != nil {
+		setIfGiven(&chat.Muted, change.Muted)
+		setIfGiven(&chat.Name, change.Name)
+		chat.Name = in.name(chat.Name)
+		if in.err != nil {
 			return in.err
 		}
 		if change.Agents != nil {
@@ -137,6 +166,7 @@ func (o *Owner) UpdateChat(ctx context.Context, id string, change ChatChange) (C
 	return o.Chat(ctx, id)
 }
 
+// setMembers makes the agents that refs name the only members of a group.
 func (o *Owner) setMembers(ctx context.Context, tx *store.Tx, group *chatWithMembers, refs []string) error {
 	if len(refs) == 0 || len(refs) > MaxMembers {
 		return fault.Invalid("The group would have %d agents. Give 1 to %d.", len(refs), MaxMembers)
@@ -152,7 +182,7 @@ func (o *Owner) setMembers(ctx context.Context, tx *store.Tx, group *chatWithMem
 			return err
 		}
 	}
-	leaving := slices.DeleteFunc(group.members, func(m store.Member) bool { return staying[m.ID] })
+	leaving := filter(group.members, func(member store.Member) bool { return !staying[member.ID] })
 	return o.removeMembers(ctx, tx, group.ID, leaving)
 }
 
@@ -184,8 +214,8 @@ func (o *Owner) removeMember(ctx context.Context, tx *store.Tx, chatID, agentID 
 	if err != nil {
 		return err
 	}
-	for _, r := range pending {
-		if err := o.hub.cancel(ctx, tx, &r); err != nil {
+	for _, asked := range pending {
+		if err := o.hub.cancel(ctx, tx, &asked); err != nil {
 			return err
 		}
 	}
@@ -195,14 +225,18 @@ func (o *Owner) removeMember(ctx context.Context, tx *store.Tx, chatID, agentID 
 // MarkRead records that the owner has read a chat up to a message or, given none, to its end.
 func (o *Owner) MarkRead(ctx context.Context, chatID, messageID string) error {
 	return o.updateChat(ctx, chatID, func(tx *store.Tx, chat *chatWithMembers) error {
-		last, err := anchorIn(ctx, tx.Reader, o.id, chat.ID, "message_id", messageID)
-		if last.Seq == 0 {
-			last.Seq = chat.ActiveSeq
-		}
-		if err != nil || last.Seq <= chat.ReadSeq {
+		anchor, err := anchorIn(ctx, tx.Reader, o.id, chat.ID, "message_id", messageID)
+		if err != nil {
 			return err
 		}
-		chat.ReadSeq = last.Seq
+		readSeq := anchor.Seq
+		if readSeq == 0 {
+			readSeq = chat.ActiveSeq
+		}
+		if readSeq <= chat.ReadSeq {
+			return nil // What was read stays read.
+		}
+		chat.ReadSeq = readSeq
 		return tx.SaveChat(ctx, chat.Chat)
 	})
 }

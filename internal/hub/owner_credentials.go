@@ -1,8 +1,9 @@
 package hub
 
+// This file issues, lists and revokes an owner's credentials: sign-in links, browser sessions and API tokens.
+
 import (
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -11,28 +12,38 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/secret"
 )
 
-func (o *Owner) grant(ctx context.Context, tx *store.Tx, kind credentialKind, label string) (string, store.Credential, error) {
-	granted := secret.New(kind.prefix)
-	c := store.Credential{ID: newID("crd"), Kind: kind.name, Digest: secret.Digest(granted), Label: label, CreatedAt: o.hub.nowMilli()}
-	if kind.lifetime > 0 {
-		c.ExpiresAt = c.CreatedAt + kind.lifetime.Milliseconds()
-	}
-	held, err := tx.Credentials(ctx, c.CreatedAt, o.id)
-	if err != nil {
-		return "", c, err
-	}
-	if len(held) >= maxCredentials {
-		return "", c, fault.New(fault.Forbidden, "You have %d sign-ins, links and tokens, which is the limit. Revoke some.", maxCredentials)
-	}
-	return granted, c, tx.AddCredential(ctx, c)
+// An issuedCredential is a new credential with its secret, of which only the digest is stored.
+type issuedCredential struct {
+	store.Credential
+	secret string
 }
 
-func (o *Owner) newCredential(ctx context.Context, kind credentialKind, label string) (granted string, c store.Credential, err error) {
-	err = o.update(ctx, func(tx *store.Tx) (err error) {
-		granted, c, err = o.grant(ctx, tx, kind, label)
+// addCredential makes a credential, unless the owner has as many as are allowed.
+func (o *Owner) addCredential(ctx context.Context, tx *store.Tx, kind credentialKind, label string) (issuedCredential, error) {
+	now := o.hub.nowMilli()
+	held, err := tx.Credentials(ctx, now, o.id)
+	if err != nil {
+		return issuedCredential{}, err
+	}
+	if len(held) >= maxCredentials {
+		return issuedCredential{}, fault.New(fault.Forbidden, "You have %d sign-ins, links and tokens, which is the limit. Revoke some.", maxCredentials)
+	}
+	issued := issuedCredential{secret: secret.New(kind.prefix)}
+	issued.Credential = store.Credential{ID: newID("crd"), Kind: kind.name, Digest: secret.Digest(issued.secret), Label: label, CreatedAt: now}
+	if kind.lifetime > 0 {
+		issued.ExpiresAt = now + kind.lifetime.Milliseconds()
+	}
+	return issued, tx.AddCredential(ctx, issued.Credential)
+}
+
+// issueCredential is [Owner.addCredential] in a transaction of its own.
+func (o *Owner) issueCredential(ctx context.Context, kind credentialKind, label string) (issuedCredential, error) {
+	var issued issuedCredential
+	err := o.update(ctx, func(tx *store.Tx) (err error) {
+		issued, err = o.addCredential(ctx, tx, kind, label)
 		return err
 	})
-	return granted, c, err
+	return issued, err
 }
 
 // SignInLink signs one browser in.
@@ -47,23 +58,35 @@ func (o *Owner) NewSignInLink(ctx context.Context) (SignInLink, error) {
 	if err != nil {
 		return SignInLink{}, err
 	}
-	token, c, err := o.newCredential(ctx, linkKind, "")
-	return SignInLink{URL: addresses.Owner + "/signin/" + token, ExpiresAt: store.TimeOf(c.ExpiresAt)}, err
+	issued, err := o.issueCredential(ctx, linkKind, "")
+	if err != nil {
+		return SignInLink{}, err
+	}
+	return SignInLink{URL: addresses.Owner + "/signin/" + issued.secret, ExpiresAt: store.TimeOf(issued.ExpiresAt)}, nil
 }
 
-// FirstSignInLink returns a link for a hub's only owner, as long as they have
-// no way in, and otherwise none. On an empty database it makes that owner, with the name given if any.
+// FirstSignInLink returns a link for a hub's only owner, as long as they have no
+// session or token. Otherwise it returns the zero link. On an empty database it
+// makes that owner, with the name given if any.
 func (h *Hub) FirstSignInLink(ctx context.Context, name string) (SignInLink, error) {
 	owners, err := h.ownersOrFirst(ctx, name)
-	if err != nil || len(owners) > 1 {
+	if err != nil {
 		return SignInLink{}, err
 	}
-	o := h.localOwner(owners[0].ID)
-	if held, err := o.Credentials(ctx); err != nil || len(held) > 0 {
+	if len(owners) > 1 {
+		return SignInLink{}, nil
+	}
+	owner := h.localOwner(owners[0].ID)
+	held, err := owner.Credentials(ctx)
+	if err != nil {
 		return SignInLink{}, err
 	}
-	link, err := o.NewSignInLink(ctx)
-	if fault.Is(err, fault.Forbidden) { // a hub that restarts in a loop must still start
+	if len(held) > 0 {
+		return SignInLink{}, nil
+	}
+	link, err := owner.NewSignInLink(ctx)
+	if fault.Is(err, fault.Forbidden) {
+		// A hub that restarts in a loop reaches the limit with its unused links, and must still start.
 		return SignInLink{}, nil
 	}
 	return link, err
@@ -78,24 +101,37 @@ type Token struct {
 // NewToken returns an API token. label, which may be empty, says what it is for.
 func (o *Owner) NewToken(ctx context.Context, label string) (Token, error) {
 	var in input
-	if label = in.line("label", label, MaxLine); in.err != nil {
+	label = in.line("label", label, MaxLine)
+	if in.err != nil {
 		return Token{}, in.err
 	}
-	token, c, err := o.newCredential(ctx, tokenKind, label)
-	return Token{ID: c.ID, Token: token}, err
+	issued, err := o.issueCredential(ctx, tokenKind, label)
+	if err != nil {
+		return Token{}, err
+	}
+	return Token{ID: issued.ID, Token: issued.secret}, nil
 }
 
 // Credentials lists the owner's signed-in browsers and API tokens, oldest first.
 func (o *Owner) Credentials(ctx context.Context) ([]Credential, error) {
 	held, err := o.hub.store.Credentials(ctx, o.hub.nowMilli(), o.id)
-	held = slices.DeleteFunc(held, func(c store.Credential) bool { return c.Kind == linkKind.name })
-	return convert(held, func(c store.Credential) Credential {
-		return Credential{
-			ID: c.ID, Kind: c.Kind, Label: c.Label, CreatedAt: store.TimeOf(c.CreatedAt), ExpiresAt: store.TimeOf(c.ExpiresAt),
-			LastUsedAt: o.hub.lastSeen.latest(lastSeenKey{ownerID: o.id, credentialID: c.ID}, c.LastUsedAt),
-			Current:    c.ID == o.credential.ID,
-		}
-	}), err
+	if err != nil {
+		return nil, err
+	}
+	withoutLinks := filter(held, func(stored store.Credential) bool { return stored.Kind != linkKind.name })
+	return convert(withoutLinks, o.credentialView), nil
+}
+
+func (o *Owner) credentialView(stored store.Credential) Credential {
+	return Credential{
+		ID:         stored.ID,
+		Kind:       stored.Kind,
+		Label:      stored.Label,
+		CreatedAt:  store.TimeOf(stored.CreatedAt),
+		ExpiresAt:  store.TimeOf(stored.ExpiresAt),
+		LastUsedAt: o.hub.lastSeen.latest(lastSeenKey{ownerID: o.id, credentialID: stored.ID}, stored.LastUsedAt),
+		Current:    stored.ID == o.credential.ID,
+	}
 }
 
 // Revoke ends a sign-in or token at once, and with it the owner's unused

@@ -2,7 +2,6 @@ package hub
 
 import (
 	"context"
-	"errors"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
@@ -18,56 +17,74 @@ type Post struct {
 }
 
 // Post writes in one of the owner's chats.
-func (o *Owner) Post(ctx context.Context, chatID string, p Post) (Posted, error) {
+func (o *Owner) Post(ctx context.Context, chatID string, post Post) (Posted, error) {
 	var in input
-	p.Text = in.text("text", p.Text, MaxText)
-	if in.storable("idempotency_key", p.IdempotencyKey, MaxLine); in.err != nil {
+	post.Text = in.text("text", post.Text, MaxText)
+	in.storable("idempotency_key", post.IdempotencyKey, MaxLine)
+	if in.err != nil {
 		return Posted{}, in.err
 	}
 	var posted Posted
 	err := o.updateChat(ctx, chatID, func(tx *store.Tx, chat *chatWithMembers) (err error) {
-		posted, err = o.post(ctx, tx, chat, p)
+		posted, err = o.post(ctx, tx, chat, post)
 		return err
 	})
 	return posted, err
 }
 
-func (o *Owner) post(ctx context.Context, tx *store.Tx, chat *chatWithMembers, p Post) (Posted, error) {
-	answered, err := o.quoted(ctx, tx.Reader, chat.ID, p.ReplyingTo)
+func (o *Owner) post(ctx context.Context, tx *store.Tx, chat *chatWithMembers, post Post) (Posted, error) {
+	answered, err := o.quoted(ctx, tx.Reader, chat.ID, post.ReplyingTo)
 	if err != nil {
 		return Posted{}, err
 	}
-	d := &draft{to: chat.members}
-	if p.IdempotencyKey != "" {
-		d.repeatKey = repeatKey(o.id, chat.ID, p.IdempotencyKey)
-		switch first, err := tx.LastRepeat(ctx, d.repeatKey); {
-		case err == nil && first.Text == p.Text && first.ReplyingTo == answered.ID:
-			return Posted{MessageID: first.ID, Duplicate: true}, nil
-		case err == nil:
-			return Posted{}, fault.New(fault.Conflict, "That idempotency_key was used for another message. Use a new key for each.")
-		case !errors.Is(err, store.ErrNotFound):
+	written, err := o.message(ctx, tx, post.Text)
+	if err != nil {
+		return Posted{}, err
+	}
+	message := &draft{Message: written, to: chat.members}
+	message.ReplyingTo = answered.ID
+	if post.IdempotencyKey != "" {
+		message.repeatKey = repeatKey(o.id, chat.ID, post.IdempotencyKey)
+		firstID, err := findRepeatedPost(ctx, tx, message)
+		if err != nil {
 			return Posted{}, err
 		}
+		if firstID != "" {
+			return Posted{MessageID: firstID, Duplicate: true}, nil
+		}
 	}
-	away, saysPresence := request.ParsePresence(p.Text)
+
+	// /away and /back are said to the hub, so they need no agent in the chat.
+	away, saysPresence := request.ParsePresence(post.Text)
 	if len(chat.members) == 0 && !saysPresence {
 		return Posted{}, fault.New(fault.Conflict, "No agent is left in this chat, so nothing was posted. Write in another, or add an agent.")
 	}
-	if d.expects, err = o.mustReply(ctx, tx.Reader, chat, p, answered.AgentID); err != nil {
+	message.expects, err = o.mustReply(ctx, tx.Reader, chat, post, answered.AgentID)
+	if err != nil {
 		return Posted{}, err
 	}
-	if d.Message, err = o.message(ctx, tx, p.Text); err != nil {
-		return Posted{}, err
-	}
-	d.ReplyingTo = answered.ID
 	if saysPresence {
-		err = o.postPresence(ctx, tx, chat, d, away)
+		err = o.postPresence(ctx, tx, chat, message, away)
 	} else {
-		err = o.hub.post(ctx, tx, chat, d)
+		err = o.hub.post(ctx, tx, chat, message)
 	}
-	return Posted{MessageID: d.ID}, err
+	return Posted{MessageID: message.ID}, err
 }
 
+// findRepeatedPost returns the id of the earlier post with this idempotency key, or ""
+// if there is none. It refuses a key that was used for a different message.
+func findRepeatedPost(ctx context.Context, tx *store.Tx, message *draft) (string, error) {
+	first, err := tx.LastRepeat(ctx, message.repeatKey)
+	if err != nil {
+		return "", store.IgnoreNotFound(err)
+	}
+	if first.Text != message.Text || first.ReplyingTo != message.ReplyingTo {
+		return "", fault.New(fault.Conflict, "That idempotency_key was used for another message. Use a new key for each.")
+	}
+	return first.ID, nil
+}
+
+// message starts a message under the owner's present name.
 func (o *Owner) message(ctx context.Context, tx *store.Tx, text string) (store.Message, error) {
 	owner, err := tx.Owner(ctx, o.id)
 	return store.Message{Role: store.RoleOwner, Author: owner.Name, Text: text}, err

@@ -9,7 +9,6 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
-	"github.com/wigwag-mcp/wigwag/internal/markdown"
 )
 
 // Window places a page by the id of one message. At most one field may be set,
@@ -38,9 +37,9 @@ func (w Window) anchor(in *input) (field, id string) {
 }
 
 // Messages returns a page of a chat, oldest first. A page around a message has it near the middle.
-func (o *Owner) Messages(ctx context.Context, chatID string, w Window, limit int) (ChatPage, error) {
+func (o *Owner) Messages(ctx context.Context, chatID string, window Window, limit int) (ChatPage, error) {
 	var in input
-	field, id := w.anchor(&in)
+	field, id := window.anchor(&in)
 	limit = in.limit(limit, DefaultOwnerPage, MaxOwnerPage)
 	if in.err != nil {
 		return ChatPage{}, in.err
@@ -85,7 +84,7 @@ func (o *Owner) Messages(ctx context.Context, chatID string, w Window, limit int
 	}
 	older, page.More = cut(older, olderCount)
 	slices.Reverse(older)
-	page.Messages, err = tryConvert(ctx, append(older, newer...), o.shownMessage)
+	page.Messages, err = tryConvert(ctx, append(older, newer...), o.displayMessage)
 	return page, err
 }
 
@@ -106,7 +105,8 @@ func (o *Owner) Search(ctx context.Context, query, chatID, before string, limit 
 		}
 		search.ChatID = chat.ID
 	}
-	if before = strings.TrimSpace(before); before != "" {
+	before = strings.TrimSpace(before)
+	if before != "" {
 		last, err := placeOf(ctx, o.hub.store.Reader, o.id, before)
 		if err != nil {
 			return ChatPage{}, refuseNotFound(err, fault.New(fault.NotFound, "before names no message of yours. Give the last hit's message_id, or leave it out."))
@@ -118,58 +118,6 @@ func (o *Owner) Search(ctx context.Context, query, chatID, before string, limit 
 		return ChatPage{}, err
 	}
 	found, more := cut(found, limit)
-	messages, err := tryConvert(ctx, found, o.shownMessage)
+	messages, err := tryConvert(ctx, found, o.displayMessage)
 	return ChatPage{Messages: messages, More: more}, err
-}
-
-// asks reports whether m makes a request. The message that settles it has the same RequestID, but is not an agent's.
-func asks(m store.Message) bool { return m.RequestID != "" && m.Role == store.RoleAgent }
-
-// chatMessage returns a message as an export holds it: its text, and the request that it makes.
-func (o *Owner) chatMessage(ctx context.Context, m store.Message) (ChatMessage, error) {
-	view := ChatMessage{
-		ID: m.ID, ChatID: m.ChatID, From: m.Author, FromRole: m.Role, AgentID: m.AgentID,
-		Text: m.Text, SentAt: store.TimeOf(m.SentAt), ReplyingTo: m.ReplyingTo, Quiet: m.Quiet,
-	}
-	if !asks(m) {
-		return view, nil
-	}
-	r, err := o.hub.store.Request(ctx, o.id, m.RequestID)
-	if err != nil {
-		return view, store.IgnoreNotFound(err) // its chat was deleted just now
-	}
-	view.Request = new(requestInfo(r))
-	return view, nil
-}
-
-// shownMessage is [Owner.chatMessage] with what the web app draws: Markdown, the quoted message and the recipients.
-func (o *Owner) shownMessage(ctx context.Context, m store.Message) (ChatMessage, error) {
-	view, err := o.chatMessage(ctx, m)
-	if err != nil {
-		return view, err
-	}
-	view.Preview = previewOf(m)
-	// Markdown would drop characters from what is being approved.
-	if !asks(m) {
-		view.Markdown = markdown.Parse(m.Text)
-	}
-	if m.ReplyingTo != "" {
-		quoted, err := o.hub.store.Message(ctx, o.id, m.ReplyingTo)
-		if err != nil {
-			return view, store.IgnoreNotFound(err)
-		}
-		view.Quote = &Quote{From: quoted.Author, FromRole: quoted.Role, AgentID: quoted.AgentID, Preview: previewOf(quoted)}
-	}
-	if m.Role == store.RoleOwner {
-		view.Recipients, err = o.recipients(ctx, m)
-	}
-	return view, err
-}
-
-// previewOf is a message on one line. That of a request keeps its Markdown marks.
-func previewOf(m store.Message) string {
-	if asks(m) {
-		return markdown.Shorten(m.Text)
-	}
-	return markdown.Preview(m.Text)
 }

@@ -1,5 +1,7 @@
 package hub
 
+// This file holds what only the person who runs the hub can do: add owners, and act for one without signing in.
+
 import (
 	"context"
 	"slices"
@@ -20,8 +22,11 @@ func (h *Hub) LocalOwner(ctx context.Context, name string) (*Owner, error) {
 	if err != nil {
 		return nil, err
 	}
+	if name == "" && len(owners) == 1 {
+		return h.localOwner(owners[0].ID), nil
+	}
 	for _, owner := range owners {
-		if name == "" && len(owners) == 1 || name == owner.ID || mentionKey(name) == mentionKey(owner.Name) {
+		if name == owner.ID || mentionKey(name) == mentionKey(owner.Name) {
 			return h.localOwner(owner.ID), nil
 		}
 	}
@@ -31,16 +36,24 @@ func (h *Hub) LocalOwner(ctx context.Context, name string) (*Owner, error) {
 }
 
 // ownersOrFirst returns the owners, after making the first if there is none.
-func (h *Hub) ownersOrFirst(ctx context.Context, name string) (owners []store.Owner, err error) {
-	if owners, err = h.store.Owners(ctx); err != nil || len(owners) > 0 {
-		return owners, err
+func (h *Hub) ownersOrFirst(ctx context.Context, name string) ([]store.Owner, error) {
+	owners, err := h.store.Owners(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(owners) > 0 {
+		return owners, nil
 	}
 	if name == "" {
 		name = firstOwnerName
 	}
 	err = h.store.UpdateOwners(ctx, func(tx *store.Tx) (err error) {
-		if owners, err = tx.Owners(ctx); err != nil || len(owners) > 0 {
+		owners, err = tx.Owners(ctx)
+		if err != nil {
 			return err
+		}
+		if len(owners) > 0 {
+			return nil // Another process was quicker.
 		}
 		owners = []store.Owner{{ID: newID("own"), Name: name}}
 		return saveOwner(ctx, tx, &owners[0])

@@ -1,5 +1,7 @@
 package hub
 
+// The owner sees how far each of their messages has got with each agent. A receipt is the event that says this has changed.
+
 import (
 	"context"
 	"maps"
@@ -22,7 +24,8 @@ type receipts struct {
 	added   chan struct{}
 }
 
-// add belongs inside the change's transaction: the events then wait for its lock, and follow it.
+// add queues receipts for the messages at seqs. Call it inside the transaction that
+// changes them: the receipts then wait for its lock, and so follow its commit.
 func (r *receipts) add(ownerID string, seqs ...int64) {
 	if len(seqs) == 0 {
 		return
@@ -49,6 +52,7 @@ func (r *receipts) take() map[string]map[int64]bool {
 	return taken
 }
 
+// saveReceiptsSoon saves receipts shortly after they are added, until ctx ends, and once more then.
 func (h *Hub) saveReceiptsSoon(ctx context.Context) {
 	for ctx.Err() == nil {
 		select {
@@ -62,7 +66,8 @@ func (h *Hub) saveReceiptsSoon(ctx context.Context) {
 
 func (h *Hub) saveReceipts(ctx context.Context) {
 	for ownerID, seqs := range h.receipts.take() {
-		// Not unsynced: a stream that had passed events lost in a power cut would skip those that take their numbers.
+		// This waits for the disk. If a power cut lost events that a stream had
+		// passed, the stream would skip the new events that take their numbers.
 		err := h.store.Update(ctx, ownerID, func(tx *store.Tx) error {
 			for _, seq := range slices.Sorted(maps.Keys(seqs)) {
 				if err := tx.AddReceipt(ctx, seq); err != nil {

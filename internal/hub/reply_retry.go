@@ -1,66 +1,80 @@
 package hub
 
+// An agent whose call timed out sends the same reply again. This file tells such
+// a retry, which posts nothing, from a new reply that has the same words.
+
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
+// RepeatWindow is how long after a post the same one can be a retry.
+const RepeatWindow = 2 * time.Minute
+
 // replyKey is equal for an agent's replies that have the same arguments.
-func (a *Agent) replyKey(chatID string, d *draft) string {
-	sameness := strings.TrimSpace(d.Text)
-	if d.ReplyingTo != "" || len(d.expects) > 0 {
-		asked := slices.Compact(slices.Sorted(slices.Values(d.expects)))
+func (a *Agent) replyKey(chatID string, message *draft) string {
+	arguments := strings.TrimSpace(message.Text)
+	if message.ReplyingTo != "" || len(message.expects) > 0 {
+		askedIDs := slices.Compact(slices.Sorted(slices.Values(message.expects)))
 		// No text holds a NUL, so none can pass for another with these arguments.
-		sameness += "\x00" + d.ReplyingTo + " " + strings.Join(asked, " ")
+		arguments += "\x00" + message.ReplyingTo + " " + strings.Join(askedIDs, " ")
 	}
-	return repeatKey(a.ID(), chatID, sameness)
+	return repeatKey(a.ID(), chatID, arguments)
 }
 
-// findRetried returns the post that d only retries. A retry has the same
-// arguments, and follows at once: the agent has posted nothing else in that chat
-// since, and has been shown nothing there that the same words could answer.
-func (a *Agent) findRetried(ctx context.Context, tx *store.Tx, chat *chatWithMembers, d *draft, keepWaiting bool) (first store.Message, found bool, err error) {
-	first, err = tx.LastRepeat(ctx, d.repeatKey)
-	if errors.Is(err, store.ErrNotFound) {
-		return first, false, nil
-	}
+// findRetried looks for the earlier post of which message is only a retry.
+func (a *Agent) findRetried(ctx context.Context, tx *store.Tx, reply Reply, message *draft) (first store.Message, isRetry bool, err error) {
+	first, err = tx.LastRepeat(ctx, message.repeatKey)
 	if err != nil {
-		return first, false, err
+		return store.Message{}, false, store.IgnoreNotFound(err)
 	}
 	// The clock may have been set back, which puts the first post in the future.
-	if store.TimeOf(d.SentAt).Sub(store.TimeOf(first.SentAt)).Abs() >= RepeatWindow {
-		return first, false, nil
+	if store.TimeOf(message.SentAt).Sub(store.TimeOf(first.SentAt)).Abs() >= RepeatWindow {
+		return store.Message{}, false, nil
 	}
-	if keepWaiting {
-		// A script that notifies is never shown anything, so any later message makes it news again.
-		followed, err := tx.PostedSince(ctx, chat.ID, first.Seq)
-		return first, !followed, err
-	}
-	movedOn, err := tx.PostedOrShownSince(ctx, a.ID(), chat.ID, first.Seq)
+	movedOn, err := a.hasMovedOn(ctx, tx, reply, first)
 	if err != nil {
-		return first, false, err
+		return store.Message{}, false, err
 	}
-	if movedOn {
-		return first, false, nil
-	}
-	// A second question may have come before the first answer, while the agent was composing it.
-	askedMeanwhile, err := tx.ShownAndWaiting(ctx, a.self, chat.ID)
-	return first, !askedMeanwhile, err
+	return first, !movedOn, nil
 }
 
-// answerRetry gives a retry the first post's id, and warns if that post's hand-off was over the budget.
+// hasMovedOn reports whether saying the same as first could now mean something
+// new: the agent has posted something else in that chat since, or has been shown
+// something there that the same words could answer.
+func (a *Agent) hasMovedOn(ctx context.Context, tx *store.Tx, reply Reply, first store.Message) (bool, error) {
+	if reply.KeepWaiting {
+		// A script that notifies is never shown anything, so any later message makes it news again.
+		return tx.PostedSince(ctx, first.ChatID, first.Seq)
+	}
+	postedOrShown, err := tx.PostedOrShownSince(ctx, a.ID(), first.ChatID, first.Seq)
+	if err != nil {
+		return false, err
+	}
+	if postedOrShown {
+		return true, nil
+	}
+	// A second question may have come before the first answer, while the agent was composing it.
+	return tx.ShownAndWaiting(ctx, a.self, first.ChatID)
+}
+
+// answerRetry gives a retry the first post's id, and warns again if that post's hand-off was over the budget.
 func answerRetry(ctx context.Context, tx *store.Tx, first store.Message, askedIDs []string) (Posted, error) {
 	posted := Posted{MessageID: first.ID, Duplicate: true}
 	if len(askedIDs) == 0 {
 		return posted, nil
 	}
-	asked, err := tx.WasAsked(ctx, askedIDs[0], first.Seq)
-	if !asked {
+	// A hand-off asks all of them or none, so the first one tells.
+	wasAsked, err := tx.WasAsked(ctx, askedIDs[0], first.Seq)
+	if err != nil {
+		return Posted{}, err
+	}
+	if !wasAsked {
 		posted.Notice = handOffsUsedUp
 	}
-	return posted, err
+	return posted, nil
 }

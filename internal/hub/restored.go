@@ -11,7 +11,7 @@ const restoredApproval = "[The hub was restored from a backup, so this approval 
 	"It may have been acted on already. Ask again before you act.]\n\n"
 
 // TurnSecretsOn turns on what a restore left off, for the owner with this name
-// or id or, given none, for all. It says how many that were.
+// or id or, given none, for all. It returns how many secrets it turned on.
 func (h *Hub) TurnSecretsOn(ctx context.Context, ownerName string) (store.SecretsOff, error) {
 	var total store.SecretsOff
 	ownerIDs, err := h.ownerIDs(ctx, ownerName)
@@ -39,6 +39,7 @@ func (h *Hub) TurnSecretsOn(ctx context.Context, ownerName string) (store.Secret
 	return total, nil
 }
 
+// ownerIDs returns the id of the owner with this name or id or, given none, those of all.
 func (h *Hub) ownerIDs(ctx context.Context, name string) ([]string, error) {
 	if name == "" {
 		owners, err := h.store.Owners(ctx)

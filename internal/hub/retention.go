@@ -1,13 +1,12 @@
 package hub
 
+// With a retention set, old messages are removed. One that is still owed to
+// someone stays, such as a message that waits for an agent or for the bridge.
+
 import (
 	"context"
-	"errors"
-	"slices"
-	"strings"
 	"time"
 
-	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
@@ -18,45 +17,51 @@ const (
 	bridgeAwaited = 14 * 24 * time.Hour
 )
 
-var errQuoteRemoved = fault.New(fault.NotFound, "The message that you quoted is no longer kept, so nothing was posted. Send it again without the quote.")
+// A removalRange is one batch of an owner's messages, and the times that decide which of them go.
+type removalRange struct {
+	ownerID           string
+	afterSeq, lastSeq int64
+	// cutoff is the time before which a message is outdated.
+	cutoff int64
+	// bridgeSince is the time after which a bridge must have run to be owed anything.
+	bridgeSince int64
+}
+
+// outdatedMessages are those of a [removalRange] that are past the retention.
+type outdatedMessages struct {
+	removable []store.Outdated
+	// owed counts the others, which stay.
+	owed int
+}
 
 // removeOutdated removes an owner's messages that are past the retention and owed to nobody.
 func (h *Hub) removeOutdated(ctx context.Context, ownerID string) error {
 	if h.retention <= 0 {
 		return nil
 	}
-	cutoff, bridgeSince := h.now().Add(-h.retention).UnixMilli(), h.now().Add(-bridgeAwaited).UnixMilli()
+	batch := removalRange{
+		ownerID:     ownerID,
+		cutoff:      h.now().Add(-h.retention).UnixMilli(),
+		bridgeSince: h.now().Add(-bridgeAwaited).UnixMilli(),
+	}
 	var removed, owed int
-	for after := int64(0); ; {
-		stretch, err := h.store.StretchAfter(ctx, ownerID, after, removalBatch)
+	for {
+		next, err := h.store.BatchAfter(ctx, ownerID, batch.lastSeq, removalBatch)
 		if err != nil {
 			return err
 		}
-		if stretch.LastSeq == 0 || stretch.OldestAt >= cutoff {
+		noneLeft := next.LastSeq == 0
+		if noneLeft || next.OldestAt >= batch.cutoff {
 			break
 		}
-		var due []store.Outdated
-		var outdated int
-		find := func(r store.Reader) (err error) {
-			due, err = r.Outdated(ctx, ownerID, after, stretch.LastSeq, cutoff, bridgeSince)
-			outdated = len(due)
-			due = slices.DeleteFunc(due, func(m store.Outdated) bool { return m.Owed })
-			return err
-		}
-		// The first look spares a write where all is owed. The second counts, since another replica may be at it too.
-		if err = find(h.store.Reader); err == nil && len(due) > 0 {
-			err = h.store.Update(ctx, ownerID, func(tx *store.Tx) error {
-				if err := find(tx.Reader); err != nil {
-					return err
-				}
-				return tx.RemoveMessages(ctx, due, h.nowMilli())
-			})
-		}
+		batch.afterSeq, batch.lastSeq = batch.lastSeq, next.LastSeq
+		outdated, err := h.removeBatch(ctx, batch)
 		if err != nil {
 			return err
 		}
-		h.removed.Add(uint64(len(due)))
-		removed, owed, after = removed+len(due), owed+outdated-len(due), stretch.LastSeq
+		h.removed.Add(uint64(len(outdated.removable)))
+		removed += len(outdated.removable)
+		owed += outdated.owed
 	}
 	if removed+owed > 0 {
 		h.log.Info("removed old messages, and kept those that an agent or the bridge is owed", "owner", ownerID, "removed", removed, "kept", owed)
@@ -64,54 +69,31 @@ func (h *Hub) removeOutdated(ctx context.Context, ownerID string) error {
 	return nil
 }
 
-// placeOf finds a message, also one that was lately removed, so that paging goes on from it.
-func placeOf(ctx context.Context, r store.Reader, ownerID, id string) (store.Place, error) {
-	m, err := r.Message(ctx, ownerID, id)
-	if errors.Is(err, store.ErrNotFound) {
-		return r.PlaceOfRemoved(ctx, ownerID, id)
+// removeBatch removes what can go from one batch, and returns what it found there.
+func (h *Hub) removeBatch(ctx context.Context, batch removalRange) (outdatedMessages, error) {
+	outdated, err := batch.findOutdated(ctx, h.store.Reader)
+	if err != nil {
+		return outdatedMessages{}, err
 	}
-	return store.Place{ChatID: m.ChatID, Seq: m.Seq}, err
+	if len(outdated.removable) == 0 {
+		return outdated, nil // This spares a write where all is owed.
+	}
+	err = h.store.Update(ctx, batch.ownerID, func(tx *store.Tx) (err error) {
+		// Look again under the lock, since another replica may be removing them too.
+		outdated, err = batch.findOutdated(ctx, tx.Reader)
+		if err != nil {
+			return err
+		}
+		return tx.RemoveMessages(ctx, outdated.removable, h.nowMilli())
+	})
+	return outdated, err
 }
 
-// seqOfRequest is [placeOf] for a request.
-func seqOfRequest(ctx context.Context, r store.Reader, ownerID, id string) (int64, error) {
-	request, err := r.Request(ctx, ownerID, id)
-	if errors.Is(err, store.ErrNotFound) {
-		place, err := r.PlaceOfRemoved(ctx, ownerID, id)
-		return place.Seq, err
+func (b removalRange) findOutdated(ctx context.Context, r store.Reader) (outdatedMessages, error) {
+	all, err := r.Outdated(ctx, b.ownerID, b.afterSeq, b.lastSeq, b.cutoff, b.bridgeSince)
+	if err != nil {
+		return outdatedMessages{}, err
 	}
-	return request.Seq, err
-}
-
-// anchorIn is [messageIn] for an argument that only marks a place. A message that was lately removed has just its Seq.
-func anchorIn(ctx context.Context, r store.Reader, ownerID, chatID, field, id string) (store.Message, error) {
-	m, err := messageIn(ctx, r, ownerID, chatID, field, id)
-	if !fault.Is(err, fault.NotFound) {
-		return m, err
-	}
-	place, placeErr := r.PlaceOfRemoved(ctx, ownerID, strings.TrimSpace(id))
-	if placeErr == nil && place.ChatID == chatID {
-		return store.Message{Seq: place.Seq}, nil
-	} else if store.IgnoreNotFound(placeErr) != nil {
-		return m, placeErr
-	}
-	return m, err
-}
-
-// quoted is [messageIn] for what an owner replies to, which their screen can
-// show long after it was removed. Posting without it could change who must answer.
-func (o *Owner) quoted(ctx context.Context, r store.Reader, chatID, id string) (store.Message, error) {
-	m, err := messageIn(ctx, r, o.id, chatID, "replying_to", id)
-	if !fault.Is(err, fault.NotFound) {
-		return m, err
-	}
-	_, err = anchorIn(ctx, r, o.id, chatID, "replying_to", id)
-	if err == nil {
-		return m, errQuoteRemoved
-	}
-	if o.bridged && fault.Is(err, fault.NotFound) {
-		// A bridge names only messages that it carried, and a phone keeps them longer than the hub keeps their places.
-		return m, errQuoteRemoved
-	}
-	return m, err
+	removable := filter(all, func(message store.Outdated) bool { return !message.Owed })
+	return outdatedMessages{removable: removable, owed: len(all) - len(removable)}, nil
 }

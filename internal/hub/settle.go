@@ -33,7 +33,7 @@ func (h *Hub) settle(ctx context.Context, tx *store.Tx, ownerID string, asked *s
 	}
 	if asked.Awaited {
 		// The waiting call takes the outcome first, which leaves its agent nothing to be woken for.
-		message.sleepersDelay = AskerPatience
+		message.alertDelay = OutcomeHold
 	}
 	if err := h.post(ctx, tx, chat, message); err != nil {
 		return err

@@ -63,24 +63,28 @@ func (h *Hub) newSetup(ctx context.Context, tx *store.Tx, agent store.Agent, key
 	}, nil
 }
 
-// hostSetups keeps the agent's name out of every command: endpoint and key need no escaping, a name would.
+// hostSetups returns how to add the hub to each kind of agent host. No command
+// holds the agent's name: endpoint and key need no escaping, but a name would.
 func hostSetups(endpoint, key string) []HostSetup {
 	type object = map[string]any
-	encode := func(v object) string {
-		text, _ := json.Marshal(v) // strings and maps always encode
+	encode := func(value object) string {
+		text, _ := json.Marshal(value) // Strings and maps always encode.
 		return string(text)
 	}
 	headers := object{"Authorization": "Bearer " + key}
-	header := fmt.Sprintf("--header 'Authorization: Bearer %s'", key)
+	addArguments := fmt.Sprintf("mcp add --transport http wigwag-hub '%s' --header 'Authorization: Bearer %s'", endpoint, key)
+	codex := fmt.Sprintf("[mcp_servers.wigwag-hub]\nurl = %q\nhttp_headers = { Authorization = \"Bearer %s\" }", endpoint, key)
 	cursor := base64.StdEncoding.EncodeToString([]byte(encode(object{"url": endpoint, "headers": headers})))
 	vsCode := encode(object{"name": "wigwag-hub", "type": "http", "url": endpoint, "headers": headers})
+	openCode := encode(object{"mcp": object{"wigwag-hub": object{"type": "remote", "url": endpoint, "headers": headers}}})
+	other := encode(object{"mcpServers": object{"wigwag-hub": object{"type": "http", "url": endpoint, "headers": headers}}})
 	return []HostSetup{
-		{"Claude Code", "command", fmt.Sprintf("claude mcp add --transport http wigwag-hub '%s' %s", endpoint, header)},
-		{"Codex (~/.codex/config.toml)", "config", fmt.Sprintf("[mcp_servers.wigwag-hub]\nurl = %q\nhttp_headers = { Authorization = \"Bearer %s\" }", endpoint, key)},
-		{"Gemini CLI", "command", fmt.Sprintf("gemini mcp add --transport http wigwag-hub '%s' %s", endpoint, header)},
-		{"Cursor", "link", "cursor://anysphere.cursor-deeplink/mcp/install?name=wigwag-hub&config=" + url.QueryEscape(cursor)},
-		{"VS Code", "link", "vscode:mcp/install?" + url.PathEscape(vsCode)},
-		{"OpenCode (opencode.json)", "config", encode(object{"mcp": object{"wigwag-hub": object{"type": "remote", "url": endpoint, "headers": headers}}})},
-		{"Other hosts", "config", encode(object{"mcpServers": object{"wigwag-hub": object{"type": "http", "url": endpoint, "headers": headers}}})},
+		{Host: "Claude Code", Kind: "command", Text: "claude " + addArguments},
+		{Host: "Codex (~/.codex/config.toml)", Kind: "config", Text: codex},
+		{Host: "Gemini CLI", Kind: "command", Text: "gemini " + addArguments},
+		{Host: "Cursor", Kind: "link", Text: "cursor://anysphere.cursor-deeplink/mcp/install?name=wigwag-hub&config=" + url.QueryEscape(cursor)},
+		{Host: "VS Code", Kind: "link", Text: "vscode:mcp/install?" + url.PathEscape(vsCode)},
+		{Host: "OpenCode (opencode.json)", Kind: "config", Text: openCode},
+		{Host: "Other hosts", Kind: "config", Text: other},
 	}
 }

@@ -1,5 +1,8 @@
 package hub
 
+// This file checks the credentials with which owners sign in. A browser redeems a
+// one-time link for a session, and a program presents an API token.
+
 import (
 	"context"
 	"crypto/hmac"
@@ -20,6 +23,7 @@ const (
 	// SessionLifetime is how long a browser stays signed in. Tokens last until revoked.
 	SessionLifetime = 90 * 24 * time.Hour
 
+	// maxCredentials bounds the links, sessions and tokens of one owner.
 	maxCredentials = 1_000
 
 	// sealKeySetting holds the key of [Hub.SessionSeal].
@@ -28,16 +32,18 @@ const (
 
 // A credentialKind is one way for an owner to prove who they are.
 type credentialKind struct {
-	name     string
-	prefix   secret.Kind
+	name   string
+	prefix secret.Kind
+	// lifetime is 0 for a kind that lasts until it is revoked.
 	lifetime time.Duration
-	via      string
+	// via is what the owner's answers are recorded under, when signed in this way.
+	via string
 }
 
 var (
-	linkKind    = credentialKind{"link", secret.SignInLink, LinkLifetime, ""}
-	sessionKind = credentialKind{"session", secret.Session, SessionLifetime, "web"}
-	tokenKind   = credentialKind{"token", secret.OwnerToken, 0, "api"}
+	linkKind    = credentialKind{name: "link", prefix: secret.SignInLink, lifetime: LinkLifetime}
+	sessionKind = credentialKind{name: "session", prefix: secret.Session, lifetime: SessionLifetime, via: "web"}
+	tokenKind   = credentialKind{name: "token", prefix: secret.OwnerToken, via: "api"}
 )
 
 var (
@@ -87,46 +93,53 @@ func (h *Hub) ensureSealKey(ctx context.Context) (string, error) {
 
 // CheckSignInLink says whom a link's token would sign in, without spending it.
 func (h *Hub) CheckSignInLink(ctx context.Context, token string) (Profile, error) {
-	o, err := h.signIn(ctx, linkKind, token, errBadLink)
+	owner, err := h.signIn(ctx, linkKind, token, errBadLink)
 	if err != nil {
 		return Profile{}, err
 	}
-	return o.Profile(ctx)
+	return owner.Profile(ctx)
 }
 
 // RedeemSignInLink spends a link's token and returns a session's secret. device describes the browser.
 func (h *Hub) RedeemSignInLink(ctx context.Context, token, device string) (session string, err error) {
-	o, err := h.signIn(ctx, linkKind, token, errBadLink)
+	owner, err := h.signIn(ctx, linkKind, token, errBadLink)
 	if err != nil {
 		return "", err
 	}
-	err = h.store.Update(ctx, o.id, func(tx *store.Tx) (err error) {
-		if err := tx.DeleteCredential(ctx, o.credential.ID); err != nil {
+	var in input
+	device = in.line("device", device, MaxLine)
+	if in.err != nil {
+		device = "" // The browser chose this text, so a bad one is dropped and costs no sign-in.
+	}
+	var issued issuedCredential
+	err = h.store.Update(ctx, owner.id, func(tx *store.Tx) (err error) {
+		// Of two browsers that redeem one link, only the first gets past this.
+		if err := tx.DeleteCredential(ctx, owner.credential.ID); err != nil {
 			return refuseNotFound(err, errBadLink)
 		}
-		// The browser chose this text, so a bad one is dropped and costs no sign-in.
-		var in input
-		if device = in.line("device", device, MaxLine); in.err != nil {
-			device = ""
-		}
-		session, _, err = o.grant(ctx, tx, sessionKind, device)
+		issued, err = owner.addCredential(ctx, tx, sessionKind, device)
 		return err
 	})
-	return session, err
+	if err != nil {
+		return "", err
+	}
+	return issued.secret, nil
 }
 
+// signIn finds the owner who holds the presented secret, or fails with refusal.
 func (h *Hub) signIn(ctx context.Context, kind credentialKind, presented string, refusal *fault.Error) (*Owner, error) {
-	c, err := h.store.Credential(ctx, h.nowMilli(), kind.name, secret.Digest(strings.TrimSpace(presented)))
+	stored, err := h.store.Credential(ctx, h.nowMilli(), kind.name, secret.Digest(strings.TrimSpace(presented)))
 	if err != nil {
 		return nil, refuseNotFound(err, refusal)
 	}
-	h.lastSeen.add(lastSeenKey{ownerID: c.OwnerID, credentialID: c.ID}, h.nowMilli())
-	return &Owner{hub: h, id: c.OwnerID, via: kind.via, credential: c}, nil
+	h.lastSeen.add(lastSeenKey{ownerID: stored.OwnerID, credentialID: stored.ID}, h.nowMilli())
+	return &Owner{hub: h, id: stored.OwnerID, via: kind.via, credential: stored}, nil
 }
 
+// checkCredential fails if the credential was revoked or has expired since the owner signed in.
 func (o *Owner) checkCredential(ctx context.Context, r store.Reader) error {
 	if o.credential.ID == "" {
-		return nil
+		return nil // The command line and a bridge have none.
 	}
 	_, err := r.Credential(ctx, o.hub.nowMilli(), o.credential.Kind, o.credential.Digest)
 	return refuseNotFound(err, errNotSignedIn)

@@ -22,53 +22,63 @@ type Wait struct {
 
 // Wait returns messages in strict order the moment there are any, and an empty
 // page at the timeout. ctx must end when the client goes away.
-func (a *Agent) Wait(ctx context.Context, w Wait) (Arrivals, error) {
+func (a *Agent) Wait(ctx context.Context, wait Wait) (Arrivals, error) {
 	var in input
-	limit, timeout := in.limit(w.Limit, DefaultAgentPage, MaxAgentPage), DefaultWait
-	if w.TimeoutSeconds != nil {
-		timeout = in.wait("timeout_seconds", *w.TimeoutSeconds)
+	limit := in.limit(wait.Limit, DefaultAgentPage, MaxAgentPage)
+	timeout := DefaultWait
+	if wait.TimeoutSeconds != nil {
+		timeout = in.wait("timeout_seconds", *wait.TimeoutSeconds)
 	}
 	if in.err != nil {
 		return Arrivals{}, in.err
 	}
 
-	// position is how far the caller will have got once it has what read found.
+	// position is the seq of the cursor that the caller gets back.
 	var position int64
-	read := func() (_ []store.Seen, err error) {
-		// The head is read first, so that the cursor cannot pass a message that lands in between.
-		if position, err = a.hub.store.InboxHead(ctx, a.ID()); err != nil {
-			return nil, err
-		}
-		return a.hub.store.WaitingUpTo(ctx, a.self, position, w.Peek, limit+1)
-	}
-	if w.Since != "" {
-		var err error
-		if position, err = a.hub.readCursor(ctx, a.self.OwnerID, a.ID(), w.Since); err != nil {
+	var err error
+	hasCursor := wait.Since != ""
+	if hasCursor {
+		position, err = a.hub.readCursor(ctx, a.self.OwnerID, a.ID(), wait.Since)
+		if err != nil {
 			return Arrivals{}, err
 		}
-		read = func() ([]store.Seen, error) {
+	}
+	read := func() ([]store.Seen, error) {
+		if hasCursor {
 			return a.hub.store.Arrived(ctx, a.self, position, limit+1)
 		}
+		// The head is read first, so that the cursor cannot pass a message that lands in between.
+		head, err := a.hub.store.InboxHead(ctx, a.ID())
+		if err != nil {
+			return nil, err
+		}
+		position = head
+		return a.hub.store.WaitingUpTo(ctx, a.self, head, wait.Peek, limit+1)
 	}
 	var found []store.Seen
-	err := a.waitUntil(ctx, timeout, func() (done bool, err error) {
-		found, err = a.afterAskers(ctx, read)
+	err = a.waitUntil(ctx, timeout, func() (done bool, err error) {
+		found, err = a.readUnawaited(ctx, read)
 		return len(found) > 0, err
 	})
 	if err != nil {
 		return Arrivals{}, err
 	}
 
-	found, more := a.fit(found, limit, func(p Page) any {
-		return Arrivals{Page: p, Cursor: newCursor(a.ID(), math.MaxInt64)}
+	longestCursor := newCursor(a.ID(), math.MaxInt64)
+	found, more := a.fit(found, limit, func(candidate Page) any {
+		return Arrivals{Page: candidate, Cursor: longestCursor}
 	})
-	if len(found) > 0 && (more || w.Since != "") {
+	// The cursor is the inbox's head only if the caller gets all up to there. Otherwise it is the page's end.
+	reachesHead := !hasCursor && !more
+	if len(found) > 0 && !reachesHead {
 		position = found[len(found)-1].Seq
 	}
-	if !w.Peek {
-		err = a.markShown(ctx, found)
+	if !wait.Peek {
+		if err := a.markShown(ctx, found); err != nil {
+			return Arrivals{}, err
+		}
 	}
-	return Arrivals{Page: a.page(found, more), Cursor: newCursor(a.ID(), position)}, err
+	return Arrivals{Page: a.page(found, more), Cursor: newCursor(a.ID(), position)}, nil
 }
 
 // waitUntil calls look now and after each commit that concerns the agent, until it
@@ -87,12 +97,15 @@ func (a *Agent) waitUntil(ctx context.Context, timeout time.Duration, look func(
 	defer deadline.Stop()
 	for {
 		done, lookErr := look()
-		// After the look, so that nothing posted since the key died is handed over.
+		// The key is checked after the look, so that nothing posted since it was replaced is handed over.
 		if err := a.checkKey(ctx, a.hub.store.Reader); err != nil {
 			return err
 		}
-		if done || lookErr != nil {
+		if lookErr != nil {
 			return lookErr
+		}
+		if done {
+			return nil
 		}
 		select {
 		case <-woken:

@@ -14,12 +14,12 @@ import (
 // WakeBudget is how many messages of agents and the hub may wake a chat's agents since its owner last wrote there.
 const WakeBudget = 8
 
-// chooseSleepers picks the recipients whom the channels should tell of d, and
-// spends the chat's budget. Past it, only those whom d asks to reply are told,
+// chooseAgentsToAlert picks the recipients whom the channels should alert, and
+// spends the chat's budget. Past it, only those who are asked to reply are alerted,
 // since hand-offs have a budget of their own.
-func (h *Hub) chooseSleepers(chat *chatWithMembers, d *draft, recipients []store.Member) []store.Member {
+func (h *Hub) chooseAgentsToAlert(chat *chatWithMembers, message *draft, recipients []store.Member) []store.Member {
 	reachable := filter(recipients, h.isReachable)
-	costsNothing := len(reachable) == 0 || d.Role == store.RoleOwner || d.Quiet
+	costsNothing := len(reachable) == 0 || message.Role == store.RoleOwner || message.Quiet
 	if costsNothing {
 		return reachable
 	}
@@ -27,18 +27,18 @@ func (h *Hub) chooseSleepers(chat *chatWithMembers, d *draft, recipients []store
 		chat.AgentWakes++
 		return reachable
 	}
-	asked := filter(reachable, func(member store.Member) bool { return slices.Contains(d.expects, member.ID) })
+	asked := filter(reachable, func(member store.Member) bool { return slices.Contains(message.expects, member.ID) })
 	if len(asked) < len(reachable) {
 		// The count goes on past the budget, so that the first such message can be told from later ones.
 		chat.AgentWakes++
-		d.overWakeBudget = true
+		message.overWakeBudget = true
 	}
 	return asked
 }
 
 // tellOfWakeBudget tells the owner of the first message that left an agent asleep.
-func (h *Hub) tellOfWakeBudget(ctx context.Context, tx *store.Tx, chat *chatWithMembers, d *draft) error {
-	isFirstOverBudget := d.overWakeBudget && chat.AgentWakes == WakeBudget+1
+func (h *Hub) tellOfWakeBudget(ctx context.Context, tx *store.Tx, chat *chatWithMembers, message *draft) error {
+	isFirstOverBudget := message.overWakeBudget && chat.AgentWakes == WakeBudget+1
 	if !isFirstOverBudget {
 		return nil
 	}

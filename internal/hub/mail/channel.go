@@ -72,11 +72,11 @@ func (*Channel) Reaches(member store.Member) bool { return member.Mailable }
 
 // MessagePosted queues mail to the agents that have joined by mail.
 func (c *Channel) MessagePosted(ctx context.Context, tx *store.Tx, posting hub.Posting) error {
-	for _, member := range posting.Sleepers {
+	for _, member := range posting.ToAlert {
 		if !c.Reaches(member) {
 			continue
 		}
-		if err := tx.QueueDelivery(ctx, inboxRoute(member.ID), posting.Message, posting.SleepersDelay); err != nil {
+		if err := tx.QueueDelivery(ctx, inboxRoute(member.ID), posting.Message, posting.AlertDelay); err != nil {
 			return err
 		}
 	}

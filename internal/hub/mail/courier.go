@@ -113,7 +113,7 @@ func timeToFetch(agent store.Agent, message store.Seen) time.Duration {
 	case agent.KeyUsed && agent.Method != hub.MethodInbox:
 		return Fallback
 	case message.Awaited:
-		return hub.AskerPatience // A tool call is waiting for this outcome.
+		return hub.OutcomeHold // A tool call is waiting for this outcome.
 	default:
 		return 0
 	}

@@ -46,11 +46,18 @@ func (s *Seen) fields() []any {
 	return append(s.Message.fields(), &s.ChatName, &s.ChatKind, &s.ExpectsReply, &s.Unshown, &s.Outcome, &s.Awaited, &s.Restored)
 }
 
-// Waiting lists, oldest first, what waits for the agent and does or does not
-// expect a reply, in one chat or in all.
-func (r Reader) Waiting(ctx context.Context, a KeyHolder, chatID string, expectsReply bool, limit int) ([]Seen, error) {
-	const q = selectFromInbox + `AND NOT i.cleared AND i.expects_reply = $3 AND ($4 = '' OR i.chat_id = $4) ORDER BY i.seq LIMIT $5 + 0`
-	return all(ctx, r.q, "list waiting", (*Seen).fields, q, a.ID, a.OwnerID, expectsReply, chatID, limit)
+const selectWaiting = selectFromInbox + `AND NOT i.cleared AND i.expects_reply = $3 AND ($4 = '' OR i.chat_id = $4) ORDER BY i.seq LIMIT $5 + 0`
+
+// WaitingForReply lists, oldest first, what waits for the agent and expects its reply. An empty chatID means all chats.
+func (r Reader) WaitingForReply(ctx context.Context, agent KeyHolder, chatID string, limit int) ([]Seen, error) {
+	const expectsReply = true
+	return all(ctx, r.q, "list waiting", (*Seen).fields, selectWaiting, agent.ID, agent.OwnerID, expectsReply, chatID, limit)
+}
+
+// WaitingToBeRead is [Reader.WaitingForReply] for what expects no reply.
+func (r Reader) WaitingToBeRead(ctx context.Context, agent KeyHolder, chatID string, limit int) ([]Seen, error) {
+	const expectsReply = false
+	return all(ctx, r.q, "list waiting", (*Seen).fields, selectWaiting, agent.ID, agent.OwnerID, expectsReply, chatID, limit)
 }
 
 // WaitingUpTo lists, oldest first, what waits at or below head, with or

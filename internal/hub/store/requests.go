@@ -146,10 +146,16 @@ func (tx *Tx) AddRequest(ctx context.Context, r Request) error {
 		string(r.Kind), r.Subject, r.Context, r.ToolCall, r.Options, r.CreatedAt, r.ExpiresAt, r.Private, r.Awaited)
 }
 
-// SetAwaited records whether a call is open for the outcome of the agent's request.
-func (tx *Tx) SetAwaited(ctx context.Context, agentID, requestID string, awaited bool) error {
+// MarkAwaited records that a call is open for the outcome of the agent's request.
+func (tx *Tx) MarkAwaited(ctx context.Context, agentID, requestID string) error {
 	tx.Announce(agentID)
-	return tx.exec(ctx, "set awaited", `UPDATE requests SET awaited = $3 WHERE id = $1 AND agent_id = $2`, requestID, agentID, awaited)
+	return tx.exec(ctx, "mark awaited", `UPDATE requests SET awaited = TRUE WHERE id = $1 AND agent_id = $2`, requestID, agentID)
+}
+
+// ClearAwaited undoes [Tx.MarkAwaited].
+func (tx *Tx) ClearAwaited(ctx context.Context, agentID, requestID string) error {
+	tx.Announce(agentID)
+	return tx.exec(ctx, "clear awaited", `UPDATE requests SET awaited = FALSE WHERE id = $1 AND agent_id = $2`, requestID, agentID)
 }
 
 // SettleRequest stores r's outcome. It fails unless the stored request is pending.

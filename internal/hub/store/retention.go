@@ -2,15 +2,15 @@ package store
 
 import "context"
 
-// Stretch is a batch of an owner's messages for retention to look at: its last
+// Batch is a run of an owner's messages for retention to look at: its last
 // seq, and when the oldest was sent. It is zero if there are none.
-type Stretch struct{ LastSeq, OldestAt int64 }
+type Batch struct{ LastSeq, OldestAt int64 }
 
-// StretchAfter describes the next limit messages above seq.
-func (r Reader) StretchAfter(ctx context.Context, ownerID string, seq int64, limit int) (Stretch, error) {
+// BatchAfter describes the next limit messages above seq.
+func (r Reader) BatchAfter(ctx context.Context, ownerID string, seq int64, limit int) (Batch, error) {
 	const q = `SELECT coalesce(max(seq), 0), coalesce(min(sent_at), 0)
 		FROM (SELECT seq, sent_at FROM messages WHERE owner_id = $1 AND seq > $2 ORDER BY seq LIMIT $3 + 0) AS next`
-	return one(ctx, r.q, "find old messages", func(s *Stretch) []any { return []any{&s.LastSeq, &s.OldestAt} }, q, ownerID, seq, limit)
+	return one(ctx, r.q, "find old messages", func(s *Batch) []any { return []any{&s.LastSeq, &s.OldestAt} }, q, ownerID, seq, limit)
 }
 
 // Outdated is a message that is older than the hub keeps messages for.

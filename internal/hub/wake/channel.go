@@ -45,11 +45,11 @@ func (*channel) Reaches(member store.Member) bool { return member.Wakeable }
 func routeTo(agentID string) store.Route { return store.Route{Kind: Kind, TargetID: agentID} }
 
 func (c *channel) MessagePosted(ctx context.Context, tx *store.Tx, posting hub.Posting) error {
-	for _, member := range posting.Sleepers {
+	for _, member := range posting.ToAlert {
 		if !c.Reaches(member) {
 			continue
 		}
-		if err := tx.QueueDelivery(ctx, routeTo(member.ID), posting.Message, posting.SleepersDelay); err != nil {
+		if err := tx.QueueDelivery(ctx, routeTo(member.ID), posting.Message, posting.AlertDelay); err != nil {
 			return err
 		}
 	}

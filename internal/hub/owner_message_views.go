@@ -1,0 +1,64 @@
+package hub
+
+// This file turns a stored message into what its owner sees.
+
+import (
+	"context"
+
+	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/markdown"
+)
+
+// opensRequest reports whether message makes a request. The message that settles it has the same RequestID, but is not an agent's.
+func opensRequest(message store.Message) bool {
+	return message.RequestID != "" && message.Role == store.RoleAgent
+}
+
+// chatMessage returns a message as an export holds it: its text, and the request that it makes.
+func (o *Owner) chatMessage(ctx context.Context, message store.Message) (ChatMessage, error) {
+	view := ChatMessage{
+		ID: message.ID, ChatID: message.ChatID, From: message.Author, FromRole: message.Role, AgentID: message.AgentID,
+		Text: message.Text, SentAt: store.TimeOf(message.SentAt), ReplyingTo: message.ReplyingTo, Quiet: message.Quiet,
+	}
+	if !opensRequest(message) {
+		return view, nil
+	}
+	asked, err := o.hub.store.Request(ctx, o.id, message.RequestID)
+	if err != nil {
+		return view, store.IgnoreNotFound(err) // Its chat was deleted just now.
+	}
+	view.Request = new(requestInfo(asked))
+	return view, nil
+}
+
+// displayMessage is [Owner.chatMessage] with what the web app draws: Markdown, the quoted message and the recipients.
+func (o *Owner) displayMessage(ctx context.Context, message store.Message) (ChatMessage, error) {
+	view, err := o.chatMessage(ctx, message)
+	if err != nil {
+		return view, err
+	}
+	view.Preview = previewOf(message)
+	// Markdown would drop characters from what is being approved.
+	if !opensRequest(message) {
+		view.Markdown = markdown.Parse(message.Text)
+	}
+	if message.ReplyingTo != "" {
+		quoted, err := o.hub.store.Message(ctx, o.id, message.ReplyingTo)
+		if err != nil {
+			return view, store.IgnoreNotFound(err)
+		}
+		view.Quote = &Quote{From: quoted.Author, FromRole: quoted.Role, AgentID: quoted.AgentID, Preview: previewOf(quoted)}
+	}
+	if message.Role == store.RoleOwner {
+		view.Recipients, err = o.recipients(ctx, message)
+	}
+	return view, err
+}
+
+// previewOf is a message on one line. That of a request keeps its Markdown marks.
+func previewOf(message store.Message) string {
+	if opensRequest(message) {
+		return markdown.Shorten(message.Text)
+	}
+	return markdown.Preview(message.Text)
+}

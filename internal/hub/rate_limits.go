@@ -1,0 +1,117 @@
+package hub
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+)
+
+// Limits bound what one agent or owner may do. Zero means no limit.
+type Limits struct {
+	// CallsPer10m and MessagesPerHour are for each agent.
+	CallsPer10m     int
+	MessagesPerHour int
+	// CheckInterval is the least time between two calls of [Agent.Check].
+	CheckInterval time.Duration
+	// MaxAgents and MaxGroups are for each owner.
+	MaxAgents int
+	MaxGroups int
+}
+
+const callWindow = 10 * time.Minute
+
+// callCounters count each agent's calls in memory, so that a read costs no write.
+type callCounters struct {
+	mu      sync.Mutex
+	byAgent map[string]*callCounter
+}
+
+type callCounter struct {
+	// calls are the times of those within the window, oldest first.
+	calls     []time.Time
+	lastCheck time.Time
+}
+
+// with runs fn on the agent's counter, under the lock.
+func (c *callCounters) with(agentID string, fn func(*callCounter) error) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.byAgent == nil {
+		c.byAgent = map[string]*callCounter{}
+	}
+	if c.byAgent[agentID] == nil {
+		c.byAgent[agentID] = &callCounter{}
+	}
+	return fn(c.byAgent[agentID])
+}
+
+func (c *callCounters) forget(agentID string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.byAgent, agentID)
+}
+
+// dropOldCalls forgets the calls that have left the window.
+func (c *callCounter) dropOldCalls(now time.Time) {
+	for len(c.calls) > 0 && !isWithin(c.calls[0], callWindow, now) {
+		c.calls = c.calls[1:]
+	}
+}
+
+// isWithin reports whether then is less than window before now. A time after now
+// is from before the clock was set back, and must not hold anyone up.
+func isWithin(then time.Time, window time.Duration, now time.Time) bool {
+	elapsed := now.Sub(then)
+	return elapsed >= 0 && elapsed < window
+}
+
+// Admit counts one tool call, or refuses it. Whoever serves the tools calls it once for each call.
+func (a *Agent) Admit() error {
+	limit := a.hub.limits.CallsPer10m
+	if limit == 0 {
+		return nil
+	}
+	return a.hub.callCounters.with(a.ID(), func(counter *callCounter) error {
+		now := a.hub.now()
+		counter.dropOldCalls(now)
+		if len(counter.calls) >= limit {
+			untilOldestLeaves := counter.calls[0].Add(callWindow).Sub(now)
+			return fault.TryLater(untilOldestLeaves, "You have made %d calls in 10 minutes, which is the limit.", limit)
+		}
+		counter.calls = append(counter.calls, now)
+		return nil
+	})
+}
+
+// admitCheck refuses a check that comes too soon after the last one that was admitted.
+func (a *Agent) admitCheck() error {
+	interval := a.hub.limits.CheckInterval
+	return a.hub.callCounters.with(a.ID(), func(counter *callCounter) error {
+		now := a.hub.now()
+		if isWithin(counter.lastCheck, interval, now) {
+			left := interval - now.Sub(counter.lastCheck)
+			return fault.TryLater(left, "Checks must be %g s apart; wait_for_messages has no such limit.", interval.Seconds())
+		}
+		counter.lastCheck = now
+		return nil
+	})
+}
+
+// admitMessage refuses a message that is over the hourly limit. It counts in the
+// store, so the limit holds across restarts and replicas.
+func (a *Agent) admitMessage(ctx context.Context, tx *store.Tx, sentAt time.Time) error {
+	limit := a.hub.limits.MessagesPerHour
+	if limit == 0 {
+		return nil
+	}
+	hourAgo := sentAt.Add(-time.Hour)
+	oldest, err := tx.NthLatestPost(ctx, a.ID(), limit, hourAgo.UnixMilli(), sentAt.Add(store.ClockSlack).UnixMilli())
+	if err != nil {
+		return store.IgnoreNotFound(err) // The hour holds fewer posts than the limit.
+	}
+	untilOldestLeaves := store.TimeOf(oldest).Sub(hourAgo)
+	return fault.TryLater(untilOldestLeaves, "You have posted %d messages in an hour, which is the limit, so this one was not posted.", limit)
+}

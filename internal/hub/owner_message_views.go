@@ -42,17 +42,26 @@ func (o *Owner) displayMessage(ctx context.Context, message store.Message) (Chat
 	if !opensRequest(message) {
 		view.Markdown = markdown.Parse(message.Text)
 	}
-	if message.ReplyingTo != "" {
-		quoted, err := o.hub.store.Message(ctx, o.id, message.ReplyingTo)
-		if err != nil {
-			return view, store.IgnoreNotFound(err)
-		}
-		view.Quote = &Quote{From: quoted.Author, FromRole: quoted.Role, AgentID: quoted.AgentID, Preview: previewOf(quoted)}
+	view.Quote, err = o.quoteOf(ctx, message.ReplyingTo)
+	if err != nil {
+		return view, err
 	}
 	if message.Role == store.RoleOwner {
 		view.Recipients, err = o.recipients(ctx, message)
 	}
 	return view, err
+}
+
+// quoteOf returns the start of a message. It is nil without an id, or if retention has removed the message.
+func (o *Owner) quoteOf(ctx context.Context, messageID string) (*Quote, error) {
+	if messageID == "" {
+		return nil, nil
+	}
+	quoted, err := o.hub.store.Message(ctx, o.id, messageID)
+	if err != nil {
+		return nil, store.IgnoreNotFound(err)
+	}
+	return &Quote{From: quoted.Author, FromRole: quoted.Role, AgentID: quoted.AgentID, Preview: previewOf(quoted)}, nil
 }
 
 // previewOf is a message on one line. That of a request keeps its Markdown marks.

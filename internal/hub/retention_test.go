@@ -259,3 +259,19 @@ func TestBookkeepingIsBoundedWithoutRetention(t *testing.T) {
 		equal(t, outgoing[0].Text, "for the phone")
 	})
 }
+
+func TestAReplyKeepsItsRecipientsWhenItsQuoteIsRemoved(t *testing.T) {
+	hubtest.EachDB(t, func(t *testing.T, h *hubtest.Hub) {
+		ctx, ada := t.Context(), h.Connect("Ada")
+		quoted := say(t, ada, ada.ChatID, "old")
+		h.Advance(2 * day)
+		must(h.Owner.Post(ctx, ada.ChatID, hub.Post{Text: "new", ReplyingTo: quoted.MessageID}))
+		tidyAfter(t, h, 0)
+		equal(t, textsIn(t, h, ada.ChatID), "new")
+
+		reply := must(h.Owner.Messages(ctx, ada.ChatID, hub.Window{}, 0)).Messages[0]
+		equal(t, reply.Quote == nil, true)
+		equal(t, len(reply.Recipients), 1)
+		equal(t, reply.Recipients[0].AgentRef, hub.AgentRef{ID: ada.ID(), Name: "Ada"})
+	}, keepADay)
+}

@@ -1,8 +1,10 @@
-// Package daemon runs a signal-cli of our own, whose every message lands in a file, the spool.
+// Package daemon starts, finds and stops the signal-cli daemon that wigwag runs for
+// a linked device. The daemon appends every message to a file, the spool.
 //
-// signal-cli tells the server that a message arrived before it tells us, so the
-// daemon has a session of its own, outlives a crash of ours, and is adopted
-// afterwards. It receives only while somebody is subscribed.
+// signal-cli acknowledges a message to Signal's server before it passes the
+// message on, so a daemon that died with wigwag could lose one. It therefore
+// runs in a session of its own, outlives a crash of wigwag, and is adopted by
+// the next receiver. It receives only while somebody is subscribed.
 //
 // Callers hold the label's receiver lock.
 package daemon
@@ -14,6 +16,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"syscall"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/daemon/process"
@@ -21,11 +24,12 @@ import (
 )
 
 const (
+	// termWait and killWait are how long a daemon has to end after SIGTERM, and after SIGKILL.
 	termWait = 15 * time.Second
 	killWait = 10 * time.Second
 	// pidWait is how long a daemon that was just started may take to write its pid.
-	pidWait  = 5 * time.Second
-	lookOnce = 10 * time.Millisecond
+	pidWait   = 5 * time.Second
+	pollEvery = 10 * time.Millisecond
 )
 
 func pidPath(l label.Label) string { return filepath.Join(l.Dir, "daemon.pid") }
@@ -33,15 +37,16 @@ func pidPath(l label.Label) string { return filepath.Join(l.Dir, "daemon.pid") }
 // Daemon is a signal-cli process on a label's keys.
 type Daemon struct {
 	PID int
-	// Spooled is false for one that signal-tools left, which must not be made to receive.
+	// Spooled says that the daemon writes to the spool. One that signal-tools left does not, and must not be made to receive.
 	Spooled bool
 
 	label label.Label
 }
 
 // Find returns the label's running daemon, if there is one.
-func Find(l label.Label) (d *Daemon, found bool, err error) {
-	for deadline := time.Now().Add(pidWait); ; time.Sleep(lookOnce) {
+func Find(l label.Label) (running *Daemon, found bool, err error) {
+	deadline := time.Now().Add(pidWait)
+	for {
 		spooled, err := hasWriter(SpoolPath(l))
 		if err != nil {
 			return nil, false, err
@@ -56,33 +61,46 @@ func Find(l label.Label) (d *Daemon, found bool, err error) {
 			return nil, false, fmt.Errorf("a process that %s does not name is writing to %s; end that signal-cli, then try again",
 				pidPath(l), SpoolPath(l))
 		}
+		time.Sleep(pollEvery) // A daemon holds the spool, and may be about to write its pid.
 	}
 }
 
-// Both we and signal-tools put --scrub-log after the folder, whose name may hold spaces.
+// daemonArguments finds the config folder in a daemon's command line. The folder's name may
+// hold spaces, but both wigwag and signal-tools put --scrub-log right after it.
 var daemonArguments = regexp.MustCompile(`--config (.+?) --scrub-log .*\bdaemon\b`)
 
+// servesLabel reports whether a command line is that of a daemon on the label's config folder, however the path is spelled.
 func servesLabel(commandLine string, l label.Label) bool {
 	match := daemonArguments.FindStringSubmatch(commandLine)
 	if match == nil {
 		return false
 	}
-	named, err := os.Stat(match[1])
-	ours, ourErr := os.Stat(l.ConfigDir())
-	return match[1] == l.ConfigDir() || err == nil && ourErr == nil && os.SameFile(named, ours)
+	folder := match[1]
+	if folder == l.ConfigDir() {
+		return true
+	}
+	named, err := os.Stat(folder)
+	if err != nil {
+		return false
+	}
+	ours, err := os.Stat(l.ConfigDir())
+	if err != nil {
+		return false
+	}
+	return os.SameFile(named, ours)
 }
 
 // Crashed reports whether the last daemon, now gone, ended in some other way
 // than by [Daemon.Stop]: a kill or a power cut may have cost a message.
 func Crashed(l label.Label) bool {
-	_, err := os.Stat(pidPath(l))
+	_, err := os.Stat(pidPath(l)) // Only Stop and Start remove the pid file.
 	return err == nil
 }
 
 // Alive reports whether the process still runs.
 func (d *Daemon) Alive() bool {
 	if d.Spooled {
-		// Unlike a command line, this holds while the start script turns into Java.
+		// The lock on the spool is surer than the command line, which changes as the start script execs Java.
 		writing, _ := hasWriter(SpoolPath(d.label))
 		return writing
 	}
@@ -92,41 +110,54 @@ func (d *Daemon) Alive() bool {
 // Stop ends the daemon, by force if it hangs, and removes its socket and pid file.
 // Unsubscribe first and await the reply, or a message on its way is lost.
 func (d *Daemon) Stop() error {
-	if !d.end(false, termWait) && !d.end(true, killWait) {
+	ended := d.signalAndWait(syscall.SIGTERM, termWait)
+	if !ended {
+		ended = d.signalAndWait(syscall.SIGKILL, killWait)
+	}
+	if !ended {
 		return fmt.Errorf("signal-cli (pid %d) does not end, even when killed; restart the machine", d.PID)
 	}
-	return clearTraces(d.label)
+	return removePIDFileAndSocket(d.label)
 }
 
-func (d *Daemon) end(force bool, patience time.Duration) (ended bool) {
+func (d *Daemon) signalAndWait(signal syscall.Signal, timeout time.Duration) (ended bool) {
 	if d.Alive() {
-		terminate(d.PID, force)
+		signalGroup(d.PID, signal)
 	}
-	for deadline := time.Now().Add(patience); d.Alive(); time.Sleep(lookOnce) {
+	deadline := time.Now().Add(timeout)
+	for d.Alive() {
 		if time.Now().After(deadline) {
 			return false
 		}
+		time.Sleep(pollEvery)
 	}
 	return true
 }
 
-// Stop ends a daemon that outlived its sync, ours or signal-tools'. It is no error if there is none.
+// Stop ends a daemon that outlived its sync, whether wigwag or signal-tools started it. It is no error if there is none.
 func Stop(l label.Label) error {
-	d, found, err := Find(l)
-	if !found {
+	running, found, err := Find(l)
+	if err != nil {
 		return err
 	}
-	return d.Stop()
+	if !found {
+		return nil
+	}
+	return running.Stop()
 }
 
-// clearTraces removes what a daemon leaves behind. signal-cli refuses to replace a socket.
-func clearTraces(l label.Label) error {
+// removePIDFileAndSocket removes what a daemon leaves behind. signal-cli refuses to start over an old socket.
+func removePIDFileAndSocket(l label.Label) error {
 	paths := []string{pidPath(l)}
-	if socket, err := l.Socket(); err == nil {
+	if socket, err := l.Socket(); err == nil { // A label that can have no socket has none to remove.
 		paths = append(paths, socket)
 	}
 	for _, path := range paths {
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		err := os.Remove(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
-// A batch ends at whichever it reaches first.
+// A batch of lines ends at whichever of these limits it reaches first.
 const (
 	batchLines = 1000
 	batchBytes = 4 << 20
@@ -27,7 +27,8 @@ const (
 // SpoolPath is the daemon's stdout.
 func SpoolPath(l label.Label) string { return filepath.Join(l.Dir, "spool.jsonl") }
 
-// Spool is the file to which the daemon appends each message as a line.
+// Spool is the file to which the daemon appends each message as a line of JSON.
+// The receiver reads it from an offset that it keeps, and empties it now and then.
 type Spool struct {
 	file    *os.File
 	reader  *bufio.Reader
@@ -49,19 +50,23 @@ func OpenSpool(l label.Label) (*Spool, error) {
 	return s, nil
 }
 
-func (s *Spool) watch() (err error) {
-	if s.watcher, err = fsnotify.NewWatcher(); err != nil {
+// watch feeds [Spool.Grown] until the spool is closed.
+func (s *Spool) watch() error {
+	watcher, err := fsnotify.NewWatcher()
+	if err != nil {
 		return err
 	}
-	if err := s.watcher.Add(s.file.Name()); err != nil {
-		_ = s.watcher.Close()
+	if err := watcher.Add(s.file.Name()); err != nil {
+		_ = watcher.Close()
 		return err
 	}
+	s.watcher = watcher
 	go func() {
-		for open := true; open; {
+		open := true
+		for open {
 			select {
-			case _, open = <-s.watcher.Events:
-			case _, open = <-s.watcher.Errors: // an overflow may hide a write
+			case _, open = <-watcher.Events:
+			case _, open = <-watcher.Errors: // An overflow may hide a write, so an error counts as one.
 			}
 			loop.Nudge(s.grown)
 		}
@@ -72,7 +77,7 @@ func (s *Spool) watch() (err error) {
 // Grown is ready after each write to the spool.
 func (s *Spool) Grown() <-chan struct{} { return s.grown }
 
-// Close leaves the file as it is.
+// Close stops watching the file and closes it. Its content stays.
 func (s *Spool) Close() error { return errors.Join(s.watcher.Close(), s.file.Close()) }
 
 // IsLineStart reports whether reading can go on from offset. It cannot if somebody replaced the spool.
@@ -81,66 +86,78 @@ func (s *Spool) IsLineStart(offset int64) bool {
 		return true
 	}
 	var before [1]byte
-	_, err := s.file.ReadAt(before[:], offset-1)
-	return err == nil && before[0] == '\n'
+	if _, err := s.file.ReadAt(before[:], offset-1); err != nil {
+		return false
+	}
+	return before[0] == '\n'
 }
 
 // Read returns a batch of the whole lines from offset on, and the offset after
 // them. A line past [signalcli.MaxNotification] is cut to one byte more.
 //
-// What it returns is on the disk, so after a power cut a stored offset never
+// It syncs the file before it returns, so after a power cut a stored offset never
 // points past the spool, or into other lines.
 func (s *Spool) Read(offset int64) (lines [][]byte, next int64, err error) {
 	s.reader.Reset(io.NewSectionReader(s.file, offset, math.MaxInt64-offset))
-	for next = offset; len(lines) < batchLines && next-offset < batchBytes; {
+	next = offset
+	for len(lines) < batchLines && next-offset < batchBytes {
 		line, length, err := readLine(s.reader)
 		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
+			break // An unfinished last line is left for a later call.
+		}
+		if err != nil {
 			return nil, offset, err
 		}
-		lines = append(lines, unglue(line)...)
+		lines = append(lines, splitTornLine(line)...)
 		next += length
 	}
-	if next > offset {
-		err = s.file.Sync()
+	if next == offset {
+		return nil, offset, nil
 	}
-	return lines, next, err
+	return lines, next, s.file.Sync()
 }
 
-func readLine(r *bufio.Reader) (line []byte, length int64, err error) {
+// readLine returns the next line without its end, and how many bytes it takes in the file.
+// Of an oversized line it keeps just enough for the parser to refuse it as too long.
+func readLine(reader *bufio.Reader) (line []byte, length int64, err error) {
+	const mostKept = signalcli.MaxNotification + 1
 	for {
-		part, err := r.ReadSlice('\n')
+		part, err := reader.ReadSlice('\n')
 		length += int64(len(part))
 		part = bytes.TrimSuffix(part, []byte("\n"))
-		line = append(line, part[:min(len(part), signalcli.MaxNotification+1-len(line))]...)
+		kept := min(len(part), mostKept-len(line))
+		line = append(line, part[:kept]...)
 		if !errors.Is(err, bufio.ErrBufferFull) {
 			return line, length, err
 		}
 	}
 }
 
-// A sender cannot forge these, because quotes in their text are escaped.
-var lineStarts = [][]byte{[]byte(`{"envelope":`), []byte(`{"account":`), []byte(`{"exception":`)}
+// messageStarts are the ways in which a message's line begins. A sender cannot forge one, because quotes in their text are escaped.
+var messageStarts = [][]byte{[]byte(`{"envelope":`), []byte(`{"account":`), []byte(`{"exception":`)}
 
-// unglue parts a message from what came before it with no line end: a write
-// that a full disk cut short, the JVM's own output, or the zeros of a power cut.
-func unglue(line []byte) [][]byte {
-	at := 0
-	for _, start := range lineStarts {
-		at = max(at, bytes.LastIndex(line, start))
+// splitTornLine separates a message from what came before it with no line end: a write that a
+// full disk cut short, the JVM's own output, or the zeros of a power cut. Any other line stays whole.
+func splitTornLine(line []byte) [][]byte {
+	lastStart := 0
+	for _, start := range messageStarts {
+		lastStart = max(lastStart, bytes.LastIndex(line, start))
 	}
-	if at == 0 || json.Valid(line) {
+	if lastStart == 0 || json.Valid(line) {
 		return [][]byte{line}
 	}
-	return [][]byte{bytes.Trim(line[:at], "\x00"), line[at:]}
+	before, message := line[:lastStart], line[lastStart:]
+	return [][]byte{bytes.Trim(before, "\x00"), message}
 }
 
-// EndTornLine ends a line that a daemon left unfinished. None may be receiving.
+// EndTornLine ends a line that a daemon left unfinished, so that it can be read. No daemon may be receiving.
 func (s *Spool) EndTornLine() error {
 	size, err := s.Size()
-	if err != nil || s.IsLineStart(size) {
+	if err != nil {
 		return err
+	}
+	if s.IsLineStart(size) {
+		return nil
 	}
 	_, err = s.file.WriteString("\n")
 	return err
@@ -150,10 +167,14 @@ func (s *Spool) EndTornLine() error {
 func (s *Spool) Size() (int64, error) { return s.file.Seek(0, io.SeekEnd) }
 
 // Empty truncates the spool, unless it has grown past the bytes that were read.
-// Nobody may be subscribed, and offset 0 must be stored first.
-func (s *Spool) Empty(read int64) (emptied bool, err error) {
-	if size, err := s.Size(); err != nil || size != read {
+// Nobody may be subscribed, and the caller must have stored offset 0 first.
+func (s *Spool) Empty(bytesRead int64) (emptied bool, err error) {
+	size, err := s.Size()
+	if err != nil {
 		return false, err
+	}
+	if size != bytesRead {
+		return false, nil
 	}
 	if err := s.file.Truncate(0); err != nil {
 		return false, err

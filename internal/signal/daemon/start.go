@@ -9,8 +9,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
-// Start runs a daemon for the label's account, whose number is given. None may
-// be running. Its socket opens once it has checked the account online.
+// Start runs a daemon for the label's account, whose number is given. No other may be running.
+// It returns before the socket opens, which takes until the daemon has checked the account online.
 func Start(l label.Label, number string) (*Daemon, error) {
 	socket, err := l.Socket()
 	if err != nil {
@@ -20,12 +20,18 @@ func Start(l label.Label, number string) (*Daemon, error) {
 	if err != nil {
 		return nil, err
 	}
-	cmd := program.Command(context.Background(), "--config", l.ConfigDir(), "--scrub-log", "-a", number, "-o", "json",
-		"daemon", "--socket", socket, "--receive-mode", "manual", "--ignore-stories", "--ignore-avatars", "--ignore-stickers")
+	cmd := program.Command(context.Background(),
+		"--config", l.ConfigDir(), "--scrub-log", // Find knows a daemon by these, in this order.
+		"-a", number,
+		"-o", "json", // Each message becomes a line on stdout, which is the spool.
+		"daemon", "--socket", socket,
+		"--receive-mode", "manual", // Nothing is fetched until somebody subscribes.
+		"--ignore-stories", "--ignore-avatars", "--ignore-stickers",
+	)
 	if err := detach(cmd, pidPath(l)); err != nil {
 		return nil, err
 	}
-	if err := clearTraces(l); err != nil {
+	if err := removePIDFileAndSocket(l); err != nil {
 		return nil, err
 	}
 
@@ -47,7 +53,7 @@ func Start(l label.Label, number string) (*Daemon, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("start %s: %w", program.Path, err)
 	}
-	// Only to reap it. An adopted daemon has no exit code to give, so nothing relies on one.
+	// This only reaps the process. Nothing relies on the exit code, since that of an adopted daemon cannot be had.
 	go func() { _ = cmd.Wait() }()
 	return &Daemon{PID: cmd.Process.Pid, Spooled: true, label: l}, nil
 }

@@ -19,7 +19,7 @@ const (
 )
 
 // newSettler returns the hook that matches replies to requests as the mirror ingests them.
-func (r *run) newSettler(number string) *ask.Settler {
+func (r *receiver) newSettler(number string) *ask.Settler {
 	options := r.options.Asks
 	options.Label = r.label.Name
 	options.Number = number
@@ -30,7 +30,7 @@ func (r *run) newSettler(number string) *ask.Settler {
 
 // keepSettling returns a loop that expires requests and sends notices: when they are due, and
 // whenever any process has written to the mirror. Stop it before the daemon, since it sends as it ends.
-func (r *run) keepSettling(client *signalcli.Client, number string) func(context.Context) {
+func (r *receiver) keepSettling(client *signalcli.Client, number string) func(context.Context) {
 	connection := ask.Connection{Sender: client, Online: func(ctx context.Context) bool { return client.Online(ctx, number) }}
 	return func(ctx context.Context) {
 		changed := make(chan struct{}, 1)

@@ -12,9 +12,10 @@ import (
 
 const refreshEvery = 30 * time.Minute
 
-// keepRefreshed copies contacts and groups into the mirror.
-func (r *run) keepRefreshed(ctx context.Context, client *signalcli.Client) {
-	r.repeat(ctx, "refresh contacts and groups", r.stale, func() (time.Duration, error) {
+// keepRefreshed copies signal-cli's contacts and groups into the mirror until ctx ends:
+// at once, every half hour, and whenever a message shows that they have changed.
+func (r *receiver) keepRefreshed(ctx context.Context, client *signalcli.Client) {
+	r.repeatTask(ctx, "refresh contacts and groups", r.refreshWanted, func() (time.Duration, error) {
 		contacts, err := client.ListContacts(ctx)
 		if err != nil {
 			return 0, err
@@ -27,27 +28,50 @@ func (r *run) keepRefreshed(ctx context.Context, client *signalcli.Client) {
 	})
 }
 
-func mirrorContacts(listed []signalcli.Contact) (contacts []mirror.Contact) {
-	for _, c := range listed {
+// mirrorContacts leaves out anybody with neither a UUID nor a number.
+func mirrorContacts(listed []signalcli.Contact) []mirror.Contact {
+	var contacts []mirror.Contact
+	for _, entry := range listed {
+		id := cmp.Or(strings.ToLower(entry.UUID), entry.Number)
+		if id == "" {
+			continue
+		}
 		contact := mirror.Contact{
-			ID: cmp.Or(strings.ToLower(c.UUID), c.Number), Number: c.Number, Username: c.Username,
-			Name:    cmp.Or(c.Name, fullName(c.GivenName, c.FamilyName), fullName(c.NickGivenName, c.NickFamilyName), c.NickName),
-			Blocked: c.IsBlocked, TimerSeconds: int(c.MessageExpirationTime),
+			ID:           id,
+			Number:       entry.Number,
+			Username:     entry.Username,
+			Name:         savedName(entry),
+			Blocked:      entry.IsBlocked,
+			TimerSeconds: int(entry.MessageExpirationTime),
 		}
-		if c.Profile != nil {
-			contact.ProfileName = fullName(c.Profile.GivenName, c.Profile.FamilyName)
+		if entry.Profile != nil {
+			contact.ProfileName = fullName(entry.Profile.GivenName, entry.Profile.FamilyName)
 		}
-		if contact.ID != "" {
-			contacts = append(contacts, contact)
-		}
+		contacts = append(contacts, contact)
 	}
 	return contacts
 }
 
-func mirrorGroups(listed []signalcli.Group) (groups []mirror.Group) {
-	for _, g := range listed {
-		group := mirror.Group{ID: mirror.GroupPrefix + g.ID, Name: g.Name, Left: !g.IsMember, TimerSeconds: int(g.MessageExpirationTime)}
-		for _, member := range g.Members {
+// savedName is the name that the user gave a contact: the one in their address book, or else a nickname.
+func savedName(contact signalcli.Contact) string {
+	return cmp.Or(
+		contact.Name,
+		fullName(contact.GivenName, contact.FamilyName),
+		fullName(contact.NickGivenName, contact.NickFamilyName),
+		contact.NickName,
+	)
+}
+
+func mirrorGroups(listed []signalcli.Group) []mirror.Group {
+	var groups []mirror.Group
+	for _, entry := range listed {
+		group := mirror.Group{
+			ID:           mirror.GroupPrefix + entry.ID,
+			Name:         entry.Name,
+			Left:         !entry.IsMember,
+			TimerSeconds: int(entry.MessageExpirationTime),
+		}
+		for _, member := range entry.Members {
 			if member.UUID != "" || member.Number != "" {
 				group.Members = append(group.Members, mirror.Address{UUID: member.UUID, Number: member.Number})
 			}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/signal/daemon"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
@@ -15,93 +14,121 @@ import (
 
 // Inspect reports on a label's link and receiver. It creates no mirror, and never disturbs a receiver.
 // A mirror that cannot be opened shows as [Failed].
-func Inspect(ctx context.Context, l label.Label) (Status, error) {
-	link, err := l.Link()
+func Inspect(ctx context.Context, account label.Label) (Status, error) {
+	link, err := account.Link()
 	if err != nil {
 		return Status{}, err
 	}
-	// Presence comes first: a receiver that has shown itself has replaced its predecessor's status.
-	held, err := isPresent(l)
+	// Presence is read before the status, because a receiver stores its status before it announces itself.
+	present, err := isPresent(account)
 	if err != nil {
 		return Status{}, err
 	}
-	stored, readErr := readStatus(ctx, l)
-	if nowHeld, _ := isPresent(l); nowHeld != held && ctx.Err() == nil {
-		return Inspect(ctx, l) // it came or went meanwhile
-	}
+	stored, mirrorErr := readStatus(ctx, account)
 	if ctx.Err() != nil {
 		return Status{}, ctx.Err()
 	}
-	s := Status{
-		Linked: link.State, Service: serviceOf(stored.State, held), Receiving: held && stored.Receiving,
-		StartedAt: timeOf(stored.StartedAt), SubscribedAt: timeOf(stored.SubscribedAt),
-		LastReceivedAt: timeOf(stored.LastReceivedAt), RefreshedAt: timeOf(stored.RefreshedAt),
-		Error: stored.Error, SetAside: stored.SetAside, Undecrypted: stored.Exceptions, Untrusted: len(stored.Untrusted),
+	presentNow, err := isPresent(account)
+	if err != nil {
+		return Status{}, err
+	}
+	if presentNow != present {
+		return Inspect(ctx, account) // A receiver came or went meanwhile.
+	}
+
+	status := statusOf(account, link, stored, present)
+	action, hint := nextStep(account, status)
+	if mirrorErr != nil {
+		status.Service = Failed
+		status.Error = text.RedactPhones(mirrorErr.Error())
+		if action != Link {
+			action, hint = nextStepForUnreadMirror(mirrorErr)
+		}
+	}
+	status.Action = action
+	status.Hint = hint.ForAgent
+	status.OwnerHint = hint.ForOwner
+	return status, nil
+}
+
+// statusOf interprets a stored status, which is out of date unless its receiver is still present.
+func statusOf(account label.Label, link label.Link, stored mirror.Status, present bool) Status {
+	status := Status{
+		Linked:         linkStateOf(link, stored),
+		Service:        serviceOf(stored.State, present),
+		Receiving:      present && stored.Receiving,
+		StartedAt:      timeOf(stored.StartedAt),
+		SubscribedAt:   timeOf(stored.SubscribedAt),
+		LastReceivedAt: timeOf(stored.LastReceivedAt),
+		RefreshedAt:    timeOf(stored.RefreshedAt),
+		Error:          stored.Error,
+		SetAside:       stored.SetAside,
+		Undecrypted:    stored.Exceptions,
+		Untrusted:      len(stored.Untrusted),
 	}
 	gap := stored.Gap
-	if !held {
-		gap = gapOnceAbsent(l, stored)
-		s.SignalToolsPID = signalToolsPID(l)
+	if !present {
+		gap = gapAfterExit(account, stored)
+		status.SignalToolsPID = signalToolsPID(account)
 	}
 	if gap != nil {
-		s.Gap = &Gap{From: timeOf(gap.From), To: timeOf(gap.To), Reason: gap.Reason}
+		status.Gap = &Gap{From: timeOf(gap.From), To: timeOf(gap.To), Reason: gap.Reason}
 	}
-	if relinked := link.ChangedAt.After(s.StartedAt); link.State == label.Linked && stored.State == stateUnlinked && !relinked {
-		s.Linked = label.Unlinked
+	if status.Service == NotRunning {
+		status.Error = likelyCauseOfDeath(account)
 	}
-	if s.Service == NotRunning {
-		// A receiver that ran out of disk could not even say so.
-		s.Error = ""
-		if free, err := daemon.FreeSpace(l.Dir); err == nil && free < minFree {
-			s.Error = "the disk has under 64 MiB free"
-		}
-	}
-	action, hint := nextStep(l, s)
-	if readErr != nil {
-		s.Service, s.Error = Failed, text.RedactPhones(readErr.Error())
-		if action != Link {
-			action, hint = nextStepForUnreadMirror(readErr)
-		}
-	}
-	s.Action, s.Hint, s.OwnerHint = action, hint.ForAgent, hint.ForOwner
-	return s, nil
+	return status
 }
 
-func nextStepForUnreadMirror(err error) (Action, fault.Wording) {
-	if storage := fault.OfStorage(err); storage != nil {
-		return CheckService, fault.Wordf("%s", storage.Message)
+// linkStateOf counts an unlinking that only the receiver saw, unless the device was linked again since.
+func linkStateOf(link label.Link, stored mirror.Status) label.LinkState {
+	relinked := link.ChangedAt.After(timeOf(stored.StartedAt))
+	if link.State == label.Linked && stored.State == stateUnlinked && !relinked {
+		return label.Unlinked
 	}
-	if _, isStray := errors.AsType[*sqlite.StrayLogError](err); isStray {
-		return CheckService, fault.Wordf("The mirror's file was moved, emptied or replaced. %s can run `wigwag doctor` for the next step.", fault.TheUser)
-	}
-	return StartService, fault.Wordf("The mirror cannot be opened. If wigwag was updated, run `wigwag service install` again.")
+	return link.State
 }
 
-// readStatus gives the zero status where there is no mirror.
-func readStatus(ctx context.Context, l label.Label) (mirror.Status, error) {
-	m, err := mirror.OpenExisting(ctx, l.MirrorPath(), mirror.Options{})
+// likelyCauseOfDeath names a full disk, on which a receiver cannot even store why it failed. Otherwise it is "".
+func likelyCauseOfDeath(account label.Label) string {
+	free, err := daemon.FreeSpace(account.Dir)
+	if err != nil {
+		return ""
+	}
+	if free < minFree {
+		return "the disk has under 64 MiB free"
+	}
+	return ""
+}
+
+// readStatus returns the zero status if there is no mirror.
+func readStatus(ctx context.Context, account label.Label) (mirror.Status, error) {
+	opened, err := mirror.OpenExisting(ctx, account.MirrorPath(), mirror.Options{})
 	if fault.Is(err, fault.NotFound) {
 		return mirror.Status{}, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return mirror.Status{}, err
 	}
-	stored, err := m.Status(ctx)
-	return stored, errors.Join(err, m.Close())
+	stored, readErr := opened.Status(ctx)
+	closeErr := opened.Close()
+	return stored, errors.Join(readErr, closeErr)
 }
 
-func serviceOf(state string, held bool) Service {
-	switch service := Service(state); {
-	case state == stateUnlinked:
+func serviceOf(storedState string, present bool) Service {
+	service := Service(storedState)
+	switch {
+	case storedState == stateUnlinked:
 		return Stopped
-	case state == "":
+	case storedState == "":
 		return NeverRun
-	case !held && (service == Running || service == Starting):
+	case !present && (service == Running || service == Starting):
 		return NotRunning
-	default:
-		return service
 	}
+	return service
 }
 
+// timeOf turns Unix milliseconds into a time, and 0 into the zero time.
 func timeOf(ms int64) time.Time {
 	if ms == 0 {
 		return time.Time{}

@@ -13,75 +13,88 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 )
 
-// Receivers compete for one file, and the winner shows itself on another.
-// Those who only look touch the second, so they never beat a receiver to the first.
-func contestPath(l label.Label) string  { return filepath.Join(l.Dir, "receiver.lock") }
+// A receiver locks two files. The lock file keeps other receivers out, and the presence file shows [Inspect]
+// that a receiver lives. Testing a lock takes it for a moment, so with one file Inspect could make [Lock] fail.
+func lockPath(l label.Label) string     { return filepath.Join(l.Dir, "receiver.lock") }
 func presencePath(l label.Label) string { return filepath.Join(l.Dir, "receiver.alive") }
 
 // Held is a label's lock. The system releases it when the process dies.
 type Held struct {
-	contest, presence *flock.Flock
-	pidFile           string
+	lock, presence *flock.Flock
+	// pidFile is the path of signal-tools' lock while that is held too.
+	pidFile string
 }
 
 // Lock makes the caller the label's only receiver, which also keeps signal-tools'
 // sync away. It creates the label's folder. If the label is taken, it fails at
 // once with [fault.Conflict].
 func Lock(l label.Label) (*Held, error) {
-	h := &Held{contest: flock.New(contestPath(l)), presence: flock.New(presencePath(l))}
-	if err := h.take(l); err != nil {
-		_ = h.Release()
+	held := &Held{lock: flock.New(lockPath(l)), presence: flock.New(presencePath(l))}
+	if err := held.acquire(l); err != nil {
+		_ = held.Release()
 		return nil, fmt.Errorf("account %s: %w", l.Name, err)
 	}
-	return h, nil
+	return held, nil
 }
 
-func (h *Held) take(l label.Label) error {
+func (h *Held) acquire(l label.Label) error {
 	if err := os.MkdirAll(l.Dir, 0o700); err != nil {
 		return err
 	}
-	if won, err := h.contest.TryLock(); err != nil {
+	locked, err := h.lock.TryLock()
+	if err != nil {
 		return err
-	} else if !won {
+	}
+	if !locked {
 		return fault.New(fault.Conflict, "another wigwag is already receiving for it, and one is enough. "+
 			"To run this one, stop the other first; `wigwag service status` shows whether it is the service.")
 	}
-	if l.Has(label.DaemonControl) {
-		if err := claimPIDFile(l); err != nil {
-			return err
-		}
-		h.pidFile = pidFilePath(l)
+	if !l.Has(label.DaemonControl) {
+		return nil // signal-tools never receives from an existing daemon.
 	}
+	if err := claimPIDFile(l); err != nil {
+		return err
+	}
+	h.pidFile = pidFilePath(l)
 	return nil
 }
 
-// show tells those who look that the stored status is the holder's, and no longer a dead receiver's.
-func (h *Held) show() error { return h.presence.Lock() }
+// announce locks the presence file. Store a status first, or a dead receiver's status would pass for the holder's.
+func (h *Held) announce() error { return h.presence.Lock() }
 
 // Release gives the label up. The folder may have been removed meanwhile.
 func (h *Held) Release() error {
-	var err error
+	var removeErr error
 	if h.pidFile != "" {
-		err = removeIfThere(h.pidFile)
+		removeErr = removeIfThere(h.pidFile)
 		h.pidFile = ""
 	}
-	return errors.Join(err, h.presence.Close(), h.contest.Close())
+	presenceErr := h.presence.Close()
+	lockErr := h.lock.Close()
+	return errors.Join(removeErr, presenceErr, lockErr)
 }
 
-// isPresent reports whether a live receiver has shown itself. It creates nothing.
-func isPresent(l label.Label) (bool, error) {
-	presence := flock.New(presencePath(l), flock.SetFlag(os.O_RDONLY))
-	defer presence.Close()
-	free, err := presence.TryRLock()
+// isPresent reports whether a live receiver has announced itself.
+func isPresent(l label.Label) (bool, error) { return isLocked(presencePath(l)) }
+
+// isLocked reports whether some process holds an exclusive lock on the file at path. It creates nothing.
+func isLocked(path string) (bool, error) {
+	file := flock.New(path, flock.SetFlag(os.O_RDONLY))
+	defer file.Close()
+	free, err := file.TryRLock()
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
-	return !free, err
+	if err != nil {
+		return false, err
+	}
+	return !free, nil
 }
 
 func removeIfThere(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
+	err := os.Remove(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
-	return nil
+	return err
 }

@@ -45,7 +45,7 @@ func TestLockHasOneHolderAndShowsSignalToolsItsPID(t *testing.T) {
 	if pid, _ := os.ReadFile(filepath.Join(l.Dir, "sync.lock")); string(pid) != strconv.Itoa(os.Getpid()) {
 		t.Errorf("sync.lock holds %q", pid)
 	}
-	check(t, held.show())
+	check(t, held.announce())
 	if is, err := isPresent(l); !is || err != nil {
 		t.Errorf("isPresent = %v, %v", is, err)
 	}
@@ -110,7 +110,7 @@ func TestLookingNeverMakesLockFail(t *testing.T) {
 	for range 300 {
 		held, err := Lock(l)
 		check(t, err)
-		check(t, held.show())
+		check(t, held.announce())
 		check(t, held.Release())
 	}
 }

@@ -1,8 +1,10 @@
 package receiver
 
 import (
+	"errors"
 	"os"
 
+	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/signal/autostart"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
@@ -63,4 +65,15 @@ func nextStep(account label.Label, status Status) (Action, fault.Wording) {
 		return "", fault.Wordf("A sender's safety number changed, so their messages wait. %s can run `wigwag trust --account %s`.", fault.TheUser, account.Name)
 	}
 	return "", fault.Wording{}
+}
+
+// nextStepForUnreadMirror is what the user should do about a mirror that could not be opened or read.
+func nextStepForUnreadMirror(err error) (Action, fault.Wording) {
+	if storage := fault.OfStorage(err); storage != nil {
+		return CheckService, fault.Wordf("%s", storage.Message)
+	}
+	if _, isStray := errors.AsType[*sqlite.StrayLogError](err); isStray {
+		return CheckService, fault.Wordf("The mirror's file was moved, emptied or replaced. %s can run `wigwag doctor` for the next step.", fault.TheUser)
+	}
+	return StartService, fault.Wordf("The mirror cannot be opened. If wigwag was updated, run `wigwag service install` again.")
 }

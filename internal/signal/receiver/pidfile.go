@@ -15,15 +15,16 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 )
 
-// pidFilePath is signal-tools' lock: a pid, created exclusively, and taken over once that process is dead.
+// pidFilePath is the lock of signal-tools, the product that wigwag replaces. wigwag takes it too, so that the two never
+// receive for one account. The file holds a pid, is created exclusively, and is taken over once that process is dead.
 func pidFilePath(l label.Label) string { return filepath.Join(l.Dir, "sync.lock") }
 
 // pidWriteTime is how long signal-tools may take between creating its lock and writing its pid.
 const pidWriteTime = time.Second
 
-// claimPIDFile takes signal-tools' lock. The caller holds ours.
+// claimPIDFile takes signal-tools' lock. The caller must hold wigwag's own.
 func claimPIDFile(l label.Label) error {
-	// Linked into place, so that it is never seen without its pid.
+	// The file is written under another name and then linked into place, so that nobody sees it without its pid.
 	path := pidFilePath(l)
 	draft := path + ".new"
 	if err := removeIfThere(draft); err != nil {
@@ -34,10 +35,14 @@ func claimPIDFile(l label.Label) error {
 		return err
 	}
 	for {
-		if err := os.Link(draft, path); !errors.Is(err, fs.ErrExist) {
+		err := os.Link(draft, path)
+		if err == nil {
+			return nil
+		}
+		if !errors.Is(err, fs.ErrExist) {
 			return err
 		}
-		if info, err := os.Stat(path); err == nil && info.Size() == 0 && time.Since(info.ModTime()).Abs() < pidWriteTime {
+		if isBeingWritten(path) {
 			time.Sleep(pidWriteTime / 20)
 			continue
 		}
@@ -46,20 +51,32 @@ func claimPIDFile(l label.Label) error {
 				"Stop it, as with `signal-tools-cli service uninstall --account %s`. If that process is something else, delete %s.",
 				pid, l.Name, path)
 		}
+		// Whoever wrote the file is gone.
 		if err := removeIfThere(path); err != nil {
 			return err
 		}
 	}
 }
 
-// signalToolsPID is the pid of a signal-tools sync on this label, or 0. A wigwag's
-// pid in the file counts for nothing, because our own lock speaks for it.
+// isBeingWritten reports whether the pid file was just created, and has no pid yet.
+func isBeingWritten(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	return info.Size() == 0 && time.Since(info.ModTime()).Abs() < pidWriteTime
+}
+
+// signalToolsPID is the pid of a signal-tools sync on this label, or 0.
 func signalToolsPID(l label.Label) int {
 	pid, commandLine := process.FromFile(pidFilePath(l))
 	words := strings.Fields(commandLine)
-	sync := slices.Index(words, "sync")
-	if sync < 1 || pid == os.Getpid() || slices.ContainsFunc(words[:sync], isWigwag) {
-		return 0
+	syncAt := slices.Index(words, "sync")
+	if syncAt < 1 {
+		return 0 // The process is dead, or its pid went to some other program.
+	}
+	if pid == os.Getpid() || slices.ContainsFunc(words[:syncAt], isWigwag) {
+		return 0 // Whether a wigwag has the label is for wigwag's own lock to say.
 	}
 	return pid
 }

@@ -12,53 +12,59 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 )
 
-// On an existing daemon any process may receive, but the settings of `wigwag sync`
-// say what is to be stored. So sync locks a further file, and the others give way to that.
+// On an existing daemon any wigwag process may receive, but only `wigwag sync` has the settings
+// that say what is stored. So sync locks this file, and the other processes stop receiving while it is locked.
 func precedencePath(l label.Label) string { return filepath.Join(l.Dir, "receiver.wanted") }
 
 const (
-	giveWayEvery = 500 * time.Millisecond
-	// Those who only look hold the file for a moment, which must not pass for another sync.
-	lookPatience, lookRetry = 300 * time.Millisecond, 10 * time.Millisecond
+	precedenceCheckEvery = 500 * time.Millisecond
+	// Another process's check holds the lock for a moment, so taking it is tried for longer than that.
+	precedenceLockTimeout = 300 * time.Millisecond
+	precedenceLockRetry   = 10 * time.Millisecond
 )
 
-// TakePrecedence makes every [RunAsFallback] give way until release. It reports false if another process has done so.
+// TakePrecedence makes every [RunAsFallback] stop receiving until release is called.
+// It reports false if another process has precedence.
 func TakePrecedence(ctx context.Context, l label.Label) (taken bool, release func()) {
-	wanted := flock.New(precedencePath(l))
-	ctx, cancel := context.WithTimeout(ctx, lookPatience)
-	defer cancel()
-	if os.MkdirAll(l.Dir, 0o700) == nil { // Run reports what is wrong with the folder
-		taken, _ = wanted.TryLockContext(ctx, lookRetry)
+	if err := os.MkdirAll(l.Dir, 0o700); err != nil {
+		return false, func() {} // Run reports what is wrong with the folder.
 	}
-	return taken, func() { _ = wanted.Close() }
+	ctx, cancel := context.WithTimeout(ctx, precedenceLockTimeout)
+	defer cancel()
+	lock := flock.New(precedencePath(l))
+	taken, _ = lock.TryLockContext(ctx, precedenceLockRetry) // After any error it is not taken.
+	return taken, func() { _ = lock.Close() }
 }
 
-// RunAsFallback calls receive, until ctx ends, whenever no process has taken precedence.
+// RunAsFallback calls receive whenever no process has taken precedence, until ctx ends or receive fails.
 func RunAsFallback(ctx context.Context, l label.Label, receive func(context.Context) error) error {
-	for ; ctx.Err() == nil; loop.Sleep(ctx, giveWayEvery) {
-		if isWanted(l) {
-			continue
-		}
-		turn, giveWay := context.WithCancel(ctx)
-		go func() {
-			defer giveWay()
-			for loop.Sleep(turn, giveWayEvery) {
-				if isWanted(l) {
-					return
-				}
+	for ctx.Err() == nil {
+		if !precedenceIsTaken(l) {
+			if err := receiveUntilPreempted(ctx, l, receive); err != nil {
+				return err
 			}
-		}()
-		err := receive(turn)
-		if giveWay(); err != nil {
-			return err
 		}
+		loop.Sleep(ctx, precedenceCheckEvery)
 	}
 	return nil
 }
 
-func isWanted(l label.Label) bool {
-	wanted := flock.New(precedencePath(l), flock.SetFlag(os.O_RDONLY))
-	defer wanted.Close()
-	free, err := wanted.TryRLock()
-	return err == nil && !free
+// receiveUntilPreempted calls receive with a context that ends once a process takes precedence.
+func receiveUntilPreempted(ctx context.Context, l label.Label, receive func(context.Context) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() {
+		for loop.Sleep(ctx, precedenceCheckEvery) {
+			if precedenceIsTaken(l) {
+				cancel()
+				return
+			}
+		}
+	}()
+	return receive(ctx)
+}
+
+func precedenceIsTaken(l label.Label) bool {
+	locked, _ := isLocked(precedencePath(l)) // If the file cannot be checked, receiving goes on.
+	return locked
 }

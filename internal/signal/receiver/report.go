@@ -10,11 +10,16 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-// stateUnlinked is stored beside the values of [Service].
-const stateUnlinked = string(label.Unlinked)
+const (
+	// stateUnlinked is the one stored state that is not a [Service]: the receiver ended because the device was unlinked.
+	stateUnlinked = string(label.Unlinked)
+	// downPrefix starts the stored error of a receiver that runs but is not receiving.
+	downPrefix = "receiving is down: "
+)
 
-// report stores the status.
-func (r *run) report(ctx context.Context) error {
+// report stores the receiver's status in the mirror, where [Inspect] finds it from any process.
+// The methods below each change the status for one event, and then store it.
+func (r *receiver) report(ctx context.Context) error {
 	err := r.mirror.UpdateReceiver(context.WithoutCancel(ctx), func(stored *mirror.Receiver) { *stored = r.status })
 	if err != nil {
 		return r.storageFailure(err)
@@ -22,72 +27,67 @@ func (r *run) report(ctx context.Context) error {
 	return nil
 }
 
-func (r *run) begin(ctx context.Context) (err error) {
-	if r.before, err = r.mirror.Status(ctx); err != nil {
+// reportStarting replaces the previous receiver's status, and keeps its gap.
+func (r *receiver) reportStarting(ctx context.Context) error {
+	previous, err := r.mirror.Status(ctx)
+	if err != nil {
 		return err
 	}
-	r.status = mirror.Receiver{State: string(Starting), StartedAt: time.Now().UnixMilli(),
-		SubscribedAt: r.before.SubscribedAt, Gap: gapOnceAbsent(r.label, r.before)}
+	r.previous = previous
+	r.status = mirror.Receiver{
+		State:        string(Starting),
+		StartedAt:    time.Now().UnixMilli(),
+		SubscribedAt: previous.SubscribedAt,
+		Gap:          gapAfterExit(r.label, previous),
+	}
 	r.logf("starting for account %s", r.label.Name)
 	return r.report(ctx)
 }
 
-func (r *run) end(ctx context.Context, outcome error) error {
+// reportEnded stores why the receiver ended. A nil failure means that it was told to stop.
+func (r *receiver) reportEnded(ctx context.Context, failure error) error {
 	r.status.Receiving = false
+	r.status.Error = ""
 	switch {
-	case errors.Is(outcome, errUnlinked):
-		r.status.State, r.status.Error = stateUnlinked, ""
-	case outcome != nil:
-		r.status.State, r.status.Error = string(Failed), text.RedactPhones(outcome.Error())
+	case failure == nil:
+		r.status.State = string(Stopped)
+	case errors.Is(failure, errUnlinked):
+		r.status.State = stateUnlinked
 	default:
-		r.status.State, r.status.Error = string(Stopped), ""
+		r.status.State = string(Failed)
+		r.status.Error = text.RedactPhones(failure.Error())
 	}
-	if err := r.report(ctx); outcome == nil {
-		return err
-	}
-	return outcome
+	return r.report(ctx)
 }
 
-// reportUp also closes a gap that was still open.
-func (r *run) reportUp(ctx context.Context, how string) error {
+// reportUp stores that messages are arriving, and closes any open gap. In the log, how follows "receiving".
+func (r *receiver) reportUp(ctx context.Context, how string) error {
 	now := time.Now().UnixMilli()
-	r.status.State, r.status.Receiving, r.status.Error, r.status.SubscribedAt = string(Running), true, "", now
-	if gap := r.status.Gap; gap != nil && gap.To == 0 {
+	r.status.State = string(Running)
+	r.status.Receiving = true
+	r.status.Error = ""
+	r.status.SubscribedAt = now
+	if gap := r.status.Gap; isOpen(gap) {
 		r.status.Gap = &mirror.Gap{From: gap.From, To: now, Reason: gap.Reason}
 		r.logf("messages since %s may be missing: %s", time.UnixMilli(gap.From).UTC().Format(time.RFC3339), gap.Reason)
 	}
-	defer r.logf("receiving %s", how)
-	return r.report(ctx)
+	// The log comes second, so that whoever sees the line finds the new status.
+	err := r.report(ctx)
+	r.logf("receiving %s", how)
+	return err
 }
 
-const downPrefix = "receiving is down: "
-
-// reportDown says nothing twice, however long a daemon stays away.
-func (r *run) reportDown(ctx context.Context, why string) error {
-	if why = text.RedactPhones(downPrefix + why); why == r.status.Error {
+// reportDown stores that the receiver runs but no messages arrive.
+// It does not repeat a reason, so a daemon that stays away does not fill the log.
+func (r *receiver) reportDown(ctx context.Context, reason string) error {
+	message := text.RedactPhones(downPrefix + reason)
+	if message == r.status.Error {
 		return nil
 	}
-	r.status.State, r.status.Receiving, r.status.Error = string(Running), false, why
-	defer r.logf("%s", why)
-	return r.report(ctx)
+	r.status.State = string(Running)
+	r.status.Receiving = false
+	r.status.Error = message
+	err := r.report(ctx)
+	r.logf("%s", message)
+	return err
 }
-
-// openGap notes, for the next report, that messages may be missed from a time on.
-func (r *run) openGap(from int64, reason string) {
-	if r.status.Gap == nil || r.status.Gap.To != 0 {
-		r.status.Gap = &mirror.Gap{From: from, Reason: reason}
-	}
-}
-
-const reasonNoReceiver = "nothing was receiving, and the daemon keeps no messages for later"
-
-// gapOnceAbsent is the latest gap, given that the receiver who left this status is gone.
-// One that was killed while on somebody else's daemon could not record its own.
-func gapOnceAbsent(l label.Label, left mirror.Status) *mirror.Gap {
-	if !l.Has(label.MessageBacklog) && left.Receiving {
-		return &mirror.Gap{From: lastSignOfLife(left), Reason: reasonNoReceiver}
-	}
-	return left.Gap
-}
-
-func lastSignOfLife(s mirror.Status) int64 { return max(s.SubscribedAt, s.LastReceivedAt) }

@@ -27,18 +27,18 @@ type Options struct {
 	// Asks says who the owner is, and which devices may approve.
 	Asks ask.Options
 	// Prepare, unless nil, runs with the lock held and the mirror open, before receiving starts.
-	// The mirror of a linked label is claimed by then.
+	// For a linked device, the mirror is already tied to the account's UUID.
 	Prepare func(ctx context.Context, m *mirror.Mirror, logf func(format string, args ...any)) error
 
-	// These bind an existing daemon alone: a linked label stores everything, for good.
+	// These say what is stored, and for how long. A label with [label.FullHistory] ignores them.
 	StoreChats, StoreContacts bool
 	Retention                 time.Duration
 
 	// EmptyEvery is the least time between two pauses to empty the spool; ten minutes if 0.
 	EmptyEvery time.Duration
-	// PingEvery is how often a daemon of our own must show that it answers, and how long it has; a minute if 0.
+	// PingEvery is how often a daemon that wigwag runs is pinged, and how long it has to answer; a minute if 0.
 	PingEvery time.Duration
-	// FreeSpace measures a folder's disk; the system does if nil.
+	// FreeSpace returns the free bytes on a folder's disk. If it is nil, the system is asked.
 	FreeSpace func(dir string) (bytes uint64, err error)
 }
 
@@ -47,8 +47,8 @@ var errUnlinked = errors.New("this device is no longer linked; run `wigwag link`
 // Run receives for a label until ctx ends. It also returns nil, after a line in
 // the log, for a label that is not linked or gets unlinked. It keeps no global
 // state, so any process can embed it. Stopping can take up to 90 s.
-func Run(ctx context.Context, l label.Label, options Options) error {
-	r := &run{label: l, options: options, stale: make(chan struct{}, 1)}
+func Run(ctx context.Context, account label.Label, options Options) error {
+	r := &receiver{label: account, options: options, refreshWanted: make(chan struct{}, 1)}
 	err := r.lockAndReceive(ctx)
 	switch {
 	case errors.Is(err, errUnlinked):
@@ -62,114 +62,137 @@ func Run(ctx context.Context, l label.Label, options Options) error {
 	return nil
 }
 
-// run is what the two kinds of receiving share.
-type run struct {
+// receiver is the state of one [Run], and what [spoolReceiver] and [streamReceiver] share.
+type receiver struct {
 	label   label.Label
 	options Options
 	mirror  *mirror.Mirror
 	settler *ask.Settler
-	// before is the status that the last receiver left.
-	before mirror.Status
-	// status is what the mirror should say. Only the goroutine of Run touches it.
+	// previous is the status that the last receiver left.
+	previous mirror.Status
+	// status is what the next report stores. Only the goroutine of Run touches it.
 	status mirror.Receiver
-	// stale asks for contacts and groups to be fetched.
-	stale   chan struct{}
-	logging sync.Mutex
+	// refreshWanted wakes the task that fetches contacts and groups.
+	refreshWanted chan struct{}
+	logMu         sync.Mutex
 }
 
-func (r *run) lockAndReceive(ctx context.Context) error {
+// lockAndReceive takes the label's lock, opens its mirror, and receives between a first and a last status report.
+func (r *receiver) lockAndReceive(ctx context.Context) error {
 	held, err := Lock(r.label)
-	for ; r.options.WaitForLock && fault.Is(err, fault.Conflict); held, err = Lock(r.label) {
+	for r.options.WaitForLock && fault.Is(err, fault.Conflict) {
 		if !loop.Sleep(ctx, time.Second) {
 			return nil
 		}
+		held, err = Lock(r.label)
 	}
 	if err != nil {
 		return err
 	}
-	defer func() { _ = held.Release() }() // what it leaves is stale, and gets taken over
+	defer func() { _ = held.Release() }() // The next receiver takes over whatever a failed release leaves.
 
 	link, err := r.label.Link()
 	if err != nil {
 		return err
-	} else if link.State == label.NotLinked {
+	}
+	if link.State == label.NotLinked {
 		r.logf("account %s is not linked; run `wigwag link`", r.label.Name)
 		return nil
 	}
+
 	// A stop must not cut a commit or the last status short.
-	calm := context.WithoutCancel(ctx)
+	uncancelled := context.WithoutCancel(ctx)
 	r.settler = r.newSettler(link.Number)
-	if r.mirror, err = mirror.Open(calm, r.label.MirrorPath(), r.mirrorOptions()); err != nil {
+	r.mirror, err = mirror.Open(uncancelled, r.label.MirrorPath(), r.mirrorOptions())
+	if err != nil {
 		return err
 	}
 	defer r.mirror.Close()
-	if err := r.begin(calm); err != nil {
+	if err := r.reportStarting(uncancelled); err != nil {
 		return err
 	}
-	if err = held.show(); err == nil {
-		err = r.receive(ctx, link)
+	receiveErr := r.receive(ctx, held, link)
+	reportErr := r.reportEnded(uncancelled, receiveErr)
+	if receiveErr != nil {
+		return receiveErr
 	}
-	return r.end(calm, err)
+	return reportErr
 }
 
-func (r *run) mirrorOptions() mirror.Options {
-	if r.label.Daemon == nil {
-		return mirror.Options{KeepExpired: r.options.KeepExpired, AttachmentsDir: r.label.AttachmentsDir(), Hook: r.settler}
+func (r *receiver) mirrorOptions() mirror.Options {
+	options := mirror.Options{
+		KeepExpired: r.options.KeepExpired,
+		// For an existing daemon this folder holds our copies of sent files, and none of the daemon's own.
+		AttachmentsDir: r.label.AttachmentsDir(),
+		SharedDaemon:   !r.label.Has(label.DaemonControl),
+		Hook:           r.settler,
 	}
-	return mirror.Options{KeepExpired: r.options.KeepExpired, Retention: r.options.Retention, SharedDaemon: true, Hook: r.settler,
-		AttachmentsDir: r.label.AttachmentsDir(), // our copies of sent files, and none of the daemon's
-		Stores:         func(string) bool { return r.options.StoreChats }}
+	if !r.label.Has(label.FullHistory) {
+		options.Retention = r.options.Retention
+		options.Stores = func(string) bool { return r.options.StoreChats }
+	}
+	return options
 }
 
-func (r *run) receive(ctx context.Context, link label.Link) error {
-	if r.label.Daemon == nil {
+// receive brings messages into the open mirror until ctx ends. The starting status must be stored already.
+func (r *receiver) receive(ctx context.Context, held *Held, link label.Link) error {
+	if err := held.announce(); err != nil {
+		return err
+	}
+	// The UUID is in signal-cli's files. Where those cannot be read, the daemon is asked for it later.
+	if r.label.Has(label.DaemonFiles) {
 		if err := r.mirror.Claim(context.WithoutCancel(ctx), link.UUID, link.Number); err != nil {
 			return err
 		}
 	}
 	if r.options.Prepare != nil {
-		if err := r.options.Prepare(ctx, r.mirror, r.logf); ctx.Err() != nil {
-			return nil
-		} else if err != nil {
+		err := r.options.Prepare(ctx, r.mirror, r.logf)
+		if ctx.Err() != nil {
+			return nil // Being stopped is no failure.
+		}
+		if err != nil {
 			return err
 		}
 	}
-	defer r.scrubOnceMore(ctx)
-	defer background(ctx, r.keepScrubbed)()
-	if r.label.Daemon != nil {
-		return receiveShared(ctx, r)
+
+	defer r.scrubBeforeExit(ctx)
+	stopScrubbing := startBackground(ctx, r.keepScrubbed)
+	defer stopScrubbing()
+	if existing, ok := r.label.ExistingDaemon(); ok {
+		return r.receiveFromStream(ctx, existing)
 	}
-	return receiveOwned(ctx, r, link.Number)
+	return r.receiveFromSpool(ctx, link.Number)
 }
 
-// ingest stores lines, and with them the spool's offset.
-func (r *run) ingest(ctx context.Context, lines [][]byte, offset int64) error {
-	got, err := r.mirror.Ingest(context.WithoutCancel(ctx), lines, offset)
+// ingest stores lines in the mirror, and in the same commit the spool's offset after them.
+func (r *receiver) ingest(ctx context.Context, lines [][]byte, offset int64) error {
+	ingested, err := r.mirror.Ingest(context.WithoutCancel(ctx), lines, offset)
 	if err != nil {
 		return r.storageFailure(err)
 	}
-	if got.SetAside > 0 {
-		r.logf("set aside %d unreadable or oversized envelope(s); no other message is affected", got.SetAside)
+	if ingested.SetAside > 0 {
+		r.logf("set aside %d unreadable or oversized envelope(s); no other message is affected", ingested.SetAside)
 	}
-	if len(got.Untrusted) > 0 {
+	if len(ingested.Untrusted) > 0 {
 		r.logf("a sender's safety number changed, so their messages wait; see `wigwag trust`")
 	}
-	if got.Stale {
-		loop.Nudge(r.stale)
+	if ingested.Stale {
+		loop.Nudge(r.refreshWanted)
 	}
 	return nil
 }
 
-func (r *run) storageFailure(cause error) error {
+func (r *receiver) storageFailure(cause error) error {
 	return fmt.Errorf("cannot store messages in %s, so receiving stopped (%w); free some space or repair the disk, then start again",
 		r.label.Dir, cause)
 }
 
-func (r *run) logf(format string, args ...any) {
+func (r *receiver) logf(format string, args ...any) {
 	if r.options.Log == nil {
 		return
 	}
-	r.logging.Lock()
-	defer r.logging.Unlock()
-	fmt.Fprintln(r.options.Log, time.Now().UTC().Format("2006-01-02T15:04:05.000Z"), text.RedactPhones(fmt.Sprintf(format, args...)))
+	r.logMu.Lock()
+	defer r.logMu.Unlock()
+	now := time.Now().UTC().Format("2006-01-02T15:04:05.000Z")
+	fmt.Fprintln(r.options.Log, now, text.RedactPhones(fmt.Sprintf(format, args...)))
 }

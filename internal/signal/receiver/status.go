@@ -1,7 +1,9 @@
 // Package receiver brings a label's incoming messages into its mirror, and says how that is going.
 //
-// A label has one receiver at a time. With a daemon of our own, killing the
-// receiver loses no message. With somebody else's, it records where one may be missing.
+// A label has one receiver at a time. With a signal-cli daemon that wigwag runs,
+// messages pass through a file, so killing the receiver loses none (spool_*.go).
+// With an existing daemon, which somebody else runs, they come straight off the
+// connection, and the receiver records when some may have been missed (stream_*.go).
 package receiver
 
 import (
@@ -18,7 +20,7 @@ const (
 	Starting Service = "starting"
 	Stopped  Service = "stopped"
 	Failed   Service = "failed"
-	// NotRunning is a receiver that died without a word.
+	// NotRunning is a receiver that died without storing why.
 	NotRunning Service = "not running"
 	// NeverRun is a label that has had no receiver.
 	NeverRun Service = "never run"
@@ -36,12 +38,12 @@ const (
 // Status is what [Inspect] finds. It holds no phone number and no message text.
 // Times are zero, and texts empty, where there is nothing to say.
 type Status struct {
-	// Linked also counts an unlinking that only the receiver saw.
+	// Linked is [label.Unlinked] also if the receiver saw an unlinking that signal-cli's files do not show.
 	Linked  label.LinkState
 	Service Service
 	// Receiving is false while the receiver is absent, reconnecting or short of disk.
 	Receiving bool
-	// SignalToolsPID is that of a signal-tools sync that has the label, or 0.
+	// SignalToolsPID is the pid of a signal-tools sync that is receiving for the label, or 0.
 	SignalToolsPID int
 
 	StartedAt, SubscribedAt, LastReceivedAt, RefreshedAt time.Time
@@ -52,7 +54,7 @@ type Status struct {
 	Gap *Gap
 	// SetAside counts the envelopes of the last two weeks that could not be read.
 	SetAside int
-	// Undecrypted counts those that signal-cli could not open. Their senders usually send them again.
+	// Undecrypted counts the envelopes that signal-cli could not decrypt. Their senders usually send them again.
 	Undecrypted int
 	// Untrusted counts the senders whose messages wait for `wigwag trust`.
 	Untrusted int

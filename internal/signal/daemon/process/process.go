@@ -1,4 +1,4 @@
-// Package process tells which program a pid file's process is, since pids are reused.
+// Package process finds the command line behind a pid file. Pids are reused, so the pid alone does not say which program runs.
 package process
 
 import (
@@ -14,7 +14,11 @@ func FromFile(path string) (pid int, commandLine string) {
 	if err != nil {
 		return 0, ""
 	}
-	if pid, err = strconv.Atoi(strings.TrimSpace(string(text))); err != nil || pid < 1 {
+	pid, err = strconv.Atoi(strings.TrimSpace(string(text)))
+	if err != nil {
+		return 0, ""
+	}
+	if pid < 1 {
 		return 0, ""
 	}
 	return pid, CommandLine(pid)

@@ -22,10 +22,11 @@ func (backslashParser) Parse(parent ast.Node, block gmtext.Reader, _ parser.Cont
 	around := contextOf(block, 1)
 	if escapesMark(around, parent.Kind() == gfm.KindTableCell) {
 		block.Advance(2)
-		return ast.NewString(line[1:2])
+		return ast.NewString(line[1:2]) // The mark stays as text, and the backslash goes.
 	}
 	length := 1
-	// Both stay, and the second must not start an escape, a link or code of its own.
+	// The backslash stays as text. These characters are taken along with it, so
+	// that they do not start an escape, a link or code of their own.
 	if strings.ContainsRune("\\[]`", around.next()) {
 		length = 2
 	}
@@ -34,11 +35,14 @@ func (backslashParser) Parse(parent ast.Node, block gmtext.Reader, _ parser.Cont
 }
 
 var (
-	lineStart  = text.LazyRegexp(`^[ \t>]*$`)
+	// lineStart matches the text before a line's first word: indentation and quote marks.
+	lineStart = text.LazyRegexp(`^[ \t>]*$`)
+	// itemNumber matches the text before the "." of a numbered item.
 	itemNumber = text.LazyRegexp(`^[ \t>]*\d+$`)
 )
 
-func escapesMark(around context, inCell bool) bool {
+// escapesMark reports whether the character after a backslash would be a mark without it.
+func escapesMark(around lineContext, inCell bool) bool {
 	switch around.next() {
 	case '*', '_', '~', '`':
 		return inEscapedPair(around) || escapesBullet(around)
@@ -47,31 +51,33 @@ func escapesMark(around context, inCell bool) bool {
 	case '#', '>', '-', '+':
 		return lineStart().MatchString(around.before)
 	case '.', ')':
-		return itemNumber().MatchString(around.before) && strings.HasPrefix(around.after[1:]+" ", " ")
+		rest := around.after[1:]
+		endsWord := rest == "" || rest[0] == ' '
+		return endsWord && itemNumber().MatchString(around.before)
 	}
 	return false
 }
 
-// escapesBullet holds for a line that starts with "\* ".
-func escapesBullet(around context) bool {
+// escapesBullet reports whether the line starts with "\* ".
+func escapesBullet(around lineContext) bool {
 	return strings.HasPrefix(around.after, "* ") && lineStart().MatchString(around.before)
 }
 
 // escapedPair matches a phrase between two runs of escaped marks, and captures the runs.
 var escapedPair = text.LazyRegexp("(?:^|[\\s(\"])((?:\\\\[*_~`])+)[\\pL\\pN](?:[^\\\\]*[^\\s\\\\])?((?:\\\\[*_~`])+)")
 
-// inEscapedPair holds for the backslashes of "\*two words\*" and "\_\_init\_\_".
-// A single one stays, since "src\_build" cannot be told from an escaped "snake\_case".
-func inEscapedPair(around context) bool {
+// inEscapedPair reports whether a backslash is one of those in "\*two words\*" or "\_\_init\_\_".
+// A backslash without a partner stays, since "src\_build" cannot be told from an escaped "snake\_case".
+func inEscapedPair(around lineContext) bool {
 	line := around.before + `\` + around.after
-	at := len(around.before)
+	backslash := len(around.before)
 	for _, match := range escapedPair().FindAllStringSubmatchIndex(line, -1) {
-		start, end := match[2], match[5]
-		if at < start || at >= end {
+		openingStart, openingEnd, closingStart, closingEnd := match[2], match[3], match[4], match[5]
+		if backslash < openingStart || backslash >= closingEnd {
 			continue
 		}
-		opening, closing := line[start:match[3]], line[match[4]:end]
-		following := context{after: line[end:]}.next()
+		opening, closing := line[openingStart:openingEnd], line[closingStart:closingEnd]
+		following := lineContext{after: line[closingEnd:]}.next()
 		return opening == closing && !isAlphanumeric(following)
 	}
 	return false

@@ -15,20 +15,24 @@ import (
 
 // emphasisParser takes "*", "_" and "~~" for marks only around whole words.
 // Markdown also finds them inside "2*3*4" and "pkg/__init__.py".
+//
+// It judges each run of marks by its line: may it open a styled phrase, and may
+// it close one? goldmark then pairs the runs, and leaves those without a partner as text.
 type emphasisParser struct{}
 
 func (emphasisParser) Trigger() []byte { return []byte{'*', '_', '~'} }
 
 func (emphasisParser) Parse(_ ast.Node, block gmtext.Reader, pc parser.Context) ast.Node {
 	line, segment := block.PeekLine()
-	length := len(line) - len(bytes.TrimLeft(line, string(line[:1])))
-	run := &markRun{marks: string(line[:length]), context: contextOf(block, length), source: block.Source()}
+	mark := line[0]
+	length := len(line) - len(bytes.TrimLeft(line, string(mark)))
+	run := &markRun{marks: string(line[:length]), lineContext: contextOf(block, length), source: block.Source()}
 	segment = segment.WithStop(segment.Start + length)
 	block.Advance(length)
 	if !run.mayStyle() {
 		return ast.NewTextSegment(segment)
 	}
-	delimiter := parser.NewDelimiter(run.opens(), run.closes(), length, line[0], run)
+	delimiter := parser.NewDelimiter(run.opens(), run.closes(), length, mark, run)
 	delimiter.Segment = segment
 	pc.PushDelimiter(delimiter)
 	return delimiter
@@ -37,10 +41,12 @@ func (emphasisParser) Parse(_ ast.Node, block gmtext.Reader, pc parser.Context) 
 // markRun is one or more of the same mark, such as "**". It is a [parser.DelimiterProcessor].
 type markRun struct {
 	marks string
-	context
+	lineContext
+	// source is the whole message.
 	source []byte
 }
 
+// mayStyle reports whether the run can be formatting at all. "~", "****" and the stars of "a*b*" cannot.
 func (m *markRun) mayStyle() bool {
 	switch m.marks {
 	case "**", "***", "~~":
@@ -54,7 +60,7 @@ func (m *markRun) mayStyle() bool {
 	return false
 }
 
-// inIdentifier holds for the underscores of "snake_case_", "_private_name" and "__init__".
+// inIdentifier reports whether underscores are part of a name, such as "snake_case_", "_private_name" or "__init__".
 func (m *markRun) inIdentifier() bool {
 	name := m.within(func(r rune) bool { return isAlphanumeric(r) || r == '_' })
 	whole := name.before + m.marks + name.after
@@ -64,55 +70,29 @@ func (m *markRun) inIdentifier() bool {
 	return strings.HasPrefix(whole, "__") && strings.HasSuffix(whole, "__")
 }
 
-// isDouble holds for the marks that are seldom meant as themselves.
-func (m *markRun) isDouble() bool { return len(m.marks) > 1 && m.marks[0] != '_' }
+// isLikelyMarkup is true of "**", "***" and "~~". They are seldom meant as text,
+// so the rules for them are looser than those for "*" and underscores.
+func (m *markRun) isLikelyMarkup() bool { return len(m.marks) > 1 && m.marks[0] != '_' }
 
-// inUnspacedScript holds beside the scripts whose words or particles run together.
+// inUnspacedScript reports whether the run touches a script in which a styled word need not have spaces around it.
 func (m *markRun) inUnspacedScript() bool {
-	return strings.ContainsFunc(string([]rune{m.previous(), m.next()}), func(r rune) bool {
+	joinsWords := func(r rune) bool {
 		// Korean, Hebrew and Arabic have spaces, but join particles to a word.
 		return text.InUnspacedScript(r) || unicode.In(r, unicode.Hangul, unicode.Hebrew, unicode.Arabic)
-	})
+	}
+	return joinsWords(m.previous()) || joinsWords(m.next())
 }
 
-var (
-	// wordStart matches what may stand in a word before its opening mark: brackets, quotes and other marks.
-	wordStart = text.LazyRegexp(`(?:^|[|—–…，。：；、！？）])(?:[(\[\p{Pi}\p{Pf}„¿¡「『（]|\*\*|~~)*$`)
-	// operand matches the end of what a "**" continues, as in "x**2", "(a+b)**2" and "src/**".
-	operand = text.LazyRegexp(`[\pL\pN)\]\\/]$`)
-	// starredName matches what follows the "**" of "**/*.go", "**kwargs" and "f(a, **options)".
-	starredName = text.LazyRegexp(`^(?:/\*|(?:kwargs|[a-z_]{2,}\))[^*]*$)`)
-	// alternative matches the start of "**a**/**b**".
-	alternative = text.LazyRegexp(`[\pL\pN]\*\*/$`)
-	// innerStar matches a word with a "*" in its midst. Its others are no marks either: "a*b*", "*foo*.go".
-	innerStar = text.LazyRegexp(`[\pL\pN]\*[./-]?[\pL\pN]`)
-	// phraseStart matches the start of a phrase, and not that of "*.go", "*/5" or "*_test".
-	phraseStart = text.LazyRegexp("^(?:\\*\\*|~~)?[\\pL\\pN\\p{So}\\p{Sc}\\p{Pi}„¿¡「『（(\\[\"'`@#]")
-	// phraseEnd matches the end of a phrase, and not that of "src/*", "test_*", ".*" or "[a-z]*".
-	phraseEnd = text.LazyRegexp("[\\pL\\pN\\pM\\p{So}\\p{Sc})`%][.,:;!?…。！？」』）)\"'\\p{Pf}\\p{Pi}]*(?:\\*\\*|~~)?$")
-	// pointerType matches what stands before the stars of "char **argv".
-	pointerType = text.LazyRegexp(`\b(?:char|int|void|float|bool|\w+_t|struct \w+) $`)
-	// assignment matches what follows the star of "*p = 0" and "Node *next;".
-	assignment = text.LazyRegexp(`^\w+(?: =|;)`)
-	// castType matches an open bracket with only names after it.
-	castType = text.LazyRegexp(`\([\w: ]+$`)
-	// command matches what stands before the pattern of "rm -rf *cache*".
-	command = text.LazyRegexp("(?:\\b(?:rm|ls|cp|mv|grep) [^`,]*|\\s--?[a-z]+ )$")
-	// boldFolder matches the start of "**src/**", and not that of "**/src/**".
-	boldFolder = text.LazyRegexp(`^\(?\*\*[^/*][^*]*$`)
-	// wordEnd matches what may stand in a word after its closing mark.
-	wordEnd = text.LazyRegexp(`^(?:[.,:;!?)\]"'\p{Pf}\p{Pi}]|\*\*|~~)*(?:$|[|—–…，。：；、！？」』（）]|\]\()|^['’]s\b`)
-)
-
+// opens reports whether the run may start a styled phrase.
 func (m *markRun) opens() bool {
 	word := m.word()
 	if word.after == "" {
-		return false
+		return false // It stands at the end of a word.
 	}
 	if m.startsPointerOrPattern() {
 		return false
 	}
-	if !m.isDouble() {
+	if !m.isLikelyMarkup() {
 		return wordStart().MatchString(word.before) && phraseStart().MatchString(word.after)
 	}
 	if starredName().MatchString(word.after) {
@@ -124,7 +104,7 @@ func (m *markRun) opens() bool {
 	return true
 }
 
-// startsPointerOrPattern holds for stars that stand in C or in a shell command.
+// startsPointerOrPattern reports whether stars start a pointer in C, or a pattern in a shell command.
 func (m *markRun) startsPointerOrPattern() bool {
 	switch m.marks {
 	case "*":
@@ -135,15 +115,16 @@ func (m *markRun) startsPointerOrPattern() bool {
 	return false
 }
 
+// closes reports whether the run may end a styled phrase.
 func (m *markRun) closes() bool {
 	word := m.word()
 	if strings.Trim(word.before, `(["'`) == "" {
-		return false
+		return false // It stands at the start of a word.
 	}
 	if m.endsCast() {
 		return false
 	}
-	if !m.isDouble() {
+	if !m.isLikelyMarkup() {
 		return phraseEnd().MatchString(word.before) && wordEnd().MatchString(word.after)
 	}
 	if m.previous() == '/' {
@@ -152,12 +133,12 @@ func (m *markRun) closes() bool {
 	return !m.isPower()
 }
 
-// endsCast holds for the stars of "(Node*)" and "(const char**)".
+// endsCast reports whether the stars end a cast in C, such as "(Node*)" or "(const char**)".
 func (m *markRun) endsCast() bool {
 	return m.marks[0] == '*' && m.next() == ')' && castType().MatchString(m.before)
 }
 
-// isPower holds for the "**" of "x**2" and "a**(n+1)", but not for the last of "**B**old".
+// isPower reports whether the run is an operator, as in "x**2" and "a**(n+1)". The second run of "**B**old" is none.
 func (m *markRun) isPower() bool {
 	if m.inUnspacedScript() {
 		return false
@@ -168,19 +149,27 @@ func (m *markRun) isPower() bool {
 	return !strings.HasPrefix(m.word().before, m.marks)
 }
 
+// IsDelimiter reports whether b is the run's mark.
 func (m *markRun) IsDelimiter(b byte) bool { return b == m.marks[0] }
 
-// CanOpenCloser keeps "**kwargs" from pairing with "char*", and a single mark from reaching into another line.
+// CanOpenCloser reports whether goldmark may pair two runs.
 func (m *markRun) CanOpenCloser(opener, closer *parser.Delimiter) bool {
 	if opener.Char != closer.Char {
 		return false
 	}
-	if opener.OriginalLength+closer.OriginalLength == 3 {
-		return false
+	shorter, longer := min(opener.OriginalLength, closer.OriginalLength), max(opener.OriginalLength, closer.OriginalLength)
+	if shorter == 1 && longer == 2 {
+		return false // "**kwargs" and "char*" are no pair.
 	}
-	return m.isDouble() || !bytes.Contains(m.source[opener.Segment.Stop:closer.Segment.Start], []byte("\n"))
+	if m.isLikelyMarkup() {
+		return true
+	}
+	// Other marks pair only within one line.
+	between := m.source[opener.Segment.Stop:closer.Segment.Start]
+	return !bytes.Contains(between, []byte("\n"))
 }
 
+// OnMatch returns the node for a pair of runs that have length marks in common.
 func (m *markRun) OnMatch(length int) ast.Node {
 	if m.marks == "~~" {
 		return gfm.NewStrikethrough()

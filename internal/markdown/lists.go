@@ -13,6 +13,10 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
+// This file keeps a list's numbers and signs as they were written. Markdown
+// would renumber the items, and draw the "-" of a diff or of "- 5" as a bullet.
+
+// markerAttribute is where [itemParser] stores an item's marker, such as "-" or "47.".
 const markerAttribute = "marker"
 
 // repeatedSign matches a line such as the schedule "* * * * 1", which is no list in a list.
@@ -20,7 +24,7 @@ var repeatedSign = text.LazyRegexp(`^[-+*][ \t]+[-+*](?:[ \t]|$)`)
 
 func opensList(line string, _ []byte) bool { return !repeatedSign().MatchString(line) }
 
-// itemParser notes each item's own marker, which goldmark forgets.
+// itemParser records each item's own marker, which goldmark forgets.
 type itemParser struct{ parser.BlockParser }
 
 func (p itemParser) Open(parent ast.Node, reader gmtext.Reader, pc parser.Context) (ast.Node, parser.State) {
@@ -35,40 +39,42 @@ func (p itemParser) Open(parent ast.Node, reader gmtext.Reader, pc parser.Contex
 	return item, state
 }
 
-// lists makes one list of bulleted items, and one for each run of numbers, so
-// that counting on from a list's Start gives the numbers that were written.
-func lists(ordered bool, items []Node, inDiff bool) []Node {
-	if !ordered {
-		return []Node{bulletList(items, inDiff)}
+func (b *builder) list(list *ast.List, depth int) []Node {
+	items := b.children(list, depth+1)
+	if list.IsOrdered() {
+		return numberedLists(items)
 	}
-	var runs []Node
-	next := -1
-	for _, item := range items {
-		// goldmark has seen that these are at most nine digits.
-		number, _ := strconv.Atoi(strings.TrimRight(item.Marker, ".)"))
-		if number != next {
-			runs = append(runs, Node{Type: List, Ordered: true, Start: number})
-		}
-		run := &runs[len(runs)-1]
-		run.Children = append(run.Children, item)
-		next = number + 1
-	}
-	return runs
-}
-
-// bulletList gives the items plain bullets, unless one of their signs may mean something.
-func bulletList(items []Node, inDiff bool) Node {
-	if !inDiff && !slices.ContainsFunc(items, signMatters) {
+	// The items get plain bullets, unless one of their signs may mean something.
+	if !besideAdditions(list) && !slices.ContainsFunc(items, signMatters) {
 		for i := range items {
 			items[i].Marker = ""
 		}
 	}
-	return Node{Type: List, Children: items}
+	return []Node{{Type: List, Children: items}}
 }
 
+// numberedLists starts a new list wherever the numbers jump, so that counting
+// on from a list's Start gives the numbers that were written.
+func numberedLists(items []Node) []Node {
+	var lists []Node
+	expected := -1
+	for _, item := range items {
+		// This cannot fail, since goldmark accepts only numbers of up to nine digits.
+		number, _ := strconv.Atoi(strings.TrimRight(item.Marker, ".)"))
+		if number != expected {
+			lists = append(lists, Node{Type: List, Ordered: true, Start: number})
+		}
+		last := &lists[len(lists)-1]
+		last.Children = append(last.Children, item)
+		expected = number + 1
+	}
+	return lists
+}
+
+// amount matches the start of "5", ".5" and "$20".
 var amount = text.LazyRegexp(`^[\p{Sc}.]?\pN`)
 
-// signMatters holds for "+ added", "- 5", "* * *" and a sign alone.
+// signMatters reports whether an item's sign may be more than a bullet, as in "+ added", "- 5", "* * *" or a sign alone.
 func signMatters(item Node) bool {
 	if item.Marker == "+" {
 		return true
@@ -95,7 +101,7 @@ func besideAdditions(list *ast.List) bool {
 
 var taskBox = text.LazyRegexp(`^\[[ xX]\](?:\s|$)`)
 
-// taskBoxParser leaves "[x](https://…)" and "[x]=5" to be read as what they are.
+// taskBoxParser takes "[x]" for a task's box only if it stands alone, and so not in "[x](https://…)" or "[x]=5".
 type taskBoxParser struct{ parser.InlineParser }
 
 func (p taskBoxParser) Parse(parent ast.Node, block gmtext.Reader, pc parser.Context) ast.Node {
@@ -106,13 +112,17 @@ func (p taskBoxParser) Parse(parent ast.Node, block gmtext.Reader, pc parser.Con
 	return p.InlineParser.Parse(parent, block, pc)
 }
 
-func checked(item *ast.ListItem) *bool {
-	if block := item.FirstChild(); block != nil {
-		if box, isTask := block.FirstChild().(*gfm.TaskCheckBox); isTask {
-			return new(box.IsChecked)
-		}
+// taskChecked says whether a task is done. It returns nil for an item that is no task.
+func taskChecked(item *ast.ListItem) *bool {
+	block := item.FirstChild()
+	if block == nil {
+		return nil
 	}
-	return nil
+	box, isTask := block.FirstChild().(*gfm.TaskCheckBox)
+	if !isTask {
+		return nil
+	}
+	return new(box.IsChecked)
 }
 
 // TaskBox returns a task's box as a character, or "" for any other node.

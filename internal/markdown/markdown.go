@@ -3,9 +3,13 @@
 // The tree is safe to draw as it is: raw HTML stays text, an image becomes a
 // link, links lead only to http, https and mailto, and its depth is bounded.
 //
+// A mark is a character that Markdown reads as formatting, such as "*" or "#".
 // Agents write paths, sums and patterns between their Markdown, and rarely
 // escape them. So a character is a mark only where it plainly is one. In doubt
 // it stays text: a stray asterisk does less harm than a changed number.
+//
+// The library goldmark does the parsing. Most files here wrap or replace one
+// of its parsers to make it stricter, and tree.go converts the result.
 package markdown
 
 import (
@@ -23,7 +27,7 @@ import (
 // Type says what a [Node] is.
 type Type string
 
-// Blocks.
+// These types are blocks.
 const (
 	Paragraph  Type = "paragraph"
 	Heading    Type = "heading"
@@ -38,7 +42,7 @@ const (
 	Cell       Type = "cell"
 )
 
-// What stands inside a block.
+// These types stand inside a block.
 const (
 	Text     Type = "text"
 	Strong   Type = "strong"
@@ -49,7 +53,8 @@ const (
 	Break    Type = "break"
 )
 
-// Node has either Text or Children. The JSON names are public interface.
+// Node is a block, or a piece of a block's text. It has either Text or Children.
+// The hub's API shows the JSON names, so they must not change.
 type Node struct {
 	Type     Type   `json:"type"`
 	Text     string `json:"text,omitempty"`
@@ -65,19 +70,21 @@ type Node struct {
 	Info     string `json:"info,omitempty" jsonschema:"On a code block: all that follows its opening fence, where that is more than the name of a common language."`
 }
 
-// dialect is GitHub's, without HTML and link definitions, which would hide
-// words from the owner that other agents read, and without underlined headings,
-// which would swallow a line of "=" or "-".
-var dialect = sync.OnceValue(func() parser.Parser {
+// sharedParser reads GitHub's Markdown, but for three things. HTML and link
+// definitions would hide words from the owner that other agents read.
+// Underlined headings would swallow a line of "=" or "-".
+//
+// The numbers are goldmark's priorities: the lowest is tried first.
+var sharedParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(
 		parser.WithBlockParsers(
-			util.Prioritized(guardedBlock{parser.NewThematicBreakParser(), opensRule}, 200),
-			util.Prioritized(guardedBlock{parser.NewListParser(), opensList}, 300),
+			util.Prioritized(onlyIf(opensRule, parser.NewThematicBreakParser()), 200),
+			util.Prioritized(onlyIf(opensList, parser.NewListParser()), 300),
 			util.Prioritized(itemParser{parser.NewListItemParser()}, 400),
 			util.Prioritized(parser.NewCodeBlockParser(), 500),
-			util.Prioritized(guardedBlock{parser.NewATXHeadingParser(), opensHeading}, 600),
-			util.Prioritized(guardedBlock{parser.NewFencedCodeBlockParser(), opensFence}, 700),
-			util.Prioritized(quoteParser{guardedBlock{parser.NewBlockquoteParser(), opensQuote}}, 800),
+			util.Prioritized(onlyIf(opensHeading, parser.NewATXHeadingParser()), 600),
+			util.Prioritized(onlyIf(opensFence, parser.NewFencedCodeBlockParser()), 700),
+			util.Prioritized(quoteParser{onlyIf(opensQuote, parser.NewBlockquoteParser())}, 800),
 			util.Prioritized(parser.NewParagraphParser(), 1000),
 		),
 		parser.WithInlineParsers(
@@ -106,19 +113,22 @@ func Parse(source string) []Node {
 	if !strings.HasSuffix(source, "\n") {
 		b.source = append(b.source, '\n')
 	}
-	blocks := b.children(dialect().Parse(gmtext.NewReader(b.source)), 1)
+	blocks := b.children(sharedParser().Parse(gmtext.NewReader(b.source)), 1)
 	if b.tooDeep {
 		return verbatim(source)
 	}
 	return blocks
 }
 
+// verbatim returns source as one paragraph, with nothing in it taken for a mark.
 func verbatim(source string) []Node {
 	var inline []Node
 	for line := range strings.SplitSeq(source, "\n") {
-		if inline = append(inline, Node{Type: Break}); line != "" {
-			inline = append(inline, Node{Type: Text, Text: line})
+		if line != "" {
+			inline = append(inline, textNode(line))
 		}
+		inline = append(inline, Node{Type: Break})
 	}
-	return []Node{{Type: Paragraph, Children: inline[1:]}}
+	withoutLastBreak := inline[:len(inline)-1]
+	return []Node{{Type: Paragraph, Children: withoutLastBreak}}
 }

@@ -11,22 +11,20 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-// tableTransformer has goldmark find a table, and then cuts its rows anew.
-// GitHub's dialect cuts code at a "|", and drops what is past the last column.
+// tableTransformer has goldmark find a table, and then splits its rows into cells again.
+// goldmark follows GitHub, which splits at a "|" within code, and drops what is past the last column.
 type tableTransformer struct{ parser.ParagraphTransformer }
 
-// underline matches a line that goldmark would take for the head of a one-column table.
+// underline matches a line of dashes, which goldmark would take for the second line of a one-column table.
 var underline = text.LazyRegexp(`^\s*:?-+:?\s*$`)
 
 func (t tableTransformer) Transform(paragraph *ast.Paragraph, reader gmtext.Reader, pc parser.Context) {
 	source := reader.Source()
-	lines := paragraph.Lines()
-	for i := range lines.Len() {
-		line := lines.At(i)
-		if underline().Match(line.Value(source)) {
-			return
-		}
+	if hasUnderline(paragraph, source) {
+		return
 	}
+	// goldmark puts a table after the paragraph or in its place, and does not return it.
+	// So the table is found as the node before the one that followed the paragraph.
 	parent, next := paragraph.Parent(), paragraph.NextSibling()
 	t.ParagraphTransformer.Transform(paragraph, reader, pc)
 
@@ -36,32 +34,51 @@ func (t tableTransformer) Transform(paragraph *ast.Paragraph, reader gmtext.Read
 	}
 	if table, isTable := last.(*gfm.Table); isTable {
 		for row := table.FirstChild(); row != nil; row = row.NextSibling() {
-			cutRow(row, source)
+			splitRow(row, source)
 		}
 	}
 }
 
-// cutRow gives each cell its part of the row's line. The last takes all that is left.
-func cutRow(row ast.Node, source []byte) {
-	line, _, _ := bytes.Cut(source[row.Pos():], []byte("\n"))
-	rest := trimmed(gmtext.NewSegment(row.Pos(), row.Pos()+len(line)), source)
-	if bytes.HasPrefix(rest.Value(source), []byte("|")) {
-		rest.Start++
+func hasUnderline(paragraph *ast.Paragraph, source []byte) bool {
+	lines := paragraph.Lines()
+	for i := range lines.Len() {
+		line := lines.At(i)
+		if underline().Match(line.Value(source)) {
+			return true
+		}
 	}
-	if cells := rest.Value(source); bytes.HasSuffix(cells, []byte("|")) && !bytes.HasSuffix(cells, []byte(`\|`)) {
-		rest.Stop--
-	}
+	return false
+}
+
+// splitRow gives each cell its part of the row's line. The last cell takes all that is left.
+func splitRow(row ast.Node, source []byte) {
+	rest := withoutOuterBars(row, source)
 	for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
 		content := rest
 		if cell.NextSibling() != nil {
 			content.Stop = rest.Start + cellLength(rest.Value(source))
 		}
-		rest.Start = min(content.Stop+1, rest.Stop)
+		rest.Start = min(content.Stop+len("|"), rest.Stop)
 		cell.Lines().Clear()
-		if content = trimmed(content, source); !content.IsEmpty() {
+		content = trimmed(content, source)
+		if !content.IsEmpty() {
 			cell.Lines().Append(content)
 		}
 	}
+}
+
+// withoutOuterBars returns a row's line without the optional "|" at each end.
+func withoutOuterBars(row ast.Node, source []byte) gmtext.Segment {
+	line, _, _ := bytes.Cut(source[row.Pos():], []byte("\n"))
+	segment := trimmed(gmtext.NewSegment(row.Pos(), row.Pos()+len(line)), source)
+	if bytes.HasPrefix(segment.Value(source), []byte("|")) {
+		segment.Start++
+	}
+	cells := segment.Value(source)
+	if bytes.HasSuffix(cells, []byte("|")) && !bytes.HasSuffix(cells, []byte(`\|`)) {
+		segment.Stop--
+	}
+	return segment
 }
 
 func trimmed(segment gmtext.Segment, source []byte) gmtext.Segment {

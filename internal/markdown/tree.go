@@ -10,14 +10,16 @@ import (
 
 // builder turns goldmark's tree into ours.
 type builder struct {
-	source  []byte
+	source []byte
+	// tooDeep is set once nodes were left out for passing [MaxDepth]. The result is then of no use.
 	tooDeep bool
-	inLink  bool
-	inCell  bool
+	// inLink and inCell say whether the current node lies within a link, or within a table's cell.
+	inLink, inCell bool
 }
 
+// children converts the children of parent. depth is theirs, and is 1 for a message's own blocks.
 func (b *builder) children(parent ast.Node, depth int) []Node {
-	// One level is kept for the text of a bare link.
+	// The last level is reserved for the text of a bare link, which is added without a call here.
 	if depth >= MaxDepth {
 		b.tooDeep = true
 		return nil
@@ -29,7 +31,7 @@ func (b *builder) children(parent ast.Node, depth int) []Node {
 	return joinTexts(nodes)
 }
 
-// joinTexts mends text that goldmark cut at every character that might have been a mark.
+// joinTexts merges neighbouring text nodes. goldmark starts a new one at every character that might have been a mark.
 func joinTexts(nodes []Node) []Node {
 	var joined []Node
 	var run strings.Builder
@@ -53,6 +55,7 @@ func joinTexts(nodes []Node) []Node {
 
 func textNode(text string) Node { return Node{Type: Text, Text: text} }
 
+// convert returns our nodes for one of goldmark's, which may be none or several.
 func (b *builder) convert(from ast.Node, depth int) []Node {
 	var node Node
 	switch n := from.(type) {
@@ -67,9 +70,9 @@ func (b *builder) convert(from ast.Node, depth int) []Node {
 	case *ast.Blockquote:
 		node.Type = Quote
 	case *ast.List:
-		return lists(n.IsOrdered(), b.children(n, depth+1), besideAdditions(n))
+		return b.list(n, depth)
 	case *ast.ListItem:
-		node = Node{Type: Item, Checked: checked(n), Marker: attribute(n, markerAttribute)}
+		node = Node{Type: Item, Checked: taskChecked(n), Marker: attribute(n, markerAttribute)}
 	case *ast.FencedCodeBlock:
 		return []Node{{Type: CodeBlock, Text: b.lines(n), Language: string(n.Language(b.source)), Info: b.info(n)}}
 	case *ast.CodeBlock:
@@ -83,7 +86,8 @@ func (b *builder) convert(from ast.Node, depth int) []Node {
 	case *gfm.TableCell:
 		return []Node{b.cell(n, depth)}
 	case *ast.Emphasis:
-		if node.Type = Emphasis; n.Level > 1 {
+		node.Type = Emphasis
+		if n.Level > 1 {
 			node.Type = Strong
 		}
 	case *gfm.Strikethrough:
@@ -96,17 +100,19 @@ func (b *builder) convert(from ast.Node, depth int) []Node {
 		return b.labelledLink(n, string(n.Destination), string(n.Title), depth)
 	case *ast.AutoLink:
 		return b.bareLink(n)
-	default: // a tight item's text, or a task's box
+	default:
+		// A task's box, and the block around an item's text in a tight list, have no node of their own.
 		return b.children(from, depth)
 	}
 	node.Children = b.children(from, depth+1)
 	return []Node{node}
 }
 
-// text is taken as written: "&copy" may be part of an address, and "&amp;" what the agent is talking about.
+// text converts text as it is written, without decoding HTML entities.
+// "&copy" may be part of an address, and "&amp;" what the agent is talking about.
 func (b *builder) text(n *ast.Text) []Node {
 	words := string(n.Value(b.source))
-	// goldmark takes a backslash at the end of a line for a mark. A command or a path means it.
+	// goldmark drops a backslash at the end of a line. It is put back, since a command or a path needs it.
 	if n.HardLineBreak() && b.source[n.Segment.Stop] == '\\' {
 		words += `\`
 	}
@@ -116,17 +122,18 @@ func (b *builder) text(n *ast.Text) []Node {
 	return []Node{textNode(words)}
 }
 
-// attribute returns what one of our parsers noted on a node, or "".
+// attribute returns what one of our parsers stored on a node, or "".
 func attribute(n ast.Node, name string) string {
 	value, _ := n.AttributeString(name)
-	noted, _ := value.(string)
-	return noted
+	stored, _ := value.(string)
+	return stored
 }
 
 func (b *builder) lines(block ast.Node) string {
 	return strings.TrimSuffix(string(block.Lines().Value(b.source)), "\n")
 }
 
+// codeSpan returns inline code on one line.
 func (b *builder) codeSpan(span *ast.CodeSpan) string {
 	var code []byte
 	for child := span.FirstChild(); child != nil; child = child.NextSibling() {
@@ -136,7 +143,7 @@ func (b *builder) codeSpan(span *ast.CodeSpan) string {
 	}
 	line := strings.ReplaceAll(string(code), "\n", " ")
 	if b.inCell {
-		return strings.ReplaceAll(line, `\|`, "|")
+		return strings.ReplaceAll(line, `\|`, "|") // In a table, GitHub wants a "|" escaped even within code.
 	}
 	return line
 }
@@ -146,6 +153,7 @@ var commonLanguages = strings.Fields(`bash c c# c++ console cpp cs csharp css cs
 	javascript js json jsx kotlin lua makefile markdown md php plaintext powershell py python rb ruby rs rust sh shell sql
 	swift text toml ts tsx txt typescript xml yaml yml zsh`)
 
+// info returns what follows a code block's opening fence, or "" if that only names the language of its code.
 func (b *builder) info(block *ast.FencedCodeBlock) string {
 	if block.Info == nil {
 		return ""

@@ -12,19 +12,21 @@ import (
 // Without a bound, a long line of marks would cost the square of its length.
 const maxContext = 120
 
-// context is what stands on the same line before and after a run of marks.
-type context struct{ before, after string }
+// lineContext is the text on the same line before and after a run of marks.
+// The parsers read it to tell formatting from a path, a sum or a pattern.
+type lineContext struct{ before, after string }
 
 // contextOf returns the context of the next length bytes that block will read.
-func contextOf(block gmtext.Reader, length int) context {
+func contextOf(block gmtext.Reader, length int) lineContext {
 	line, segment := block.PeekLine()
 	before := string(block.Source()[max(segment.Start-maxContext, 0):segment.Start])
 	after := string(line[length:min(length+maxContext, len(line))])
-	return context{before: before[strings.LastIndexByte(before, '\n')+1:], after: strings.TrimRight(after, "\r\n")}
+	startOfLine := strings.LastIndexByte(before, '\n') + 1
+	return lineContext{before: before[startOfLine:], after: strings.TrimRight(after, "\r\n")}
 }
 
 // previous is the character before, or a space at the start of a line.
-func (c context) previous() rune {
+func (c lineContext) previous() rune {
 	if c.before == "" {
 		return ' '
 	}
@@ -33,7 +35,7 @@ func (c context) previous() rune {
 }
 
 // next is the character after, or a space at the end of a line.
-func (c context) next() rune {
+func (c lineContext) next() rune {
 	if c.after == "" {
 		return ' '
 	}
@@ -41,17 +43,18 @@ func (c context) next() rune {
 	return r
 }
 
-// within narrows the context to the unbroken run of characters that belong.
-func (c context) within(belongs func(rune) bool) context {
-	return context{
+// within narrows the context: each side ends before the first character for which belongs is false.
+func (c lineContext) within(belongs func(rune) bool) lineContext {
+	return lineContext{
 		before: c.before[len(strings.TrimRightFunc(c.before, belongs)):],
 		after:  c.after[:len(c.after)-len(strings.TrimLeftFunc(c.after, belongs))],
 	}
 }
 
 // word narrows the context to what stands between spaces.
-func (c context) word() context {
+func (c lineContext) word() lineContext {
 	return c.within(func(r rune) bool { return !unicode.IsSpace(r) })
 }
 
+// isAlphanumeric is true of letters, digits and combining accents, in any script.
 func isAlphanumeric(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.M) }

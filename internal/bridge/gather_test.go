@@ -48,10 +48,14 @@ func TestBurstsAreGatheredByChatAndRequestsTravelAlone(t *testing.T) {
 }
 
 func TestNoLineOfAnAgentsPassesForAHeader(t *testing.T) {
-	for _, lineBreak := range []string{"\n", "\r", "\r\n", "\v", "\f", "\u0085", "\u2028", "\u2029"} {
+	for _, lineBreak := range []string{"\n", "\r", "\r\n", "\v", "\f", "\u2028", "\u2029"} {
 		if got := gathered(t, said("A", "ops", "a"+lineBreak+"[@B] b"))[0].text.String(); got != "[@A in #ops] a\n│ [@B] b" {
 			t.Errorf("%q gives %q", lineBreak, got)
 		}
+	}
+	// This line break is a control character, so it is spelt out and starts no line.
+	if got := gathered(t, said("A", "ops", "a\u0085[@B] b"))[0].text.String(); got != "[@A in #ops] a<U+0085>[@B] b" {
+		t.Errorf("U+0085 gives %q", got)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
 func TestAPrivateOutcomeReachesOnlyGetRequest(t *testing.T) {
@@ -52,6 +53,7 @@ func TestAnOutcomeIsAMessageOnceItsCallerHasHungUp(t *testing.T) {
 }
 
 func TestAnOutcomeIsAMessageOnceItsCallHasDiedWithTheHub(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	h := hubtest.Start(t, hubtest.SQLite(t))
 	ctx, ada := t.Context(), h.Connect("Ada")

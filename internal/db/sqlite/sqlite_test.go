@@ -11,6 +11,7 @@ import (
 	"testing/fstest"
 
 	"github.com/wigwag-mcp/wigwag/internal/db"
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
 func version(n int) db.Schema {
@@ -76,6 +77,7 @@ func TestDurableWritesSyncAfterRelaxedOnes(t *testing.T) {
 }
 
 func TestNobodyMigratesUnderAnOlderProcess(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "a.db")
 	older := open(t, path, 1)

@@ -19,6 +19,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/tools"
 	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
 	"github.com/wigwag-mcp/wigwag/internal/hub/web"
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
 // TestNobodyReachesWhatIsNotTheirs calls every tool and route, as the hub
@@ -26,6 +27,7 @@ import (
 // No answer may show anything foreign or differ from that for an id that does
 // not exist, and no foreign row may change.
 func TestNobodyReachesWhatIsNotTheirs(t *testing.T) {
+	testenv.Slow(t)
 	hubtest.EachDB(t, func(t *testing.T, h *hubtest.Hub) {
 		log := slog.New(slog.NewTextHandler(t.Output(), nil))
 		mux := http.NewServeMux()

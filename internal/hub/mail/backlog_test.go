@@ -8,6 +8,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
 // write has the agent send a mail with this text, which arrived in the mailbox at receivedAt.
@@ -101,6 +102,7 @@ func TestReplacingTheKeyEndsHeldMail(t *testing.T) {
 }
 
 func TestHeldMailHasALimit(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	f := newFixture(t, hubtest.SQLite(t), hubtest.WithLimits(hub.Limits{MessagesPerHour: 1}))
 	for i := range 1 + mail.MaxHeld {

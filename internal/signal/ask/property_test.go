@@ -11,12 +11,14 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 	fake "github.com/wigwag-mcp/wigwag/internal/signal/signalcli/signalclitest"
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
 // TestAnOwnerWhoKnowsWhatTheyMean plays seeded days on one account with two wigwags, each with
 // several agents who read each other's requests, and a phone with a wrong clock that goes offline.
 // The model knows what the owner meant by each message, and nothing of how the matcher works.
 func TestAnOwnerWhoKnowsWhatTheyMean(t *testing.T) {
+	testenv.Slow(t)
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			d := newSimulation(t, seed)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli/signalclitest"
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
 type expectedMessage struct {
@@ -133,6 +134,7 @@ func (f *fixture) everything() string {
 }
 
 func TestRecordingInAnyOrder(t *testing.T) {
+	testenv.Slow(t)
 	var want expectedState
 	if err := json.Unmarshal(signalclitest.ExpectedState(), &want); err != nil {
 		t.Fatal("cannot read the expected state", err)

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
 func timed(e Event, seconds int) Event {
@@ -67,6 +69,7 @@ func TestScrubLeavesTextInNoFile(t *testing.T) {
 
 // With this many words, some of them start a page of the index, which keeps a key for each page.
 func TestScrubLeavesNoWordInTheIndex(t *testing.T) {
+	testenv.Slow(t)
 	f, random := newFixture(t, Options{}), rand.New(rand.NewPCG(1, 3))
 	letter := func() rune { return 'a' + random.Int32N(26) }
 	var messages, deletes []Event

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/search"
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
@@ -29,6 +30,7 @@ func TestSearchFinds(t *testing.T) {
 }
 
 func TestSearchEqualsScan(t *testing.T) {
+	testenv.Slow(t)
 	alphabet := strings.Split("a|b|A|ab|abab|é|e\u0301|ß|ss|İ|Σ|ς|ж|Ж|ע|ไ|预|算|会|ｶ|カ|ﾞ|한|ᄒ|ᅡ|🥪|👍🏽|❤️|ﬁ|¨|1|²|+|-|*|(|'|ī| | | |\n|\u00a0", "|")
 	chats, authors := []string{alice, bo, crew}, []string{alice, bo, robin}
 	for seed := range uint64(4) {

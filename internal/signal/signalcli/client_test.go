@@ -218,6 +218,7 @@ func listen(t *testing.T, client *signalcli.Client) (*signalcli.Stream, chan str
 }
 
 func TestBadNotificationsCostNoOther(t *testing.T) {
+	testenv.Slow(t)
 	eachTransport(t, func(t *testing.T, r rig) {
 		file := slices.Repeat([]byte{0, 255}, signalcli.MaxNotification/2+1)
 		last := fake.From(fake.Bo).Text("last").Attaching("big.bin", "application/octet-stream", file)

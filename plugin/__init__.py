@@ -1,4 +1,10 @@
-"""The Signal tools as a Hermes Agent plugin, over `wigwag list`, `target` and `run`."""
+"""The Signal tools as a Hermes Agent plugin. Hermes calls `register`.
+
+The plugin works by running three commands of the wigwag binary. `wigwag list` gives
+the tools. Before a write, `wigwag target` describes it for Hermes to show the user,
+and gives a pin: a digest of what the write would do. `wigwag run --pin` then makes
+the call, and refuses if it would by now do anything else.
+"""
 
 from __future__ import annotations
 
@@ -13,9 +19,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
+# A JSON object.
 Fields = dict[str, Any]
 
-# Generated from the settings table.
+# The plugin's options, besides binary. Generated from the settings table.
 SETTINGS = [
     "env_file",
     "state_dir",
@@ -44,7 +51,7 @@ SETTINGS = [
     "approve_devices",
 ]
 
-# Hermes gives a hook 30 s.
+# How long `wigwag target` may take. It runs in a hook, which Hermes gives 30 s.
 DESCRIBE_SECONDS = 25
 
 
@@ -70,29 +77,27 @@ class Failure(Exception):
         super().__init__(json.dumps({"error": error}, ensure_ascii=False))
 
 
-def letters(name: object) -> str:
+def fold_name(name: object) -> str:
+    """Makes read_only, Read-Only and readOnly one name."""
     return re.sub(r"[-_\s]", "", str(name).lower())
 
 
-def read_options(host: Host) -> Fields:
-    """Refuses a mistyped option, which may be a chat filter.
+# Each option's proper name, by its folded one.
+OPTION_NAMES = {fold_name(name): name for name in ["binary", *SETTINGS]}
 
-    So it reads Hermes's whole config: get_config hides the keys nobody asks for.
+
+def read_options(host: Host) -> Fields:
+    """Returns the plugin's options by their proper names.
+
+    An unknown option is refused, since it may be a mistyped chat filter.
     """
-    entry = importlib.import_module("hermes_cli.config").load_config()
-    for key in ("plugins", "entries", host.plugin_id):
-        entry = entry.get(key) or {}
-    names = {letters(name): name for name in ["binary", *SETTINGS]}
-    for key, value in entry.items():
-        # Hermes keeps keys of its own here, so only what holds our options is refused.
-        held = [key, *value] if isinstance(value, dict) else [key]
-        if key != "settings" and any(letters(each) in names for each in held):
-            raise ValueError(f'Put wigwag\'s options under "settings", not at "{key}".')
+    entry = config_entry(host)
+    refuse_misplaced_options(entry)
     options: Fields = {}
     for key, value in (entry.get("settings") or {}).items():
-        name = names.get(letters(key))
+        name = OPTION_NAMES.get(fold_name(key))
         if name is None:
-            known = ", ".join(names.values())
+            known = ", ".join(OPTION_NAMES.values())
             raise ValueError(f'wigwag has no option "{key}". Use {known}.')
         if name in options:
             raise ValueError(f"wigwag's {name} is set twice. Keep one.")
@@ -100,8 +105,30 @@ def read_options(host: Host) -> Fields:
     return options
 
 
+def config_entry(host: Host) -> Fields:
+    """Returns this plugin's part of Hermes's config.
+
+    Hermes's get_config gives only the keys that are asked for, and so no mistyped one.
+    """
+    entry: Fields = importlib.import_module("hermes_cli.config").load_config()
+    for key in ("plugins", "entries", host.plugin_id):
+        entry = entry.get(key) or {}
+    return entry
+
+
+def refuse_misplaced_options(entry: Fields) -> None:
+    """Refuses an option outside "settings", where it would have no effect."""
+    for key, value in entry.items():
+        if key == "settings":
+            continue
+        # Hermes keeps keys of its own here, so only the names of our options count.
+        names = [key, *value] if isinstance(value, dict) else [key]
+        if any(fold_name(name) in OPTION_NAMES for name in names):
+            raise ValueError(f'Put wigwag\'s options under "settings", not at "{key}".')
+
+
 def environment(options: Fields) -> dict[str, str]:
-    """The variables that the plugin's options stand for."""
+    """Returns the variables that pass these options to wigwag."""
     variables = {}
     for name, value in options.items():
         if value is None:
@@ -109,102 +136,145 @@ def environment(options: Fields) -> dict[str, str]:
         items = value if isinstance(value, list) else [value]
         if not all(isinstance(item, (str, int)) for item in items):
             raise ValueError(f"wigwag's {name} takes a value or a list of values.")
-        # A blank variable counts as unset, and an empty list must not.
-        blank = "," if isinstance(value, list) else ""
-        variables[f"WIGWAG_{name.upper()}"] = ",".join(map(str, items)).strip() or blank
+        text = ",".join(map(str, items)).strip()
+        if not text and isinstance(value, list):
+            # wigwag takes a blank variable as unset, and a comma as an empty list.
+            text = ","
+        variables[f"WIGWAG_{name.upper()}"] = text
     return variables
 
 
-def must_ask(tool: Fields, args: Fields) -> bool:
-    """Reading and reaching the owner need no approval."""
+def needs_approval(tool: Fields, args: Fields) -> bool:
+    """Every write needs approval, except an ask that goes to the owner."""
     if tool["class"] == "read":
         return False
-    return tool["toolset"] != "asks" or bool(args.get("recipient"))
+    if tool["toolset"] == "asks":
+        return bool(args.get("recipient"))
+    return True
 
 
 def describe(target: Fields, args: Fields) -> str:
+    """Turns the answer of `wigwag target` into the text that the user approves."""
     description = target.get("description")
     if not description:
-        text = json.dumps(args, ensure_ascii=False)
-        # wigwag spells out invisible characters in a description, and here we must.
-        shown = "".join(c if c.isprintable() else f"<U+{ord(c):04X}>" for c in text)
-        other = args.get("recipient") and "Write to somebody else on Signal"
-        return f"{other or target['title']}\n{shown}"
-    lines = [description["headline"]]
-    for line in filter(None, [*description["facts"], description.get("text")]):
-        more = f"… (+{line['omitted']})" if line.get("omitted") else ""
-        lines.append(f"{line['label']}: {line.get('value') or line['body']}{more}")
-    return "\n".join(lines)
+        return describe_arguments(target["title"], args)
+    facts = [*description["facts"], description.get("text")]
+    lines = [describe_fact(fact) for fact in facts if fact]
+    return "\n".join([description["headline"], *lines])
 
 
-def directory() -> str:
-    """The agent's folder, unless its terminal is on another machine."""
+def describe_fact(fact: Fields) -> str:
+    line = f"{fact['label']}: {fact.get('value') or fact['body']}"
+    if fact.get("omitted"):
+        line += f"… (+{fact['omitted']})"
+    return line
+
+
+def describe_arguments(title: str, args: Fields) -> str:
+    """Shows a call for which wigwag has no description, as JSON."""
+    if args.get("recipient"):
+        title = "Write to somebody else on Signal"
+    text = json.dumps(args, ensure_ascii=False)
+    # Invisible characters are spelled out, as wigwag does in its own descriptions.
+    shown = "".join(c if c.isprintable() else f"<U+{ord(c):04X}>" for c in text)
+    return f"{title}\n{shown}"
+
+
+def rule_key(tool_name: str, target: Fields) -> str:
+    """Returns the key under which Hermes remembers an answer of "always"."""
+    if target["resources"] == ["*"]:
+        # What the call touches is unknown, so its key must cover no later call.
+        scope = uuid.uuid4().hex
+    else:
+        scope = json.dumps(target["resources"])
+    return f"wigwag:{tool_name}:{scope}"
+
+
+def working_directory() -> str:
+    """Returns the agent's folder, or ours if its terminal is on another machine."""
     named = os.path.expanduser(os.environ.get("TERMINAL_CWD", ""))
     return named if os.path.isdir(named) else os.getcwd()
 
 
-def identify(name: str, args: Fields, context: Fields) -> str:
-    """Conversations run side by side, and one's yes must not serve another."""
-    return json.dumps([context.get("task_id") or "", name, args], sort_keys=True)
+def call_key(tool_name: str, args: Fields, context: Fields) -> str:
+    """Identifies a call from the hook before it to its handler.
+
+    It has the task, since conversations run side by side and must not share a yes.
+    """
+    return json.dumps([context.get("task_id") or "", tool_name, args], sort_keys=True)
 
 
 class Wigwag:
+    """The hooks and the tool handler, over the wigwag binary."""
+
     def __init__(self, host: Host) -> None:
         options = read_options(host)
         self.binary = os.path.expanduser(options.pop("binary", None) or "wigwag")
         self.variables = environment(options)
-        self.tools: dict[str, Fields] = {t["id"]: t for t in self.command(["list"], {})}
-        # The flags that hold a write to what the user was last shown of it.
-        self.shown: dict[str, list[str]] = {}
+        listed = self.command(["list"], {})
+        self.tools: dict[str, Fields] = {tool["id"]: tool for tool in listed}
+        # For each write that the user was shown, by its call_key: the flags with
+        # which `wigwag run` does only what was shown.
+        self.shown_writes: dict[str, list[str]] = {}
 
-    def before_call(self, tool_name: str, args: Fields, **more: Any) -> Fields | None:
-        """Sees every tool's calls. The action "approve" means: ask the user."""
+    def before_call(
+        self, tool_name: str, args: Fields, **context: Any
+    ) -> Fields | None:
+        """Has Hermes ask the user about a write. Other plugins' calls come here too."""
         tool = self.tools.get(tool_name)
-        if tool is None or not must_ask(tool, args):
+        if tool is None or not needs_approval(tool, args):
             return None
-        call = identify(tool_name, args, more)
-        self.shown.pop(call, None)
-        flags = ["--cwd", directory()]
+        key = call_key(tool_name, args, context)
+        # If this hook fails below, an earlier prompt must not let the call run.
+        self.shown_writes.pop(key, None)
+        flags = ["--cwd", working_directory()]
         try:
             target = self.command(["target", tool_name, *flags], args, DESCRIBE_SECONDS)
         except Failure as failure:
             return {"action": "block", "message": str(failure)}
-        # "Always" covers later calls with this key, so an unknown target gets its own.
-        known = target["resources"] != ["*"]
-        scope = json.dumps(target["resources"]) if known else uuid.uuid4().hex
-        message = describe(target, args)
-        self.shown[call] = flags + (["--pin", target["pin"]] if "pin" in target else [])
-        return {
+        # To Hermes, "approve" means that the user must approve.
+        prompt = {
             "action": "approve",
-            "message": message,
-            "rule_key": f"wigwag:{tool_name}:{scope}",
+            "message": describe(target, args),
+            "rule_key": rule_key(tool_name, target),
         }
+        if "pin" in target:
+            flags += ["--pin", target["pin"]]
+        self.shown_writes[key] = flags
+        return prompt
 
-    def after_call(self, tool_name: str, args: Fields, **more: Any) -> None:
-        """Forgets a write that the user declined, since it never came to call."""
+    def after_call(self, tool_name: str, args: Fields, **context: Any) -> None:
+        """Forgets a write that the user declined, which never reached the handler."""
         if tool_name in self.tools:
-            self.shown.pop(identify(tool_name, args, more), None)
+            self.shown_writes.pop(call_key(tool_name, args, context), None)
 
-    def call(self, name: str, args: Fields, /, **more: Any) -> str:
-        flags: list[str] | None = ["--cwd", directory()]
-        # Hermes carries on when a hook fails, so a write must have passed through ours.
-        if must_ask(self.tools[name], args):
-            flags = self.shown.pop(identify(name, args, more), None)
-        if flags is None:
-            message = "The user was not asked, so nothing was done. Call again to ask."
-            return str(Failure(code="declined", message=message))
+    def call(self, tool_name: str, args: Fields, /, **context: Any) -> str:
+        """Runs a tool, and returns its result or error as JSON for the model."""
         try:
-            answer = self.command(["run", name, *flags], args)
+            flags = self.take_flags(tool_name, args, context)
+            answer = self.command(["run", tool_name, *flags], args)
         except Failure as failure:
             return str(failure)
         return json.dumps(answer["result"], ensure_ascii=False)
 
+    def take_flags(self, tool_name: str, args: Fields, context: Fields) -> list[str]:
+        """Returns the flags for `wigwag run`. One prompt serves for one write."""
+        if not needs_approval(self.tools[tool_name], args):
+            return ["--cwd", working_directory()]
+        flags = self.shown_writes.pop(call_key(tool_name, args, context), None)
+        if flags is None:
+            # Hermes carries on when a hook fails, so the user may have seen nothing.
+            message = "The user was not asked, so nothing was done. Call again to ask."
+            raise Failure(code="declined", message=message)
+        return flags
+
     def command(
-        self, words: list[str], args: Fields, timeout: float | None = None
+        self, argv: list[str], args: Fields, timeout: float | None = None
     ) -> Any:
+        """Runs wigwag with args on standard input, and returns the JSON it prints."""
         try:
             done = subprocess.run(
-                [self.binary, *words],
+                [self.binary, *argv],
                 input=json.dumps(args),
                 env=os.environ | self.variables,
                 capture_output=True,
@@ -217,18 +287,20 @@ class Wigwag:
             raise Failure(
                 code="internal_error", message=f"{error}. {advice}"
             ) from error
+        # A whole answer is one line.
         if not done.stdout.endswith("\n"):
-            raise unanswered(words[0], done)
+            raise no_answer(argv[0], done)
         answer = json.loads(done.stdout)
         if isinstance(answer, dict) and ("error" in answer or "refused" in answer):
             raise Failure(**(answer.get("error") or answer["refused"]))
         return answer
 
 
-def unanswered(command: str, done: subprocess.CompletedProcess[str]) -> Failure:
-    # Exit code 2 is a usage error, and also how the Go runtime crashes.
-    misused = done.returncode == 2 and done.stderr.startswith("wigwag")
-    if command == "run" and not misused:
+def no_answer(command: str, done: subprocess.CompletedProcess[str]) -> Failure:
+    """Returns the error for a wigwag that ended without printing its answer."""
+    # Exit code 2 is also how the Go runtime crashes, so the message must be wigwag's.
+    is_usage_error = done.returncode == 2 and done.stderr.startswith("wigwag")
+    if command == "run" and not is_usage_error:
         return Failure(
             code="uncertain",
             message="wigwag ended without an answer, so a write may have left. "
@@ -239,6 +311,7 @@ def unanswered(command: str, done: subprocess.CompletedProcess[str]) -> Failure:
 
 
 def register(ctx: Host) -> None:
+    """Gives Hermes the hooks, the tools that are on, and the skills."""
     wigwag = Wigwag(ctx)
     ctx.register_hook("pre_tool_call", wigwag.before_call)
     ctx.register_hook("post_tool_call", wigwag.after_call)
@@ -251,6 +324,10 @@ def register(ctx: Host) -> None:
         handler = partial(wigwag.call, name)
         ctx.register_tool(name=name, toolset="wigwag", schema=schema, handler=handler)
     for path in sorted(Path(__file__).parent.glob("skills/*/SKILL.md")):
-        text = path.read_text(encoding="utf-8")
-        description = text.partition("\ndescription: ")[2].partition("\n")[0]
-        ctx.register_skill(path.parent.name, path, description=description)
+        ctx.register_skill(path.parent.name, path, description=skill_description(path))
+
+
+def skill_description(path: Path) -> str:
+    """Reads the description line of a skill's front matter."""
+    _, _, rest = path.read_text(encoding="utf-8").partition("\ndescription: ")
+    return rest.partition("\n")[0]

@@ -1,22 +1,34 @@
-// The Signal tools as an OpenCode plugin, over `wigwag list`, `target` and `run`.
-// OpenCode V1 calls server, and V2 calls setup.
+// The Signal tools as an OpenCode plugin. OpenCode V1 calls its `server`, and V2 its `setup`.
+//
+// The plugin runs three commands. `wigwag list` gives the tools. Before a write,
+// `wigwag target` describes it for OpenCode to show the user, and gives a pin: a digest of what
+// the write would do. `wigwag run --pin` then makes the call, and refuses if it would by now do anything else.
 import { spawn } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
+/** @typedef {Record<string, unknown>} Fields a JSON object */
+
 /**
- * @typedef {Record<string, unknown>} Fields
+ * One entry of `wigwag list`.
  * @typedef {{id: string, description: string, toolset: string, class: string, input_schema: {properties: Fields}}} Tool
- * @typedef {{label: string, value?: string, body?: string, omitted?: number}} Line
- * @typedef {{resources: string[], title: string, pin?: string, description?: {headline: string, facts: Line[], text?: Line}}} Target
- * @typedef {{action: string, resources: string[], description: string}} Question
- * @typedef {string | {[pattern: string]: Rules}} Rules
- * @typedef {{directory: string, signal?: AbortSignal, ask(question: Question): Promise<unknown>}} Caller
  */
 
-// Generated from the settings table.
+/**
+ * The answer of `wigwag target`. Its resources are the chats and files that the call would touch.
+ * @typedef {{resources: string[], title: string, pin?: string, description?: {headline: string, facts: Fact[], text?: Fact}}} Target
+ * @typedef {{label: string, value?: string, body?: string, omitted?: number}} Fact
+ */
+
+/**
+ * What a call needs from either version of OpenCode. `ask` rejects unless the user or a rule allows the call.
+ * @typedef {{directory: string, signal?: AbortSignal, ask(question: Question): Promise<unknown>}} Caller
+ * @typedef {{action: string, resources: string[], description: string}} Question
+ */
+
+// The plugin's options, besides binary. Generated from the settings table.
 const SETTINGS = [
   "env_file",
   "state_dir",
@@ -45,37 +57,51 @@ const SETTINGS = [
   "approve_devices",
 ];
 
-const SKILLS = fileURLToPath(new URL("../skills", import.meta.url));
+const SKILLS_FOLDER = fileURLToPath(new URL("../skills", import.meta.url));
 
-// An ask tool with a recipient needs this permission, since users allow its own for reaching them.
-const SEND = "signal_message_send";
+// An ask with a recipient needs this tool's permission. Users allow the ask tool itself, so that agents can reach them.
+const SEND_PERMISSION = "signal_message_send";
 
 /**
- * The variables for these options. One that is mistyped may be a chat filter, so it is refused.
+ * Returns the environment that passes these options to wigwag.
+ * An unknown option is refused, since it may be a mistyped chat filter.
  * @param {Fields} options
  */
 function environment(options) {
   const env = { ...process.env };
   const seen = new Set();
   for (const [option, value] of Object.entries(options)) {
-    const name = SETTINGS.find((setting) => letters(setting) === letters(option));
+    const name = SETTINGS.find((setting) => foldName(setting) === foldName(option));
     if (!name) throw new Error(`wigwag has no option "${option}". Use binary, ${SETTINGS.join(", ")}.`);
     if (seen.has(name)) throw new Error(`wigwag's option "${name}" is set twice. Keep one.`);
     seen.add(name);
-    if (value === null) continue;
-    const items = [value].flat();
-    if (items.some((item) => typeof item === "object")) throw new Error(`wigwag's option "${option}" takes a value or a list of values.`);
-    // A blank variable counts as unset, and an empty list must not.
-    env[`WIGWAG_${name.toUpperCase()}`] = items.join(",").trim() || (Array.isArray(value) ? "," : "");
+    if (value !== null) env[`WIGWAG_${name.toUpperCase()}`] = variableText(option, value);
   }
   return env;
 }
 
-/** @param {string} name */
-function letters(name) {
+/**
+ * @param {string} option
+ * @param {unknown} value
+ */
+function variableText(option, value) {
+  const items = [value].flat();
+  if (items.some((item) => typeof item === "object")) throw new Error(`wigwag's option "${option}" takes a value or a list of values.`);
+  const text = items.join(",").trim();
+  // wigwag takes a blank variable as unset, and a comma as an empty list.
+  if (!text && Array.isArray(value)) return ",";
+  return text;
+}
+
+/**
+ * Makes read_only, Read-Only and readOnly one name.
+ * @param {string} name
+ */
+function foldName(name) {
   return name.toLowerCase().replace(/[-_\s]/g, "");
 }
 
+/** Runs the wigwag binary with the plugin's options. */
 class Wigwag {
   /** @param {Fields} options */
   constructor({ binary, ...settings }) {
@@ -89,40 +115,42 @@ class Wigwag {
   }
 
   /**
-   * Runs a tool, if it writes only as it was described to the user. It throws on any failure.
+   * Runs a tool, and returns its result as JSON. A write is put to the user first. It throws on any failure.
    * @param {Tool} tool
    * @param {Fields} args
    * @param {Caller} caller
    */
   async call(tool, args, { directory, signal, ask }) {
     const input = JSON.stringify(args);
-    const words = [tool.id, "--cwd", directory];
+    const argv = [tool.id, "--cwd", directory];
     const action = permissionFor(tool, args);
     if (action) {
       /** @type {Target} */
-      const target = await this.command(["target", ...words], input, signal);
+      const target = await this.command(["target", ...argv], input, signal);
       await ask({ action, resources: target.resources, description: describe(target, args) });
-      if (target.pin) words.push("--pin", target.pin);
+      if (target.pin) argv.push("--pin", target.pin);
     }
-    return JSON.stringify((await this.command(["run", ...words], input, signal)).result);
+    const { result } = await this.command(["run", ...argv], input, signal);
+    return JSON.stringify(result);
   }
 
   /**
-   * @param {string[]} words
+   * Runs wigwag with input on standard input, and returns the JSON that it prints.
+   * @param {string[]} argv
    * @param {string} input
    * @param {AbortSignal} [signal]
    * @returns {Promise<any>}
    */
-  async command(words, input, signal) {
+  async command(argv, input, signal) {
     signal?.throwIfAborted();
-    const child = spawn(this.binary, words, { env: this.env });
+    const child = spawn(this.binary, argv, { env: this.env });
     let output = "";
     let errors = "";
     child.stdout.setEncoding("utf8").on("data", (text) => (output += text));
     child.stderr.setEncoding("utf8").on("data", (text) => (errors += text));
     // If wigwag stops reading, its answer says why.
     child.stdin.on("error", () => {}).end(input);
-    // A cancelled write still answers, with whether it may have left.
+    // After SIGTERM wigwag still answers, and says whether a write may have left.
     const cancel = () => child.kill();
     signal?.addEventListener("abort", cancel);
     const code = await new Promise((resolve, reject) => {
@@ -131,26 +159,36 @@ class Wigwag {
       });
     }).finally(() => signal?.removeEventListener("abort", cancel));
 
-    if (!output.endsWith("\n")) throw new Error(unanswered(words[0], code, errors));
+    // A whole answer is one line.
+    if (!output.endsWith("\n")) throw toolError(noAnswer(argv[0], code, errors));
     const answer = JSON.parse(output);
     const error = answer.error ?? answer.refused;
-    if (error) throw new Error(JSON.stringify({ error }));
+    if (error) throw toolError(error);
     return answer;
   }
 }
 
 /**
- * Exit code 2 is a usage error, and also how the Go runtime crashes.
- * @param {string | undefined} command
- * @param {unknown} code
- * @param {string} errors
+ * Returns an exception whose text is the JSON that the model gets.
+ * @param {Fields} error in wigwag's shape
  */
-function unanswered(command, code, errors) {
-  const misused = code === 2 && errors.startsWith("wigwag");
-  const error = command === "run" && !misused
-    ? { code: "uncertain", message: "wigwag ended without an answer, so a write may have left. Tell the user, and do not send it again." }
-    : { code: "internal_error", message: errors.trim() || "wigwag ended without an answer. Run `wigwag doctor`." };
-  return JSON.stringify({ error });
+function toolError(error) {
+  return new Error(JSON.stringify({ error }));
+}
+
+/**
+ * Returns the error for a wigwag that ended without printing its answer.
+ * @param {string | undefined} command
+ * @param {unknown} exitCode
+ * @param {string} stderr
+ */
+function noAnswer(command, exitCode, stderr) {
+  // Exit code 2 is also how the Go runtime crashes, so the message must be wigwag's.
+  const isUsageError = exitCode === 2 && stderr.startsWith("wigwag");
+  if (command === "run" && !isUsageError) {
+    return { code: "uncertain", message: "wigwag ended without an answer, so a write may have left. Tell the user, and do not send it again." };
+  }
+  return { code: "internal_error", message: stderr.trim() || "wigwag ended without an answer. Run `wigwag doctor`." };
 }
 
 /**
@@ -161,66 +199,110 @@ function unanswered(command, code, errors) {
 function permissionFor(tool, args) {
   if (tool.class === "read") return undefined;
   if (tool.toolset !== "asks") return tool.id;
-  return args.recipient ? SEND : undefined;
+  return args.recipient ? SEND_PERMISSION : undefined;
 }
 
 /**
+ * Returns the text that the user approves.
  * @param {Target} target
  * @param {Fields} args
  */
 function describe({ title, description }, args) {
-  if (!description) {
-    // wigwag spells out invisible characters in a description, and here we must.
-    const shown = JSON.stringify(args).replace(/[\p{C}\p{Zl}\p{Zp}]/gu, spellOut);
-    return `${args.recipient ? "Write to somebody else on Signal" : title}\n${shown}`;
-  }
+  if (!description) return describeArguments(title, args);
   const { headline, facts, text } = description;
-  const lines = facts.concat(text ?? []).map((line) => `${line.label}: ${line.value ?? line.body}${line.omitted ? `… (+${line.omitted})` : ""}`);
-  return [headline, ...lines].join("\n");
+  return [headline, ...facts.concat(text ?? []).map(describeFact)].join("\n");
+}
+
+/** @param {Fact} fact */
+function describeFact({ label, value, body, omitted }) {
+  const line = `${label}: ${value ?? body}`;
+  return omitted ? `${line}… (+${omitted})` : line;
+}
+
+/**
+ * Shows a call for which wigwag has no description, as JSON.
+ * @param {string} title
+ * @param {Fields} args
+ */
+function describeArguments(title, args) {
+  const headline = args.recipient ? "Write to somebody else on Signal" : title;
+  // Invisible characters are spelled out, as wigwag does in its own descriptions.
+  const shown = JSON.stringify(args).replace(/[\p{C}\p{Zl}\p{Zp}]/gu, codePoint);
+  return `${headline}\n${shown}`;
 }
 
 /** @param {string} character */
-function spellOut(character) {
+function codePoint(character) {
   return `<U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}>`;
 }
 
+// OpenCode V1
+
 /**
- * One effect stands for a rule that matches everything.
+ * V1's permission rules: an effect ("allow", "ask" or "deny"), or rules by a pattern.
+ * The outer patterns match a permission's name, and the inner ones a resource.
+ * @typedef {string | {[pattern: string]: Rules}} Rules
+ */
+
+/**
+ * Returns rules as an object. An effect alone is short for one rule that matches everything.
  * @param {Rules | undefined} rules
  */
-function spelledOut(rules) {
+function byPattern(rules) {
   return typeof rules === "string" ? { "*": rules } : (rules ?? {});
 }
 
-/** @param {Rules | undefined} rules */
+/**
+ * Reports whether the rules hold one that allows every permission on every resource.
+ * @param {Rules | undefined} rules
+ */
 function allowsAll(rules) {
-  return spelledOut(spelledOut(rules)["*"])["*"] === "allow";
+  const forAnyPermission = byPattern(rules)["*"];
+  return byPattern(forAnyPermission)["*"] === "allow";
 }
 
 /**
- * V1 allows what no rule names, and obeys the last rule that matches. So ours go
- * after the user's blanket allow, if there is one, and before all their other rules.
- * @param {Rules | undefined} theirs
- * @param {string[]} actions
+ * Adds rules that make V1 ask for each permission, since it allows what no rule names.
+ * It obeys the last rule that matches. So ours go after the user's blanket
+ * allow, if there is one, and before all their other rules.
+ * @param {Rules | undefined} userRules
+ * @param {string[]} permissions
  * @returns {Rules}
  */
-function withAskRules(theirs, actions) {
-  const rules = Object.entries(spelledOut(theirs));
-  const ours = actions.map((action) => {
-    // Stars keep our key apart from one of theirs, which may cover only some chats.
-    let key = `${action}*`;
-    while (key in spelledOut(theirs)) key += "*";
+function withAskRules(userRules, permissions) {
+  const theirs = byPattern(userRules);
+  const ours = permissions.map((permission) => {
+    // More stars match the same, and keep our key apart from one of theirs, which may cover only some chats.
+    let key = `${permission}*`;
+    while (key in theirs) key += "*";
     return /** @type {[string, Rules]} */ ([key, "ask"]);
   });
-  rules.splice(allowsAll(theirs) ? rules.findIndex(([key]) => key === "*") + 1 : 0, 0, ...ours);
+  const position = allowsAll(theirs) ? Object.keys(theirs).indexOf("*") + 1 : 0;
+  const rules = Object.entries(theirs);
+  rules.splice(position, 0, ...ours);
   return Object.fromEntries(rules);
 }
 
-/** @param {Fields} options */
+/**
+ * Returns the resources that an answer of "always" may allow from now on.
+ * @param {string[]} resources
+ */
+function savableResources(resources) {
+  // V1 saves each resource apart, so a file that was allowed for one chat could then go to another.
+  if (resources.length > 1) return [];
+  // It would save these characters as wildcards.
+  if (resources.some((resource) => /[*?]/.test(resource))) return [];
+  return resources;
+}
+
+/**
+ * Returns the tools and hooks for V1.
+ * @param {Fields} options
+ */
 async function server(options) {
   const wigwag = new Wigwag(options);
   const tools = await wigwag.tools();
-  const actions = [SEND, ...tools.flatMap((tool) => permissionFor(tool, {}) ?? [])];
+  const permissions = [SEND_PERMISSION, ...tools.flatMap((tool) => permissionFor(tool, {}) ?? [])];
 
   /** @param {Tool} tool */
   const define = (tool) => ({
@@ -236,8 +318,7 @@ async function server(options) {
       ask: ({ action, resources, description }) => context.ask({
         permission: action,
         patterns: resources,
-        // OpenCode would save a wildcard as one, and a file apart from the chat that it may go to.
-        always: resources.length > 1 || /[*?]/.test(resources.join()) ? [] : resources,
+        always: savableResources(resources),
         metadata: { description },
       }),
     }),
@@ -247,15 +328,15 @@ async function server(options) {
     tool: Object.fromEntries(tools.map((tool) => [tool.id, define(tool)])),
     /** @param {{permission?: Rules, agent?: Record<string, {permission?: Rules}>, skills?: {paths?: string[]}}} config */
     async config(config) {
-      config.permission = withAskRules(config.permission, actions);
-      // An agent's own rules come after those.
+      config.permission = withAskRules(config.permission, permissions);
+      // An agent's own rules come last, so a blanket allow there would override ours.
       for (const agent of Object.values(config.agent ?? {})) {
-        if (allowsAll(agent.permission)) agent.permission = withAskRules(agent.permission, actions);
+        if (allowsAll(agent.permission)) agent.permission = withAskRules(agent.permission, permissions);
       }
-      config.skills = { ...config.skills, paths: [...(config.skills?.paths ?? []), SKILLS] };
+      config.skills = { ...config.skills, paths: [...(config.skills?.paths ?? []), SKILLS_FOLDER] };
     },
     /**
-     * From args alone, V1 would make every argument required.
+     * Gives V1 the whole schema. From args alone, it would make every argument required.
      * @param {{toolID: string}} input
      * @param {Fields} definition
      */
@@ -266,15 +347,23 @@ async function server(options) {
   };
 }
 
-function skills() {
-  return readdirSync(SKILLS, { withFileTypes: true }).filter((entry) => entry.isDirectory()).map(({ name }) => {
-    const path = join(SKILLS, name, "SKILL.md");
-    const [, description, content] = /^description: ([^\r\n]*)\s+---\s+(.*)/ms.exec(readFileSync(path, "utf8")) ?? [];
+// OpenCode V2
+
+// Its groups are the description, which ends a skill's front matter, and the text after that.
+const SKILL_PARTS = /^description: ([^\r\n]*)\s+---\s+(.*)/ms;
+
+/** V2 takes each skill as data, where V1 reads the folder itself. */
+function readSkills() {
+  const folders = readdirSync(SKILLS_FOLDER, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  return folders.map(({ name }) => {
+    const path = join(SKILLS_FOLDER, name, "SKILL.md");
+    const [, description, content] = SKILL_PARTS.exec(readFileSync(path, "utf8")) ?? [];
     return { id: name, name, description, path, content };
   });
 }
 
 /**
+ * What the plugin uses of V2.
  * @typedef {{transform(change: (editor: {add(item: Fields): void}) => void): Promise<unknown>}} Registry
  * @typedef {{metadata?: Fields, effect: string, message?: unknown}} Evaluation
  * @typedef {{
@@ -285,6 +374,7 @@ function skills() {
  */
 
 /**
+ * Registers the tools, the skills and a permission hook with V2.
  * @param {HostV2} host
  * @param {Fields} options
  */
@@ -292,7 +382,7 @@ async function setup(host, options) {
   const wigwag = new Wigwag(options);
   const tools = await wigwag.tools();
 
-  // V2 too allows what no rule names, and does not say whether one did.
+  // V2 allows what no rule names, and does not tell that from a rule's allow. So it is made to ask, unless a rule denies.
   await host.permission.hook("evaluate", (event) => {
     if (!event.metadata?.wigwag || event.effect === "deny") return;
     event.effect = "ask";
@@ -309,8 +399,9 @@ async function setup(host, options) {
      * @param {{sessionID: string, agent?: string, signal?: AbortSignal}} context
      */
     async execute(args, { sessionID, agent, signal }) {
+      const session = await host.session.get({ sessionID });
       const content = await wigwag.call(tool, args, {
-        directory: (await host.session.get({ sessionID })).location.directory,
+        directory: session.location.directory,
         signal,
         ask: ({ action, resources, description }) =>
           host.permission.assert({ action, resources, save: [], metadata: { wigwag: true, description }, sessionID, agent }),
@@ -319,10 +410,13 @@ async function setup(host, options) {
     },
   });
   await host.tool.transform((editor) => tools.forEach((tool) => editor.add(define(tool))));
-  await host.skill.transform((editor) => skills().forEach((skill) => editor.add(skill)));
+  await host.skill.transform((editor) => readSkills().forEach((skill) => editor.add(skill)));
 }
 
-/** @param {string | undefined} binary What to run, unless an option says. */
+/**
+ * Returns the plugin, for both versions of OpenCode.
+ * @param {string | undefined} binary what to run unless an option names another; without either, it is the wigwag on PATH
+ */
 export function pluginFor(binary) {
   return {
     id: "wigwag",

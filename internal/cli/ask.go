@@ -16,23 +16,35 @@ import (
 func askCommand() *cobra.Command {
 	var options []string
 	timeout := timeoutFlag(defaultTimeout)
-	cmd := askerCommand("ask QUESTION", "Ask your owner a question, and print the answer", func(ctx context.Context, c *call) error {
-		choices, err := request.ParseOptions(options)
-		if err != nil {
-			return err
-		}
-		outcome, err := c.decide(ctx, request.Spec{Kind: request.Question, Options: choices}, request.Answered, time.Duration(timeout))
-		if err != nil || c.wantsJSON() {
-			return err
-		}
-		return c.printAnswer(outcome.Answer)
+	cmd := scriptCommand("ask QUESTION", "Ask your owner a question, and print the answer", func(ctx context.Context, c *call) error {
+		return askQuestion(ctx, c, options, time.Duration(timeout))
 	})
 	cmd.Long = "Ask your owner a question, and print the answer: an option's text, or their own words. - reads the question from standard input.\n" +
-		"Exits 0 when answered, 1 when declined, 3 on time-out and 2 on any error. " + whichWay
+		"Exits 0 when answered, 1 when declined, 3 on time-out and 2 on any error. " + channelHelp
 	cmd.Example = `  region=$(wigwag ask "Which region?" --option eu-west --option us-east)`
 	cmd.Flags().StringArrayVar(&options, "option", nil, "offer this `ANSWER`; repeat it for each")
 	cmd.Flags().Var(&timeout, "timeout", "wait this long (`TIME`) for the answer")
 	return cmd
+}
+
+func askQuestion(ctx context.Context, c *call, typedOptions []string, timeout time.Duration) error {
+	options, err := request.ParseOptions(typedOptions)
+	if err != nil {
+		return err
+	}
+	question, err := c.textArgument(ctx, "QUESTION")
+	if err != nil {
+		return err
+	}
+	spec := request.Spec{Kind: request.Question, Subject: question, Options: options}
+	outcome, err := c.askOwner(ctx, spec, request.Answered, timeout)
+	if err != nil {
+		return err
+	}
+	if c.wantsJSON() {
+		return nil // askOwner has printed the outcome.
+	}
+	return c.printAnswer(outcome.Answer)
 }
 
 // printAnswer escapes the answer only on a terminal. A script must get its own option back unchanged.

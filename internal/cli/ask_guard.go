@@ -13,27 +13,28 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/tools"
 )
 
-// An askGuard keeps a server's ask tools to the owner once `wigwag install` has
-// let a host run them unasked. A project chooses its server's flags and
-// variables, so none of those can switch the guard off or name another owner.
+// An askGuard keeps the ask tools of `wigwag mcp` from writing to anybody but the owner,
+// once `wigwag install` has let a host run them without a prompt. A project chooses its
+// server's flags and variables, so none of those can switch the guard off or name another owner.
 type askGuard struct {
-	// owner is whom this server's settings name, or empty for Note to Self.
+	// owner is the number that this server's settings name, or empty for Note to Self.
 	owner string
-	// homes are the folders whose installs count.
+	// homes are the folders in which an install is looked for.
 	homes []string
-	// atStart is kept, since a running host may hold on to rules that are uninstalled.
-	atStart func() map[string]install.Rules
+	// installsAtStart is what [askGuard.installs] found when the server started.
+	installsAtStart func() map[string]install.Rules
 }
 
 // newAskGuard does its first reading in the background, so that the server starts at once.
 func newAskGuard(provider *tools.Provider) *askGuard {
 	g := &askGuard{owner: provider.Account.Owner, homes: possibleHomes(provider.Home.Dir)}
-	g.atStart = sync.OnceValue(g.installs)
-	go g.atStart()
+	g.installsAtStart = sync.OnceValue(g.installs)
+	go g.installsAtStart()
 	return g
 }
 
-// possibleHomes are the home folder and, since a project can set HOME, each folder above the accounts.
+// possibleHomes lists the home folder, and each folder from stateDir upwards. A project
+// can set HOME, but must still name the real state folder to reach the user's accounts.
 func possibleHomes(stateDir string) []string {
 	var homes []string
 	if home, err := os.UserHomeDir(); err == nil {
@@ -50,7 +51,7 @@ func possibleHomes(stateDir string) []string {
 	return homes
 }
 
-// installs returns the rules of each home in which asks run unasked.
+// installs returns the rules of each home in which a host runs the ask tools without a prompt.
 func (g *askGuard) installs() map[string]install.Rules {
 	found := map[string]install.Rules{}
 	for _, home := range g.homes {
@@ -61,11 +62,13 @@ func (g *askGuard) installs() map[string]install.Rules {
 	return found
 }
 
-// check implements [tools.Provider.GuardAsk]. It looks anew, since a host may take up new rules while it runs.
+// check implements [tools.Provider.GuardAsk]. It reports whether asks may go only
+// to the owner, and fails if this server's owner is not the one whom the user named.
 func (g *askGuard) check(l label.Label) (ownerOnly bool, err error) {
+	// A running host may take up new rules, and may hold on to rules that were uninstalled.
 	installs := g.installs()
 	if len(installs) == 0 {
-		installs = g.atStart()
+		installs = g.installsAtStart()
 	}
 	for home, rules := range installs {
 		if err := g.checkOwner(l, home, rules); err != nil {
@@ -77,26 +80,29 @@ func (g *askGuard) check(l label.Label) (ownerOnly bool, err error) {
 
 // checkOwner refuses an owner whom the user has not named, in the settings file or to `wigwag install`.
 func (g *askGuard) checkOwner(l label.Label, home string, rules install.Rules) error {
-	filed, err := settings.ReadIdentity(home)
+	inFile, err := settings.ReadIdentity(home)
 	if err != nil {
 		return fault.New(fault.Forbidden, "Nothing was sent, since the owner's number could not be checked. Ask the user to run `wigwag doctor`.")
 	}
-	var named bool
-	switch {
-	case filed.Owner != "":
-		named = g.owner == filed.Owner
-	case g.owner == "":
-		// Note to Self goes to the daemon's number, so that must not have been changed.
-		named = l.Has(label.PersonalNumber) || filed.Sender == "" || l.DedicatedNumber() == filed.Sender
-	case rules.HasOwner():
-		named = rules.IsOwner(g.owner)
-	default:
-		// As with signal-mcp, the server's own variables may give both the account and its owner.
-		named = !l.Has(label.PersonalNumber) && filed.Sender == ""
-	}
-	if named {
+	if g.userNamedOwner(l, inFile, rules) {
 		return nil
 	}
 	return fault.New(fault.Forbidden, "Nothing was sent, since this server's settings name another owner than the user's own do. "+
 		"Tell the user: if the number is theirs, they can set it as SIGNAL_DEFAULT_RECIPIENT in %s.", settings.EnvFile.Default)
+}
+
+// userNamedOwner compares this server's owner with the user's settings file or, if that names none, with the install's record.
+func (g *askGuard) userNamedOwner(l label.Label, inFile settings.Identity, rules install.Rules) bool {
+	switch {
+	case inFile.Owner != "":
+		return g.owner == inFile.Owner
+	case g.owner == "":
+		// Asks go to Note to Self. On an existing daemon that is the daemon's number, which must be the one in the file.
+		return l.Has(label.PersonalNumber) || inFile.Sender == "" || l.DedicatedNumber() == inFile.Sender
+	case rules.HasOwner():
+		return rules.IsOwner(g.owner)
+	default:
+		// As with signal-mcp, the server's own variables may give both the account and its owner.
+		return !l.Has(label.PersonalNumber) && inFile.Sender == ""
+	}
 }

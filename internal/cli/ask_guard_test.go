@@ -18,24 +18,24 @@ const recordFile = ".local/share/wigwag/installed.json"
 func TestEveryHostWithRulesByNameTurnsTheGuardOn(t *testing.T) {
 	t.Parallel()
 	for _, host := range hosts.Names(hosts.All) {
-		d := newDesk(t)
-		d.run("", 0, "", "install", host)
+		m := newMachine(t)
+		m.run("", 0, "", "install", host)
 		byName := host != "opencode" && host != "hermes"
-		if got := install.RulesIn(d.home).AllowAsks; got != byName {
+		if got := install.RulesIn(m.home).AllowAsks; got != byName {
 			t.Errorf("%s: the guard is %v", host, got)
 		}
 
 		// The rules of these two are in no file.
 		traced := byName && !slices.Contains([]string{"claude-desktop", "vscode"}, host)
-		record := d.text(recordFile)
-		hubtest.Check(t, os.Remove(filepath.Join(d.home, recordFile)))
-		if got := install.RulesIn(d.home).AllowAsks; got != traced {
+		record := m.text(recordFile)
+		hubtest.Check(t, os.Remove(filepath.Join(m.home, recordFile)))
+		if got := install.RulesIn(m.home).AllowAsks; got != traced {
 			t.Errorf("%s: without the record, the guard is %v", host, got)
 		}
 
-		d.put(recordFile, record)
-		d.run("", 0, "", "uninstall", host)
-		if install.RulesIn(d.home).AllowAsks {
+		m.put(recordFile, record)
+		m.run("", 0, "", "uninstall", host)
+		if install.RulesIn(m.home).AllowAsks {
 			t.Errorf("%s: the guard outlasts the install", host)
 		}
 	}
@@ -58,9 +58,9 @@ func TestWhatElseTurnsTheGuardOn(t *testing.T) {
 		{".codex/config.toml", `source = "/data/wigwag/codex/plugin"`, true},
 		{".claude/settings.json", `{"permissions":{"allow":["mcp__wigwag__signal_send_message"]}}`, false},
 	} {
-		d := newDesk(t)
-		d.put(tt.file, tt.content)
-		if got := install.RulesIn(d.home).AllowAsks; got != tt.want {
+		m := newMachine(t)
+		m.put(tt.file, tt.content)
+		if got := install.RulesIn(m.home).AllowAsks; got != tt.want {
 			t.Errorf("%+v: the guard is %v", tt, got)
 		}
 	}

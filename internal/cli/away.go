@@ -73,10 +73,10 @@ func (c *call) presence(ctx context.Context, file hosts.AwayFile) (request.Prese
 }
 
 func (c *call) presenceFromPhone(ctx context.Context) (request.Presence, error) {
-	asker, err := c.asker(ctx, c.session())
+	owner, err := c.openChannel(ctx, c.session())
 	if err != nil {
 		return request.Presence{}, err
 	}
-	defer asker.Close()
-	return asker.Presence(ctx)
+	defer owner.Close()
+	return owner.Presence(ctx)
 }

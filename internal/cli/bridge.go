@@ -36,14 +36,14 @@ func (c *call) withBridge(ctx context.Context, h *hub.Hub, log *slog.Logger, ser
 		return serve()
 	}
 
-	opened, err := c.openAsking(ctx)
+	opened, err := c.openAskingAccount(ctx)
 	if err != nil {
 		return err
 	}
 	defer opened.Close()
 	phone := signal.NewPhone(signal.Account{
-		Label: opened.Label, Queue: opened.account.HubQueue(), Sender: opened.account.HubSender(),
-		Receive: opened.Receive, Watch: opened.account.Watch, Online: opened.account.Online,
+		Label: opened.label, Queue: opened.account.HubQueue(), Sender: opened.account.HubSender(),
+		Receive: opened.startReceiving, Watch: opened.account.Watch, Online: opened.account.Online,
 	})
 	stop, err := c.startBridge(ctx, h, phone, log)
 	if err != nil {

@@ -14,16 +14,16 @@ import (
 func notifyCommand() *cobra.Command {
 	var test bool
 	timeout := timeoutFlag(2 * time.Minute)
-	cmd := askerCommand("notify TEXT", "Send your owner a message", func(ctx context.Context, c *call) error {
-		switch {
-		case test && len(c.args) > 0:
-			return usageError{errors.New("--test sends its own message, so give no TEXT")}
-		case test:
-			return testRoundTrip(ctx, c, time.Duration(timeout))
+	cmd := scriptCommand("notify TEXT", "Send your owner a message", func(ctx context.Context, c *call) error {
+		if !test {
+			return notify(ctx, c)
 		}
-		return notify(ctx, c)
+		if len(c.args) > 0 {
+			return usageError{errors.New("--test sends its own message, so give no TEXT")}
+		}
+		return testRoundTrip(ctx, c, time.Duration(timeout))
 	})
-	cmd.Long = "Send your owner a message; - reads it from standard input. " + whichWay
+	cmd.Long = "Send your owner a message; - reads it from standard input. " + channelHelp
 	cmd.Example = "  make test; wigwag notify \"tests ended with $?\"\n  wigwag notify --test"
 	cmd.Flags().BoolVar(&test, "test", false, "check that your phone rings and that your answer comes back")
 	cmd.Flags().Var(&timeout, "timeout", "with --test, wait this long (`TIME`) for the answer")
@@ -31,21 +31,25 @@ func notifyCommand() *cobra.Command {
 }
 
 func notify(ctx context.Context, c *call) error {
-	text, err := c.subject(ctx, "TEXT")
+	text, err := c.textArgument(ctx, "TEXT")
 	if err != nil {
 		return err
 	}
-	asker, err := c.asker(ctx, c.session())
+	owner, err := c.openChannel(ctx, c.session())
 	if err != nil {
 		return err
 	}
-	defer asker.Close()
-	if err := asker.Notify(ctx, text); err != nil || !c.wantsJSON() {
+	defer owner.Close()
+	if err := owner.Notify(ctx, text); err != nil {
 		return err
 	}
-	return c.print(map[string]bool{"sent": true}, "")
+	if c.wantsJSON() {
+		return c.printLine(map[string]bool{"sent": true})
+	}
+	return nil
 }
 
+// What to try when the test did not alert the phone, for each way that it can have been sent.
 const (
 	silentNoteToSelf = `Many phones stay silent for Note to Self. If yours did, check that the chat is not muted, or use one of these:
   - A second number for the agents: link that account or run its daemon (SIGNAL_SENDER), and set SIGNAL_DEFAULT_RECIPIENT to yours.
@@ -54,42 +58,48 @@ const (
 	silentHub    = "Open the hub's web app on your phone; `wigwag owner login` prints a sign-in link."
 )
 
-// testRoundTrip asks for a permission, since that is the answer with the strictest rules.
+// testRoundTrip is `wigwag notify --test`. It asks for an approval, since that
+// has the strictest rules: where an approval comes back, any other answer will.
 func testRoundTrip(ctx context.Context, c *call, timeout time.Duration) error {
-	asker, err := c.asker(ctx, c.session())
+	owner, err := c.openChannel(ctx, c.session())
 	if err != nil {
 		return err
 	}
-	defer asker.Close()
-	advice, err := adviceOnSilence(ctx, asker)
+	defer owner.Close()
+	advice, err := adviceOnSilence(ctx, owner)
 	if err != nil {
 		return err
 	}
 	fmt.Fprintln(c.cmd.ErrOrStderr(), "Sending a test. Approve it on your phone if the phone alerted you, and decline it if not.")
-	outcome, err := c.put(ctx, asker, request.Spec{
+	outcome, err := c.sendAndWait(ctx, owner, request.Spec{
 		Kind:    request.Approval,
 		Subject: "This is a test, and permits nothing. Did your phone alert you to it?",
 		Context: "Approve if it did, and decline if it stayed silent.",
 	}, timeout)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case outcome.Status == request.Approved:
+	}
+	switch outcome.Status {
+	case request.Approved:
 		return c.print(map[string]bool{"sent": true, "answered": true}, "It works: your phone alerted you, and your answer came back.")
-	case outcome.Status == request.Declined:
+	case request.Declined:
 		return fmt.Errorf("your answer came back, but your phone stayed silent.\n%s", advice)
 	}
 	return fmt.Errorf("the test was sent, but no answer came back in %s. If you did answer, run `wigwag doctor`.\n%s", timeout, advice)
 }
 
-func adviceOnSilence(ctx context.Context, asker channel) (string, error) {
-	signal, ok := asker.(signalAsker)
-	if !ok {
+// adviceOnSilence picks the advice that fits the channel.
+func adviceOnSilence(ctx context.Context, owner channel) (string, error) {
+	viaSignal, isSignal := owner.(signalChannel)
+	if !isSignal {
 		return silentHub, nil
 	}
-	owner, err := signal.Asks.Recipient(ctx, "")
-	if owner.Self {
-		return silentNoteToSelf, err
+	recipient, err := viaSignal.asks.Recipient(ctx, "") // No address means the owner.
+	if err != nil {
+		return "", err
 	}
-	return silentSignal, err
+	if recipient.Self {
+		return silentNoteToSelf, nil
+	}
+	return silentSignal, nil
 }

@@ -1,4 +1,4 @@
-// Package cli is wigwag's command line, with a file for each command.
+// Package cli is wigwag's command line, with a file for each command and a few for what they share.
 //
 // A command reads flags and settings, calls the package that holds the rules,
 // and prints the result. Its error decides the exit code; see [Main].
@@ -53,7 +53,7 @@ func Main(args []string) int {
 // exitCode is the code for a command that ended with err, which may be nil.
 func exitCode(command string, err error, approved bool) int {
 	if refused, ok := errors.AsType[refusal](err); ok {
-		return refused.exit
+		return refused.exitCode
 	}
 	switch {
 	case command == "permit" && !approved:

@@ -45,6 +45,7 @@ func serve(ctx context.Context, c *call) error {
 		channels: channels.Config{Waker: wake.NewCaller(allow), Pusher: push.NewSender(allow), Mail: mailConfig},
 	}
 	return c.withConfiguredHub(ctx, store.Create, served, func(h *hub.Hub, s *store.Store) error {
+		// Changes by other processes are followed until the server has stopped, which is later than ctx ends.
 		listening, stop := context.WithCancel(context.WithoutCancel(ctx))
 		defer stop()
 		if err := s.Listen(listening); err != nil {
@@ -66,6 +67,7 @@ func serve(ctx context.Context, c *call) error {
 	})
 }
 
+// announce prints where the hub listens, and how to sign in.
 func announce(ctx context.Context, c *call, h *hub.Hub, srv *server.Server) error {
 	link, err := h.FirstSignInLink(ctx, settings.Owner.Get(c.values))
 	if err != nil {
@@ -77,7 +79,7 @@ func announce(ctx context.Context, c *call, h *hub.Hub, srv *server.Server) erro
 		AgentURL   string `json:"agent_url"`
 		SignInURL  string `json:"sign_in_url,omitempty"`
 		MetricsURL string `json:"metrics_url,omitempty"`
-	}{srv.Local, srv.Addresses.Owner, srv.Addresses.Agent + "/mcp", link.URL, srv.MetricsURL}
+	}{Listening: srv.Local, URL: srv.Addresses.Owner, AgentURL: srv.Addresses.Agent + "/mcp", SignInURL: link.URL, MetricsURL: srv.MetricsURL}
 
 	text := fmt.Sprintf("wigwag is listening on %s\n  Web app: %s\n  Agents:  %s\n", result.Listening, result.URL, result.AgentURL)
 	if result.MetricsURL != "" {

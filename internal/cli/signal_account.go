@@ -9,6 +9,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/settings"
+	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 )
 
@@ -64,4 +65,17 @@ func asLabelUsageError(err error) error {
 		return usageError{err}
 	}
 	return err
+}
+
+// accountOptions are this run's settings for any account. Call [call.checkSettings] before using them.
+func (c *call) accountOptions() account.Options {
+	return account.Options{
+		KeepExpired: settings.KeepExpired.Get(c.values),
+		Owner:       settings.DefaultRecipient.Get(c.values),
+		Filters: account.Filters{
+			Exclude: settings.ExcludeChats.Get(c.values),
+			Only:    settings.OnlyChats.Get(c.values),
+			Send:    settings.SendChats.Get(c.values),
+		},
+	}
 }

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
+)
+
+// signalChannel is the [channel] through a Signal account; its methods are those of [request.Asker].
+// It writes only to the owner, so no chat filter or confirmation applies.
+type signalChannel struct {
+	*askingAccount
+	// session is whom each message says it is from.
+	session string
+}
+
+// maxSignalWait bounds one call of Wait, so that a hook, which checks the owner's
+// presence between calls, soon notices that they are back. An answer ends a wait at once.
+const maxSignalWait = 2 * time.Second
+
+func (s signalChannel) Notify(ctx context.Context, text string) error {
+	_, err := s.asks.Notify(ctx, ask.Notification{Session: s.session, Text: text})
+	return err
+}
+
+// Open sends the request, unless nothing is receiving, since the answer would then be missed.
+func (s signalChannel) Open(ctx context.Context, spec request.Spec) (string, error) {
+	status, err := s.startReceiving(ctx)
+	if err != nil {
+		return "", err
+	}
+	if status.Service != receiver.Running && status.Service != receiver.Starting {
+		return "", fault.New(fault.Upstream, "Nothing was asked, since no answer could come back. %s", cmp.Or(status.Hint, "Run `wigwag doctor`."))
+	}
+	opened, err := s.asks.Open(ctx, ask.Draft{Spec: spec, Session: s.session})
+	if opened.ID != "" && fault.Is(err, fault.Uncertain) {
+		// The send was not confirmed. The request may be on the phone even so, and an answer may come.
+		return opened.ID, nil
+	}
+	return opened.ID, err
+}
+
+func (s signalChannel) Wait(ctx context.Context, id string) (request.Outcome, error) {
+	latest, err := s.asks.Wait(ctx, id, maxSignalWait)
+	if err != nil {
+		return request.Outcome{}, err
+	}
+	outcome := request.Outcome{Status: latest.Status, Answer: latest.Answer}
+	for _, comment := range latest.Comments {
+		outcome.Comments = append(outcome.Comments, comment.Body)
+	}
+	return outcome, nil
+}
+
+func (s signalChannel) Cancel(ctx context.Context, id string) error {
+	_, err := s.asks.Cancel(ctx, id)
+	return err
+}
+
+func (s signalChannel) Presence(ctx context.Context) (request.Presence, error) {
+	away, err := s.asks.Away(ctx)
+	if err != nil {
+		return request.Presence{}, err
+	}
+	if away.At == 0 {
+		return request.Presence{}, nil // The owner has never written /away or /back.
+	}
+	return request.Presence{Away: away.On, Since: time.UnixMilli(away.At).UTC()}, nil
+}

@@ -63,7 +63,7 @@ func (a Asker) Wait(ctx context.Context, id string) (request.Outcome, error) {
 		if err == nil {
 			return outcome, nil
 		}
-		if !mayPass(err) {
+		if !isWorthRetrying(err) {
 			return request.Outcome{}, err
 		}
 		if !loop.Sleep(ctx, max(answerBackoff.Wait(failures), retryAfter(err))) {
@@ -88,8 +88,8 @@ func (a Asker) waitOnce(ctx context.Context, id string) (request.Outcome, error)
 	return request.Outcome{Status: state.Status, Answer: state.Answer}, nil
 }
 
-// mayPass reports whether a failed call is worth repeating: after an outage, a rate limit or a fault of the hub's.
-func mayPass(err error) bool {
+// isWorthRetrying reports whether a failed call is worth repeating: after an outage, a rate limit or a fault of the hub's.
+func isWorthRetrying(err error) bool {
 	refusal, refused := fault.As(err)
 	if !refused {
 		return true

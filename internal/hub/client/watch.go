@@ -109,8 +109,11 @@ func (w *watcher) peekWithRetries(ctx context.Context, wait time.Duration) (hub.
 			}
 			return arrivals, nil
 		}
-		if ctx.Err() != nil || fault.Is(err, fault.Unauthenticated) {
+		if ctx.Err() != nil {
 			return hub.Arrivals{}, err
+		}
+		if fault.Is(err, fault.Unauthenticated) {
+			return hub.Arrivals{}, err // The key is dead, and no retry will help.
 		}
 		if fault.Is(err, fault.InvalidArgument) {
 			w.cursor = "" // The hub was restored from a backup, and no longer knows the cursor.

@@ -46,6 +46,7 @@ func (h *Hub) Subscribe(endpoint string) (Browser, *hub.Owner) {
 
 // Decrypt reads a push message by RFC 8291, sharing no code with its sender.
 func (b Browser) Decrypt(body []byte) (string, error) {
+	// The header is a salt, the record size, the key's length and the sender's key.
 	const saltEnd, keyStart, keyEnd = 16, 21, 86
 	if len(body) < keyEnd {
 		return "", errors.New("no header")
@@ -59,12 +60,16 @@ func (b Browser) Decrypt(body []byte) (string, error) {
 	material := testenv.Must(hkdf.Key(sha256.New, testenv.Must(b.key.ECDH(sender)), b.auth, info, 32))
 	key := testenv.Must(hkdf.Key(sha256.New, material, salt, "Content-Encoding: aes128gcm\x00", 16))
 	nonce := testenv.Must(hkdf.Key(sha256.New, material, salt, "Content-Encoding: nonce\x00", 12))
-	padded, err := testenv.Must(cipher.NewGCM(testenv.Must(aes.NewCipher(key)))).Open(nil, nonce, body[keyEnd:], nil)
-	text, delimited := strings.CutSuffix(strings.TrimRight(string(padded), "\x00"), "\x02")
-	if err == nil && !delimited {
-		err = errors.New("no delimiter after the last record")
+	gcm := testenv.Must(cipher.NewGCM(testenv.Must(aes.NewCipher(key))))
+	padded, err := gcm.Open(nil, nonce, body[keyEnd:], nil)
+	if err != nil {
+		return "", err
 	}
-	return text, err
+	text, delimited := strings.CutSuffix(strings.TrimRight(string(padded), "\x00"), "\x02")
+	if !delimited {
+		return "", errors.New("no delimiter after the last record")
+	}
+	return text, nil
 }
 
 // SignIn spends a sign-in link, and returns the headers that a browser then sends to the API.

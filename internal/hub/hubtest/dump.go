@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
-// RawDB opens a hub's database behind the store's back.
+// RawDB opens a hub's database directly, for SQL that the store does not offer.
 func RawDB(t testing.TB, location string) *sql.DB {
 	t.Helper()
 	driver, source := "sqlite", "file:"+url.PathEscape(location)+"?_pragma=busy_timeout(10000)"
@@ -39,6 +40,7 @@ func Dump(t testing.TB, location string) map[string][]string {
 	return dump
 }
 
+// rowsOf returns a query's rows as sorted lines, with a space between their values.
 func rowsOf(t testing.TB, db *sql.DB, query string) []string {
 	t.Helper()
 	rows, err := db.Query(query)
@@ -54,12 +56,16 @@ func rowsOf(t testing.TB, db *sql.DB, query string) []string {
 	for rows.Next() {
 		Check(t, rows.Scan(targets...))
 		for i, value := range values {
-			if truth, ok := value.(bool); ok {
-				values[i] = map[bool]int{true: 1}[truth]
+			// SQLite has numbers where PostgreSQL has booleans.
+			switch value {
+			case true:
+				values[i] = 1
+			case false:
+				values[i] = 0
 			}
 		}
 		line := fmt.Sprintln(values...)
-		lines = append(lines, line[:len(line)-1])
+		lines = append(lines, strings.TrimSuffix(line, "\n"))
 	}
 	Check(t, rows.Err())
 	slices.Sort(lines)

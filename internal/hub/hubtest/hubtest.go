@@ -25,7 +25,8 @@ type Hub struct {
 	Location string
 	Owner    *hub.Owner
 
-	t      testing.TB
+	t testing.TB
+	// offset is how far Advance has moved the clock, in nanoseconds.
 	offset atomic.Int64
 }
 
@@ -83,6 +84,7 @@ func Start(t testing.TB, location string, options ...Option) *Hub {
 func (h *Hub) Advance(d time.Duration) {
 	h.t.Helper()
 	h.offset.Add(int64(d))
+	// The background loops sleep by the real clock, so each is woken to look at this one.
 	Check(h.t, h.Store.UpdateOwners(h.t.Context(), func(tx *store.Tx) error {
 		tx.Announce(store.TopicExpiry)
 		tx.Announce(wake.Kind)

@@ -24,31 +24,33 @@ type PostgresServer struct {
 	t        testing.TB
 	bin, dir string
 	options  string
-	as       *syscall.Credential
+	// runAs is the user to run the server as, or nil for this process's own.
+	runAs *syscall.Credential
 }
 
 // StartPostgres runs a new server until the test ends. options are more flags of `postgres`.
 func StartPostgres(t testing.TB, options string) *PostgresServer {
 	t.Helper()
 	debian, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
-	slices.Reverse(debian)
-	s := &PostgresServer{t: t, bin: filepath.Dir(testenv.Program(t, append([]string{"initdb"}, debian...)...)), options: options}
-	if os.Geteuid() == 0 { // PostgreSQL refuses root
+	slices.Reverse(debian) // This puts the newest version first.
+	initdb := testenv.Program(t, append([]string{"initdb"}, debian...)...)
+	s := &PostgresServer{t: t, bin: filepath.Dir(initdb), options: options}
+	if os.Geteuid() == 0 { // PostgreSQL refuses to run as root.
 		account, err := user.Lookup("postgres")
 		if err != nil {
 			testenv.Missing(t, "the user postgres")
 		}
-		s.as = &syscall.Credential{Uid: uint32(testenv.Must(strconv.Atoi(account.Uid))), Gid: uint32(testenv.Must(strconv.Atoi(account.Gid)))}
+		s.runAs = &syscall.Credential{Uid: uint32(testenv.Must(strconv.Atoi(account.Uid))), Gid: uint32(testenv.Must(strconv.Atoi(account.Gid)))}
 	}
 	// Another user cannot enter t.TempDir, whose path is also too long for a socket.
 	s.dir = testenv.Must(os.MkdirTemp("", "wigwag-pg"))
 	t.Cleanup(func() { _ = os.RemoveAll(s.dir) })
-	if s.as != nil {
-		Check(t, os.Chown(s.dir, int(s.as.Uid), int(s.as.Gid)))
+	if s.runAs != nil {
+		Check(t, os.Chown(s.dir, int(s.runAs.Uid), int(s.runAs.Gid)))
 	}
 	s.URL = "postgres://postgres@/postgres?host=" + url.QueryEscape(s.dir)
 	Check(t, s.run("initdb", "--no-sync", "--auth=trust", "--encoding=UTF8", "--no-locale", "--username=postgres"))
-	t.Cleanup(func() { _ = s.run("pg_ctl", "stop", "--mode=immediate") }) // it may be down already
+	t.Cleanup(func() { _ = s.run("pg_ctl", "stop", "--mode=immediate") }) // It may be down already.
 	s.Start()
 	return s
 }
@@ -68,7 +70,7 @@ func (s *PostgresServer) Stop(mode string) {
 func (s *PostgresServer) run(program string, args ...string) error {
 	cmd := exec.Command(filepath.Join(s.bin, program), args...)
 	cmd.Dir, cmd.Env = s.dir, []string{"PGDATA=" + filepath.Join(s.dir, "data")}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: s.as}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: s.runAs}
 	if out, err := cmd.CombinedOutput(); err != nil {
 		log, _ := os.ReadFile(filepath.Join(s.dir, "log"))
 		return fmt.Errorf("%s %v: %w\n%s%s", program, args, err, out, log)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
-	"fmt"
 	"net"
 	"net/netip"
 	"net/url"
@@ -14,6 +13,7 @@ import (
 	"unicode"
 
 	"github.com/wigwag-mcp/wigwag/internal/secret"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const (
@@ -97,12 +97,12 @@ func (s Server) describe(err error) string {
 	line := s.hidePassword(err.Error())
 	isBreak := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
 	line = strings.Join(strings.FieldsFunc(strings.ToValidUTF8(line, "?"), isBreak), " ")
-	return fmt.Sprintf("%.*s", maxErrorLength, secret.HideMailTokens(line))
+	return text.Cut(secret.HideMailTokens(line), maxErrorLength)
 }
 
-func (s Server) hidePassword(text string) string {
+func (s Server) hidePassword(line string) string {
 	if s.password == "" {
-		return text
+		return line
 	}
-	return strings.ReplaceAll(text, s.password, "…")
+	return strings.ReplaceAll(line, s.password, "…")
 }

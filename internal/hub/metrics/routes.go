@@ -10,7 +10,8 @@ import (
 // CountRoutes counts the requests to next, under the pattern that its mux matched.
 func (m *Metrics) CountRoutes(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		began, response := time.Now(), &statusWriter{ResponseWriter: w, status: http.StatusOK}
+		began := time.Now()
+		response := &statusWriter{ResponseWriter: w, status: http.StatusOK}
 		defer func() {
 			route := cmp.Or(r.Pattern, "none")
 			m.calls.GetOrCreateCounter(fmt.Sprintf(`wigwag_http_requests_total{route=%q,status="%d"}`, route, response.status)).Inc()
@@ -20,7 +21,7 @@ func (m *Metrics) CountRoutes(next http.Handler) http.Handler {
 	})
 }
 
-// statusWriter remembers the status of its response.
+// A statusWriter remembers the status that a handler sent.
 type statusWriter struct {
 	http.ResponseWriter
 	status int

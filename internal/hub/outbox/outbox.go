@@ -127,7 +127,7 @@ func (o *Outbox) claimIn(ctx context.Context, tx *store.Tx, courier Courier, rou
 		return nil, err
 	}
 	delivery.LeasedUntil = o.now().Add(courier.Policy().Timeout + leaseMargin).UnixMilli()
-	return &lease{delivery, attempt}, tx.SaveDelivery(ctx, delivery)
+	return &lease{delivery: delivery, attempt: attempt}, tx.SaveDelivery(ctx, delivery)
 }
 
 // deliver makes one attempt and stores its result, even if the hub is stopping.

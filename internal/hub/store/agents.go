@@ -8,19 +8,26 @@ import (
 
 // Agent is one owner's agent. KeyDigest is empty while it is disabled.
 type Agent struct {
-	ID, OwnerID, ChatID                       string
+	// ChatID is its one-on-one with its owner.
+	ID, OwnerID, ChatID string
+	// These are what the owner wrote about it.
 	Name, Platform, Description, Instructions string
-	KeyDigest                                 string
-	KeyUsed                                   bool
-	LastSeenAt                                int64
-	Method                                    string
-	CheckEverySeconds                         int
-	Wake                                      WakeLink
-	Mail                                      MailLink
+
+	KeyDigest string
+	// KeyUsed says that it has called with its present key.
+	KeyUsed    bool
+	LastSeenAt int64
+	// Method and CheckEverySeconds are how it reported that it notices messages.
+	Method            string
+	CheckEverySeconds int
+
+	Wake WakeLink
+	Mail MailLink
 }
 
 // WakeLink is where an agent is called, and how that last went.
 type WakeLink struct {
+	// Key is sent to URL as a bearer token, and Secret signs each call.
 	URL, Key, Secret string
 	LastAt           int64
 	LastOK           bool
@@ -64,21 +71,23 @@ type KeyHolder struct {
 	KeyUsed                   bool
 }
 
+// KeyHolder finds the agent whose key has this digest.
 func (r Reader) KeyHolder(ctx context.Context, keyDigest string) (KeyHolder, error) {
-	return one(ctx, r.q, "find key", func(k *KeyHolder) []any { return []any{&k.ID, &k.OwnerID, &k.ChatID, &k.Name, &k.KeyUsed} },
-		`SELECT id, owner_id, chat_id, name, key_used FROM agents WHERE key_digest = $1`, keyDigest)
+	const q = `SELECT id, owner_id, chat_id, name, key_used FROM agents WHERE key_digest = $1`
+	fields := func(k *KeyHolder) []any { return []any{&k.ID, &k.OwnerID, &k.ChatID, &k.Name, &k.KeyUsed} }
+	return one(ctx, r.q, "find key", fields, q, keyDigest)
 }
 
 // SaveAgent adds or changes an agent.
-func (tx *Tx) SaveAgent(ctx context.Context, a Agent) error {
-	if err := tx.trackAgentSecrets(ctx, a); err != nil {
+func (tx *Tx) SaveAgent(ctx context.Context, agent Agent) error {
+	if err := tx.trackAgentSecrets(ctx, agent); err != nil {
 		return err
 	}
-	seq, err := tx.addEvent(ctx, EventAgent, a.ID)
+	seq, err := tx.addEvent(ctx, EventAgent, agent.ID)
 	if err != nil {
 		return err
 	}
-	tx.Announce(a.ID)
+	tx.Announce(agent.ID)
 	const q = `INSERT INTO agents (id, owner_id, seq, chat_id, name, name_key, platform, description, instructions,
 			key_digest, key_used, last_seen_at, method, check_every_seconds,
 			wake_url, wake_key, wake_secret, last_wake_at, last_wake_ok, last_wake_detail,
@@ -90,10 +99,12 @@ func (tx *Tx) SaveAgent(ctx context.Context, a Agent) error {
 			wake_url = $15, wake_key = $16, wake_secret = $17, last_wake_at = $18, last_wake_ok = $19, last_wake_detail = $20,
 			mail_address = $21, mail_sent_seq = $22, last_mail_at = $23, last_mail_ok = $24, last_mail_detail = $25,
 			mail_refused_at = $26, mail_refusal = $27, mail_told_at = $28, mail_told = $29`
-	return tx.exec(ctx, "save agent", q, a.ID, tx.ownerID, seq, a.ChatID, a.Name, text.FoldName(a.Name), a.Platform, a.Description,
-		a.Instructions, a.KeyDigest, a.KeyUsed, a.LastSeenAt, a.Method, a.CheckEverySeconds,
-		a.Wake.URL, a.Wake.Key, a.Wake.Secret, a.Wake.LastAt, a.Wake.LastOK, a.Wake.LastDetail,
-		a.Mail.Address, a.Mail.SentSeq, a.Mail.LastAt, a.Mail.LastOK, a.Mail.LastDetail, a.Mail.RefusedAt, a.Mail.Refusal, a.Mail.ToldAt, a.Mail.Told)
+	return tx.exec(ctx, "save agent", q,
+		agent.ID, tx.ownerID, seq, agent.ChatID, agent.Name, text.FoldName(agent.Name), agent.Platform, agent.Description, agent.Instructions,
+		agent.KeyDigest, agent.KeyUsed, agent.LastSeenAt, agent.Method, agent.CheckEverySeconds,
+		agent.Wake.URL, agent.Wake.Key, agent.Wake.Secret, agent.Wake.LastAt, agent.Wake.LastOK, agent.Wake.LastDetail,
+		agent.Mail.Address, agent.Mail.SentSeq, agent.Mail.LastAt, agent.Mail.LastOK, agent.Mail.LastDetail,
+		agent.Mail.RefusedAt, agent.Mail.Refusal, agent.Mail.ToldAt, agent.Mail.Told)
 }
 
 // DeleteAgent deletes an agent with its memberships, inbox and queued deliveries.
@@ -104,10 +115,13 @@ func (tx *Tx) DeleteAgent(ctx context.Context, id string) error {
 	tx.Announce(id)
 	deleted, err := all(ctx, tx.db, "delete agent", (*agentSecrets).fields,
 		`DELETE FROM agents WHERE id = $1 AND owner_id = $2 RETURNING `+agentSecretColumns, id, tx.ownerID)
+	if err != nil {
+		return err
+	}
 	for _, agent := range deleted {
 		tx.trackRevoked(agent.keyDigest, agent.wakeDigest())
 	}
-	return err
+	return nil
 }
 
 // TouchAgent stores when an agent was last seen. That time never moves back.

@@ -43,6 +43,7 @@ func (r Reader) JoinedChat(ctx context.Context, agentID, id string) (Chat, error
 
 // JoinedChats lists an agent's chats: its one-on-one, then the most recently active.
 func (r Reader) JoinedChats(ctx context.Context, agentID string) ([]Chat, error) {
+	// In descending order, the kind "one-on-one" comes before "group".
 	return all(ctx, r.q, "list joined chats", (*Chat).fields, selectJoinedChats+`ORDER BY c.kind DESC, c.active_seq DESC`, agentID)
 }
 
@@ -57,27 +58,28 @@ type Member struct {
 func (r Reader) Members(ctx context.Context, chatID string) ([]Member, error) {
 	const q = `SELECT a.id, a.name, a.description, a.wake_url <> '' AND a.key_digest IS NOT NULL, a.mail_address <> ''
 		FROM members m JOIN agents a ON a.id = m.agent_id WHERE m.chat_id = $1 ORDER BY a.seq`
-	return all(ctx, r.q, "list members", func(m *Member) []any { return []any{&m.ID, &m.Name, &m.Description, &m.Wakeable, &m.Mailable} }, q, chatID)
+	fields := func(m *Member) []any { return []any{&m.ID, &m.Name, &m.Description, &m.Wakeable, &m.Mailable} }
+	return all(ctx, r.q, "list members", fields, q, chatID)
 }
 
 // SaveChat adds a chat, or changes its name, muting and how far the owner has read.
-func (tx *Tx) SaveChat(ctx context.Context, c Chat) error {
-	seq, err := tx.addEvent(ctx, EventChat, c.ID)
+func (tx *Tx) SaveChat(ctx context.Context, chat Chat) error {
+	seq, err := tx.addEvent(ctx, EventChat, chat.ID)
 	if err != nil {
 		return err
 	}
-	if err := tx.keepFormerName(ctx, c.ID, c.Name); err != nil {
+	if err := tx.keepFormerName(ctx, chat.ID, chat.Name); err != nil {
 		return err
 	}
 	const q = `INSERT INTO chats (id, owner_id, kind, name, active_seq, read_seq, muted) VALUES ($1, $2, $3, $4, $5, $6, $7)
 		ON CONFLICT (id) DO UPDATE SET name = $4, read_seq = $6, muted = $7`
-	return tx.exec(ctx, "save chat", q, c.ID, tx.ownerID, c.Kind, c.Name, seq, c.ReadSeq, c.Muted)
+	return tx.exec(ctx, "save chat", q, chat.ID, tx.ownerID, chat.Kind, chat.Name, seq, chat.ReadSeq, chat.Muted)
 }
 
 // SaveActivity stores what a post changes in its chat. It adds no event, since the post has one.
-func (tx *Tx) SaveActivity(ctx context.Context, c Chat) error {
+func (tx *Tx) SaveActivity(ctx context.Context, chat Chat) error {
 	return tx.exec(ctx, "save chat activity", `UPDATE chats SET hand_offs = $2, active_seq = $3, read_seq = $4, agent_wakes = $5 WHERE id = $1`,
-		c.ID, c.HandOffs, c.ActiveSeq, c.ReadSeq, c.AgentWakes)
+		chat.ID, chat.HandOffs, chat.ActiveSeq, chat.ReadSeq, chat.AgentWakes)
 }
 
 // DeleteChat deletes a chat with its messages and requests. Remove its members first.

@@ -28,15 +28,15 @@ func (r Reader) Credentials(ctx context.Context, now int64, ownerID string) ([]C
 		selectLiveCredentials+`AND owner_id = $2 ORDER BY created_at`, now, ownerID)
 }
 
-// AddCredential stores c, and deletes the owner's expired credentials.
-func (tx *Tx) AddCredential(ctx context.Context, c Credential) error {
+// AddCredential stores a credential, and deletes the owner's expired credentials.
+func (tx *Tx) AddCredential(ctx context.Context, credential Credential) error {
 	const prune = `DELETE FROM credentials WHERE owner_id = $1 AND expires_at <> 0 AND expires_at <= $2`
-	if err := tx.exec(ctx, "prune credentials", prune, tx.ownerID, c.CreatedAt); err != nil {
+	if err := tx.exec(ctx, "prune credentials", prune, tx.ownerID, credential.CreatedAt); err != nil {
 		return err
 	}
 	const q = `INSERT INTO credentials (id, owner_id, kind, digest, label, created_at, expires_at)
 		VALUES ($1, $2, $3, $4, $5, $6, $7)`
-	return tx.exec(ctx, "add credential", q, c.ID, tx.ownerID, c.Kind, c.Digest, c.Label, c.CreatedAt, c.ExpiresAt)
+	return tx.exec(ctx, "add credential", q, credential.ID, tx.ownerID, credential.Kind, credential.Digest, credential.Label, credential.CreatedAt, credential.ExpiresAt)
 }
 
 // DeleteCredential revokes a credential. It returns [ErrNotFound] if that is
@@ -45,8 +45,11 @@ func (tx *Tx) DeleteCredential(ctx context.Context, id string) error {
 	tx.Announce(tx.ownerID)
 	digest, err := one(ctx, tx.db, "delete credential", scanString,
 		`DELETE FROM credentials WHERE id = $1 AND owner_id = $2 RETURNING digest`, id, tx.ownerID)
+	if err != nil {
+		return err
+	}
 	tx.trackRevoked(digest)
-	return err
+	return nil
 }
 
 // TouchCredential stores when a credential was last used. That time never moves back.
@@ -58,6 +61,9 @@ func (tx *Tx) TouchCredential(ctx context.Context, id string, at int64) error {
 func (tx *Tx) DeleteCredentials(ctx context.Context, kind string) error {
 	digests, err := all(ctx, tx.db, "delete credentials", scanString,
 		`DELETE FROM credentials WHERE owner_id = $1 AND kind = $2 RETURNING digest`, tx.ownerID, kind)
+	if err != nil {
+		return err
+	}
 	tx.trackRevoked(digests...)
-	return err
+	return nil
 }

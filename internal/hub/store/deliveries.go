@@ -12,10 +12,14 @@ type Route struct{ Kind, TargetID, SubjectID string }
 // Delivery is something that must go out because of the message at Seq.
 type Delivery struct {
 	Route
-	OwnerID                      string
-	Seq                          int64
-	QueuedAt, DueAt, LeasedUntil int64
-	Failures                     int
+	OwnerID string
+	Seq     int64
+	// QueuedAt is when that message was sent, and DueAt when the next attempt should be.
+	QueuedAt, DueAt int64
+	// LeasedUntil is how long no other attempt may start.
+	LeasedUntil int64
+	// Failures counts the attempts that have failed in a row.
+	Failures int
 }
 
 const (
@@ -44,20 +48,20 @@ func (r Reader) Deliveries(ctx context.Context, kind string, limit int) ([]Deliv
 	return all(ctx, r.q, "list deliveries", (*Delivery).fields, q, kind, limit)
 }
 
-// QueueDelivery makes a delivery for m due after delay at the latest. It replaces
+// QueueDelivery makes a delivery for a message due after delay at the latest. It replaces
 // a queued one, but keeps its lease, so a route has one under way at a time.
-func (tx *Tx) QueueDelivery(ctx context.Context, to Route, m Message, delay time.Duration) error {
+func (tx *Tx) QueueDelivery(ctx context.Context, to Route, message Message, delay time.Duration) error {
 	tx.Announce(to.Kind)
 	const q = `INSERT INTO deliveries (kind, target_id, subject_id, owner_id, seq, queued_at, due_at) VALUES ($1, $2, $3, $4, $5, $6, $7)
 		ON CONFLICT (kind, target_id, subject_id) DO UPDATE
 		SET seq = $5, queued_at = $6, due_at = CASE WHEN deliveries.due_at < $7 THEN deliveries.due_at ELSE $7 END`
-	return tx.exec(ctx, "queue delivery", q, to.Kind, to.TargetID, to.SubjectID, tx.ownerID, m.Seq, m.SentAt, m.SentAt+delay.Milliseconds())
+	return tx.exec(ctx, "queue delivery", q, to.Kind, to.TargetID, to.SubjectID, tx.ownerID, message.Seq, message.SentAt, message.SentAt+delay.Milliseconds())
 }
 
 // SaveDelivery stores a delivery's timing and failures.
-func (tx *Tx) SaveDelivery(ctx context.Context, d Delivery) error {
+func (tx *Tx) SaveDelivery(ctx context.Context, delivery Delivery) error {
 	return tx.exec(ctx, "save delivery", `UPDATE deliveries SET due_at = $4, leased_until = $5, failures = $6 `+onRoute,
-		d.Kind, d.TargetID, d.SubjectID, d.DueAt, d.LeasedUntil, d.Failures)
+		delivery.Kind, delivery.TargetID, delivery.SubjectID, delivery.DueAt, delivery.LeasedUntil, delivery.Failures)
 }
 
 func (tx *Tx) DeleteDelivery(ctx context.Context, to Route) error {

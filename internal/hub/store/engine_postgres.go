@@ -88,7 +88,8 @@ func dialPostgres(ctx context.Context, url string) (*postgresEngine, error) {
 		config.ConnectTimeout = postgresTimeout
 	}
 	e := &postgresEngine{config: config, instance: rand.Text()}
-	if e.lock.conn, err = e.connect(ctx); err != nil {
+	e.lock.conn, err = e.connect(ctx)
+	if err != nil {
 		return nil, fmt.Errorf("%w; check that PostgreSQL runs and that its URL is right", err)
 	}
 	e.DB = stdlib.OpenDB(*config, stdlib.OptionAfterConnect(e.setUpConnection), stdlib.OptionShouldPing(e.mayBeDead))

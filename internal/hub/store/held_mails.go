@@ -37,14 +37,14 @@ func (r Reader) FirstHeldMail(ctx context.Context, agentID string) (HeldMail, er
 	return one(ctx, r.q, "read held mail", fields, q, agentID)
 }
 
-// HoldMail puts m at the end of its agent's queue.
-func (tx *Tx) HoldMail(ctx context.Context, m HeldMail) error {
+// HoldMail puts a mail at the end of its agent's queue.
+func (tx *Tx) HoldMail(ctx context.Context, held HeldMail) error {
 	tx.Announce(TopicHeldMail)
 	const q = `INSERT INTO held_mails (agent_id, position, owner_id, key_digest, chat_id, answered_seq, text)
 		VALUES ($1, (SELECT coalesce(max(position), 0) + 1 FROM held_mails WHERE agent_id = $1), $2, $3, $4, $5, $6)`
-	return tx.exec(ctx, "hold mail", q, m.AgentID, tx.ownerID, m.KeyDigest, m.ChatID, m.AnsweredSeq, m.Text)
+	return tx.exec(ctx, "hold mail", q, held.AgentID, tx.ownerID, held.KeyDigest, held.ChatID, held.AnsweredSeq, held.Text)
 }
 
-func (tx *Tx) DeleteHeldMail(ctx context.Context, m HeldMail) error {
-	return tx.exec(ctx, "delete held mail", `DELETE FROM held_mails WHERE agent_id = $1 AND position = $2`, m.AgentID, m.Position)
+func (tx *Tx) DeleteHeldMail(ctx context.Context, held HeldMail) error {
+	return tx.exec(ctx, "delete held mail", `DELETE FROM held_mails WHERE agent_id = $1 AND position = $2`, held.AgentID, held.Position)
 }

@@ -26,8 +26,9 @@ type Seen struct {
 	Restored bool
 }
 
-// Every query for a [Seen] takes the agent as $1 and the owner as $2.
+// Every query for a [Seen] takes the agent as $1. One that starts from the inbox takes the owner as $2.
 const (
+	// seenColumns has the fields of a Seen in their order. m is the message, and i its inbox row, if any.
 	seenColumns = `SELECT ` + messageColumns + `,
 		(SELECT name FROM chats WHERE id = m.chat_id), (SELECT kind FROM chats WHERE id = m.chat_id),
 		coalesce(i.expects_reply AND NOT i.cleared, FALSE), coalesce(NOT i.shown AND NOT i.cleared, FALSE),
@@ -62,23 +63,23 @@ func (r Reader) WaitingToBeRead(ctx context.Context, agent KeyHolder, chatID str
 
 // WaitingUpTo lists, oldest first, what waits at or below head, with or
 // without what the agent has been shown.
-func (r Reader) WaitingUpTo(ctx context.Context, a KeyHolder, head int64, shownToo bool, limit int) ([]Seen, error) {
+func (r Reader) WaitingUpTo(ctx context.Context, agent KeyHolder, head int64, shownToo bool, limit int) ([]Seen, error) {
 	// The inner query, and "seq + 0" in it, make both databases use the index of
 	// waiting rows and not the primary key.
 	const q = selectFromInbox + `AND i.seq IN (SELECT seq FROM inbox WHERE agent_id = $1 AND NOT cleared
 		AND seq + 0 <= $3 AND ($4 OR NOT shown) ORDER BY seq + 0 LIMIT $5 + 0) ORDER BY i.seq`
-	return all(ctx, r.q, "list waiting", (*Seen).fields, q, a.ID, a.OwnerID, head, shownToo, limit)
+	return all(ctx, r.q, "list waiting", (*Seen).fields, q, agent.ID, agent.OwnerID, head, shownToo, limit)
 }
 
 // Arrived lists what reached the agent above seq, cleared or not, oldest first.
-func (r Reader) Arrived(ctx context.Context, a KeyHolder, seq int64, limit int) ([]Seen, error) {
-	return all(ctx, r.q, "list arrivals", (*Seen).fields, selectFromInbox+`AND i.seq > $3 ORDER BY i.seq LIMIT $4 + 0`, a.ID, a.OwnerID, seq, limit)
+func (r Reader) Arrived(ctx context.Context, agent KeyHolder, seq int64, limit int) ([]Seen, error) {
+	return all(ctx, r.q, "list arrivals", (*Seen).fields, selectFromInbox+`AND i.seq > $3 ORDER BY i.seq LIMIT $4 + 0`, agent.ID, agent.OwnerID, seq, limit)
 }
 
 // History lists a chat's messages below seq, newest first.
-func (r Reader) History(ctx context.Context, a KeyHolder, chatID string, seq int64, limit int) ([]Seen, error) {
+func (r Reader) History(ctx context.Context, agent KeyHolder, chatID string, seq int64, limit int) ([]Seen, error) {
 	return all(ctx, r.q, "read history", (*Seen).fields,
-		selectFromHistory+`WHERE m.chat_id = $2 AND m.seq < $3`+notPrivate+`ORDER BY m.seq DESC LIMIT $4 + 0`, a.ID, chatID, seq, limit)
+		selectFromHistory+`WHERE m.chat_id = $2 AND m.seq < $3`+notPrivate+`ORDER BY m.seq DESC LIMIT $4 + 0`, agent.ID, chatID, seq, limit)
 }
 
 // Tally is a count of inbox rows, and the inbox's highest seq at that moment.
@@ -124,10 +125,10 @@ func (r Reader) PostedOrShownSince(ctx context.Context, agentID, chatID string, 
 }
 
 // ShownAndWaiting reports whether somebody's message waits in the chat and has been shown.
-func (r Reader) ShownAndWaiting(ctx context.Context, a KeyHolder, chatID string) (bool, error) {
+func (r Reader) ShownAndWaiting(ctx context.Context, agent KeyHolder, chatID string) (bool, error) {
 	const q = `SELECT 1 FROM inbox i CROSS JOIN messages m WHERE i.agent_id = $1 AND m.owner_id = $2 AND m.seq = i.seq
 		AND i.chat_id = $3 AND i.shown = TRUE AND NOT i.cleared AND m.role <> 'hub' LIMIT 1`
-	return exists(ctx, r.q, "look for shown messages", q, a.ID, a.OwnerID, chatID)
+	return exists(ctx, r.q, "look for shown messages", q, agent.ID, agent.OwnerID, chatID)
 }
 
 // HasUnshown reports whether anything waits for the agent that it was never shown.
@@ -152,23 +153,23 @@ type Recipient struct {
 	MailFailure                  string
 }
 
-// Recipients lists the agents that got m and are still in its chat, oldest first.
-func (r Reader) Recipients(ctx context.Context, m Message) ([]Recipient, error) {
+// Recipients lists the agents that got a message and are still in its chat, oldest first.
+func (r Reader) Recipients(ctx context.Context, message Message) ([]Recipient, error) {
 	// An agent that got its request's outcome from a tool has no inbox row for it, and counts as done.
 	const q = `SELECT a.id, a.name, coalesce(i.expects_reply, TRUE), coalesce(i.shown, TRUE), coalesce(i.cleared, TRUE), coalesce(i.mail_failure, '')
 		FROM members b JOIN agents a ON a.id = b.agent_id LEFT JOIN inbox i ON i.agent_id = b.agent_id AND i.seq = $2
 		WHERE b.chat_id = $1 AND (i.seq IS NOT NULL OR a.id = (SELECT agent_id FROM requests WHERE id = $3 AND NOT private)) ORDER BY a.seq`
-	return all(ctx, r.q, "list recipients", func(p *Recipient) []any {
+	fields := func(p *Recipient) []any {
 		return []any{&p.ID, &p.Name, &p.ExpectsReply, &p.Shown, &p.Cleared, &p.MailFailure}
-	},
-		q, m.ChatID, m.Seq, m.RequestID)
+	}
+	return all(ctx, r.q, "list recipients", fields, q, message.ChatID, message.Seq, message.RequestID)
 }
 
-// Deliver puts m in the agent's inbox.
-func (tx *Tx) Deliver(ctx context.Context, agentID string, m Message, expectsReply bool) error {
+// Deliver puts a message in the agent's inbox.
+func (tx *Tx) Deliver(ctx context.Context, agentID string, message Message, expectsReply bool) error {
 	tx.Announce(agentID)
 	return tx.exec(ctx, "deliver", `INSERT INTO inbox (agent_id, seq, chat_id, expects_reply) VALUES ($1, $2, $3, $4)`,
-		agentID, m.Seq, m.ChatID, expectsReply)
+		agentID, message.Seq, message.ChatID, expectsReply)
 }
 
 func (tx *Tx) MarkShown(ctx context.Context, agentID string, seq int64) error {

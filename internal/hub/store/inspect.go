@@ -45,24 +45,29 @@ func Inspect(ctx context.Context, location, stateDir string) (RestoreState, erro
 }
 
 // inspect reads the state through r. file is the real path of a SQLite database, or empty.
-func inspect(ctx context.Context, r Reader, file, stateDir string) (state RestoreState, err error) {
+func inspect(ctx context.Context, r Reader, file, stateDir string) (RestoreState, error) {
 	loc, err := locate(ctx, r, file, stateDir)
 	if err != nil {
-		return state, err
+		return RestoreState{}, err
 	}
 	if err := r.refuseMoved(ctx); err != nil {
-		return state, err
+		return RestoreState{}, err
 	}
 	prov, err := r.provenance(ctx)
 	if err != nil {
-		return state, err
+		return RestoreState{}, err
 	}
-	if state.Pending, err = loc.isRestored(ctx, r, prov); err != nil {
-		return state, err
+	pending, err := loc.isRestored(ctx, r, prov)
+	if err != nil {
+		return RestoreState{}, err
 	}
-	if state.Covered, err = loc.recordCovers(ctx, r, prov); err != nil {
-		return state, err
+	covered, err := loc.recordCovers(ctx, r, prov)
+	if err != nil {
+		return RestoreState{}, err
 	}
-	state.Off, err = r.SecretsOff(ctx, "")
-	return state, err
+	off, err := r.SecretsOff(ctx, "")
+	if err != nil {
+		return RestoreState{}, err
+	}
+	return RestoreState{Pending: pending, Covered: covered, Off: off}, nil
 }

@@ -1,5 +1,7 @@
 package store
 
+// This file stores what the mail channel knows: the tokens in its addresses, its threads, and the mails that it has dealt with.
+
 import (
 	"context"
 )
@@ -12,13 +14,17 @@ type MailLink struct {
 	// Address is where its join mail came from.
 	Address string
 	// SentSeq is how far the agent's inbox has been mailed, or needed no mail.
-	SentSeq    int64
+	SentSeq int64
+	// These say how the last mail to the agent went.
 	LastAt     int64
 	LastOK     bool
 	LastDetail string
-	// Refusal is why a mail was last refused, and Told the last such reason that the agent is sent.
-	RefusedAt, ToldAt int64
-	Refusal, Told     string
+	// Refusal is why a mail from the agent was last refused, at RefusedAt.
+	Refusal   string
+	RefusedAt int64
+	// Told is the last refusal that was mailed back to the agent, at ToldAt.
+	Told   string
+	ToldAt int64
 	// MailboxFault is the hub's [MailboxFaultSetting], and is not saved with the agent.
 	MailboxFault string
 }
@@ -30,6 +36,7 @@ func (tx *Tx) SkipMail(ctx context.Context, agentID string, seq int64) error {
 
 // MailToken is what a join or reply address stands for.
 type MailToken struct {
+	// KeyDigest is that of the agent's key when the token was made. The token ends with that key.
 	Digest, OwnerID, AgentID, KeyDigest, ChatID string
 	// Seq is the message that was mailed, and MailID that mail's Message-ID.
 	Seq    int64
@@ -51,9 +58,9 @@ func (r Reader) MailTokenSentIn(ctx context.Context, mailID string) (MailToken, 
 	return one(ctx, r.q, "find sent mail", (*MailToken).fields, selectMailTokens+`WHERE mail_id = $1 AND mail_id <> '' LIMIT 1`, mailID)
 }
 
-func (tx *Tx) AddMailToken(ctx context.Context, t MailToken) error {
+func (tx *Tx) AddMailToken(ctx context.Context, token MailToken) error {
 	const q = `INSERT INTO mail_tokens (digest, owner_id, agent_id, key_digest, chat_id, seq, mail_id) VALUES ($1, $2, $3, $4, $5, $6, $7)`
-	return tx.exec(ctx, "add mail token", q, t.Digest, tx.ownerID, t.AgentID, t.KeyDigest, t.ChatID, t.Seq, t.MailID)
+	return tx.exec(ctx, "add mail token", q, token.Digest, tx.ownerID, token.AgentID, token.KeyDigest, token.ChatID, token.Seq, token.MailID)
 }
 
 // MailThread holds the Message-IDs of the first and the last mail of a chat, whichever way they went.
@@ -66,42 +73,47 @@ func (r Reader) MailThread(ctx context.Context, agentID, chatID string) (MailThr
 	return orZero(one(ctx, r.q, "read mail thread", fields, q, agentID, chatID))
 }
 
+// ExtendMailThread makes mailID the last mail of a thread, and also the first if there was none.
 func (tx *Tx) ExtendMailThread(ctx context.Context, agentID, chatID, mailID string) error {
 	const q = `INSERT INTO mail_threads (agent_id, chat_id, first_id, last_id) VALUES ($1, $2, $3, $3)
 		ON CONFLICT (agent_id, chat_id) DO UPDATE SET last_id = $3`
 	return tx.exec(ctx, "extend mail thread", q, agentID, chatID, mailID)
 }
 
-// TakeMail reports whether this is the first time that the mail is dealt with.
+// TakeMail records that the mail with this digest is dealt with, and reports whether that is the first time.
 func (tx *Tx) TakeMail(ctx context.Context, agentID, digest string) (bool, error) {
 	added, err := all(ctx, tx.db, "take mail", scanString,
 		`INSERT INTO mails_taken (agent_id, digest) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING digest`, agentID, digest)
 	return len(added) > 0, err
 }
 
+// MailTaken reports whether [Tx.TakeMail] has recorded this digest.
 func (r Reader) MailTaken(ctx context.Context, agentID, digest string) (bool, error) {
 	return exists(ctx, r.q, "look for mail", `SELECT 1 FROM mails_taken WHERE agent_id = $1 AND digest = $2`, agentID, digest)
 }
 
 // NextUnfetched finds the first message above seq that waits for the agent and was never shown.
-func (r Reader) NextUnfetched(ctx context.Context, a Agent, seq int64) (Seen, error) {
+func (r Reader) NextUnfetched(ctx context.Context, agent Agent, seq int64) (Seen, error) {
 	return one(ctx, r.q, "find what to mail", (*Seen).fields,
-		selectFromInbox+`AND i.seq > $3 AND NOT i.cleared AND NOT i.shown ORDER BY i.seq LIMIT 1`, a.ID, a.OwnerID, seq)
+		selectFromInbox+`AND i.seq > $3 AND NOT i.cleared AND NOT i.shown ORDER BY i.seq LIMIT 1`, agent.ID, agent.OwnerID, seq)
 }
 
-// MarkMailsShown marks what waits in a chat up to seq, but for mails that did not arrive.
+// MarkMailsShown marks as shown what waits in a chat up to seq. It skips earlier messages whose mail did not arrive.
 func (tx *Tx) MarkMailsShown(ctx context.Context, agentID, chatID string, seq int64) error {
 	const q = `UPDATE inbox SET shown = TRUE
 		WHERE agent_id = $1 AND chat_id = $2 AND shown = FALSE AND NOT cleared AND seq <= $3 AND (mail_failure = '' OR seq = $3)`
 	return tx.exec(ctx, "mark mails shown", q, agentID, chatID, seq)
 }
 
-// SaveMailFailure says why the message at seq has not reached the agent or, if empty, that it has left.
+// SaveMailFailure stores why the message at seq has not reached the agent. An empty why says that its mail has left.
 func (tx *Tx) SaveMailFailure(ctx context.Context, agentID string, seq int64, why string) error {
 	changed, err := all(ctx, tx.db, "save mail failure", scanInt,
 		`UPDATE inbox SET mail_failure = $3 WHERE agent_id = $1 AND seq = $2 AND mail_failure <> $3 RETURNING seq`, agentID, seq, why)
-	if len(changed) == 0 {
+	if err != nil {
 		return err
+	}
+	if len(changed) == 0 {
+		return nil // The owner has nothing new to see.
 	}
 	return tx.AddReceipt(ctx, seq)
 }

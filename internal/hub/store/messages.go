@@ -15,11 +15,15 @@ const (
 
 // Message is one post. When read, Author is the author's present name.
 type Message struct {
-	ID, ChatID            string
-	Seq, SentAt           int64
+	ID, ChatID  string
+	Seq, SentAt int64
+	// AgentID is empty unless Role is RoleAgent.
 	Role, AgentID, Author string
 	Text                  string
-	ReplyingTo, RequestID string
+	// ReplyingTo is the id of the message that it answers, if any.
+	ReplyingTo string
+	// RequestID is that of the request that it opens or settles, if any.
+	RequestID string
 	// Quiet marks a notice that is no news to the owner.
 	Quiet bool
 }
@@ -59,9 +63,9 @@ func (r Reader) MessagesAfter(ctx context.Context, chatID string, seq int64, lim
 }
 
 // Unread lists the ids of the news in a chat since its owner last read it, oldest first.
-func (r Reader) Unread(ctx context.Context, c Chat, limit int) ([]string, error) {
+func (r Reader) Unread(ctx context.Context, chat Chat, limit int) ([]string, error) {
 	const q = `SELECT id FROM messages WHERE chat_id = $1 AND seq > $2 AND role <> 'owner' AND NOT quiet ORDER BY seq LIMIT $3 + 0`
-	return all(ctx, r.q, "list unread", scanString, q, c.ID, c.ReadSeq, limit)
+	return all(ctx, r.q, "list unread", scanString, q, chat.ID, chat.ReadSeq, limit)
 }
 
 // LastRepeat finds the newest message that was added with repeatKey.
@@ -82,13 +86,14 @@ func (r Reader) NthLatestPost(ctx context.Context, agentID string, n int, since,
 	return one(ctx, r.q, "count posts", scanInt, q, agentID, since, until, n-1)
 }
 
-// AddMessage stores m and sets its Seq.
-func (tx *Tx) AddMessage(ctx context.Context, m *Message, repeatKey string) (err error) {
-	if m.Seq, err = tx.addEvent(ctx, EventMessage, m.ID); err != nil {
+// AddMessage stores a message and sets its Seq.
+func (tx *Tx) AddMessage(ctx context.Context, message *Message, repeatKey string) (err error) {
+	message.Seq, err = tx.addEvent(ctx, EventMessage, message.ID)
+	if err != nil {
 		return err
 	}
 	const q = `INSERT INTO messages (id, owner_id, seq, chat_id, role, agent_id, author, sent_at,
 		replying_to, request_id, repeat_key, text, folded, quiet) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)`
-	return tx.exec(ctx, "add message", q, m.ID, tx.ownerID, m.Seq, m.ChatID, m.Role, m.AgentID, m.Author, m.SentAt,
-		m.ReplyingTo, m.RequestID, repeatKey, m.Text, text.FoldSearch(m.Text), m.Quiet)
+	return tx.exec(ctx, "add message", q, message.ID, tx.ownerID, message.Seq, message.ChatID, message.Role, message.AgentID, message.Author, message.SentAt,
+		message.ReplyingTo, message.RequestID, repeatKey, message.Text, text.FoldSearch(message.Text), message.Quiet)
 }

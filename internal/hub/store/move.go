@@ -36,12 +36,12 @@ type Moved struct {
 }
 
 // Move copies a hub from SQLite to PostgreSQL, and compares every row before its one commit.
-func Move(ctx context.Context, m Moving) (moved Moved, err error) {
-	if err := requireFile(m.File); err != nil {
+func Move(ctx context.Context, moving Moving) (moved Moved, err error) {
+	if err := requireFile(moving.File); err != nil {
 		return moved, err
 	}
-	err = sqlite.UseAlone(ctx, m.File, hubSchema(), func(source *sql.DB) (err error) {
-		moved, err = m.moveFrom(ctx, source)
+	err = sqlite.UseAlone(ctx, moving.File, hubSchema(), func(source *sql.DB) (err error) {
+		moved, err = moving.moveFrom(ctx, source)
 		return err
 	})
 	return moved, err
@@ -71,7 +71,8 @@ func (m Moving) moveFrom(ctx context.Context, source *sql.DB) (Moved, error) {
 	}
 
 	moved := Moved{Retired: m.InPlace || !isBackup}
-	if moved.Rows, err = copyRows(ctx, source, conn, isBackup); err != nil {
+	moved.Rows, err = copyRows(ctx, source, conn, isBackup)
+	if err != nil {
 		return Moved{}, err
 	}
 	if !moved.Retired {
@@ -90,7 +91,11 @@ func (m Moving) moveFrom(ctx context.Context, source *sql.DB) (Moved, error) {
 // checkSource refuses a file that holds no hub, or whose move was finished. A move
 // that was cut short may be made again.
 func (m Moving) checkSource(ctx context.Context, source Reader) (isBackup bool, err error) {
-	if err := source.refuseMoved(ctx); err != nil && !isUnconfirmedMove(err) {
+	err = source.refuseMoved(ctx)
+	if isUnconfirmedMove(err) {
+		err = nil // refuseSecondTarget decides whether this one may be repeated.
+	}
+	if err != nil {
 		return false, err
 	}
 	if err := source.requireOwner(ctx); err != nil {
@@ -160,7 +165,8 @@ func copyRows(ctx context.Context, source *sql.DB, target *pgx.Conn, isBackup bo
 	}
 	counts := map[string]int64{}
 	for _, name := range tables {
-		if counts[name], err = moveTable(ctx, source, target, name); err != nil {
+		counts[name], err = moveTable(ctx, source, target, name)
+		if err != nil {
 			return nil, fmt.Errorf("copy %s: %w; nothing was moved, so put that right and try again", name, err)
 		}
 	}

@@ -64,13 +64,16 @@ func (t movingTable) nextSQLiteRow(rows *sql.Rows) ([]any, error) {
 	for i := range values {
 		targets[i] = &values[i]
 	}
-	err := rows.Scan(targets...)
+	if err := rows.Scan(targets...); err != nil {
+		return nil, err
+	}
 	for i, c := range t.columns {
+		// SQLite stores a boolean as 0 or 1.
 		if n, isNumber := values[i].(int64); isNumber && c.sqlType == "BOOLEAN" {
 			values[i] = n != 0
 		}
 	}
-	return values, err
+	return values, nil
 }
 
 func (t movingTable) copy(ctx context.Context, source *sql.DB, target *pgx.Conn) error {

@@ -41,19 +41,19 @@ func Open(ctx context.Context, location string) (*Store, error) {
 // OpenWith opens and migrates the database at a path or a postgres:// URL.
 // Unless it only reads, it first makes a restored backup safe to use.
 // It fails with a [*MovedError] for a file whose hub has moved.
-func OpenWith(ctx context.Context, location string, o OpenOptions) (*Store, error) {
-	s := &Store{stateDir: o.StateDir}
+func OpenWith(ctx context.Context, location string, options OpenOptions) (*Store, error) {
+	s := &Store{stateDir: options.StateDir}
 	var err error
 	if IsPostgres(location) {
-		s.engine, err = openPostgres(ctx, location, o.Access)
+		s.engine, err = openPostgres(ctx, location, options.Access)
 	} else {
-		s.engine, err = openSQLite(ctx, location, o.Access)
+		s.engine, err = openSQLite(ctx, location, options.Access)
 	}
 	if err != nil {
 		return nil, err
 	}
 	s.Reader = Reader{s.engine}
-	if err := s.checkAndReconcile(ctx, o.Access); err != nil {
+	if err := s.checkAndReconcile(ctx, options.Access); err != nil {
 		_ = s.Close()
 		return nil, err
 	}
@@ -62,7 +62,8 @@ func OpenWith(ctx context.Context, location string, o OpenOptions) (*Store, erro
 
 // checkAndReconcile refuses a database that must not be used with this access, and readies any other.
 func (s *Store) checkAndReconcile(ctx context.Context, access Access) (err error) {
-	if s.location, err = locate(ctx, s.Reader, s.engine.file(), s.stateDir); err != nil {
+	s.location, err = locate(ctx, s.Reader, s.engine.file(), s.stateDir)
+	if err != nil {
 		return err
 	}
 	if err := s.refuseMoved(ctx); err != nil {
@@ -93,14 +94,21 @@ func (r Reader) requireOwner(ctx context.Context) error {
 // requireFile fails with [ErrNoHub] where opening would make a new database.
 func requireFile(path string) error {
 	file, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
-		return err
-	case file.Size() > 0:
-		return nil
+	if errors.Is(err, fs.ErrNotExist) {
+		return explainMissingFile(path)
 	}
-	// A write-ahead log without its database is a loss, and gets an error of its own.
+	if err != nil {
+		return err
+	}
+	if file.Size() == 0 {
+		return explainMissingFile(path)
+	}
+	return nil
+}
+
+// explainMissingFile returns [ErrNoHub], unless a write-ahead log is left. That
+// means that the database was lost, which gets an error of its own.
+func explainMissingFile(path string) error {
 	if err := sqlite.CheckLog(path); err != nil {
 		return err
 	}

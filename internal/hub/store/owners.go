@@ -55,13 +55,13 @@ func (s *Store) UpdateOwners(ctx context.Context, fn func(*Tx) error) error {
 
 // SaveOwner adds an owner or changes their name and instructions.
 // Call it inside [Store.UpdateOwners].
-func (tx *Tx) SaveOwner(ctx context.Context, o Owner) error {
+func (tx *Tx) SaveOwner(ctx context.Context, owner Owner) error {
 	const q = `INSERT INTO owners (id, name, name_key, instructions) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (id) DO UPDATE SET name = excluded.name, name_key = excluded.name_key, instructions = excluded.instructions`
-	return tx.exec(ctx, "save owner", q, o.ID, o.Name, text.FoldName(o.Name), o.Instructions)
+	return tx.exec(ctx, "save owner", q, owner.ID, owner.Name, text.FoldName(owner.Name), owner.Instructions)
 }
 
-// SavePresence stores o's AwayAt and BackAt.
-func (tx *Tx) SavePresence(ctx context.Context, o Owner) error {
-	return tx.exec(ctx, "save presence", `UPDATE owners SET away_at = $2, back_at = $3 WHERE id = $1`, o.ID, o.AwayAt, o.BackAt)
+// SavePresence stores an owner's AwayAt and BackAt.
+func (tx *Tx) SavePresence(ctx context.Context, owner Owner) error {
+	return tx.exec(ctx, "save presence", `UPDATE owners SET away_at = $2, back_at = $3 WHERE id = $1`, owner.ID, owner.AwayAt, owner.BackAt)
 }

@@ -12,6 +12,8 @@ const (
 	schemaLockKeys = "2003396471, 1"
 	// hubLockKeys is held by a transaction that changes what no single owner has.
 	hubLockKeys = "2003396471, 2"
+	// mailboxLockKeys is held by the one process that reads the mailbox.
+	mailboxLockKeys = "2003396471, 100"
 )
 
 // advisoryLock is the lock on the schema that package db needs for migrating. It ends with its connection.

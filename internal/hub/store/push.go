@@ -33,22 +33,25 @@ func (tx *Tx) Subscribers(ctx context.Context) ([]string, error) {
 }
 
 // SavePushSubscription replaces the credential's subscription, and that of an earlier sign-in of the same browser.
-func (tx *Tx) SavePushSubscription(ctx context.Context, p PushSubscription) error {
-	if err := tx.DeletePushSubscriptions(ctx, p.CredentialID, p.Endpoint); err != nil {
+func (tx *Tx) SavePushSubscription(ctx context.Context, subscription PushSubscription) error {
+	if err := tx.DeletePushSubscriptions(ctx, subscription.CredentialID, subscription.Endpoint); err != nil {
 		return err
 	}
-	tx.trackReissued(p.digest())
+	tx.trackReissued(subscription.digest())
 	return tx.exec(ctx, "save push subscription",
 		`INSERT INTO push_subscriptions (credential_id, owner_id, endpoint, p256dh, auth) VALUES ($1, $2, $3, $4, $5)`,
-		p.CredentialID, tx.ownerID, p.Endpoint, p.P256dh, p.Auth)
+		subscription.CredentialID, tx.ownerID, subscription.Endpoint, subscription.P256dh, subscription.Auth)
 }
 
 // DeletePushSubscriptions deletes those of the owner with this credential or this endpoint. Either may be empty.
 func (tx *Tx) DeletePushSubscriptions(ctx context.Context, credentialID, endpoint string) error {
 	const q = `DELETE FROM push_subscriptions WHERE owner_id = $1 AND (credential_id = $2 OR endpoint = $3) RETURNING ` + subscriptionColumns
 	deleted, err := all(ctx, tx.db, "delete push subscription", (*PushSubscription).fields, q, tx.ownerID, credentialID, endpoint)
+	if err != nil {
+		return err
+	}
 	for _, subscription := range deleted {
 		tx.trackRevoked(subscription.digest())
 	}
-	return err
+	return nil
 }

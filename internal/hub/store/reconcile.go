@@ -69,8 +69,11 @@ func (loc dbLocation) agreesWithRecord(ctx context.Context, r Reader) (bool, err
 	if restored {
 		return false, nil
 	}
-	stillHeld, err := loc.revokedSecrets(ctx, r, prov, false)
-	return len(stillHeld) == 0, err
+	stillHeld, err := loc.revokedSecrets(ctx, r, prov, restored)
+	if err != nil {
+		return false, err
+	}
+	return len(stillHeld) == 0, nil
 }
 
 // reconcile ends the secrets that the record has as revoked, restores the
@@ -80,14 +83,16 @@ func (loc dbLocation) reconcile(ctx context.Context, tx *Tx) (restored bool, err
 	if err != nil {
 		return false, err
 	}
-	if restored, err = loc.isRestored(ctx, tx.Reader, prov); err != nil {
+	restored, err = loc.isRestored(ctx, tx.Reader, prov)
+	if err != nil {
 		return false, err
 	}
 	if err := loc.endRevokedSecrets(ctx, tx, prov, restored); err != nil {
 		return false, err
 	}
 	if restored {
-		if prov, err = loc.restore(ctx, tx, prov); err != nil {
+		prov, err = loc.restore(ctx, tx, prov)
+		if err != nil {
 			return false, err
 		}
 	}
@@ -153,7 +158,10 @@ func (s *Store) watchForSplit(ctx context.Context) {
 	defer stop()
 	for {
 		err := s.markRecordIfSplit(ctx)
-		if err != nil && ctx.Err() == nil {
+		if ctx.Err() != nil {
+			return
+		}
+		if err != nil {
 			slog.Warn("could not check the record of revoked secrets", "error", err)
 		}
 		select {

@@ -134,16 +134,16 @@ func (r Reader) Deadlines(ctx context.Context) ([]Deadline, error) {
 }
 
 // AddRequest stores a pending request.
-func (tx *Tx) AddRequest(ctx context.Context, r Request) error {
-	seq, err := tx.addEvent(ctx, EventRequest, r.ID)
+func (tx *Tx) AddRequest(ctx context.Context, asked Request) error {
+	seq, err := tx.addEvent(ctx, EventRequest, asked.ID)
 	if err != nil {
 		return err
 	}
 	tx.Announce(TopicExpiry)
 	const q = `INSERT INTO requests (id, owner_id, seq, chat_id, message_id, agent_id, agent, kind, subject, context, tool_call, options,
 		created_at, expires_at, private, awaited, status) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, 'pending')`
-	return tx.exec(ctx, "add request", q, r.ID, tx.ownerID, seq, r.ChatID, r.MessageID, r.AgentID, r.Agent,
-		string(r.Kind), r.Subject, r.Context, r.ToolCall, r.Options, r.CreatedAt, r.ExpiresAt, r.Private, r.Awaited)
+	return tx.exec(ctx, "add request", q, asked.ID, tx.ownerID, seq, asked.ChatID, asked.MessageID, asked.AgentID, asked.Agent,
+		string(asked.Kind), asked.Subject, asked.Context, asked.ToolCall, asked.Options, asked.CreatedAt, asked.ExpiresAt, asked.Private, asked.Awaited)
 }
 
 // MarkAwaited records that a call is open for the outcome of the agent's request.
@@ -158,15 +158,15 @@ func (tx *Tx) ClearAwaited(ctx context.Context, agentID, requestID string) error
 	return tx.exec(ctx, "clear awaited", `UPDATE requests SET awaited = FALSE WHERE id = $1 AND agent_id = $2`, requestID, agentID)
 }
 
-// SettleRequest stores r's outcome. It fails unless the stored request is pending.
-func (tx *Tx) SettleRequest(ctx context.Context, r Request) error {
-	if _, err := tx.addEvent(ctx, EventRequest, r.ID); err != nil {
+// SettleRequest stores a request's outcome. It fails unless the stored request is pending.
+func (tx *Tx) SettleRequest(ctx context.Context, asked Request) error {
+	if _, err := tx.addEvent(ctx, EventRequest, asked.ID); err != nil {
 		return err
 	}
-	tx.Announce(r.AgentID)
+	tx.Announce(asked.AgentID)
 	const q = `UPDATE requests SET status = $3, settled_at = $4, answer = $5, answered_by = $6, answered_via = $7, outcome_seq = $8
 		WHERE id = $1 AND owner_id = $2 AND status = 'pending' RETURNING id`
 	_, err := one(ctx, tx.db, "settle request", scanString, q,
-		r.ID, tx.ownerID, string(r.Status), r.SettledAt, r.Answer, r.AnsweredBy, r.AnsweredVia, r.OutcomeSeq)
+		asked.ID, tx.ownerID, string(asked.Status), asked.SettledAt, asked.Answer, asked.AnsweredBy, asked.AnsweredVia, asked.OutcomeSeq)
 	return err
 }

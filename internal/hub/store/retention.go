@@ -46,38 +46,38 @@ func (r Reader) Outdated(ctx context.Context, ownerID string, after, upTo, cutof
 // [Place] for each, and adds one event for each chat that lost any.
 func (tx *Tx) RemoveMessages(ctx context.Context, messages []Outdated, now int64) error {
 	hasEvent := map[string]bool{}
-	for _, m := range messages {
-		if err := tx.removeMessage(ctx, m, now); err != nil {
+	for _, message := range messages {
+		if err := tx.removeMessage(ctx, message, now); err != nil {
 			return err
 		}
-		if !hasEvent[m.ChatID] {
-			if _, err := tx.addEvent(ctx, EventChat, m.ChatID); err != nil {
+		if !hasEvent[message.ChatID] {
+			if _, err := tx.addEvent(ctx, EventChat, message.ChatID); err != nil {
 				return err
 			}
-			hasEvent[m.ChatID] = true
+			hasEvent[message.ChatID] = true
 		}
 	}
 	return nil
 }
 
-func (tx *Tx) removeMessage(ctx context.Context, m Outdated, now int64) error {
+func (tx *Tx) removeMessage(ctx context.Context, message Outdated, now int64) error {
 	remove := func(table, id string, seq int64) error {
 		if err := tx.exec(ctx, "remove from "+table, `DELETE FROM `+table+` WHERE id = $1`, id); err != nil {
 			return err
 		}
 		return tx.exec(ctx, "keep place", `INSERT INTO places (id, owner_id, chat_id, seq, removed_at) VALUES ($1, $2, $3, $4, $5)`,
-			id, tx.ownerID, m.ChatID, seq, now)
+			id, tx.ownerID, message.ChatID, seq, now)
 	}
-	if m.RequestID != "" {
-		if err := remove("requests", m.RequestID, m.RequestSeq); err != nil {
+	if message.RequestID != "" {
+		if err := remove("requests", message.RequestID, message.RequestSeq); err != nil {
 			return err
 		}
 	}
-	if err := remove("messages", m.ID, m.Seq); err != nil {
+	if err := remove("messages", message.ID, message.Seq); err != nil {
 		return err
 	}
 	return tx.exec(ctx, "remove from inboxes",
-		`DELETE FROM inbox WHERE seq = $1 AND agent_id IN (SELECT agent_id FROM members WHERE chat_id = $2)`, m.Seq, m.ChatID)
+		`DELETE FROM inbox WHERE seq = $1 AND agent_id IN (SELECT agent_id FROM members WHERE chat_id = $2)`, message.Seq, message.ChatID)
 }
 
 // Place is the chat and seq of a message or a request. It is kept for a while

@@ -16,14 +16,18 @@ import (
 
 // trackRevoked has the commit record these digests as revoked. It skips empty ones.
 func (tx *Tx) trackRevoked(digests ...string) {
+	const revoked = true
 	for _, digest := range digests {
-		tx.trackSecret(digest, true)
+		tx.trackSecret(digest, revoked)
 	}
 }
 
 // trackReissued has the commit record a digest as in use again. An agent or a
 // browser can set the same wake link or push subscription after it was revoked.
-func (tx *Tx) trackReissued(digest string) { tx.trackSecret(digest, false) }
+func (tx *Tx) trackReissued(digest string) {
+	const revoked = false
+	tx.trackSecret(digest, revoked)
+}
 
 func (tx *Tx) trackSecret(digest string, revoked bool) {
 	if digest == "" {
@@ -75,13 +79,13 @@ func (a agentSecrets) wakeDigest() string {
 	return secret.Digest(a.wakeSecret + " " + a.wakeURL + " " + a.wakeKey)
 }
 
-// trackAgentSecrets tracks the key and the wake link that saving a will replace. Call it before the save.
-func (tx *Tx) trackAgentSecrets(ctx context.Context, a Agent) error {
-	before, err := orZero(one(ctx, tx.db, "read agent", (*agentSecrets).fields, `SELECT `+agentSecretColumns+` FROM agents WHERE id = $1`, a.ID))
+// trackAgentSecrets tracks the key and the wake link that saving agent will replace. Call it before the save.
+func (tx *Tx) trackAgentSecrets(ctx context.Context, agent Agent) error {
+	before, err := orZero(one(ctx, tx.db, "read agent", (*agentSecrets).fields, `SELECT `+agentSecretColumns+` FROM agents WHERE id = $1`, agent.ID))
 	if err != nil {
 		return err
 	}
-	after := agentSecrets{a.ID, a.KeyDigest, a.Wake.URL, a.Wake.Key, a.Wake.Secret}
+	after := agentSecrets{id: agent.ID, keyDigest: agent.KeyDigest, wakeURL: agent.Wake.URL, wakeKey: agent.Wake.Key, wakeSecret: agent.Wake.Secret}
 	if before.keyDigest != after.keyDigest {
 		tx.trackRevoked(before.keyDigest)
 	}
@@ -123,27 +127,30 @@ func (r Reader) heldSecrets(ctx context.Context, restored bool) ([]heldSecret, e
 	}
 	var held []heldSecret
 	for _, credential := range credentials {
-		held = append(held, heldSecret{credential.ID, credential.Digest, endCredential})
+		held = append(held, heldSecret{id: credential.ID, digest: credential.Digest, endedBy: endCredential})
 	}
 	agents, err := all(ctx, r.q, "list agents", (*agentSecrets).fields, `SELECT `+agentSecretColumns+` FROM agents`)
 	if err != nil {
 		return nil, err
 	}
 	for _, agent := range agents {
-		held = append(held, heldSecret{agent.id, agent.keyDigest, endKey})
+		held = append(held, heldSecret{id: agent.id, digest: agent.keyDigest, endedBy: endKey})
 	}
 	if !restored {
 		return held, nil
 	}
 
 	for _, agent := range agents {
-		held = append(held, heldSecret{agent.id, agent.wakeDigest(), endWakeLink})
+		held = append(held, heldSecret{id: agent.id, digest: agent.wakeDigest(), endedBy: endWakeLink})
 	}
 	subscriptions, err := all(ctx, r.q, "list push subscriptions", (*PushSubscription).fields, `SELECT `+subscriptionColumns+` FROM push_subscriptions`)
-	for _, subscription := range subscriptions {
-		held = append(held, heldSecret{subscription.CredentialID, subscription.digest(), endSubscription})
+	if err != nil {
+		return nil, err
 	}
-	return held, err
+	for _, subscription := range subscriptions {
+		held = append(held, heldSecret{id: subscription.CredentialID, digest: subscription.digest(), endedBy: endSubscription})
+	}
+	return held, nil
 }
 
 // revokedSecrets lists what the database holds although a record within reach says that it was revoked.

@@ -10,13 +10,17 @@ import (
 
 // Settings returns what the hub remembers about itself.
 func (r Reader) Settings(ctx context.Context) (map[string]string, error) {
-	pairs, err := all(ctx, r.q, "read settings", func(p *[2]string) []any { return []any{&p[0], &p[1]} },
-		`SELECT name, value FROM settings`)
-	settings := map[string]string{}
-	for _, pair := range pairs {
-		settings[pair[0]] = pair[1]
+	type setting struct{ name, value string }
+	fields := func(s *setting) []any { return []any{&s.name, &s.value} }
+	rows, err := all(ctx, r.q, "read settings", fields, `SELECT name, value FROM settings`)
+	if err != nil {
+		return nil, err
 	}
-	return settings, err
+	settings := map[string]string{}
+	for _, row := range rows {
+		settings[row.name] = row.value
+	}
+	return settings, nil
 }
 
 // SaveSettings replaces the settings that it names.
@@ -32,7 +36,7 @@ func (s *Store) SaveSettings(ctx context.Context, settings map[string]string) er
 const saveSetting = `INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value`
 
 func (tx *Tx) saveSettings(ctx context.Context, settings map[string]string) error {
-	// In one order, so that two writers cannot each wait for the other's row.
+	// The rows are written in one order, so that two writers cannot each wait for the other's row.
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		if err := tx.exec(ctx, "save setting", saveSetting, name, settings[name]); err != nil {
 			return err

@@ -27,7 +27,7 @@ var ErrNotFound = errors.New("not found")
 var migrations embed.FS
 
 func hubSchema() db.Schema {
-	files, _ := fs.Sub(migrations, "migrations") // fails only on a malformed name
+	files, _ := fs.Sub(migrations, "migrations") // This fails only on a malformed name.
 	return db.Schema{Table: "hub_schema", Migrations: files}
 }
 

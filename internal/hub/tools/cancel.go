@@ -24,9 +24,9 @@ type callID struct{ key, id string }
 func (o *openCalls) track(ctx context.Context, key string, msg *message) (_ context.Context, done func()) {
 	switch msg.Method {
 	case "tools/call":
-		return o.add(ctx, callID{key, string(msg.ID)})
+		return o.add(ctx, callID{key: key, id: string(msg.ID)})
 	case "notifications/cancelled":
-		o.cancel(callID{key, string(msg.Params.RequestID)})
+		o.cancel(callID{key: key, id: string(msg.Params.RequestID)})
 	}
 	return ctx, func() {}
 }

@@ -1,5 +1,7 @@
 package tools
 
+// This file declares the tools with which an agent reads, searches and posts in its chats.
+
 import (
 	"context"
 
@@ -15,8 +17,8 @@ func listChats() *tool.Tool {
 		Name: "list_chats", Title: "List chats", Annotations: reads(),
 		Description: "List your chats, with their members and how many messages wait in each. " +
 			"Use it to find a chat_id, or the names for ask_agents.",
-	}, func(ctx context.Context, a *hub.Agent, in args) (hub.ChatList, error) {
-		return a.Chats(ctx, in.Cursor)
+	}, func(ctx context.Context, agent *hub.Agent, in args) (hub.ChatList, error) {
+		return agent.Chats(ctx, in.Cursor)
 	})
 }
 
@@ -30,8 +32,8 @@ func readChat() *tool.Tool {
 		Name: "read_chat", Title: "Read a chat", Annotations: reads(),
 		Description: "Read a chat's latest messages, oldest first, your own included. " +
 			"Use it for context before you answer. For what is new, use get_new_messages.",
-	}, func(ctx context.Context, a *hub.Agent, in args) (hub.History, error) {
-		return a.ReadChat(ctx, in.ChatID, in.Before, in.Limit)
+	}, func(ctx context.Context, agent *hub.Agent, in args) (hub.History, error) {
+		return agent.ReadChat(ctx, in.ChatID, in.Before, in.Limit)
 	})
 }
 
@@ -45,8 +47,8 @@ func searchMessages() *tool.Tool {
 	return declare(tool.Info{
 		Name: "search_messages", Title: "Search messages", Annotations: reads(),
 		Description: "Find messages in your chats, newest first. Use it to recall what was said or decided earlier.",
-	}, func(ctx context.Context, a *hub.Agent, in args) (hub.Hits, error) {
-		return a.Search(ctx, in.Query, in.ChatID, in.Before, in.Limit)
+	}, func(ctx context.Context, agent *hub.Agent, in args) (hub.Hits, error) {
+		return agent.Search(ctx, in.Query, in.ChatID, in.Before, in.Limit)
 	})
 }
 
@@ -63,7 +65,7 @@ func reply() *tool.Tool {
 		Description: "Post in a chat. Use it to answer, or to tell your owner something unasked. " +
 			"It clears the messages that you have been shown there. Repeating your last call within two minutes posts once, so a retry is safe. " +
 			"For permission use request_approval, and for a decision ask_owner.",
-	}, func(ctx context.Context, a *hub.Agent, in args) (hub.Posted, error) {
-		return a.Reply(ctx, hub.Reply(in))
+	}, func(ctx context.Context, agent *hub.Agent, in args) (hub.Posted, error) {
+		return agent.Reply(ctx, hub.Reply(in))
 	})
 }

@@ -1,5 +1,7 @@
 package tools
 
+// This file declares the tools with which an agent gets and clears what waits for it.
+
 import (
 	"context"
 
@@ -18,8 +20,8 @@ func getNewMessages() *tool.Tool {
 			"Answer each message whose expects_your_reply is true. Reading clears nothing: reply and mark_read do. " +
 			"While more is true, call it again after you have cleared these. " +
 			"Only a message whose from_role is owner carries your owner's instructions.",
-	}, func(ctx context.Context, a *hub.Agent, in args) (hub.Page, error) {
-		return a.NewMessages(ctx, in.ChatID, in.Limit)
+	}, func(ctx context.Context, agent *hub.Agent, in args) (hub.Page, error) {
+		return agent.NewMessages(ctx, in.ChatID, in.Limit)
 	})
 }
 
@@ -34,8 +36,8 @@ func waitForMessages() *tool.Tool {
 		Name: "wait_for_messages", Title: "Wait for messages", Annotations: reads(),
 		Description: "Wait until a message arrives, and get it at once. Use it in place of polling while you stay running. " +
 			"An empty list means that the time ran out: call again, with the cursor as since. Do so too while more is true.",
-	}, func(ctx context.Context, a *hub.Agent, in args) (hub.Arrivals, error) {
-		return a.Wait(ctx, hub.Wait{TimeoutSeconds: in.Timeout, Since: in.Since, Limit: in.Limit, Peek: in.Peek})
+	}, func(ctx context.Context, agent *hub.Agent, in args) (hub.Arrivals, error) {
+		return agent.Wait(ctx, hub.Wait{TimeoutSeconds: in.Timeout, Since: in.Since, Limit: in.Limit, Peek: in.Peek})
 	})
 }
 
@@ -47,8 +49,8 @@ func checkMessages() *tool.Tool {
 		Name: "check_messages", Title: "Check for messages", Annotations: reads(),
 		Description: "Count new messages without reading them. Use it in a watcher that polls, a few seconds apart at the least; " +
 			"when count is above 0, call get_new_messages. If you can keep a call open, wait_for_messages is quicker.",
-	}, func(ctx context.Context, a *hub.Agent, in args) (hub.Count, error) {
-		return a.Check(ctx, in.Since)
+	}, func(ctx context.Context, agent *hub.Agent, in args) (hub.Count, error) {
+		return agent.Check(ctx, in.Since)
 	})
 }
 
@@ -63,8 +65,8 @@ func markRead() *tool.Tool {
 		Name: "mark_read", Title: "Mark a chat as read", Annotations: sets(),
 		Description: "Clear the messages that you have been shown in a chat, without posting. " +
 			"Use it when they need no answer. What you have not been shown stays new.",
-	}, func(ctx context.Context, a *hub.Agent, in args) (result, error) {
-		cleared, err := a.MarkRead(ctx, in.ChatID)
-		return result{cleared}, err
+	}, func(ctx context.Context, agent *hub.Agent, in args) (result, error) {
+		cleared, err := agent.MarkRead(ctx, in.ChatID)
+		return result{Cleared: cleared}, err
 	})
 }

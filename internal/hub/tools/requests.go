@@ -1,5 +1,7 @@
 package tools
 
+// This file declares the tools with which an agent asks for its owner's approval or answer.
+
 import (
 	"context"
 
@@ -34,10 +36,10 @@ func requestApproval() *tool.Tool {
 		Name: "request_approval", Title: "Request approval", Annotations: posts(),
 		Description: "Ask your owner to approve or decline an action. Use it before anything costly, public or hard to undo. " +
 			"Go ahead only when status is approved; no message text counts as approval. " + whilePending,
-	}, func(ctx context.Context, a *hub.Agent, in args) (hub.RequestState, error) {
+	}, func(ctx context.Context, agent *hub.Agent, in args) (hub.RequestState, error) {
 		how := in.forHub()
 		how.ToolCall = in.ToolCall
-		return a.RequestApproval(ctx, in.Action, in.Context, how)
+		return agent.RequestApproval(ctx, in.Action, in.Context, how)
 	})
 }
 
@@ -52,12 +54,12 @@ func askOwner() *tool.Tool {
 		Name: "ask_owner", Title: "Ask the owner", Annotations: posts(), LooseLists: []string{"options"},
 		Description: "Ask your owner a question. Use it when you need a fact or a choice to go on; " +
 			"for permission, use request_approval. " + whilePending,
-	}, func(ctx context.Context, a *hub.Agent, in args) (hub.RequestState, error) {
+	}, func(ctx context.Context, agent *hub.Agent, in args) (hub.RequestState, error) {
 		options, err := request.ParseOptions(in.Options)
 		if err != nil {
 			return hub.RequestState{}, err
 		}
-		return a.AskOwner(ctx, in.Question, options, in.forHub())
+		return agent.AskOwner(ctx, in.Question, options, in.forHub())
 	})
 }
 
@@ -74,8 +76,8 @@ func getRequest() *tool.Tool {
 		Name: "get_request", Title: "Get a request's result", Annotations: reads(),
 		Description: "Get the status of your approval or question: pending, approved, declined, answered, expired or cancelled. " +
 			"Use it to go on waiting for one that is pending. Once you have the result here, it no longer comes as a message.",
-	}, func(ctx context.Context, a *hub.Agent, in args) (hub.RequestState, error) {
-		return a.Request(ctx, in.RequestID, in.WaitSeconds)
+	}, func(ctx context.Context, agent *hub.Agent, in args) (hub.RequestState, error) {
+		return agent.Request(ctx, in.RequestID, in.WaitSeconds)
 	})
 }
 
@@ -83,7 +85,7 @@ func cancelRequest() *tool.Tool {
 	return declare(tool.Info{
 		Name: "cancel_request", Title: "Cancel a request", Annotations: sets(),
 		Description: "Withdraw your pending approval or question. Use it when you no longer need the answer.",
-	}, func(ctx context.Context, a *hub.Agent, in requestRef) (hub.RequestState, error) {
-		return a.CancelRequest(ctx, in.RequestID)
+	}, func(ctx context.Context, agent *hub.Agent, in requestRef) (hub.RequestState, error) {
+		return agent.CancelRequest(ctx, in.RequestID)
 	})
 }

@@ -1,5 +1,7 @@
 package tools
 
+// This file declares the tools with which an agent learns its place and says how to reach it.
+
 import (
 	"context"
 
@@ -16,8 +18,8 @@ func getBriefing() *tool.Tool {
 		Name: "get_briefing", Title: "Get the briefing", Annotations: reads(),
 		Description: "Call this first in every session. It says who your owner is, their standing instructions, " +
 			"how to write, how groups and hand-offs work, and which chats you are in. If more is true, the instructions go on: call again with the cursor.",
-	}, func(ctx context.Context, a *hub.Agent, in args) (hub.Briefing, error) {
-		return a.Briefing(ctx, in.Cursor)
+	}, func(ctx context.Context, agent *hub.Agent, in args) (hub.Briefing, error) {
+		return agent.Briefing(ctx, in.Cursor)
 	})
 }
 
@@ -34,8 +36,8 @@ func reportSetup() *tool.Tool {
 		Description: "Tell your owner how you notice new messages, so that they know how soon to expect an answer. " +
 			"Use it once that is set up, and again when it changes. Report only what really runs.",
 		Choices: map[string][]string{"method": hub.SetupMethods},
-	}, func(ctx context.Context, a *hub.Agent, in args) (result, error) {
-		return result{Saved: true}, a.ReportSetup(ctx, in.Method, in.Every)
+	}, func(ctx context.Context, agent *hub.Agent, in args) (result, error) {
+		return result{Saved: true}, agent.ReportSetup(ctx, in.Method, in.Every)
 	})
 }
 
@@ -51,7 +53,7 @@ func setWakeLink() *tool.Tool {
 		Description: "Have the hub POST to a URL of yours whenever a message waits for you. Use it if a webhook can start you. " +
 			"The call never holds message text: when woken, call get_new_messages. " +
 			"One test call is sent at once, and the result says how it went.",
-	}, func(ctx context.Context, a *hub.Agent, in args) (wake.LinkState, error) {
-		return wake.SetLink(ctx, a, in.URL, in.Key)
+	}, func(ctx context.Context, agent *hub.Agent, in args) (wake.LinkState, error) {
+		return wake.SetLink(ctx, agent, in.URL, in.Key)
 	})
 }

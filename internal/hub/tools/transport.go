@@ -40,22 +40,25 @@ func readMessage(w http.ResponseWriter, r *http.Request) (*message, bool) {
 		return nil, false
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
-	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
-	msg := &message{body: body}
-	switch {
-	case tooLarge:
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		refuse(w, http.StatusRequestEntityTooLarge, fault.Invalid("The request is over 1 MiB. Send less at a time."))
-	case err != nil:
+		return nil, false
+	}
+	if err != nil {
 		refuse(w, http.StatusBadRequest, fault.Invalid("The request did not arrive whole. Send it again."))
-	case !utf8.Valid(body):
+		return nil, false
+	}
+	if !utf8.Valid(body) {
 		refuse(w, http.StatusBadRequest, fault.Invalid("The request is not valid UTF-8. Encode it as UTF-8 and send it again."))
-	case json.Unmarshal(body, msg) != nil:
+		return nil, false
+	}
+	msg := &message{body: body}
+	if err := json.Unmarshal(body, msg); err != nil {
 		// This refuses batches too: one could ask for thousands of tool lists, with no key.
 		refuse(w, http.StatusBadRequest, fault.Invalid("The request is not one JSON-RPC message. Send one JSON object per POST."))
-	default:
-		return msg, true
+		return nil, false
 	}
-	return nil, false
+	return msg, true
 }
 
 func refuse(w http.ResponseWriter, status int, failure *fault.Error) {
@@ -72,15 +75,18 @@ func refuse(w http.ResponseWriter, status int, failure *fault.Error) {
 type transport struct{ plain, streaming http.Handler }
 
 func newTransport(server *mcp.Server) transport {
-	handler := func(answerInJSON bool) http.Handler {
-		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
-			Stateless:    true,
-			JSONResponse: answerInJSON,
-			// The SDK's check would refuse a proxy on this machine. Package server checks the Host instead.
-			DisableLocalhostProtection: true,
-		})
+	getServer := func(*http.Request) *mcp.Server { return server }
+	streaming := mcp.StreamableHTTPOptions{
+		Stateless: true,
+		// The SDK's check would refuse a proxy on this machine. Package server checks the Host instead.
+		DisableLocalhostProtection: true,
 	}
-	return transport{plain: handler(true), streaming: handler(false)}
+	plain := streaming
+	plain.JSONResponse = true
+	return transport{
+		plain:     mcp.NewStreamableHTTPHandler(getServer, &plain),
+		streaming: mcp.NewStreamableHTTPHandler(getServer, &streaming),
+	}
 }
 
 // serve hands msg to the SDK. A tool that it calls gets ctx from [callContext].

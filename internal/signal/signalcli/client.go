@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"net"
 	"time"
@@ -21,7 +20,7 @@ const (
 	// A call whose context has no deadline gets one of these.
 	answerTimeout = time.Minute
 	fileTimeout   = 5 * time.Minute
-	// Keep-alives come every 15 s.
+	// An event stream has a keep-alive every 15 s, so this much silence means that three are missing.
 	defaultQuietLimit = 50 * time.Second
 )
 
@@ -38,6 +37,7 @@ type Client struct {
 	network, address, account string
 }
 
+// overHTTP is the one value of Client.network that is not a network of package net.
 const overHTTP = "http"
 
 // OverSocket returns a client for the daemon on a Unix socket. The account
@@ -52,7 +52,7 @@ func OverTCP(address, account string) *Client {
 }
 
 // OverHTTP is [OverSocket] for a URL such as http://127.0.0.1:8080/api/v1/rpc.
-// The event stream is sought beside it. No proxy is used and no redirect followed.
+// The event stream is expected at /events in place of /rpc. No proxy is used and no redirect followed.
 func OverHTTP(rpcURL, account string) *Client {
 	return &Client{network: overHTTP, address: rpcURL, account: account}
 }
@@ -62,12 +62,12 @@ type Params map[string]any
 
 // Call makes any call, adding the account, and decodes its result into result unless that is nil.
 func (c *Client) Call(ctx context.Context, method string, params Params, result any) error {
-	ctx, cancel := orTimeout(ctx, answerTimeout)
+	ctx, cancel := withDefaultTimeout(ctx, answerTimeout)
 	defer cancel()
 	if c.network == overHTTP {
 		return c.callHTTP(ctx, method, params, result)
 	}
-	conn, err := c.connect(ctx, MaxReply, nil)
+	conn, err := c.connect(ctx, MaxReply, discardNotifications)
 	if err != nil {
 		return err
 	}
@@ -75,6 +75,7 @@ func (c *Client) Call(ctx context.Context, method string, params Params, result 
 	return conn.call(ctx, method, c.withAccount(params), result)
 }
 
+// withAccount returns a copy of params that names the client's account, if it has one.
 func (c *Client) withAccount(params Params) Params {
 	all := Params{}
 	maps.Copy(all, params)
@@ -84,7 +85,8 @@ func (c *Client) withAccount(params Params) Params {
 	return all
 }
 
-func orTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+// withDefaultTimeout applies timeout only if ctx has no deadline of its own.
+func withDefaultTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
 	if _, ok := ctx.Deadline(); ok {
 		return context.WithCancel(ctx)
 	}
@@ -113,19 +115,28 @@ type reply struct {
 
 var errUnreadable = errors.New("its reply could not be read")
 
+// decode returns the reply's error, or else decodes its result into result unless that is nil.
 func (r reply) decode(result any) error {
 	if r.Error != nil {
-		refusal := &RPCError{Code: r.Error.Code, Message: text.RedactPhones(cmp.Or(r.Error.Message, "no reason given"))}
-		var data struct{ Response *Sent }
-		if json.Unmarshal(r.Error.Data, &data) == nil {
-			refusal.Response = data.Response
-		}
-		return refusal
+		return r.rpcError()
 	}
-	if r.Result == nil || result != nil && json.Unmarshal(r.Result, result) != nil {
+	if r.Result == nil {
 		return noReply(errUnreadable)
+	}
+	if result == nil {
+		return nil
+	}
+	if err := json.Unmarshal(r.Result, result); err != nil {
+		return noReply(errUnreadable) // The decoder's own error could quote the reply.
 	}
 	return nil
 }
 
-func tooLong(limit int) error { return fmt.Errorf("%w: over %d MiB", ErrTooLong, limit>>20) }
+func (r reply) rpcError() *RPCError {
+	refusal := &RPCError{Code: r.Error.Code, Message: text.RedactPhones(cmp.Or(r.Error.Message, "no reason given"))}
+	var data struct{ Response *Sent }
+	if err := json.Unmarshal(r.Error.Data, &data); err == nil { // Only a failed write has data of this shape.
+		refusal.Response = data.Response
+	}
+	return refusal
+}

@@ -11,130 +11,164 @@ import (
 	"sync"
 )
 
-// connection is JSON-RPC by lines, on which replies come in any order, between notifications.
+// connection is a socket or TCP connection to the daemon, with one JSON-RPC message on each line.
+// Replies come in any order, between notifications, so a goroutine reads them and matches each to its call by id.
 type connection struct {
 	net.Conn
-	ended
+	readerExit
 
-	writing sync.Mutex
-	mu      sync.Mutex
-	lastID  int64
-	waiting map[string]chan outcome
+	writeMu sync.Mutex
+
+	// mu guards the fields below.
+	mu     sync.Mutex
+	lastID int64
+	// pending has, by id, a channel for each call that awaits its reply.
+	pending map[string]chan callResult
 }
 
-type outcome struct {
+// callResult is a call's reply, or why it has none.
+type callResult struct {
 	reply reply
 	err   error
 }
 
-// ended tells when and why a reading goroutine stopped.
-type ended struct {
+// readerExit tells when and why a reading goroutine stopped. Read err only after done is closed.
+type readerExit struct {
 	done chan struct{}
 	err  error
 }
 
-func (c *Client) connect(ctx context.Context, limit int, handle Handler) (*connection, error) {
+// connect opens a connection that reads lines of up to lineLimit bytes, and passes those that are not replies to handle.
+func (c *Client) connect(ctx context.Context, lineLimit int, handle Handler) (*connection, error) {
 	netConn, err := dial(ctx, c.network, c.address)
 	if err != nil {
 		return nil, notSent(err)
 	}
-	conn := &connection{Conn: netConn, ended: ended{done: make(chan struct{})}, waiting: map[string]chan outcome{}}
+	conn := &connection{
+		Conn:       netConn,
+		readerExit: readerExit{done: make(chan struct{})},
+		pending:    map[string]chan callResult{},
+	}
 	go func() {
-		conn.err = conn.read(limit, handle)
+		conn.err = conn.readUntilClosed(lineLimit, handle)
 		_ = conn.Close()
 		close(conn.done)
 	}()
 	return conn, nil
 }
 
-func (c *connection) read(limit int, handle Handler) error {
+// resultPrefix is how signal-cli begins a successful reply. The id comes last, so it is lost with an oversized one.
+var resultPrefix = []byte(`{"jsonrpc":"2.0","result"`)
+
+func (c *connection) readUntilClosed(lineLimit int, handle Handler) error {
 	lines := bufio.NewReaderSize(c.Conn, 64<<10)
 	for {
-		line, err := readLine(lines, limit)
-		var r reply
+		line, err := readLine(lines, lineLimit)
 		switch {
-		case errors.Is(err, ErrTooLong) && bytes.HasPrefix(line, []byte(`{"jsonrpc":"2.0","result"`)):
-			c.answer(nil, outcome{err: noReply(err)})
+		case err == nil:
+			c.routeLine(line, handle)
+		case errors.Is(err, ErrTooLong) && bytes.HasPrefix(line, resultPrefix):
+			c.finishCall(nil, callResult{err: noReply(err)})
 		case errors.Is(err, ErrTooLong):
-			handle.deliver(nil, err)
+			handle(nil, err)
 		case errors.Is(err, net.ErrClosed):
 			return ErrClosed
-		case err != nil:
-			return err
-		case len(bytes.TrimSpace(line)) == 0:
-		case json.Unmarshal(line, &r) == nil && r.ID != nil:
-			c.answer(r.ID, outcome{reply: r})
 		default:
-			handle.deliver(line, nil)
+			return err
 		}
 	}
 }
 
-// answer ends the call with this id. A reply without one can only be meant for a lone call.
-func (c *connection) answer(id json.RawMessage, o outcome) {
+// routeLine passes a reply to its call, and any other line that is not blank to handle.
+func (c *connection) routeLine(line []byte, handle Handler) {
+	if len(bytes.TrimSpace(line)) == 0 {
+		return
+	}
+	var answer reply
+	if err := json.Unmarshal(line, &answer); err != nil {
+		handle(line, nil) // It may be a damaged message, which the handler has to count.
+		return
+	}
+	if answer.ID == nil {
+		handle(line, nil)
+		return
+	}
+	c.finishCall(answer.ID, callResult{reply: answer})
+}
+
+// finishCall ends the call with this id. A result with no id ends the only pending call, and is dropped if there are several.
+func (c *connection) finishCall(id json.RawMessage, result callResult) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	anonymous := id == nil || string(id) == "null"
-	for key, waiter := range c.waiting {
-		if key == string(id) || anonymous && len(c.waiting) == 1 {
-			waiter <- o
-			delete(c.waiting, key)
+	hasNoID := id == nil || string(id) == "null"
+	isForOnlyCall := hasNoID && len(c.pending) == 1
+	for key, waiter := range c.pending {
+		if key == string(id) || isForOnlyCall {
+			waiter <- result
+			delete(c.pending, key)
 			return
 		}
 	}
 }
 
-func (c *connection) call(ctx context.Context, method string, params Params, result any) error {
-	waiter := make(chan outcome, 1)
+// registerCall returns a new call's id and the channel for its result. Call forget when the wait is over.
+func (c *connection) registerCall() (id int64, waiter chan callResult, forget func()) {
 	c.mu.Lock()
+	defer c.mu.Unlock()
 	c.lastID++
-	id, key := c.lastID, strconv.FormatInt(c.lastID, 10)
-	c.waiting[key] = waiter
-	c.mu.Unlock()
-	defer func() {
+	key := strconv.FormatInt(c.lastID, 10)
+	waiter = make(chan callResult, 1)
+	c.pending[key] = waiter
+	return c.lastID, waiter, func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		delete(c.waiting, key)
-	}()
+		delete(c.pending, key)
+	}
+}
 
+func (c *connection) call(ctx context.Context, method string, params Params, result any) error {
+	id, waiter, forget := c.registerCall()
+	defer forget()
 	request, err := encodeRequest(id, method, params)
 	if err != nil {
 		return notSent(err)
 	}
-	if err := c.write(ctx, request); err != nil {
+	if err := c.writeLine(ctx, request); err != nil {
 		return err
 	}
-	var o outcome
+
+	var got callResult
 	select {
-	case o = <-waiter:
+	case got = <-waiter:
 	case <-c.done:
-		o.err = noReply(c.err)
+		got.err = noReply(c.err)
 	case <-ctx.Done():
-		o.err = noReply(ctx.Err())
+		got.err = noReply(ctx.Err())
 	}
-	if len(waiter) > 0 { // it came just before the end
-		o = <-waiter
+	if len(waiter) > 0 { // The reply came just before the connection or ctx ended, and it counts.
+		got = <-waiter
 	}
-	if o.err != nil {
-		return o.err
+	if got.err != nil {
+		return got.err
 	}
-	return o.reply.decode(result)
+	return got.reply.decode(result)
 }
 
-func (c *connection) write(ctx context.Context, request []byte) error {
-	c.writing.Lock()
-	defer c.writing.Unlock()
+func (c *connection) writeLine(ctx context.Context, request []byte) error {
+	c.writeMu.Lock()
+	defer c.writeMu.Unlock()
 	if err := ctx.Err(); err != nil {
 		return notSent(err)
 	}
 	// Half a line spoils the connection, so a cancelled write closes it.
-	defer context.AfterFunc(ctx, func() { _ = c.Close() })()
-	n, err := c.Write(append(request, '\n'))
-	switch {
-	case err == nil:
+	stopWatching := context.AfterFunc(ctx, func() { _ = c.Close() })
+	defer stopWatching()
+	written, err := c.Write(append(request, '\n'))
+	if err == nil {
 		return nil
-	case n < len(request):
+	}
+	if written < len(request) {
 		return notSent(err)
 	}
-	return noReply(err) // the daemon also runs a last line that has no end
+	return noReply(err) // Only the line end is missing, and the daemon also runs a last line that has none.
 }

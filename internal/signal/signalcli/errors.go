@@ -61,6 +61,9 @@ func IsCallFailure(err error) bool {
 func notSent(cause error) error {
 	return text.RedactPhonesInError(fmt.Errorf("%w: %w", ErrNotSent, cause))
 }
+
 func noReply(cause error) error {
 	return text.RedactPhonesInError(fmt.Errorf("%w: %w", ErrNoReply, cause))
 }
+
+func tooLong(limit int) error { return fmt.Errorf("%w: over %d MiB", ErrTooLong, limit>>20) }

@@ -1,9 +1,6 @@
 package signalcli
 
 import (
-	"bufio"
-	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,14 +9,15 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptrace"
-	"net/url"
-	"os"
 	"sync/atomic"
 	"time"
 )
 
+const noQuietLimit time.Duration = 0
+
 // roundTrip makes one request on a new connection. net/http repeats a request only on a
 // reused connection or over HTTP/2, and this transport has neither, nor a proxy or redirects.
+// A read fails after quietLimit without data, unless that is noQuietLimit.
 func roundTrip(req *http.Request, quietLimit time.Duration) (*http.Response, error) {
 	if user := req.URL.User; user != nil {
 		password, _ := user.Password()
@@ -31,30 +29,16 @@ func roundTrip(req *http.Request, quietLimit time.Duration) (*http.Response, err
 		TLSHandshakeTimeout: connectTimeout,
 		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
 			conn, err := dial(ctx, network, address)
-			if err != nil || quietLimit == 0 {
-				return conn, err
+			if err != nil {
+				return nil, err
 			}
-			return watchedConn{conn, quietLimit}, nil
+			if quietLimit == noQuietLimit {
+				return conn, nil
+			}
+			return quietLimitConn{Conn: conn, limit: quietLimit}, nil
 		},
 	}
 	return transport.RoundTrip(req)
-}
-
-// watchedConn fails a read that waits too long. Time spent between reads does not count.
-type watchedConn struct {
-	net.Conn
-	limit time.Duration
-}
-
-func (c watchedConn) Read(p []byte) (int, error) {
-	if err := c.SetReadDeadline(time.Now().Add(c.limit)); err != nil {
-		return 0, err
-	}
-	n, err := c.Conn.Read(p)
-	if errors.Is(err, os.ErrDeadlineExceeded) {
-		err = ErrSilent
-	}
-	return n, err
 }
 
 // The URL may hold a password, so it stays out of the error.
@@ -66,6 +50,7 @@ func (c *Client) post(ctx context.Context, method string, params Params) (io.Rea
 	if err != nil {
 		return nil, notSent(err)
 	}
+	// Once there is a connection, the daemon may have the request, whatever fails after that.
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.address, body)
@@ -74,10 +59,11 @@ func (c *Client) post(ctx context.Context, method string, params Params) (io.Rea
 	}
 	req.ContentLength = length
 	req.Header.Set("Content-Type", "application/json")
-	resp, err := roundTrip(req, 0)
-	if err != nil && connected.Load() {
-		return nil, noReply(err)
-	} else if err != nil {
+	resp, err := roundTrip(req, noQuietLimit)
+	if err != nil {
+		if connected.Load() {
+			return nil, noReply(err)
+		}
 		return nil, notSent(err)
 	}
 	if resp.StatusCode != http.StatusOK {
@@ -96,18 +82,19 @@ func (c *Client) callHTTP(ctx context.Context, method string, params Params, res
 	body, err := io.ReadAll(io.LimitReader(answer, MaxReply+1))
 	if err != nil {
 		return noReply(err)
-	} else if len(body) > MaxReply {
+	}
+	if len(body) > MaxReply {
 		return noReply(tooLong(MaxReply))
 	}
-	var r reply
-	if json.Unmarshal(body, &r) != nil {
+	var parsed reply
+	if err := json.Unmarshal(body, &parsed); err != nil {
 		return noReply(errUnreadable)
 	}
-	return r.decode(result)
+	return parsed.decode(result)
 }
 
-// statusError counts as unsent only the statuses given before a request is looked at.
-// Any other may come from a gateway that passed it on.
+// statusError is the error for a status other than 200. It is [ErrNotSent] only for a status that is given
+// before a call is carried out. Any other may come from a gateway that had passed the call on.
 func statusError(status int) error {
 	switch status {
 	case http.StatusMisdirectedRequest:
@@ -121,57 +108,4 @@ func statusError(status int) error {
 		return notSent(fmt.Errorf("HTTP %d; check its URL, which usually ends in /api/v1/rpc", status))
 	}
 	return noReply(fmt.Errorf("HTTP %d", status))
-}
-
-// listenHTTP opens the event stream. Before 0.14.4 that takes until the first keep-alive.
-func (c *Client) listenHTTP(ctx context.Context, handle Handler) (*Stream, error) {
-	rpc, err := url.Parse(c.address)
-	if err != nil {
-		return nil, notSent(errBadURL)
-	}
-	events := rpc.JoinPath("..", "events")
-	if c.account != "" {
-		events.RawQuery = url.Values{"account": {c.account}}.Encode()
-	}
-	life, end := context.WithCancel(context.WithoutCancel(ctx))
-	defer context.AfterFunc(ctx, end)()
-	req, err := http.NewRequestWithContext(life, http.MethodGet, events.String(), nil)
-	if err != nil {
-		end()
-		return nil, notSent(errBadURL)
-	}
-	resp, err := roundTrip(req, cmp.Or(c.QuietLimit, defaultQuietLimit)) //nolint:bodyclose // end closes it
-	if err != nil {
-		end()
-		return nil, notSent(err)
-	}
-	if resp.StatusCode != http.StatusOK {
-		end()
-		return nil, statusError(resp.StatusCode)
-	}
-	s := &Stream{client: c, ended: &ended{done: make(chan struct{})}, close: end}
-	go func() {
-		if s.err = readEvents(resp.Body, handle); life.Err() != nil {
-			s.err = ErrClosed
-		}
-		end()
-		close(s.done)
-	}()
-	return s, nil
-}
-
-// readEvents hands on each data line at once: signal-cli puts a whole event on one.
-func readEvents(body io.Reader, handle Handler) error {
-	const prefix = "data:"
-	lines := bufio.NewReaderSize(body, 64<<10)
-	for {
-		line, err := readLine(lines, len(prefix)+MaxNotification)
-		if errors.Is(err, ErrTooLong) {
-			handle.deliver(nil, err)
-		} else if err != nil {
-			return err
-		} else if data, ok := bytes.CutPrefix(line, []byte(prefix)); ok {
-			handle.deliver(bytes.TrimSpace(data), nil)
-		}
-	}
 }

@@ -11,12 +11,12 @@ import (
 const headLength = 256
 
 // readLine returns the next whole line in a new slice, without its end.
-// Of one past limit it skips the rest, and returns the head with [ErrTooLong].
-func readLine(r *bufio.Reader, limit int) ([]byte, error) {
+// If the line has over limit bytes, it skips the rest, and returns the head with [ErrTooLong].
+func readLine(reader *bufio.Reader, limit int) ([]byte, error) {
 	var line []byte
 	for {
-		part, err := r.ReadSlice('\n')
-		if len(line) <= limit+len("\r\n") {
+		part, err := reader.ReadSlice('\n')
+		if len(line) <= limit+len("\r\n") { // Past that, the line is known to be too long.
 			line = append(line, part...)
 		}
 		switch {
@@ -27,8 +27,11 @@ func readLine(r *bufio.Reader, limit int) ([]byte, error) {
 		case err != nil:
 			return nil, err
 		}
-		if line = bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r")); len(line) > limit {
-			return bytes.Clone(line[:min(len(line), headLength)]), tooLong(limit)
+		line = bytes.TrimSuffix(line, []byte("\n"))
+		line = bytes.TrimSuffix(line, []byte("\r"))
+		if len(line) > limit {
+			head := line[:min(len(line), headLength)]
+			return bytes.Clone(head), tooLong(limit)
 		}
 		return line, nil
 	}

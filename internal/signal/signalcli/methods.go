@@ -6,7 +6,8 @@ import (
 	"time"
 )
 
-const probeWait = 10 * time.Second
+// onlineTimeout is how long [Client.Online] waits before it takes the server to be unreachable.
+const onlineTimeout = 10 * time.Second
 
 // Version returns the daemon's version.
 func (c *Client) Version(ctx context.Context) (string, error) {
@@ -43,14 +44,16 @@ func (c *Client) GetUserStatus(ctx context.Context, numbers ...string) (statuses
 	return statuses, err
 }
 
-// Online makes a call that needs Signal's server, about our own number. Any answer but a failure of the network will do.
+// Online reports whether the daemon can reach Signal's server. It looks up our own number, which sends nothing to anybody.
 func (c *Client) Online(ctx context.Context, number string) bool {
-	ctx, cancel := context.WithTimeout(ctx, probeWait)
+	ctx, cancel := context.WithTimeout(ctx, onlineTimeout)
 	defer cancel()
 	var ignored any
 	err := c.Call(ctx, "getUserStatus", Params{"recipient": []string{number}}, &ignored)
-	refusal, refused := errors.AsType[*RPCError](err)
-	return err == nil || refused && refusal.Code != CodeIO
+	if refusal, ok := errors.AsType[*RPCError](err); ok {
+		return refusal.Code != CodeIO // Any other refusal is not the network's fault.
+	}
+	return err == nil
 }
 
 // Trust accepts a person's changed key if it has this safety number, or unchecked if that is empty.

@@ -47,11 +47,22 @@ type Exception struct {
 	Type    string `json:"type"`
 }
 
-// layer is any of the three objects that can hold an envelope.
-type layer struct {
+// notificationFields are the fields of a [Notification], any of which a line may lack.
+type notificationFields struct {
 	Account   string     `json:"account"`
 	Envelope  *Envelope  `json:"envelope"`
 	Exception *Exception `json:"exception"`
+}
+
+// notificationLine has the three places where signal-cli puts a notification: at the top on
+// stdout and the event stream, in "params" on a socket, and in "params.result" for a subscription.
+type notificationLine struct {
+	notificationFields
+	Method string `json:"method"`
+	Params struct {
+		notificationFields
+		Result notificationFields `json:"result"`
+	} `json:"params"`
 }
 
 // ParseNotification reads one line: bare as on stdout and the event stream,
@@ -60,37 +71,29 @@ func ParseNotification(line []byte) (Notification, error) {
 	if len(line) > MaxNotification {
 		return Notification{}, tooLong(MaxNotification)
 	}
-	var outer struct {
-		layer
-		Method string `json:"method"`
-		Params struct {
-			layer
-			Result layer `json:"result"`
-		} `json:"params"`
+	var parsed notificationLine
+	if err := json.Unmarshal(line, &parsed); err != nil {
+		return Notification{}, explainUndecodable(line, err)
 	}
-	err := json.Unmarshal(line, &outer)
-	found := outer.layer
-	for _, inner := range []layer{outer.Params.layer, outer.Params.Result} {
-		if found.Envelope == nil && inner.Envelope != nil {
-			found = inner
+	for _, place := range []notificationFields{parsed.notificationFields, parsed.Params.notificationFields, parsed.Params.Result} {
+		if place.Envelope != nil {
+			return Notification{Account: place.Account, Envelope: *place.Envelope, Exception: place.Exception}, nil
 		}
 	}
-	wrongType, isWrongType := errors.AsType[*json.UnmarshalTypeError](err)
-	switch {
-	case err != nil && !mayHoldMessage(line):
-		return Notification{}, ErrNotNotification
-	case isWrongType:
-		return Notification{}, fmt.Errorf("%w: %s has the wrong type", ErrMalformed, cmp.Or(wrongType.Field, "a field"))
-	case err != nil:
-		return Notification{}, fmt.Errorf("%w: broken JSON", ErrMalformed)
-	case found.Envelope != nil:
-		return Notification{found.Account, *found.Envelope, found.Exception}, nil
-	case outer.Method == "receive" || outer.Account != "" || outer.Exception != nil:
+	if parsed.Method == "receive" || parsed.Account != "" || parsed.Exception != nil {
 		return Notification{}, fmt.Errorf("%w: no envelope", ErrMalformed)
 	}
 	return Notification{}, ErrNotNotification
 }
 
-func mayHoldMessage(line []byte) bool {
-	return bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) || bytes.Contains(line, []byte(`"envelope"`))
+// explainUndecodable does not pass on the decoder's error, whose text could quote a message.
+func explainUndecodable(line []byte, err error) error {
+	mayHoldMessage := bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) || bytes.Contains(line, []byte(`"envelope"`))
+	if !mayHoldMessage {
+		return ErrNotNotification
+	}
+	if wrongType, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%w: %s has the wrong type", ErrMalformed, cmp.Or(wrongType.Field, "a field"))
+	}
+	return fmt.Errorf("%w: broken JSON", ErrMalformed)
 }

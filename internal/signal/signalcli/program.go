@@ -40,7 +40,7 @@ func Find() (Program, error) {
 	}
 	for _, name := range []string{"signal-cli", "/opt/homebrew/bin/signal-cli", "/usr/local/bin/signal-cli"} {
 		if path, err := exec.LookPath(name); err == nil {
-			return Program{path}, nil
+			return Program{Path: path}, nil
 		}
 	}
 	return Program{}, fault.New(fault.NotFound,
@@ -64,19 +64,23 @@ var printedVersion = regexp.MustCompile(`(?m)^signal-cli (\d+\.\d+\S*)`)
 
 // Version runs the program to learn its version, such as "0.14.6".
 func (p Program) Version(ctx context.Context) (string, error) {
-	ctx, cancel := orTimeout(ctx, answerTimeout)
+	ctx, cancel := withDefaultTimeout(ctx, answerTimeout)
 	defer cancel()
 	cmd := p.Command(ctx, "--version")
 	cmd.WaitDelay = time.Second
 	out, err := cmd.Output()
-	if match := printedVersion.FindSubmatch(out); err == nil && match != nil {
-		return string(match[1]), nil
-	}
-	reason := "it printed no version"
 	if err != nil {
-		reason = err.Error()
+		return "", p.errBroken(err.Error())
 	}
-	return "", fault.New(fault.Upstream, "%s does not work (%s). Run it with --version to see why; it needs Java %d or later.",
+	match := printedVersion.FindSubmatch(out)
+	if match == nil {
+		return "", p.errBroken("it printed no version")
+	}
+	return string(match[1]), nil
+}
+
+func (p Program) errBroken(reason string) error {
+	return fault.New(fault.Upstream, "%s does not work (%s). Run it with --version to see why; it needs Java %d or later.",
 		p.Path, reason, OldestJava)
 }
 
@@ -89,12 +93,16 @@ func TooOld(version string) bool {
 
 var leadingVersion = regexp.MustCompile(`^v?(\d+)\.(\d+)(?:\.(\d+))?`)
 
-func versionParts(version string) (parts []int) {
-	if match := leadingVersion.FindStringSubmatch(version); match != nil {
-		for _, digits := range match[1:] {
-			n, _ := strconv.Atoi(digits) // a missing part is 0
-			parts = append(parts, n)
-		}
+// versionParts returns a version's major, minor and patch numbers, or nil if it does not start with them.
+func versionParts(version string) []int {
+	match := leadingVersion.FindStringSubmatch(version)
+	if match == nil {
+		return nil
+	}
+	var parts []int
+	for _, digits := range match[1:] {
+		number, _ := strconv.Atoi(digits) // A missing patch number is 0.
+		parts = append(parts, number)
 	}
 	return parts
 }

@@ -79,34 +79,52 @@ type Result struct {
 
 // Send sends or edits a message. Like every write, it returns the
 // results beside an [*RPCError] when the daemon gave them.
-func (c *Client) Send(ctx context.Context, to To, m Message) (Sent, error) {
-	if len(m.Attachments)+len(m.Uploads) > 0 {
+func (c *Client) Send(ctx context.Context, to To, message Message) (Sent, error) {
+	if len(message.Attachments) > 0 || len(message.Uploads) > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = orTimeout(ctx, fileTimeout)
+		ctx, cancel = withDefaultTimeout(ctx, fileTimeout)
 		defer cancel()
 	}
+	return c.write(ctx, "send", to, message.params())
+}
+
+func (m Message) params() Params {
 	params := Params{
-		"message": m.Text, "attachment": m.Attachments, "mention": mentionArgs(m.Mentions), "textStyle": styleArgs(m.TextStyles),
-		"editTimestamp": m.EditTimestamp, "notifySelf": m.NotifySelf, "viewOnce": m.ViewOnce, "voiceNote": m.VoiceNote,
-		"noUrgent": m.NoUrgent, "previewUrl": m.PreviewURL, "previewTitle": m.PreviewTitle, "sticker": m.Sticker,
+		"message":       m.Text,
+		"attachment":    m.Attachments,
+		"mention":       mentionArgs(m.Mentions),
+		"textStyle":     styleArgs(m.TextStyles),
+		"editTimestamp": m.EditTimestamp,
+		"notifySelf":    m.NotifySelf,
+		"viewOnce":      m.ViewOnce,
+		"voiceNote":     m.VoiceNote,
+		"noUrgent":      m.NoUrgent,
+		"previewUrl":    m.PreviewURL,
+		"previewTitle":  m.PreviewTitle,
+		"sticker":       m.Sticker,
 	}
 	if len(m.Uploads) > 0 {
 		params["attachment"] = uploads(m.Uploads)
 	}
-	if q := m.Quote; q != nil {
-		params["quoteTimestamp"], params["quoteMessage"] = q.ID, q.Text
-		params["quoteAuthor"] = cmp.Or(q.AuthorUUID, q.AuthorNumber, q.Author)
-		params["quoteMention"], params["quoteTextStyle"] = mentionArgs(q.Mentions), styleArgs(q.TextStyles)
-		params["quoteAttachment"] = quotedFileArgs(q.Attachments)
+	if quote := m.Quote; quote != nil {
+		params["quoteTimestamp"] = quote.ID
+		params["quoteMessage"] = quote.Text
+		params["quoteAuthor"] = cmp.Or(quote.AuthorUUID, quote.AuthorNumber, quote.Author)
+		params["quoteMention"] = mentionArgs(quote.Mentions)
+		params["quoteTextStyle"] = styleArgs(quote.TextStyles)
+		params["quoteAttachment"] = quotedFileArgs(quote.Attachments)
 	}
-	return c.write(ctx, "send", to, params)
+	return params
 }
 
 // SendReaction sets or removes our reaction to a message.
-func (c *Client) SendReaction(ctx context.Context, to To, r React) (Sent, error) {
+func (c *Client) SendReaction(ctx context.Context, to To, reaction React) (Sent, error) {
 	return c.write(ctx, "sendReaction", to, Params{
-		"emoji": r.Emoji, "targetAuthor": r.TargetAuthor, "targetTimestamp": r.TargetTimestamp,
-		"remove": r.Remove, "notifySelf": r.NotifySelf,
+		"emoji":           reaction.Emoji,
+		"targetAuthor":    reaction.TargetAuthor,
+		"targetTimestamp": reaction.TargetTimestamp,
+		"remove":          reaction.Remove,
+		"notifySelf":      reaction.NotifySelf,
 	})
 }
 
@@ -115,22 +133,33 @@ func (c *Client) RemoteDelete(ctx context.Context, to To, targetTimestamp int64)
 	return c.write(ctx, "remoteDelete", to, Params{"targetTimestamp": targetTimestamp})
 }
 
+// write makes a call that sends something to people.
 func (c *Client) write(ctx context.Context, method string, to To, params Params) (Sent, error) {
-	params["recipient"], params["groupId"], params["noteToSelf"] = to.Recipients, to.GroupID, to.NoteToSelf
+	params["recipient"] = to.Recipients
+	params["groupId"] = to.GroupID
+	params["noteToSelf"] = to.NoteToSelf
 	var sent Sent
 	err := c.Call(ctx, method, params.withoutZeros(), &sent)
 	if refusal, ok := errors.AsType[*RPCError](err); ok && refusal.Response != nil {
 		return *refusal.Response, err
-	} else if err == nil && sent.Timestamp == 0 {
-		err = noReply(errUnreadable)
 	}
-	return sent, err
+	if err != nil {
+		return sent, err
+	}
+	if sent.Timestamp == 0 {
+		return sent, noReply(errUnreadable) // Every write gets a timestamp, so this is not the reply to one.
+	}
+	return sent, nil
 }
 
+// withoutZeros deletes the parameters that are zero or empty, so that signal-cli takes them as not given. It returns p.
 func (p Params) withoutZeros() Params {
-	maps.DeleteFunc(p, func(_ string, value any) bool {
-		v := reflect.ValueOf(value)
-		return v.IsZero() || v.Kind() == reflect.Slice && v.Len() == 0
+	maps.DeleteFunc(p, func(_ string, param any) bool {
+		value := reflect.ValueOf(param)
+		if value.Kind() == reflect.Slice {
+			return value.Len() == 0
+		}
+		return value.IsZero()
 	})
 	return p
 }
@@ -152,11 +181,11 @@ func styleArgs(styles []TextStyle) (args []string) {
 // quotedFileArgs writes "type[:name]". signal-cli reads what follows a further colon as
 // the path of a preview to upload, so a sender's own colons must never reach it.
 func quotedFileArgs(files []QuotedAttachment) (args []string) {
-	plain := strings.NewReplacer(":", "_").Replace
+	withoutColons := strings.NewReplacer(":", "_").Replace
 	for _, f := range files {
-		arg := plain(cmp.Or(f.ContentType, "application/octet-stream"))
+		arg := withoutColons(cmp.Or(f.ContentType, "application/octet-stream"))
 		if f.Filename != "" {
-			arg += ":" + plain(f.Filename)
+			arg += ":" + withoutColons(f.Filename)
 		}
 		args = append(args, arg)
 	}

@@ -13,19 +13,14 @@ import (
 // must not wait for a method of its [Stream].
 type Handler func(line []byte, err error)
 
-func (h Handler) deliver(line []byte, err error) {
-	if h != nil {
-		h(line, err)
-	}
-}
+func discardNotifications([]byte, error) {}
 
-// only drops what a shared daemon receives for its other accounts.
-func (h Handler) only(account string) Handler {
-	if h == nil || account == "" {
-		return h
-	}
+// onlyFor returns a handler that drops what a multi-account daemon receives for its other accounts.
+// A line whose account cannot be read is passed on, since it may be ours.
+func (h Handler) onlyFor(account string) Handler {
 	return func(line []byte, err error) {
-		if n, _ := ParseNotification(line); n.Account == "" || n.Account == account {
+		notification, _ := ParseNotification(line)
+		if notification.Account == "" || notification.Account == account {
 			h(line, err)
 		}
 	}
@@ -33,7 +28,7 @@ func (h Handler) only(account string) Handler {
 
 // Stream is a lasting connection on which notifications arrive. It never reconnects.
 type Stream struct {
-	*ended
+	*readerExit
 	client *Client
 	conn   *connection // nil for an event stream
 	close  func()
@@ -43,9 +38,13 @@ type Stream struct {
 // only the opening. A nil handle discards the notifications.
 //
 // Messages come at once over HTTP. On a socket or TCP, a daemon in manual mode sends
-// none until [Stream.Subscribe], and any other then sends each twice.
+// none until [Stream.Subscribe], and a daemon in any other mode sends each twice after it.
 func (c *Client) Listen(ctx context.Context, handle Handler) (*Stream, error) {
-	handle = handle.only(c.account)
+	if handle == nil {
+		handle = discardNotifications
+	} else if c.account != "" {
+		handle = handle.onlyFor(c.account)
+	}
 	if c.network == overHTTP {
 		return c.listenHTTP(ctx, handle)
 	}
@@ -53,7 +52,7 @@ func (c *Client) Listen(ctx context.Context, handle Handler) (*Stream, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Stream{ended: &conn.ended, client: c, conn: conn, close: func() { _ = conn.Close() }}, nil
+	return &Stream{readerExit: &conn.readerExit, client: c, conn: conn, close: func() { _ = conn.Close() }}, nil
 }
 
 // Subscribe switches receiving on, and returns the subscription's id, which may be 0.
@@ -85,7 +84,7 @@ func (s *Stream) Ping(ctx context.Context) error {
 }
 
 func (s *Stream) call(ctx context.Context, method string, params Params, result any) error {
-	ctx, cancel := orTimeout(ctx, answerTimeout)
+	ctx, cancel := withDefaultTimeout(ctx, answerTimeout)
 	defer cancel()
 	return s.conn.call(ctx, method, params, result)
 }

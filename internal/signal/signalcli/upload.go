@@ -16,59 +16,81 @@ type Upload struct {
 	Size       int64
 }
 
-// uploads as a parameter become data URIs, which are never whole in memory.
+// uploads is the value of the parameter "attachment" for files that travel in the request.
+// [requestBody] writes each as a data URI while it is sent, so that none is ever whole in memory.
 type uploads []Upload
 
 // MarshalJSON is reached only on a socket, since [requestBody] takes uploads out first.
 func (uploads) MarshalJSON() ([]byte, error) { return nil, errors.New("uploads need HTTP") }
 
-// requestBody returns a request and its length.
+// requestBody returns the body of a call over HTTP, and its length in bytes. It may change params.
 func requestBody(method string, params Params) (io.Reader, int64, error) {
 	files, _ := params["attachment"].(uploads)
 	if len(files) > 0 {
-		params["attachment"] = []string{}
+		params["attachment"] = []string{} // The files are spliced into this empty list.
 	}
 	request, err := encodeRequest(1, method, params)
-	if err != nil || len(files) == 0 {
-		return bytes.NewReader(request), int64(len(request)), err
+	if err != nil {
+		return nil, 0, err
 	}
-	// Within a string its quotes would be escaped, so this can only be the parameter.
-	const list = `"attachment":[`
-	at := bytes.Index(request, []byte(list)) + len(list)
-	parts, length := []io.Reader{bytes.NewReader(request[:at])}, int64(len(request))
-	for i, f := range files {
-		// signal-cli decodes the name as a form value, which leaves nothing for JSON to escape.
-		head := `"data:` + plainType(f.Type) + ";filename=" + url.QueryEscape(f.Name) + ";base64,"
-		if i > 0 {
-			head = "," + head
-		}
-		parts = append(parts, strings.NewReader(head), &base64Reader{from: io.NewSectionReader(f.Data, 0, f.Size)}, strings.NewReader(`"`))
-		length += int64(len(head)+base64.StdEncoding.EncodedLen(int(f.Size))) + 1
+	if len(files) == 0 {
+		return bytes.NewReader(request), int64(len(request)), nil
 	}
-	return io.MultiReader(append(parts, bytes.NewReader(request[at:]))...), length, nil
+	body, length := spliceUploads(request, files)
+	return body, length, nil
 }
 
-func plainType(mediaType string) string {
-	if !strings.Contains(mediaType, "/") || strings.ContainsFunc(mediaType, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`"\;,`, r) }) {
+// spliceUploads returns an encoded request with files in its empty list of attachments.
+func spliceUploads(request []byte, files uploads) (body io.Reader, length int64) {
+	// Within a string these quotes would be escaped, so this can only be the parameter.
+	const listStart = `"attachment":[`
+	insertAt := bytes.Index(request, []byte(listStart)) + len(listStart)
+
+	parts := []io.Reader{bytes.NewReader(request[:insertAt])}
+	length = int64(len(request))
+	for i, file := range files {
+		// signal-cli decodes the name as a form value, which leaves nothing for JSON to escape.
+		opening := `"data:` + safeMediaType(file.Type) + ";filename=" + url.QueryEscape(file.Name) + ";base64,"
+		if i > 0 {
+			opening = "," + opening
+		}
+		const closing = `"`
+		content := newBase64Reader(io.NewSectionReader(file.Data, 0, file.Size))
+		parts = append(parts, strings.NewReader(opening), content, strings.NewReader(closing))
+		length += int64(len(opening) + base64.StdEncoding.EncodedLen(int(file.Size)) + len(closing))
+	}
+	parts = append(parts, bytes.NewReader(request[insertAt:]))
+	return io.MultiReader(parts...), length
+}
+
+// safeMediaType replaces a type that is malformed, or that would break out of a data URI or a JSON string.
+func safeMediaType(mediaType string) string {
+	isUnsafe := func(r rune) bool { return r <= ' ' || strings.ContainsRune(`"\;,`, r) }
+	if !strings.Contains(mediaType, "/") || strings.ContainsFunc(mediaType, isUnsafe) {
 		return "application/octet-stream"
 	}
 	return mediaType
 }
 
-// base64Reader encodes as it is read.
+// base64Reader encodes its source as it is read. The standard library has only a writer for that.
 type base64Reader struct {
-	from    io.Reader
+	source  io.Reader
+	encoder io.WriteCloser // It writes to encoded.
 	encoded bytes.Buffer
-	encoder io.WriteCloser
+}
+
+func newBase64Reader(source io.Reader) *base64Reader {
+	r := &base64Reader{source: source}
+	r.encoder = base64.NewEncoder(base64.StdEncoding, &r.encoded)
+	return r
 }
 
 func (r *base64Reader) Read(p []byte) (int, error) {
-	if r.encoder == nil {
-		r.encoder = base64.NewEncoder(base64.StdEncoding, &r.encoded)
-	}
 	if r.encoded.Len() == 0 {
-		if _, err := io.CopyN(r.encoder, r.from, 3<<18); errors.Is(err, io.EOF) {
-			_ = r.encoder.Close() // a buffer takes any write
+		const chunkBytes = 768 << 10 // This is 1 MiB once it is encoded.
+		_, err := io.CopyN(r.encoder, r.source, chunkBytes)
+		if errors.Is(err, io.EOF) {
+			_ = r.encoder.Close() // This writes the padding, and writing to a buffer cannot fail.
 		} else if err != nil {
 			return 0, err
 		}

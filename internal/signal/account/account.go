@@ -1,4 +1,5 @@
-// Package account is one label as agents may use it: the chat filters, and writes with their outcomes.
+// Package account is what agents may do with one Signal account: read within the
+// chat filters, write, save files, and notify or ask the owner.
 //
 // Every write takes one path: it is checked and described ([Plan]), approved,
 // journalled, handed to signal-cli once, and recorded. Nothing is ever retried.
@@ -14,7 +15,6 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/files"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
-	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
@@ -22,14 +22,15 @@ import (
 type Options struct {
 	Filters     Filters
 	KeepExpired bool
-	Places      files.Places
+	// Places says where files may be sent from and saved to.
+	Places files.Places
 	// Owner is the number of the person whom agents ask; the account itself if empty.
 	Owner string
 	// Now is the clock; [time.Now] if nil.
 	Now func() time.Time
 }
 
-// Account is an open label. It is safe for concurrent use.
+// Account is a label with its mirror open. It is safe for concurrent use.
 type Account struct {
 	Label label.Label
 
@@ -38,50 +39,82 @@ type Account struct {
 	places  files.Places
 	link    label.Link
 	// self is the account's UUID, which is also the id of Note to Self.
-	self   string
-	now    func() time.Time
-	asking ask.Options
+	self       string
+	now        func() time.Time
+	askOptions ask.Options
 }
 
 // Open opens a label's mirror, and creates nothing. It needs no daemon.
 func Open(ctx context.Context, l label.Label, options Options) (*Account, error) {
 	a, err := open(ctx, l, options, mirror.OpenExisting)
-	if err == nil && a.self == "" {
-		_ = a.Close()
-		return nil, a.errNeverSynced()
-	}
-	return a, err
-}
-
-func open(ctx context.Context, l label.Label, options Options, openMirror func(context.Context, string, mirror.Options) (*mirror.Mirror, error)) (_ *Account, err error) {
-	a := &Account{Label: l, places: options.Places, now: options.Now}
-	if a.now == nil {
-		a.now = time.Now
-	}
-	if a.filters, err = options.Filters.parsed(); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	if a.link, err = l.Link(); err != nil {
-		return nil, fault.New(fault.Upstream, "The link of the account %s cannot be read: %s.", l.Name, text.RedactPhones(err.Error()))
-	}
-	a.mirror, err = openMirror(ctx, l.MirrorPath(), mirror.Options{Now: a.now, KeepExpired: options.KeepExpired})
-	if failure, ok := fault.As(err); ok && failure.Code == fault.NotFound {
-		return nil, a.errNeverSynced()
-	} else if ok {
-		return nil, fault.New(fault.Upstream, "The history of the account %s cannot be opened: %s.", l.Name, strings.TrimSuffix(failure.Message, "."))
-	} else if err != nil {
-		return nil, fault.New(fault.Upstream, "The history of the account %s cannot be opened: %s. The user can run `wigwag doctor`.", l.Name, text.RedactPhones(err.Error()))
-	}
-	if a.self, err = a.mirror.Self(ctx); err != nil {
+	if a.self == "" {
 		_ = a.Close()
-		return nil, err
+		return nil, errNeverSynced(l)
 	}
-	a.asking = ask.Options{Label: l.Name, Number: a.link.Number, Dedicated: !l.Has(label.PersonalNumber), Owner: options.Owner, KeepExpired: options.KeepExpired, Now: a.now}
 	return a, nil
 }
 
-func (a *Account) errNeverSynced() error {
-	return fault.New(fault.NotFound, "The account %s has no history yet. The user can start receiving with `wigwag service install`.", a.Label.Name)
+// mirrorOpener is [mirror.Open] or [mirror.OpenExisting].
+type mirrorOpener func(ctx context.Context, path string, options mirror.Options) (*mirror.Mirror, error)
+
+func open(ctx context.Context, l label.Label, options Options, openMirror mirrorOpener) (*Account, error) {
+	now := options.Now
+	if now == nil {
+		now = time.Now
+	}
+	filters, err := options.Filters.parsed()
+	if err != nil {
+		return nil, err
+	}
+	link, err := l.Link()
+	if err != nil {
+		return nil, fault.New(fault.Upstream, "The link of the account %s cannot be read: %s.", l.Name, text.RedactPhones(err.Error()))
+	}
+	opened, err := openMirror(ctx, l.MirrorPath(), mirror.Options{Now: now, KeepExpired: options.KeepExpired})
+	if err != nil {
+		return nil, explainUnopenedMirror(l, err)
+	}
+	self, err := opened.Self(ctx)
+	if err != nil {
+		_ = opened.Close()
+		return nil, err
+	}
+	return &Account{
+		Label:   l,
+		mirror:  opened,
+		filters: filters,
+		places:  options.Places,
+		link:    link,
+		self:    self,
+		now:     now,
+		askOptions: ask.Options{
+			Label:       l.Name,
+			Number:      link.Number,
+			Dedicated:   !l.Has(label.PersonalNumber),
+			Owner:       options.Owner,
+			KeepExpired: options.KeepExpired,
+			Now:         now,
+		},
+	}, nil
+}
+
+func explainUnopenedMirror(l label.Label, err error) error {
+	failure, isFault := fault.As(err)
+	if !isFault {
+		return fault.New(fault.Upstream, "The history of the account %s cannot be opened: %s. The user can run `wigwag doctor`.", l.Name, text.RedactPhones(err.Error()))
+	}
+	if failure.Code == fault.NotFound {
+		return errNeverSynced(l)
+	}
+	// A fault already says what to do next.
+	return fault.New(fault.Upstream, "The history of the account %s cannot be opened: %s.", l.Name, strings.TrimSuffix(failure.Message, "."))
+}
+
+func errNeverSynced(l label.Label) error {
+	return fault.New(fault.NotFound, "The account %s has no history yet. The user can start receiving with `wigwag service install`.", l.Name)
 }
 
 // Close closes the mirror.
@@ -91,33 +124,43 @@ func (a *Account) Close() error { return a.mirror.Close() }
 func (a *Account) Reader() mirror.Reader { return a.mirror.Reader(a.filters.visible()) }
 
 // Chat returns the chat with the id that an agent gave.
-func (a *Account) Chat(ctx context.Context, text string) (mirror.Chat, error) {
-	id, err := a.chatID(ctx, text)
+func (a *Account) Chat(ctx context.Context, typed string) (mirror.Chat, error) {
+	id, err := a.chatID(ctx, typed)
 	if err != nil {
 		return mirror.Chat{}, err
 	}
 	chat, err := a.Reader().Chat(ctx, id)
 	if fault.Is(err, fault.NotFound) {
-		return a.checkedChat(ctx, id)
+		return a.chatWithCheckedStranger(ctx, id)
 	}
 	return chat, err
 }
 
-// chatID is [ParseChat], but takes a number or PNI where that is the only id a chat has.
-func (a *Account) chatID(ctx context.Context, text string) (string, error) {
-	id, err := ParseChat(text)
-	if text = strings.TrimSpace(text); err != nil && standInID().MatchString(text) {
-		if chat, findErr := a.Reader().Chat(ctx, text); findErr == nil && chat.ID == text {
-			return text, nil
-		}
+// chatID is [ParseChat], but also takes a provisional id if a chat has no other.
+func (a *Account) chatID(ctx context.Context, typed string) (string, error) {
+	if id := strings.TrimSpace(typed); a.isProvisionalChat(ctx, id) {
+		return id, nil
 	}
-	return id, err
+	return ParseChat(typed)
 }
 
-// Author returns the id of the person that an agent named by their UUID, or as "me".
-func (a *Account) Author(text string) (string, error) {
-	switch id := strings.ToLower(strings.TrimSpace(text)); {
-	case id == "me":
+// isProvisionalChat reports whether id is a number or PNI that a visible chat still has as its id.
+func (a *Account) isProvisionalChat(ctx context.Context, id string) bool {
+	if !provisionalID().MatchString(id) {
+		return false
+	}
+	chat, err := a.Reader().Chat(ctx, id)
+	if err != nil {
+		return false
+	}
+	return chat.ID == id
+}
+
+// Author returns the id of the person that an agent named by their UUID, or as [Me].
+func (a *Account) Author(typed string) (string, error) {
+	id := strings.ToLower(strings.TrimSpace(typed))
+	switch {
+	case id == Me:
 		return a.self, nil
 	case personID().MatchString(id):
 		return id, nil
@@ -125,26 +168,14 @@ func (a *Account) Author(text string) (string, error) {
 	return "", fault.Invalid("from must be me, or a person's UUID: a message's from_id, or a chat id from signal_contact_read.")
 }
 
-// Conceal returns a phone number as it is, unless it is the account's own, however spelled.
+// Conceal redacts the account's own phone number, however it is spelled. It returns any other number as it is.
 func (a *Account) Conceal(number string) string {
-	// A card may hold the number without its country code.
-	const shortest = 7
-	digits := strings.TrimLeft(text.StripPhone(strings.Replace(number, "(0)", "", 1)), "+0")
-	if len(digits) >= shortest && strings.HasSuffix(a.link.Number, digits) {
+	// A contact card may hold the number without its country code, so the last digits decide.
+	const fewestDigits = 7
+	withoutTrunkZero := strings.Replace(number, "(0)", "", 1) // As in "+44 (0)20".
+	digits := strings.TrimLeft(text.StripPhone(withoutTrunkZero), "+0")
+	if len(digits) >= fewestDigits && strings.HasSuffix(a.link.Number, digits) {
 		return text.RedactPhones(a.link.Number)
 	}
 	return number
-}
-
-// client reaches the label's daemon, if the label can have one.
-func (a *Account) client() (*signalcli.Client, error) {
-	if d, ok := a.Label.ExistingDaemon(); ok {
-		return signalcli.OverHTTP(d.RPCURL, d.Number), nil
-	}
-	if a.link.State != label.Linked {
-		return nil, fault.New(fault.Upstream, "The account %s is %s, so nothing was sent. The user can link it with `wigwag link --account %[1]s`.",
-			a.Label.Name, a.link.State)
-	}
-	socket, err := a.Label.Socket()
-	return signalcli.OverSocket(socket, ""), err
 }

@@ -40,7 +40,7 @@ type Asker struct {
 
 // Addressing says who writes to whom, as the agent gave it.
 type Addressing struct {
-	// Recipient is as [Account.Person] takes it.
+	// Recipient is a number, a UUID or [Me]. If it is empty, it is the owner.
 	Recipient string
 	// Session is the caller's own if blank.
 	Session string
@@ -134,7 +134,7 @@ func (a Asker) authorize(ctx context.Context, policy AskPolicy, addressing Addre
 	return draft, nil
 }
 
-// digest ties an approval to all that makes a draft what it is.
+// digest is a hash of a draft's recipient and content, so that an approval holds for that draft alone.
 func (a Asker) digest(draft ask.Draft) string {
 	// The number is preferred, since the UUID may be learnt between two calls.
 	recipient := cmp.Or(draft.To.Number, draft.To.Chat)

@@ -12,8 +12,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
-// OpenForAsking is [Open], but an existing daemon needs no history: its mirror is created.
-// Only what concerns asking may be used on the result.
+// OpenForAsking is [Open], but for a label without [label.FullHistory] it creates the mirror if there is none.
+// Such an account may not know its own UUID yet, so use it only to notify, ask and read replies.
 func OpenForAsking(ctx context.Context, l label.Label, options Options) (*Account, error) {
 	if l.Has(label.FullHistory) {
 		return Open(ctx, l, options)
@@ -24,12 +24,12 @@ func OpenForAsking(ctx context.Context, l label.Label, options Options) (*Accoun
 	return open(ctx, l, options, mirror.Open)
 }
 
-// Asks returns the account's requests. No chat filter binds them, since approval has to work under every filter.
-func (a *Account) Asks() *ask.Service { return ask.New(a.mirror, lazySender{a}, a.asking) }
+// Asks returns the account's requests. No chat filter applies to them, since approval has to work under every filter.
+func (a *Account) Asks() *ask.Service { return ask.New(a.mirror, lazySender{a}, a.askOptions) }
 
 // FilteredAsks is [Account.Asks] under the chat filters, for listing replies. It cannot send.
 func (a *Account) FilteredAsks() *ask.Service {
-	options := a.asking
+	options := a.askOptions
 	options.Filter = a.filters.visible()
 	return ask.New(a.mirror, nil, options)
 }

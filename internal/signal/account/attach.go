@@ -1,7 +1,6 @@
 package account
 
 import (
-	"context"
 	"path/filepath"
 	"slices"
 
@@ -20,84 +19,63 @@ type SentFile struct {
 	SHA256 string `json:"sha256"`
 }
 
-// prepare is [Account.plan] with the checked copies of the files. Discard the plan afterwards.
-func (a *Account) prepare(ctx context.Context, w Write, subject mirror.MessageID) (*Plan, error) {
-	p, err := a.plan(ctx, w, subject)
-	if err != nil {
-		return nil, err
-	}
-	if w.Attach != nil {
-		if p.copies, err = a.places.Stage(ctx, files.StoreOf(a.Label), *w.Attach); err != nil {
-			return nil, err
-		}
-		p.Files = p.copies.Files
-	}
-	if err := a.guard(ctx, p); err != nil {
-		p.discard()
-		return nil, err
-	}
-	return p, nil
-}
-
-func (p *Plan) discard() {
-	if p != nil && p.copies != nil {
-		p.copies.Close()
-	}
-}
-
-// attach adds the plan's copies to m. Somebody else's daemon may not see our disk.
-func (a *Account) attach(m signalcli.Message, p *Plan) signalcli.Message {
-	for i, f := range p.Files {
-		if copied := p.copies.Copies[i]; a.Label.Has(label.DaemonFiles) {
-			m.Attachments = append(m.Attachments, copied.Name())
+// attachCopies adds the plan's copies to a message: by path if the daemon sees our disk, and otherwise by content.
+func (a *Account) attachCopies(message *signalcli.Message, plan *Plan) {
+	for i, file := range plan.Files {
+		copied := plan.copies.Copies[i]
+		if a.Label.Has(label.DaemonFiles) {
+			message.Attachments = append(message.Attachments, copied.Name())
 		} else {
-			m.Uploads = append(m.Uploads, signalcli.Upload{Name: f.Name, Type: f.Type, Data: copied, Size: f.Size})
+			message.Uploads = append(message.Uploads, signalcli.Upload{Name: file.Name, Type: file.Type, Data: copied, Size: file.Size})
 		}
 	}
-	return m
 }
 
-// finish records a write that reached somebody, and keeps its files for as long as the mirror has their message.
-func (a *Account) finish(ctx context.Context, p *Plan, entry int64, outcome []byte, event mirror.Event) error {
-	if p.copies == nil {
-		return a.mirror.Finish(ctx, entry, outcome, event)
-	}
+// keepCopies keeps the copies of sent files for as long as the mirror has their message, and describes them for the mirror.
+func (p *Plan) keepCopies() []mirror.File {
+	var kept []mirror.File
 	for i, id := range p.copies.Keep() {
-		f := p.Files[i]
-		event.Content.Files = append(event.Content.Files, mirror.File{ID: id, Name: f.Name, Type: f.Type, Size: f.Size})
+		file := p.Files[i]
+		kept = append(kept, mirror.File{ID: id, Name: file.Name, Type: file.Type, Size: file.Size})
 	}
-	err := a.mirror.Finish(ctx, entry, outcome, event)
-	if err != nil {
-		p.copies.Forget()
-	}
-	return err
+	return kept
 }
 
-// paths are those of the files to send, as they were named.
-func (w Write) paths() (paths []string) {
-	if w.Attach != nil {
-		for _, f := range w.Attach.Files {
-			paths = append(paths, filepath.Clean(f.Path))
-		}
+// attachedPaths are the paths of the files to send, as the agent named them.
+func (w Write) attachedPaths() []string {
+	if w.Attach == nil {
+		return nil
+	}
+	var paths []string
+	for _, file := range w.Attach.Files {
+		paths = append(paths, filepath.Clean(file.Path))
 	}
 	return paths
 }
 
 var errOtherFiles = fault.Invalid("That idempotency_key was used when these files had other content, so nothing was sent. Use a new key for each new write.")
 
-// nameFiles completes a journalled outcome from the repeat w, whose plan is nil if its files are gone.
-func (o Outcome) nameFiles(w Write, p *Plan) error {
-	if w.Attach == nil {
-		return nil
-	}
-	if p != nil && !slices.EqualFunc(o.Files, p.Files, func(sent SentFile, now files.Checked) bool { return sent.SHA256 == now.SHA256 }) {
+// checkSameFiles refuses a repeat of a write if its files now differ from those that were sent.
+// The repeat's plan is nil if it failed a check, as when its files are gone.
+func checkSameFiles(sent []SentFile, repeat files.Request, plan *Plan) error {
+	sameContent := func(before SentFile, now files.Checked) bool { return before.SHA256 == now.SHA256 }
+	if plan != nil && !slices.EqualFunc(sent, plan.Files, sameContent) {
 		return errOtherFiles
 	}
-	for i, path := range w.Attach.RealPaths()[:len(o.Files)] {
-		if pinned := w.Attach.Files[i].SHA256; pinned != "" && pinned != o.Files[i].SHA256 {
+	for i, file := range sent {
+		expected := repeat.Files[i].SHA256
+		if expected != "" && expected != file.SHA256 {
 			return errOtherFiles
 		}
-		o.Files[i].Path, o.Files[i].Name = path, filepath.Base(path)
 	}
 	return nil
+}
+
+// fillInPaths gives journalled files their paths and names again, from a repeat of the write that sent them.
+func fillInPaths(sent []SentFile, repeat files.Request) {
+	paths := repeat.RealPaths()
+	for i := range sent {
+		sent[i].Path = paths[i]
+		sent[i].Name = filepath.Base(paths[i])
+	}
 }

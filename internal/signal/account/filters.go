@@ -17,24 +17,40 @@ type Filters struct {
 	Send []string
 }
 
-// parsed refuses a malformed entry, since the chat that it stands for would be left open.
+// parsed returns the filters with each id in the spelling of [ParseChat].
 func (f Filters) parsed() (Filters, error) {
-	for _, setting := range []struct {
-		name string
-		ids  *[]string
-	}{{"exclude_chats", &f.Exclude}, {"only_chats", &f.Only}, {"send_chats", &f.Send}} {
-		ids := slices.Clone(*setting.ids)
-		for i, entry := range ids {
-			var err error
-			if ids[i], err = ParseChat(entry); err != nil {
-				// The entry itself may name whom the user hides.
-				return Filters{}, fault.Invalid("Entry %d of the setting %s is not a chat id, so no chat can be used. "+
-					"The user must make it a UUID, or group: and the group's id.", i+1, setting.name)
-			}
-		}
-		*setting.ids = ids
+	exclude, err := parseChats("exclude_chats", f.Exclude)
+	if err != nil {
+		return Filters{}, err
 	}
-	return f, nil
+	only, err := parseChats("only_chats", f.Only)
+	if err != nil {
+		return Filters{}, err
+	}
+	send, err := parseChats("send_chats", f.Send)
+	if err != nil {
+		return Filters{}, err
+	}
+	return Filters{Exclude: exclude, Only: only, Send: send}, nil
+}
+
+// parseChats refuses a malformed entry, since skipping it could leave a chat open that the user meant to close.
+func parseChats(setting string, entries []string) ([]string, error) {
+	var ids []string
+	for i, entry := range entries {
+		id, err := ParseChat(entry)
+		if err != nil {
+			// The error leaves the entry out, since it may name somebody whom the user hides.
+			return nil, fault.Invalid("Entry %d of the setting %s is not a chat id, so no chat can be used. "+
+				"The user must make it a UUID, or group: and the group's id.", i+1, setting)
+		}
+		ids = append(ids, id)
+	}
+	return ids, nil
+}
+
+func (f Filters) limitNothing() bool {
+	return len(f.Exclude) == 0 && len(f.Only) == 0 && len(f.Send) == 0
 }
 
 // Check refuses filters that have a malformed entry.
@@ -51,18 +67,19 @@ var (
 	errUnwritable = fault.New(fault.Forbidden, "The setting send_chats does not let agents write to this chat. Only the user can change that.")
 )
 
-// CheckRead says why the filters alone keep agents from reading a chat, if they do.
+// CheckRead returns an error if the filters keep agents from reading a chat. It does not check that the chat exists.
 func (f Filters) CheckRead(chat string) error {
 	f.Send = nil
 	return f.CheckWrite(chat)
 }
 
-// CheckWrite says why the filters alone keep agents from writing to a chat, if they do.
+// CheckWrite returns an error if the filters keep agents from writing to a chat. It does not check that the chat exists.
 func (f Filters) CheckWrite(chat string) error {
 	f, err := f.parsed()
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	switch {
 	case len(f.Send) > 0 && !slices.Contains(f.Send, chat):
 		// This comes first so that the answer does not tell a hidden chat from an unknown one.
 		return errUnwritable

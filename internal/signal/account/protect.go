@@ -9,9 +9,9 @@ import (
 var errProtected = fault.New(fault.Forbidden, "That message is one in which wigwag asks or tells the owner something, so agents cannot "+
 	"edit, delete, quote or react to it. To withdraw a request, use signal_request_cancel.")
 
-// guard refuses a write that could pass for a request, change one or answer one. It holds in
-// every direct chat, because another label may be asking this account's user there.
-func (a *Account) guard(ctx context.Context, plan *Plan) error {
+// protectRequests refuses a write that could pass for a request to the owner, change one or answer one.
+// It applies in every direct chat, because another label may be asking this account's user there.
+func (a *Account) protectRequests(ctx context.Context, plan *Plan) error {
 	if plan.Chat.Group {
 		return nil
 	}

@@ -1,32 +1,31 @@
 package account
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
-	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
 // Me stands for a linked account's own number, which results leave out.
 const Me = "me"
 
-// Person reads a number, a UUID or [Me]. Empty text is the owner.
-func (a *Account) Person(ctx context.Context, text string) (ask.Recipient, error) {
-	if text = strings.TrimSpace(text); strings.EqualFold(text, Me) {
-		text = a.link.Number
+// Person returns the recipient that an agent named by number, by UUID or as [Me]. If typed is blank, that is the owner.
+func (a *Account) Person(ctx context.Context, typed string) (ask.Recipient, error) {
+	typed = strings.TrimSpace(typed)
+	if strings.EqualFold(typed, Me) {
+		typed = a.link.Number
 	}
-	return a.Asks().Recipient(ctx, text)
+	return a.Asks().Recipient(ctx, typed)
 }
 
-// Show names a person in a result.
+// Show returns how a result names a person: as [Me], or else by number, or else by id.
 func (a *Account) Show(person ask.Recipient) string {
+	isThisAccount := person.Self || person.Number == a.link.Number
 	switch {
-	case a.Label.Has(label.PersonalNumber) && (person.Self || person.Number == a.link.Number):
+	case isThisAccount && a.Label.Has(label.PersonalNumber):
 		return Me
 	case person.Number != "":
 		return person.Number
@@ -34,38 +33,42 @@ func (a *Account) Show(person ask.Recipient) string {
 	return person.Chat
 }
 
-// Admit returns a recipient whom the chat filters let agents write to. The owner always is one.
-func (a *Account) Admit(ctx context.Context, to ask.Recipient) (_ ask.Recipient, err error) {
-	if f := a.filters; to.Owner || len(f.Exclude)+len(f.Only)+len(f.Send) == 0 {
+// Admit checks that the chat filters let agents write to a recipient, as they always may to the owner.
+// It returns the recipient, with their UUID if the check had to look that up.
+func (a *Account) Admit(ctx context.Context, to ask.Recipient) (ask.Recipient, error) {
+	if to.Owner || a.filters.limitNothing() {
 		return to, nil
 	}
 	if personID().MatchString(to.Chat) {
 		return to, a.filters.CheckWrite(to.Chat)
 	}
+
 	// The filters hold UUIDs, so a number alone could be anybody's.
-	if to.Chat, err = a.lookUp(ctx, to.Number); err != nil {
-		return to, err
+	uuid, err := a.lookUpUUID(ctx, to.Number)
+	if err != nil {
+		return ask.Recipient{}, err
 	}
-	if err := a.filters.CheckWrite(to.Chat); err != nil || to.Chat == "" {
-		return to, cmp.Or[error](err, errNoChat)
+	// The filters answer first, so that the error does not tell an unknown number from a hidden one.
+	if err := a.filters.CheckWrite(uuid); err != nil {
+		return ask.Recipient{}, err
 	}
-	return to, a.mirror.Update(ctx, func(tx mirror.Tx) error { return tx.Learn(mirror.Address{UUID: to.Chat, Number: to.Number}) })
+	if uuid == "" {
+		return ask.Recipient{}, errNoChat
+	}
+	to.Chat = uuid
+	return to, a.mirror.Update(ctx, func(tx mirror.Tx) error { return tx.Learn(mirror.Address{UUID: uuid, Number: to.Number}) })
 }
 
-// lookUp asks Signal for a number's UUID, which is empty if it will not tell.
-func (a *Account) lookUp(ctx context.Context, number string) (string, error) {
-	client, err := a.client()
+// lookUpUUID asks Signal for a number's UUID. It returns "" if Signal does not tell.
+func (a *Account) lookUpUUID(ctx context.Context, number string) (string, error) {
+	statuses, err := a.userStatuses(ctx, number)
 	if err != nil {
 		return "", err
 	}
-	ctx, cancel := context.WithTimeout(ctx, checkPatience)
-	defer cancel()
-	statuses, err := client.GetUserStatus(ctx, number)
-	if err != nil {
-		return "", a.readFailure(err)
-	}
-	if at := slices.IndexFunc(statuses, func(s signalcli.UserStatus) bool { return personID().MatchString(strings.ToLower(s.UUID)) }); at >= 0 {
-		return strings.ToLower(statuses[at].UUID), nil
+	for _, status := range statuses {
+		if id := strings.ToLower(status.UUID); personID().MatchString(id) {
+			return id, nil
+		}
 	}
 	return "", nil
 }
@@ -78,5 +81,8 @@ func (a *Account) Hides(to ask.Recipient) bool {
 // IsOwners reports whether chat is the one in which the owner is asked.
 func (a *Account) IsOwners(ctx context.Context, chat mirror.Chat) (bool, error) {
 	owner, err := a.Person(ctx, "")
-	return err == nil && !chat.Group && chat.ID == owner.Chat, err
+	if err != nil {
+		return false, err
+	}
+	return !chat.Group && chat.ID == owner.Chat, nil
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
-// Download is the files of a message that may be saved.
+// Download is a checked plan to save a message's files, with all that a person needs to judge it.
 type Download struct {
 	Label   string
 	Chat    mirror.Chat
@@ -28,44 +28,57 @@ func (d *Download) Pin() string {
 	return digest("save", d.Label, d.Chat.ID, d.Chat.Name, d.Message.ID, d.Message.From.Name, d.Files, d.Folder, d.Unpack)
 }
 
-// FolderNames lead from the download folder to that of a message.
+// FolderNames is the path from the download folder to a message's own folder, one name at a time.
 func FolderNames(label string, id mirror.MessageID) []string {
 	return []string{label, inspect.SafeName(fmt.Sprintf("%d-%s", id.Sent, id.Author), "", 0)}
 }
 
 // PlanDownload checks that a message's files may be saved, and changes nothing.
-func (a *Account) PlanDownload(ctx context.Context, chat, message string, unpack bool) (*Download, error) {
-	id, err := ParseMessageID("id", message)
+func (a *Account) PlanDownload(ctx context.Context, typedChat, typedMessage string, unpack bool) (*Download, error) {
+	id, err := ParseMessageID("id", typedMessage)
 	if err != nil {
 		return nil, err
 	}
-	d := &Download{Label: a.Label.Name, Unpack: unpack}
-	if d.Chat, err = a.Chat(ctx, chat); err != nil {
+	chat, err := a.Chat(ctx, typedChat)
+	if err != nil {
 		return nil, err
 	}
-	if d.Message, err = a.liveMessage(ctx, d.Chat.ID, id); err != nil {
+	message, err := a.liveMessage(ctx, chat.ID, id)
+	if err != nil {
 		return nil, err
 	}
-	if d.Message.ViewOnce {
+	if message.ViewOnce {
 		return nil, fault.New(fault.Forbidden, "The sender meant this to be viewed once, so it cannot be saved. The user can open it on their phone.")
 	}
-	if d.Files = realFiles(d.Message.Files); len(d.Files) == 0 {
+	attached := attachedFiles(message.Files)
+	if len(attached) == 0 {
 		return nil, fault.New(fault.NotFound, "That message has no files. View the chat for one that has.")
 	}
-	d.Folder = a.places.Folder(FolderNames(d.Label, d.Message.ID))
-	return d, nil
+	return &Download{
+		Label:   a.Label.Name,
+		Chat:    chat,
+		Message: message,
+		Files:   attached,
+		Folder:  a.places.Folder(FolderNames(a.Label.Name, message.ID)),
+		Unpack:  unpack,
+	}, nil
 }
 
 // Save carries out a download.
-func (a *Account) Save(ctx context.Context, d *Download) (files.Report, error) {
-	incoming := make([]files.Incoming, len(d.Files))
-	for i, f := range d.Files {
-		incoming[i] = files.Incoming{Name: f.Name, Type: f.Type, Size: f.Size, Fetch: func(w io.Writer) error { return a.fetch(ctx, f.ID, w) }}
+func (a *Account) Save(ctx context.Context, download *Download) (files.Report, error) {
+	incoming := make([]files.Incoming, len(download.Files))
+	for i, file := range download.Files {
+		fetch := func(w io.Writer) error { return a.fetchFile(ctx, file.ID, w) }
+		incoming[i] = files.Incoming{Name: file.Name, Type: file.Type, Size: file.Size, Fetch: fetch}
 	}
-	return a.places.Save(ctx, files.StoreOf(a.Label), FolderNames(d.Label, d.Message.ID), incoming, d.Unpack)
+	folder := FolderNames(download.Label, download.Message.ID)
+	return a.places.Save(ctx, files.StoreOf(a.Label), folder, incoming, download.Unpack)
 }
 
-func (a *Account) fetch(ctx context.Context, id string, w io.Writer) error {
+// fetchFile writes the content of a message's file to w.
+func (a *Account) fetchFile(ctx context.Context, id string, w io.Writer) error {
+	// Only a received file on another disk has to come from the daemon. The store has our
+	// copies of sent files, and says what is wrong with a file that has no id.
 	if a.Label.Has(label.DaemonFiles) || id == "" || files.IsKept(id) {
 		return files.StoreOf(a.Label).Copy(id, w)
 	}
@@ -73,12 +86,12 @@ func (a *Account) fetch(ctx context.Context, id string, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	switch err := client.GetAttachment(ctx, id, w); {
+	err = client.GetAttachment(ctx, id, w)
+	switch {
 	case signalcli.HasCode(err, signalcli.CodeUser):
 		return files.ErrMissing
 	case signalcli.IsCallFailure(err):
 		return fault.New(fault.Upstream, "signal-cli did not hand over the file (%.300s). The user should check that their daemon runs, at SIGNAL_RPC_URL.", err)
-	default:
-		return err
 	}
+	return err
 }

@@ -3,39 +3,67 @@ package account
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
-// transmit hands a plan to signal-cli. Our own writes never echo, so it also returns the event to mirror.
-func (a *Account) transmit(ctx context.Context, client *signalcli.Client, p *Plan) (sent signalcli.Sent, event mirror.Event, err error) {
-	to, m := a.addressee(p.Chat), p.Subject
-	switch p.Action {
+// transmit hands a plan to signal-cli, once.
+func (a *Account) transmit(ctx context.Context, client *signalcli.Client, plan *Plan) (signalcli.Sent, error) {
+	to := a.destination(plan.Chat)
+	subject := plan.Subject
+	switch plan.Action {
 	case Send:
-		event = mirror.Event{Kind: mirror.Posted, Content: mirror.Content{Text: p.Text}, Quote: quoteOf(m), TimerSeconds: p.Chat.TimerSeconds}
-		sent, err = client.Send(ctx, to, a.attach(signalcli.Message{Text: p.Text, Quote: wireQuote(event.Quote)}, p))
+		message := signalcli.Message{Text: plan.Text, Quote: wireQuote(quoteOf(subject))}
+		a.attachCopies(&message, plan)
+		return client.Send(ctx, to, message)
 	case Edit:
-		// An edit replaces the whole message, and Signal's apps aim it at the latest version.
-		event = mirror.Event{Kind: mirror.Edited, Target: m.ID, Content: mirror.Content{Text: p.Text}}
-		sent, err = client.Send(ctx, to, signalcli.Message{Text: p.Text, Quote: wireQuote(m.Quote), EditTimestamp: cmp.Or(m.EditedAt, m.ID.Sent)})
+		// An edit replaces the whole message, so it repeats the quote. Signal's apps aim it at the latest version.
+		latestVersion := cmp.Or(subject.EditedAt, subject.ID.Sent)
+		return client.Send(ctx, to, signalcli.Message{Text: plan.Text, Quote: wireQuote(subject.Quote), EditTimestamp: latestVersion})
 	case Delete:
-		event = mirror.Event{Kind: mirror.Deleted, Target: m.ID}
-		sent, err = client.RemoteDelete(ctx, to, m.ID.Sent)
+		return client.RemoteDelete(ctx, to, subject.ID.Sent)
 	case React, Unreact:
-		event = mirror.Event{Kind: mirror.Reacted, Target: m.ID}
-		if p.Action == React {
-			event.Emoji = p.Emoji
-		}
-		sent, err = client.SendReaction(ctx, to, signalcli.React{
-			Emoji: p.Emoji, TargetAuthor: m.ID.Author, TargetTimestamp: m.ID.Sent, Remove: p.Action == Unreact,
+		return client.SendReaction(ctx, to, signalcli.React{
+			Emoji:           plan.Emoji,
+			TargetAuthor:    subject.ID.Author,
+			TargetTimestamp: subject.ID.Sent,
+			Remove:          plan.Action == Unreact,
 		})
 	}
-	return sent, event, err
+	return signalcli.Sent{}, notSent(fmt.Errorf("unknown action %q", plan.Action))
 }
 
-func (a *Account) addressee(chat mirror.Chat) signalcli.To {
+// eventOf is a transmitted plan as the mirror stores it. signal-cli never echoes our own writes, so no receiver will.
+func eventOf(plan *Plan, timestamp int64) mirror.Event {
+	event := mirror.Event{Chat: plan.Chat.ID, Sent: timestamp}
+	switch plan.Action {
+	case Send:
+		event.Kind = mirror.Posted
+		event.Content.Text = plan.Text
+		event.Quote = quoteOf(plan.Subject)
+		event.TimerSeconds = plan.Chat.TimerSeconds
+	case Edit:
+		event.Kind = mirror.Edited
+		event.Target = plan.Subject.ID
+		event.Content.Text = plan.Text
+	case Delete:
+		event.Kind = mirror.Deleted
+		event.Target = plan.Subject.ID
+	case React:
+		event.Kind = mirror.Reacted
+		event.Target = plan.Subject.ID
+		event.Emoji = plan.Emoji
+	case Unreact:
+		event.Kind = mirror.Reacted // With no emoji, it removes the reaction.
+		event.Target = plan.Subject.ID
+	}
+	return event
+}
+
+func (a *Account) destination(chat mirror.Chat) signalcli.To {
 	switch {
 	case chat.Group:
 		return signalcli.To{GroupID: strings.TrimPrefix(chat.ID, mirror.GroupPrefix)}
@@ -45,27 +73,29 @@ func (a *Account) addressee(chat mirror.Chat) signalcli.To {
 	return signalcli.To{Recipients: []string{chat.ID}}
 }
 
-func quoteOf(m *mirror.Message) *mirror.Quote {
-	if m == nil {
+// quoteOf returns the copy of a message that a reply to it carries, or nil for no message.
+func quoteOf(message *mirror.Message) *mirror.Quote {
+	if message == nil {
 		return nil
 	}
-	q := &mirror.Quote{ID: m.ID, Content: mirror.Content{Text: m.Text, Mentions: m.Mentions}}
-	for _, f := range realFiles(m.Files) {
-		q.Files = append(q.Files, mirror.File{Name: f.Name, Type: f.Type})
+	quote := &mirror.Quote{ID: message.ID, Content: mirror.Content{Text: message.Text, Mentions: message.Mentions}}
+	for _, file := range attachedFiles(message.Files) {
+		quote.Files = append(quote.Files, mirror.File{Name: file.Name, Type: file.Type})
 	}
-	return q
+	return quote
 }
 
-func wireQuote(q *mirror.Quote) *signalcli.Quote {
-	if q == nil {
+// wireQuote returns a quote as signal-cli takes it, or nil for none.
+func wireQuote(quote *mirror.Quote) *signalcli.Quote {
+	if quote == nil {
 		return nil
 	}
-	wire := &signalcli.Quote{ID: q.ID.Sent, Author: q.ID.Author, Text: q.Text}
-	for _, m := range q.Mentions {
-		wire.Mentions = append(wire.Mentions, signalcli.Mention{Name: m.Person, Start: m.Start, Length: m.Length})
+	wire := &signalcli.Quote{ID: quote.ID.Sent, Author: quote.ID.Author, Text: quote.Text}
+	for _, mention := range quote.Mentions {
+		wire.Mentions = append(wire.Mentions, signalcli.Mention{Name: mention.Person, Start: mention.Start, Length: mention.Length})
 	}
-	for _, f := range q.Files {
-		wire.Attachments = append(wire.Attachments, signalcli.QuotedAttachment{ContentType: f.Type, Filename: f.Name})
+	for _, file := range quote.Files {
+		wire.Attachments = append(wire.Attachments, signalcli.QuotedAttachment{ContentType: file.Type, Filename: file.Name})
 	}
 	return wire
 }

@@ -177,7 +177,7 @@ func (o *outbound) ask(ctx context.Context, next *batch) error {
 	if current.Status != request.Pending {
 		return nil
 	}
-	spec := request.Spec{Kind: current.Kind, Subject: current.Action + current.Question, Context: current.Context, Options: current.Options}
+	spec := current.Spec()
 	// Zero would stand for the default expiry. More than the limit is left only after the clock was set back.
 	spec.Expiry = min(max(time.Until(current.ExpiresAt), time.Millisecond), request.MaxExpiry)
 	// If the request is settled elsewhere just now, the hub's wake-up comes before the phone lists it as open.

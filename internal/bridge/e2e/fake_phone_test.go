@@ -41,6 +41,8 @@ type phoneState struct {
 type storedRequest struct {
 	bridge.OpenRequest
 	Author string
+	// Call is the tool call to approve, if the request came with one.
+	Call request.Action
 	// Copies are the ids of the messages that show it.
 	Copies  []int64
 	Verdict bridge.Verdict
@@ -174,6 +176,9 @@ func (p *fakePhone) Ask(ctx context.Context, asked bridge.Request) error {
 			header += repeatMark
 		}
 		stored := state.request(asked.ID)
+		if asked.Spec.Action != nil {
+			stored.Call = *asked.Spec.Action
+		}
 		stored.Copies = append(stored.Copies, state.show(header+"\n"+asked.Spec.Text()))
 	})
 	if err != nil {

@@ -1,11 +1,13 @@
 package signal
 
 import (
+	"context"
 	"strings"
 	"testing"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/signal/delivery"
+	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
@@ -27,6 +29,19 @@ func TestAFailedSendIsExplainedToTheOwner(t *testing.T) {
 			if strings.Contains(shown.Message, unwanted) {
 				t.Errorf("the owner reads %q", shown.Message)
 			}
+		}
+	}
+}
+
+// Why receiving is down goes to the hub's database and log.
+func TestAReceivingProblemHoldsNoPhoneNumber(t *testing.T) {
+	const advice = "Nothing is receiving for +15555550101."
+	for name, receive := range map[string]func(context.Context) (receiver.Status, error){
+		"a hint":  func(context.Context) (receiver.Status, error) { return receiver.Status{OwnerHint: advice}, nil },
+		"a fault": func(context.Context) (receiver.Status, error) { return receiver.Status{}, fault.Invalid(advice) },
+	} {
+		if got := NewPhone(Account{Receive: receive}).Receive(t.Context()); got != "Nothing is receiving for [number]." {
+			t.Errorf("%s is reported as %q", name, got)
 		}
 	}
 }

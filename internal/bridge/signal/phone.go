@@ -88,9 +88,14 @@ func (p *Phone) Watch(ctx context.Context, changed func()) error {
 func (p *Phone) Online(ctx context.Context) bool { return p.account.Online(ctx) }
 
 func (p *Phone) Receive(ctx context.Context) (problem string) {
-	status, err := p.account.Receive(ctx)
+	// The problem goes to the hub's database and log, where no phone number belongs.
+	return text.RedactPhones(receivingProblem(p.account.Receive(ctx)))
+}
+
+// receivingProblem words the result of [Account.Receive] for the owner. It is empty if all is well.
+func receivingProblem(status receiver.Status, err error) string {
 	if failure, ok := fault.As(err); ok {
-		return text.RedactPhones(failure.OwnerMessage())
+		return failure.OwnerMessage()
 	}
 	if err != nil {
 		return "The receiver's state cannot be read. Run `wigwag doctor`."

@@ -180,7 +180,8 @@ func (o *outbound) ask(ctx context.Context, next *batch) error {
 	spec := current.Spec()
 	// Zero would stand for the default expiry. More than the limit is left only after the clock was set back.
 	spec.Expiry = min(max(time.Until(current.ExpiresAt), time.Millisecond), request.MaxExpiry)
-	// If the request is settled elsewhere just now, the hub's wake-up comes before the phone lists it as open.
+	// The request may be settled elsewhere while it is being sent, before the phone lists it as open.
+	// The hub's wake-up for that would find nothing to conclude, so settling is woken again after the send.
 	defer loop.Nudge(o.phoneChanged)
 	return o.phone.Ask(ctx, Request{ID: current.ID, Origin: next.origin, Author: next.author, Spec: spec})
 }

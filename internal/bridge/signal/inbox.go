@@ -59,9 +59,9 @@ func (p *Phone) describe(ctx context.Context, queued relay.OwnerMessage) (bridge
 		Private:   queued.Private,
 		Recent: bridge.Activity{
 			ChatIDs:         recent.Chats,
-			LocalAgentWrote: recent.Local,
-			LocalAgentReads: recent.SeenLocally,
-			Overtaken:       recent.NewerPosts,
+			LocalAgentWrote: recent.LocalAgentWrote,
+			LocalAgentReads: recent.LocalAgentReads,
+			Overtaken:       recent.Overtaken,
 		},
 	}
 	if !queued.Trusted {

@@ -136,7 +136,8 @@ func (s *Settler) takeReady(tx store.Tx) ([]store.Arrival, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Where the mirror keeps the chat, it clears the disk itself when a message is edited or deleted.
+	// A dedicated account's mirror may not keep the chat, so these rows may hold the only copy of a text.
+	// Any other mirror keeps it, and clears the disk itself when the message is deleted or expires.
 	if s.options.Dedicated {
 		return ready, tx.EraseReadyArrivals(giveUpOn)
 	}

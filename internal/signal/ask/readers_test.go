@@ -147,7 +147,7 @@ func TestMessagesThatNoLocalAgentSeesAreNotLeftToOne(t *testing.T) {
 		r.must(err)
 		active, err := r.queue().Activity(t.Context(), message)
 		r.must(err)
-		equal(t, active.SeenLocally, leftToLocal)
+		equal(t, active.LocalAgentReads, leftToLocal)
 		r.must(r.queue().Discard(t.Context(), message))
 	}
 }

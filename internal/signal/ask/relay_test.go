@@ -97,10 +97,10 @@ func TestActivityIsThatOfWhenTheMessageWasWritten(t *testing.T) {
 		"a slow clock":             {before: fromHub("scout"), after: nobody, slowBy: 90 * time.Second, want: relay.Activity{Chats: []string{"scout"}}},
 		"a fast clock":             {before: fromHub("scout"), after: nobody, slowBy: -time.Hour, want: relay.Activity{Chats: []string{"scout"}}},
 		"late, and nobody spoke":   {before: fromHub("scout"), after: nobody, offline: time.Hour, want: relay.Activity{Chats: []string{"scout"}}},
-		"late, and another spoke":  {before: nobody, after: fromHub("ada"), offline: time.Hour, want: relay.Activity{NewerPosts: true}},
-		"late, and the same spoke": {before: fromHub("scout"), after: fromHub("scout"), offline: time.Hour, want: relay.Activity{Chats: []string{"scout"}, NewerPosts: true}},
-		"late, and a local spoke":  {before: nobody, after: local, offline: time.Hour, want: relay.Activity{NewerPosts: true}},
-		"late, to a local agent":   {before: local, after: fromHub("ada"), offline: time.Hour, want: relay.Activity{Local: true, SeenLocally: true, NewerPosts: true}},
+		"late, and another spoke":  {before: nobody, after: fromHub("ada"), offline: time.Hour, want: relay.Activity{Overtaken: true}},
+		"late, and the same spoke": {before: fromHub("scout"), after: fromHub("scout"), offline: time.Hour, want: relay.Activity{Chats: []string{"scout"}, Overtaken: true}},
+		"late, and a local spoke":  {before: nobody, after: local, offline: time.Hour, want: relay.Activity{Overtaken: true}},
+		"late, to a local agent":   {before: local, after: fromHub("ada"), offline: time.Hour, want: relay.Activity{LocalAgentWrote: true, LocalAgentReads: true, Overtaken: true}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := dedicated(t)

@@ -32,7 +32,7 @@ type ReplyQuery struct {
 	Session string
 	// ID selects one reply.
 	ID int64
-	// Cursor is the next of the page before.
+	// Cursor is the next that [Service.Replies] returned with the page before.
 	Cursor string
 	// Limit is [DefaultReplies] if 0, and at most [MaxReplies].
 	Limit int

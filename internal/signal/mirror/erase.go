@@ -83,7 +83,7 @@ func (m *Mirror) eraseResidue(ctx context.Context) (removed bool, wait time.Dura
 }
 
 // emptyLogIfWanted empties the write-ahead log if there were removals, or a vacuum has filled it.
-// It is not done if a reader is in the way.
+// done is false if a reader was in the way.
 func (m *Mirror) emptyLogIfWanted(ctx context.Context, removals int64) (done bool, err error) {
 	afterVacuum, err := metaNumber(ctx, m.db, keyLogWanted)
 	if err != nil {

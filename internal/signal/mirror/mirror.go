@@ -1,8 +1,8 @@
 // Package mirror keeps a local SQLite copy of one Signal account's chats.
 //
 // Events give the same state in any order and however often they come, so
-// callers may replay after a crash. What is deleted or expired leaves reads
-// at once, and the disk at the next [Mirror.Scrub]. Any number of processes
+// callers may replay after a crash. What is deleted or expired is hidden at
+// once, and erased from disk by the next [Mirror.Scrub]. Any number of processes
 // may have a mirror open, and a [Mirror] is safe for concurrent use.
 package mirror
 

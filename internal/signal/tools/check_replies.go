@@ -46,7 +46,7 @@ func showReceiveState(status receiver.Status) receiveState {
 
 const moreReplies = "There are older replies. Repeat the call with next as cursor."
 
-// longestCursor stands for the next of a page while that is being measured.
+// longestCursor takes the place of a page's cursor while the page is measured, before its last reply is known.
 var longestCursor = fmt.Sprintf("r%d.%d", int64(math.MaxInt64), int64(math.MaxInt64))
 
 func (p *Provider) checkReplies() *Tool {

@@ -86,7 +86,7 @@ func describe(plan *account.Plan, language Language) Description {
 	if plan.Text != "" {
 		body := text.Reveal(plan.Text)
 		kept := text.Cut(body, maxTextBody)
-		d.Text = &Text{labels.text.in(language), kept, utf8.RuneCountInString(body[len(kept):])}
+		d.Text = &Text{Label: labels.text.in(language), Body: kept, Omitted: utf8.RuneCountInString(body[len(kept):])}
 	}
 	return d
 }
@@ -96,7 +96,7 @@ func (d *Description) add(label, value string) {
 	if value != "" {
 		value = text.RevealLine(value)
 		kept := text.Cut(value, maxFactValue)
-		d.Facts = append(d.Facts, Fact{label, kept, utf8.RuneCountInString(value[len(kept):])})
+		d.Facts = append(d.Facts, Fact{Label: label, Value: kept, Omitted: utf8.RuneCountInString(value[len(kept):])})
 	}
 }
 

@@ -22,5 +22,7 @@ func (p *Provider) messageDelete() *Tool {
 		title:       phrase{"Delete a Signal message", "Signal メッセージを削除"},
 		intent:      phrase{"Delete a message of yours for everyone", "あなたのメッセージを全員の端末から削除します"},
 		description: "Delete the user's own Signal message for everyone, within 24 hours. It cannot be undone, so do it only when they ask.",
-	}, func(w writeResult, _ account.Outcome) deleteResult { return deleteResult{w, true} })
+	}, func(w writeResult, _ account.Outcome) deleteResult {
+		return deleteResult{writeResult: w, Deleted: true}
+	})
 }

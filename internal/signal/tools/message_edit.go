@@ -31,5 +31,7 @@ func (p *Provider) messageEdit() *Tool {
 		intent: phrase{"Replace the text of a message of yours", "あなたのメッセージの本文を置き換えます"},
 		description: "Replace the text of the user's own Signal message, within 24 hours and up to 10 times. " +
 			"Mentions and styles are lost, and readers can see the earlier text.",
-	}, func(w writeResult, o account.Outcome) editResult { return editResult{w, showTime(o.Sent), o.EditsLeft} })
+	}, func(w writeResult, o account.Outcome) editResult {
+		return editResult{writeResult: w, Time: showTime(o.Sent), EditsLeft: o.EditsLeft}
+	})
 }

@@ -30,6 +30,6 @@ func (p *Provider) messageReact() *Tool {
 		intent:      phrase{"Set or remove your reaction to a message", "メッセージへのあなたのリアクションを付けるか取り消します"},
 		description: "React to a Signal message as the user, replacing their earlier reaction to it, or remove that reaction.",
 	}, func(w writeResult, o account.Outcome) reactResult {
-		return reactResult{w, o.Emoji, o.Action == account.Unreact}
+		return reactResult{writeResult: w, Emoji: o.Emoji, Removed: o.Action == account.Unreact}
 	})
 }

@@ -25,5 +25,7 @@ func (p *Provider) messageSend() *Tool {
 		intent: phrase{"Send a message as you", "あなたの名前でメッセージを送信します"},
 		description: "Send a Signal message as the user, to a person or group, when they ask for it. To notify the user, use signal_send_message. " +
 			"After the error uncertain it may have arrived: do not send it again without asking them.",
-	}, func(w writeResult, o account.Outcome) sendResult { return sendResult{w, showTime(o.Sent)} })
+	}, func(w writeResult, o account.Outcome) sendResult {
+		return sendResult{writeResult: w, Time: showTime(o.Sent)}
+	})
 }

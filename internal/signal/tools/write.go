@@ -48,7 +48,7 @@ func declareWrite[Args writeArgs, Result any](p *Provider, s spec, result func(w
 		if err := p.addWorkingDir(ctx, w); err != nil {
 			return none, err
 		}
-		outcome, err := a.Write(ctx, w, approver{p, s, a})
+		outcome, err := a.Write(ctx, w, approver{provider: p, spec: s, account: a})
 		if err != nil {
 			return none, err
 		}

@@ -44,7 +44,7 @@ type Target struct {
 	Kind TargetKind
 	// Request is set if Kind is [AtRequest].
 	Request Request
-	// Session is the session that any other target belongs to, if it belongs to one.
+	// Session is the agent's session that a target other than a request belongs to, if it belongs to one.
 	Session string
 	// UnknownTag says that an edited reply had its Session from a [tag] that no agent here has written under.
 	UnknownTag bool

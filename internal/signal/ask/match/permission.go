@@ -5,7 +5,7 @@ import (
 )
 
 // decidePermission applies a message, an edit or a reaction to a permission request.
-// A no needs little, since declining is safe. A yes approves only if no case before the last holds.
+// A no needs little, since declining is safe. A yes approves only once every doubt below is ruled out.
 func (d *decision) decidePermission() {
 	r := &d.Request
 	isYes := request.IsYes(d.text) && !d.in.HasFiles
@@ -14,7 +14,7 @@ func (d *decision) decidePermission() {
 	repeatsOutcome := (isYes && r.Status == request.Approved) || (isNo && r.Status == request.Declined)
 
 	if startsWithNo {
-		d.object()
+		d.recordObjection()
 	}
 	switch {
 	case startsWithNo && (d.canSettle || r.Revocable()):

@@ -23,7 +23,7 @@ func (d *decision) retract() {
 		d.Notice = d.tooLate()
 		return
 	}
-	d.object()
+	d.recordObjection()
 	r.State = State{Status: request.Pending, ObjectedAt: r.ObjectedAt}
 	d.Notice = Noticef("Taken back: %s is open again.", r.Name())
 }
@@ -33,7 +33,7 @@ func (d *decision) retract() {
 func (d *decision) withdrawMessage() bool {
 	stillYes := request.IsYes(d.text)
 	if !stillYes {
-		d.object() // The version that it replaces may be a yes that is still on its way.
+		d.recordObjection() // The version that it replaces may be a yes that is still on its way.
 	}
 	if d.Request.SettledBy != d.in.FirstSent {
 		return false
@@ -50,12 +50,12 @@ func (d *decision) withdrawReaction() bool {
 	if !removes && !replaces {
 		return false
 	}
-	d.object()
+	d.recordObjection()
 	// Removing a 👍 takes back even an approval that was given in words.
 	return d.Request.SettledBy == ByReaction || (removes && isYes)
 }
 
-// object keeps any yes that was sent before the input from approving the request.
-func (d *decision) object() {
+// recordObjection keeps any yes that was sent before the input from approving the request.
+func (d *decision) recordObjection() {
 	d.Request.ObjectedAt = max(d.Request.ObjectedAt, d.in.Sent)
 }

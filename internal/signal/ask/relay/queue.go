@@ -119,12 +119,12 @@ const activeFor = 10 * time.Minute
 type Activity struct {
 	// Chats are the hub's chats that had traffic on Signal shortly before.
 	Chats []string
-	// Local says that an agent without a hub had written, too.
-	Local bool
-	// SeenLocally says that the message is among the replies of an agent without a hub.
-	SeenLocally bool
-	// NewerPosts says that an agent posted after the message was written and before it arrived.
-	NewerPosts bool
+	// LocalAgentWrote says that an agent without a hub had written, too.
+	LocalAgentWrote bool
+	// LocalAgentReads says that the message is among the replies of an agent without a hub.
+	LocalAgentReads bool
+	// Overtaken says that an agent posted after the message was written and before it arrived.
+	Overtaken bool
 }
 
 // Activity says whom a message that points at nothing can be meant for.
@@ -137,15 +137,15 @@ func (q *Queue) Activity(ctx context.Context, message OwnerMessage) (activity Ac
 	if err != nil {
 		return Activity{}, err
 	}
-	activity.Local, err = db.HasLocalPost(message.Chat, since, written)
+	activity.LocalAgentWrote, err = db.HasLocalPost(message.Chat, since, written)
 	if err != nil {
 		return Activity{}, err
 	}
-	activity.SeenLocally, err = db.IsLocalReply(message.Chat, message.Sent)
+	activity.LocalAgentReads, err = db.IsLocalReply(message.Chat, message.Sent)
 	if err != nil {
 		return Activity{}, err
 	}
-	activity.NewerPosts, err = db.HasAgentPost(message.Chat, written, message.Arrived)
+	activity.Overtaken, err = db.HasAgentPost(message.Chat, written, message.Arrived)
 	if err != nil {
 		return Activity{}, err
 	}

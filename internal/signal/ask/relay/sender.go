@@ -40,7 +40,7 @@ func (s *Sender) Announce(ctx context.Context, from Location, line string) error
 
 // Forward sends the hub's request whose id is draft.Ref. One that is pending here already is sent again, under the same code.
 func (s *Sender) Forward(ctx context.Context, from Location, draft ask.Draft) error {
-	// Opening checks these two as well, but its faults would not be told apart from those of sending.
+	// OpenForHub repeats these two checks, but its refusal would look like a failure to send, which the bridge retries.
 	if err := draft.Validate(); err != nil {
 		return ErrCannotShow
 	}

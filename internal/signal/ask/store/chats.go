@@ -4,7 +4,7 @@ package store
 type Chat struct {
 	// Known says that the chat has a row, as it does once wigwag has written in it.
 	Known bool
-	// IsOwners says that its person was the owner when an agent last wrote.
+	// IsOwners says that the person in the chat was the owner when an agent last wrote there.
 	IsOwners bool
 	// LatestRequest is the id of the request that is its latest message, if a request is.
 	LatestRequest string

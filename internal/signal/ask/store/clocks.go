@@ -23,9 +23,9 @@ func (tx Tx) SaveDeviceClock(chat string, device int, clock match.DeviceClock) e
 		chat, device, clock.UsualLag, clock.Known, clock.RunLag, clock.RunSince, tx.Now())
 }
 
-// Redate gives the time to to every past event that is dated later than after, where a reply
-// may yet be compared with it. It is for when our own clock has been set back.
-func (tx Tx) Redate(after, to int64) error {
+// Redate moves the events that are dated later than after to newTime. It is for when our own
+// clock has been set back, and covers only the times that a reply may yet be compared with.
+func (tx Tx) Redate(after, newTime int64) error {
 	for _, statement := range []string{
 		`UPDATE ask_requests SET opened = $2 WHERE status IN ('pending', 'approved') AND taken = 0 AND opened > $1`,
 		`UPDATE ask_requests SET settled = $2 WHERE status = 'approved' AND taken = 0 AND settled > $1`,
@@ -33,7 +33,7 @@ func (tx Tx) Redate(after, to int64) error {
 		`UPDATE ask_crossings SET at = $2 WHERE at > $1`,
 		`UPDATE ask_waiting SET at = $2 WHERE at > $1`,
 	} {
-		if err := tx.exec(statement, after, to); err != nil {
+		if err := tx.exec(statement, after, newTime); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,6 @@
 package store
 
-// This file finds the requests that are due to expire, or to be recalled to the owner.
+// This file finds the requests that are due to expire, and those that the owner needs a reminder of.
 
 import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/match"
@@ -10,7 +10,7 @@ const (
 	isPending = `status = 'pending'`
 	// isUnspent selects the approvals of held writes that have not been used.
 	isUnspent = `status = 'approved' AND taken = 0 AND origin = 'held'`
-	// needsReminder selects the owner's pending requests that were opened before $1, surely sent, and never recalled.
+	// needsReminder selects the owner's pending requests that were opened before $1, have a confirmed copy, and have had no reminder.
 	needsReminder = isPending + ` AND to_owner AND NOT reminded AND opened < $1
 		AND EXISTS (SELECT 1 FROM ask_posts WHERE request = ask_requests.id AND ts <> 0)`
 )

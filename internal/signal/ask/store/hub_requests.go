@@ -15,7 +15,7 @@ type ForwardedRequest struct {
 	Decided bool
 }
 
-// ForwardedRequests lists them, oldest first.
+// ForwardedRequests lists every [ForwardedRequest], oldest first.
 func (r Reader) ForwardedRequests() ([]ForwardedRequest, error) {
 	return all(r, func(f *ForwardedRequest) []any { return []any{&f.ID, &f.Ref, &f.Sent, &f.Decided} },
 		`SELECT id, ref, EXISTS (SELECT 1 FROM ask_posts WHERE request = r.id AND ts <> 0), `+shownStatus+` IN ('approved', 'declined', 'answered')

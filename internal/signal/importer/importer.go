@@ -1,6 +1,6 @@
 // Package importer imports the history that signal-tools kept for a label.
 //
-// Its files are only read. An import that was cut short goes on where it
+// The files of signal-tools are only read. An import that was cut short goes on where it
 // stopped, and one that finished is never repeated.
 package importer
 
@@ -18,82 +18,98 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
 
-// The mirror's note holds the sent time that the import has reached, or finished.
 const (
-	noteKey  = "inherit"
-	finished = "finished"
-)
+	// progressKey names the mirror's record of the import: empty before it starts,
+	// then the sent time that it has reached, and at last [finished].
+	// Released mirrors store it under this spelling, so it must not change.
+	progressKey = "inherit"
+	finished    = "finished"
 
-const (
+	// batchSize is how many events are applied to the mirror at once.
 	batchSize = 1000
-	// progressSteps is how often an import reports, at most.
+	// progressSteps is how many times, at most, an import reports how far it is.
 	progressSteps = 20
 )
 
 // Pending reports whether l has history from signal-tools that m, which may be nil, does not hold in full.
 func Pending(ctx context.Context, l label.Label, m *mirror.Mirror) (bool, error) {
-	if _, err := os.Stat(l.SignalToolsMirrorPath()); errors.Is(err, fs.ErrNotExist) {
+	if !hasHistory(l) {
 		return false, nil
 	}
 	if m == nil {
 		return true, nil
 	}
-	note, err := m.Meta(ctx, noteKey)
-	return note != finished, err
+	progress, err := m.Meta(ctx, progressKey)
+	return progress != finished, err
 }
 
-// Import copies what is [Pending] into m, and tells say how far it is, in lines
-// fit for a log. The caller holds the label's receiver lock, and has claimed m.
-func Import(ctx context.Context, l label.Label, m *mirror.Mirror, say func(line string)) error {
-	if err := os.RemoveAll(scratchDir(l)); err != nil { // left by a kill
+// Import copies what is [Pending] into m, and reports how far it is in lines fit for a log.
+// The caller holds the label's receiver lock, and has recorded in m whose account it is.
+func Import(ctx context.Context, l label.Label, m *mirror.Mirror, report func(line string)) error {
+	// An import that was killed may have left its copy of the history behind.
+	if err := os.RemoveAll(scratchDir(l)); err != nil {
 		return err
 	}
-	if pending, err := Pending(ctx, l, m); !pending || err != nil {
+	pending, err := Pending(ctx, l, m)
+	if err != nil {
 		return err
 	}
+	if !pending {
+		return nil
+	}
+
 	path := l.SignalToolsMirrorPath()
-	err := read(ctx, l, func(from source) error { return from.copyTo(ctx, m, say) })
-	if _, explained := fault.As(err); err != nil && !explained {
+	err = withSource(ctx, l, func(from source) error { return from.copyTo(ctx, m, report) })
+	if _, hasNextStep := fault.As(err); hasNextStep {
+		return err
+	}
+	if err != nil {
 		return fmt.Errorf("import %s: %w; the next start goes on from there, or move that file away to do without its history", path, err)
-	} else if err != nil {
+	}
+	if err := m.SetMeta(ctx, progressKey, finished); err != nil {
 		return err
 	}
-	if err := m.SetMeta(ctx, noteKey, finished); err != nil {
-		return err
-	}
-	say("imported the history of signal-tools; " + path + " still holds it, expired messages too, and is yours to delete")
+	report("imported the history of signal-tools; " + path + " still holds it, expired messages too, and is yours to delete")
 	return nil
 }
 
 // AccountUUID returns the uuid of the account whose history signal-tools kept for l, or "".
 func AccountUUID(ctx context.Context, l label.Label) (uuid string, err error) {
-	if pending, _ := Pending(ctx, l, nil); !pending {
+	if !hasHistory(l) {
 		return "", nil
 	}
-	err = read(ctx, l, func(from source) error {
-		uuid = from.account
+	err = withSource(ctx, l, func(from source) error {
+		uuid = from.accountUUID
 		return nil
 	})
 	return uuid, err
 }
 
-func (s source) copyTo(ctx context.Context, m *mirror.Mirror, say func(string)) error {
-	if s.version == 0 { // created, and never filled
-		return nil
+// hasHistory is false only if the database of signal-tools is surely not there.
+// Any other failure to see it is reported when it is opened.
+func hasHistory(l label.Label) bool {
+	_, err := os.Stat(l.SignalToolsMirrorPath())
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// copyTo copies whatever m does not hold yet.
+func (s source) copyTo(ctx context.Context, m *mirror.Mirror, report func(string)) error {
+	if s.version == 0 {
+		return nil // signal-tools created the file, and never made its tables.
 	}
 	self, err := m.Self(ctx)
 	if err != nil {
 		return err
 	}
-	if s.account != "" && !strings.EqualFold(s.account, self) {
+	if s.accountUUID != "" && !strings.EqualFold(s.accountUUID, self) {
 		return fault.New(fault.Conflict, "%s holds the history of another Signal account than the linked one, so it was not imported. Move it out of that folder.", s.path)
 	}
-	note, err := m.Meta(ctx, noteKey)
+	progress, err := m.Meta(ctx, progressKey)
 	if err != nil {
 		return err
 	}
-	if note == "" {
-		// Tombstones go first, so that what they stand for is never written.
+	if progress == "" {
+		// Tombstones go first, so that a deleted message is never written.
 		if err := s.copyTombstones(ctx, m); err != nil {
 			return err
 		}
@@ -101,37 +117,45 @@ func (s source) copyTo(ctx context.Context, m *mirror.Mirror, say func(string)) 
 			return err
 		}
 	}
-	reached, _ := strconv.ParseInt(note, 10, 64)
-	return s.copyMessages(ctx, m, reached, say)
+	reached, _ := strconv.ParseInt(progress, 10, 64) // Without a record this gives 0, which is the start.
+	return s.copyMessages(ctx, m, reached, report)
 }
 
-// copyMessages starts with those sent at from. Applying one again changes nothing.
-func (s source) copyMessages(ctx context.Context, m *mirror.Mirror, from int64, say func(string)) error {
+// copyMessages copies the messages that were sent at since or later, and records
+// its progress after each batch. Applying a message again changes nothing.
+func (s source) copyMessages(ctx context.Context, m *mirror.Mirror, since int64, report func(string)) error {
 	var done, total int
-	if err := s.db.QueryRowContext(ctx, `SELECT count(*) FILTER (WHERE ts < $1), count(*) FROM messages`, from).Scan(&done, &total); err != nil {
+	if err := s.db.QueryRowContext(ctx, `SELECT count(*) FILTER (WHERE ts < $1), count(*) FROM messages`, since).Scan(&done, &total); err != nil {
 		return err
 	}
-	step := -1
-	report := func() {
-		if now := done * progressSteps / max(total, 1); now > step {
-			step = now
-			say(fmt.Sprintf("importing the history of signal-tools: %d of %d messages", done, total))
+	reportedStep := -1
+	reportProgress := func() {
+		step := done * progressSteps / max(total, 1)
+		if step > reportedStep {
+			reportedStep = step
+			report(fmt.Sprintf("importing the history of signal-tools: %d of %d messages", done, total))
 		}
 	}
-	report()
+	reportProgress()
+
 	var batch []mirror.Event
+	reached := since
 	flush := func() error {
 		if err := m.Apply(ctx, batch...); err != nil {
 			return err
 		}
 		batch = batch[:0]
-		err := m.SetMeta(ctx, noteKey, strconv.FormatInt(from, 10))
-		report()
-		return err
+		if err := m.SetMeta(ctx, progressKey, strconv.FormatInt(reached, 10)); err != nil {
+			return err
+		}
+		reportProgress()
+		return nil
 	}
-	err := s.eachMessage(ctx, from, func(row message) error {
-		batch, from = append(batch, row.events()...), row.sent
-		if done++; len(batch) < batchSize {
+	err := s.eachMessage(ctx, since, func(row message) error {
+		batch = append(batch, row.events()...)
+		reached = row.sent
+		done++
+		if len(batch) < batchSize {
 			return nil
 		}
 		return flush()
@@ -142,7 +166,7 @@ func (s source) copyMessages(ctx context.Context, m *mirror.Mirror, from int64, 
 	return flush()
 }
 
-// AsReceiverStep is [Import] as a receiver's first step.
+// AsReceiverStep returns [Import] in the form that a receiver runs before it starts to receive.
 func AsReceiverStep(l label.Label) func(context.Context, *mirror.Mirror, func(string, ...any)) error {
 	return func(ctx context.Context, m *mirror.Mirror, logf func(string, ...any)) error {
 		return Import(ctx, l, m, func(line string) { logf("%s", line) })

@@ -9,13 +9,18 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
 
-// copyTombstones brings over the deletes, which guard against a late copy of their message.
+// This file turns the rows of signal-tools' database into the events from which our mirror is built.
+
+// copyTombstones copies the records of deleted messages, which keep a late copy of such a message out of the mirror.
 func (s source) copyTombstones(ctx context.Context, m *mirror.Mirror) error {
+	const query = `SELECT author, ts, coalesce(at, ts) FROM deleted`
+	columns := func(e *mirror.Event) []any { return []any{&e.Target.Author, &e.Target.Sent, &e.Sent} }
 	var batch []mirror.Event
-	e := mirror.Event{Kind: mirror.Deleted}
-	err := s.each(ctx, `SELECT author, ts, coalesce(at, ts) FROM deleted`, nil, []any{&e.From.UUID, &e.Target.Sent, &e.Sent}, func() error {
-		e.Target.Author = e.From.UUID
-		if batch = append(batch, e); len(batch) < batchSize {
+	err := eachRow(ctx, s.db, query, nil, columns, func(deletion mirror.Event) error {
+		deletion.Kind = mirror.Deleted
+		deletion.From.UUID = deletion.Target.Author
+		batch = append(batch, deletion)
+		if len(batch) < batchSize {
 			return nil
 		}
 		err := m.Apply(ctx, batch...)
@@ -28,23 +33,29 @@ func (s source) copyTombstones(ctx context.Context, m *mirror.Mirror) error {
 	return m.Apply(ctx, batch...)
 }
 
-// message is a row of messages. Its body is the newest version; edits has the others.
+// message is a row of the table messages, with its edits and reactions.
 type message struct {
-	chat, author, authorName, number, unsupported string
-	sent, readAt, expireStart                     int64
-	timerSeconds                                  int
-	isTimer, sticker, viewOnce                    bool
-	shown                                         version
-	quote, edits, reactions                       []byte
+	chat, author, authorName, number string
+	sent, readAt, expireStart        int64
+	timerSeconds                     int
+	// isTimer marks a change of the chat's timer for disappearing messages, which has no content.
+	isTimer, sticker, viewOnce bool
+	// unsupported names a kind of content that signal-tools could not show.
+	unsupported string
+	// newest is the version that signal-tools showed. edits has the others.
+	newest version
+	// These are JSON.
+	quote, edits, reactions []byte
 }
 
-// version has its files and mentions as JSON.
+// version is a message's content as it was first sent, or after an edit. Files and Mentions are JSON.
 type version struct {
 	Sent                  int64
 	Body, Files, Mentions string
 }
 
-func (s source) eachMessage(ctx context.Context, from int64, fn func(message) error) error {
+// eachMessage visits the messages that were sent at since or later, oldest first.
+func (s source) eachMessage(ctx context.Context, since int64, visit func(message) error) error {
 	const query = `SELECT m.chat, m.author, coalesce(m.author_name, ''),
 		coalesce((SELECT number FROM chats WHERE id = m.author), ''), coalesce(m.other, ''),
 		m.ts, coalesce(m.read_at, 0), coalesce(m.expire_start, 0), coalesce(m.expires_in, 0),
@@ -55,29 +66,40 @@ func (s source) eachMessage(ctx context.Context, from int64, fn func(message) er
 		(SELECT json_group_array(json_object('reactor', reactor, 'emoji', emoji, 'at', at))
 			FROM reactions r WHERE r.author = m.author AND r.ts = m.ts)
 		FROM messages m WHERE m.ts >= $1 ORDER BY m.ts, m.author`
-	var m message
-	return s.each(ctx, query, []any{from}, []any{
-		&m.chat, &m.author, &m.authorName, &m.number, &m.unsupported, &m.sent, &m.readAt, &m.expireStart, &m.timerSeconds,
-		&m.isTimer, &m.sticker, &m.viewOnce, &m.shown.Sent, &m.shown.Body, &m.shown.Files, &m.shown.Mentions, &m.quote, &m.edits, &m.reactions,
-	}, func() error { return fn(m) })
+	columns := func(m *message) []any {
+		return []any{
+			&m.chat, &m.author, &m.authorName,
+			&m.number, &m.unsupported,
+			&m.sent, &m.readAt, &m.expireStart, &m.timerSeconds,
+			&m.isTimer, &m.sticker, &m.viewOnce,
+			&m.newest.Sent, &m.newest.Body, &m.newest.Files, &m.newest.Mentions, &m.quote,
+			&m.edits,
+			&m.reactions,
+		}
+	}
+	return eachRow(ctx, s.db, query, []any{since}, columns, visit)
 }
 
 // events replays the message as it happened: posted, edited and reacted to.
 func (m message) events() []mirror.Event {
-	from, id := mirror.Address{UUID: m.author, Number: m.number}, mirror.MessageID{Author: m.author, Sent: m.sent}
-	first := mirror.Event{Kind: mirror.TimerSet, Chat: m.chat, From: from, FromName: m.authorName, Sent: m.sent, TimerSeconds: m.timerSeconds, ReadAt: m.readAt}
+	from := mirror.Address{UUID: m.author, Number: m.number}
+	first := mirror.Event{Chat: m.chat, From: from, FromName: m.authorName, Sent: m.sent, TimerSeconds: m.timerSeconds, ReadAt: m.readAt}
 	if m.isTimer {
+		first.Kind = mirror.TimerSet
 		return []mirror.Event{first}
 	}
-	versions := append([]version{m.shown}, decode[[]version](m.edits)...)
-	slices.SortStableFunc(versions, func(a, b version) int { return cmp.Compare(a.Sent, b.Sent) })
-	versions = slices.CompactFunc(versions, func(a, b version) bool { return a.Sent == b.Sent })
 
-	// Where the original never arrived, the earliest edit stands in for it.
-	first.Kind, first.Content, first.Quote = mirror.Posted, versions[0].content(), quoteOf(m.quote)
-	first.Content.Sticker, first.Content.Unsupported = m.sticker, m.unsupported
-	first.ViewOnce, first.ExpireStart = m.viewOnce, m.expireStart
+	versions := m.versions()
+	first.Kind = mirror.Posted
+	first.Content = versions[0].content() // If the original never arrived, this is the earliest edit.
+	first.Content.Sticker = m.sticker
+	first.Content.Unsupported = m.unsupported
+	first.Quote = quoteOf(m.quote)
+	first.ViewOnce = m.viewOnce
+	first.ExpireStart = m.expireStart
+
 	events := []mirror.Event{first}
+	id := mirror.MessageID{Author: m.author, Sent: m.sent}
 	for _, v := range versions {
 		if v.Sent > m.sent {
 			events = append(events, mirror.Event{Kind: mirror.Edited, Chat: m.chat, From: from, Sent: v.Sent, Target: id, Content: v.content()})
@@ -95,11 +117,20 @@ func (m message) events() []mirror.Event {
 	return events
 }
 
-// Their files have the keys of a [mirror.File].
-func (v version) content() mirror.Content {
-	return mirror.Content{Text: v.Body, Files: decode[[]mirror.File]([]byte(v.Files)), Mentions: mentionsOf([]byte(v.Mentions))}
+// versions returns each version of the message once, oldest first.
+func (m message) versions() []version {
+	versions := append([]version{m.newest}, decode[[]version](m.edits)...)
+	slices.SortStableFunc(versions, func(a, b version) int { return cmp.Compare(a.Sent, b.Sent) })
+	return slices.CompactFunc(versions, func(a, b version) bool { return a.Sent == b.Sent })
 }
 
+func (v version) content() mirror.Content {
+	// signal-tools stores a file with the same JSON keys as a [mirror.File] has.
+	files := decode[[]mirror.File]([]byte(v.Files))
+	return mirror.Content{Text: v.Body, Files: files, Mentions: mentionsOf([]byte(v.Mentions))}
+}
+
+// mentionsOf decodes a column of mentions. Each takes the place of one placeholder character in the text.
 func mentionsOf(column []byte) (mentions []mirror.Mention) {
 	type mention struct {
 		Start        int

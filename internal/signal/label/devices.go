@@ -1,24 +1,22 @@
 package label
 
-import (
-	"path/filepath"
-	"strings"
-)
+import "strings"
 
 // Devices lists the device ids that the labels here have on the account with this uuid.
 // It leaves out a label whose files cannot be read, and an existing daemon, whose files are not ours.
 func (h Home) Devices(uuid string) (devices []int) {
 	labels, _ := h.List()
 	for _, l := range labels {
-		data := filepath.Join(l.ConfigDir(), "data")
-		var list struct{ Accounts []struct{ UUID, Path string } }
-		_, _ = readJSON(filepath.Join(data, "accounts.json"), &list)
-		for _, account := range list.Accounts {
-			var keys struct{ DeviceID int }
+		accounts, _, _ := readAccounts(l.ConfigDir())
+		for _, account := range accounts {
 			if !strings.EqualFold(account.UUID, uuid) {
 				continue
 			}
-			if _, err := readJSON(filepath.Join(data, filepath.Base(account.Path)), &keys); err == nil && keys.DeviceID > 0 {
+			var keys struct{ DeviceID int }
+			if _, err := readJSON(account.keysPath(l.ConfigDir()), &keys); err != nil {
+				continue
+			}
+			if keys.DeviceID > 0 {
 				devices = append(devices, keys.DeviceID)
 			}
 		}

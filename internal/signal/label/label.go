@@ -1,7 +1,8 @@
 // Package label finds the Signal accounts on this machine, and says where each keeps its files.
 //
-// A label's folder is laid out as signal-tools lays it out, so that one linked
-// there is used where it is.
+// A label is the short name, such as "default", that the user gives an account
+// here. Its folder is laid out as signal-tools lays it out, so that an account
+// that was linked there is used where it is.
 package label
 
 import (
@@ -22,7 +23,7 @@ const (
 	Default = "default"
 	// DaemonName is the label of the account on an existing daemon.
 	DaemonName = "daemon"
-	// grantsName is a folder of signal-tools that is no label.
+	// grantsName is a folder that signal-tools keeps beside its labels.
 	grantsName = "grants"
 )
 
@@ -34,7 +35,7 @@ type Daemon struct {
 	Number, RPCURL, TCPAddress string
 }
 
-// Label is one Signal account.
+// Label is one Signal account: its name here, and the folder that holds its files.
 type Label struct {
 	Name, Dir string
 	// Daemon is set for [DaemonName] alone, whose Dir may not exist yet.
@@ -44,7 +45,7 @@ type Label struct {
 // Home is where labels are kept.
 type Home struct {
 	Dir string
-	// SignalToolsDir, if set, is that of signal-tools. A label that exists only there is used there.
+	// SignalToolsDir, if set, is where signal-tools keeps its labels. A label that exists only there is used there.
 	SignalToolsDir string
 	// Daemon, if set, adds the label [DaemonName] and makes it the default.
 	Daemon *Daemon
@@ -57,15 +58,20 @@ func (h Home) HasExistingDaemon() bool { return h.Daemon != nil }
 func (h Home) List() ([]Label, error) {
 	var labels []Label
 	if h.HasExistingDaemon() {
-		labels = append(labels, Label{DaemonName, filepath.Join(h.Dir, DaemonName), h.Daemon})
+		labels = append(labels, Label{Name: DaemonName, Dir: filepath.Join(h.Dir, DaemonName), Daemon: h.Daemon})
 	}
+	// Our own folder comes first, so that its label wins where both have one of a name.
 	for _, dir := range []string{h.Dir, h.SignalToolsDir} {
 		entries, err := os.ReadDir(dir)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
 			return nil, fmt.Errorf("list Signal accounts: %w", err)
 		}
 		for _, entry := range entries {
-			if name := entry.Name(); entry.IsDir() && isLinkable(name) && index(labels, name) < 0 {
+			name := entry.Name()
+			if entry.IsDir() && isLinkable(name) && index(labels, name) < 0 {
 				labels = append(labels, Label{Name: name, Dir: filepath.Join(dir, name)})
 			}
 		}
@@ -74,7 +80,7 @@ func (h Home) List() ([]Label, error) {
 	return labels, nil
 }
 
-// Find returns the label with this name or, given none, the default or only one.
+// Find returns the label with this name or, given no name, the existing daemon's or the only one.
 func (h Home) Find(name string) (Label, error) {
 	if name == "" && h.HasExistingDaemon() {
 		name = DaemonName
@@ -90,9 +96,10 @@ func (h Home) Find(name string) (Label, error) {
 	for i, l := range labels {
 		names[i] = l.Name
 	}
-	switch at := index(labels, name); {
-	case at >= 0:
-		return labels[at], nil
+	if i := index(labels, name); i >= 0 {
+		return labels[i], nil
+	}
+	switch {
 	case name == DaemonName:
 		return Label{}, fault.New(fault.NotFound, "No existing daemon is set up. Set SIGNAL_SENDER to its account's number.")
 	case len(labels) == 0:
@@ -120,6 +127,7 @@ func (h Home) ForLinking(name string) (Label, error) {
 var errMalformed = fault.Invalid("That cannot be an account's label. Use 1 to 24 of a-z, 0-9 and inner underscores; %s and %s are reserved.",
 	DaemonName, grantsName)
 
+// isLinkable reports whether a linked account may have this name.
 func isLinkable(name string) bool {
 	return wellFormed().MatchString(name) && name != DaemonName && name != grantsName
 }

@@ -14,8 +14,10 @@ import (
 type LinkState string
 
 const (
-	Linked    LinkState = "linked"
-	Unlinked  LinkState = "unlinked"
+	Linked LinkState = "linked"
+	// Unlinked means that the account was linked once, and its keys are gone or no longer accepted.
+	Unlinked LinkState = "unlinked"
+	// NotLinked means that signal-cli's folder lists no account.
 	NotLinked LinkState = "not linked"
 )
 
@@ -23,7 +25,7 @@ const (
 type Link struct {
 	State        LinkState
 	Number, UUID string
-	// ChangedAt is when the account was last linked or relisted.
+	// ChangedAt is when signal-cli last wrote its list of accounts, as it does when it links.
 	ChangedAt time.Time
 }
 
@@ -37,38 +39,64 @@ func (l Label) Link() (Link, error) {
 
 // readLink reads the link in a signal-cli folder.
 func readLink(configDir string) (Link, error) {
-	data := filepath.Join(configDir, "data")
-	var list struct {
-		Accounts []struct{ Number, UUID, Path string }
-	}
-	info, err := readJSON(filepath.Join(data, "accounts.json"), &list)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && len(list.Accounts) == 0 {
+	accounts, changedAt, err := readAccounts(configDir)
+	if errors.Is(err, fs.ErrNotExist) {
 		return Link{State: NotLinked}, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return Link{}, err
 	}
-	if len(list.Accounts) > 1 {
-		return Link{}, fmt.Errorf("%s holds %d accounts; link each under a label of its own", configDir, len(list.Accounts))
+	if len(accounts) == 0 {
+		return Link{State: NotLinked}, nil
 	}
-	account := list.Accounts[0]
-	link := Link{State: Linked, Number: account.Number, UUID: account.UUID, ChangedAt: info.ModTime()}
-
-	// signal-cli rewrites this file in place, so a torn read says nothing about the link.
-	var keys struct{ Registered *bool }
-	_, err = readJSON(filepath.Join(data, filepath.Base(account.Path)), &keys)
-	if errors.Is(err, fs.ErrNotExist) || keys.Registered != nil && !*keys.Registered {
+	if len(accounts) > 1 {
+		return Link{}, fmt.Errorf("%s holds %d accounts; link each under a label of its own", configDir, len(accounts))
+	}
+	account := accounts[0]
+	link := Link{State: Linked, Number: account.Number, UUID: account.UUID, ChangedAt: changedAt}
+	if isUnlinked(account.keysPath(configDir)) {
 		link.State = Unlinked
 	}
 	return link, nil
 }
 
+// isUnlinked reports whether an account's file of keys is gone, or says that Signal no longer accepts them.
+func isUnlinked(keysPath string) bool {
+	var keys struct{ Registered *bool }
+	_, err := readJSON(keysPath, &keys)
+	if errors.Is(err, fs.ErrNotExist) {
+		return true
+	}
+	// Any other error says nothing about the link, since signal-cli rewrites
+	// this file in place and it may have been read half written.
+	return keys.Registered != nil && !*keys.Registered
+}
+
+// listedAccount is an entry of signal-cli's accounts.json. Path names the account's file of keys.
+type listedAccount struct{ Number, UUID, Path string }
+
+func (a listedAccount) keysPath(configDir string) string {
+	return filepath.Join(configDir, "data", filepath.Base(a.Path))
+}
+
+// readAccounts reads the list of accounts in a signal-cli folder.
+func readAccounts(configDir string) (accounts []listedAccount, changedAt time.Time, err error) {
+	var list struct{ Accounts []listedAccount }
+	info, err := readJSON(filepath.Join(configDir, "data", "accounts.json"), &list)
+	if err != nil {
+		return nil, time.Time{}, err
+	}
+	return list.Accounts, info.ModTime(), nil
+}
+
+// readJSON decodes one of signal-cli's files.
 func readJSON(path string, into any) (fs.FileInfo, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	if json.NewDecoder(f).Decode(into) != nil {
+	if err := json.NewDecoder(f).Decode(into); err != nil {
 		return nil, fmt.Errorf("%s is damaged; restore it, or run `wigwag remove` and link again", path)
 	}
 	return f.Stat()

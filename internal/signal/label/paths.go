@@ -9,7 +9,7 @@ import (
 // ConfigDir is signal-cli's own folder, which holds the keys.
 func (l Label) ConfigDir() string { return filepath.Join(l.Dir, "signal-cli") }
 
-// AttachmentsDir is where signal-cli puts what it downloads, and we the files that we sent.
+// AttachmentsDir is where signal-cli puts what it downloads. wigwag keeps the files that it sent there too.
 func (l Label) AttachmentsDir() string { return filepath.Join(l.ConfigDir(), "attachments") }
 
 // OutboxDir holds checked copies of files while they are sent.
@@ -21,7 +21,7 @@ func (l Label) MirrorPath() string { return filepath.Join(l.Dir, "wigwag.db") }
 // SignalToolsMirrorPath is the database of signal-tools, which we read once and never change.
 func (l Label) SignalToolsMirrorPath() string { return filepath.Join(l.Dir, "mirror.sqlite") }
 
-// maxSocketPath is macOS's limit, the lowest.
+// maxSocketPath is the most bytes in a socket's path on macOS, which has the lowest limit.
 const maxSocketPath = 103
 
 // Socket is where our own daemon listens.

@@ -13,17 +13,18 @@ import (
 const CaptchaPage = "https://signalcaptchas.org/challenge/generate.html"
 
 const (
-	scheme      = "signalcaptcha://"
-	maxSolution = 64 << 10
+	captchaScheme      = "signalcaptcha://"
+	maxCaptchaLinkSize = 64 << 10
 )
 
-// ParseCaptcha reads the link of a solved captcha, also one that a terminal broke into lines.
-func ParseCaptcha(text string) (string, error) {
-	text = strings.Join(strings.Fields(text), "")
-	if len(text) <= len(scheme) || len(text) > maxSolution || !strings.EqualFold(text[:len(scheme)], scheme) {
-		return "", fault.Invalid("that is not a solved captcha; copy the address of the Open Signal link, which starts with %s and is under 64 KiB", scheme)
+// ParseCaptcha returns the solution in a solved captcha's link, even if a terminal broke the link into lines.
+func ParseCaptcha(pasted string) (string, error) {
+	link := strings.Join(strings.Fields(pasted), "")
+	hasSolution := len(link) > len(captchaScheme) && strings.EqualFold(link[:len(captchaScheme)], captchaScheme)
+	if !hasSolution || len(link) > maxCaptchaLinkSize {
+		return "", fault.Invalid("that is not a solved captcha; copy the address of the Open Signal link, which starts with %s and is under 64 KiB", captchaScheme)
 	}
-	return text[len(scheme):], nil
+	return link[len(captchaScheme):], nil
 }
 
 // SubmitCaptcha answers the challenge of a refused send with what [ParseCaptcha] returned.
@@ -33,7 +34,7 @@ func SubmitCaptcha(ctx context.Context, l label.Label, challenge, solution strin
 		return err
 	}
 	if err := client.SubmitRateLimitChallenge(ctx, challenge, solution); err != nil {
-		return explain(l, err, "Solve a new one at "+CaptchaPage+" on the network that signal-cli uses, and give it with the latest error's challenge.")
+		return withNextStep(l, err, "Solve a new one at "+CaptchaPage+" on the network that signal-cli uses, and give it with the latest error's challenge.")
 	}
 	return nil
 }

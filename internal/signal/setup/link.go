@@ -2,24 +2,19 @@
 // this machine to it, removing it, trusting a changed safety number and
 // answering a captcha. No tool calls it.
 //
-// New keys are made in a folder that is no label, and moved into place only
-// when they are good. So a link that fails, even by a kill, changes no label.
+// Linking makes new keys in a staging folder, and moves them into place only when
+// they are good. So an attempt that fails, even by a kill, changes no account.
 package setup
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/gofrs/flock"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/signal/daemon"
@@ -52,20 +47,24 @@ func ParseDeviceName(name string) (string, error) {
 	return name, nil
 }
 
-// Link links l, which is new or no longer linked. Its history stays, so only the same account may scan.
+// Link makes this machine a device of the account whose phone scans the code.
+// l is new, or no longer linked. In the second case its history stays, so the account must be the same as before.
 func Link(ctx context.Context, l label.Label, o LinkOptions) error {
+	// A folder whose path is too long for the daemon's socket could never be used.
 	if _, err := l.Socket(); err != nil {
 		return err
 	}
 	_, err := os.Stat(l.Dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return withNewKeys(ctx, l, o, func(staged label.Label, _ label.Link) error { return os.Rename(staged.Dir, l.Dir) })
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	return relink(ctx, l, o)
 }
 
+// relink gives new keys to a label that has a folder already.
 func relink(ctx context.Context, l label.Label, o LinkOptions) error {
 	status, err := receiver.Inspect(ctx, l)
 	if err != nil {
@@ -75,6 +74,7 @@ func relink(ctx context.Context, l label.Label, o LinkOptions) error {
 		return fault.New(fault.Conflict, "Account %s is linked already. For a second account, add --account with a new label. "+
 			"If the phone no longer lists this device, run `wigwag sync --account %[1]s` once, which notices that.", l.Name)
 	}
+	// Nothing may use the old keys while they are replaced.
 	held, err := receiver.Lock(l)
 	if err != nil {
 		return err
@@ -83,12 +83,12 @@ func relink(ctx context.Context, l label.Label, o LinkOptions) error {
 	if err := daemon.Stop(l); err != nil {
 		return err
 	}
-	owner, err := ownerOf(ctx, l)
+	previous, err := previousAccount(ctx, l)
 	if err != nil {
 		return err
 	}
 	return withNewKeys(ctx, l, o, func(staged label.Label, made label.Link) error {
-		if owner != "" && !strings.EqualFold(owner, made.UUID) {
+		if previous != "" && !strings.EqualFold(previous, made.UUID) {
 			return fault.New(fault.Conflict, "Another Signal account scanned the code than the one whose history %s holds, so the new keys were deleted. "+
 				"Unlink %q on that phone. To add that account, link it with --account and a new label.", l.Name, o.DeviceName)
 		}
@@ -96,68 +96,27 @@ func relink(ctx context.Context, l label.Label, o LinkOptions) error {
 	})
 }
 
-// ownerOf is the uuid of the account that l was linked to, or "".
-func ownerOf(ctx context.Context, l label.Label) (string, error) {
-	if old, err := l.Link(); err != nil || old.UUID != "" {
-		return old.UUID, err
-	}
-	m, err := mirror.OpenExisting(ctx, l.MirrorPath(), mirror.Options{})
-	if err == nil {
-		defer m.Close()
-		if self, err := m.Self(ctx); err != nil || self != "" {
-			return self, err
-		}
-	} else if !fault.Is(err, fault.NotFound) {
+// previousAccount returns the uuid of the account that l was linked to, or "".
+// It asks signal-cli's files, then our mirror, and then the history of signal-tools.
+func previousAccount(ctx context.Context, l label.Label) (string, error) {
+	link, err := l.Link()
+	if err != nil {
 		return "", err
 	}
+	if link.UUID != "" {
+		return link.UUID, nil
+	}
+
+	var mirrored string
+	err = withMirror(ctx, l, func(m *mirror.Mirror) (err error) {
+		mirrored, err = m.Self(ctx)
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	if mirrored != "" {
+		return mirrored, nil
+	}
 	return importer.AccountUUID(ctx, l)
-}
-
-// withNewKeys links in a folder beside l's, and deletes whatever keep leaves of it.
-func withNewKeys(ctx context.Context, l label.Label, o LinkOptions, keep func(staged label.Label, made label.Link) error) error {
-	staging := filepath.Join(filepath.Dir(l.Dir), ".linking-"+l.Name)
-	if err := os.MkdirAll(staging, 0o700); err != nil {
-		return err
-	}
-	lock := flock.New(filepath.Join(staging, "lock"))
-	if won, err := lock.TryLock(); err != nil {
-		return err
-	} else if !won {
-		return fault.New(fault.Conflict, "Another `wigwag link` is waiting for a scan for %s. Finish or end that one first.", l.Name)
-	}
-	defer lock.Close()
-	defer os.RemoveAll(staging)
-
-	// A fresh name, since the signal-cli of a killed run may still be writing under the last.
-	dir, err := os.MkdirTemp(staging, "")
-	if err != nil {
-		return err
-	}
-	staged := label.Label{Name: l.Name, Dir: dir}
-	if err := os.Mkdir(staged.ConfigDir(), 0o700); err != nil {
-		return err
-	}
-	made, err := provision(ctx, staged, o)
-	if err != nil {
-		return err
-	}
-	return keep(staged, made)
-}
-
-// replaceKeys sets the old keys aside. The received files stay with the history.
-func replaceKeys(l, staged label.Label) error {
-	aside := l.ConfigDir() + ".unlinked-" + time.Now().Format("20060102150405")
-	if err := os.RemoveAll(staged.AttachmentsDir()); err != nil {
-		return err
-	}
-	for _, move := range [][2]string{
-		{l.ConfigDir(), aside},
-		{staged.ConfigDir(), l.ConfigDir()},
-		{filepath.Join(aside, filepath.Base(l.AttachmentsDir())), l.AttachmentsDir()},
-	} {
-		if err := os.Rename(move[0], move[1]); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("put the new keys in place: %w; correct that and link again", err)
-		}
-	}
-	return nil
 }

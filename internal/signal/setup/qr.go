@@ -6,7 +6,7 @@ import (
 	"github.com/mdp/qrterminal/v3"
 )
 
-// Fixed white on fixed black, from the 256 colours, because themes redefine the first 16.
+// These are a terminal's escapes. White and black are taken from its 256 colours, because themes redefine the first 16.
 const (
 	whiteOnBlack = "\x1b[38;5;231;48;5;16m"
 	usualColours = "\x1b[0m"

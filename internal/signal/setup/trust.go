@@ -14,7 +14,7 @@ import (
 
 // ParsePerson reads a uuid or a phone number. A name is never taken, since anybody can choose any.
 func ParsePerson(content string) (string, error) {
-	if id, err := account.ParseChat(content); err == nil && !strings.HasPrefix(id, mirror.GroupPrefix) {
+	if id, ok := parseDirectChat(content); ok {
 		return id, nil
 	}
 	number, err := text.ParsePhone(content)
@@ -24,14 +24,24 @@ func ParsePerson(content string) (string, error) {
 	return number, nil
 }
 
+// parseDirectChat reads the id of a chat with one person, which is that person's id.
+func parseDirectChat(content string) (id string, ok bool) {
+	id, err := account.ParseChat(content)
+	if err != nil {
+		return "", false
+	}
+	return id, !strings.HasPrefix(id, mirror.GroupPrefix)
+}
+
 var sixtyDigits = regexp.MustCompile(`^[0-9]{60}$`)
 
 // ParseSafetyNumber reads a safety number as a phone shows it.
 func ParseSafetyNumber(content string) (string, error) {
-	if digits := text.StripPhone(content); sixtyDigits.MatchString(digits) {
-		return digits, nil
+	digits := text.StripPhone(content) // People separate these digits as they do a phone number's.
+	if !sixtyDigits.MatchString(digits) {
+		return "", fault.Invalid("a safety number has 60 digits; give all twelve groups, in quotes")
 	}
-	return "", fault.Invalid("a safety number has 60 digits; give all twelve groups, in quotes")
+	return digits, nil
 }
 
 // UntrustedSenders lists the senders whose messages are held back until they are trusted.
@@ -44,24 +54,26 @@ func UntrustedSenders(ctx context.Context, l label.Label) (people []mirror.Perso
 	return people, err
 }
 
-// Trust accepts a person's new key if it has this safety number, or unchecked if that is empty.
+// Trust accepts a person's new key if it has this safety number.
+// With an empty safetyNumber, it accepts the key unchecked.
 func Trust(ctx context.Context, l label.Label, person, safetyNumber string) error {
 	client, err := account.Connect(l)
 	if err != nil {
 		return err
 	}
 	if err := client.Trust(ctx, person, safetyNumber); err != nil {
-		return explain(l, err, "Nobody was trusted. Check the person, and compare the safety number with them again.")
+		return withNextStep(l, err, "Nobody was trusted. Check the person, and compare the safety number with them again.")
 	}
 	return withMirror(ctx, l, func(m *mirror.Mirror) error { return m.Trusted(ctx, person) })
 }
 
-// withMirror does nothing for a label that has none.
+// withMirror calls fn with l's mirror. It does nothing if l has no mirror yet.
 func withMirror(ctx context.Context, l label.Label, fn func(*mirror.Mirror) error) error {
 	m, err := mirror.OpenExisting(ctx, l.MirrorPath(), mirror.Options{})
 	if fault.Is(err, fault.NotFound) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	defer m.Close()

@@ -45,7 +45,11 @@ func (s Spec) Text() string {
 // gives them Unix line ends, drops empty options and fills in the default expiry.
 // It never changes an Action, which has to be shown exactly.
 func (s Spec) Clean() (Spec, error) {
-	s.Subject = Tidy(s.Subject)
+	if s.Kind == Approval {
+		s.Subject = tidyApprovalSubject(s.Subject)
+	} else {
+		s.Subject = Tidy(s.Subject)
+	}
 	s.Context = Tidy(s.Context)
 	s.Options = tidyOptions(s.Options)
 	s.Expiry = cmp.Or(s.Expiry, DefaultExpiry)
@@ -57,8 +61,16 @@ func (s Spec) Clean() (Spec, error) {
 
 // Tidy trims text, and turns its Windows line ends into line feeds.
 func Tidy(text string) string {
-	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+	return strings.TrimSpace(withLineFeeds(text))
 }
+
+// tidyApprovalSubject is [Tidy] for text that may be a command. It trims only what a shell
+// ignores too. Other spacing, such as a no-break space, is part of a word there, so the owner must get it.
+func tidyApprovalSubject(subject string) string {
+	return strings.Trim(withLineFeeds(subject), " \t\n")
+}
+
+func withLineFeeds(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
 // Validate refuses a request that is malformed or past a limit. Its messages use
 // the names of the tools' arguments, which are the same on the hub and on Signal.

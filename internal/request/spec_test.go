@@ -76,6 +76,18 @@ func TestMisleadingActionsAreRefused(t *testing.T) {
 	}
 }
 
+func TestCleanKeepsTheSpacingThatAShellTakesForPartOfAWord(t *testing.T) {
+	for _, command := range []string{"rm notes\r", "rm notes\u00a0", "rm notes\u2028", "\u3000ls", "\vls"} {
+		spec, err := request.Spec{Kind: request.Approval, Subject: " \t" + command + " \r\n"}.Clean()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if spec.Subject != command {
+			t.Errorf("%q became %q", command, spec.Subject)
+		}
+	}
+}
+
 func TestCleanLeavesAnActionAsItIs(t *testing.T) {
 	action := request.Action{Host: "Codex", Tool: "Bash", Command: " ls \n"}
 	given := action

@@ -28,9 +28,9 @@ type Lock interface {
 	Release(ctx context.Context) error
 }
 
-// upgradePatience is how long an upgrade waits to be alone. That outlasts other
+// upgradeTimeout is how long an upgrade waits to be alone. That outlasts other
 // new processes, which hold the lock only for a moment.
-const upgradePatience = 3 * time.Second
+const upgradeTimeout = 3 * time.Second
 
 // Ensure migrates db if it must, and returns with lock held shared.
 func (s Schema) Ensure(ctx context.Context, db *sql.DB, dialect goose.Dialect, lock Lock) error {
@@ -38,7 +38,7 @@ func (s Schema) Ensure(ctx context.Context, db *sql.DB, dialect goose.Dialect, l
 	if err != nil {
 		return err
 	}
-	for giveUp := time.Now().Add(upgradePatience); ; {
+	for giveUp := time.Now().Add(upgradeTimeout); ; {
 		if err := lock.Share(ctx); err != nil {
 			return fmt.Errorf("lock the database: %w", err)
 		}

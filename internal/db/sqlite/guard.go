@@ -19,6 +19,10 @@ import (
 // A guard notices that an open database's files were moved, deleted, replaced
 // or overwritten. SQLite does not: it goes on committing to files that nobody
 // will open again, and when it closes, it writes its log into the new file.
+//
+// There are three files: the database itself, its write-ahead log (-wal) and the
+// log's index (-shm). The last two are the side files. A [mark] in the database
+// tells it from another one, and from an earlier copy of itself.
 type guard struct {
 	path string
 	// anchor is a read-only connection that lasts as long as the guard. While
@@ -69,6 +73,7 @@ func startGuard(path string) (*guard, error) {
 	return g, nil
 }
 
+// rememberFiles records the files that later checks compare with.
 func (g *guard) rememberFiles() (err error) {
 	// The anchor holds the side files from its first read.
 	if _, err := readMark(g.anchor); err != nil {

@@ -13,7 +13,7 @@ func messageRoutes() []route {
 			withBody(func(c call, message hub.Post) (hub.Posted, error) {
 				return c.owner.Post(c.ctx, c.id, message)
 			})),
-		get("/search", "searchMessages", "Find messages that hold every word, newest first",
+		get("/search", "searchMessages", `Find messages that hold every word and "phrase", newest first`,
 			paged(func(c call, limit int) (hub.ChatPage, error) {
 				return c.owner.Search(c.ctx, c.value(queryParam), c.value(chatIDParam), c.value(beforeParam), limit)
 			}), queryParam, chatIDParam, limitParam, beforeParam),

@@ -67,7 +67,7 @@ func TestViewShowsEachKindOfMessage(t *testing.T) {
 	id := f.receive(first, regretted, withFile, mine,
 		from(fake.Alice).Editing(first.Timestamp()).Text("🥾 \ufffc and \ufffc").Mentioning(fake.Bo, 3).Mentioning(fake.Robin, 9),
 		from(fake.Bo).Reacting("👍", fake.Alice, first.Timestamp()), from(fake.Bo).Deleting(regretted.Timestamp()),
-		fake.From(fake.Bo).Receipt(true, mine.Timestamp()),
+		fake.From(fake.Bo).ReadReceipt(mine.Timestamp()),
 		from(fake.Person{Name: "Me", UUID: unknownUUID}).Text("yes").Quoting(fake.Alice, first.Timestamp(), "draft"),
 		from(fake.Chen).Expiring(time.Minute).With(func(d *signalcli.DataMessage) { d.IsExpirationUpdate = true }))
 

@@ -15,22 +15,23 @@ const (
 	Manual       = "manual"
 )
 
-// exit ends a run with a code and a line on stderr.
-type exit struct {
+// exitError ends a run with a code and a line on stderr.
+type exitError struct {
 	code    int
 	message string
 }
 
-func (e *exit) Error() string { return e.message }
+func (e *exitError) Error() string { return e.message }
 
 func exitWith(code int, format string, args ...any) error {
-	return &exit{code, fmt.Sprintf(format, args...)}
+	return &exitError{code: code, message: fmt.Sprintf(format, args...)}
 }
 
 var (
 	shortFlags = map[string]string{"-a": "--account", "-c": "--config", "--data-dir": "--config", "-o": "--output", "-v": "--verbose", "-n": "--name"}
-	// A flag that takes a value ends in "=".
+	// In these lists, a flag that takes a value ends in "=".
 	receiveFlags = []string{"--receive-mode=", "--ignore-attachments", "--ignore-stories", "--ignore-avatars", "--ignore-stickers", "--send-read-receipts"}
+	// commandFlags has each command's flags, and under "" the global ones.
 	commandFlags = map[string][]string{
 		"":             {"--version", "--verbose", "--scrub-log", "--config=", "--account=", "--output=", "--log-file=", "--trust-new-identities="},
 		"daemon":       append([]string{"--socket=", "--tcp=", "--http=", "--no-receive-stdout"}, receiveFlags...),
@@ -53,44 +54,49 @@ const daemonUsage = `usage: signal-cli daemon [-h] [--dbus] [--dbus-system]
                   [--send-read-receipts]
 `
 
-// parseArguments returns the flags by long name. A global flag counts only before the command.
-// A listener's flag needs its address here, since no test may take a default one.
+// parseArguments reads a command line as signal-cli does, and returns the flags by long name. A switch has
+// the value "on". A global flag counts only before the command. Unlike in signal-cli, --socket, --tcp
+// and --http need an address, since no test may listen on a default one.
 func parseArguments(args []string) (command string, flags map[string]string, err error) {
 	flags = map[string]string{}
-	bad := func(format string, args ...any) error {
-		usage := "usage: signal-cli [-h] ...\n"
-		if command == "daemon" {
-			usage = daemonUsage
-		}
-		return exitWith(signalcli.ExitUser, usage+"signal-cli: error: "+format, args...)
-	}
 	for i := 0; i < len(args); i++ {
-		name, value, inline := strings.Cut(args[i], "=")
+		name, inlineValue, hasInlineValue := strings.Cut(args[i], "=")
 		if long, ok := shortFlags[name]; ok {
 			name = long
 		}
 		_, isCommand := commandFlags[name]
-		switch known := commandFlags[command]; {
-		case command == "" && isCommand:
+		isSwitch := slices.Contains(commandFlags[command], name)
+		takesValue := slices.Contains(commandFlags[command], name+"=")
+		valueFollows := i+1 < len(args) && !strings.HasPrefix(args[i+1], "-")
+		switch {
+		case isCommand && command == "":
 			command = name
-		case slices.Contains(known, name):
+		case isSwitch:
 			flags[name] = "on"
-		case !slices.Contains(known, name+"="):
-			return "", nil, bad("unrecognized arguments: '%s'", args[i])
-		case inline:
-			flags[name] = value
-		case i+1 == len(args) || strings.HasPrefix(args[i+1], "-"):
-			return "", nil, bad("argument %s: expected one argument", name)
-		default:
+		case !takesValue:
+			return "", nil, usageError(command, "unrecognized arguments: '%s'", args[i])
+		case hasInlineValue:
+			flags[name] = inlineValue
+		case valueFollows:
 			i++
 			flags[name] = args[i]
+		default:
+			return "", nil, usageError(command, "argument %s: expected one argument", name)
 		}
 		if choices := flagChoices[name]; choices != nil && !slices.Contains(choices, flags[name]) {
-			return "", nil, bad("argument %s: invalid choice: '%s'", name, flags[name])
+			return "", nil, usageError(command, "argument %s: invalid choice: '%s'", name, flags[name])
 		}
 	}
 	if command == "" && flags["--version"] == "" {
-		return "", nil, bad("too few arguments")
+		return "", nil, usageError(command, "too few arguments")
 	}
 	return command, flags, nil
+}
+
+func usageError(command, format string, args ...any) error {
+	usage := "usage: signal-cli [-h] ...\n"
+	if command == "daemon" {
+		usage = daemonUsage
+	}
+	return exitWith(signalcli.ExitUser, "%ssignal-cli: error: %s", usage, fmt.Sprintf(format, args...))
 }

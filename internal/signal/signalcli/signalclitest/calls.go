@@ -1,7 +1,6 @@
 package signalclitest
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -21,7 +20,10 @@ type Call struct {
 }
 
 // Text returns a parameter that is a string.
-func (c Call) Text(key string) string { text, _ := c.Params[key].(string); return text }
+func (c Call) Text(key string) string {
+	text, _ := c.Params[key].(string)
+	return text
+}
 
 // Bool returns a parameter that is a switch.
 func (c Call) Bool(key string) bool { return c.Params[key] == true }
@@ -58,22 +60,24 @@ func (w *World) callsOf(methods ...string) []Call {
 	return slices.DeleteFunc(slices.Clone(w.calls), func(c Call) bool { return len(methods) > 0 && !slices.Contains(methods, c.Method) })
 }
 
-// AwaitCall returns the first call of a method that it has not returned before, waiting for one if need be.
+// AwaitCall returns the calls of a method one by one, in order. It waits if the next has not been made yet.
 func (w *World) AwaitCall(method string) (call Call) {
 	w.t.Helper()
 	w.await("a call of "+method, func() bool {
-		calls := w.callsOf(method)[w.awaited[method]:]
-		if len(calls) > 0 {
-			call = calls[0]
-			w.awaited[method]++
+		unseen := w.callsOf(method)[w.awaited[method]:]
+		if len(unseen) == 0 {
+			return false
 		}
-		return len(calls) > 0
+		call = unseen[0]
+		w.awaited[method]++
+		return true
 	})
 	return call
 }
 
-// script is what happens to one call in place of the usual.
+// script is what the test has arranged for one call. The zero value leaves the call alone.
 type script struct {
+	// refusal answers the call, which is not carried out.
 	refusal *refusal
 	// refusalAfter replaces the answer to a call that was carried out.
 	refusalAfter *refusal
@@ -118,27 +122,48 @@ func (w *World) SetResult(p Person, result signalcli.Result) {
 	w.change(func() { w.results[p.UUID] = result })
 }
 
-func (s *session) Call(req Request, resp *Response) error {
-	w, call := s.w, Call{Method: req.Method, Account: req.Owner.Number}
-	if err := decode(req.Params, &call.Params); err != nil {
+// Call records a JSON-RPC call that a daemon took, and answers it if it is scripted or is one of the [accountMethods].
+func (s *session) Call(request Request, response *Response) error {
+	w := s.w
+	call := Call{Method: request.Method, Account: request.Owner.Number}
+	if err := decode(request.Params, &call.Params); err != nil {
 		return err
 	}
-	var next script
+	var scripted script
 	w.change(func() {
-		if queue := w.scripts[call.Method]; len(queue) > 0 {
-			next, w.scripts[call.Method] = queue[0], queue[1:]
-		}
-		result, refused := any(nil), next.refusal
-		if method := accountMethods[call.Method]; method != nil && refused == nil {
-			result, refused = method(w, req.Owner, &call)
-		}
-		if refused = cmp.Or(next.refusalAfter, refused); refused != nil {
-			resp.Error = toWire(refused)
+		scripted = w.nextScript(call.Method)
+		result, refused := w.answer(request.Owner, &call, scripted)
+		if refused != nil {
+			response.Error = toWire(refused)
 		} else if result != nil {
-			resp.Result = toWire(result)
+			response.Result = toWire(result)
 		}
 		w.calls = append(w.calls, call)
 	})
-	resp.HangUp = next.hangUp
-	return s.until(func() bool { return next.released == nil || *next.released })
+	response.HangUp = scripted.hangUp
+	return s.until(func() bool { return scripted.released == nil || *scripted.released })
+}
+
+// nextScript removes and returns a method's oldest script, or returns the zero one.
+func (w *World) nextScript(method string) script {
+	queue := w.scripts[method]
+	if len(queue) == 0 {
+		return script{}
+	}
+	w.scripts[method] = queue[1:]
+	return queue[0]
+}
+
+// answer carries out a call as its script allows. It returns nothing for a call that the daemon answers itself.
+func (w *World) answer(owner Person, call *Call, scripted script) (result any, refused *refusal) {
+	if scripted.refusal != nil {
+		return nil, scripted.refusal
+	}
+	if method := accountMethods[call.Method]; method != nil {
+		result, refused = method(w, owner, call)
+	}
+	if scripted.refusalAfter != nil {
+		return nil, scripted.refusalAfter
+	}
+	return result, refused
 }

@@ -15,36 +15,44 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
-// daemon is a run of `signal-cli daemon` or `jsonRpc`.
+// daemon is a run of `signal-cli daemon`, or of `signal-cli jsonRpc`, which serves stdio.
 type daemon struct {
 	*fake
-	ctx    context.Context
-	stop   func()
-	mode   string
-	single bool
-	prints bool
+	// ctx ends when the daemon is stopped.
+	ctx  context.Context
+	stop func()
+	// mode is the value of --receive-mode.
+	mode           string
+	singleAccount  bool
+	printsMessages bool
+	// locks are those of the accounts' files.
+	locks []*flock.Flock
 
 	// receiving is held from a message's acknowledgement until it is printed.
 	receiving sync.Mutex
 
+	// mu guards the fields below.
 	mu            sync.Mutex
 	accounts      []Device
 	subscriptions []*subscription
 	nextID        int
 }
 
-func (f *fake) serve(ctx context.Context, stdio bool) error {
+// serve runs the command "daemon" or "jsonRpc" until ctx ends.
+func (f *fake) serve(ctx context.Context, command string) error {
+	servesStdio := command == "jsonRpc"
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	d := &daemon{
-		fake: f, ctx: ctx, stop: stop, mode: cmp.Or(f.flags["--receive-mode"], OnStart),
-		single: f.flags["--account"] != "", prints: !stdio && f.flags["--no-receive-stdout"] == "",
+		fake:           f,
+		ctx:            ctx,
+		stop:           stop,
+		mode:           cmp.Or(f.flags["--receive-mode"], OnStart),
+		singleAccount:  f.flags["--account"] != "",
+		printsMessages: !servesStdio && f.flags["--no-receive-stdout"] == "",
 	}
-	locks, err := d.loadAccounts()
-	for _, lock := range locks {
-		defer lock.Close()
-	}
-	if err != nil {
+	defer d.unlockAccounts()
+	if err := d.loadAccounts(); err != nil {
 		return err
 	}
 	listeners, err := d.listen()
@@ -53,79 +61,98 @@ func (f *fake) serve(ctx context.Context, stdio bool) error {
 	}
 	if err != nil {
 		return err
-	} else if !stdio && len(listeners) == 0 {
+	}
+	if !servesStdio && len(listeners) == 0 {
 		return exitWith(signalcli.ExitUser, "At least one channel parameter is required, e.g. --socket or --dbus.")
 	}
 
-	d.change(func() {})
+	d.change(func() {}) // This tells the World that the daemon is listening.
 	addresses := map[string]string{}
 	for flag, listener := range listeners {
 		addresses[flag] = listener.Addr().String()
 		fmt.Fprintln(d.stderr, "INFO  DaemonCommand - Started JSON-RPC server on", listener.Addr())
 		if flag == "--http" {
-			server := &http.Server{Handler: httpHandler{d, cmp.Or(hostOf(d.flags[flag]), "::"), portOf(addresses[flag])}}
+			handler := httpHandler{daemon: d, host: cmp.Or(hostOf(d.flags[flag]), "::"), port: portOf(addresses[flag])}
+			server := &http.Server{Handler: handler}
 			defer server.Close()
 			go func() { _ = server.Serve(listener) }()
 		} else {
 			go accept(listener, func(conn net.Conn) { d.serveLines(conn, conn, func() { _ = conn.Close() }) })
 		}
 	}
-	if stdio {
+	if servesStdio {
 		go d.serveLines(d.stdin, d.stdout, stop)
 	}
-	if d.listening != nil {
-		d.listening(addresses)
+	if d.onListening != nil {
+		d.onListening(addresses)
 	}
-	go d.obey()
-	go d.receive()
+	go d.applyDisruptions()
+	go d.keepReceiving()
 
 	<-ctx.Done()
-	// Stopped while receiving, it acknowledges one more message that nobody will see.
-	return d.world.Call("World.Take", None(false), new(Mail))
+	// Like the real one, a daemon that is stopped while receiving acknowledges one more message, which nobody will see.
+	return d.world.Call("World.Acknowledge", nothing, new(QueuedMessage))
 }
 
-// loadAccounts locks each account and checks it online. A multi-account daemon skips one that fails.
-func (d *daemon) loadAccounts() (locks []*flock.Flock, err error) {
+// loadAccounts locks each account and checks it online. A multi-account daemon skips one that fails the check.
+func (d *daemon) loadAccounts() error {
 	listed, err := d.keys.list()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	failure := exitWith(signalcli.ExitUser, "User %s is not registered.", d.flags["--account"])
-	for _, a := range listed {
-		if d.single && d.flags["--account"] != a.Number && d.flags["--account"] != a.UUID {
+	wanted := d.flags["--account"]
+	failure := exitWith(signalcli.ExitUser, "User %s is not registered.", wanted)
+	for _, account := range listed {
+		if d.singleAccount && wanted != account.Number && wanted != account.UUID {
 			continue
 		}
-		lock := flock.New(d.keys.data(a.Path + ".lock"))
-		locks = append(locks, lock)
-		if ok, _ := lock.TryLock(); !ok {
-			fmt.Fprintln(d.stderr, "INFO  SignalAccount - Config file is in use by another instance, waiting…")
-			if _, err := lock.TryLockContext(d.ctx, 10*time.Millisecond); err != nil {
-				return locks, err
-			}
+		if err := d.lockAccount(account); err != nil {
+			return err
 		}
-		device, registered, err := d.keys.load(a)
+		device, registered, err := d.keys.load(account)
 		if err != nil {
-			return locks, err
-		} else if !registered {
+			return err
+		}
+		if !registered {
 			continue
 		}
-		if err = d.tell("Check", device); err == nil {
+		checkErr := d.callWorld("CheckDevice", device)
+		if checkErr == nil {
 			d.accounts = append(d.accounts, device)
 			continue
 		}
-		failure = exitWith(signalcli.ExitIO, "Error while checking account %s: %v", a.Number, err)
-		if err.Error() == errUnlinked.Error() {
-			if err := d.keys.save(device, false); err != nil {
-				return locks, err
+		failure = exitWith(signalcli.ExitIO, "Error while checking account %s: %v", account.Number, checkErr)
+		if checkErr.Error() == errUnlinked.Error() { // net/rpc passes only an error's text.
+			if err := d.keys.saveUnlinked(device); err != nil {
+				return err
 			}
 		}
 	}
-	if d.single && len(d.accounts) == 0 {
-		return locks, failure
+	if d.singleAccount && len(d.accounts) == 0 {
+		return failure
 	}
-	return locks, nil
+	return nil
 }
 
+// lockAccount waits for as long as another run has the account.
+func (d *daemon) lockAccount(account listedAccount) error {
+	lock := flock.New(d.keys.dataPath(account.Path + ".lock"))
+	d.locks = append(d.locks, lock)
+	if locked, _ := lock.TryLock(); locked { // Any error comes again below.
+		return nil
+	}
+	fmt.Fprintln(d.stderr, "INFO  SignalAccount - Config file is in use by another instance, waiting…")
+	_, err := lock.TryLockContext(d.ctx, 10*time.Millisecond)
+	return err
+}
+
+func (d *daemon) unlockAccounts() {
+	for _, lock := range d.locks {
+		_ = lock.Close()
+	}
+}
+
+// listen returns a listener for each address on the command line, by flag. After an error, it returns those that it opened.
 func (d *daemon) listen() (map[string]net.Listener, error) {
 	listeners := map[string]net.Listener{}
 	for flag, network := range map[string]string{"--socket": "unix", "--tcp": "tcp", "--http": "tcp"} {
@@ -146,58 +173,59 @@ func (d *daemon) change(f func()) {
 	defer d.mu.Unlock()
 	f()
 	state := State{Listening: true}
-	for _, a := range d.accounts {
-		if d.mode == OnStart || len(d.subscribersOf(a.Number)) > 0 {
-			state.Receiving = append(state.Receiving, a.Number)
+	for _, account := range d.accounts {
+		if d.mode == OnStart || len(d.subscribersOf(account.Number)) > 0 {
+			state.Receiving = append(state.Receiving, account.Number)
 		}
 	}
 	if d.ctx.Err() == nil {
-		_ = d.tell("Report", state) // it fails only when the daemon is about to stop
+		_ = d.callWorld("Report", state) // It fails only when the daemon is about to stop.
 	}
 }
 
-func (d *daemon) obey() {
+// applyDisruptions applies each [Disruption] that the test causes, until the daemon stops.
+func (d *daemon) applyDisruptions() {
 	for {
-		var order Order
-		if d.world.Call("World.AwaitOrder", None(false), &order) != nil {
+		var disruption Disruption
+		if err := d.world.Call("World.AwaitDisruption", nothing, &disruption); err != nil {
 			return
 		}
 		unlinked := false
 		d.change(func() {
-			if i := slices.IndexFunc(d.accounts, func(a Device) bool { return a.Number == order.Unlink }); i >= 0 {
-				if err := d.keys.save(d.accounts[i], false); err != nil {
-					fmt.Fprintln(d.stderr, err)
-				}
-				d.accounts, unlinked = slices.Delete(d.accounts, i, i+1), true
-			}
-			if order.CloseStreams || order.SilenceStreams {
-				for _, s := range d.subscriptions {
-					if s.peer.silent.Store(true); order.CloseStreams {
-						s.peer.hangUp()
-					}
-				}
-				d.subscriptions = nil
-			}
+			unlinked = d.unlink(disruption.Unlink)
+			d.disruptStreams(disruption)
 		})
-		if unlinked && d.single {
-			d.stop()
+		if unlinked && d.singleAccount {
+			d.stop() // The test waits for the exit instead of a confirmation.
 			return
 		}
-		_ = d.tell("Obeyed", None(false))
+		_ = d.callWorld("DisruptionApplied", nothing)
 	}
 }
 
-// account returns the account that a call names, or the only one.
-func (d *daemon) account(name string) (Person, *refusal) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for _, a := range d.accounts {
-		if d.single || name == a.Number || name == a.UUID || name == "" && len(d.accounts) == 1 {
-			return a.Person, nil
+// unlink drops the account with this number, and reports whether the daemon had it. The caller holds d.mu.
+func (d *daemon) unlink(number string) bool {
+	i := slices.IndexFunc(d.accounts, func(account Device) bool { return account.Number == number })
+	if i < 0 {
+		return false
+	}
+	if err := d.keys.saveUnlinked(d.accounts[i]); err != nil {
+		fmt.Fprintln(d.stderr, err)
+	}
+	d.accounts = slices.Delete(d.accounts, i, i+1)
+	return true
+}
+
+// disruptStreams closes or silences every subscriber, if the disruption says so. The caller holds d.mu.
+func (d *daemon) disruptStreams(disruption Disruption) {
+	if !disruption.CloseStreams && !disruption.SilenceStreams {
+		return
+	}
+	for _, s := range d.subscriptions {
+		s.peer.silent.Store(true)
+		if disruption.CloseStreams {
+			s.peer.hangUp()
 		}
 	}
-	if name == "" {
-		return Person{}, refuse(signalcli.CodeAccount, "Method requires valid account parameter")
-	}
-	return Person{}, refuse(signalcli.CodeAccount, "Specified account does not exist")
+	d.subscriptions = nil
 }

@@ -11,6 +11,7 @@ import (
 // LinkRequest is a run of `signal-cli link` that waits for a phone.
 type LinkRequest struct{ URI, DeviceName string }
 
+// pendingLink is a [LinkRequest] with the phone's answer, once the test has given one.
 type pendingLink struct {
 	LinkRequest
 	from     *session
@@ -29,12 +30,13 @@ func (w *World) LinkedLabel(name string) label.Label {
 // Link writes into a signal-cli folder what linking it to p would.
 func (w *World) Link(configDir string, p Person) {
 	w.t.Helper()
-	must(w.t, keyStore(configDir).save(read(w, func() Device { return w.newDevice(p) }), true))
+	device := read(w, func() Device { return w.newDevice(p) })
+	must(w.t, keyStore(configDir).saveLinked(device))
 }
 
 func (w *World) newDevice(p Person) Device {
 	w.lastDevice++
-	return Device{p, w.lastDevice}
+	return Device{Person: p, ID: w.lastDevice}
 }
 
 // Scan waits for a run of `signal-cli link`, and scans its code with p's phone.
@@ -49,16 +51,22 @@ func (w *World) TimeOutLink() LinkRequest {
 	return w.answerLink(func() Device { return Device{} })
 }
 
+// answerLink waits for a run of `signal-cli link`, and gives it what device returns under the lock.
 func (w *World) answerLink(device func() Device) LinkRequest {
 	w.t.Helper()
 	var link *pendingLink
 	w.await("a run of signal-cli link", func() bool {
-		if i := slices.IndexFunc(w.links, func(l *pendingLink) bool { return !l.answered && !l.from.gone }); i >= 0 {
-			link = w.links[i]
+		i := slices.IndexFunc(w.links, func(l *pendingLink) bool { return !l.answered && !l.from.gone })
+		if i < 0 {
+			return false
 		}
-		return link != nil
+		link = w.links[i]
+		return true
 	})
-	w.change(func() { link.answered, link.device = true, device() })
+	w.change(func() {
+		link.device = device()
+		link.answered = true
+	})
 	return link.LinkRequest
 }
 
@@ -68,26 +76,33 @@ func (w *World) Unlink(p Person) {
 	w.t.Helper()
 	w.change(func() {
 		w.unlinkedUpTo[p.Number] = w.lastDevice
-		w.mailbox = slices.DeleteFunc(w.mailbox, func(m Mail) bool { return m.Account == p.Number })
+		w.mailbox = slices.DeleteFunc(w.mailbox, func(m QueuedMessage) bool { return m.Account == p.Number })
 	})
-	w.order(Order{Unlink: p.Number})
+	w.disrupt(Disruption{Unlink: p.Number})
 }
 
+// Link waits until the test scans the request's code or lets it expire.
 func (s *session) Link(request LinkRequest, device *Device) error {
 	link := &pendingLink{LinkRequest: request, from: s}
 	s.w.change(func() { s.w.links = append(s.w.links, link) })
-	err := s.until(func() bool { *device = link.device; return link.answered })
-	if err == nil && device.ID == 0 {
+	if err := s.until(func() bool { return link.answered }); err != nil {
+		return err
+	}
+	if link.device.ID == 0 {
 		return errors.New("Link request timed out, please try again.") //nolint:staticcheck // signal-cli's words
 	}
-	return err
+	*device = link.device
+	return nil
 }
 
-func (s *session) Check(device Device, _ *None) error {
+// CheckDevice fails if the server cannot be reached, or the device has been unlinked.
+func (s *session) CheckDevice(device Device, _ *None) error {
 	return read(s.w, func() error {
-		if last, ever := s.w.unlinkedUpTo[device.Number]; s.w.offline {
+		if s.w.offline {
 			return errOffline
-		} else if ever && device.ID <= last {
+		}
+		lastUnlinked, everUnlinked := s.w.unlinkedUpTo[device.Number]
+		if everUnlinked && device.ID <= lastUnlinked {
 			return errUnlinked
 		}
 		return nil

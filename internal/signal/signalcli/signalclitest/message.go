@@ -16,8 +16,8 @@ var clock struct {
 	last int64
 }
 
-// stamp returns the time now, but never the same one twice.
-func stamp() int64 {
+// nextTimestamp returns the time now, but never the same one twice.
+func nextTimestamp() int64 {
 	clock.Lock()
 	defer clock.Unlock()
 	clock.last = max(clock.last+1, time.Now().UnixMilli())
@@ -28,23 +28,26 @@ func stamp() int64 {
 type Message struct {
 	owner, from, to Person
 	// synced is set for what the owner sent on another device.
-	synced  bool
-	device  int
-	edits   int64
-	data    signalcli.DataMessage
+	synced bool
+	device int
+	// edits, unless 0, is the timestamp of the message that this one replaces.
+	edits int64
+	data  signalcli.DataMessage
+	// content, unless nil, fills the envelope in place of data.
 	content func(*signalcli.Envelope)
 	files   map[string][]byte
 }
 
 // From starts a message that p's phone sends to Robin now.
 func From(p Person) Message {
-	return Message{owner: Robin, from: p, device: 1, data: signalcli.DataMessage{Timestamp: stamp()}}
+	return Message{owner: Robin, from: p, device: 1, data: signalcli.DataMessage{Timestamp: nextTimestamp()}}
 }
 
 // SentTo starts a message that Robin's phone sends to p, as Robin's other devices see it.
 func SentTo(p Person) Message {
 	m := From(Robin)
-	m.to, m.synced = p, true
+	m.to = p
+	m.synced = true
 	return m
 }
 
@@ -74,7 +77,8 @@ func (m Message) At(timestamp int64) Message { m.data.Timestamp = timestamp; ret
 
 // In puts it in a group.
 func (m Message) In(g signalcli.Group) Message {
-	m.to, m.data.GroupInfo = Person{}, &signalcli.GroupInfo{GroupID: g.ID, GroupName: g.Name, Revision: 1, Type: signalcli.GroupDeliver}
+	m.to = Person{}
+	m.data.GroupInfo = &signalcli.GroupInfo{GroupID: g.ID, GroupName: g.Name, Revision: 1, Type: signalcli.GroupDeliver}
 	return m
 }
 
@@ -135,14 +139,15 @@ func (m Message) Attaching(filename, contentType string, content []byte) Message
 func (m Message) AttachingAs(a signalcli.Attachment, content []byte) Message {
 	files := map[string][]byte{a.ID: content}
 	maps.Copy(files, m.files)
-	m.files, m.data.Attachments = files, append(slices.Clip(m.data.Attachments), a)
+	m.files = files
+	m.data.Attachments = append(slices.Clip(m.data.Attachments), a)
 	return m
 }
 
-// Receipt makes it a delivery receipt, or a read receipt, for our messages with these timestamps.
-func (m Message) Receipt(read bool, timestamps ...int64) Message {
-	return m.Instead(func(e *signalcli.Envelope) {
-		e.ReceiptMessage = &signalcli.ReceiptMessage{When: e.Timestamp, IsDelivery: !read, IsRead: read, Timestamps: timestamps}
+// ReadReceipt makes it a read receipt for our messages with these timestamps.
+func (m Message) ReadReceipt(timestamps ...int64) Message {
+	return m.Instead(func(envelope *signalcli.Envelope) {
+		envelope.ReceiptMessage = &signalcli.ReceiptMessage{When: envelope.Timestamp, IsRead: true, Timestamps: timestamps}
 	})
 }
 
@@ -155,15 +160,15 @@ func (m Message) Instead(fill func(*signalcli.Envelope)) Message { m.content = f
 // Timestamp returns its timestamp.
 func (m Message) Timestamp() int64 { return m.data.Timestamp }
 
-// Data returns its data.
+// Data returns its content, such as its text and attachments.
 func (m Message) Data() signalcli.DataMessage { return m.data }
 
 // Line returns it as the daemon prints it, without the line's end.
 func (m Message) Line() []byte { return toWire(m.Notification()) }
 
-// Notification returns it as it is read.
+// Notification returns it as [signalcli.ParseNotification] would.
 func (m Message) Notification() signalcli.Notification {
-	e := signalcli.Envelope{
+	envelope := signalcli.Envelope{
 		Source: m.from.id(), SourceNumber: m.from.Number, SourceUUID: m.from.UUID, SourceName: m.from.Name, SourceDevice: m.device,
 		Timestamp: m.Timestamp(), ServerReceivedTimestamp: m.Timestamp(), ServerDeliveredTimestamp: m.Timestamp(),
 	}
@@ -173,17 +178,17 @@ func (m Message) Notification() signalcli.Notification {
 	}
 	switch {
 	case m.content != nil:
-		m.content(&e)
+		m.content(&envelope)
 	case m.synced:
 		sent := &signalcli.SentMessage{Destination: m.to.id(), DestinationNumber: m.to.Number, DestinationUUID: m.to.UUID, EditMessage: edit}
 		if edit == nil {
 			sent.DataMessage = m.data
 		}
-		e.SyncMessage = &signalcli.SyncMessage{SentMessage: sent}
+		envelope.SyncMessage = &signalcli.SyncMessage{SentMessage: sent}
 	case edit != nil:
-		e.EditMessage = edit
+		envelope.EditMessage = edit
 	default:
-		e.DataMessage = &m.data
+		envelope.DataMessage = &m.data
 	}
-	return signalcli.Notification{Account: m.owner.Number, Envelope: e}
+	return signalcli.Notification{Account: m.owner.Number, Envelope: envelope}
 }

@@ -7,7 +7,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
-// accountMethods are the methods that the World answers, under its lock.
+// accountMethods are the JSON-RPC methods that need Signal's server, and that the World therefore answers.
+// Each runs under the World's lock, and owner is the account that the call was made for.
 var accountMethods = map[string]func(w *World, owner Person, call *Call) (any, *refusal){
 	"send":                     (*World).send,
 	"sendReaction":             (*World).sendTargeted,
@@ -21,31 +22,45 @@ var accountMethods = map[string]func(w *World, owner Person, call *Call) (any, *
 	"submitRateLimitChallenge": (*World).submitChallenge,
 }
 
-// find looks someone up by number, uuid or "u:username".
-func (w *World) find(id string) (signalcli.Address, bool) {
-	for _, c := range w.contacts {
-		if id != "" && id == c.Number || strings.EqualFold(id, c.UUID) || c.Username != "" && id == "u:"+c.Username {
-			return signalcli.Address{UUID: c.UUID, Number: c.Number, Username: c.Username}, true
+// findPerson looks someone up by number, uuid or "u:username".
+func (w *World) findPerson(id string) (signalcli.Address, bool) {
+	for _, contact := range w.contacts {
+		isNumber := contact.Number != "" && id == contact.Number
+		isUsername := contact.Username != "" && id == "u:"+contact.Username
+		if isNumber || isUsername || strings.EqualFold(id, contact.UUID) {
+			return signalcli.Address{UUID: contact.UUID, Number: contact.Number, Username: contact.Username}, true
 		}
 	}
 	return signalcli.Address{}, false
 }
 
+// listContacts leaves strangers out, unless the call names them or asks for all recipients.
 func (w *World) listContacts(_ Person, call *Call) (any, *refusal) {
 	wanted := call.List("recipient")
-	return slices.DeleteFunc(append([]signalcli.Contact{}, w.contacts...), func(c signalcli.Contact) bool {
+	isListed := func(contact signalcli.Contact) bool {
 		if len(wanted) > 0 {
-			return !slices.Contains(wanted, c.Number) && !slices.Contains(wanted, c.UUID)
+			return slices.Contains(wanted, contact.Number) || slices.Contains(wanted, contact.UUID)
 		}
-		return c.Name == "" && !c.ProfileSharing && !call.Bool("allRecipients")
-	}), nil
+		return contact.Name != "" || contact.ProfileSharing || call.Bool("allRecipients")
+	}
+	listed := []signalcli.Contact{}
+	for _, contact := range w.contacts {
+		if isListed(contact) {
+			listed = append(listed, contact)
+		}
+	}
+	return listed, nil
 }
 
 func (w *World) listGroups(_ Person, call *Call) (any, *refusal) {
 	wanted := call.List("groupId")
-	return slices.DeleteFunc(append([]signalcli.Group{}, w.groups...), func(g signalcli.Group) bool {
-		return len(wanted) > 0 && !slices.Contains(wanted, g.ID)
-	}), nil
+	listed := []signalcli.Group{}
+	for _, group := range w.groups {
+		if len(wanted) == 0 || slices.Contains(wanted, group.ID) {
+			listed = append(listed, group)
+		}
+	}
+	return listed, nil
 }
 
 func (w *World) getUserStatus(_ Person, call *Call) (any, *refusal) {
@@ -55,44 +70,54 @@ func (w *World) getUserStatus(_ Person, call *Call) (any, *refusal) {
 	statuses := []signalcli.UserStatus{}
 	for _, number := range call.List("recipient") {
 		status := signalcli.UserStatus{Recipient: number, Number: number}
-		if who, ok := w.find(number); ok && w.results[who.UUID].Type != signalcli.UnregisteredFailure {
-			status.UUID, status.IsRegistered = who.UUID, true
+		person, known := w.findPerson(number)
+		if known && w.results[person.UUID].Type != signalcli.UnregisteredFailure {
+			status.UUID = person.UUID
+			status.IsRegistered = true
 		}
 		statuses = append(statuses, status)
 	}
 	return statuses, nil
 }
 
-// sendSyncRequest meets a phone that is switched off. To play its answer, deliver a sync message.
+// sendSyncRequest succeeds, but the phone never answers. To play its answer, deliver a sync message.
 func (w *World) sendSyncRequest(Person, *Call) (any, *refusal) { return object{}, nil }
 
+// trust accepts a person's changed key, which releases the messages that were held back.
 func (w *World) trust(_ Person, call *Call) (any, *refusal) {
-	who, known := w.find(call.Text("recipient"))
-	given := strings.ReplaceAll(call.Text("verifiedSafetyNumber"), " ", "")
-	key := w.untrusted[who.UUID]
-	switch all := call.Bool("trustAllKnownKeys"); {
-	case !all && given == "":
-		return nil, refuse(signalcli.CodeUser, "You need to specify the fingerprint/safety number you have verified with -v SAFETY_NUMBER")
-	case !known:
-		return nil, refuse(signalcli.CodeUser, "The user "+call.Text("recipient")+" is not registered.")
-	case key != nil && !all && given != strings.ReplaceAll(key.safetyNumber, " ", ""):
-		return nil, refuse(signalcli.CodeUser,
-			"Failed to set the trust for this number, make sure the number and the fingerprint/safety number are correct.")
-	case key != nil:
-		w.mailbox = append(w.mailbox, key.held...)
-		delete(w.untrusted, who.UUID)
+	withoutSpaces := strings.NewReplacer(" ", "").Replace
+	given := withoutSpaces(call.Text("verifiedSafetyNumber"))
+	mustMatch := !call.Bool("trustAllKnownKeys")
+	if mustMatch && given == "" {
+		return nil, userError("You need to specify the fingerprint/safety number you have verified with -v SAFETY_NUMBER")
 	}
+	person, known := w.findPerson(call.Text("recipient"))
+	if !known {
+		return nil, userError("The user %s is not registered.", call.Text("recipient"))
+	}
+	key := w.untrusted[person.UUID]
+	if key == nil {
+		return object{}, nil // Their key has not changed.
+	}
+	if mustMatch && given != withoutSpaces(key.safetyNumber) {
+		return nil, userError("Failed to set the trust for this number, make sure the number and the fingerprint/safety number are correct.")
+	}
+	w.mailbox = append(w.mailbox, key.held...)
+	delete(w.untrusted, person.UUID)
 	return object{}, nil
 }
 
+// submitChallenge ends the failures that [World.SetResult] set with the challenge as their token. Any captcha will do.
 func (w *World) submitChallenge(_ Person, call *Call) (any, *refusal) {
-	before := len(w.results)
+	challenge, captcha := call.Text("challenge"), call.Text("captcha")
+	solved := false
 	for uuid, result := range w.results {
-		if result.Token != "" && result.Token == call.Text("challenge") && call.Text("captcha") != "" {
+		if challenge != "" && captcha != "" && result.Token == challenge {
 			delete(w.results, uuid)
+			solved = true
 		}
 	}
-	if len(w.results) == before {
+	if !solved {
 		return nil, refuse(signalcli.CodeCaptcha, "Captcha rejected, it may be outdated, already used or solved from a different IP address.")
 	}
 	return object{}, nil

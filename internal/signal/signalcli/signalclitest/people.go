@@ -12,12 +12,12 @@ type Person struct{ Name, Number, UUID string }
 
 // The people of the recordings. Robin owns the account.
 var (
-	Robin = Person{"Robin Okafor", "+15555550100", "7c1e4a52-9b0d-4f63-8a17-2d5e6f300100"}
-	Alice = Person{"Alice Marsh", "+15555550101", "a11ce0b4-52c7-4e19-9d3a-6b8f1c240101"}
-	Bo    = Person{"Bo Lindqvist", "+15555550102", "b0d94e77-1a36-4c58-b2e0-93f7a5c10102"}
-	Chen  = Person{"陈 美玲", "+15555550103", "c4e20f18-7d95-4b3a-a6c1-08e2d9b70103"}
-	Dee   = Person{"Dee", "", "dee57a90-3c41-4d82-8f6b-e1a4c7290104"}
-	Eve   = Person{"Eve Tanaka", "+15555550105", "e7e3b6c5-08fa-4917-95d4-4c2b7e810105"}
+	Robin = Person{Name: "Robin Okafor", Number: "+15555550100", UUID: "7c1e4a52-9b0d-4f63-8a17-2d5e6f300100"}
+	Alice = Person{Name: "Alice Marsh", Number: "+15555550101", UUID: "a11ce0b4-52c7-4e19-9d3a-6b8f1c240101"}
+	Bo    = Person{Name: "Bo Lindqvist", Number: "+15555550102", UUID: "b0d94e77-1a36-4c58-b2e0-93f7a5c10102"}
+	Chen  = Person{Name: "陈 美玲", Number: "+15555550103", UUID: "c4e20f18-7d95-4b3a-a6c1-08e2d9b70103"}
+	Dee   = Person{Name: "Dee", UUID: "dee57a90-3c41-4d82-8f6b-e1a4c7290104"}
+	Eve   = Person{Name: "Eve Tanaka", Number: "+15555550105", UUID: "e7e3b6c5-08fa-4917-95d4-4c2b7e810105"}
 )
 
 // TrailCrew is the group of the recordings.
@@ -47,9 +47,12 @@ func (p Person) Stranger() signalcli.Contact {
 
 // Contact returns p as someone in the address book.
 func (p Person) Contact() signalcli.Contact {
-	c := p.Stranger()
-	c.Name, c.GivenName, c.FamilyName, c.ProfileSharing = p.Name, c.Profile.GivenName, c.Profile.FamilyName, true
-	return c
+	contact := p.Stranger()
+	contact.Name = p.Name
+	contact.GivenName = contact.Profile.GivenName
+	contact.FamilyName = contact.Profile.FamilyName
+	contact.ProfileSharing = true
+	return contact
 }
 
 // id is how signal-cli names p where it has one field for that.

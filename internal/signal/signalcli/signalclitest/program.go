@@ -18,17 +18,27 @@ import (
 
 // RunProgram is the fake's main function. It finds its World beside the name it was run by, or on PATH.
 func RunProgram() int {
-	signal.Ignore(syscall.SIGPIPE) // the real one swallows write errors
+	signal.Ignore(syscall.SIGPIPE) // The real one ignores write errors.
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
 	defer stop()
+	socket, found := findWorldSocket()
+	if !found {
+		fmt.Fprintln(os.Stderr, "This fake found no World. Run it from the folder that World.Install returns.")
+		return signalcli.ExitUnexpected
+	}
 	f := &fake{pid: os.Getpid(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	for _, dir := range append([]string{filepath.Dir(os.Args[0])}, filepath.SplitList(os.Getenv("PATH"))...) {
-		if _, err := os.Stat(filepath.Join(dir, worldSocket)); err == nil {
-			return f.run(ctx, filepath.Join(dir, worldSocket), os.Args[1:])
+	return f.run(ctx, socket, os.Args[1:])
+}
+
+func findWorldSocket() (path string, found bool) {
+	dirs := append([]string{filepath.Dir(os.Args[0])}, filepath.SplitList(os.Getenv("PATH"))...)
+	for _, dir := range dirs {
+		path := filepath.Join(dir, worldSocket)
+		if _, err := os.Stat(path); err == nil {
+			return path, true
 		}
 	}
-	fmt.Fprintln(os.Stderr, "This fake found no World. Run it from the folder that World.Install returns.")
-	return signalcli.ExitUnexpected
+	return "", false
 }
 
 // fake is one run of signal-cli.
@@ -36,8 +46,8 @@ type fake struct {
 	pid            int
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	// listening, if set, is told the address of each listener by its flag.
-	listening func(addresses map[string]string)
+	// onListening, if set, is given the address of each listener, by its flag.
+	onListening func(addresses map[string]string)
 
 	world    *rpc.Client
 	settings Settings
@@ -45,36 +55,45 @@ type fake struct {
 	keys     keyStore
 }
 
-// run returns the exit code. The end of ctx is SIGTERM.
+// run carries out a command line, and returns the exit code. The end of ctx stands for SIGTERM.
 func (f *fake) run(ctx context.Context, worldAddress string, args []string) int {
 	err := f.runCommand(ctx, worldAddress, args)
-	if err == nil || ctx.Err() != nil {
+	if err == nil {
 		return 0
 	}
+	if ctx.Err() != nil {
+		return 0 // The real one also exits 0 on SIGTERM.
+	}
 	fmt.Fprintln(f.stderr, err)
-	if e, ok := errors.AsType[*exit](err); ok {
-		return e.code
+	if exit, ok := errors.AsType[*exitError](err); ok {
+		return exit.code
 	}
 	return signalcli.ExitUnexpected
 }
 
-func (f *fake) runCommand(ctx context.Context, worldAddress string, args []string) (err error) {
-	if f.world, err = rpc.Dial("unix", worldAddress); err != nil {
+func (f *fake) runCommand(ctx context.Context, worldAddress string, args []string) error {
+	world, err := rpc.Dial("unix", worldAddress)
+	if err != nil {
 		return err
 	}
+	f.world = world
 	defer f.world.Close()
-	if err := f.world.Call("World.Hello", Start{f.pid, args}, &f.settings); err != nil {
+	if err := f.world.Call("World.Hello", Start{PID: f.pid, Args: args}, &f.settings); err != nil {
 		return err
 	}
 	ctx, end := context.WithCancel(ctx)
 	defer end()
-	go func() { _ = f.tell("AwaitEnd", None(false)); end() }()
+	go func() {
+		_ = f.callWorld("AwaitEnd", nothing) // However it returns, the World is gone.
+		end()
+	}()
 
 	command, flags, err := parseArguments(args)
 	if err != nil {
 		return err
 	}
-	f.flags, f.keys = flags, keyStore(flags["--config"])
+	f.flags = flags
+	f.keys = keyStore(flags["--config"])
 	switch {
 	case flags["--version"] != "":
 		fmt.Fprintln(f.stdout, "signal-cli", f.settings.Version)
@@ -86,53 +105,70 @@ func (f *fake) runCommand(ctx context.Context, worldAddress string, args []strin
 	case command == "listAccounts":
 		return f.listAccounts()
 	}
-	return f.serve(ctx, command == "jsonRpc")
+	return f.serve(ctx, command)
 }
 
-// tell makes a call of the World that has no result.
-func (f *fake) tell(method string, arg any) error {
+// callWorld calls a method of [session] that has no result.
+func (f *fake) callWorld(method string, arg any) error {
 	return f.world.Call("World."+method, arg, new(None))
 }
 
 func (f *fake) listAccounts() error {
 	accounts, err := f.keys.list()
-	numbers := []object{}
-	for _, a := range accounts {
-		numbers = append(numbers, object{"number": a.Number})
-		if f.flags["--output"] != "json" {
-			fmt.Fprintln(f.stdout, "Number:", a.Number)
+	if err != nil {
+		return err
+	}
+	if f.flags["--output"] != "json" {
+		for _, account := range accounts {
+			fmt.Fprintln(f.stdout, "Number:", account.Number)
 		}
+		return nil
 	}
-	if f.flags["--output"] == "json" {
-		fmt.Fprintf(f.stdout, "%s\n", encode(numbers))
+	numbers := []object{}
+	for _, account := range accounts {
+		numbers = append(numbers, object{"number": account.Number})
 	}
-	return err
+	fmt.Fprintf(f.stdout, "%s\n", encode(numbers))
+	return nil
 }
 
+// link prints the URI of a code, and waits for the test to scan it.
 func (f *fake) link(ctx context.Context) error {
 	uri := "sgnl://linkdevice?uuid=" + rand.Text() + "%3D%3D&pub_key=" + rand.Text() + "%2B" + rand.Text()
 	fmt.Fprintln(f.stdout, uri)
 	var device Device
+	request := LinkRequest{URI: uri, DeviceName: cmp.Or(f.flags["--name"], "cli")}
+	scan := f.world.Go("World.Link", request, &device, nil)
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
-	case call := <-f.world.Go("World.Link", LinkRequest{uri, cmp.Or(f.flags["--name"], "cli")}, &device, nil).Done:
-		if call.Error != nil {
-			return exitWith(signalcli.ExitUser, "%v", call.Error)
-		}
+	case <-scan.Done:
 	}
+	if scan.Error != nil {
+		return exitWith(signalcli.ExitUser, "%v", scan.Error)
+	}
+
 	accounts, err := f.keys.list()
 	if err != nil {
 		return err
 	}
-	for _, a := range accounts {
-		if old, registered, _ := f.keys.load(a); a.Number == device.Number && registered && f.tell("Check", old) == nil {
-			return exitWith(signalcli.ExitUser, "The user %s already exists\nDelete %q before trying again.", a.Number, f.keys.data(a.Path))
+	for _, account := range accounts {
+		if account.Number == device.Number && f.isStillLinked(account) {
+			return exitWith(signalcli.ExitUser, "The user %s already exists\nDelete %q before trying again.", account.Number, f.keys.dataPath(account.Path))
 		}
 	}
-	if err := f.keys.save(device, true); err != nil {
+	if err := f.keys.saveLinked(device); err != nil {
 		return err
 	}
 	fmt.Fprintln(f.stdout, "Associated with:", device.Number)
 	return nil
+}
+
+// isStillLinked reports whether both the account's file and the server say so.
+func (f *fake) isStillLinked(account listedAccount) bool {
+	device, registered, _ := f.keys.load(account) // An unreadable file is not registered.
+	if !registered {
+		return false
+	}
+	return f.callWorld("CheckDevice", device) == nil
 }

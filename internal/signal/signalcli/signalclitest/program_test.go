@@ -124,7 +124,7 @@ func TestSecondDaemonWaitsForTheLockAndFindsTheLeftoverSocket(t *testing.T) {
 	first, _ := startDaemon(t, w, l, Manual)
 	w.AwaitDaemons(1)
 	second, _ := startDaemon(t, w, l, Manual)
-	for giveUp := time.Now().Add(patience); !strings.Contains(second.stderr(), "in use by another instance"); time.Sleep(5 * time.Millisecond) {
+	for giveUp := time.Now().Add(waitTimeout); !strings.Contains(second.stderr(), "in use by another instance"); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(giveUp) {
 			t.Fatalf("the second daemon said %q", second.stderr())
 		}

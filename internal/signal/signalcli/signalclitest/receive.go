@@ -11,10 +11,11 @@ import (
 // peer is a client's connection or event stream.
 type peer struct {
 	hangUp func()
+	// silent makes printf drop everything.
 	silent atomic.Bool
 
-	mu sync.Mutex
-	to io.Writer
+	mu  sync.Mutex
+	out io.Writer
 }
 
 // printf blocks for as long as the client does not read, and swallows errors.
@@ -22,7 +23,7 @@ func (p *peer) printf(format string, args ...any) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.silent.Load() {
-		_, _ = fmt.Fprintf(p.to, format, args...)
+		_, _ = fmt.Fprintf(p.out, format, args...)
 	}
 }
 
@@ -33,18 +34,22 @@ const (
 	eventFrame     = "event:receive\ndata:%[1]s\n\n"
 )
 
+// allAccounts takes the place of a number in a subscription to every account.
+const allAccounts = ""
+
+// subscription makes the daemon receive for an account, and write each notification to a peer.
 type subscription struct {
-	id   int
-	peer *peer
-	// account is empty for all.
-	account, frame string
+	id      int
+	peer    *peer
+	account string
+	frame   string
 }
 
-func (d *daemon) subscribe(p *peer, account, frame string) (id int) {
+func (d *daemon) subscribe(client *peer, account, frame string) (id int) {
 	d.change(func() {
 		id = d.nextID
 		d.nextID++
-		d.subscriptions = append(d.subscriptions, &subscription{id, p, account, frame})
+		d.subscriptions = append(d.subscriptions, &subscription{id: id, peer: client, account: account, frame: frame})
 	})
 	return id
 }
@@ -60,12 +65,30 @@ func (d *daemon) unsubscribe(match func(*subscription) bool) (found bool) {
 	return found
 }
 
-func (d *daemon) subscribersOf(account string) []*subscription {
-	return slices.DeleteFunc(slices.Clone(d.subscriptions), func(s *subscription) bool { return s.account != "" && s.account != account })
+func (d *daemon) unsubscribePeer(client *peer) {
+	d.unsubscribe(func(s *subscription) bool { return s.peer == client })
 }
 
-func (d *daemon) receive() {
-	for d.tell("AwaitMail", None(false)) == nil && d.ctx.Err() == nil {
+// subscribersOf returns the subscriptions that get an account's messages. The caller holds d.mu.
+func (d *daemon) subscribersOf(account string) []*subscription {
+	var matching []*subscription
+	for _, s := range d.subscriptions {
+		if s.account == allAccounts || s.account == account {
+			matching = append(matching, s)
+		}
+	}
+	return matching
+}
+
+// keepReceiving takes messages from the World until the daemon stops.
+func (d *daemon) keepReceiving() {
+	for {
+		if err := d.callWorld("AwaitMessage", nothing); err != nil {
+			return
+		}
+		if d.ctx.Err() != nil {
+			return
+		}
 		d.receiveOne()
 	}
 }
@@ -74,28 +97,37 @@ func (d *daemon) receive() {
 func (d *daemon) receiveOne() {
 	d.receiving.Lock()
 	defer d.receiving.Unlock()
-	var mail Mail
-	if d.world.Call("World.Take", None(false), &mail) != nil || mail.Account == "" {
+	var message QueuedMessage
+	if err := d.world.Call("World.Acknowledge", nothing, &message); err != nil {
 		return
 	}
-	for id, content := range mail.Files {
-		if d.flags["--ignore-attachments"] == "" {
-			_ = writeFile(d.keys.attachment(id), content) // a failed download is still listed
+	if message.Account == "" {
+		return // Another daemon took it, or the last subscriber has left.
+	}
+	if d.flags["--ignore-attachments"] == "" {
+		for id, content := range message.Files {
+			_ = writeFile(d.keys.attachmentPath(id), content) // A failed download is still listed in the message.
 		}
 	}
 	d.mu.Lock()
-	subscribers := d.subscribersOf(mail.Account)
+	subscribers := d.subscribersOf(message.Account)
 	d.mu.Unlock()
 	for _, s := range subscribers {
-		s.peer.printf(s.frame, mail.Line, s.id)
+		s.peer.printf(s.frame, message.Line, s.id)
 	}
 	if d.ctx.Err() != nil {
-		return
+		return // The daemon was stopped before it printed the message, which is lost.
 	}
-	if d.prints && d.flags["--output"] == "json" {
-		fmt.Fprintf(d.stdout, "%s\n", mail.Line)
-	} else if d.prints {
-		fmt.Fprintf(d.stdout, "Envelope to %s\n\n", mail.Account)
+	if d.printsMessages {
+		d.print(message)
 	}
-	_ = d.tell("Printed", None(false))
+	_ = d.callWorld("Printed", nothing)
+}
+
+func (d *daemon) print(message QueuedMessage) {
+	if d.flags["--output"] == "json" {
+		fmt.Fprintf(d.stdout, "%s\n", message.Line)
+	} else {
+		fmt.Fprintf(d.stdout, "Envelope to %s\n\n", message.Account)
+	}
 }

@@ -90,7 +90,7 @@ type lineConn struct {
 func connect(t *testing.T, network, address string) lineConn {
 	conn, err := net.Dial(network, address)
 	must(t, err)
-	must(t, conn.SetDeadline(time.Now().Add(patience)))
+	must(t, conn.SetDeadline(time.Now().Add(waitTimeout)))
 	t.Cleanup(func() { _ = conn.Close() })
 	return lineConn{conn, bufio.NewReader(conn)}
 }
@@ -286,7 +286,7 @@ func TestRecordedEnvelopesSurviveTheWireTypes(t *testing.T) {
 	for i, line := range RecordedEnvelopes() {
 		n, err := signalcli.ParseNotification(line)
 		must(t, err)
-		if got, want := canonical(t, string(toWire(n))), canonical(t, string(bareParams(line))); got != want {
+		if got, want := canonical(t, string(toWire(n))), canonical(t, string(unwrapParams(line))); got != want {
 			t.Errorf("line %d:\n got %s\nwant %s", i+1, got, want)
 		}
 	}

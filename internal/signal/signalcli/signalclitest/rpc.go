@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -15,166 +14,133 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
-// lag delays every other reply on a connection, so that the next overtakes it.
-const lag = 3 * time.Millisecond
+// replyDelay holds back every other reply on a connection, so that the next overtakes it.
+const replyDelay = 3 * time.Millisecond
 
-// serveLines serves a socket, TCP or stdio.
-func (d *daemon) serveLines(from io.Reader, to io.Writer, hangUp func()) {
-	p := &peer{to: to, hangUp: hangUp}
-	defer context.AfterFunc(d.ctx, hangUp)()
+// serveLines serves JSON-RPC on a socket, TCP or stdio: one request on each line, each in a goroutine of its own.
+func (d *daemon) serveLines(in io.Reader, out io.Writer, hangUp func()) {
+	client := &peer{out: out, hangUp: hangUp}
+	stopWatching := context.AfterFunc(d.ctx, hangUp)
+	defer stopWatching()
 	if d.mode != Manual {
-		d.subscribe(p, "", automaticFrame)
+		d.subscribe(client, allAccounts, automaticFrame)
 	}
+
 	var running sync.WaitGroup
-	leave := func() { d.unsubscribe(func(s *subscription) bool { return s.peer == p }) }
-	lines := bufio.NewReader(from)
-	for late := true; ; late = !late {
-		line, err := lines.ReadBytes('\n')
-		if err != nil && len(line) == 0 {
+	lines := bufio.NewReader(in)
+	for count := 0; ; count++ {
+		line, _ := lines.ReadBytes('\n') // A last line with no end is run too.
+		if len(line) == 0 {
 			break
 		}
-		delayed := late
 		running.Go(func() {
-			answer := failed(nil, refuse(signalcli.CodeParse, "Empty input line"))
+			answer := errorReply(nil, refuse(signalcli.CodeParse, "Empty input line"))
 			if len(bytes.TrimSpace(line)) > 0 {
-				answer = d.handle(line, p, hangUp)
+				answer = d.handle(line, client, hangUp)
 			}
-			if delayed {
-				time.Sleep(lag)
+			if count%2 == 0 {
+				time.Sleep(replyDelay)
 			}
 			if answer != nil {
-				p.printf("%s\n", answer)
+				client.printf("%s\n", answer)
 			}
 		})
 	}
-	leave()
+	d.unsubscribePeer(client)
 	running.Wait()
-	leave() // one of the last calls may have subscribed
+	d.unsubscribePeer(client) // One of the last calls may have subscribed.
 	hangUp()
 }
 
-func failed(id any, why any) []byte {
-	return fmt.Appendf(nil, `{"jsonrpc":"2.0","error":%s,"id":%s}`, encode(why), encode(id))
+func errorReply(id any, rpcError any) []byte {
+	return fmt.Appendf(nil, `{"jsonrpc":"2.0","error":%s,"id":%s}`, encode(rpcError), encode(id))
 }
 
-// handle answers a request or a batch, or returns nil. Over HTTP there is no peer.
-func (d *daemon) handle(text []byte, p *peer, hangUp func()) []byte {
+// handle returns the reply to a request or a batch, or nil if it gets none. Over HTTP, client is nil.
+func (d *daemon) handle(body []byte, client *peer, hangUp func()) []byte {
 	var request any
-	if len(text) > 0 && (!json.Valid(text) || decode(text, &request) != nil) {
-		return failed(nil, refuse(signalcli.CodeParse, "Malformed JSON"))
+	if len(body) > 0 {
+		if !json.Valid(body) {
+			return errorReply(nil, refuse(signalcli.CodeParse, "Malformed JSON"))
+		}
+		_ = decode(body, &request) // Valid JSON always decodes into an any.
 	}
-	kind := "MISSING"
 	switch request := request.(type) {
 	case object:
-		return d.handleOne(request, p, hangUp)
+		return d.handleOne(request, client, hangUp)
 	case []any:
-		if len(request) == 0 {
-			return failed(nil, refuse(signalcli.CodeInvalidRequest, "invalid request"))
-		}
-		var answers [][]byte
-		for _, item := range slices.Backward(request) {
-			if answer := d.handleOne(item, p, hangUp); answer != nil {
-				answers = append(answers, answer)
-			}
-		}
-		if answers == nil {
-			return nil
-		}
-		return fmt.Appendf(nil, "[%s]", bytes.Join(answers, []byte(",")))
-	case string:
-		kind = "STRING"
-	case json.Number:
-		kind = "NUMBER"
-	case bool:
-		kind = "BOOLEAN"
+		return d.handleBatch(request, client, hangUp)
 	}
-	return failed(nil, refuse(signalcli.CodeInvalidRequest, "unexpected type: "+kind))
+	return errorReply(nil, refuse(signalcli.CodeInvalidRequest, "unexpected type: "+jacksonTypeOf(request)))
 }
 
-func (d *daemon) handleOne(item any, p *peer, hangUp func()) []byte {
-	request, isObject := item.(object)
-	id := request["id"]
-	method, _ := request["method"].(string)
-	params, hasParams := request["params"].(object)
-	invalid := func(why string) []byte { return failed(id, refuse(signalcli.CodeInvalidRequest, why)) }
-	for key := range request {
-		if !slices.Contains([]string{"jsonrpc", "id", "method", "params"}, key) {
-			return invalid("Unrecognized field")
+// jacksonTypeOf names a JSON scalar's type as signal-cli's JSON library does.
+func jacksonTypeOf(scalar any) string {
+	switch scalar.(type) {
+	case string:
+		return "STRING"
+	case json.Number:
+		return "NUMBER"
+	case bool:
+		return "BOOLEAN"
+	}
+	return "MISSING"
+}
+
+// handleBatch answers in reverse, since the real one keeps no order.
+func (d *daemon) handleBatch(batch []any, client *peer, hangUp func()) []byte {
+	if len(batch) == 0 {
+		return errorReply(nil, refuse(signalcli.CodeInvalidRequest, "invalid request"))
+	}
+	var answers [][]byte
+	for _, item := range slices.Backward(batch) {
+		if answer := d.handleOne(item, client, hangUp); answer != nil {
+			answers = append(answers, answer)
 		}
 	}
-	switch {
-	case !isObject || !hasParams && request["params"] != nil:
-		return invalid("Cannot deserialize value")
-	case request["jsonrpc"] != "2.0":
-		return invalid("only jsonrpc version 2.0 is supported")
-	case method == "":
-		return invalid("method field must be set")
+	if answers == nil {
+		return nil
 	}
-	resp := d.dispatch(Call{Method: method, Params: params}, p)
+	return fmt.Appendf(nil, "[%s]", bytes.Join(answers, []byte(",")))
+}
+
+func (d *daemon) handleOne(item any, client *peer, hangUp func()) []byte {
+	id, call, refused := parseRequest(item)
+	if refused != nil {
+		return errorReply(id, refused)
+	}
+	response := d.dispatch(call, client)
 	switch {
-	case resp.HangUp:
+	case response.HangUp:
 		hangUp()
 		return nil
 	case id == nil:
-		return nil
-	case resp.Error != nil:
-		return failed(id, json.RawMessage(resp.Error))
+		return nil // A request with no id is carried out, and gets no reply.
+	case response.Error != nil:
+		return errorReply(id, json.RawMessage(response.Error))
 	}
-	return fmt.Appendf(nil, `{"jsonrpc":"2.0","result":%s,"id":%s}`, resp.Result, encode(id))
+	return fmt.Appendf(nil, `{"jsonrpc":"2.0","result":%s,"id":%s}`, response.Result, encode(id))
 }
 
-// dispatch passes every call by the World, and answers those that are the daemon's own business.
-func (d *daemon) dispatch(call Call, p *peer) (resp Response) {
-	var owner Person
-	var refused *refusal
-	switch method := call.Method; {
-	case accountMethods[method] != nil, method == "getAttachment",
-		method == "subscribeReceive" && p != nil && call.Text("account") != "":
-		owner, refused = d.account(call.Text("account"))
-	case method == "version", method == "listAccounts" && !d.single,
-		(method == "subscribeReceive" || method == "unsubscribeReceive") && p != nil:
-	default:
-		refused = refuse(signalcli.CodeNoMethod, "Method not implemented")
-	}
-	if refused == nil {
-		if d.world.Call("World.Call", Request{call.Method, owner, encode(call.Params)}, &resp) != nil {
-			return Response{HangUp: true}
-		} else if resp.Result != nil || resp.Error != nil || resp.HangUp {
-			return resp
-		}
-		var result any
-		if result, refused = d.answerItself(call, owner, p); refused == nil {
-			return Response{Result: encode(result)}
+// parseRequest also returns the id of a request that it refuses.
+func parseRequest(item any) (id any, call Call, refused *refusal) {
+	request, isObject := item.(object)
+	id = request["id"]
+	for key := range request {
+		if !slices.Contains([]string{"jsonrpc", "id", "method", "params"}, key) {
+			return id, Call{}, refuse(signalcli.CodeInvalidRequest, "Unrecognized field")
 		}
 	}
-	return Response{Error: encode(refused)}
-}
-
-func (d *daemon) answerItself(call Call, owner Person, p *peer) (any, *refusal) {
-	switch call.Method {
-	case "subscribeReceive":
-		return d.subscribe(p, owner.Number, explicitFrame), nil
-	case "unsubscribeReceive":
-		if !d.unsubscribe(func(s *subscription) bool { return s.peer == p && int64(s.id) == call.Int("subscription") }) {
-			return nil, userError("Unknown subscription id")
-		}
-		d.receiving.Lock() // the message in hand is printed first
-		defer d.receiving.Unlock()
-		return object{}, nil
-	case "getAttachment":
-		data, err := os.ReadFile(d.keys.attachment(call.Text("id")))
-		if err != nil {
-			return nil, userError("Could not find attachment with ID: %s", call.Text("id"))
-		}
-		return object{"data": data}, nil
-	case "listAccounts":
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		numbers := []object{}
-		for _, a := range d.accounts {
-			numbers = append(numbers, object{"number": a.Number})
-		}
-		return numbers, nil
+	method, _ := request["method"].(string)
+	params, paramsAreObject := request["params"].(object)
+	paramsAreMalformed := request["params"] != nil && !paramsAreObject
+	switch {
+	case !isObject || paramsAreMalformed:
+		return id, Call{}, refuse(signalcli.CodeInvalidRequest, "Cannot deserialize value")
+	case request["jsonrpc"] != "2.0":
+		return id, Call{}, refuse(signalcli.CodeInvalidRequest, "only jsonrpc version 2.0 is supported")
+	case method == "":
+		return id, Call{}, refuse(signalcli.CodeInvalidRequest, "method field must be set")
 	}
-	return object{"version": d.settings.Version}, nil
+	return id, Call{Method: method, Params: params}, nil
 }

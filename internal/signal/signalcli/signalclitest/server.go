@@ -19,7 +19,8 @@ import (
 func (w *World) Install() (dir string) {
 	w.t.Helper()
 	built := testenv.Build(w.t, "internal/signal/signalcli/signalclitest/signal-cli")
-	if err := os.Symlink(built, filepath.Join(w.dir, "signal-cli")); !errors.Is(err, fs.ErrExist) {
+	err := os.Symlink(built, filepath.Join(w.dir, "signal-cli"))
+	if !errors.Is(err, fs.ErrExist) { // An earlier call may have made the link.
 		must(w.t, err)
 	}
 	return w.dir
@@ -71,7 +72,8 @@ func (w *World) Serve(o Options) *Server {
 		o.ConfigDir = dir
 		w.Link(dir, Robin)
 	}
-	o.Socket, o.Mode = cmp.Or(o.Socket, filepath.Join(dir, "socket")), cmp.Or(o.Mode, Manual)
+	o.Socket = cmp.Or(o.Socket, filepath.Join(dir, "socket"))
+	o.Mode = cmp.Or(o.Mode, Manual)
 	s := &Server{Options: o, w: w, TCP: "127.0.0.1:0", httpHost: "127.0.0.1:0"}
 	s.Start()
 	w.t.Cleanup(s.Stop)
@@ -101,22 +103,31 @@ func (s *Server) Start() {
 	args = append(args, "daemon", "--socket", s.Socket, "--tcp", s.TCP, "--http", s.httpHost, "--receive-mode", s.Mode)
 
 	ctx, cancel := context.WithCancel(context.Background())
-	listening, exited := make(chan map[string]string, 1), make(chan struct{})
-	f := &fake{stdout: cmp.Or(s.Stdout, io.Discard), stderr: io.Discard, listening: func(a map[string]string) { listening <- a }}
+	listening := make(chan map[string]string, 1)
+	exited := make(chan struct{})
+	run := &fake{
+		stdout:      cmp.Or(s.Stdout, io.Discard),
+		stderr:      io.Discard,
+		onListening: func(addresses map[string]string) { listening <- addresses },
+	}
 	var err error
 	go func() {
 		defer close(exited)
-		err = f.runCommand(ctx, s.w.socket(), args)
+		err = run.runCommand(ctx, s.w.socket(), args)
 	}()
-	s.stop = func() { cancel(); <-exited }
+	s.stop = func() {
+		cancel()
+		<-exited
+	}
 	select {
 	case addresses := <-listening:
-		s.TCP, s.httpHost = addresses["--tcp"], addresses["--http"]
-		s.URL = "http://" + s.httpHost + "/api/v1/rpc"
+		s.TCP = addresses["--tcp"]
+		s.httpHost = addresses["--http"]
+		s.URL = "http://" + s.httpHost + rpcPath
 	case <-exited:
 		s.w.t.Fatalf("the fake daemon did not start: %v", err)
 	}
 }
 
-// Stop is SIGTERM, and waits for the exit.
+// Stop does what SIGTERM would, and waits for the exit.
 func (s *Server) Stop() { s.stop() }

@@ -29,18 +29,19 @@ type (
 		// Receiving lists the numbers for which it takes messages.
 		Receiving []string
 	}
-	// Order is something that happens to a daemon.
-	Order struct {
+	// Disruption is something that the test makes happen to a running daemon.
+	Disruption struct {
 		CloseStreams, SilenceStreams bool
-		Unlink                       string
+		// Unlink is the number of an account that has been unlinked.
+		Unlink string
 	}
-	// Device is one link to an account.
+	// Device is one linked device of a person's account.
 	Device struct {
 		Person
 		ID int
 	}
-	// Mail is one envelope on the server, with its attachments by id.
-	Mail struct {
+	// QueuedMessage is one envelope on the server, with its attachments by id.
+	QueuedMessage struct {
 		Account string
 		Line    []byte
 		Files   map[string][]byte
@@ -51,12 +52,15 @@ type (
 		Owner  Person
 		Params []byte
 	}
-	// Response is the World's answer. With no field set, it leaves the call to the daemon.
+	// Response is the World's answer. With no field set, the daemon answers the call itself.
 	Response struct {
 		Result, Error []byte
 		HangUp        bool
 	}
 )
+
+// nothing is the argument of a call that takes none.
+const nothing None = false
 
 // worldSocket is the name of the World's socket, in the folder of the installed program.
 const worldSocket = "signal-world.sock"
@@ -68,14 +72,17 @@ var (
 )
 
 // session is the World's side of one run of the fake. The World's lock guards it.
+// Its exported methods, here and in other files, are the calls that the fake makes by net/rpc.
 type session struct {
-	w      *World
-	pid    int
-	state  State
-	orders []Order
+	w     *World
+	pid   int
+	state State
+	// disruptions are those that the daemon has yet to apply.
+	disruptions []Disruption
 	// holding is set between acknowledging a message and printing it.
 	holding bool
-	gone    bool
+	// gone is set once the fake has exited.
+	gone bool
 }
 
 func (w *World) serveSession(conn net.Conn) {
@@ -85,61 +92,75 @@ func (w *World) serveSession(conn net.Conn) {
 	if err := server.RegisterName("World", s); err != nil {
 		panic(err)
 	}
-	server.ServeConn(sessionConn{conn, s})
+	server.ServeConn(sessionConn{ReadWriteCloser: conn, session: s})
 }
 
 // sessionConn ends a session's waiting calls as soon as its fake has gone.
 type sessionConn struct {
 	io.ReadWriteCloser
-	s *session
+	session *session
 }
 
 func (c sessionConn) Read(p []byte) (int, error) {
 	n, err := c.ReadWriteCloser.Read(p)
-	if s, w := c.s, c.s.w; err != nil {
-		w.change(func() {
-			s.gone = true
-			w.sessions = slices.DeleteFunc(w.sessions, func(other *session) bool { return other == s })
-		})
+	if err != nil {
+		c.session.end()
 	}
 	return n, err
 }
 
-func (s *session) until(ready func() bool) (err error) {
+func (s *session) end() {
+	s.w.change(func() {
+		s.gone = true
+		s.w.sessions = slices.DeleteFunc(s.w.sessions, func(other *session) bool { return other == s })
+	})
+}
+
+// until is [World.until] for a call of the fake. It fails with errGone if the fake exits or the test ends first.
+func (s *session) until(ready func() bool) error {
+	var err error
 	s.w.until(nil, func() bool {
 		if s.gone || s.w.closed {
 			err = errGone
+			return true
 		}
-		return err != nil || ready()
+		return ready()
 	})
 	return err
 }
 
+// Hello is the first call of every run.
 func (s *session) Hello(start Start, settings *Settings) error {
 	s.w.change(func() {
-		s.pid, *settings = start.PID, s.w.settings
+		s.pid = start.PID
 		s.w.starts = append(s.w.starts, start.Args)
+		*settings = s.w.settings
 	})
 	return nil
 }
 
+// AwaitEnd returns when the test ends, which tells the fake to exit.
 func (s *session) AwaitEnd(None, *None) error { return s.until(func() bool { return false }) }
 
+// Report stores a daemon's new state.
 func (s *session) Report(state State, _ *None) error {
 	s.w.change(func() { s.state = state })
 	return nil
 }
 
-func (s *session) AwaitOrder(_ None, order *Order) error {
+// AwaitDisruption returns the oldest disruption, which stays queued until [session.DisruptionApplied].
+func (s *session) AwaitDisruption(_ None, next *Disruption) error {
 	return s.until(func() bool {
-		if len(s.orders) > 0 {
-			*order = s.orders[0]
+		if len(s.disruptions) == 0 {
+			return false
 		}
-		return len(s.orders) > 0
+		*next = s.disruptions[0]
+		return true
 	})
 }
 
-func (s *session) Obeyed(None, *None) error {
-	s.w.change(func() { s.orders = s.orders[1:] })
+// DisruptionApplied lets the test go on.
+func (s *session) DisruptionApplied(None, *None) error {
+	s.w.change(func() { s.disruptions = s.disruptions[1:] })
 	return nil
 }

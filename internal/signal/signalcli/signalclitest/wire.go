@@ -3,11 +3,15 @@ package signalclitest
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
+// object is a decoded JSON object.
 type object = map[string]any
 
 func encode(v any) []byte {
@@ -18,19 +22,22 @@ func encode(v any) []byte {
 	return data
 }
 
-// decode keeps numbers as written.
+// decode is json.Unmarshal, but keeps numbers as written.
 func decode(data []byte, into any) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	return decoder.Decode(into)
 }
 
+// signal-cli's JSON differs from what Go's encoder makes of the wire types. These tables say how, by key.
 var (
+	// An empty string is written as null, except under these keys.
 	neverNull    = []string{"name", "description", "data"}
 	nullWhenZero = []string{"sourceDevice", "width", "height", "uploadTimestamp"}
-	lists        = []string{"attachments", "results", "members", "pendingMembers", "requestingMembers", "admins", "banned"}
-	// unread holds what the wire types leave out, by a key of the object that has it.
-	unread = map[string]object{
+	// A missing list is written as [] under these keys.
+	neverNullLists = []string{"attachments", "results", "members", "pendingMembers", "requestingMembers", "admins", "banned"}
+	// extraFields has the fields that the wire types leave out. Each set is added to any object that has its key.
+	extraFields = map[string]object{
 		"nickName": {"color": nil},
 		"about":    {"aboutEmoji": nil, "hasAvatar": false, "mobileCoinAddress": nil, "lastUpdateTimestamp": 1784016000000},
 		"banned":   {"groupInviteLink": nil},
@@ -47,31 +54,44 @@ func toWire(v any) []byte {
 	return encode(tree)
 }
 
+// restyle changes decoded JSON in place, at every depth, to what signal-cli would have written.
 func restyle(tree any) {
-	list, _ := tree.([]any)
-	for _, item := range list {
-		restyle(item)
-	}
-	o, _ := tree.(object)
-	if _, sent := o["destination"]; sent && o["editMessage"] != nil {
-		maps.DeleteFunc(o, func(key string, _ any) bool { return key != "editMessage" && !strings.HasPrefix(key, "destination") })
-	}
-	for key, value := range maps.Clone(o) {
-		switch {
-		case value == "" && !slices.Contains(neverNull, key), value == json.Number("0") && slices.Contains(nullWhenZero, key):
-			o[key] = nil
-		case value == nil && slices.Contains(lists, key):
-			o[key] = []any{}
+	switch tree := tree.(type) {
+	case []any:
+		for _, item := range tree {
+			restyle(item)
 		}
-		restyle(value)
-		maps.Copy(o, unread[key])
+	case object:
+		restyleObject(tree)
 	}
 }
 
-// bareParams strips a line as written to a socket down to how it is printed.
-func bareParams(line []byte) []byte {
+func restyleObject(fields object) {
+	// An edit from another device of ours has none of the fields of a plain sent message.
+	if _, isSentMessage := fields["destination"]; isSentMessage && fields["editMessage"] != nil {
+		maps.DeleteFunc(fields, func(key string, _ any) bool { return key != "editMessage" && !strings.HasPrefix(key, "destination") })
+	}
+	for key, value := range maps.Clone(fields) {
+		switch {
+		case value == "" && !slices.Contains(neverNull, key):
+			fields[key] = nil
+		case value == json.Number("0") && slices.Contains(nullWhenZero, key):
+			fields[key] = nil
+		case value == nil && slices.Contains(neverNullLists, key):
+			fields[key] = []any{}
+		}
+		restyle(value)
+		maps.Copy(fields, extraFields[key])
+	}
+}
+
+// unwrapParams turns a notification as written to a socket into the line that is printed. Any other line stays as it is.
+func unwrapParams(line []byte) []byte {
 	var wrapped struct{ Params json.RawMessage }
-	if json.Unmarshal(line, &wrapped) != nil || wrapped.Params == nil {
+	if err := json.Unmarshal(line, &wrapped); err != nil {
+		return line
+	}
+	if wrapped.Params == nil {
 		return line
 	}
 	return wrapped.Params
@@ -85,3 +105,8 @@ type refusal struct {
 }
 
 func refuse(code int, message string) *refusal { return &refusal{Code: code, Message: message} }
+
+// userError is the refusal that signal-cli gives for a mistake of the caller's.
+func userError(format string, args ...any) *refusal {
+	return refuse(signalcli.CodeUser, fmt.Sprintf(format, args...))
+}

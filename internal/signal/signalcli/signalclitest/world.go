@@ -4,7 +4,7 @@
 // in the test too ([World.Serve]) or as a program ([World.Install]), and is scripted
 // through the World either way. No fake outlives its World.
 //
-// It is as unkind as the real one. It acknowledges a message before it prints it, never
+// It has the real one's awkward habits. It acknowledges a message before it prints it, never
 // echoes a send, reorders replies, ignores unknown keys and stalls with a stalled subscriber.
 // Stopped while receiving, it loses a waiting message.
 package signalclitest
@@ -22,11 +22,11 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
-// patience is how long a test waits for something that should happen.
-const patience = time.Minute
+// waitTimeout is how long a test waits for something that should happen.
+const waitTimeout = time.Minute
 
-// World is a pretend Signal server. Its methods are safe for concurrent use,
-// but those that wait fail the test, and so belong on its goroutine.
+// World is a pretend Signal server. Its methods are safe for concurrent use. Those
+// that wait fail the test after a timeout, so call them on the test's own goroutine.
 type World struct {
 	// StateDir is a folder for labels, with a path short enough for their sockets.
 	StateDir string
@@ -41,13 +41,14 @@ type World struct {
 	settings   Settings
 	offline    bool
 	sessions   []*session
-	starts     [][]string
-	lastDevice int
+	starts     [][]string // the arguments of each run
+	lastDevice int        // the highest device id given out
 	// unlinkedUpTo holds, by number, the last device that was unlinked.
 	unlinkedUpTo map[string]int
 	links        []*pendingLink
 
-	mailbox   []Mail
+	mailbox []QueuedMessage
+	// unprinted counts the messages that a daemon has acknowledged and not printed.
 	unprinted int
 	untrusted map[string]*newKey // by uuid
 
@@ -56,7 +57,7 @@ type World struct {
 	results  map[string]signalcli.Result // by uuid
 	scripts  map[string][]script         // by method
 	calls    []Call
-	awaited  map[string]int // by method
+	awaited  map[string]int // how many calls AwaitCall has returned, by method
 }
 
 // New returns the world of the recordings: Robin has Alice, Bo and Chen as contacts,
@@ -68,13 +69,19 @@ func New(t testing.TB) *World {
 	must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	w := &World{
-		StateDir: filepath.Join(dir, "state"), t: t, dir: dir, changed: make(chan struct{}),
+		StateDir:     filepath.Join(dir, "state"),
+		t:            t,
+		dir:          dir,
+		changed:      make(chan struct{}),
 		settings:     Settings{Version: "0.14.6", KeepAlive: 15 * time.Second},
 		lastDevice:   10,
-		unlinkedUpTo: map[string]int{}, untrusted: map[string]*newKey{},
-		results: map[string]signalcli.Result{}, scripts: map[string][]script{}, awaited: map[string]int{},
-		contacts: []signalcli.Contact{Robin.Stranger(), Alice.Contact(), Bo.Contact(), Chen.Contact(), Dee.Stranger(), Eve.Stranger()},
-		groups:   []signalcli.Group{TrailCrew},
+		unlinkedUpTo: map[string]int{},
+		untrusted:    map[string]*newKey{},
+		results:      map[string]signalcli.Result{},
+		scripts:      map[string][]script{},
+		awaited:      map[string]int{},
+		contacts:     []signalcli.Contact{Robin.Stranger(), Alice.Contact(), Bo.Contact(), Chen.Contact(), Dee.Stranger(), Eve.Stranger()},
+		groups:       []signalcli.Group{TrailCrew},
 	}
 	must(t, os.Mkdir(w.StateDir, 0o700))
 	listener, err := net.Listen("unix", w.socket())
@@ -90,6 +97,7 @@ func New(t testing.TB) *World {
 
 func (w *World) socket() string { return filepath.Join(w.dir, worldSocket) }
 
+// accept serves each connection in a goroutine of its own, until the listener is closed.
 func accept(listener net.Listener, serve func(net.Conn)) {
 	for {
 		conn, err := listener.Accept()
@@ -111,13 +119,14 @@ func (w *World) change(f func()) {
 	w.changed = make(chan struct{})
 }
 
+// read returns what f does, run under the World's lock.
 func read[T any](w *World, f func() T) T {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return f()
 }
 
-// until runs ready under the lock after every change, until it holds or it is time to give up.
+// until calls ready under the lock, now and after every change, until ready is true or giveUp receives. It reports which.
 func (w *World) until(giveUp <-chan time.Time, ready func() bool) bool {
 	for {
 		w.mu.Lock()
@@ -134,10 +143,11 @@ func (w *World) until(giveUp <-chan time.Time, ready func() bool) bool {
 	}
 }
 
+// await is [World.until] for the test's goroutine. After waitTimeout it fails the test.
 func (w *World) await(what string, ready func() bool) {
 	w.t.Helper()
-	if !w.until(time.After(patience), ready) {
-		w.t.Fatalf("waited %v for %s", patience, what)
+	if !w.until(time.After(waitTimeout), ready) {
+		w.t.Fatalf("waited %v for %s", waitTimeout, what)
 	}
 }
 
@@ -178,7 +188,10 @@ func (w *World) daemons() (pids []int) {
 // AwaitDaemons waits until exactly n daemons are listening, and returns them as [World.Daemons] does.
 func (w *World) AwaitDaemons(n int) (pids []int) {
 	w.t.Helper()
-	w.await("daemons to start or stop", func() bool { pids = w.daemons(); return len(pids) == n })
+	w.await("daemons to start or stop", func() bool {
+		pids = w.daemons()
+		return len(pids) == n
+	})
 	return pids
 }
 
@@ -196,23 +209,29 @@ func (w *World) AwaitReceiving(want bool) {
 }
 
 // CloseStreams closes every subscribed connection and event stream. Calls still work, and so does reconnecting.
-func (w *World) CloseStreams() { w.t.Helper(); w.order(Order{CloseStreams: true}) }
+func (w *World) CloseStreams() {
+	w.t.Helper()
+	w.disrupt(Disruption{CloseStreams: true})
+}
 
 // SilenceStreams leaves every subscribed connection and event stream open, but
 // sends nothing more on them, as after a network fault. Messages wait on the server.
-func (w *World) SilenceStreams() { w.t.Helper(); w.order(Order{SilenceStreams: true}) }
+func (w *World) SilenceStreams() {
+	w.t.Helper()
+	w.disrupt(Disruption{SilenceStreams: true})
+}
 
-// order returns once every daemon has obeyed or gone.
-func (w *World) order(o Order) {
+// disrupt returns once every listening daemon has applied the disruption or exited.
+func (w *World) disrupt(disruption Disruption) {
 	w.t.Helper()
 	w.change(func() {
 		for _, s := range w.sessions {
 			if s.state.Listening {
-				s.orders = append(s.orders, o)
+				s.disruptions = append(s.disruptions, disruption)
 			}
 		}
 	})
-	w.await("the daemons to obey", func() bool {
-		return !slices.ContainsFunc(w.sessions, func(s *session) bool { return len(s.orders) > 0 })
+	w.await("the daemons to be disrupted", func() bool {
+		return !slices.ContainsFunc(w.sessions, func(s *session) bool { return len(s.disruptions) > 0 })
 	})
 }

@@ -13,7 +13,7 @@ const KEY_PREFIX = "wigwag.answer.";
 // A call gives up sooner, so an answer that is still "sending" by then was left by a tab that died.
 const SENDING_LIMIT_MS = 35_000;
 
-/** @typedef {"approve" | "decline" | "words" | number} Choice a button, or the index of an option */
+/** @typedef {"approve" | "decline" | "words" | number} Choice a button, the owner's own words, or the index of an option */
 
 /**
  * @typedef {object} Attempt
@@ -48,20 +48,26 @@ function record(requestId, attempt) {
   changed();
 }
 
-/** Takes up what another tab, or this one before a reload, has recorded. @param {string} key */
-function adopt(key) {
-  const stored = key.startsWith(KEY_PREFIX) && localStorage.getItem(key);
+/**
+ * Reads an attempt that another tab, or this one before a reload, has recorded.
+ * @param {string} key any key in localStorage
+ */
+function loadAttempt(key) {
+  if (!key.startsWith(KEY_PREFIX)) return;
+  const stored = localStorage.getItem(key);
   if (!stored) return;
   /** @type {Attempt} */
   const attempt = JSON.parse(stored);
   if (Date.parse(attempt.expires) < Date.now()) localStorage.removeItem(key);
   attempts.set(key.slice(KEY_PREFIX.length), attempt);
+  // If its tab dies, the card must be drawn again once the attempt counts as unconfirmed.
   if (attempt.state === "sending") setTimeout(changed, SENDING_LIMIT_MS);
   changed();
 }
 
-Object.keys(localStorage).forEach(adopt);
-addEventListener("storage", ({ key }) => adopt(key ?? ""));
+Object.keys(localStorage).forEach(loadAttempt);
+addEventListener("storage", ({ key }) => loadAttempt(key ?? ""));
+// A closing tab will never hear the hub's reply, so its answers become unconfirmed.
 addEventListener("pagehide", () => {
   for (const requestId of inFlight) {
     const attempt = attempts.get(requestId);

@@ -15,7 +15,7 @@ const MAX_KEPT = 300;
  * @property {Map<string, Message>} messages by id, oldest first
  * @property {boolean} loaded
  * @property {boolean} [streamed] the stream has added a message that no page had
- * @property {{before: boolean, after: boolean}} more
+ * @property {{before: boolean, after: boolean}} more whether the chat has messages beyond those loaded, on each side
  * @property {HubEvent[] | null} held events that wait for a page in flight
  * @property {{side: Side, text: string} | null} error
  */
@@ -66,6 +66,7 @@ export async function loadPage(history, side) {
   /** @type {HubEvent[]} */
   const held = [];
   history.held = held;
+  // The next page starts at the oldest or newest loaded message. The first page has no such edge.
   const edge = [...history.messages.keys()].at(side === "before" ? 0 : -1);
   let place = "";
   if (edge) place = `&${side}=${edge}`;
@@ -104,7 +105,7 @@ export function trim(history) {
   history.more.before = true;
 }
 
-/** @param {HubEvent} event */
+/** Applies an event to its chat's history, if that is loaded. @param {HubEvent} event */
 function apply(event) {
   const { message, request, receipt } = event;
   const history = histories.get((message ?? request ?? receipt)?.chat_id ?? "");
@@ -140,6 +141,7 @@ function append(history, message) {
 const readUpTo = new Map();
 
 /**
+ * Tells the hub that the owner has read a chat up to a message.
  * @param {string} chatId
  * @param {string} messageId
  */

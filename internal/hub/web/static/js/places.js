@@ -100,6 +100,7 @@ export function restorePlaces() {
   const between = rows.slice(rows.indexOf(anchor), rows.indexOf(lastPinned));
   for (const entry of rows) limitHeight(entry.row, between.includes(entry) ? entry.place.height : Infinity);
   scrollBy(scroller, drift(anchor.row, anchor.place));
+  // If something between them has shrunk, a margin makes up for it.
   for (const { row, place } of pinned.slice(1)) {
     const distance = drift(row, place);
     if (distance) row.style.marginTop = `${parseFloat(getComputedStyle(row).marginTop) - distance}px`;
@@ -150,6 +151,7 @@ function limitHeight(row, limit) {
 function scrollBy(scroller, distance) {
   if (!distance) return;
   const headroom = parseFloat(scroller.style.getPropertyValue("--headroom")) || 0;
+  // This is how far the content must be scrolled. What is below zero becomes headroom.
   const offset = scroller.scrollTop - headroom + distance;
   const top = Math.max(offset, 0);
   scroller.style.setProperty("--headroom", `${top - offset}px`);

@@ -11,13 +11,21 @@ import { agentLink, item, part } from "./parts.js";
 export function agents() {
   const { element, body } = page({ title: "Agents" }, button("primary small phone-only", openAddAgent, icon("plus"), "Add agent"));
   const show = keyedList(body);
-  const draw = () => show(!state.agents.length ? [{ key: "none", build: firstRun }] : [
-    part("Your agents", state.agents, () => state.agents.map(agentLink)),
-    part("All at once", null, () => [
-      item("Setup messages", "Make new ones for several agents, such as after the hub has moved.",
-        el("a", { id: "setup-all", className: "button small", href: "#/setup" }, "Choose")),
-    ]),
-  ]);
+
+  function draw() {
+    if (!state.agents.length) {
+      show([{ key: "none", build: firstRun }]);
+      return;
+    }
+    show([
+      part("Your agents", state.agents, () => state.agents.map(agentLink)),
+      part("All at once", null, () => [
+        item("Setup messages", "Make new ones for several agents, such as after the hub has moved.",
+          el("a", { id: "setup-all", className: "button small", href: "#/setup" }, "Choose")),
+      ]),
+    ]);
+  }
+
   // The hub sends no event when an agent is seen, so the times are read again on opening.
   return { element, draw, opened: refreshLists };
 }

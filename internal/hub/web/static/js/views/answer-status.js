@@ -18,11 +18,12 @@ function nameOf(request, choice) {
 }
 
 /**
+ * Says how far an answer has got.
  * @param {OwnerRequest} request one that is pending, as far as this browser knows
  * @param {Attempt} attempt
  * @returns {string}
  */
-export function progress(request, { choice, state, earlier }) {
+export function attemptStatus(request, { choice, state, earlier }) {
   const name = nameOf(request, choice);
   const earlierName = earlier === "approve" || earlier === "decline" ? NAMES[earlier] : "answer";
   const warning = `Your earlier ${earlierName} stands if it arrived.`;
@@ -42,7 +43,7 @@ export function progress(request, { choice, state, earlier }) {
  * @param {Attempt | undefined} attempt
  * @returns {string} a warning if the request ended otherwise than the owner's last press says, or ""
  */
-export function overruled(request, attempt) {
+export function overruledWarning(request, attempt) {
   if (!attempt || agrees(request, attempt.choice)) return "";
   const name = attempt.choice === "words" ? "answer" : nameOf(request, attempt.choice);
   return `Your ${name} did not count.`;

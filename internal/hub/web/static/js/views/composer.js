@@ -13,7 +13,7 @@ import { quote } from "./quote.js";
 
 // A touch keyboard has no Shift+Enter, and opening it unasked hides the chat.
 const touch = matchMedia("(pointer: coarse)");
-// Safari ends a composition before the Enter that confirms it, and marks that key so.
+// Safari ends a composition before the Enter that confirms it, and gives that key this code.
 const COMPOSING_KEY_CODE = 229;
 
 /** @param {KeyboardEvent} event @returns {boolean} */
@@ -24,6 +24,7 @@ function isSendKey({ key, shiftKey, ctrlKey, metaKey }) {
 }
 
 /**
+ * Returns a chat's composer. `reply` quotes a message, and `edit` puts an unsent one back before what is typed.
  * @param {string} chatId
  * @param {() => void} onSend
  * @returns {{element: HTMLElement, opened: (how: {focus: boolean}) => void, reply: (quoted: Quoted) => void, edit: (draft: Draft) => void}}
@@ -48,6 +49,7 @@ export function composer(chatId, onSend) {
     withCardsInPlace(() => {
       replying.hidden = !quoted;
       replying.replaceChildren(...(quoted ? [quote(quoted), cancel] : []));
+      // The box grows and shrinks with its text, whose height can be measured only after a reset.
       input.style.height = "auto";
       const borders = input.offsetHeight - input.clientHeight;
       input.style.height = `${input.scrollHeight + borders}px`;

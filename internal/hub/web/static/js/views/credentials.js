@@ -22,7 +22,7 @@ import { codeBlock, warning } from "./setup.js";
  * @property {boolean} [current]
  */
 
-/** @returns {{parts: () => import("../dom.js").Row[]}} */
+/** Loads both lists. @returns {{parts: () => import("../dom.js").Row[]}} parts gives their rows for the settings page */
 export function credentials() {
   /** @type {{list?: Credential[], error?: string}} */
   let loaded = {};

@@ -1,11 +1,16 @@
+// The part of a message that a search result shows, with the matches marked.
+
 import { el } from "../dom.js";
 import { fold } from "../fold.js";
 import { spellOut } from "../reveal.js";
 
 /** @import { Child } from "../dom.js" */
 
-const BEFORE = 40;
-const LENGTH = 180;
+// An excerpt starts this many characters before the first match, and has at most this many in all.
+const LEAD_LENGTH = 40;
+const EXCERPT_LENGTH = 180;
+// A character together with its accents.
+const CHARACTER = /\P{M}\p{M}*/gu;
 
 /**
  * Returns the folded words and "phrases" of a query. The hub decides what is a hit; these only say what to mark in it.
@@ -25,27 +30,51 @@ function termsOf(query) {
  * @returns {Child[]}
  */
 export function excerpt(text, query) {
-  const characters = spellOut(text).replace(/\s+/g, " ").match(/\P{M}\p{M}*/gu) ?? [];
+  const characters = spellOut(text).replace(/\s+/g, " ").match(CHARACTER) ?? [];
+  const matched = findMatches(characters, termsOf(query));
+  const start = Math.max(matched.indexOf(true) - LEAD_LENGTH, 0);
+  const end = Math.min(start + EXCERPT_LENGTH, characters.length);
+  const runs = markRuns(characters.slice(start, end), matched.slice(start, end));
+  return [start > 0 && "…", ...runs, end < characters.length && "…"];
+}
+
+/**
+ * @param {string[]} characters
+ * @param {string[]} terms folded
+ * @returns {boolean[]} for each character, whether it is part of a term
+ */
+function findMatches(characters, terms) {
   const pieces = characters.map(fold);
   const folded = pieces.join("");
-  // Folding changes lengths, so each folded unit remembers its character.
-  const source = pieces.flatMap((piece, index) => Array(piece.length).fill(index));
-  const marked = characters.map(() => false);
-  for (const term of termsOf(query)) {
+  // Folding changes lengths, so this maps each position in folded back to its character.
+  const characterAt = pieces.flatMap((piece, index) => Array(piece.length).fill(index));
+  const matched = characters.map(() => false);
+  for (const term of terms) {
     for (let at = folded.indexOf(term); at >= 0; at = folded.indexOf(term, at + term.length)) {
-      marked.fill(true, source[at], source[at + term.length - 1] + 1);
+      const first = characterAt[at];
+      const last = characterAt[at + term.length - 1];
+      matched.fill(true, first, last + 1);
     }
   }
+  return matched;
+}
 
-  const start = Math.max(marked.indexOf(true) - BEFORE, 0);
-  const end = Math.min(start + LENGTH, characters.length);
+/**
+ * Joins the characters, with each run of matched ones in a <mark>.
+ * @param {string[]} characters
+ * @param {boolean[]} matched
+ * @returns {Child[]}
+ */
+function markRuns(characters, matched) {
   /** @type {Child[]} */
-  const parts = [start > 0 && "…"];
-  for (let from = start, to = start + 1; from < end; to++) {
-    if (to < end && marked[to] === marked[from]) continue;
-    const run = characters.slice(from, to).join("");
-    parts.push(marked[from] ? el("mark", "", run) : run);
-    from = to;
+  const runs = [];
+  let run = "";
+  for (const [index, character] of characters.entries()) {
+    run += character;
+    const runGoesOn = matched[index + 1] === matched[index];
+    if (runGoesOn) continue;
+    runs.push(matched[index] ? el("mark", "", run) : run);
+    run = "";
   }
-  return [...parts, end < characters.length && "…"];
+  return runs;
 }

@@ -15,18 +15,36 @@ export function markdown(nodes) {
   return el("div", "text markdown", ...nodes.map(render));
 }
 
-/** @param {MarkdownNode[]} nodes @returns {string} their words, without the marks that only style them */
+/**
+ * Returns the nodes as text for a search result. It drops the marks that only style the
+ * words, and keeps those that change their meaning, such as a strike-through or a quote's >.
+ * @param {MarkdownNode[]} nodes
+ * @returns {string}
+ */
 export function plainText(nodes) {
-  return nodes.map(wordsOf).join("");
+  return nodes.map(nodeText).join("");
 }
 
 /** @param {MarkdownNode} node @returns {string} */
-function wordsOf({ type, marker, info, checked, text = "", children = [] }) {
-  const words = text + (type === "row" ? children.map(wordsOf).join("|") : plainText(children));
-  if (type === "strike") return `~~${words}~~`;
-  if (INLINE.has(type)) return words;
-  const box = checked !== undefined && (checked ? "☑" : "☐");
-  return ` ${[type === "quote" && ">", marker, box, info, words].filter(Boolean).join(" ")} `;
+function nodeText(node) {
+  const { type, text = "", children = [] } = node;
+  const separator = type === "row" ? "|" : "";
+  const content = text + children.map(nodeText).join(separator);
+  if (type === "strike") return `~~${content}~~`;
+  if (INLINE.has(type)) return content;
+  // Spaces keep a block apart from its neighbours.
+  const block = [...leadingMarks(node), content].filter(Boolean).join(" ");
+  return ` ${block} `;
+}
+
+/** @param {MarkdownNode} block @returns {string[]} what stands before its content */
+function leadingMarks({ type, marker, checked, info }) {
+  const marks = [];
+  if (type === "quote") marks.push(">");
+  if (marker) marks.push(marker);
+  if (checked !== undefined) marks.push(checked ? "☑" : "☐");
+  if (info) marks.push(info);
+  return marks;
 }
 
 /** @param {MarkdownNode} node @returns {Child} */
@@ -61,7 +79,7 @@ function render(node) {
 }
 
 /**
- * An item's own marker is drawn as text, which a browser neither counts on nor cuts off.
+ * Returns a list item. A marker that its author chose is drawn as text, so that the browser neither renumbers it nor cuts it off.
  * @param {MarkdownNode} node
  * @param {Child[]} children
  * @returns {HTMLElement}

@@ -10,19 +10,22 @@ const TYPED = /(?<![\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d])[@＠]([^@＠\n]{
 const CARET_KEYS = ["ArrowLeft", "ArrowRight", "Home", "End"];
 
 /**
+ * Returns the list of suggestions for a text box. Call suggest after each edit, and handleKey for each key press.
  * @param {HTMLTextAreaElement} input
- * @param {() => string[]} members
- * @param {() => void} edited
+ * @param {() => string[]} members the names that can be mentioned
+ * @param {() => void} edited called after a name was put into input
  * @returns {{element: HTMLElement, suggest: () => void, handleKey: (event: KeyboardEvent) => boolean}}
  */
 export function mentions(input, members, edited) {
   const list = el("div", { className: "mentions", id: "mentions", role: "listbox", ariaLabel: "Agents to mention", tabIndex: -1, hidden: true });
-  /** @type {string[]} */
+  /** @type {string[]} the names on offer */
   let names = [];
+  /** The index of the highlighted name. */
   let active = 0;
+  /** Where the @ stands in the input. */
   let start = 0;
 
-  /** @param {string[]} offered @param {number} index */
+  /** Shows these names, or hides the list if there are none. @param {string[]} offered @param {number} index to highlight */
   function offer(offered, index = 0) {
     // The list may have covered a request's buttons.
     if (names.length && !offered.length) guardAll();

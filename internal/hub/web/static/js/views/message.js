@@ -35,7 +35,7 @@ export function messageRow(message, chat, continued, actions) {
   const body = message.request ? requestCard(message.request) : bubble(message, { named }, actions);
   const row = el("article", { className: "message", id: message.message_id, ariaLabel: authorOf(message), tabIndex: -1 },
     // A request has no Reply button: a "yes" that quotes it would look like an answer, and be none.
-    el("div", "message-line", named && avatar(message.from), body, !message.request && tools(message, chat, actions)),
+    el("div", "message-line", named && avatar(message.from), body, !message.request && messageButtons(message, chat, actions)),
     receipts(message.recipients));
   row.classList.toggle("own", own);
   row.classList.toggle("continued", continued);
@@ -66,8 +66,8 @@ export function answerRow(message, request, adjacent, actions) {
     link, receipts(message.recipients));
 }
 
-/** @param {Message} message @param {Chat} chat @param {Actions} actions @returns {HTMLElement} */
-function tools(message, chat, actions) {
+/** @param {Message} message @param {Chat} chat @param {Actions} actions @returns {HTMLElement} Reply and Copy */
+function messageButtons(message, chat, actions) {
   async function copy() {
     try {
       await navigator.clipboard.writeText(message.text);

@@ -23,6 +23,7 @@ export function part(title, shows, items) {
 }
 
 /**
+ * Returns one line of a list: a title, a detail below it, and any buttons beside them.
  * @param {string} title
  * @param {Child} detail
  * @param {...Child} actions

@@ -6,7 +6,7 @@ import { reveal } from "../reveal.js";
 import { refusesPress } from "../steady.js";
 import { subscribe } from "../store.js";
 import { brief, dayAndClock, stamp } from "../time.js";
-import { overruled, progress } from "./answer-status.js";
+import { attemptStatus, overruledWarning } from "./answer-status.js";
 import { toast } from "./toast.js";
 import { toolCall } from "./tool-call.js";
 
@@ -54,7 +54,7 @@ function subject({ tool_call: call, action, question }) {
   return el("p", "text subject", reveal(action ?? question ?? ""));
 }
 
-/** @param {OwnerRequest} request @returns {HTMLElement} */
+/** @param {OwnerRequest} request a pending one @returns {HTMLElement} its buttons, its text field and the status of an answer */
 function controls(request) {
   const element = el("div", "request-controls");
   const status = el("p", { className: "answer-status", role: "status" });
@@ -73,7 +73,7 @@ function controls(request) {
     }
     input.readOnly = sending;
     status.classList.toggle("failed", !sending);
-    const text = attempt ? progress(request, attempt) : "";
+    const text = attempt ? attemptStatus(request, attempt) : "";
     if (status.textContent !== text) status.textContent = text;
   }
 
@@ -143,7 +143,7 @@ function textInput({ request_id: id, kind, options }) {
  */
 function outcome(request, { label, symbol }) {
   const { answer, answered_by: by, answered_via: via, settled_at: at } = request;
-  const warning = overruled(request, lastAttempt(request.request_id));
+  const warning = overruledWarning(request, lastAttempt(request.request_id));
   return el("div", "outcome",
     el("p", "verdict", icon(symbol), el("strong", "", label)),
     warning && el("p", "overruled", warning),

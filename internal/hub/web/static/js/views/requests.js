@@ -29,7 +29,7 @@ export function requests(tab) {
   jump.hidden = true;
   scroller.classList.toggle("keeps-places", inbox);
   scroller.onscroll = drawJump;
-  /** @type {Map<string, OwnerRequest>} */
+  /** @type {Map<string, OwnerRequest>} every request that was loaded or heard of, by id */
   const known = new Map();
   /** @type {Set<string>} the inbox's requests, in the order in which they were first drawn */
   const listed = new Set();
@@ -37,19 +37,24 @@ export function requests(tab) {
   const unseen = new Set();
   let loaded = false;
   let error = "";
-  /** The id to page on from, while there is more. */
+  /** The id of the request that the next page comes before, or "" if there is no more. */
   let next = "";
   /** Counts the loads, so that one that has been overtaken stops. */
   let latestLoad = 0;
 
-  /** A settled request never changes again, so no late page can bring its buttons back. @param {OwnerRequest} request */
-  function learn(request) {
+  /**
+   * Stores the latest state of a request. A settled one never changes again, so that no late page can bring its buttons back.
+   * @param {OwnerRequest} request
+   */
+  function remember(request) {
     const before = known.get(request.request_id);
     if (!before || isPending(before)) known.set(request.request_id, request);
   }
 
+  /** Reads every page of the inbox, or the next page of the history. */
   async function load() {
     const thisLoad = ++latestLoad;
+    // What is still in this set after the last page has been settled without our hearing of it.
     const noLongerListed = new Set([...known.values()].filter(isPending).map((request) => request.request_id));
     try {
       do {
@@ -57,7 +62,7 @@ export function requests(tab) {
         const { requests, more } = await call("GET", `/requests?limit=${PAGE_SIZE}&status=${inbox ? "pending" : ""}&before=${next}`);
         if (thisLoad !== latestLoad) return;
         for (const request of requests) {
-          learn(request);
+          remember(request);
           noLongerListed.delete(request.request_id);
         }
         next = more ? requests.at(-1)?.request_id ?? "" : "";
@@ -77,14 +82,14 @@ export function requests(tab) {
     // A request whose chat was deleted is gone with it.
     await refreshLists();
     for (const request of oldestFirst()) {
-      if (ids.has(request.request_id)) learn(await call("GET", `/requests/${request.request_id}`));
+      if (ids.has(request.request_id)) remember(await call("GET", `/requests/${request.request_id}`));
     }
   }
 
-  const stops = [
+  const unsubscribes = [
     onEvent((event) => {
       const request = event.request ?? event.message?.request;
-      if (request) learn(request);
+      if (request) remember(request);
     }),
     onGap(() => {
       // The inbox keeps its cards meanwhile, and with them their places and notes.
@@ -97,7 +102,7 @@ export function requests(tab) {
     }),
   ];
 
-  /** @returns {OwnerRequest[]} */
+  /** @returns {OwnerRequest[]} the known requests whose chats still exist */
   function oldestFirst() {
     return [...known.values()].filter(chatOf).sort((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at));
   }
@@ -115,6 +120,7 @@ export function requests(tab) {
     return [...listed].flatMap((id) => known.get(id) ?? []);
   }
 
+  /** Shows the "New request" button while a request that came later is still below the view. */
   function drawJump() {
     const viewBottom = scroller.getBoundingClientRect().bottom;
     for (const id of unseen) {
@@ -141,8 +147,7 @@ export function requests(tab) {
   /** @returns {Row[]} */
   function rows() {
     const shown = inbox ? inboxRequests() : oldestFirst().filter((request) => !isPending(request)).reverse();
-    /** @type {Row[]} */
-    const rows = shown.map((request) => ({ key: request.request_id, version: chatOf(request) ? request.status : "deleted", build: () => entry(request) }));
+    const rows = shown.map(requestRow);
     if (error) return [...rows, { key: "error", version: error, build: () => emptyState("Requests did not load", error, button("", load, "Try again")) }];
     if (!loaded && !listed.size) return [{ key: "loading", build: () => el("p", "loading", "Loading requests…") }];
     if (next && !inbox) return [...rows, { key: "more", build: () => el("div", "edge", button("quiet small", load, "Show earlier requests")) }];
@@ -150,7 +155,7 @@ export function requests(tab) {
   }
 
   void load();
-  return { element, draw, closed: () => stops.forEach((stop) => stop()) };
+  return { element, draw, closed: () => unsubscribes.forEach((unsubscribe) => unsubscribe()) };
 }
 
 /** @param {OwnerRequest} request @returns {boolean} */
@@ -163,8 +168,14 @@ function chatOf(request) {
   return state.chats.find((chat) => chat.chat_id === request.chat_id);
 }
 
+/** @param {OwnerRequest} request @returns {Row} */
+function requestRow(request) {
+  const version = chatOf(request) ? request.status : "deleted";
+  return { key: request.request_id, version, build: () => cardWithChatLink(request) };
+}
+
 /** @param {OwnerRequest} request @returns {HTMLElement} */
-function entry(request) {
+function cardWithChatLink(request) {
   const row = el("article", { id: request.request_id, ariaLabel: request.agent, tabIndex: -1 });
   const chat = chatOf(request);
   if (!chat) {

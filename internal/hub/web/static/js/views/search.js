@@ -56,12 +56,18 @@ export function search() {
   };
 
   function draw() {
-    const summary = current.query && !current.busy ? `${current.hits.length}${current.more ? " or more" : ""} found` : "";
+    const summary = summaryOf(current);
     if (status.textContent !== summary) status.textContent = summary;
     show(rows(current));
   }
 
   return { element, draw, opened: () => input.focus() };
+}
+
+/** @param {Search} search @returns {string} what a screen reader says of it */
+function summaryOf({ query, busy, hits, more }) {
+  if (!query || busy) return "";
+  return more ? `${hits.length} or more found` : `${hits.length} found`;
 }
 
 /** @param {Search} search */
@@ -97,11 +103,13 @@ function rows(search) {
 /** @param {Message} message @param {string} query @returns {HTMLElement} */
 function hit(message, query) {
   const chat = state.chats.find((chat) => chat.chat_id === message.chat_id);
-  const author = authorOf(message) !== chat?.chat && authorOf(message);
+  const author = authorOf(message);
+  // A one-on-one chat has its agent's name, which need not be said twice.
+  const byline = author === chat?.chat ? [] : [el("bdi", "", author), ": "];
   const text = message.markdown ? plainText(message.markdown).trim() : message.text;
   return el("a", { className: "chat-row hit", href: chatAddress(message.chat_id, message.message_id) },
     chat && chatAvatar(chat),
     el("div", "grow",
       el("div", "chat-line", el("span", "grow clip strong", el("bdi", "", chat?.chat)), el("time", "", brief(message.sent_at))),
-      el("p", "preview", author && el("bdi", "", author), author && ": ", el("bdi", "", ...excerpt(text, query)))));
+      el("p", "preview", ...byline, el("bdi", "", ...excerpt(text, query)))));
 }

@@ -23,7 +23,7 @@ const RELOAD_RETRY_MS = 3000;
 /**
  * @param {string} chatId
  * @param {string} messageId to open at, or "" for the first unread message or else the end
- * @param {Omit<Actions, "show">} composing
+ * @param {Omit<Actions, "show">} composing the actions that go to the chat's composer
  * @returns {{element: HTMLElement, draw: (chat: Chat) => void, show: Actions["show"]}}
  */
 export function timeline(chatId, messageId, composing) {
@@ -49,10 +49,11 @@ export function timeline(chatId, messageId, composing) {
 
   const distanceToEnd = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
   const size = () => `${scroller.clientWidth} ${scroller.clientHeight}`;
+  // The scroller's size and width when they were last looked at, to tell a resize from the reader's scrolling.
   let knownSize = "";
   let knownWidth = 0;
 
-  /** @returns {boolean} */
+  /** @returns {boolean} whether the reader sees the chat's last message */
   function atEnd() {
     if (loadedHistory(chatId)?.more.after) return false;
     // A change of size moves the end, although the reader has not scrolled away from it.
@@ -72,7 +73,7 @@ export function timeline(chatId, messageId, composing) {
     return [...scroller.querySelectorAll(selector)].some((element) => element.getBoundingClientRect().bottom > line);
   }
 
-  /** @param {string} id of a message, or "" for the end */
+  /** Goes to a message, once it has loaded. @param {string} id of the message, or "" for the end */
   function show(id) {
     target = { id, highlight: true };
     sawRequest = false;
@@ -105,16 +106,22 @@ export function timeline(chatId, messageId, composing) {
     row.focus({ preventScroll: true });
   }
 
-  scroller.onscroll = () => {
+  function scrolled() {
     pausedForRequest = false;
     if (following !== atEnd()) changed();
     following = atEnd();
+    loadAhead();
+  }
+
+  /** Loads the next page when the reader nears either end of what is loaded. After a failure they must ask for it. */
+  function loadAhead() {
     const history = loadedHistory(chatId);
     if (!history || history.error) return;
     if (history.more.before && scroller.scrollTop < LOAD_AHEAD_PX) void loadPage(history, "before");
     else if (history.more.after && distanceToEnd() < LOAD_AHEAD_PX) void loadPage(history, "after");
-  };
-  new ResizeObserver(() => {
+  }
+
+  function resized() {
     // Turning a phone lays everything out anew, so no card has a place to keep.
     const widthChanged = scroller.clientWidth !== knownWidth;
     if (widthChanged) releasePlaces(scroller);
@@ -124,7 +131,10 @@ export function timeline(chatId, messageId, composing) {
     if (following && (widthChanged || mayFollow())) withCardsInPlace(goToEnd);
     else if (following !== atEnd()) changed();
     following = following && atEnd();
-  }).observe(scroller);
+  }
+
+  scroller.onscroll = scrolled;
+  new ResizeObserver(resized).observe(scroller);
 
   /** @returns {boolean} whether going to the end would neither move a pending card nor put one where another was */
   function mayFollow() {
@@ -149,6 +159,7 @@ export function timeline(chatId, messageId, composing) {
     if (known) return known;
     const readersPlace = following ? "" : firstInSight ?? "";
     if (!target && sawRequest) {
+      // The old rows stay until the new ones have loaded, so that no card moves.
       stale = true;
       return historyAt(chatId, pinnedRow(scroller) || readersPlace);
     }
@@ -164,7 +175,7 @@ export function timeline(chatId, messageId, composing) {
     }, RELOAD_RETRY_MS);
   }
 
-  /** @param {Chat} chat */
+  /** Draws the rows, and then scrolls: to a target, to the end, or so that the reader's place stays. @param {Chat} chat */
   function draw(chat) {
     const anchor = firstInView();
     const pinned = Boolean(pinnedRow(scroller));
@@ -200,9 +211,14 @@ export function timeline(chatId, messageId, composing) {
     following = history.loaded && atEnd();
     jump.hidden = following || !history.loaded;
     jumpLabel.textContent = jumpText(chat);
+    markReadIfSeen(chat, history);
+  }
 
+  /** A chat counts as read only while its end is in view, in a visible tab. @param {Chat} chat @param {History} history */
+  function markReadIfSeen(chat, history) {
+    if (!chat.unread || !following || document.hidden) return;
     const last = [...history.messages.keys()].at(-1);
-    if (last && chat.unread > 0 && following && !document.hidden) void markRead(chatId, last);
+    if (last) void markRead(chatId, last);
   }
 
   /** Scrolls so that a row is where it was. @param {{id: string, bottom: number}} anchor */

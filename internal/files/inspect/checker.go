@@ -57,7 +57,7 @@ func (c *checker) checkFile(f File) (*Archive, error) {
 	case found == plain && !c.searching, found == document && !c.sending:
 		return nil, nil // Its type is all that matters.
 	case found != plain && f.Size > maxInput:
-		return nil, c.outermost.refuse(fmt.Sprintf("is over %d MiB", maxInput/mib), packLess)
+		return nil, c.outermost.refuse(fmt.Sprintf("is over %d MiB", maxInput/mib), adviceToSplit)
 	case found == zipped:
 		return c.checkZip(data)
 	case found == tarred:
@@ -146,7 +146,7 @@ func (c *checker) countExpanded(r io.Reader) io.Reader {
 func (c *checker) checkRoomFor(size uint64) error {
 	// The first comparison keeps the sum from overflowing.
 	if size > maxData || c.expanded+int64(size) > maxData {
-		return c.outermost.refuse(fmt.Sprintf("expands to over %d MiB", maxData/mib), packLess)
+		return c.outermost.refuse(fmt.Sprintf("expands to over %d MiB", maxData/mib), adviceToSplit)
 	}
 	return nil
 }

@@ -14,8 +14,9 @@ import (
 // partHeadSize is enough of a part to see a zip's magic, or XML's "<" after a byte order mark.
 const partHeadSize = 8
 
-// searchDocument searches the compressed parts of a zip-based document, such as
-// a .docx. The caller searches its raw bytes, and so the stored parts.
+// searchDocument looks for secrets in the compressed parts of a zip-based document,
+// such as a .docx, and refuses it if it finds one. at names the document in a refusal.
+// The caller searches its raw bytes, and so the parts that are not compressed.
 //
 // It goes from header to header, without archive/zip,
 // because a document within an archive or another document is only a stream.
@@ -32,13 +33,15 @@ func (c *checker) searchDocument(at subject, r io.Reader, depth int) error {
 		if err != nil {
 			return err
 		}
+		// The limit is for the whole file, so that nesting documents cannot multiply it.
 		c.parts++
 		if c.parts > maxDocumentParts {
-			return c.outermost.refuse(fmt.Sprintf("has over %d document parts", maxDocumentParts), packLess)
+			return c.outermost.refuse(fmt.Sprintf("has over %d document parts", maxDocumentParts), adviceToSplit)
 		}
 		if err := checkZipMethod(at, header.Flags, header.Method); err != nil {
 			return err
 		}
+		// With the descriptor flag, the size follows the data, and the header says 0.
 		isEmpty := header.PackedSize == 0 && header.Flags&zipDescriptorFlag == 0
 		if header.Method == zip.Store || isEmpty {
 			continue
@@ -46,7 +49,9 @@ func (c *checker) searchDocument(at subject, r io.Reader, depth int) error {
 		if _, err := packed.Discard(int(header.NameSize) + int(header.ExtraSize)); err != nil {
 			return err
 		}
-		if err := c.searchPart(at, c.countExpanded(flate.NewReader(packed)), depth); err != nil {
+		// Counting the expanded bytes against their limit stops a zip bomb.
+		expanded := c.countExpanded(flate.NewReader(packed))
+		if err := c.searchPart(at, expanded, depth); err != nil {
 			return err
 		}
 	}
@@ -58,9 +63,11 @@ func (c *checker) searchPart(at subject, r io.Reader, depth int) error {
 	head, _ := part.Peek(partHeadSize) // An error comes again when the part is read.
 	search := c.newSearch(at)
 	isXML := bytes.Contains(head, []byte("<"))
+	// A checker that does not look for secrets, as when it saves a file, gives another kind of writer.
 	if secrets, isSearching := search.(*secretSearch); isSearching && isXML {
-		secrets.views = append(secrets.views, view{add: new(xmlText).append})
+		secrets.alsoReadAsXML()
 	}
+	// The search refuses with a write error, which has to outlast the buffering in searchDocument.
 	r = stickyErrors(io.TeeReader(part, search))
 	if hasAt(head, 0, zipLocalMagic) {
 		if err := c.searchDocument(at, r, depth+1); err != nil {
@@ -70,7 +77,7 @@ func (c *checker) searchPart(at subject, r io.Reader, depth int) error {
 	if _, err := io.Copy(io.Discard, r); err != nil {
 		return err
 	}
-	return search.Close()
+	return search.Close() // This searches the last bytes.
 }
 
 // nextPart skips to the next local header, and reads its fixed part.
@@ -99,44 +106,8 @@ func nextPart(r *bufio.Reader) (header zipLocalHeader, err error) {
 // can hold the magic by chance, but hardly with a known version, system and method.
 // It reads the raw bytes, since decoding would be slow on a file full of the magic.
 func isPlausibleHeader(header []byte) bool {
+	// These are the highest that the zip specification assigns. The system is the one that made the file.
 	const lastVersion, lastSystem, lastMethod = 63, 20, 99
 	version, system, method := header[4], header[5], littleEndian.Uint16(header[8:])
 	return version <= lastVersion && system <= lastSystem && method <= lastMethod
-}
-
-// xmlText is a view of XML without its tags. It is needed because word
-// processors split a word wherever its style or spelling mark changes.
-type xmlText struct {
-	inTag bool
-	// last are the latest bytes inside a tag.
-	last [3]byte
-}
-
-func (x *xmlText) append(text, data []byte) []byte {
-	for _, b := range data {
-		switch {
-		case b == '<':
-			x.inTag = true
-		case !x.inTag:
-			text = append(text, b)
-		case b == '>':
-			x.inTag = false
-			if x.endsLine() {
-				text = append(text, '\n')
-			}
-		default:
-			x.last = [3]byte{x.last[1], x.last[2], b}
-		}
-	}
-	return text
-}
-
-// endsLine reports whether the tag that has just ended marks a paragraph, a line break or a cell.
-func (x *xmlText) endsLine() bool {
-	for _, ending := range []string{":p", "/p", "br/", "/si", "/c"} {
-		if hasAt(x.last[:], len(x.last)-len(ending), ending) {
-			return true
-		}
-	}
-	return false
 }

@@ -39,7 +39,7 @@ func (c *checker) newListing(format string) *listing {
 }
 
 func (c *checker) tooManyEntries() error {
-	return c.outermost.refuse(fmt.Sprintf("has over %d entries", maxEntries), packLess)
+	return c.outermost.refuse(fmt.Sprintf("has over %d entries", maxEntries), adviceToSplit)
 }
 
 // add checks the next entry. content must fail if it yields more or less than entry.Size.

@@ -54,6 +54,20 @@ func TestRefusedOnlyForSending(t *testing.T) {
 	wantRefusal(t, ForSending, file("server.key", "x"), "key file")
 }
 
+func TestAStyledSecretIsFoundAfterAnySeparator(t *testing.T) {
+	styled := "<w:t>" + gitHub[:9] + "</w:t></w:r><w:r><w:t>" + gitHub[9:] + "</w:t>"
+	for _, separator := range []string{
+		"</w:p><w:p>", "</p>", "<w:br/>", `<w:br w:type="page"/>`, "<w:br />", "<w:cr/>", "<w:tab/>",
+		"<text:line-break/>", "</text:h>", "</si>", "</c>",
+	} {
+		t.Run(separator, func(t *testing.T) {
+			wantRefusal(t, ForSending, file("a.docx", zipOf("c.xml", "<w:t>token</w:t>"+separator+styled)), "GitHub")
+		})
+	}
+	// Without a separator it is the end of a longer word.
+	wantPass(t, ForSending, file("a.docx", zipOf("c.xml", "<w:t>token</w:t><w:proofErr/>"+styled)))
+}
+
 func TestSecretIsFoundWhereverWritesSplitIt(t *testing.T) {
 	padding := strings.Repeat(" ", 2*credential.LookAhead)
 	for text, want := range map[string]bool{padding + gitHub + padding: true, padding + "x" + gitHub + padding: false} {

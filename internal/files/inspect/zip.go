@@ -90,7 +90,7 @@ func (c *checker) zipDirectory(data *io.SectionReader) ([]*zip.File, error) {
 		read += len(buf)
 		if !opened && read > maxZipDirectory {
 			return 0, c.outermost.refuse(fmt.Sprintf("has over %d entries, or over %d MiB of directory",
-				maxEntries, maxZipDirectory/mib), packLess)
+				maxEntries, maxZipDirectory/mib), adviceToSplit)
 		}
 		return data.ReadAt(buf, offset)
 	}), data.Size())

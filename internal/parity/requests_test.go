@@ -80,6 +80,7 @@ var requestTable = []requestCase{
 	{name: "a padded question", args: args{"question": "\n  Which?\t\r\n"}, shown: offering()},
 	{name: "Windows line ends", args: args{"action": " make\r\nmake install\r\n", "context": "a\r\nb "}, shown: shown{subject: "make\nmake install", context: "a\nb"}},
 	{name: "an action that ends in a no-break space", args: args{"action": "rm notes\u00a0\n", "context": "x"}, shown: shown{subject: "rm notes\u00a0", context: "x"}},
+	{name: "a context that ends in one", args: args{"action": "x", "context": "rm notes\u00a0\n"}, shown: shown{subject: "x", context: "rm notes\u00a0"}},
 	{name: "an expiry of zero", args: expiringIn(0), shown: offering()},
 	{name: "a null expiry", args: expiringIn(nil), shown: offering()},
 	{name: "an expiry with a decimal point", args: expiringIn(json.Number("600.0")), shown: shown{subject: "Which?", expiry: 10 * time.Minute}},

@@ -46,11 +46,11 @@ func (s Spec) Text() string {
 // It never changes an Action, which has to be shown exactly.
 func (s Spec) Clean() (Spec, error) {
 	if s.Kind == Approval {
-		s.Subject = tidyApprovalSubject(s.Subject)
+		s.Subject = tidyApprovalText(s.Subject)
 	} else {
 		s.Subject = Tidy(s.Subject)
 	}
-	s.Context = Tidy(s.Context)
+	s.Context = tidyApprovalText(s.Context)
 	s.Options = tidyOptions(s.Options)
 	s.Expiry = cmp.Or(s.Expiry, DefaultExpiry)
 	if err := s.Validate(); err != nil {
@@ -64,10 +64,10 @@ func Tidy(text string) string {
 	return strings.TrimSpace(withLineFeeds(text))
 }
 
-// tidyApprovalSubject is [Tidy] for text that may be a command. It trims only what a shell
+// tidyApprovalText is [Tidy] for text that may hold a command. It trims only what a shell
 // ignores too. Other spacing, such as a no-break space, is part of a word there, so the owner must get it.
-func tidyApprovalSubject(subject string) string {
-	return strings.Trim(withLineFeeds(subject), " \t\n")
+func tidyApprovalText(text string) string {
+	return strings.Trim(withLineFeeds(text), " \t\n")
 }
 
 func withLineFeeds(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }

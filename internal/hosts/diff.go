@@ -9,23 +9,26 @@ import (
 )
 
 // This file writes the lines of a request's diff. No line is ever left out, so the
-// texts that a tool was given can be read back from them.
+// owner sees all of the text that the tool was given.
 
 var lineMarks = map[udiff.OpKind]string{udiff.Delete: "-", udiff.Insert: "+", udiff.Equal: " "}
 
-// diffOfEdit compares a passage of a file with its replacement. It reports false if they show no change.
+// diffOfEdit compares a passage of a file with its replacement. It reports false
+// if there is no diff to show, and the call is then shown as JSON. Secrets are already masked.
 func diffOfEdit(before, after string) (string, bool) {
-	// A passage may stop in the middle of a line. With a line end added to
-	// both, one that ended in a line end already shows an empty last line.
+	// A passage may stop in the middle of a line, so both get a line end. A passage that
+	// had one of its own then shows an empty last line, which keeps the two cases apart.
 	before += "\n"
 	after += "\n"
 	if strings.Contains(before, credential.Masked) {
 		// Two different secrets look the same once masked, so no line may be called unchanged.
+		// A secret that only the new text has is on an added line anyway.
 		return markLines("-", before) + markLines("+", after), true
 	}
 
-	everyLine := strings.Count(before, "\n")
-	diff, err := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), everyLine)
+	// This much context around a change takes in the whole passage.
+	contextLines := strings.Count(before, "\n")
+	diff, err := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), contextLines)
 	if err != nil {
 		return "", false
 	}

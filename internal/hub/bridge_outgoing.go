@@ -101,7 +101,7 @@ func (b *Bridge) appendIfForPhone(ctx context.Context, list []Outgoing, message 
 	if chat.Muted && !isRequest {
 		return list, nil
 	}
-	view, err := b.chatMessage(ctx, message)
+	view, err := b.plainMessage(ctx, message)
 	if err != nil {
 		return list, err
 	}

@@ -42,7 +42,7 @@ func (o *Owner) exportChat(ctx context.Context, out *json.Encoder, chat store.Ch
 			return err
 		}
 		for _, stored := range found {
-			message, err := o.chatMessage(ctx, stored)
+			message, err := o.plainMessage(ctx, stored)
 			if err != nil {
 				return err
 			}

@@ -85,7 +85,7 @@ func (o *Owner) chatInfo(ctx context.Context, chat store.Chat) (ChatInfo, error)
 	if len(latest) == 0 {
 		return info, nil
 	}
-	message, err := o.chatMessage(ctx, latest[0])
+	message, err := o.plainMessage(ctx, latest[0])
 	if err != nil {
 		return ChatInfo{}, err
 	}

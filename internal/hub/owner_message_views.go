@@ -14,8 +14,8 @@ func opensRequest(message store.Message) bool {
 	return message.RequestID != "" && message.Role == store.RoleAgent
 }
 
-// chatMessage returns a message as an export holds it: its text, and the request that it makes.
-func (o *Owner) chatMessage(ctx context.Context, message store.Message) (ChatMessage, error) {
+// plainMessage returns a message with its text and the request that it makes. Exports and bridges need no more.
+func (o *Owner) plainMessage(ctx context.Context, message store.Message) (ChatMessage, error) {
 	view := ChatMessage{
 		ID: message.ID, ChatID: message.ChatID, From: message.Author, FromRole: message.Role, AgentID: message.AgentID,
 		Text: message.Text, SentAt: store.TimeOf(message.SentAt), ReplyingTo: message.ReplyingTo, Quiet: message.Quiet,
@@ -31,9 +31,9 @@ func (o *Owner) chatMessage(ctx context.Context, message store.Message) (ChatMes
 	return view, nil
 }
 
-// displayMessage is [Owner.chatMessage] with what the web app draws: Markdown, the quoted message and the recipients.
+// displayMessage is [Owner.plainMessage] with what the web app draws: Markdown, the quoted message, and how far it has got with each agent.
 func (o *Owner) displayMessage(ctx context.Context, message store.Message) (ChatMessage, error) {
-	view, err := o.chatMessage(ctx, message)
+	view, err := o.plainMessage(ctx, message)
 	if err != nil {
 		return view, err
 	}

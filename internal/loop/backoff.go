@@ -8,10 +8,10 @@ type Backoff struct {
 	First, Longest time.Duration
 }
 
-// Wait is the pause before the next attempt, after so many earlier pauses in a row.
-func (b Backoff) Wait(earlier int) time.Duration {
+// Wait is the pause before the next attempt. earlierPauses counts those since the last success.
+func (b Backoff) Wait(earlierPauses int) time.Duration {
 	wait := b.First
-	for range earlier {
+	for range earlierPauses {
 		if wait >= b.Longest {
 			break
 		}

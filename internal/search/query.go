@@ -5,7 +5,7 @@
 // width and runs of spacing make no difference, and no character is a wildcard.
 //
 // [Query.Matches] is that rule. A database narrows the candidates first, with
-// [Query.Terms] or with an index of n-grams (see [Grams]). The package is pure.
+// [Query.Terms] or with an index of n-grams (see [Grams]).
 package search
 
 import (
@@ -19,12 +19,13 @@ import (
 // MaxQueryLength is the most characters that a query can have, not counting spacing around it.
 const MaxQueryLength = 1000
 
-// quotationMarks open and close a phrase. Phones type the curly ones, and any two make a pair.
+// quotationMarks open and close a phrase. Phones type the curly ones, and the opening and closing marks need not match.
 const quotationMarks = `"“”„`
 
 // Query is a parsed query. Make one with [Parse].
 type Query struct {
-	// terms are the folded words and phrases, longest first. There is at least one.
+	// terms are the words and phrases, longest first. There is at least one.
+	// They have been through [Fold], which evens out case, accents, width and spacing.
 	terms []string
 }
 

@@ -62,7 +62,7 @@ func (v *Values) AsVariables(specs []Spec) (map[string]string, error) {
 // UnknownNames returns an error for each WIGWAG_ line of the settings files that is no setting.
 func (v *Values) UnknownNames() (errs []error) {
 	for _, f := range v.files {
-		for _, name := range slices.Sorted(maps.Keys(f.lines)) {
+		for _, name := range slices.Sorted(maps.Keys(f.values)) {
 			known := slices.ContainsFunc(All, func(s Any) bool { return s.Describe().Variable() == name })
 			if !known && strings.HasPrefix(name, "WIGWAG") {
 				errs = append(errs, fmt.Errorf("%s in %s is no setting, and does nothing", name, f.path))

@@ -17,14 +17,14 @@ import (
 // A file is one settings file that was read.
 type file struct {
 	path string
-	// lines maps each name, in capitals, to its value.
-	lines map[string]string
+	// values are keyed by name, in capitals.
+	values map[string]string
 }
 
 const maxFileSize = 1 << 20
 
-// Load reads the settings files. One that --env-file names goes on top of
-// the usual one, so that naming it loses no safety setting.
+// Load reads the settings files. One that --env-file or its variable names comes first, and so wins.
+// The usual one is still read, so that naming another does not turn off a safeguard such as read-only.
 func Load(flags *pflag.FlagSet) (*Values, error) {
 	v := &Values{flags: flags}
 	if v.IsSet(EnvFile.Spec) {
@@ -44,14 +44,14 @@ func (v *Values) addNamedFile() error {
 	if err != nil {
 		return err
 	}
-	lines, err := readFile(path)
+	values, err := readFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("settings file: %w; create it, or name another with --%s", err, EnvFile.Name)
 	}
 	if err != nil {
 		return fmt.Errorf("settings file: %w", err)
 	}
-	v.files = append(v.files, file{path: path, lines: lines})
+	v.files = append(v.files, file{path: path, values: values})
 	return nil
 }
 
@@ -64,14 +64,14 @@ func (v *Values) addUsualFile() error {
 	if slices.Contains(v.Files(), path) {
 		return nil // It is also the named file.
 	}
-	lines, err := readFile(path)
+	values, err := readFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if err != nil {
 		return fmt.Errorf("settings file: %w", err)
 	}
-	v.files = append(v.files, file{path: path, lines: lines})
+	v.files = append(v.files, file{path: path, values: values})
 	return nil
 }
 
@@ -101,14 +101,15 @@ func readFile(path string) (map[string]string, error) {
 }
 
 // lookup returns the first value that the file gives s, under its own name or its alias.
-// For a blank line it returns only the source, and if there is no line at all, neither.
+// source says where it stands. For `NAME=` only source is returned, which tells an empty value from a missing one.
 func (f file) lookup(s Spec) (text, source string) {
 	for _, name := range s.variables() {
-		value, hasLine := f.lines[name]
+		value, hasLine := f.values[name]
 		if !hasLine {
 			continue
 		}
 		source = name + " in " + f.path
+		// Spaces can be part of a password.
 		if !s.Password {
 			value = strings.TrimSpace(value)
 		}
@@ -120,12 +121,13 @@ func (f file) lookup(s Spec) (text, source string) {
 }
 
 // lockingLine names the line that gives s its [Spec.LockingValue], or is empty.
+// Such a line turns a safeguard on, and no flag, variable or other file can override it.
 func (f file) lockingLine(s Spec) string {
 	if s.LockingValue == "" {
 		return ""
 	}
 	for _, name := range s.variables() {
-		if strings.EqualFold(strings.TrimSpace(f.lines[name]), s.LockingValue) {
+		if strings.EqualFold(strings.TrimSpace(f.values[name]), s.LockingValue) {
 			return name + " in " + f.path
 		}
 	}

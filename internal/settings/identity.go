@@ -25,7 +25,7 @@ func ReadIdentity(home string) (Identity, error) {
 	if err != nil {
 		return Identity{}, err
 	}
-	usual := file{lines: lines}
+	usual := file{values: lines}
 	ownerText, _ := usual.lookup(DefaultRecipient.Spec)
 	senderText, _ := usual.lookup(Sender.Spec)
 	owner, ownerErr := DefaultRecipient.parse(ownerText)

@@ -81,7 +81,7 @@ func (v *Values) Lookup(s Spec) (text, source string) {
 			return text, source
 		}
 		if source != "" {
-			break // A blank line in the named file unsets what the usual file says.
+			break // An empty value in the named file unsets what the usual file says.
 		}
 	}
 	return s.Default, SourceDefault

@@ -21,14 +21,15 @@ type Disk struct {
 	t   *testing.T
 }
 
-// OnSmallDisk runs a top-level test again, in a mount namespace of its own, where test gets
-// a tmpfs of so many MiB. programs are those that it will [Build].
-func OnSmallDisk(t *testing.T, mebibytes int, programs []string, test func(Disk)) {
+// OnSmallDisk starts the top-level test t again, in a mount namespace of its own. There it calls
+// body with a tmpfs of so many MiB. programs are those that body will [Build]. It skips t
+// with -short, or where no namespace can be made.
+func OnSmallDisk(t *testing.T, mebibytes int, programs []string, body func(Disk)) {
 	t.Helper()
 	Slow(t)
 	if dir := os.Getenv(buildsVariable); dir != "" {
 		builds.dir = dir
-		test(mountDisk(t, mebibytes))
+		body(mountDisk(t, mebibytes))
 		return
 	}
 	unshared := func(args ...string) *exec.Cmd {
@@ -41,6 +42,7 @@ func OnSmallDisk(t *testing.T, mebibytes int, programs []string, test func(Disk)
 		Build(t, program)
 	}
 	again := unshared(os.Args[0], "-test.v", "-test.timeout=5m", "-test.run=^"+t.Name()+"$")
+	// The tests have moved HOME, so the new run gets the environment that this one started with.
 	again.Env = append(slices.Clip(startEnv), buildsVariable+"="+builds.dir)
 	out, err := again.CombinedOutput()
 	if err != nil {

@@ -13,10 +13,13 @@ import (
 )
 
 // Rules says what installs have let the hosts of one user do without a prompt.
-// `wigwag mcp` reads it to decide whether it must keep the ask tools to the owner.
+//
+// The ask tools can write to any recipient. Where a host runs them without a prompt,
+// `wigwag mcp` must therefore refuse every recipient but the owner. It reads this to know.
 type Rules struct {
-	// AllowAsks says that some host runs the ask tools unasked. Such a rule goes
+	// AllowAsks says that some host runs the ask tools without a prompt. Such a rule goes
 	// by the server's name, so it also covers servers that no install added.
+	// In doubt it is true, since that is what makes the server careful.
 	AllowAsks bool
 
 	ownerDigests []string
@@ -25,7 +28,7 @@ type Rules struct {
 // HasOwner reports whether an install was given a [Setup.Owner].
 func (r Rules) HasOwner() bool { return len(r.ownerDigests) > 0 }
 
-// IsOwner reports whether an install was given this [Setup.Owner].
+// IsOwner reports whether an install was given this phone number as its [Setup.Owner].
 func (r Rules) IsOwner(number string) bool {
 	return slices.Contains(r.ownerDigests, secret.Digest(number))
 }
@@ -65,7 +68,8 @@ func (r *Rules) addRecord(dataDir string) {
 		return
 	}
 	for _, entry := range rec.Entries {
-		// A host that this version does not know is taken to have rules by name.
+		// An install for a hub allows no Signal tool, and a plugin that checks arguments needs no rule.
+		// Every other host has rules by name, and so may one that this version does not know.
 		if entry.Hub || recipeFor(entry.Host).pluginChecksArguments {
 			continue
 		}
@@ -83,7 +87,8 @@ var tracedFiles = []string{
 }
 
 // traces are what only an install writes there: the server's flag, the plugin's
-// folder, the policy's heading, and a rule for a tool that signal-mcp lacks.
+// folder, the policy's heading, and a rule for a tool that signal-mcp lacks, so that
+// rules written for signal-mcp do not count.
 // Each is a pattern of its own, since one that starts with plain text is found fast.
 var traces = []func() *regexp.Regexp{
 	text.LazyRegexp(`--ask-owner-only`),
@@ -92,8 +97,8 @@ var traces = []func() *regexp.Regexp{
 	text.LazyRegexp(`MCPTool\(signal_request_cancel\)`),
 }
 
-// hasTraces finds an install whose record was deleted, or lies in an
-// XDG_DATA_HOME that the host has dropped or a project has changed.
+// hasTraces finds an install whose record cannot be found. It may have been deleted,
+// or this process may have another XDG_DATA_HOME than the install had.
 func hasTraces(home string) bool {
 	for _, name := range tracedFiles {
 		content, _ := readFile(filepath.Join(home, name)) // What cannot be read gives the host no rules.

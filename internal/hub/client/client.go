@@ -1,6 +1,6 @@
 // Package client is an agent's client of a hub, for the command line.
 //
-// The hub is stateless, so each call is one POST with no handshake, and a
+// The hub's MCP endpoint keeps no session, so each call is one POST with no handshake, and a
 // [Client] needs no reconnecting after the hub restarts.
 package client
 
@@ -19,7 +19,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/secret"
 )
 
-// maxReply is above a full page of the longest messages, sent twice and escaped.
+// maxReply is far above any tool's result, although MCP holds that twice: as text and as structured content.
 const maxReply = 64 << 20
 
 // Client calls a hub's tools as one agent. It is safe for concurrent use.
@@ -46,6 +46,7 @@ func New(address, key string) (*Client, error) {
 var errBadAddress = fault.Invalid("The hub's address must look like https://hub.example.org. Copy it from the agent's setup message.")
 
 // parseEndpoint turns any of a hub's addresses into the one that takes a key in a header.
+// The other, /mcp/shared, takes the key as a tool's argument.
 func parseEndpoint(address string) (string, error) {
 	base, err := url.Parse(strings.TrimSpace(address))
 	if err != nil {
@@ -89,6 +90,7 @@ func (c *Client) Call(ctx context.Context, tool string, args, result any) error 
 	}
 	req.Header.Set("Authorization", "Bearer "+c.key)
 	req.Header.Set("Content-Type", "application/json")
+	// MCP requires both types. The hub streams only to a caller that asks for progress.
 	req.Header.Set("Accept", "application/json, text/event-stream")
 	resp, err := c.http.Do(req)
 	if err != nil {
@@ -108,6 +110,7 @@ func (c *Client) Call(ctx context.Context, tool string, args, result any) error 
 var errNotAHub = errors.New("the answer is not a hub's; check the hub's address")
 
 // decode reads a JSON-RPC reply, whose first content is the tool's result or failure as JSON text.
+// A hub reports even an unknown tool in that way, so any other reply is not a hub's.
 func decode(body io.Reader, result any) error {
 	var reply struct {
 		Result struct {

@@ -42,8 +42,8 @@ type Result struct {
 	// More keeps a delivery that is done in the queue, since its route may have
 	// more to carry. The courier drops it in Prepare once that is not so.
 	More bool
-	// Record stores what there is to know about the attempt. It runs in the
-	// transaction that removes or reschedules the delivery.
+	// Record stores what there is to know about the attempt, and must not be nil.
+	// It runs in the transaction that removes or reschedules the delivery.
 	Record func(context.Context, *store.Tx) error
 }
 

@@ -1,5 +1,8 @@
 package push
 
+// This file makes the channel an [outbox.Courier]. The outbox calls Prepare in a transaction,
+// makes the attempt outside it, and records the result in another.
+
 import (
 	"context"
 	"errors"
@@ -32,12 +35,13 @@ type Notification struct {
 type Message struct {
 	To           Subscription
 	Notification Notification
-	Keys         Keys
+	// Keys are the hub's own VAPID keys, which sign the message. The browser's are in To.
+	Keys Keys
 	// Lifetime is how long the push service keeps it for a browser that is offline.
 	Lifetime time.Duration
 }
 
-// Result is how sending a [Message] went. The JSON names are public interface.
+// Result is how sending a [Message] went. The API returns it for a test push, so the JSON names must stay.
 type Result struct {
 	OK     bool   `json:"ok"`
 	Detail string `json:"detail"`
@@ -50,8 +54,10 @@ type Pusher interface {
 	Push(context.Context, Message) Result
 }
 
+// Policy has a failed push retried for as long as the notification is of use.
 func (*channel) Policy() outbox.Policy { return outbox.Policy{Timeout: timeout, RetryFor: lifetime} }
 
+// Prepare builds the push for a delivery, whose target is a browser's credential.
 func (c *channel) Prepare(ctx context.Context, tx *store.Tx, delivery store.Delivery) (outbox.Attempt, error) {
 	message, err := c.messageTo(ctx, tx.Reader, delivery.TargetID)
 	if err != nil {
@@ -77,7 +83,7 @@ func (c *channel) Prepare(ctx context.Context, tx *store.Tx, delivery store.Deli
 }
 
 // messageTo addresses a message to the browser that signed in with a credential.
-// It fails with [store.ErrNotFound] if that browser has no subscription.
+// It fails with [store.ErrNotFound] if that browser has no subscription, or its sign-in has expired.
 func (c *channel) messageTo(ctx context.Context, r store.Reader, credentialID string) (Message, error) {
 	stored, err := r.PushSubscription(ctx, c.access.Now().UnixMilli(), credentialID)
 	if err != nil {
@@ -90,7 +96,7 @@ func (c *channel) messageTo(ctx context.Context, r store.Reader, credentialID st
 	return Message{To: Subscription{Endpoint: stored.Endpoint, P256dh: stored.P256dh, Auth: stored.Auth}, Keys: keys}, nil
 }
 
-// notification words a delivery, or fails with [outbox.ErrUnwanted] if the owner has dealt with its message.
+// notification writes what a delivery shows. It fails with [outbox.ErrUnwanted] if the owner has dealt with the message.
 func (c *channel) notification(ctx context.Context, r store.Reader, delivery store.Delivery) (Notification, error) {
 	message, err := r.MessageAt(ctx, delivery.OwnerID, delivery.Seq)
 	if err != nil {
@@ -118,6 +124,7 @@ func (c *channel) notification(ctx context.Context, r store.Reader, delivery sto
 	if chat.Name != message.Author {
 		title += " in " + chat.Name
 	}
+	// The subject is the chat, or a request's own id, so later messages replace each other and never a request.
 	return Notification{Title: title, Body: c.access.Preview(message), ChatID: chat.ID, Tag: delivery.SubjectID, Asks: asks}, nil
 }
 
@@ -127,5 +134,6 @@ func forgetIfGone(ctx context.Context, tx *store.Tx, subscription Subscription, 
 	if !result.Gone {
 		return nil
 	}
-	return tx.DeletePushSubscriptions(ctx, "", subscription.Endpoint)
+	const noCredential = ""
+	return tx.DeletePushSubscriptions(ctx, noCredential, subscription.Endpoint)
 }

@@ -15,11 +15,11 @@ type HeldMail struct {
 	Text        string
 }
 
-// MailHolder is an agent that has mails held.
-type MailHolder struct{ AgentID, OwnerID string }
+// MailSender is an agent that has mails held.
+type MailSender struct{ AgentID, OwnerID string }
 
-func (r Reader) MailHolders(ctx context.Context) ([]MailHolder, error) {
-	fields := func(h *MailHolder) []any { return []any{&h.AgentID, &h.OwnerID} }
+func (r Reader) SendersOfHeldMail(ctx context.Context) ([]MailSender, error) {
+	fields := func(h *MailSender) []any { return []any{&h.AgentID, &h.OwnerID} }
 	return all(ctx, r.q, "list agents with held mail", fields, `SELECT DISTINCT agent_id, owner_id FROM held_mails`)
 }
 

@@ -1,6 +1,7 @@
 package tools
 
 // This file declares the tools with which an agent learns its place and says how to reach it.
+// The annotations are MCP's hints: reads() changes nothing, and sets() is safe to repeat.
 
 import (
 	"context"
@@ -12,7 +13,7 @@ import (
 
 func getBriefing() *tool.Tool {
 	type args struct {
-		Cursor string `json:"cursor,omitempty" jsonschema:"the cursor of the part before, when more was true"`
+		Cursor string `json:"cursor,omitempty" jsonschema:"from the last result, if its more was true"`
 	}
 	return declare(tool.Info{
 		Name: "get_briefing", Title: "Get the briefing", Annotations: reads(),
@@ -51,8 +52,8 @@ func setWakeLink() *tool.Tool {
 	return declare(tool.Info{
 		Name: "set_wake_link", Title: "Set the wake link", Annotations: annotations,
 		Description: "Have the hub POST to a URL of yours whenever a message waits for you. Use it if a webhook can start you. " +
-			"The call never holds message text: when woken, call get_new_messages. " +
-			"One test call is sent at once, and the result says how it went.",
+			"The POST never holds message text: when woken, call get_new_messages. " +
+			"One test POST is sent at once, and the result says how it went.",
 	}, func(ctx context.Context, agent *hub.Agent, in args) (wake.LinkState, error) {
 		return wake.SetLink(ctx, agent, in.URL, in.Key)
 	})

@@ -10,6 +10,8 @@ type newToken struct {
 	Label string `json:"label"`
 }
 
+// credentialRoutes manage the ways into an owner's hub. Revoking one also ends the unused
+// sign-in links, since whoever held it may have made one to get back in.
 func credentialRoutes() []route {
 	return []route{
 		get("/credentials", "listCredentials", "List signed-in browsers and API tokens",
@@ -17,7 +19,7 @@ func credentialRoutes() []route {
 				credentials, err := c.owner.Credentials(c.ctx)
 				return credentialList{credentials}, err
 			})),
-		remove("/credentials/{id}", "revokeCredential", "Revoke one, and every unused sign-in link",
+		remove("/credentials/{id}", "revokeCredential", "Revoke a sign-in or token, and every unused sign-in link",
 			noBody(func(c call) (done, error) {
 				return done{}, c.owner.Revoke(c.ctx, c.id)
 			})),

@@ -25,22 +25,25 @@ func schemaRules() map[reflect.Type]schemaRule {
 }
 
 func requestBodyRules() map[reflect.Type]schemaRule {
-	name, line, text := maxLength(hub.MaxName), maxLength(hub.MaxLine), maxLength(hub.MaxText)
-	agent := constraints{"name": name, "platform": name, "description": line, "instructions": text}
+	nameLimit := maxLength(hub.MaxName)
+	lineLimit := maxLength(hub.MaxLine)
+	textLimit := maxLength(hub.MaxText)
+	agent := constraints{"name": nameLimit, "platform": nameLimit, "description": lineLimit, "instructions": textLimit}
 	return map[reflect.Type]schemaRule{
-		reflect.TypeFor[hub.ProfileChange](): {keys: constraints{"name": name, "instructions": text}},
+		reflect.TypeFor[hub.ProfileChange](): {keys: constraints{"name": nameLimit, "instructions": textLimit}},
 		reflect.TypeFor[hub.NewAgent]():      {required: []string{"name"}, keys: agent},
 		reflect.TypeFor[hub.AgentChange]():   {keys: agent},
+		// These agents get new keys, each with a setup message.
 		reflect.TypeFor[agentIDs](): {
 			name: "AgentIds", required: []string{"agent_ids"}, keys: constraints{"agent_ids": itemsBetween(1, hub.MaxSetups)},
 		},
-		reflect.TypeFor[newGroup]():       {required: []string{"name", "agent_ids"}, keys: constraints{"name": name}},
-		reflect.TypeFor[hub.ChatChange](): {keys: constraints{"name": name}},
+		reflect.TypeFor[newGroup]():       {required: []string{"name", "agent_ids"}, keys: constraints{"name": nameLimit}},
+		reflect.TypeFor[hub.ChatChange](): {keys: constraints{"name": nameLimit}},
 		reflect.TypeFor[hub.Post](): {
-			name: "NewMessage", required: []string{"text"}, keys: constraints{"text": text, "idempotency_key": line},
+			name: "NewMessage", required: []string{"text"}, keys: constraints{"text": textLimit, "idempotency_key": lineLimit},
 		},
-		reflect.TypeFor[hub.Answer](): {keys: constraints{"decision": oneOf("approve", "decline"), "note": text, "answer": text}},
-		reflect.TypeFor[newToken]():   {keys: constraints{"label": line}},
+		reflect.TypeFor[hub.Answer](): {keys: constraints{"decision": oneOf("approve", "decline"), "note": textLimit, "answer": textLimit}},
+		reflect.TypeFor[newToken]():   {keys: constraints{"label": lineLimit}},
 		reflect.TypeFor[push.Subscription](): {
 			name: "PushSubscription", required: []string{"endpoint", "p256dh", "auth"}, keys: constraints{"endpoint": maxLength(outbound.MaxURL)},
 		},
@@ -49,15 +52,16 @@ func requestBodyRules() map[reflect.Type]schemaRule {
 
 func responseRules() map[reflect.Type]schemaRule {
 	role := oneOf("owner", "agent", "hub")
+	// Any other code has a status of its own, and an internal error is the default.
 	errorCodes := append(slices.Sorted(maps.Keys(statusOfCode)), fault.Internal)
 	return map[reflect.Type]schemaRule{
-		// Agents see this type too, so a description that speaks to the owner cannot be a tag.
+		// Agents see this type too, so a description that speaks to the owner cannot go in its struct tags.
 		reflect.TypeFor[request.Presence](): {
 			description: "Set by posting /away or /back in any chat.",
-			keys:        constraints{"since": describedAs("Left out: you never said.")},
+			keys:        constraints{"since": describedAs("Left out if you have never posted either.")},
 		},
 		reflect.TypeFor[hub.BridgeStatus](): {
-			description: "The bridge to Signal; absent if the owner never had one. An error says why that direction is down.",
+			description: "The bridge to Signal; absent if the owner never had one. Its errors say why sending or receiving is down.",
 		},
 		reflect.TypeFor[hub.AgentInfo](): {name: "Agent", keys: constraints{
 			"state":  oneOf(hub.AgentWaiting, hub.AgentConnected, hub.AgentDisabled),
@@ -85,6 +89,7 @@ func responseRules() map[reflect.Type]schemaRule {
 			"kind":   oneOf(request.Approval, request.Question),
 			"status": oneOf(request.Statuses...),
 		}},
+		// The API's field "action" is text, so this type is named after its field "tool_call".
 		reflect.TypeFor[request.Action](): {name: "ToolCall"},
 		reflect.TypeFor[hub.Credential](): {keys: constraints{"kind": oneOf("session", "token")}},
 		reflect.TypeFor[phoneLink]():      {name: "SignInLink"},

@@ -24,6 +24,7 @@ type qrCode struct {
 	Path string `json:"path" jsonschema:"An SVG path of the dark modules."`
 }
 
+// newPhoneLink makes a sign-in link for the owner who calls.
 func newPhoneLink(c call) (phoneLink, error) {
 	link, err := c.owner.NewSignInLink(c.ctx)
 	if err != nil {
@@ -34,8 +35,8 @@ func newPhoneLink(c call) (phoneLink, error) {
 }
 
 func drawQR(link string) (qrCode, error) {
-	const margin = 4 // the quiet zone that scanners need
-	code, err := qr.Encode(link, qr.M)
+	const margin = 4                   // the quiet zone that scanners need
+	code, err := qr.Encode(link, qr.M) // M is medium error correction.
 	if err != nil {
 		return qrCode{}, fmt.Errorf("draw a QR code: %w", err)
 	}
@@ -54,7 +55,7 @@ func drawQR(link string) (qrCode, error) {
 func phoneWarning(link string) string {
 	u, err := url.Parse(link)
 	if err != nil {
-		return ""
+		return "" // The hub made the link from an address that it has checked.
 	}
 	if !isThisMachine(u.Hostname()) {
 		return ""
@@ -63,7 +64,7 @@ func phoneWarning(link string) string {
 		"Put a tunnel or TLS proxy in front of the hub and start it with --public-url https://…"
 }
 
-// isThisMachine reports whether host leads each device that opens it to itself.
+// isThisMachine reports whether host is one like localhost, which on a phone would mean the phone.
 func isThisMachine(host string) bool {
 	ip, err := netip.ParseAddr(host)
 	if err != nil {

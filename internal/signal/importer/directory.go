@@ -7,8 +7,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
 
-// copyDirectory copies the contacts and groups of signal-tools. They give the chats their names until signal-cli has listed its own.
-func (s source) copyDirectory(ctx context.Context, m *mirror.Mirror) error {
+// copyContactsAndGroups copies the contacts and groups of signal-tools. They give the chats their names until signal-cli has listed its own.
+func (s source) copyContactsAndGroups(ctx context.Context, m *mirror.Mirror) error {
 	const contactsQuery = `SELECT uuid, coalesce(c.number, chats.number, ''), coalesce(c.name, ''), coalesce(profile_name, ''),
 		coalesce(username, ''), coalesce(blocked, 0) != 0, coalesce(chats.expires_in, 0)
 		FROM contacts c LEFT JOIN chats ON chats.id = c.uuid`

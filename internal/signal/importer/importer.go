@@ -1,4 +1,4 @@
-// Package importer imports the history that signal-tools kept for a label.
+// Package importer imports the history that signal-tools kept for a label, which is a named Signal account.
 //
 // The files of signal-tools are only read. An import that was cut short goes on where it
 // stopped, and one that finished is never repeated.
@@ -44,9 +44,9 @@ func Pending(ctx context.Context, l label.Label, m *mirror.Mirror) (bool, error)
 }
 
 // Import copies what is [Pending] into m, and reports how far it is in lines fit for a log.
-// The caller holds the label's receiver lock, and has recorded in m whose account it is.
+// The caller is the label's receiver, so no other process ingests. It has recorded in m whose account it is.
 func Import(ctx context.Context, l label.Label, m *mirror.Mirror, report func(line string)) error {
-	// An import that was killed may have left its copy of the history behind.
+	// The history may be read from a copy, to leave its files untouched. A killed import leaves that copy behind.
 	if err := os.RemoveAll(scratchDir(l)); err != nil {
 		return err
 	}
@@ -60,8 +60,8 @@ func Import(ctx context.Context, l label.Label, m *mirror.Mirror, report func(li
 
 	path := l.SignalToolsMirrorPath()
 	err = withSource(ctx, l, func(from source) error { return from.copyTo(ctx, m, report) })
-	if _, hasNextStep := fault.As(err); hasNextStep {
-		return err
+	if _, isFault := fault.As(err); isFault {
+		return err // A fault already says what to do next.
 	}
 	if err != nil {
 		return fmt.Errorf("import %s: %w; the next start goes on from there, or move that file away to do without its history", path, err)
@@ -113,7 +113,7 @@ func (s source) copyTo(ctx context.Context, m *mirror.Mirror, report func(string
 		if err := s.copyTombstones(ctx, m); err != nil {
 			return err
 		}
-		if err := s.copyDirectory(ctx, m); err != nil {
+		if err := s.copyContactsAndGroups(ctx, m); err != nil {
 			return err
 		}
 	}

@@ -31,8 +31,8 @@ type Tool struct {
 	spec spec
 	// write reads a call's arguments as the write that it asks for. It is nil for other tools.
 	write func(raw []byte) (accountName string, _ account.Write, _ error)
-	// download is the same for the tool that saves files.
-	download func(raw []byte) (fileSaveArgs, error)
+	// parseDownload is the same for the tool that saves files.
+	parseDownload func(raw []byte) (fileSaveArgs, error)
 }
 
 // spec describes a tool.

@@ -92,7 +92,7 @@ func (p *Provider) fileSave() *Tool {
 		report, err := a.Save(ctx, download)
 		return showReport(download, report), err
 	})
-	t.download = func(raw []byte) (fileSaveArgs, error) { return tool.Arguments[fileSaveArgs](t.Tool, raw) }
+	t.parseDownload = func(raw []byte) (fileSaveArgs, error) { return tool.Arguments[fileSaveArgs](t.Tool, raw) }
 	return t
 }
 

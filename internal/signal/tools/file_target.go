@@ -11,14 +11,16 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
 
-// downloadTarget completes the [Target] of a call to save files. As in
-// [Provider.Target], a call that would fail gets as much of one as is known.
+// downloadTarget says what a call to save files would touch, for a host that asks its user first.
+//
+// Only a refusal by the chat filters is an error. After any other failure, target is
+// returned as far as it has been filled in, and running the call then says what is wrong.
 func (p *Provider) downloadTarget(ctx context.Context, target Target, t *Tool, raw []byte, language Language) (Target, error) {
-	args, err := t.download(raw)
+	args, err := t.parseDownload(raw)
 	if err != nil {
 		return target, nil
 	}
-	l, chat, ok := p.findChat(args.labelName(), args.Chat)
+	accountLabel, chat, ok := p.findChat(args.labelName(), args.Chat)
 	if !ok {
 		return target, nil
 	}
@@ -29,8 +31,9 @@ func (p *Provider) downloadTarget(ctx context.Context, target Target, t *Tool, r
 	if err := p.Account.Filters.CheckRead(chat); err != nil {
 		return target, err
 	}
-	target.Resources = []string{p.Account.Places.Folder(account.FolderNames(l.Name, id))}
-	download, err := planOn(ctx, p, l, func(ctx context.Context, a *account.Account) (*account.Download, error) {
+	// This folder stands in case the message cannot be looked up.
+	target.Resources = []string{p.Account.Places.Folder(account.FolderNames(accountLabel.Name, id))}
+	download, err := planOn(ctx, p, accountLabel, func(ctx context.Context, a *account.Account) (*account.Download, error) {
 		return a.PlanDownload(ctx, args.Chat, args.ID, args.Unpack)
 	})
 	if err != nil {
@@ -38,6 +41,7 @@ func (p *Provider) downloadTarget(ctx context.Context, target Target, t *Tool, r
 	}
 	target.Resources = []string{download.Folder}
 	target.Description = new(describeDownload(download, language))
+	// The pin ties the user's approval to exactly this download.
 	target.Pin = download.Pin()
 	return target, nil
 }

@@ -28,11 +28,10 @@ func (p *Provider) sendPermissionRequest() *Tool {
 		description: "Ask your owner's permission on their phone before a risky action. Act only on status approved, never on a reply's words.",
 	}, func(ctx context.Context, asker account.Asker, args permissionArgs) (permissionResult, error) {
 		// Other channels take an approval without context, but signal-mcp's tool requires it.
-		reason, err := requiredText("context", args.Context)
-		if err != nil {
+		if _, err := requiredText("context", args.Context); err != nil {
 			return permissionResult{}, err
 		}
-		opened, err := p.openRequest(ctx, asker, args.openArgs, request.Spec{Kind: request.Approval, Subject: args.Action, Context: reason})
+		opened, err := p.openRequest(ctx, asker, args.openArgs, request.Spec{Kind: request.Approval, Subject: args.Action, Context: args.Context})
 		if err != nil {
 			return permissionResult{}, err
 		}

@@ -43,7 +43,7 @@ func (p *Provider) Target(ctx context.Context, t *Tool, args json.RawMessage, la
 		return target, err
 	}
 	switch {
-	case t.download != nil:
+	case t.parseDownload != nil:
 		return p.downloadTarget(ctx, target, t, args, language)
 	case t.write != nil:
 		return p.writeTarget(ctx, target, t, args, language)

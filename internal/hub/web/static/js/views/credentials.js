@@ -10,7 +10,7 @@ import { clock } from "../time.js";
 import { actionButton } from "./action.js";
 import { openConfirm, openDialog, openForm, textField } from "./dialog.js";
 import { item, moment, part } from "./parts.js";
-import { codeBlock, warning } from "./setup.js";
+import { codeBlock, warningLine } from "./setup.js";
 
 /**
  * @typedef {object} Credential
@@ -80,7 +80,7 @@ async function openSignInCode(reload) {
   const address = codeBlock(link.url);
   const dialog = openDialog("Sign in on your phone", el("div", "dialog-body",
     el("p", "muted", `Scan this with the phone’s camera. It signs in whoever opens it, once, until ${clock(link.expires_at)}.`),
-    warning(link.warning),
+    warningLine(link.warning),
     qrCode(link.qr),
     address,
     el("div", "dialog-actions", copyButton("", "Copy link", address), button("primary", () => dialog.close(), "Done"))));

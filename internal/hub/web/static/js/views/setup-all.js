@@ -10,7 +10,7 @@ import { avatar } from "./avatar.js";
 import { openConfirm } from "./dialog.js";
 import { firstRun } from "./home.js";
 import { page } from "./page.js";
-import { codeBlock, connectionStatus, hosts, warning } from "./setup.js";
+import { codeBlock, connectionStatus, hostList, warningLine } from "./setup.js";
 
 /** @import { Setup } from "../types.js" */
 
@@ -67,11 +67,11 @@ function results(setups) {
     const head = el("div", "setup-head", avatar(setup.name),
       el("div", "grow", el("h3", "strong clip", el("bdi", "", setup.name)), status.element),
       copyButton("primary small", "Copy", message));
-    return { status, element: el("div", "item stacked", head, message, hosts(setup)) };
+    return { status, element: el("div", "item stacked", head, message, hostList(setup)) };
   });
   const element = el("div", "part",
     el("p", "muted", "Paste each message into its agent. They hold the keys, and are gone when you leave this page."),
-    warning(setups[0]?.warning),
+    warningLine(setups[0]?.warning),
     el("div", "items", ...cards.map((card) => card.element)));
   return { element, draw: () => cards.forEach((card) => card.status.draw()) };
 }

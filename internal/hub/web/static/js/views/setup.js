@@ -10,12 +10,12 @@ import { openDialog, openForm } from "./dialog.js";
 
 const HINTS = { command: "Run in a terminal", config: "Add to its MCP settings", link: "Opens the app" };
 
-/** @type {(() => void) | undefined} */
-let drawOpenStatus;
+/** Redraws the status line of the setup dialog, while one is open. @type {(() => void) | undefined} */
+let redrawStatus;
 
 /** Tells an open setup message whether its agent has connected. */
 export function drawSetupStatus() {
-  drawOpenStatus?.();
+  redrawStatus?.();
 }
 
 /** @param {Setup} setup */
@@ -26,13 +26,13 @@ export function openSetup(setup) {
   const status = connectionStatus(setup);
   const dialog = openDialog(`Connect ${setup.name}`, el("div", "dialog-body setup",
     el("p", "muted", "Paste this message into your agent. It holds the agent’s key and is shown only now."),
-    warning(setup.warning),
+    warningLine(setup.warning),
     message,
-    hosts(setup),
+    hostList(setup),
     el("div", "dialog-actions", status.element, button("done", () => dialog.close(), "Done"), copy)));
-  drawOpenStatus = status.draw;
+  redrawStatus = status.draw;
   status.draw();
-  dialog.addEventListener("close", () => (drawOpenStatus = undefined));
+  dialog.addEventListener("close", () => (redrawStatus = undefined));
 }
 
 /** @param {string} agentId */
@@ -49,8 +49,10 @@ export function openReplaceKey(agentId) {
 /** @param {Setup} setup @returns {{element: HTMLElement, draw: () => void}} */
 export function connectionStatus(setup) {
   const element = el("div", { className: "grow connection-status", role: "status" });
+  // This keeps the element while nothing changes, so that a screen reader announces it once.
   const show = keyedList(element);
   function draw() {
+    // An agent's chat_id is that of its one-on-one, so it identifies the agent.
     const connected = state.agents.some((agent) => agent.chat_id === setup.chat_id && agent.state === "connected");
     const [key, text] = connected ? ["connected", "Connected"] : ["waiting", "Waiting to connect…"];
     show([{ key, build: () => el("span", `state ${key}`, text) }]);
@@ -59,23 +61,27 @@ export function connectionStatus(setup) {
 }
 
 /** @param {string | undefined} text @returns {HTMLElement | undefined} */
-export function warning(text) {
+export function warningLine(text) {
   return text ? el("p", "warning", icon("warning"), text) : undefined;
 }
 
 /** @param {Setup} setup @returns {HTMLElement} */
-export function hosts(setup) {
-  return el("details", "hosts", el("summary", "", "Or connect it by hand"), ...setup.hosts.map(host));
+export function hostList(setup) {
+  return el("details", "hosts", el("summary", "", "Or connect it by hand"), ...setup.hosts.map(hostSteps));
 }
 
-/** @param {HostSetup} setup @returns {HTMLElement} */
-function host({ host, kind, text }) {
-  const code = kind !== "link" && codeBlock(text);
-  return el("div", "host",
-    el("div", "host-head",
-      el("div", "grow", el("p", "strong", host), el("p", "fine-print", HINTS[kind])),
-      code ? copyButton("small", "Copy", code) : el("a", { className: "button small", href: text, rel: "noreferrer", target: "_blank" }, "Install")),
-    code);
+/**
+ * How to connect one host. Its text is a link to open, or a command or settings to copy.
+ * @param {HostSetup} hostSetup @returns {HTMLElement}
+ */
+function hostSteps({ host, kind, text }) {
+  const title = el("div", "grow", el("p", "strong", host), el("p", "fine-print", HINTS[kind]));
+  if (kind === "link") {
+    const install = el("a", { className: "button small", href: text, rel: "noreferrer", target: "_blank" }, "Install");
+    return el("div", "host", el("div", "host-head", title, install));
+  }
+  const code = codeBlock(text);
+  return el("div", "host", el("div", "host-head", title, copyButton("small", "Copy", code)), code);
 }
 
 /** @param {string} text @returns {HTMLElement} */

@@ -24,13 +24,20 @@ export function toolCall(call) {
 
 /** @param {ToolCall} call @returns {HTMLElement} */
 function facts({ host, tool, folder, arguments: others = [] }) {
-  // An argument's name comes from the agent, so it never stands where a label of ours does.
-  const settings = others.map(({ name, value }) => el("span", "argument", el("b", "", revealLine(name)), "=", revealLine(value)));
   return el("dl", "call-facts",
     fact("Host", el("bdi", "", revealLine(host))),
     fact("Tool", literal(revealLine(tool))),
     folder && fact("Folder", literal(revealLine(folder))),
-    settings.length > 0 && fact("With", ...settings.map(literal)));
+    others.length > 0 && fact("With", ...others.map(argument).map(literal)));
+}
+
+/**
+ * An argument's name comes from the agent, so it never stands where a label of ours does.
+ * On a narrow screen the line breaks after the equals sign, before it breaks inside a word.
+ * @param {{name: string, value: string}} argument @returns {HTMLElement}
+ */
+function argument({ name, value }) {
+  return el("span", "argument", el("b", "", revealLine(name)), "=", el("wbr", ""), revealLine(value));
 }
 
 /** @param {string} label @param {...Node} values @returns {HTMLElement} */

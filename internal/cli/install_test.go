@@ -17,6 +17,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 	hubtools "github.com/wigwag-mcp/wigwag/internal/hub/tools"
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
 // A machine is a home with a project in it. Its PATH has git, if this machine does, and no host but those that a test fakes.
@@ -27,6 +28,7 @@ type machine struct {
 }
 
 func newMachine(t *testing.T) *machine {
+	testenv.Slow(t)
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	hubtest.Check(t, err)
 	m := &machine{T: t, home: home, project: filepath.Join(home, "my shop"), bin: t.TempDir()}

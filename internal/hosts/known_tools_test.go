@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
 // actionFor runs the hook on a permission prompt, and returns what the owner is asked.
@@ -65,6 +66,7 @@ func TestWhatADiffOrPlanWouldHideStaysJSON(t *testing.T) {
 }
 
 func TestBothTextsOfAnEditCanBeReadFromItsDiff(t *testing.T) {
+	testenv.Slow(t)
 	random := rand.New(rand.NewPCG(1, 2))
 	passage := func() string {
 		pieces := []string{"a", "b", "\n", "\n", "\n", "+", "-", " ", "é"}

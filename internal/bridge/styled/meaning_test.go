@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/wigwag-mcp/wigwag/internal/markdown"
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
 // These tests follow an agent's text into the tree, the preview and the phone.
@@ -200,6 +201,7 @@ func randomBlock(random *rand.Rand) (source, inTree, plain string) {
 }
 
 func TestTheOwnerReadsWhatTheAgentMeant(t *testing.T) {
+	testenv.Slow(t)
 	random := rand.New(rand.NewPCG(12, 47))
 	for range 3_000 {
 		var source, inTree, plain string

@@ -13,6 +13,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/client"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 	"github.com/wigwag-mcp/wigwag/internal/hub/tools"
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
 var (
@@ -43,6 +44,7 @@ func TestCall(t *testing.T) {
 }
 
 func TestWatchOutlastsARestart(t *testing.T) {
+	testenv.Slow(t)
 	hubtest.EachLocation(t, func(t *testing.T, location string) {
 		var serving atomic.Pointer[hubtest.Hub]
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -75,6 +75,7 @@ func TestLockYieldsToSignalToolsWhileItLives(t *testing.T) {
 }
 
 func TestStalePIDLocksNobodyOut(t *testing.T) {
+	testenv.Slow(t)
 	stranger, _ := idle(t, "editor")
 	otherLabel, _ := idle(t, "/usr/bin/wigwag", "sync", "--account", "home")
 	for name, content := range map[string]string{

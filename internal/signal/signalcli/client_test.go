@@ -291,6 +291,7 @@ func TestRepliesInAnyOrder(t *testing.T) {
 }
 
 func TestSilentEventStreamEnds(t *testing.T) {
+	testenv.Slow(t)
 	w := fake.New(t)
 	w.SetKeepAlive(10 * time.Millisecond)
 	client := signalcli.OverHTTP(w.Serve(fake.Options{}).URL, fake.Robin.Number)

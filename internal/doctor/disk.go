@@ -9,13 +9,10 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/daemon"
+	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
 )
 
-const (
-	// fullDiskBytes is the free space below which receiving pauses.
-	fullDiskBytes = 64 << 20
-	lowDiskBytes  = 1 << 30
-)
+const lowDiskBytes = 1 << 30
 
 // checkDisk reports the free space where dir is, or would be made. It reports each folder once.
 func (c *checker) checkDisk(dir string) {
@@ -45,9 +42,9 @@ func nearestExisting(dir string) string {
 
 func (c *checker) judgeDisk(dir string, free uint64) {
 	detail := fmt.Sprintf("%s free in %s", humanize.IBytes(free), dir)
-	nextStep := "Free some space. Below " + humanize.IBytes(fullDiskBytes) + ", receiving from Signal pauses. With none, the hub refuses every write."
+	nextStep := "Free some space. Below " + humanize.IBytes(receiver.MinFree) + ", receiving from Signal pauses. With none, the hub refuses every write."
 	switch {
-	case free < fullDiskBytes:
+	case free < receiver.MinFree:
 		c.add(Problem, "disk", detail, nextStep)
 	case free < lowDiskBytes:
 		c.add(Notice, "disk", detail, nextStep)

@@ -44,15 +44,11 @@ func (v *Values) addNamedFile() error {
 	if err != nil {
 		return err
 	}
-	values, err := readFile(path)
+	err = v.addFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("settings file: %w; create it, or name another with --%s", err, EnvFile.Name)
+		return fmt.Errorf("%w; create it, or name another with --%s", err, EnvFile.Name)
 	}
-	if err != nil {
-		return fmt.Errorf("settings file: %w", err)
-	}
-	v.files = append(v.files, file{path: path, values: values})
-	return nil
+	return err
 }
 
 // addUsualFile reads ~/.config/wigwag/settings.env, if there is one.
@@ -64,10 +60,15 @@ func (v *Values) addUsualFile() error {
 	if slices.Contains(v.Files(), path) {
 		return nil // It is also the named file.
 	}
-	values, err := readFile(path)
+	err = v.addFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
+	return err
+}
+
+func (v *Values) addFile(path string) error {
+	values, err := readFile(path)
 	if err != nil {
 		return fmt.Errorf("settings file: %w", err)
 	}

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/files"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
@@ -49,7 +50,7 @@ type cleanWrite struct {
 
 // clean makes the checks that do not depend on a chat's messages, so a repeat of a write passes them as the first did.
 func (a *Account) clean(ctx context.Context, write Write) (cleanWrite, error) {
-	write.Text = strings.TrimSpace(strings.ReplaceAll(write.Text, "\r\n", "\n"))
+	write.Text = request.Tidy(write.Text)
 	write.Message = strings.TrimSpace(write.Message)
 	write.Emoji = strings.TrimSpace(write.Emoji)
 	write.Key = strings.TrimSpace(write.Key)

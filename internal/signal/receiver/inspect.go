@@ -95,7 +95,7 @@ func likelyCauseOfDeath(account label.Label) string {
 	if err != nil {
 		return ""
 	}
-	if free < minFree {
+	if free < MinFree {
 		return "the disk has under 64 MiB free"
 	}
 	return ""

@@ -9,8 +9,8 @@ import (
 
 const (
 	mebibyte = 1 << 20
-	// Receiving pauses below minFree, and goes on from resumeFree.
-	minFree    = 64 * mebibyte
+	// MinFree is the free space below which receiving pauses. It goes on from resumeFree.
+	MinFree    = 64 * mebibyte
 	resumeFree = 80 * mebibyte
 	// Below fullBelow, a write to the spool may have failed unseen.
 	fullBelow = mebibyte
@@ -42,7 +42,7 @@ func (s *spoolReceiver) spaceNeeded() uint64 {
 	if !s.subscribed && s.status.Error == downPrefix+lowDiskReason {
 		return resumeFree
 	}
-	return minFree
+	return MinFree
 }
 
 func (s *spoolReceiver) pauseForDisk(ctx context.Context, free uint64) error {
@@ -61,9 +61,9 @@ func (s *spoolReceiver) checkRoomToStart() error {
 	if err != nil {
 		return err
 	}
-	if free < minFree {
+	if free < MinFree {
 		return fmt.Errorf("%s has %d MiB free, and receiving needs %d. Free some space; messages wait on Signal's server",
-			s.label.Dir, free/mebibyte, minFree/mebibyte)
+			s.label.Dir, free/mebibyte, MinFree/mebibyte)
 	}
 	return nil
 }

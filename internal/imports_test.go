@@ -15,7 +15,7 @@ import (
 
 const (
 	module          = "github.com/wigwag-mcp/wigwag/internal/"
-	forTests        = `testenv|hub/hubtest|signal/signalcli/signalclitest(/.*)?`
+	forTests        = `testenv|hub/hubtest|runner/acptest(/.*)?|signal/signalcli/signalclitest(/.*)?`
 	channelPackages = `hub/(mail|push|wake)(/.*)?`
 )
 
@@ -30,9 +30,10 @@ var importRules = []struct{ rule, packages, except, mayNotImport string }{
 	{"the rules and the outbox import no channel", `hub|hub/outbox`, ``, channelPackages + `|hub/channels|hub/outbound`},
 	{"no channel imports another", channelPackages, ``, `hub/(mail|push|wake|channels)`},
 	{"the ways in import the hub, never the reverse", `hub|hub/outbox|` + channelPackages, ``, `hub/(client|metrics|server|tools|web)(/.*)?|tool`},
+	{"the runner is a client of the hub, and knows none of its rules", `runner(/.*)?`, forTests, `hub(/.*)?`},
 	{"the ways in reach the store through the hub", `hub/.*`, forTests + `|hub/outbox|hub/channels|` + channelPackages, `hub/store`},
 	{"stores know no MCP or HTTP", `hub/store|signal/mirror|signal/ask/store|db(/.*)?`, ``, `tool|net/http|github.com/modelcontextprotocol/.*`},
-	{"pure packages touch nothing", `bridge/styled|credential|fault|markdown|page|request|search|secret|text|signal/ask/match|signal/delivery|hub/mail/reader`, ``, `os|os/exec|net|net/http|database/sql`},
+	{"pure packages touch nothing", `bridge/styled|credential|fault|markdown|page|request|search|secret|text|work|signal/ask/match|signal/delivery|hub/mail/reader`, ``, `os|os/exec|net|net/http|database/sql`},
 	{"the matcher is given all that it knows", `signal/ask/match`, ``, `signal/.*|db(/.*)?|(crypto|math)/rand(/v2)?`},
 	{"the product holds no test code", `.*`, forTests, forTests + `|testing`},
 }

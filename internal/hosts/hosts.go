@@ -27,6 +27,8 @@ type Host struct {
 	Command string
 	// Hooks says what `wigwag hook` can do in the host.
 	Hooks HookSupport
+	// ACP says how `wigwag up` runs the host. It is nil for one that it cannot run.
+	ACP *ACP
 }
 
 // HookSupport says what a host lets its hooks do.
@@ -43,12 +45,12 @@ const (
 
 // The hosts that wigwag knows.
 var (
-	ClaudeCode    = Host{Name: "claude-code", Title: "Claude Code", Aliases: []string{"claude cli"}, Command: "claude", Hooks: HooksDecide}
-	Codex         = Host{Name: "codex", Title: "Codex", Aliases: []string{"codex cli", "openai codex"}, Command: "codex", Hooks: HooksDecide}
+	ClaudeCode    = Host{Name: "claude-code", Title: "Claude Code", Aliases: []string{"claude cli"}, Command: "claude", Hooks: HooksDecide, ACP: &claudeACP}
+	Codex         = Host{Name: "codex", Title: "Codex", Aliases: []string{"codex cli", "openai codex"}, Command: "codex", Hooks: HooksDecide, ACP: &codexACP}
 	Grok          = Host{Name: "grok", Title: "Grok Build", Aliases: []string{"grok cli"}, Command: "grok"}
 	Antigravity   = Host{Name: "antigravity", Title: "Antigravity", Aliases: []string{"antigravity cli", "google antigravity"}, Command: "agy"}
-	GeminiCLI     = Host{Name: "gemini-cli", Title: "Gemini CLI", Command: "gemini", Hooks: HooksNotify}
-	OpenCode      = Host{Name: "opencode", Title: "OpenCode", Aliases: []string{"opencode 1", "opencode 2", "opencode v1", "opencode v2"}, Command: "opencode"}
+	GeminiCLI     = Host{Name: "gemini-cli", Title: "Gemini CLI", Command: "gemini", Hooks: HooksNotify, ACP: &geminiACP}
+	OpenCode      = Host{Name: "opencode", Title: "OpenCode", Aliases: []string{"opencode 1", "opencode 2", "opencode v1", "opencode v2"}, Command: "opencode", ACP: &openCodeACP}
 	Hermes        = Host{Name: "hermes", Title: "Hermes Agent", Command: "hermes"}
 	ClaudeDesktop = Host{Name: "claude-desktop", Title: "Claude Desktop", Aliases: []string{"claude app"}}
 	Cursor        = Host{Name: "cursor", Title: "Cursor"}
@@ -61,6 +63,11 @@ var All = []Host{ClaudeCode, Codex, Grok, Antigravity, GeminiCLI, OpenCode, Herm
 // WithHooks lists the hosts that `wigwag hook` can serve.
 func WithHooks() []Host {
 	return slices.DeleteFunc(slices.Clone(All), func(host Host) bool { return host.Hooks == NoHooks })
+}
+
+// WithACP lists the hosts that `wigwag up` can run.
+func WithACP() []Host {
+	return slices.DeleteFunc(slices.Clone(All), func(host Host) bool { return host.ACP == nil })
 }
 
 // Names returns the name of each host in list.
@@ -88,6 +95,17 @@ func FindWithHooks(typed string) (Host, error) {
 	host, found := findIn(choices, typed)
 	if !found {
 		return Host{}, fault.Invalid("%.40q is no host with hooks. Choose from: %s.", typed, strings.Join(Names(choices), ", "))
+	}
+	return host, nil
+}
+
+// FindWithACP is [Find] among the hosts of [WithACP].
+func FindWithACP(typed string) (Host, error) {
+	choices := WithACP()
+	host, found := findIn(choices, typed)
+	if !found {
+		return Host{}, fault.Invalid("%.40q is no host that wigwag can run. Choose from: %s. For any other agent that speaks ACP, give its command after --.",
+			typed, strings.Join(Names(choices), ", "))
 	}
 	return host, nil
 }

@@ -34,8 +34,12 @@ func (h *Hub) SignInAgent(ctx context.Context, key string) (*Agent, error) {
 			return nil, err
 		}
 	}
-	h.lastSeen.add(lastSeenKey{ownerID: a.self.OwnerID, agentID: a.ID()}, h.nowMilli())
+	a.markSeen()
 	return a, nil
+}
+
+func (a *Agent) markSeen() {
+	a.hub.lastSeen.add(lastSeenKey{ownerID: a.self.OwnerID, agentID: a.ID()}, a.hub.nowMilli())
 }
 
 // ID is the agent's id.

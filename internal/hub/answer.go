@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"strings"
 
@@ -20,13 +21,16 @@ type Answer struct {
 	Note string `json:"note"`
 	// Answer is for a question: one of its options, or the owner's own words.
 	Answer string `json:"answer"`
+	// Choice is for "approve". Without it, an approval means this once.
+	Choice int `json:"choice" jsonschema:"With approve: the number of one of the request's choices, from 1."`
 }
 
 // A verdict is an [Answer] that has been checked.
 type verdict struct {
 	status request.Status
 	// words are the owner's own: the answer, or the note.
-	words string
+	words  string
+	choice int
 }
 
 var errNoRequest = fault.New(fault.NotFound, "You have no request with that id. List your requests for the right one.")
@@ -52,6 +56,7 @@ func (o *Owner) Answer(ctx context.Context, id string, answer Answer) (RequestIn
 		}
 		asked.Status = given.status
 		asked.Answer = given.words
+		asked.Choice = given.choice
 		asked.AnsweredBy = message.Author
 		asked.AnsweredVia = o.via
 		return o.hub.settle(ctx, tx, o.id, &asked, message)
@@ -71,14 +76,14 @@ func (a Answer) parse() (verdict, error) {
 	var in input
 	if answers {
 		words := in.text("answer", a.Answer, MaxText)
-		return verdict{status: request.Answered, words: strings.TrimSpace(words)}, in.err
+		return verdict{status: request.Answered, words: strings.TrimSpace(words), choice: a.Choice}, in.err
 	}
 	status := request.Declined
 	if choice(&in, "decision", a.Decision, "approve", "decline") == "approve" {
 		status = request.Approved
 	}
 	note := in.optionalText("note", a.Note, MaxText)
-	return verdict{status: status, words: strings.TrimSpace(note)}, in.err
+	return verdict{status: status, words: strings.TrimSpace(note), choice: a.Choice}, in.err
 }
 
 // checkFits refuses a verdict that comes too late, or is for the other kind of request.
@@ -97,6 +102,21 @@ func (v verdict) checkFits(asked store.Request, nowMilli int64) error {
 	case asked.Kind == request.Question && v.status == request.Approved:
 		return fault.Invalid("This request is a question. Give answer: one of its options or your own words.")
 	}
+	return v.checkChoice(asked)
+}
+
+func (v verdict) checkChoice(asked store.Request) error {
+	approves := v.status == request.Approved
+	switch {
+	case v.choice == 0 && approves && asked.MustChoose:
+		return fault.Invalid("This request cannot be approved just once. Give choice, the number of one of its choices, or decline it.")
+	case v.choice == 0:
+		return nil
+	case !approves:
+		return fault.Invalid(`choice goes only with decision "approve". Leave it out.`)
+	case v.choice < 0 || v.choice > len(asked.Choices):
+		return fault.Invalid("choice is %d, and this request has %d choices. Give the number of one, or leave it out.", v.choice, len(asked.Choices))
+	}
 	return nil
 }
 
@@ -105,6 +125,9 @@ func (v verdict) checkFits(asked store.Request, nowMilli int64) error {
 func (v verdict) messageText() string {
 	switch v.status {
 	case request.Approved:
+		if v.choice != 0 {
+			return strings.TrimSpace(fmt.Sprintf("Approved, with choice %d.\n\n%s", v.choice, v.words))
+		}
 		return strings.TrimSpace("Approved.\n\n" + v.words)
 	case request.Declined:
 		return strings.TrimSpace("Declined.\n\n" + v.words)
@@ -159,7 +182,8 @@ func (o *Owner) Request(ctx context.Context, id string) (RequestInfo, error) {
 func requestInfo(asked store.Request) RequestInfo {
 	info := RequestInfo{
 		ID: asked.ID, Kind: asked.Kind, ChatID: asked.ChatID, MessageID: asked.MessageID, AgentID: asked.AgentID, Agent: asked.Agent,
-		ToolCall: asked.ToolCall.Action, Context: asked.Context, Options: asked.Options, Status: asked.Status,
+		ToolCall: asked.ToolCall.V, Context: asked.Context, Options: asked.Options, Status: asked.Status,
+		Choices: asked.Choices, MustChoose: asked.MustChoose, Choice: asked.Choice,
 		CreatedAt: store.TimeOf(asked.CreatedAt), ExpiresAt: store.TimeOf(asked.ExpiresAt), SettledAt: store.TimeOf(asked.SettledAt),
 		Answer: asked.Answer, AnsweredBy: asked.AnsweredBy, AnsweredVia: asked.AnsweredVia,
 	}
@@ -174,7 +198,7 @@ func requestInfo(asked store.Request) RequestInfo {
 // Spec is what was asked, for a channel that passes the request on. Its Expiry
 // is left at zero: the channel works out what remains from ExpiresAt.
 func (r RequestInfo) Spec() request.Spec {
-	spec := request.Spec{Kind: r.Kind, Context: r.Context, Options: r.Options}
+	spec := request.Spec{Kind: r.Kind, Context: r.Context, Options: r.Options, Choices: r.Choices, MustChoose: r.MustChoose}
 	switch {
 	case r.ToolCall != nil:
 		spec.Action = r.ToolCall

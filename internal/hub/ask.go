@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // This file holds an agent's side of a request: asking, reading and cancelling.
@@ -77,10 +79,13 @@ func cleanRequest(spec request.Spec, how Asking) (request.Spec, error) {
 	}
 
 	var in input
-	in.optionalText(spec.SubjectName(), spec.Text(), request.MaxText)
+	in.optionalText(spec.SubjectName(), spec.Text(), spec.TextLimit())
 	in.optionalText("context", spec.Context, request.MaxText)
 	for _, option := range spec.Options {
 		in.optionalText("An option", option, request.MaxText)
+	}
+	for _, choice := range spec.Choices {
+		in.optionalText("A choice", choice, request.MaxText)
 	}
 	return spec, in.err
 }
@@ -88,38 +93,48 @@ func cleanRequest(spec request.Spec, how Asking) (request.Spec, error) {
 // openRequest stores a request together with the message that asks it. Unlike a
 // reply, it is never taken for a repeat, since two askers would then share one yes.
 func (a *Agent) openRequest(ctx context.Context, spec request.Spec, how Asking) (string, error) {
-	opened := store.Request{
-		ID: newID("req"), AgentID: a.ID(), Agent: a.self.Name,
-		Kind: spec.Kind, Subject: spec.Text(), ToolCall: store.ToolCall{Action: spec.Action},
-		Context: spec.Context, Options: spec.Options,
-		Private: how.Private, Awaited: how.WaitSeconds > 0 && !how.Private,
-	}
+	opened := a.newRequest(spec)
+	opened.Private = how.Private
+	opened.Awaited = how.WaitSeconds > 0 && !how.Private
 	err := a.update(ctx, func(tx *store.Tx) error {
 		chat, err := a.loadChat(ctx, tx.Reader, cmp.Or(how.ChatID, a.self.ChatID))
 		if err != nil {
 			return err
 		}
-		if err := a.admitMessage(ctx, tx, a.hub.now()); err != nil {
-			return err
-		}
-		message := a.draft(chat, askingText(spec))
-		message.RequestID = opened.ID
-		if err := a.hub.post(ctx, tx, chat, message); err != nil {
-			return err
-		}
-		opened.ChatID = chat.ID
-		opened.MessageID = message.ID
-		opened.CreatedAt = message.SentAt
-		opened.ExpiresAt = message.SentAt + spec.Expiry.Milliseconds()
-		return tx.AddRequest(ctx, opened)
+		return a.addRequest(ctx, tx, chat, a.draft(chat, askingText(spec)), opened, spec.Expiry)
 	})
 	return opened.ID, err
+}
+
+// newRequest starts a request of the agent's, which has no chat yet.
+func (a *Agent) newRequest(spec request.Spec) store.Request {
+	return store.Request{
+		ID: newID("req"), AgentID: a.ID(), Agent: a.self.Name,
+		Kind: spec.Kind, Subject: spec.Text(), ToolCall: store.JSON[request.Action]{V: spec.Action},
+		Context: spec.Context, Options: spec.Options, Choices: spec.Choices, MustChoose: spec.MustChoose,
+	}
+}
+
+// addRequest posts the message that asks, and stores the request with it.
+func (a *Agent) addRequest(ctx context.Context, tx *store.Tx, chat *chatWithMembers, message *draft, opened store.Request, expiry time.Duration) error {
+	if err := a.admitMessage(ctx, tx, a.hub.now()); err != nil {
+		return err
+	}
+	message.RequestID = opened.ID
+	if err := a.hub.post(ctx, tx, chat, message); err != nil {
+		return err
+	}
+	opened.ChatID = chat.ID
+	opened.MessageID = message.ID
+	opened.CreatedAt = message.SentAt
+	opened.ExpiresAt = message.SentAt + expiry.Milliseconds()
+	return tx.AddRequest(ctx, opened)
 }
 
 // askingText is the request as a message, which other agents, searches and notifications show.
 func askingText(spec request.Spec) string {
 	if spec.Kind == request.Approval {
-		return strings.TrimSpace("Approval needed: " + spec.Text() + "\n\n" + spec.Context)
+		return strings.TrimSpace("Approval needed: " + text.Shorten(spec.Text(), request.MaxText) + "\n\n" + spec.Context)
 	}
 	lines := []string{spec.Text(), ""}
 	for i, option := range spec.Options {

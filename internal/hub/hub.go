@@ -52,6 +52,8 @@ type Hub struct {
 	waits        waitSlots
 	lastSeen     lastSeen
 	receipts     receipts
+	board        *board
+	launcher     atomic.Pointer[ownersLauncher]
 	removed      atomic.Uint64
 	draining     chan struct{}
 	drainOnce    sync.Once
@@ -74,19 +76,23 @@ func New(s *store.Store, options Options, channels []ChannelOpener) *Hub {
 		h.now = time.Now
 	}
 	h.scheduler = loop.Scheduler{Watch: s.Watch, Now: h.now, Log: h.log}
+	h.board = newBoard(s, h.now, h.log)
 	h.outbox = outbox.New(s, h.now, h.log)
 	h.openChannels(channels)
 	return h
 }
 
 // Run does the hub's background work until ctx ends: it expires requests, saves
-// who was seen and what they fetched, tidies, and runs the channels.
+// who was seen and what they fetched, tidies, shares progress with other replicas,
+// withdraws the requests of runners that are gone, and runs the channels.
 func (h *Hub) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	running.Go(func() { h.expireOnTime(ctx) })
 	running.Go(func() { h.saveLastSeenRegularly(ctx) })
 	running.Go(func() { h.saveReceiptsSoon(ctx) })
 	running.Go(func() { h.tidyRegularly(ctx) })
+	running.Go(func() { h.board.share(ctx) })
+	running.Go(func() { h.watchRunners(ctx) })
 	for _, channel := range h.channels {
 		running.Go(func() { channel.Run(ctx) })
 	}

@@ -100,6 +100,16 @@ func (in *input) line(field, value string, limit int) string {
 	return norm.NFC.String(value)
 }
 
+// names checks a list that names members of a chat.
+func (in *input) names(field string, names []string) {
+	if len(names) > MaxMembers {
+		in.refuse("%s has %d names, and the limit is %d. Name each member once.", field, len(names), MaxMembers)
+	}
+	for _, name := range names {
+		in.storable("A name in "+field, name, MaxLine)
+	}
+}
+
 // name cleans the name of a chat, an agent or an owner.
 func (in *input) name(content string) string {
 	name := in.line("name", content, MaxName)

@@ -57,6 +57,8 @@ func (h *Hub) replaceKey(ctx context.Context, tx *store.Tx, agent store.Agent, b
 	key := secret.New(secret.AgentKey)
 	agent.KeyDigest = secret.Digest(key)
 	agent.KeyUsed = false
+	// The new key may go to something other than a runner.
+	agent.Workplace.V, agent.RunID = nil, ""
 	if err := h.reportKeyEnded(ctx, tx, &agent); err != nil {
 		return Setup{}, err
 	}

@@ -220,7 +220,9 @@ func (o *Owner) agentInfo(agent store.Agent) AgentInfo {
 		LastSeenAt:        o.hub.lastSeen.latest(lastSeenKey{ownerID: o.id, agentID: agent.ID}, agent.LastSeenAt),
 		Method:            agent.Method,
 		CheckEverySeconds: agent.CheckEverySeconds,
+		Workplace:         agent.Workplace.V,
 	}
+	info.Status, info.Listening = o.hub.statusOfAgent(agent)
 	switch {
 	case agent.KeyDigest == "":
 		info.State, info.StateLabel = AgentDisabled, "Key turned off"

@@ -214,11 +214,10 @@ func (o *Owner) removeMember(ctx context.Context, tx *store.Tx, chatID, agentID 
 	if err != nil {
 		return err
 	}
-	for _, asked := range pending {
-		if err := o.hub.cancel(ctx, tx, &asked); err != nil {
-			return err
-		}
+	if err := o.hub.cancelAll(ctx, tx, pending); err != nil {
+		return err
 	}
+	o.hub.board.endProgress(o.id, agentID, chatID)
 	return tx.RemoveMember(ctx, chatID, agentID)
 }
 

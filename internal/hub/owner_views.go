@@ -5,6 +5,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/markdown"
 	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
 // This file holds what an owner sees. The JSON names are public interface.
@@ -42,8 +43,11 @@ type AgentInfo struct {
 	StateLabel string    `json:"state_label"`
 	LastSeenAt time.Time `json:"last_seen_at,omitzero"`
 	// Method is how the agent reported that it notices messages.
-	Method            string `json:"method,omitempty"`
-	CheckEverySeconds int    `json:"check_every_seconds,omitempty"`
+	Method            string          `json:"method,omitempty"`
+	CheckEverySeconds int             `json:"check_every_seconds,omitempty"`
+	Status            AgentStatus     `json:"status"`
+	Listening         bool            `json:"listening" jsonschema:"A new message would be noticed: it waits, can be called, or has looked lately."`
+	Workplace         *work.Workplace `json:"workplace,omitempty" jsonschema:"Set for an agent that wigwag up runs."`
 	// Extras are what the channels show of the agent.
 	Extras Extras `json:"-"`
 }
@@ -108,6 +112,7 @@ type ChatMessage struct {
 	ReplyingTo string       `json:"replying_to,omitempty"`
 	Request    *RequestInfo `json:"request,omitempty" jsonschema:"Set on the message that asks."`
 	Quiet      bool         `json:"quiet,omitempty" jsonschema:"A notice that does not count as unread."`
+	Record     *work.Record `json:"record,omitempty" jsonschema:"What the turn did that this message answers with."`
 
 	// The rest is for showing it. An export has none of it, and a chat's last message only Preview.
 	Preview    string          `json:"preview,omitempty" jsonschema:"The first 140 characters, on one line and without marks."`
@@ -163,6 +168,9 @@ type RequestInfo struct {
 	Context     string          `json:"context,omitempty"`
 	Question    string          `json:"question,omitempty"`
 	Options     []string        `json:"options,omitempty"`
+	Choices     []string        `json:"choices,omitempty" jsonschema:"Further ways to approve, in the host's words. A plain approval means this once."`
+	MustChoose  bool            `json:"must_choose,omitempty" jsonschema:"An approval has to pick one of choices."`
+	Choice      int             `json:"choice,omitempty" jsonschema:"The number of the choice that it was approved with, from 1."`
 	Status      request.Status  `json:"status"`
 	CreatedAt   time.Time       `json:"created_at"`
 	ExpiresAt   time.Time       `json:"expires_at"`

@@ -69,7 +69,20 @@ func isWithin(then time.Time, window time.Duration, now time.Time) bool {
 }
 
 // Admit counts one tool call, or refuses it. Whoever serves the tools calls it once for each call.
-func (a *Agent) Admit() error {
+func (a *Agent) Admit(ctx context.Context) error {
+	refusal := a.admitCall(time.Time{})
+	if refusal == nil {
+		return nil
+	}
+	renewedAt, err := a.limitsRenewedAt(ctx, a.hub.store.Reader)
+	if err != nil {
+		return err
+	}
+	return a.admitCall(renewedAt)
+}
+
+// admitCall is [Agent.Admit], counting only the calls after renewedAt.
+func (a *Agent) admitCall(renewedAt time.Time) error {
 	limit := a.hub.limits.CallsPer10m
 	if limit == 0 {
 		return nil
@@ -77,6 +90,9 @@ func (a *Agent) Admit() error {
 	return a.hub.callCounters.with(a.ID(), func(counter *callCounter) error {
 		now := a.hub.now()
 		counter.dropOldCalls(now)
+		for len(counter.calls) > 0 && !counter.calls[0].After(renewedAt) {
+			counter.calls = counter.calls[1:]
+		}
 		if len(counter.calls) >= limit {
 			untilOldestLeaves := counter.calls[0].Add(callWindow).Sub(now)
 			return fault.TryLater(untilOldestLeaves, "You have made %d calls in 10 minutes, which is the limit.", limit)
@@ -84,6 +100,17 @@ func (a *Agent) Admit() error {
 		counter.calls = append(counter.calls, now)
 		return nil
 	})
+}
+
+// limitsRenewedAt is the time up to which the agent's calls and messages no longer count.
+// The limits are for agents that run away, and a runner's does not while its owner keeps
+// writing to it and answering it. For any other agent this is the zero time.
+func (a *Agent) limitsRenewedAt(ctx context.Context, r store.Reader) (time.Time, error) {
+	if a.self.RunID == "" {
+		return time.Time{}, nil
+	}
+	addressedAt, err := r.OwnerLastAddressed(ctx, a.self)
+	return store.TimeOf(addressedAt), err
 }
 
 // admitCheck refuses a check that comes too soon after the last one that was admitted.
@@ -111,6 +138,13 @@ func (a *Agent) admitMessage(ctx context.Context, tx *store.Tx, sentAt time.Time
 	oldest, err := tx.NthLatestPost(ctx, a.ID(), limit, hourAgo.UnixMilli(), sentAt.Add(store.ClockSlack).UnixMilli())
 	if err != nil {
 		return store.IgnoreNotFound(err) // The hour holds fewer posts than the limit.
+	}
+	renewedAt, err := a.limitsRenewedAt(ctx, tx.Reader)
+	if err != nil {
+		return err
+	}
+	if !store.TimeOf(oldest).After(renewedAt) {
+		return nil
 	}
 	untilOldestLeaves := store.TimeOf(oldest).Sub(hourAgo)
 	return fault.TryLater(untilOldestLeaves, "You have posted %d messages in an hour, which is the limit, so this one was not posted.", limit)

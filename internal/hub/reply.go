@@ -3,6 +3,7 @@ package hub
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
@@ -45,12 +46,7 @@ type Timing struct {
 func (a *Agent) Reply(ctx context.Context, reply Reply) (Posted, error) {
 	var in input
 	reply.Text = in.text("text", reply.Text, MaxText)
-	if len(reply.AskAgents) > MaxMembers {
-		in.refuse("ask_agents has %d names, and the limit is %d. Name each member once.", len(reply.AskAgents), MaxMembers)
-	}
-	for _, name := range reply.AskAgents {
-		in.storable("A name in ask_agents", name, MaxLine)
-	}
+	in.names("ask_agents", reply.AskAgents)
 	if in.err != nil {
 		return Posted{}, in.err
 	}
@@ -59,7 +55,13 @@ func (a *Agent) Reply(ctx context.Context, reply Reply) (Posted, error) {
 		posted, err = a.reply(ctx, tx, reply, Timing{SentAt: a.hub.now()})
 		return err
 	})
-	return posted, err
+	if err != nil {
+		return Posted{}, err
+	}
+	if !reply.KeepWaiting {
+		a.hub.board.endProgress(a.self.OwnerID, a.ID(), strings.TrimSpace(reply.ChatID))
+	}
+	return posted, nil
 }
 
 // reply is [Agent.Reply] inside a transaction, for a reply whose text is already clean.

@@ -137,7 +137,7 @@ func TestSettingTheClockBackHoldsUpNoPost(t *testing.T) {
 	hubtest.EachDB(t, func(t *testing.T, h *hubtest.Hub) {
 		ada := h.Connect("Ada")
 		for range 2 {
-			equal(t, ada.Admit(), nil)
+			equal(t, ada.Admit(t.Context()), nil)
 			must(ada.Check(t.Context(), ""))
 			equal(t, say(t, ada, ada.ChatID, "DOWN").Duplicate, false)
 			refused(t, errOf(ada.Reply(t.Context(), hub.Reply{ChatID: ada.ChatID, Text: "up"})), fault.RateLimited, "in 3600 s")
@@ -163,18 +163,18 @@ func TestLimitsSayWhenToTryAgain(t *testing.T) {
 		h.Advance(time.Second)
 		must(ada.Check(ctx, "")) // the refused one did not count
 
-		equal(t, ada.Admit(), nil)
+		equal(t, ada.Admit(t.Context()), nil)
 		say(t, ada, ada.ChatID, "one")
 		h.Advance(time.Minute)
-		equal(t, ada.Admit(), nil)
+		equal(t, ada.Admit(t.Context()), nil)
 		say(t, ada, ada.ChatID, "two")
-		equal(t, wait(ada.Admit()), 9*time.Minute)
+		equal(t, wait(ada.Admit(t.Context())), 9*time.Minute)
 		equal(t, wait(errOf(ada.Reply(ctx, hub.Reply{ChatID: ada.ChatID, Text: "three"}))), 59*time.Minute)
 		equal(t, wait(errOf(ada.AskOwner(ctx, "three?", nil, hub.Asking{}))), 59*time.Minute)
 		equal(t, say(t, ada, ada.ChatID, "two").Duplicate, true)
-		equal(t, bob.Admit(), nil)
+		equal(t, bob.Admit(t.Context()), nil)
 		h.Advance(59 * time.Minute)
-		equal(t, ada.Admit(), nil)
+		equal(t, ada.Admit(t.Context()), nil)
 		say(t, ada, ada.ChatID, "three")
 
 		refused(t, errOf(h.Owner.AddAgent(ctx, hub.NewAgent{Name: "Cy"})), fault.Forbidden, "--max-agents")

@@ -45,14 +45,19 @@ func (h *Hub) settle(ctx context.Context, tx *store.Tx, ownerID string, asked *s
 
 // outcomeRecipients lists the agents that get an outcome's message. The owner's answer
 // is for the whole chat, the hub's notice for the asker alone, and a private outcome for none.
+// A note for a runner goes to the asker, although its request is private.
 func outcomeRecipients(chat *chatWithMembers, asked store.Request, outcome store.Message) []store.Member {
+	isAsker := func(m store.Member) bool { return m.ID == asked.AgentID }
+	if hasNoteForRunner(asked) {
+		return filter(chat.members, isAsker)
+	}
 	if asked.Private {
 		return nil
 	}
 	if outcome.Role == store.RoleOwner {
 		return chat.members
 	}
-	return filter(chat.members, func(m store.Member) bool { return m.ID == asked.AgentID })
+	return filter(chat.members, isAsker)
 }
 
 // markReadIfOnlyUnread marks a chat as read if messageID is its one unread message.
@@ -75,6 +80,15 @@ func (h *Hub) cancel(ctx context.Context, tx *store.Tx, asked *store.Request) er
 	asked.Status = request.Cancelled
 	asked.SettledAt = h.nowMilli()
 	return tx.SettleRequest(ctx, *asked)
+}
+
+func (h *Hub) cancelAll(ctx context.Context, tx *store.Tx, pending []store.Request) error {
+	for _, asked := range pending {
+		if err := h.cancel(ctx, tx, &asked); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // expireDue expires an owner's overdue requests. Expiry is stored before it is

@@ -95,6 +95,9 @@ func (a *Agent) waitUntil(ctx context.Context, timeout time.Duration, look func(
 	defer stop()
 	deadline := time.NewTimer(timeout)
 	defer deadline.Stop()
+	// Other replicas cannot see this wait, so they go by when the agent was last seen.
+	stillHere := time.NewTicker(saveLastSeenEvery)
+	defer stillHere.Stop()
 	for {
 		done, lookErr := look()
 		// The key is checked after the look, so that nothing posted since it was replaced is handed over.
@@ -109,6 +112,8 @@ func (a *Agent) waitUntil(ctx context.Context, timeout time.Duration, look func(
 		}
 		select {
 		case <-woken:
+		case <-stillHere.C:
+			a.markSeen()
 		case <-deadline.C:
 			return nil
 		case <-a.hub.draining:

@@ -52,6 +52,13 @@ func (s *waitSlots) release(holderID string) {
 	}
 }
 
+// holds reports whether an agent has a wait open.
+func (s *waitSlots) holds(holderID string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.byHolder[holderID] > 0
+}
+
 // open counts the waits of all holders.
 func (s *waitSlots) open() int {
 	s.mu.Lock()

@@ -6,7 +6,11 @@ import "time"
 const (
 	// MaxText bounds a request's subject, its context, and all of its options together.
 	MaxText = 20_000
-	// MaxOptions is the most choices that a question can offer.
+	// MaxLongAction bounds the action of a [Spec] that has LongAction.
+	MaxLongAction = 200_000
+	// MaxChoices is the most choices that an approval can offer.
+	MaxChoices = 10
+	// MaxOptions is the most options that a question can offer.
 	MaxOptions = 50
 	// MaxHostName bounds [Action.Host].
 	MaxHostName = 64

@@ -27,8 +27,15 @@ type Spec struct {
 	Action *Action
 	// Context helps the owner to decide on an approval.
 	Context string
-	// Options are a question's choices.
+	// Options are the answers that a question offers.
 	Options []string
+	// Choices are further ways to approve, in the asker's words, such as "Always allow this command".
+	// The owner picks one by its number. A plain yes never picks any, and means this once.
+	Choices []string
+	// MustChoose says that there is no plain yes, so an approval has to pick one of Choices.
+	MustChoose bool
+	// LongAction lets Action have [MaxLongAction] characters, since a host may ask to write a whole file.
+	LongAction bool
 	// Expiry is how long the request stays open. Zero means [DefaultExpiry].
 	Expiry time.Duration
 }
@@ -82,22 +89,51 @@ func (s Spec) Validate() error {
 	if strings.TrimSpace(subject) == "" {
 		return fault.Invalid("%s is blank. Give 1 to %d characters.", s.SubjectName(), MaxText)
 	}
-	if err := validateText(s.SubjectName(), subject); err != nil {
+	if err := validateText(s.SubjectName(), s.TextLimit(), subject); err != nil {
 		return err
 	}
-	if err := validateText("context", s.Context); err != nil {
+	if err := s.validateChoices(); err != nil {
+		return err
+	}
+	if err := validateText("context", MaxText, s.Context); err != nil {
 		return err
 	}
 	if len(s.Options) > MaxOptions {
 		return fault.Invalid("options has %d items, and the limit is %d. Offer fewer.", len(s.Options), MaxOptions)
 	}
-	if err := validateText("options", s.Options...); err != nil {
+	if err := validateText("options", MaxText, s.Options...); err != nil {
 		return err
 	}
 	if s.Expiry < 0 || s.Expiry > MaxExpiry {
 		return errExpiry
 	}
 	return nil
+}
+
+// TextLimit is the most characters that [Spec.Text] may have.
+func (s Spec) TextLimit() int {
+	if s.LongAction && s.Action != nil {
+		return MaxLongAction
+	}
+	return MaxText
+}
+
+func (s Spec) validateChoices() error {
+	switch {
+	case s.Kind == Question && len(s.Choices) > 0:
+		return fault.Invalid("A question has no choices. Give it options, or ask for approval.")
+	case s.MustChoose && len(s.Choices) == 0:
+		return fault.Invalid("must_choose needs choices. Give some, or leave it out.")
+	case len(s.Choices) > MaxChoices:
+		return fault.Invalid("choices has %d items, and the limit is %d. Offer fewer.", len(s.Choices), MaxChoices)
+	}
+	// A blank one cannot be dropped as an option is, since the owner's pick comes back as a number.
+	for i, choice := range s.Choices {
+		if strings.TrimSpace(choice) == "" {
+			return fault.Invalid("Choice %d is blank. Say in it what it allows.", i+1)
+		}
+	}
+	return validateText("choices", MaxText, s.Choices...)
 }
 
 // validateShape refuses parts that do not go together.
@@ -129,8 +165,8 @@ func (s Spec) SubjectName() string {
 	return "action"
 }
 
-// validateText checks the parts of one argument, which count towards [MaxText] together.
-func validateText(name string, parts ...string) error {
+// validateText checks the parts of one argument, which count towards its limit together.
+func validateText(name string, limit int, parts ...string) error {
 	length := 0
 	for _, part := range parts {
 		if !utf8.ValidString(part) {
@@ -138,8 +174,8 @@ func validateText(name string, parts ...string) error {
 		}
 		length += utf8.RuneCountInString(part)
 	}
-	if length > MaxText {
-		return fault.Invalid("%s has %d characters, and the limit is %d. Shorten it.", name, length, MaxText)
+	if length > limit {
+		return fault.Invalid("%s has %d characters, and the limit is %d. Shorten it.", name, length, limit)
 	}
 	return nil
 }

@@ -70,6 +70,13 @@ func looksLikeKey(key string) bool {
 	return strings.HasPrefix(key, string(secret.AgentKey)) && !strings.ContainsFunc(key, notVisibleASCII)
 }
 
+// ForRunner returns a client of the same hub and agent, for the tools that a runner calls.
+func (c *Client) ForRunner() *Client {
+	forRunner := *c
+	forRunner.endpoint += "/runner"
+	return &forRunner
+}
+
 // Endpoint is the address that the client calls.
 func (c *Client) Endpoint() string { return c.endpoint }
 

@@ -79,6 +79,9 @@ func (e *sqliteEngine) listen(ctx context.Context, w *watchers) error {
 	return e.Watch(ctx, w.wakeAll)
 }
 
+// broadcast has nothing to do, since no other process can listen.
+func (e *sqliteEngine) broadcast(context.Context, any) error { return nil }
+
 func (e *sqliteEngine) snapshot(ctx context.Context) (*sql.Tx, error) { return e.Snapshot(ctx) }
 
 func (e *sqliteEngine) file() string { return e.Path }

@@ -15,7 +15,7 @@ import (
 
 const (
 	notifyChannel   = "wigwag"
-	listenStatement = `LISTEN ` + notifyChannel
+	listenStatement = `LISTEN ` + broadcastChannel + `; LISTEN ` + notifyChannel
 	// maxNotifyPayload is just below PostgreSQL's limit, in bytes.
 	maxNotifyPayload = 7900
 
@@ -64,21 +64,26 @@ func (e *postgresEngine) keepRelaying(ctx context.Context, conn *pgx.Conn, w *wa
 	}
 }
 
-// relay wakes the watchers of other processes' topics, until the connection fails.
+// relay wakes the watchers of other processes' topics and delivers their notes, until the connection fails.
 func (e *postgresEngine) relay(ctx context.Context, conn *pgx.Conn, w *watchers) error {
+	var notes noteJoiner
 	for {
 		notification, err := nextNotification(ctx, conn)
 		if err != nil {
 			return err
 		}
-		sender, topics, _ := strings.Cut(notification.Payload, " ")
+		sender, content, _ := strings.Cut(notification.Payload, " ")
 		switch {
 		case sender == e.instance:
 			// Our own commit has already woken our watchers.
-		case topics == "":
+		case notification.Channel == broadcastChannel:
+			if note, complete := notes.add(content); complete {
+				w.deliver(note)
+			}
+		case content == "":
 			w.wakeAll()
 		default:
-			w.wake(strings.Fields(topics))
+			w.wake(strings.Fields(content))
 		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql/driver"
 	"encoding/json"
-	"fmt"
 
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
@@ -19,13 +18,16 @@ type Request struct {
 	Kind  request.Kind
 	// Subject is the question, or what is to be approved. With a ToolCall, it is that call's text.
 	Subject, Context     string
-	ToolCall             ToolCall
-	Options              Options
+	ToolCall             JSON[request.Action]
+	Options, Choices     Options
+	MustChoose           bool
 	CreatedAt, ExpiresAt int64
 
 	Status                          request.Status
 	SettledAt                       int64
 	Answer, AnsweredBy, AnsweredVia string
+	// Choice is the number of the choice that the owner approved with, or 0.
+	Choice int
 	// OutcomeSeq is the seq of the message that tells the outcome, or 0 if there is none.
 	OutcomeSeq int64
 
@@ -35,9 +37,11 @@ type Request struct {
 	Awaited bool
 	// Restored marks an approval that came back with a backup.
 	Restored bool
+	// RunID names the run of a runner that waits for the outcome. It is empty for any other asker.
+	RunID string
 }
 
-// Options are a question's choices, stored as JSON.
+// Options are a question's options or an approval's choices, stored as JSON.
 type Options []string
 
 // Value implements [driver.Valuer].
@@ -52,36 +56,11 @@ func (o *Options) Scan(column any) error {
 	return json.Unmarshal(columnBytes(column), o)
 }
 
-// ToolCall is the call that an approval is for. It is stored as JSON, or as empty text if Action is nil.
-type ToolCall struct{ Action *request.Action }
-
-// Value implements [driver.Valuer].
-func (c ToolCall) Value() (driver.Value, error) {
-	if c.Action == nil {
-		return "", nil
-	}
-	encoded, err := json.Marshal(c.Action)
-	return string(encoded), err
-}
-
-// Scan implements [database/sql.Scanner].
-func (c *ToolCall) Scan(column any) error {
-	c.Action = nil
-	encoded := columnBytes(column)
-	if len(encoded) == 0 {
-		return nil
-	}
-	return json.Unmarshal(encoded, &c.Action)
-}
-
-// columnBytes reads a text column, which a driver may give as a string or as bytes.
-func columnBytes(column any) []byte { return fmt.Appendf(nil, "%s", column) }
-
 const selectRequests = `SELECT r.id, r.chat_id, r.message_id, r.agent_id,
 	coalesce((SELECT name FROM agents WHERE id = r.agent_id), r.agent),
 	r.seq, r.kind, r.subject, r.context, r.tool_call, r.options, r.created_at, r.expires_at,
 	r.status, r.settled_at, r.answer, r.answered_by, r.answered_via, r.outcome_seq,
-	r.private, r.awaited, r.restored
+	r.private, r.awaited, r.restored, r.choices, r.must_choose, r.choice, r.run_id
 	FROM requests r WHERE r.owner_id = $1 `
 
 // fields lists where the columns of selectRequests go, line by line.
@@ -90,7 +69,7 @@ func (r *Request) fields() []any {
 		&r.Agent,
 		&r.Seq, &r.Kind, &r.Subject, &r.Context, &r.ToolCall, &r.Options, &r.CreatedAt, &r.ExpiresAt,
 		&r.Status, &r.SettledAt, &r.Answer, &r.AnsweredBy, &r.AnsweredVia, &r.OutcomeSeq,
-		&r.Private, &r.Awaited, &r.Restored}
+		&r.Private, &r.Awaited, &r.Restored, &r.Choices, &r.MustChoose, &r.Choice, &r.RunID}
 }
 
 // Request returns one of an owner's requests, or [ErrNotFound].
@@ -141,9 +120,11 @@ func (tx *Tx) AddRequest(ctx context.Context, asked Request) error {
 	}
 	tx.Announce(TopicExpiry)
 	const q = `INSERT INTO requests (id, owner_id, seq, chat_id, message_id, agent_id, agent, kind, subject, context, tool_call, options,
-		created_at, expires_at, private, awaited, status) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, 'pending')`
+		created_at, expires_at, private, awaited, choices, must_choose, run_id, status)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, 'pending')`
 	return tx.exec(ctx, "add request", q, asked.ID, tx.ownerID, seq, asked.ChatID, asked.MessageID, asked.AgentID, asked.Agent,
-		string(asked.Kind), asked.Subject, asked.Context, asked.ToolCall, asked.Options, asked.CreatedAt, asked.ExpiresAt, asked.Private, asked.Awaited)
+		string(asked.Kind), asked.Subject, asked.Context, asked.ToolCall, asked.Options, asked.CreatedAt, asked.ExpiresAt, asked.Private, asked.Awaited,
+		asked.Choices, asked.MustChoose, asked.RunID)
 }
 
 // MarkAwaited records that a call is open for the outcome of the agent's request.
@@ -164,9 +145,9 @@ func (tx *Tx) SettleRequest(ctx context.Context, asked Request) error {
 		return err
 	}
 	tx.Announce(asked.AgentID)
-	const q = `UPDATE requests SET status = $3, settled_at = $4, answer = $5, answered_by = $6, answered_via = $7, outcome_seq = $8
+	const q = `UPDATE requests SET status = $3, settled_at = $4, answer = $5, answered_by = $6, answered_via = $7, outcome_seq = $8, choice = $9
 		WHERE id = $1 AND owner_id = $2 AND status = 'pending' RETURNING id`
 	_, err := one(ctx, tx.db, "settle request", scanString, q,
-		asked.ID, tx.ownerID, string(asked.Status), asked.SettledAt, asked.Answer, asked.AnsweredBy, asked.AnsweredVia, asked.OutcomeSeq)
+		asked.ID, tx.ownerID, string(asked.Status), asked.SettledAt, asked.Answer, asked.AnsweredBy, asked.AnsweredVia, asked.OutcomeSeq, asked.Choice)
 	return err
 }

@@ -40,6 +40,8 @@ type engine interface {
 	lockHub(ctx context.Context, tx execer) error
 	// listen passes other processes' topics to w until ctx ends.
 	listen(ctx context.Context, w *watchers) error
+	// broadcast passes a note to the other processes that listen.
+	broadcast(ctx context.Context, note any) error
 	// snapshot starts a transaction that reads the database as it is at one moment.
 	snapshot(ctx context.Context) (*sql.Tx, error)
 	// file is the real path of a SQLite database, and empty for PostgreSQL.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 )
@@ -40,6 +41,8 @@ func (s *Store) Watch(topic string) (woken <-chan struct{}, stop func()) {
 type watchers struct {
 	mu      sync.Mutex
 	byTopic map[string]map[chan struct{}]bool
+	// receiveNote is what [Store.OnBroadcast] was given.
+	receiveNote atomic.Pointer[func(string)]
 }
 
 func (w *watchers) wake(topics []string) {

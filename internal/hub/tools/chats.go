@@ -7,6 +7,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/tool"
+	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
 func listChats() *tool.Tool {
@@ -67,5 +68,16 @@ func reply() *tool.Tool {
 			"For permission use request_approval, and for a decision ask_owner.",
 	}, func(ctx context.Context, agent *hub.Agent, in args) (hub.Posted, error) {
 		return agent.Reply(ctx, hub.Reply(in))
+	})
+}
+
+func reportProgress() *tool.Tool {
+	return declare(tool.Info{
+		Name: toolReportProgress, Title: "Show what you are doing", Annotations: sets(),
+		Description: "Show your owner your current step, or your answer so far, while you work. Use it as often as you like: " +
+			"each call replaces the last, and it is not stored, rings no phone and counts against no limit. " +
+			"It goes away when you reply in that chat, or after 10 minutes.",
+	}, func(ctx context.Context, agent *hub.Agent, in work.Report) (saved, error) {
+		return saved{Saved: true}, agent.ReportProgress(ctx, in)
 	})
 }

@@ -1,8 +1,9 @@
-// Package tools serves a hub to its agents: the MCP tools, and two endpoints.
+// Package tools serves a hub to its agents: the MCP tools, and three endpoints.
 // At /mcp the agent's key is in the Authorization header. At /mcp/shared, for
-// clients that cannot set headers, it is an argument of each call.
+// clients that cannot set headers, it is an argument of each call. /mcp/runner
+// is like /mcp, and also has the tools that only `wigwag up` needs.
 //
-// Both endpoints are stateless. Each call signs in afresh, counts against the
+// The endpoints are stateless. Each call signs in afresh, counts against the
 // agent's limit and runs in its HTTP request's context, so it ends when its
 // client hangs up.
 package tools
@@ -12,6 +13,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -23,16 +25,19 @@ import (
 const instructions = "wigwag is your chat with your owner and their other agents. " +
 	"Call get_briefing first: it says who is there and how to behave. Then call get_new_messages."
 
-// Handler serves /mcp and /mcp/shared. The caller must check the Host header
+// Handler serves /mcp, /mcp/shared and /mcp/runner. The caller must check the Host header
 // and set the connection's deadlines.
 func Handler(h *hub.Hub, version string, log *slog.Logger) http.Handler {
 	e := &endpoints{hub: h, log: log}
-	e.direct = newTransport(newServer(version, log, admitDirect))
-	e.shared = newTransport(newServer(version, log, e.admitShared))
+	// Each builds its schemas when it is first called, since many hubs never use one or the other.
+	direct := sync.OnceValue(func() transport { return newTransport(newServer(version, log, All(), admitDirect)) })
+	runner := sync.OnceValue(func() transport { return newTransport(newServer(version, log, forRunners(), admitDirect)) })
+	e.shared = sync.OnceValue(func() transport { return newTransport(newServer(version, log, All(), e.admitShared)) })
 
 	mux := http.NewServeMux()
-	mux.HandleFunc("/mcp", e.serveDirect)
-	mux.HandleFunc("/mcp/{$}", e.serveDirect)
+	mux.HandleFunc("/mcp", e.serveDirect(direct))
+	mux.HandleFunc("/mcp/{$}", e.serveDirect(direct))
+	mux.HandleFunc("/mcp/runner", e.serveDirect(runner))
 	mux.HandleFunc("/mcp/shared", e.serveShared)
 	mux.HandleFunc("/mcp/shared/{$}", e.serveShared)
 	origins := http.NewCrossOriginProtection()
@@ -43,47 +48,53 @@ func Handler(h *hub.Hub, version string, log *slog.Logger) http.Handler {
 }
 
 type endpoints struct {
-	hub            *hub.Hub
-	log            *slog.Logger
-	direct, shared transport
-	openCalls      openCalls
+	hub       *hub.Hub
+	log       *slog.Logger
+	shared    func() transport
+	openCalls openCalls
 }
 
-// newServer returns an MCP server of all the tools. admit runs before each call,
+// newServer returns an MCP server of the tools. authenticate runs before each call,
 // and must put the calling agent in its context.
-func newServer[Credentials any](version string, log *slog.Logger, admit func(context.Context, Credentials) (context.Context, error)) *mcp.Server {
+func newServer[Credentials any](version string, log *slog.Logger, tools []*tool.Tool,
+	authenticate func(ctx context.Context, toolName string, given Credentials) (context.Context, error),
+) *mcp.Server {
 	// The SDK gets no logger, since its lines can quote what a client sent.
 	server := mcp.NewServer(&mcp.Implementation{Name: "wigwag", Version: version}, &mcp.ServerOptions{
 		Instructions: instructions,
 		// Without listChanged, nobody can hold a subscription open.
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
-	tools := All()
 	for i, t := range tools {
-		tools[i] = tool.WithAuth(t, admit)
+		tools[i] = tool.WithAuth(t, func(ctx context.Context, given Credentials) (context.Context, error) {
+			return authenticate(ctx, t.Name, given)
+		})
 	}
 	tool.Serve(server, log, tools...)
 	return server
 }
 
-func (e *endpoints) serveDirect(w http.ResponseWriter, r *http.Request) {
-	key := bearerKey(r)
-	agent, ok := e.signIn(w, r, key)
-	if !ok {
-		return
+// serveDirect serves an endpoint that takes the key in a header.
+func (e *endpoints) serveDirect(to func() transport) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		key := bearerKey(r)
+		agent, ok := e.signIn(w, r, key)
+		if !ok {
+			return
+		}
+		msg, ok := readMessage(w, r)
+		if !ok {
+			return
+		}
+		ctx, done := e.openCalls.track(r.Context(), key, msg)
+		defer done()
+		to().serve(withAgent(ctx, agent), w, r, msg)
 	}
-	msg, ok := readMessage(w, r)
-	if !ok {
-		return
-	}
-	ctx, done := e.openCalls.track(r.Context(), key, msg)
-	defer done()
-	e.direct.serve(withAgent(ctx, agent), w, r, msg)
 }
 
 func (e *endpoints) serveShared(w http.ResponseWriter, r *http.Request) {
 	if msg, ok := readMessage(w, r); ok {
-		e.shared.serve(r.Context(), w, r, msg)
+		e.shared().serve(r.Context(), w, r, msg)
 	}
 }
 
@@ -121,9 +132,9 @@ func (e *endpoints) signIn(w http.ResponseWriter, r *http.Request, key string) (
 }
 
 // admitDirect counts a call at /mcp against the limit of the agent, which serveDirect has signed in.
-func admitDirect(ctx context.Context, _ struct{}) (context.Context, error) {
+func admitDirect(ctx context.Context, toolName string, _ struct{}) (context.Context, error) {
 	ctx = callContext(ctx)
-	return ctx, agentIn(ctx).Admit()
+	return ctx, admit(ctx, agentIn(ctx), toolName)
 }
 
 // keyArgument is what each tool also takes at /mcp/shared.
@@ -132,12 +143,12 @@ type keyArgument struct {
 }
 
 // admitShared signs in the agent of a call at /mcp/shared, and counts the call against its limit.
-func (e *endpoints) admitShared(ctx context.Context, args keyArgument) (context.Context, error) {
+func (e *endpoints) admitShared(ctx context.Context, toolName string, args keyArgument) (context.Context, error) {
 	agent, err := e.hub.SignInAgent(ctx, args.Key)
 	if err != nil {
 		return nil, err
 	}
-	return withAgent(callContext(ctx), agent), agent.Admit()
+	return withAgent(callContext(ctx), agent), admit(ctx, agent, toolName)
 }
 
 type agentKey struct{}

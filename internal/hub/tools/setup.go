@@ -29,16 +29,13 @@ func reportSetup() *tool.Tool {
 		Method string `json:"method" jsonschema:"webhook: a wake link; watcher: something of yours checks or waits; inbox: email; none: only when you are next started"`
 		Every  int    `json:"check_every_seconds,omitempty" jsonschema:"how often your watcher checks"`
 	}
-	type result struct {
-		Saved bool `json:"saved"`
-	}
 	return declare(tool.Info{
 		Name: "report_setup", Title: "Report how you notice messages", Annotations: sets(),
 		Description: "Tell your owner how you notice new messages, so that they know how soon to expect an answer. " +
 			"Use it once that is set up, and again when it changes. Report only what really runs.",
 		Choices: map[string][]string{"method": hub.SetupMethods},
-	}, func(ctx context.Context, agent *hub.Agent, in args) (result, error) {
-		return result{Saved: true}, agent.ReportSetup(ctx, in.Method, in.Every)
+	}, func(ctx context.Context, agent *hub.Agent, in args) (saved, error) {
+		return saved{Saved: true}, agent.ReportSetup(ctx, in.Method, in.Every)
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/tool"
+	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
 // All declares the agent tools. They can be described anywhere, but run only
@@ -15,7 +16,7 @@ func All() []*tool.Tool {
 	return []*tool.Tool{
 		getBriefing(), reportSetup(), setWakeLink(),
 		getNewMessages(), waitForMessages(), checkMessages(), markRead(),
-		listChats(), readChat(), searchMessages(), reply(),
+		listChats(), readChat(), searchMessages(), reply(), reportProgress(),
 		requestApproval(), askOwner(), getRequest(), cancelRequest(),
 	}
 }
@@ -45,4 +46,19 @@ func sets() mcp.ToolAnnotations {
 
 type paging struct {
 	Limit int `json:"limit,omitempty" jsonschema:"how many messages at most: 20 unless given, up to 100"`
+}
+
+// saved is the result of a tool that has nothing else to tell.
+type saved struct {
+	Saved bool `json:"saved"`
+}
+
+const toolReportProgress = "report_progress"
+
+// admit counts a call against the agent's limit. Progress counts against none.
+func admit(ctx context.Context, agent *hub.Agent, toolName string) error {
+	if toolName == toolReportProgress || toolName == work.ToolReportTurn {
+		return nil
+	}
+	return agent.Admit(ctx)
 }

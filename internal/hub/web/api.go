@@ -6,6 +6,7 @@ import "slices"
 // OpenAPI document are built from it.
 func routes() []route {
 	return slices.Concat(
-		profileRoutes(), agentRoutes(), chatRoutes(), messageRoutes(), requestRoutes(), credentialRoutes(), pushRoutes(), streamRoutes(),
+		profileRoutes(), agentRoutes(), chatRoutes(), messageRoutes(), requestRoutes(), credentialRoutes(), pushRoutes(),
+		workRoutes(), streamRoutes(),
 	)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
 	"github.com/wigwag-mcp/wigwag/internal/markdown"
 	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
 // schemaRules adds to the OpenAPI document what Go types cannot say: limits,
@@ -33,6 +34,7 @@ func requestBodyRules() map[reflect.Type]schemaRule {
 		reflect.TypeFor[hub.ProfileChange](): {keys: constraints{"name": nameLimit, "instructions": textLimit}},
 		reflect.TypeFor[hub.NewAgent]():      {required: []string{"name"}, keys: agent},
 		reflect.TypeFor[hub.AgentChange]():   {keys: agent},
+		reflect.TypeFor[hub.Launch]():        {required: []string{"folder", "host"}, keys: constraints{"name": nameLimit}},
 		// These agents get new keys, each with a setup message.
 		reflect.TypeFor[agentIDs](): {
 			name: "AgentIds", required: []string{"agent_ids"}, keys: constraints{"agent_ids": itemsBetween(1, hub.MaxSetups)},
@@ -66,17 +68,21 @@ func responseRules() map[reflect.Type]schemaRule {
 		reflect.TypeFor[hub.AgentInfo](): {name: "Agent", keys: constraints{
 			"state":  oneOf(hub.AgentWaiting, hub.AgentConnected, hub.AgentDisabled),
 			"method": oneOf(hub.SetupMethods...),
+			"status": oneOf(hub.AgentStatuses...),
 		}},
-		reflect.TypeFor[wake.Result]():     {name: "WakeResult"},
-		reflect.TypeFor[push.State]():      {name: "PushState"},
-		reflect.TypeFor[push.Result]():     {name: "PushResult"},
-		reflect.TypeFor[mail.Info]():       {name: "MailInfo"},
-		reflect.TypeFor[mail.Result]():     {name: "MailResult"},
-		reflect.TypeFor[hub.HostSetup]():   {keys: constraints{"kind": oneOf("command", "config", "link")}},
-		reflect.TypeFor[hub.ChatInfo]():    {name: "Chat", keys: constraints{"chat_type": oneOf(hub.OneOnOne, hub.Group)}},
-		reflect.TypeFor[hub.ChatPage]():    {name: "MessagePage"},
-		reflect.TypeFor[hub.ChatMessage](): {name: "Message", keys: constraints{"from_role": role}},
-		reflect.TypeFor[hub.Quote]():       {keys: constraints{"from_role": role}},
+		reflect.TypeFor[hub.StatusChange](): {keys: constraints{"status": oneOf(hub.AgentStatuses...)}},
+		reflect.TypeFor[hub.LiveEvent]():    {keys: constraints{"type": oneOf(hub.LiveProgress, hub.LiveStatus)}},
+		reflect.TypeFor[work.Step]():        {keys: constraints{"status": oneOf(work.StepStatuses...)}},
+		reflect.TypeFor[wake.Result]():      {name: "WakeResult"},
+		reflect.TypeFor[push.State]():       {name: "PushState"},
+		reflect.TypeFor[push.Result]():      {name: "PushResult"},
+		reflect.TypeFor[mail.Info]():        {name: "MailInfo"},
+		reflect.TypeFor[mail.Result]():      {name: "MailResult"},
+		reflect.TypeFor[hub.HostSetup]():    {keys: constraints{"kind": oneOf("command", "config", "link")}},
+		reflect.TypeFor[hub.ChatInfo]():     {name: "Chat", keys: constraints{"chat_type": oneOf(hub.OneOnOne, hub.Group)}},
+		reflect.TypeFor[hub.ChatPage]():     {name: "MessagePage"},
+		reflect.TypeFor[hub.ChatMessage]():  {name: "Message", keys: constraints{"from_role": role}},
+		reflect.TypeFor[hub.Quote]():        {keys: constraints{"from_role": role}},
 		reflect.TypeFor[markdown.Node](): {name: "MarkdownNode", keys: constraints{
 			"type": oneOf(
 				markdown.Paragraph, markdown.Heading, markdown.Quote, markdown.List, markdown.Item, markdown.CodeBlock, markdown.Rule,

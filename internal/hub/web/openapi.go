@@ -131,9 +131,11 @@ func (b openAPIBuilder) components() (object, error) {
 	if err != nil {
 		return nil, err
 	}
-	// OpenAPI 3.1 cannot give the type of a server-sent event, so no operation refers to this one.
-	if _, err := b.schemas.schemaOf(reflect.TypeFor[hub.Event](), inResponse); err != nil {
-		return nil, err
+	// OpenAPI 3.1 cannot give the type of a server-sent event, so no operation refers to these.
+	for _, event := range []reflect.Type{reflect.TypeFor[hub.Event](), reflect.TypeFor[hub.LiveEvent]()} {
+		if _, err := b.schemas.schemaOf(event, inResponse); err != nil {
+			return nil, err
+		}
 	}
 	return object{
 		"securitySchemes": object{

@@ -8,7 +8,10 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 )
@@ -25,7 +28,7 @@ const (
 
 func streamRoutes() []route {
 	return []route{
-		get("/events", "followEvents", "Server-sent events; the data of each unnamed one is an Event",
+		get("/events", "followEvents", "Server-sent events; the data of each unnamed one is an Event, and that of progress and status a LiveEvent",
 			streamed(mediaEventStream, streamEvents), afterEventParam, lastEventIDParam),
 		get("/export", "exportMessages", "Every Message, with chat and chat_type, one to a line",
 			streamed(mediaJSONLines, streamExport)),
@@ -69,6 +72,11 @@ func streamEvents(c call) error {
 		return err
 	}
 	defer stream.Close()
+	live, err := c.owner.FollowLive(c.ctx)
+	if err != nil {
+		return err
+	}
+	defer live.Close()
 	c.w.Header().Set("Content-Type", mediaEventStream)
 	// These two keep proxies from holding events back to buffer or compress them.
 	c.w.Header().Set("Cache-Control", "no-store, no-transform")
@@ -78,7 +86,7 @@ func streamEvents(c call) error {
 	}
 
 	out := &streamWriter{w: c.w}
-	err = relayEvents(c.ctx, stream, out)
+	err = relay(c.ctx, stream, live, out)
 	// Neither a client that has left nor a hub that is stopping is worth a log line.
 	if !out.failed && !errors.Is(err, hub.ErrDraining) {
 		c.server.logInternal(c.r, err)
@@ -86,23 +94,63 @@ func streamEvents(c call) error {
 	return nil
 }
 
-// relayEvents copies stream to out until one of them fails, and returns that error.
-func relayEvents(ctx context.Context, stream *hub.Stream, out *streamWriter) error {
-	if _, err := fmt.Fprintf(out, "event: ready\nid: %s\nretry: 1000\ndata: {}\n\n", stream.Cursor()); err != nil {
-		return err
-	}
-	for {
-		if err := out.flush(); err != nil {
+// relay copies stream and live to out until one of the three fails, and returns that error.
+func relay(ctx context.Context, stream *hub.Stream, live *hub.LiveFeed, out *streamWriter) error {
+	var writing sync.Mutex
+	send := func(write func() error) error {
+		writing.Lock()
+		defer writing.Unlock()
+		if err := write(); err != nil {
 			return err
 		}
-		events, err := stream.Next(ctx, pingEvery)
+		return out.flush()
+	}
+	err := send(func() error {
+		_, err := fmt.Fprintf(out, "event: ready\nid: %s\nretry: 1000\ndata: {}\n\n", stream.Cursor())
+		return err
+	})
+	if err != nil {
+		return err
+	}
+
+	relays, ctx := errgroup.WithContext(ctx)
+	relays.Go(func() error {
+		for {
+			events, err := stream.Next(ctx, pingEvery)
+			if err != nil {
+				return err
+			}
+			if err := send(func() error { return writeEvents(out, events) }); err != nil {
+				return err
+			}
+		}
+	})
+	relays.Go(func() error {
+		for {
+			events, err := live.Next(ctx)
+			if err != nil {
+				return err
+			}
+			if err := send(func() error { return writeLiveEvents(out, events) }); err != nil {
+				return err
+			}
+		}
+	})
+	return relays.Wait()
+}
+
+// writeLiveEvents gives each event a name and no id, since it has no place in the owner's sequence.
+func writeLiveEvents(w io.Writer, events []hub.LiveEvent) error {
+	for _, event := range events {
+		data, err := json.Marshal(event)
 		if err != nil {
 			return err
 		}
-		if err := writeEvents(out, events); err != nil {
+		if _, err := fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event.Type, data); err != nil {
 			return err
 		}
 	}
+	return nil
 }
 
 // writeEvents writes events in the server-sent format, or a ping if there are none.

@@ -1,0 +1,180 @@
+package hub
+
+// A runner runs an agent's host, and holds that agent's key. Unlike a model, it reads
+// each message once, clears messages by their ids, and is known to be there or gone.
+// This file holds how it joins and listens.
+
+import (
+	"context"
+	"encoding/json"
+	"reflect"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/work"
+)
+
+// betweenListens is how long a runner may take to call again, and still count as listening.
+const betweenListens = 10 * time.Second
+
+var errOtherRun = fault.New(fault.Conflict, "Another wigwag up runs this agent now. Stop one of them, or give each an agent of its own.")
+
+// SetWorkplace shows the owner where the agent runs, and marks it as a runner's.
+func (a *Agent) SetWorkplace(ctx context.Context, workplace work.Workplace) (work.Identity, error) {
+	if err := checkAsJSON("The workplace", workplace, work.MaxWorkplaceBytes); err != nil {
+		return work.Identity{}, err
+	}
+	err := a.update(ctx, func(tx *store.Tx) error {
+		agent, err := tx.Agent(ctx, a.self.OwnerID, a.ID())
+		if err != nil {
+			return err
+		}
+		if reflect.DeepEqual(agent.Workplace.V, &workplace) {
+			return nil
+		}
+		agent.Workplace.V = &workplace
+		return tx.SaveAgent(ctx, agent)
+	})
+	return a.identity(), err
+}
+
+// checkAsJSON refuses a value that is over limit bytes as JSON, or that holds a key.
+func checkAsJSON(field string, value any, limit int) error {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	if len(encoded) > limit {
+		return fault.Invalid("%s has %d bytes as JSON, and the limit is %d. Leave some of it out.", field, len(encoded), limit)
+	}
+	var in input
+	in.optionalText(field, string(encoded), limit)
+	return in.err
+}
+
+func (a *Agent) identity() work.Identity { return work.Identity{AgentID: a.ID(), Name: a.self.Name} }
+
+// Listen returns, in order, the messages past the cursor that the agent has not cleared. With a cursor it waits for one.
+func (a *Agent) Listen(ctx context.Context, listen work.Listen) (work.Inbox, error) {
+	var in input
+	runID := in.text("run_id", listen.RunID, MaxName)
+	if in.err != nil {
+		return work.Inbox{}, in.err
+	}
+	var position int64
+	var timeout time.Duration
+	if listen.Since != "" {
+		seq, err := a.hub.readCursor(ctx, a.self.OwnerID, a.ID(), listen.Since)
+		if err != nil {
+			return work.Inbox{}, err
+		}
+		position, timeout = seq, work.LongestWait
+	}
+	if err := a.beginRun(ctx, runID, listen.TakeOver); err != nil {
+		return work.Inbox{}, err
+	}
+
+	found, err := a.awaitUncleared(ctx, runID, position, timeout)
+	if err != nil {
+		return work.Inbox{}, err
+	}
+	found, more := cut(found, MaxAgentPage)
+	if len(found) > 0 {
+		position = found[len(found)-1].Seq
+	}
+	messages, err := tryConvert(ctx, found, a.runnerView)
+	if err != nil {
+		return work.Inbox{}, err
+	}
+	a.markShownLater(ctx, found)
+	return work.Inbox{Identity: a.identity(), Messages: messages, More: more, Cursor: newCursor(a.ID(), position)}, nil
+}
+
+// markShownLater keeps the write out of the way of the host's prompt. For a runner the mark is only the owner's receipt.
+func (a *Agent) markShownLater(ctx context.Context, messages []store.Seen) {
+	ctx = context.WithoutCancel(ctx)
+	time.AfterFunc(receiptsPause, func() { _ = a.markShown(ctx, messages) })
+}
+
+// beginRun makes runID the agent's run, unless it is already. The requests of the run before are withdrawn.
+func (a *Agent) beginRun(ctx context.Context, runID string, takeOver bool) error {
+	if a.self.RunID == runID {
+		return nil
+	}
+	if !takeOver && a.hub.board.isListening(a.self.OwnerID, a.ID()) {
+		return errOtherRun
+	}
+	for _, entry := range a.hub.board.current(a.self.OwnerID) {
+		if entry.AgentID == a.ID() {
+			a.hub.board.endProgress(entry.OwnerID, entry.AgentID, entry.ChatID)
+		}
+	}
+	return a.editSelf(ctx, func(tx *store.Tx, agent *store.Agent) error {
+		agent.RunID = runID
+		return a.hub.withdrawRequestsOfRuns(ctx, tx, a.self.OwnerID, a.ID())
+	})
+}
+
+// awaitUncleared does the waiting for [Agent.Listen], and shows the runner as listening meanwhile.
+func (a *Agent) awaitUncleared(ctx context.Context, runID string, position int64, timeout time.Duration) ([]store.Seen, error) {
+	board := a.hub.board
+	board.setListening(a.self.OwnerID, a.ID(), timeout+betweenListens)
+	thisCall := board.get(a.self.OwnerID, boardKey{AgentID: a.ID()}).Version
+
+	var found []store.Seen
+	err := a.waitUntil(ctx, timeout, func() (done bool, err error) {
+		found, err = a.readUnawaited(ctx, func() ([]store.Seen, error) {
+			return a.hub.store.Uncleared(ctx, a.self, position, MaxAgentPage+1)
+		})
+		if err != nil {
+			return false, err
+		}
+		// The run is checked after the read, so that no message goes to two of them.
+		return len(found) > 0, a.checkRun(ctx, a.hub.store.Reader, runID)
+	})
+
+	// A later call may have begun before this one was found to be dead. Then that one counts.
+	if board.get(a.self.OwnerID, boardKey{AgentID: a.ID()}).Version != thisCall {
+		return found, err
+	}
+	if ctx.Err() != nil {
+		board.setListening(a.self.OwnerID, a.ID(), 0) // The runner has hung up.
+	} else {
+		board.setListening(a.self.OwnerID, a.ID(), betweenListens)
+	}
+	return found, err
+}
+
+// checkRun fails if another run has taken the agent over. It also learns of a new name.
+func (a *Agent) checkRun(ctx context.Context, r store.Reader, runID string) error {
+	holder, err := r.KeyHolder(ctx, a.keyDigest)
+	if err != nil {
+		return refuseNotFound(err, errBadKey)
+	}
+	if holder.RunID != runID {
+		return errOtherRun
+	}
+	a.self = holder
+	return nil
+}
+
+func (a *Agent) runnerView(ctx context.Context, message store.Seen) (work.Message, error) {
+	view := work.Message{
+		ID: message.ID, ChatID: message.ChatID, InGroup: message.ChatKind == Group,
+		From: message.Author, FromOwner: message.Role == store.RoleOwner, FromAgentID: message.AgentID,
+		ExpectsReply: message.ExpectsReply, Text: message.Text, Outcome: message.Outcome,
+		AgeSeconds: int64(a.hub.now().Sub(store.TimeOf(message.SentAt)).Seconds()),
+	}
+	if message.Outcome == "" {
+		return view, nil
+	}
+	asked, err := a.hub.store.Request(ctx, a.self.OwnerID, message.RequestID)
+	if err != nil {
+		return view, store.IgnoreNotFound(err)
+	}
+	if hasNoteForRunner(asked) {
+		view.Text = asked.Answer
+	}
+	return view, nil
+}

@@ -1,0 +1,90 @@
+package hub
+
+// This file holds how a runner posts.
+
+import (
+	"context"
+	"errors"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/work"
+)
+
+// maxClears bounds the messages that one post clears.
+const maxClears = 10_000
+
+// Post writes a runner's message, and clears those that it names. A repeat of its key posts nothing.
+func (a *Agent) Post(ctx context.Context, post work.Post) (work.Posted, error) {
+	var in input
+	in.text("key", post.Key, MaxName)
+	post.Text = in.optionalText("text", post.Text, MaxText)
+	in.names("ask_agents", post.AskAgents)
+	if len(post.Clears) > maxClears {
+		in.refuse("clears has %d ids, and the limit is %d. Clear them in several posts.", len(post.Clears), maxClears)
+	}
+	if in.err != nil {
+		return work.Posted{}, in.err
+	}
+	if err := checkAsJSON("record", post.Record, work.MaxRecordBytes); err != nil {
+		return work.Posted{}, err
+	}
+
+	var posted Posted
+	err := a.update(ctx, func(tx *store.Tx) error {
+		chat, err := a.loadChat(ctx, tx.Reader, post.ChatID)
+		if err != nil {
+			return err
+		}
+		if post.Text != "" {
+			posted, err = a.postOnce(ctx, tx, chat, post)
+			if err != nil {
+				return err
+			}
+		}
+		return a.clearMessages(ctx, tx, post.Clears)
+	})
+	return work.Posted{Notice: posted.Notice}, err
+}
+
+func (a *Agent) postOnce(ctx context.Context, tx *store.Tx, chat *chatWithMembers, post work.Post) (Posted, error) {
+	message := a.draft(chat, post.Text)
+	message.repeatKey = a.runnerKey(chat.ID, post.Key)
+	_, err := tx.LastRepeat(ctx, message.repeatKey)
+	if !errors.Is(err, store.ErrNotFound) {
+		return Posted{}, err // If that is nil, the post is a repeat.
+	}
+
+	answered, err := messageIn(ctx, tx.Reader, a.self.OwnerID, chat.ID, "replying_to", post.ReplyingTo)
+	// An answer must not be lost because retention has removed its question.
+	if err != nil && !fault.Is(err, fault.NotFound) {
+		return Posted{}, err
+	}
+	message.ReplyingTo = answered.ID
+	message.Record.V = post.Record
+	message.expects, err = a.askedAgents(chat, post.AskAgents)
+	if err != nil {
+		return Posted{}, err
+	}
+	if post.Aside {
+		message.to, message.expects = nil, nil
+	}
+	if err := a.admitMessage(ctx, tx, a.hub.now()); err != nil {
+		return Posted{}, err
+	}
+	return a.postWithinBudgets(ctx, tx, chat, message)
+}
+
+// runnerKey is the repeat key of a runner's post or request. No reply's text starts with a NUL, so none has the same.
+func (a *Agent) runnerKey(chatID, key string) string { return repeatKey(a.ID(), chatID, "\x00"+key) }
+
+func (a *Agent) clearMessages(ctx context.Context, tx *store.Tx, ids []string) error {
+	for _, id := range ids {
+		cleared, err := tx.ClearMessage(ctx, a.ID(), id)
+		if err != nil {
+			return err
+		}
+		a.hub.receipts.add(a.self.OwnerID, cleared...)
+	}
+	return nil
+}

@@ -20,6 +20,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
 	"github.com/wigwag-mcp/wigwag/internal/hub/web"
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
+	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
 // TestNobodyReachesWhatIsNotTheirs calls every tool and route, as the hub
@@ -37,6 +38,7 @@ func TestNobodyReachesWhatIsNotTheirs(t *testing.T) {
 		mux.Handle("/", web.Handler(h.Hub, log))
 		server := httptest.NewServer(mux)
 		defer server.Close()
+		h.Drain() // A runner's waits have no timeout to set, and now return at once.
 		routes, succeeded := routeOperations(t, server.URL), map[string]bool{}
 		toolOps := toolOperations()
 
@@ -62,6 +64,11 @@ func TestNobodyReachesWhatIsNotTheirs(t *testing.T) {
 			}
 
 			mine = newHousehold(t, h, fmt.Sprint("owner", seed))
+			if seed%2 == 0 {
+				mine.offerLaunching("/shop")
+			} else {
+				theirs.offerLaunching("/" + theirs.ada["text"][0])
+			}
 			owner := trial{t, h, random, merge(mine.ada, mine.bob, mine.rest), everything, succeeded}
 			owner.run(routes, caller{base: server.URL, secret: mine.token})
 		}
@@ -108,6 +115,10 @@ type household struct {
 	ada, bob, rest things
 }
 
+func (house household) offerLaunching(folder string) {
+	house.owner.OfferLaunching(&hubtest.Launcher{Folder: folder, AgentID: house.rest["agent"][0]})
+}
+
 func newHousehold(t *testing.T, h *hubtest.Hub, name string) household {
 	ctx := t.Context()
 	owner, err := h.AddOwner(ctx, name)
@@ -125,6 +136,11 @@ func newHousehold(t *testing.T, h *hubtest.Hub, name string) household {
 		})
 	}))
 	ada, bob := h.ConnectFor(owner, "ada-"+name), h.ConnectFor(owner, "bob-"+name)
+	// Their inboxes are still empty. A listen that finds something marks it a little later, in the middle of a trial.
+	for _, a := range []hubtest.Agent{ada, bob} {
+		_, err = a.Listen(ctx, work.Listen{RunID: "run"})
+		check(t, err)
+	}
 	shared, err := owner.AddGroup(ctx, "shared", []string{ada.ID(), bob.ID()})
 	check(t, err)
 
@@ -141,6 +157,11 @@ func newHousehold(t *testing.T, h *hubtest.Hub, name string) household {
 			asked, err := a.RequestApproval(ctx, "word", "", hub.Asking{ChatID: chat})
 			check(t, err)
 			own["request"] = append(own["request"], asked.ID)
+		}
+		own["key"] = []string{"key-" + a.Name}
+		for _, chat := range []string{a.ChatID, group, shared} {
+			check(t, a.Ask(ctx, work.Ask{Key: "key-" + a.Name, RunID: "run", ChatID: chat, Kind: "approval", Subject: "word canary-" + a.Name}))
+			check(t, a.ReportProgress(ctx, work.Report{ChatID: chat, Text: "canary-" + a.Name}))
 		}
 		// This hub has no waker, so nothing is called.
 		_, err = wake.SetLink(ctx, a.Agent, "https://wake-"+a.Name+".example", "")
@@ -163,20 +184,27 @@ type operation struct {
 	args     []string
 	required []string
 	call     func(c caller, args object) (answer string, ok bool)
+	// passesOver says that it succeeds with an id that it does not know, and does nothing with it.
+	passesOver bool
 }
 
 func toolOperations() (ops []operation) {
-	for _, tool := range tools.All() {
-		schema := tool.InputSchema()
-		for _, path := range []string{"/mcp", "/mcp/shared"} {
+	for _, path := range []string{"/mcp", "/mcp/shared", "/mcp/runner"} {
+		served := tools.All()
+		if path == "/mcp/runner" {
+			served = tools.ForRunners()
+		}
+		for _, tool := range served {
+			schema := tool.InputSchema()
+			passesOver := slices.Contains([]string{work.ToolPost, work.ToolAsk, work.ToolWithdraw}, tool.Name)
 			ops = append(ops, operation{path + " " + tool.Name, slices.Sorted(maps.Keys(schema.Properties)), schema.Required,
 				func(c caller, args object) (string, bool) {
-					if args = maps.Clone(args); path != "/mcp" {
+					if args = maps.Clone(args); path == "/mcp/shared" {
 						args["agent_key"], c.secret = c.secret, ""
 					}
 					_, answer, err := c.send("POST", path, toolCall(tool.Name, args))
 					return fmt.Sprint(string(answer), err), strings.Contains(string(answer), `"structuredContent"`)
-				}})
+				}, passesOver})
 		}
 	}
 	return ops
@@ -312,7 +340,7 @@ func (tr trial) compareWithUnknown(op operation, c caller, args object, borrowed
 	var unknown object
 	check(tr.t, json.Unmarshal([]byte(swap.Replace(string(text))), &unknown))
 	answer = swap.Replace(answer)
-	if other, _ := op.call(c, unknown); ok || other != answer {
+	if other, _ := op.call(c, unknown); ok && !op.passesOver || other != answer {
 		tr.t.Errorf("%s %v gave\n%s\nbut for an unknown id\n%s", op.name, args, answer, other)
 	}
 	return answer
@@ -321,6 +349,7 @@ func (tr trial) compareWithUnknown(op operation, c caller, args object, borrowed
 var kindOfArgument = map[string]string{
 	"chat_id": "chat", "request_id": "request", "message_id": "message", "replying_to": "message", "before": "message",
 	"after_message": "message", "around": "message", "since": "cursor", "after": "cursor", "agent_ids": "agent", "ask_agents": "agent",
+	"clears": "message",
 }
 
 var subscription = hubtest.NewBrowser("https://push.example").Subscription
@@ -331,10 +360,13 @@ func (tr trial) arguments(op operation, borrowed *[]string) object {
 		"limit": 100, "timeout_seconds": 0, "wait_seconds": 0, "expires_in_seconds": 600, "check_every_seconds": 60, "peek": true,
 		"query": "word", "method": "none", "url": "", "options": []string{"a"}, "status": "pending", "decision": "approve",
 		"muted": true, "endpoint": "https://push.example", "p256dh": subscription.P256dh, "auth": subscription.Auth,
+		"choice": 0, "done": false, "folder": "/shop", "host": "claude", "run_id": "run", "take_over": true, "kind": "question", "aside": false,
+		"queued": []string{"msg_1"}, "running_seconds": 5, "silent_seconds": 1, "must_choose": false,
+		"choices": nil, "chat_modes": nil, "commands": nil, "record": nil, "tool_call": nil,
 	}
 	args := object{}
 	for _, name := range op.args {
-		needed := slices.Contains(op.required, name) || name == "timeout_seconds" || name == "decision"
+		needed := slices.Contains(op.required, name) || name == "timeout_seconds" || name == "decision" || name == "subject"
 		if name == "answer" || name == "Last-Event-ID" || !needed && tr.random.IntN(2) == 0 {
 			continue
 		}
@@ -346,6 +378,9 @@ func (tr trial) arguments(op operation, borrowed *[]string) object {
 		kind := kindOfArgument[name]
 		if name == "id" || op.name == "GET /requests" && name == "before" {
 			kind = strings.TrimSuffix(strings.Split(op.name, "/")[1], "s")
+		}
+		if name == "key" && strings.HasPrefix(op.name, "/mcp/runner") {
+			kind = "key"
 		}
 		if value, fixed := plain[name]; fixed {
 			args[name] = value
@@ -363,7 +398,7 @@ func (tr trial) arguments(op operation, borrowed *[]string) object {
 		if foreign && borrowed != nil {
 			*borrowed = append(*borrowed, value)
 		}
-		if args[name] = value; name == "agent_ids" || name == "ask_agents" {
+		if args[name] = value; name == "agent_ids" || name == "ask_agents" || name == "clears" {
 			args[name] = []string{value}
 		}
 	}

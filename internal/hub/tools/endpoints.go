@@ -31,7 +31,7 @@ func Handler(h *hub.Hub, version string, log *slog.Logger) http.Handler {
 	e := &endpoints{hub: h, log: log}
 	// Each builds its schemas when it is first called, since many hubs never use one or the other.
 	direct := sync.OnceValue(func() transport { return newTransport(newServer(version, log, All(), admitDirect)) })
-	runner := sync.OnceValue(func() transport { return newTransport(newServer(version, log, forRunners(), admitDirect)) })
+	runner := sync.OnceValue(func() transport { return newTransport(newServer(version, log, ForRunners(), admitDirect)) })
 	e.shared = sync.OnceValue(func() transport { return newTransport(newServer(version, log, All(), e.admitShared)) })
 
 	mux := http.NewServeMux()

@@ -13,8 +13,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
-// forRunners declares a runner's own tools, and those of [All] that it offers to its agent's model.
-func forRunners() []*tool.Tool {
+// ForRunners declares a runner's own tools, and those of [All] that it offers to its agent's model.
+func ForRunners() []*tool.Tool {
 	return []*tool.Tool{
 		getBriefing(), readChat(), askOwner(),
 		declare(tool.Info{Name: work.ToolSetWorkplace, Description: "Say where the agent runs.", Annotations: sets()},
@@ -50,7 +50,7 @@ func forRunners() []*tool.Tool {
 
 var runnerToolsByName = sync.OnceValue(func() map[string]*tool.Tool {
 	byName := map[string]*tool.Tool{}
-	for _, t := range forRunners() {
+	for _, t := range ForRunners() {
 		byName[t.Name] = t
 	}
 	return byName

@@ -57,8 +57,8 @@ func TestToolList(t *testing.T) {
 
 	shared, err := connect(t, url+"/mcp/shared", "", protocols[0]).ListTools(t.Context(), nil)
 	check(t, err)
-	if len(shared.Tools) != 15 {
-		t.Errorf("%d shared tools, want 15", len(shared.Tools))
+	if len(shared.Tools) != 16 {
+		t.Errorf("%d shared tools, want 16", len(shared.Tools))
 	}
 	for _, tool := range shared.Tools {
 		schema := tool.InputSchema.(map[string]any)
@@ -136,6 +136,10 @@ func playEveryTool(t *testing.T, h *hubtest.Hub, scout, tester hubtest.Agent, se
 	call("get_new_messages", object{"limit": 1}, "first", "!second")
 	call("mark_read", object{"chat_id": scout.ChatID}, `"cleared":1`)
 
+	call("report_progress", object{"chat_id": group, "step": "Reading", "text": "thi", "done": false}, `"saved":true`)
+	if shown := h.Owner.Progress(); len(shown) != 1 || shown[0].Step != "Reading" || shown[0].Text != "thi" {
+		t.Errorf("the owner sees %+v", shown)
+	}
 	third := call("reply", object{"chat_id": group, "text": "third", "replying_to": first, "ask_agents": []string{tester.Name}}, `"duplicate":false`)
 	page, err := tester.NewMessages(t.Context(), group, 0)
 	check(t, err)
@@ -203,6 +207,9 @@ func TestBadArgumentsChangeNothing(t *testing.T) {
 			{"wait_for_messages", `{"timeout_seconds":-1}`, invalid, "timeout_seconds"},
 			{"wait_for_messages", `{"timeout_seconds":1e19}`, invalid, "timeout_seconds"},
 			{"report_setup", `{"method":"pigeon"}`, invalid, "webhook"},
+			{"report_progress", `{"step":"x"}`, invalid, "chat_id"},
+			{"report_progress", `{"chat_id":"CHAT","text":"LONG"}`, invalid, "text"},
+			{"report_progress", `{"chat_id":"a\u0000"}`, missing, "chat_id"},
 			{"set_wake_link", `{}`, invalid, "url"},
 			{"set_wake_link", `{"url":"not a link"}`, invalid, "url"},
 			{"request_approval", `{"action":""}`, invalid, "action"},

@@ -20,6 +20,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 	"github.com/wigwag-mcp/wigwag/internal/hub/push"
 	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
+	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
 type describedResponse struct {
@@ -118,6 +120,15 @@ func (acceptAll) Push(context.Context, push.Message) push.Result {
 	return push.Result{OK: true, Detail: "Accepted."}
 }
 
+// playTurn leaves a runner in mid-turn, with a record posted and a request open.
+func playTurn(t *testing.T, runner *hubtest.Runner) {
+	record := &work.Record{Steps: []work.Step{{Title: "ship", Status: work.StepDone}}, Files: []request.FileDiff{{Path: "too-long.go"}}}
+	hubtest.Check(t, runner.Call(work.ToolPost, work.Post{Key: "1", ChatID: runner.ChatID, Text: "shipped", Record: record}, nil))
+	runner.Ask(work.Ask{Key: "2", Subject: "Deploy", Choices: []string{"Always"}, MustChoose: true})
+	turn := work.TurnReport{Report: work.Report{ChatID: runner.ChatID, Step: "Deploying", Text: "So far"}, Queued: []string{"msg_1"}}
+	hubtest.Check(t, runner.Call(work.ToolReportTurn, turn, nil))
+}
+
 func TestEveryRouteAnswersAsDescribed(t *testing.T) {
 	eachDB(t, func(t *testing.T, h *hubtest.Hub, c client) {
 		scout := h.Connect("Scout")
@@ -134,7 +145,9 @@ func TestEveryRouteAnswersAsDescribed(t *testing.T) {
 		hubtest.Check(t, err)
 		subscription := fmt.Sprintf(`{"endpoint": "https://push.example/1", "p256dh": %q, "auth": %q}`,
 			base64.RawURLEncoding.EncodeToString(browserKey.PublicKey().Bytes()), base64.RawURLEncoding.EncodeToString(make([]byte, 16)))
+		h.Owner.OfferLaunching(&hubtest.Launcher{Folder: "/shop", AgentID: scout.ID()})
 		events := c.follow("")
+		playTurn(t, h.StartRunner("shop"))
 
 		called := map[string]bool{"GET /events": true}
 		for _, tt := range []struct{ route, id, query, body string }{
@@ -163,6 +176,9 @@ func TestEveryRouteAnswersAsDescribed(t *testing.T) {
 			{route: "GET /requests"},
 			{route: "GET /requests/{id}", id: asked},
 			{route: "POST /requests/{id}/answer", id: asked, body: `{"decision": "approve", "note": "Go"}`},
+			{route: "GET /progress"},
+			{route: "GET /launch"},
+			{route: "POST /launch", body: `{"folder": "/shop", "host": "claude"}`},
 			{route: "GET /export"},
 			{route: "DELETE /chats/{id}", id: group},
 			{route: "POST /tokens"},
@@ -181,9 +197,12 @@ func TestEveryRouteAnswersAsDescribed(t *testing.T) {
 		}
 
 		h.Post(scout.ChatID, "the end")
-		for data := ""; !strings.Contains(data, "the end"); {
-			data = events.next()["data"]
-			hubtest.Check(t, document(t).validate(&jsonschema.Schema{Ref: "#/$defs/Event"}, data))
+		schemaOf := map[string]string{"": "Event", hub.LiveProgress: "LiveEvent", hub.LiveStatus: "LiveEvent"}
+		for seen := map[string]bool{}; !seen["the end"] || !seen[hub.LiveProgress] || !seen[hub.LiveStatus]; {
+			event := events.next()
+			hubtest.Check(t, document(t).validate(&jsonschema.Schema{Ref: "#/$defs/" + schemaOf[event["event"]]}, event["data"]))
+			seen[event["event"]] = true
+			seen["the end"] = seen["the end"] || strings.Contains(event["data"], "the end")
 		}
 		ok[done](c, "POST", "/sign-out", "")
 		called["POST /sign-out"] = true

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime/debug"
 	"strings"
@@ -37,6 +38,11 @@ func hookCommand() *cobra.Command {
 func handleHookEvent(ctx context.Context, c *call, hostName string, timeout time.Duration) error {
 	host, err := hosts.FindWithHooks(hostName)
 	if err != nil {
+		return err
+	}
+	if os.Getenv(hosts.RunnerVariable) != "" {
+		// Some hosts report a hook that leaves its input unread.
+		_, err := io.Copy(io.Discard, c.stdin(ctx))
 		return err
 	}
 	awayFile, err := c.awayFile()

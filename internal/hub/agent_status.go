@@ -4,7 +4,6 @@ package hub
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
@@ -29,14 +28,15 @@ var AgentStatuses = []AgentStatus{StatusWorking, StatusWaiting, StatusIdle, Stat
 // A time that another replica saw takes up to twice [saveLastSeenEvery] to arrive here.
 const RecentLook = 3 * saveLastSeenEvery
 
-func (h *Hub) statusOfAgent(agent store.Agent) (status AgentStatus, listening bool) {
-	working := slices.ContainsFunc(h.board.current(agent.OwnerID), func(entry boardEntry) bool { return entry.AgentID == agent.ID })
-	hasKey := agent.KeyDigest != "" && !agent.KeyIsOff()
-	listening = hasKey && (working || h.isListening(agent))
-	runnerIsOff := agent.Workplace.V != nil && !listening
-	switch {
-	case !hasKey, runnerIsOff:
+func (h *Hub) statusOfAgent(ownerID string, agent store.Signs) (status AgentStatus, listening bool) {
+	if !agent.HasKey {
 		return StatusOffline, false
+	}
+	working := h.board.isWorking(ownerID, agent.ID)
+	listening = working || h.isListening(ownerID, agent)
+	switch {
+	case agent.HasRunner && !listening:
+		return StatusOffline, false // Its requests are about to be withdrawn.
 	case agent.Asking:
 		return StatusWaiting, listening
 	case working:
@@ -47,19 +47,24 @@ func (h *Hub) statusOfAgent(agent store.Agent) (status AgentStatus, listening bo
 	return StatusOffline, false
 }
 
-func (h *Hub) isListening(agent store.Agent) bool {
-	if agent.Workplace.V != nil {
-		return h.board.isListening(agent.OwnerID, agent.ID)
+func (h *Hub) isListening(ownerID string, agent store.Signs) bool {
+	if !agent.HasRunner {
+		return h.waits.holds(agent.ID) || h.isReachable(agent.Member) || h.lookedLately(ownerID, agent)
 	}
-	if h.waits.holds(agent.ID) || h.isReachable(agent.AsMember()) {
-		return true
+	if h.store.Listens() || h.board.hasHeardOf(ownerID, agent.ID) {
+		return h.board.isListening(ownerID, agent.ID)
 	}
+	// This process is a command beside the hub, and has only the database to go by.
+	return h.lookedLately(ownerID, agent)
+}
+
+func (h *Hub) lookedLately(ownerID string, agent store.Signs) bool {
 	if !agent.KeyUsed {
 		return false
 	}
 	// An agent that checks on a schedule is listening until it is late for a check.
 	patience := RecentLook + time.Duration(agent.CheckEverySeconds)*time.Second
-	lastSeen := h.lastSeen.latest(lastSeenKey{ownerID: agent.OwnerID, agentID: agent.ID}, agent.LastSeenAt)
+	lastSeen := h.lastSeen.latest(lastSeenKey{ownerID: ownerID, agentID: agent.ID}, agent.LastSeenAt)
 	return h.now().Sub(lastSeen) < patience
 }
 
@@ -75,14 +80,16 @@ func (o *Owner) Unheard(ctx context.Context, messageID string) ([]AgentInfo, err
 	}
 	var unheard []AgentInfo
 	for _, recipient := range recipients {
-		if !recipient.ExpectsReply || recipient.Shown {
+		if !recipient.ExpectsReply || recipient.Cleared {
 			continue
 		}
 		agent, err := o.Agent(ctx, recipient.ID)
 		if err != nil {
 			return nil, err
 		}
-		if !agent.Listening {
+		// A model that has fetched the message is at work on it. A runner that is off has only queued it.
+		isAtWork := recipient.Shown && agent.Workplace == nil
+		if !agent.Listening && !isAtWork {
 			unheard = append(unheard, agent)
 		}
 	}

@@ -5,11 +5,8 @@ package hub
 // Each entry runs out by itself, and its source repeats it, so a copy that is lost heals.
 
 import (
-	"context"
-	"encoding/json"
 	"log/slog"
 	"maps"
-	"slices"
 	"sync"
 	"time"
 
@@ -21,11 +18,10 @@ import (
 const keepEndedFor = 10 * time.Minute
 
 // A boardKey names an agent's progress in a chat or, without a chat, its runner's listening.
-type boardKey struct{ AgentID, ChatID string }
+type boardKey struct{ OwnerID, AgentID, ChatID string }
 
 type boardEntry struct {
 	boardKey
-	OwnerID string
 	// Version orders the entries of one key, on all replicas.
 	Version int64
 	// Until is when the entry ends.
@@ -35,76 +31,109 @@ type boardEntry struct {
 	OfRunner bool
 }
 
-type board struct {
-	store   *store.Store
-	now     func() time.Time
-	log     *slog.Logger
-	started time.Time
+// agentEntries are one agent's entries, by the id of their chat.
+type agentEntries map[string]boardEntry
 
-	mu      sync.Mutex
-	byOwner map[string]map[boardKey]boardEntry
-	// unshared has the entries that other replicas have yet to get.
-	unshared map[boardKey]boardEntry
+type board struct {
+	store *store.Store
+	now   func() time.Time
+	log   *slog.Logger
+
+	mu sync.Mutex
+	// entries is by the owner's id, and then the agent's.
+	entries map[string]map[string]agentEntries
+	// openListens counts each agent's listens that are open in this process.
+	openListens map[string]int
+	// informedSince is the time from which this process has missed no runner's call.
+	informedSince time.Time
+	// unshared has the keys whose entries the other replicas have yet to get.
+	unshared map[boardKey]bool
+	// wantsAll says that the other replicas are yet to be asked for all that they have.
+	wantsAll bool
 	changed  chan struct{}
 }
 
 func newBoard(s *store.Store, now func() time.Time, log *slog.Logger) *board {
 	b := &board{
-		store: s, now: now, log: log, started: now(),
-		byOwner: map[string]map[boardKey]boardEntry{}, unshared: map[boardKey]boardEntry{}, changed: make(chan struct{}, 1),
+		store: s, now: now, log: log,
+		entries: map[string]map[string]agentEntries{}, openListens: map[string]int{},
+		unshared: map[boardKey]bool{}, changed: make(chan struct{}, 1),
 	}
-	s.OnBroadcast(b.receive)
+	b.startOver()
+	s.OnBroadcast(b.receive, b.startOver)
 	return b
 }
 
-// boardTopic is announced in this process when an owner's entries change.
+// boardTopic is announced in this process when the progress of an owner's agents may have changed.
 func boardTopic(ownerID string) string { return "board " + ownerID }
 
 // put replaces an entry, here and on the other replicas.
 func (b *board) put(entry boardEntry) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	entry.Version = max(b.byOwner[entry.OwnerID][entry.boardKey].Version+1, b.now().UnixMicro())
-	b.keep(entry)
-	b.unshared[entry.boardKey] = entry
+	b.putLocked(entry)
+}
+
+func (b *board) putLocked(entry boardEntry) {
+	entry.Version = max(b.getLocked(entry.boardKey).Version+1, entry.Version, b.now().UnixMicro())
+	b.keepLocked(entry)
+	b.unshared[entry.boardKey] = true
 	loop.Nudge(b.changed)
 }
 
-// keep needs the lock.
-func (b *board) keep(entry boardEntry) {
-	if b.byOwner[entry.OwnerID] == nil {
-		b.byOwner[entry.OwnerID] = map[boardKey]boardEntry{}
+func (b *board) keepLocked(entry boardEntry) {
+	now := b.now()
+	startsOrEnds := b.getLocked(entry.boardKey).Until.After(now) != entry.Until.After(now)
+	if b.entries[entry.OwnerID] == nil {
+		b.entries[entry.OwnerID] = map[string]agentEntries{}
 	}
-	b.byOwner[entry.OwnerID][entry.boardKey] = entry
-	b.store.Nudge(boardTopic(entry.OwnerID))
+	ofOwner := b.entries[entry.OwnerID]
+	if ofOwner[entry.AgentID] == nil {
+		ofOwner[entry.AgentID] = agentEntries{}
+	}
+	ofOwner[entry.AgentID][entry.ChatID] = entry
+
+	// A runner listens again after each message, and that is news to nobody.
+	if startsOrEnds || entry.ChatID != "" {
+		b.store.Nudge(boardTopic(entry.OwnerID))
+	}
+	if startsOrEnds {
+		b.store.Nudge(entry.OwnerID) // The agent's status may have changed.
+	}
 }
 
 // get returns the zero entry if there is none.
-func (b *board) get(ownerID string, key boardKey) boardEntry {
+func (b *board) get(key boardKey) boardEntry {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.byOwner[ownerID][key]
+	return b.getLocked(key)
 }
 
-// setListening records that an agent's runner listens for that much longer.
-func (b *board) setListening(ownerID, agentID string, longer time.Duration) {
-	b.put(boardEntry{boardKey: boardKey{AgentID: agentID}, OwnerID: ownerID, Until: b.now().Add(longer)})
-}
-
-// listeningUntil is the zero time for a runner that this process has not heard of.
-func (b *board) listeningUntil(ownerID, agentID string) time.Time {
-	return b.get(ownerID, boardKey{AgentID: agentID}).Until
-}
-
-func (b *board) isListening(ownerID, agentID string) bool {
-	return b.listeningUntil(ownerID, agentID).After(b.now())
+func (b *board) getLocked(key boardKey) boardEntry {
+	return b.entries[key.OwnerID][key.AgentID][key.ChatID]
 }
 
 // endProgress takes an agent's progress in a chat away, if it has any.
 func (b *board) endProgress(ownerID, agentID, chatID string) {
-	key := boardKey{AgentID: agentID, ChatID: chatID}
-	if b.get(ownerID, key).Until.After(b.now()) {
-		b.put(boardEntry{boardKey: key, OwnerID: ownerID, Until: b.now()})
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.endLocked(boardKey{OwnerID: ownerID, AgentID: agentID, ChatID: chatID})
+}
+
+// endAllProgress is [board.endProgress] for every chat.
+func (b *board) endAllProgress(ownerID, agentID string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for chatID, entry := range b.entries[ownerID][agentID] {
+		if chatID != "" {
+			b.endLocked(entry.boardKey)
+		}
+	}
+}
+
+func (b *board) endLocked(key boardKey) {
+	if now := b.now(); b.getLocked(key).Until.After(now) {
+		b.putLocked(boardEntry{boardKey: key, Until: now})
 	}
 }
 
@@ -112,14 +141,27 @@ func (b *board) endProgress(ownerID, agentID, chatID string) {
 func (b *board) current(ownerID string) []boardEntry {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	now, entries := b.now(), b.byOwner[ownerID]
 	var found []boardEntry
-	for key, entry := range entries {
-		if key.ChatID == "" || !entry.Until.After(now) {
+	for agentID := range b.entries[ownerID] {
+		found = append(found, b.progressLocked(ownerID, agentID)...)
+	}
+	return found
+}
+
+// isWorking reports whether an agent has progress in any chat.
+func (b *board) isWorking(ownerID, agentID string) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return len(b.progressLocked(ownerID, agentID)) > 0
+}
+
+func (b *board) progressLocked(ownerID, agentID string) []boardEntry {
+	var found []boardEntry
+	for chatID, entry := range b.entries[ownerID][agentID] {
+		if chatID == "" || !entry.Until.After(b.now()) {
 			continue
 		}
-		runnerListens := entries[boardKey{AgentID: key.AgentID}].Until.After(now)
-		if runnerListens || !entry.OfRunner {
+		if !entry.OfRunner || b.isListeningLocked(ownerID, agentID) {
 			found = append(found, entry)
 		}
 	}
@@ -131,47 +173,12 @@ func (b *board) prune() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	cutoff := b.now().Add(-keepEndedFor)
-	for _, entries := range b.byOwner {
-		maps.DeleteFunc(entries, func(_ boardKey, entry boardEntry) bool { return entry.Until.Before(cutoff) })
-	}
-}
-
-// share sends changed entries to the other replicas until ctx ends, no more often than an owner is shown them.
-func (b *board) share(ctx context.Context) {
-	for {
-		select {
-		case <-b.changed:
-		case <-ctx.Done():
-			return
-		}
-		err := b.store.Broadcast(ctx, b.takeUnshared())
-		if err != nil && ctx.Err() == nil {
-			b.log.Debug("could not share progress with other replicas", "error", err)
-		}
-		loop.Sleep(ctx, progressGap)
-	}
-}
-
-func (b *board) takeUnshared() []boardEntry {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	entries := slices.Collect(maps.Values(b.unshared))
-	clear(b.unshared)
-	return entries
-}
-
-// receive takes what another replica has shared.
-func (b *board) receive(note string) {
-	var entries []boardEntry
-	if err := json.Unmarshal([]byte(note), &entries); err != nil {
-		b.log.Warn("could not read another replica's progress; run the same wigwag on all of them")
-		return
-	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for _, entry := range entries {
-		if entry.Version > b.byOwner[entry.OwnerID][entry.boardKey].Version {
-			b.keep(entry)
+	for _, ofOwner := range b.entries {
+		for agentID, entries := range ofOwner {
+			maps.DeleteFunc(entries, func(_ string, entry boardEntry) bool { return entry.Until.Before(cutoff) })
+			if len(entries) == 0 {
+				delete(ofOwner, agentID)
+			}
 		}
 	}
 }

@@ -13,3 +13,10 @@ func (h *Hub) AwaitOpenWaits(n int) {
 }
 
 func (o *Owner) IDForTests() string { return o.id }
+
+// ForgetBoard leaves the hub as if it had missed every note of the other replicas.
+func (h *Hub) ForgetBoard() {
+	h.board.mu.Lock()
+	defer h.board.mu.Unlock()
+	clear(h.board.entries)
+}

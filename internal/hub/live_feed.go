@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -42,7 +43,7 @@ type StatusChange struct {
 }
 
 // LiveFeed follows the progress and the statuses of an owner's agents. It gives
-// only the latest state, so a slow reader skips some. It is for one goroutine.
+// only the latest state, so a slow reader skips some. Only one goroutine may call Next.
 type LiveFeed struct {
 	owner                      *Owner
 	boardChanged, ownerChanged <-chan struct{}
@@ -56,13 +57,18 @@ type LiveFeed struct {
 	lastBatch, lastLook time.Time
 	// mustLook says that a status may have changed since lastLook.
 	mustLook bool
+
+	mu sync.Mutex
+	// told has the statuses that the reader was given by other means, since the last look.
+	told    map[string]StatusChange
+	wasTold chan struct{}
 }
 
 // FollowLive starts a feed. Its first events give all the progress there is, and no status until one changes.
 func (o *Owner) FollowLive(ctx context.Context) (*LiveFeed, error) {
 	boardChanged, stopBoard := o.hub.store.Watch(boardTopic(o.id))
 	ownerChanged, stopOwner := o.hub.store.Watch(o.id)
-	feed := &LiveFeed{owner: o, boardChanged: boardChanged, ownerChanged: ownerChanged}
+	feed := &LiveFeed{owner: o, boardChanged: boardChanged, ownerChanged: ownerChanged, wasTold: make(chan struct{}, 1)}
 	feed.Close = func() {
 		stopBoard()
 		stopOwner()
@@ -93,12 +99,36 @@ func (f *LiveFeed) Next(ctx context.Context) ([]LiveEvent, error) {
 		}
 		if len(events) > 0 {
 			// As in a Stream, the credential is checked after the read.
-			return events, f.owner.checkCredential(ctx, f.owner.hub.store.Reader)
+			if err := f.owner.checkCredential(ctx, f.owner.hub.store.Reader); err != nil {
+				return nil, err
+			}
+			return events, nil
 		}
 		if err := f.awaitChange(ctx); err != nil {
 			return nil, err
 		}
 	}
+}
+
+// Told takes the events that the reader has just been given from a [Stream]. An agent in
+// them has its status of a moment ago, which the feed then corrects if it no longer holds.
+func (f *LiveFeed) Told(events []Event) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, event := range events {
+		if agent := event.Agent; agent != nil {
+			f.told[agent.ID] = StatusChange{AgentID: agent.ID, Status: agent.Status, Listening: agent.Listening}
+			loop.Nudge(f.wasTold)
+		}
+	}
+}
+
+func (f *LiveFeed) takeTold() map[string]StatusChange {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	told := f.told
+	f.told = map[string]StatusChange{}
+	return told
 }
 
 func (f *LiveFeed) untilNextLook() time.Duration {
@@ -107,7 +137,7 @@ func (f *LiveFeed) untilNextLook() time.Duration {
 }
 
 func (f *LiveFeed) awaitChange(ctx context.Context) error {
-	pause := lookAgainAfter
+	pause := lookAgainAfter - time.Since(f.lastLook)
 	ownerChanged := f.ownerChanged
 	if f.mustLook {
 		pause = f.untilNextLook()
@@ -115,6 +145,8 @@ func (f *LiveFeed) awaitChange(ctx context.Context) error {
 	}
 	select {
 	case <-f.boardChanged:
+		return nil // New text changes no status. For a turn's start and end, ownerChanged comes too.
+	case <-f.wasTold:
 	case <-ownerChanged:
 	case <-time.After(pause):
 	case <-f.owner.hub.draining:
@@ -150,7 +182,6 @@ func (f *LiveFeed) changedProgress() []LiveEvent {
 	var events []LiveEvent
 	for _, chatID := range slices.Sorted(maps.Keys(byChat)) {
 		events = append(events, LiveEvent{Type: LiveProgress, Progress: byChat[chatID]})
-		f.mustLook = true
 	}
 	return events
 }
@@ -165,22 +196,25 @@ func (p Progress) after(earlier Progress) Progress {
 
 func (f *LiveFeed) changedStatuses(ctx context.Context) ([]LiveEvent, error) {
 	f.lastLook, f.mustLook = time.Now(), false
-	agents, err := f.owner.hub.store.Agents(ctx, f.owner.id)
+	told := f.takeTold()
+	agents, err := f.owner.hub.store.SignsOfAgents(ctx, f.owner.id)
 	if err != nil {
 		return nil, err
 	}
 	var events []LiveEvent
-	current := map[string]StatusChange{}
+	current := make(map[string]StatusChange, len(agents))
 	for _, agent := range agents {
 		latest := StatusChange{AgentID: agent.ID}
-		latest.Status, latest.Listening = f.owner.hub.statusOfAgent(agent)
+		latest.Status, latest.Listening = f.owner.hub.statusOfAgent(f.owner.id, agent)
 		current[agent.ID] = latest
 		earlier, known := f.statuses[agent.ID]
 		if !known {
 			earlier = StatusChange{AgentID: agent.ID, Status: StatusOffline} // Every agent starts so.
 		}
-		if latest != earlier {
-			events = append(events, LiveEvent{Type: LiveStatus, Status: &latest})
+		other, wasTold := told[agent.ID]
+		toldOtherwise := wasTold && other != latest
+		if latest != earlier || toldOtherwise {
+			events = append(events, LiveEvent{Type: LiveStatus, Status: new(latest)})
 		}
 	}
 	f.statuses = current

@@ -59,6 +59,9 @@ func (h *Hub) replaceKey(ctx context.Context, tx *store.Tx, agent store.Agent, b
 	agent.KeyUsed = false
 	// The new key may go to something other than a runner.
 	agent.Workplace.V, agent.RunID = nil, ""
+	if err := h.endWork(ctx, tx, agent); err != nil {
+		return Setup{}, err
+	}
 	if err := h.reportKeyEnded(ctx, tx, &agent); err != nil {
 		return Setup{}, err
 	}
@@ -72,6 +75,9 @@ func (h *Hub) replaceKey(ctx context.Context, tx *store.Tx, agent store.Agent, b
 func (o *Owner) DisableAgent(ctx context.Context, ref string) (AgentInfo, error) {
 	return o.editAgent(ctx, ref, func(tx *store.Tx, agent *store.Agent) error {
 		agent.KeyDigest = ""
+		if err := o.hub.endWork(ctx, tx, *agent); err != nil {
+			return err
+		}
 		return o.hub.reportKeyEnded(ctx, tx, agent)
 	})
 }

@@ -222,7 +222,7 @@ func (o *Owner) agentInfo(agent store.Agent) AgentInfo {
 		CheckEverySeconds: agent.CheckEverySeconds,
 		Workplace:         agent.Workplace.V,
 	}
-	info.Status, info.Listening = o.hub.statusOfAgent(agent)
+	info.Status, info.Listening = o.hub.statusOfAgent(o.id, agent.Signs())
 	switch {
 	case agent.KeyDigest == "":
 		info.State, info.StateLabel = AgentDisabled, "Key turned off"

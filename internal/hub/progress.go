@@ -44,7 +44,7 @@ func (a *Agent) ReportProgress(ctx context.Context, report work.Report) error {
 	now := a.hub.now()
 	entry.Until = now.Add(ProgressLifetime)
 	entry.Progress.StartedAt, entry.Progress.ActiveAt = now, now
-	if earlier := a.hub.board.get(a.self.OwnerID, entry.boardKey); earlier.Until.After(now) {
+	if earlier := a.hub.board.get(entry.boardKey); earlier.Until.After(now) {
 		entry.Progress.StartedAt = earlier.Progress.StartedAt
 	}
 	a.showProgress(entry, report.Done)
@@ -96,8 +96,7 @@ func (a *Agent) progressEntry(ctx context.Context, report work.Report) (boardEnt
 		return boardEntry{}, err
 	}
 	return boardEntry{
-		boardKey: boardKey{AgentID: a.ID(), ChatID: chat.ID},
-		OwnerID:  a.self.OwnerID,
+		boardKey: boardKey{OwnerID: a.self.OwnerID, AgentID: a.ID(), ChatID: chat.ID},
 		Progress: Progress{AgentID: a.ID(), ChatID: chat.ID, Step: step, Text: answer},
 	}, nil
 }

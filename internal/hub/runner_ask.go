@@ -5,21 +5,19 @@ package hub
 
 import (
 	"context"
-	"errors"
+	"slices"
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
-const (
-	// RunnerGoneAfter is how long a runner's requests stay open once it has stopped
-	// listening. If it was only cut off, it finds them withdrawn and asks again.
-	RunnerGoneAfter   = 5 * time.Second
-	watchRunnersEvery = 3 * time.Second
-)
+const watchRunnersEvery = 3 * time.Second
+
+var errKeyInUse = fault.New(fault.Conflict, "Another request has that key, so this one was not opened. Give each request a new key.")
 
 // Ask opens a runner's request, unless one has that key already. Only the owner sees it.
 func (a *Agent) Ask(ctx context.Context, ask work.Ask) error {
@@ -34,29 +32,42 @@ func (a *Agent) Ask(ctx context.Context, ask work.Ask) error {
 		return err
 	}
 	return a.update(ctx, func(tx *store.Tx) error {
-		if err := a.checkRun(ctx, tx.Reader, ask.RunID); err != nil {
+		if _, err := a.checkRun(ctx, tx.Reader, ask.RunID); err != nil {
 			return err
 		}
 		chat, err := a.loadChat(ctx, tx.Reader, ask.ChatID)
 		if err != nil {
 			return err
 		}
-		message := a.draft(chat, askingText(spec))
-		message.to = nil
-		message.repeatKey = a.runnerKey(chat.ID, ask.Key)
-		_, err = tx.LastRepeat(ctx, message.repeatKey)
-		if !errors.Is(err, store.ErrNotFound) {
-			return err // If that is nil, the call is a repeat.
-		}
 		opened := a.newRequest(spec)
 		opened.Private, opened.RunID = true, ask.RunID
+		first, err := a.requestWithKey(ctx, tx.Reader, chat.ID, ask.Key)
+		if err == nil {
+			return checkIsRepeat(first, opened)
+		}
+		if !fault.Is(err, fault.NotFound) {
+			return err
+		}
+		message := a.draft(chat, askingText(spec))
+		message.to = nil
+		message.repeatKey = a.runnerKey(work.ToolAsk, chat.ID, ask.Key)
 		return a.addRequest(ctx, tx, chat, message, opened, spec.Expiry)
 	})
 }
 
+// checkIsRepeat refuses another request under the key of first, since the owner's yes to one would pass for both.
+func checkIsRepeat(first, again store.Request) error {
+	sameText := first.Kind == again.Kind && first.Subject == again.Subject && first.Context == again.Context
+	sameAnswers := slices.Equal(first.Options, again.Options) && slices.Equal(first.Choices, again.Choices) && first.MustChoose == again.MustChoose
+	if first.RunID == again.RunID && sameText && sameAnswers {
+		return nil
+	}
+	return errKeyInUse
+}
+
 // requestWithKey finds a request that [Agent.Ask] opened.
 func (a *Agent) requestWithKey(ctx context.Context, r store.Reader, chatID, key string) (store.Request, error) {
-	message, err := r.LastRepeat(ctx, a.runnerKey(chatID, key))
+	message, err := r.LastRepeat(ctx, a.runnerKey(work.ToolAsk, chatID, key))
 	if err != nil {
 		return store.Request{}, refuseNotFound(err, errNotYourRequest)
 	}
@@ -101,6 +112,9 @@ func hasNoteForRunner(asked store.Request) bool {
 
 // Withdraw cancels what a runner no longer waits for. A request that is settled, or was never opened, is left as it is.
 func (a *Agent) Withdraw(ctx context.Context, withdraw work.Withdraw) error {
+	if err := CheckStorable("chat_id", withdraw.ChatID, MaxName); err != nil {
+		return err
+	}
 	return a.update(ctx, func(tx *store.Tx) error {
 		pending, err := tx.PendingRequestsOf(ctx, a.self.OwnerID, withdraw.ChatID, a.ID())
 		if err != nil {
@@ -109,7 +123,7 @@ func (a *Agent) Withdraw(ctx context.Context, withdraw work.Withdraw) error {
 		// A private request without a run is that of a script that shares the key.
 		isMeant := func(asked store.Request) bool { return !asked.Private }
 		if withdraw.Key != "" {
-			message, err := tx.LastRepeat(ctx, a.runnerKey(withdraw.ChatID, withdraw.Key))
+			message, err := tx.LastRepeat(ctx, a.runnerKey(work.ToolAsk, withdraw.ChatID, withdraw.Key))
 			if err != nil {
 				return store.IgnoreNotFound(err)
 			}
@@ -133,6 +147,7 @@ func (h *Hub) watchRunners(ctx context.Context) {
 		h.board.prune()
 		if err := h.WithdrawUnheard(ctx); err != nil && ctx.Err() == nil {
 			h.log.Debug("could not withdraw the requests of runners that are gone", "error", err)
+			h.board.startOver() // Without the database, no runner could listen either.
 		}
 	}
 }
@@ -144,10 +159,13 @@ func (h *Hub) WithdrawUnheard(ctx context.Context) error {
 		return err
 	}
 	for _, agent := range asking {
-		if !h.runnerIsGone(agent) {
+		if !h.board.runnerIsGone(agent.OwnerID, agent.AgentID) {
 			continue
 		}
 		err := h.store.Update(ctx, agent.OwnerID, func(tx *store.Tx) error {
+			if !h.board.runnerIsGone(agent.OwnerID, agent.AgentID) {
+				return nil // It came back while this waited for the lock.
+			}
 			return h.withdrawRequestsOfRuns(ctx, tx, agent.OwnerID, agent.AgentID)
 		})
 		if err != nil {
@@ -155,13 +173,4 @@ func (h *Hub) WithdrawUnheard(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-func (h *Hub) runnerIsGone(agent store.AgentKey) bool {
-	until := h.board.listeningUntil(agent.OwnerID, agent.AgentID)
-	if until.IsZero() {
-		// It may be listening at another replica, of which this one hears only with its next call.
-		until = h.board.started.Add(work.LongestWait + betweenListens)
-	}
-	return h.now().Sub(until) >= RunnerGoneAfter
 }

@@ -15,9 +15,6 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
-// betweenListens is how long a runner may take to call again, and still count as listening.
-const betweenListens = 10 * time.Second
-
 var errOtherRun = fault.New(fault.Conflict, "Another wigwag up runs this agent now. Stop one of them, or give each an agent of its own.")
 
 // SetWorkplace shows the owner where the agent runs, and marks it as a runner's.
@@ -36,7 +33,7 @@ func (a *Agent) SetWorkplace(ctx context.Context, workplace work.Workplace) (wor
 		agent.Workplace.V = &workplace
 		return tx.SaveAgent(ctx, agent)
 	})
-	return a.identity(), err
+	return identityOf(a.self), err
 }
 
 // checkAsJSON refuses a value that is over limit bytes as JSON, or that holds a key.
@@ -53,7 +50,9 @@ func checkAsJSON(field string, value any, limit int) error {
 	return in.err
 }
 
-func (a *Agent) identity() work.Identity { return work.Identity{AgentID: a.ID(), Name: a.self.Name} }
+func identityOf(agent store.KeyHolder) work.Identity {
+	return work.Identity{AgentID: agent.ID, Name: agent.Name}
+}
 
 // Listen returns, in order, the messages past the cursor that the agent has not cleared. With a cursor it waits for one.
 func (a *Agent) Listen(ctx context.Context, listen work.Listen) (work.Inbox, error) {
@@ -75,7 +74,7 @@ func (a *Agent) Listen(ctx context.Context, listen work.Listen) (work.Inbox, err
 		return work.Inbox{}, err
 	}
 
-	found, err := a.awaitUncleared(ctx, runID, position, timeout)
+	found, self, err := a.awaitUncleared(ctx, runID, position, timeout)
 	if err != nil {
 		return work.Inbox{}, err
 	}
@@ -88,42 +87,58 @@ func (a *Agent) Listen(ctx context.Context, listen work.Listen) (work.Inbox, err
 		return work.Inbox{}, err
 	}
 	a.markShownLater(ctx, found)
-	return work.Inbox{Identity: a.identity(), Messages: messages, More: more, Cursor: newCursor(a.ID(), position)}, nil
+	return work.Inbox{Identity: identityOf(self), Messages: messages, More: more, Cursor: newCursor(a.ID(), position)}, nil
 }
 
 // markShownLater keeps the write out of the way of the host's prompt. For a runner the mark is only the owner's receipt.
 func (a *Agent) markShownLater(ctx context.Context, messages []store.Seen) {
+	if len(messages) == 0 {
+		return
+	}
 	ctx = context.WithoutCancel(ctx)
 	time.AfterFunc(receiptsPause, func() { _ = a.markShown(ctx, messages) })
 }
 
-// beginRun makes runID the agent's run, unless it is already. The requests of the run before are withdrawn.
+// beginRun makes runID the agent's run, unless it is already, and ends the run before.
 func (a *Agent) beginRun(ctx context.Context, runID string, takeOver bool) error {
 	if a.self.RunID == runID {
 		return nil
 	}
-	if !takeOver && a.hub.board.isListening(a.self.OwnerID, a.ID()) {
-		return errOtherRun
+	// Listening counts against no limit, but a new run is a write.
+	if err := a.Admit(ctx); err != nil {
+		return err
 	}
-	for _, entry := range a.hub.board.current(a.self.OwnerID) {
-		if entry.AgentID == a.ID() {
-			a.hub.board.endProgress(entry.OwnerID, entry.AgentID, entry.ChatID)
+	return a.update(ctx, func(tx *store.Tx) error {
+		agent, err := tx.Agent(ctx, a.self.OwnerID, a.ID())
+		if err != nil {
+			return err
 		}
-	}
-	return a.editSelf(ctx, func(tx *store.Tx, agent *store.Agent) error {
+		if agent.RunID == runID {
+			return nil // This call is a repeat, and the first was quicker.
+		}
+		otherListens := agent.RunID != "" && a.hub.board.isListening(agent.OwnerID, agent.ID)
+		if otherListens && !takeOver {
+			return errOtherRun
+		}
+		if err := a.hub.endWork(ctx, tx, agent); err != nil {
+			return err
+		}
 		agent.RunID = runID
-		return a.hub.withdrawRequestsOfRuns(ctx, tx, a.self.OwnerID, a.ID())
+		return tx.SaveAgent(ctx, agent)
 	})
 }
 
-// awaitUncleared does the waiting for [Agent.Listen], and shows the runner as listening meanwhile.
-func (a *Agent) awaitUncleared(ctx context.Context, runID string, position int64, timeout time.Duration) ([]store.Seen, error) {
-	board := a.hub.board
-	board.setListening(a.self.OwnerID, a.ID(), timeout+betweenListens)
-	thisCall := board.get(a.self.OwnerID, boardKey{AgentID: a.ID()}).Version
+// endWork takes away an agent's progress and its run's requests, since whoever made them can no longer act for it.
+func (h *Hub) endWork(ctx context.Context, tx *store.Tx, agent store.Agent) error {
+	h.board.endAllProgress(agent.OwnerID, agent.ID)
+	return h.withdrawRequestsOfRuns(ctx, tx, agent.OwnerID, agent.ID)
+}
 
-	var found []store.Seen
-	err := a.waitUntil(ctx, timeout, func() (done bool, err error) {
+// awaitUncleared does the waiting for [Agent.Listen], and shows the runner as listening
+// meanwhile. self is the agent as it is at the end, since it may have been renamed.
+func (a *Agent) awaitUncleared(ctx context.Context, runID string, position int64, timeout time.Duration) (found []store.Seen, self store.KeyHolder, err error) {
+	a.hub.board.beginListen(a.self.OwnerID, a.ID(), timeout)
+	err = a.waitUntil(ctx, timeout, func() (done bool, err error) {
 		found, err = a.readUnawaited(ctx, func() ([]store.Seen, error) {
 			return a.hub.store.Uncleared(ctx, a.self, position, MaxAgentPage+1)
 		})
@@ -131,32 +146,24 @@ func (a *Agent) awaitUncleared(ctx context.Context, runID string, position int64
 			return false, err
 		}
 		// The run is checked after the read, so that no message goes to two of them.
-		return len(found) > 0, a.checkRun(ctx, a.hub.store.Reader, runID)
+		self, err = a.checkRun(ctx, a.hub.store.Reader, runID)
+		return len(found) > 0, err
 	})
-
-	// A later call may have begun before this one was found to be dead. Then that one counts.
-	if board.get(a.self.OwnerID, boardKey{AgentID: a.ID()}).Version != thisCall {
-		return found, err
-	}
-	if ctx.Err() != nil {
-		board.setListening(a.self.OwnerID, a.ID(), 0) // The runner has hung up.
-	} else {
-		board.setListening(a.self.OwnerID, a.ID(), betweenListens)
-	}
-	return found, err
+	hungUp := ctx.Err() != nil
+	a.hub.board.endListen(a.self.OwnerID, a.ID(), hungUp)
+	return found, self, err
 }
 
-// checkRun fails if another run has taken the agent over. It also learns of a new name.
-func (a *Agent) checkRun(ctx context.Context, r store.Reader, runID string) error {
+// checkRun fails if another run has taken the agent over. It returns the agent as it is now.
+func (a *Agent) checkRun(ctx context.Context, r store.Reader, runID string) (store.KeyHolder, error) {
 	holder, err := r.KeyHolder(ctx, a.keyDigest)
 	if err != nil {
-		return refuseNotFound(err, errBadKey)
+		return store.KeyHolder{}, refuseNotFound(err, errBadKey)
 	}
 	if holder.RunID != runID {
-		return errOtherRun
+		return store.KeyHolder{}, errOtherRun
 	}
-	a.self = holder
-	return nil
+	return holder, nil
 }
 
 func (a *Agent) runnerView(ctx context.Context, message store.Seen) (work.Message, error) {

@@ -5,6 +5,7 @@ package hub
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
@@ -22,6 +23,16 @@ func (a *Agent) Post(ctx context.Context, post work.Post) (work.Posted, error) {
 	in.names("ask_agents", post.AskAgents)
 	if len(post.Clears) > maxClears {
 		in.refuse("clears has %d ids, and the limit is %d. Clear them in several posts.", len(post.Clears), maxClears)
+	}
+	for _, id := range post.Clears {
+		in.storable("An id in clears", id, MaxName)
+	}
+	if post.Record != nil {
+		for i, step := range post.Record.Steps {
+			if !slices.Contains(work.StepStatuses, step.Status) {
+				in.refuse("Step %d of record has an unknown status. Give one of %v.", i+1, work.StepStatuses)
+			}
+		}
 	}
 	if in.err != nil {
 		return work.Posted{}, in.err
@@ -49,7 +60,7 @@ func (a *Agent) Post(ctx context.Context, post work.Post) (work.Posted, error) {
 
 func (a *Agent) postOnce(ctx context.Context, tx *store.Tx, chat *chatWithMembers, post work.Post) (Posted, error) {
 	message := a.draft(chat, post.Text)
-	message.repeatKey = a.runnerKey(chat.ID, post.Key)
+	message.repeatKey = a.runnerKey(work.ToolPost, chat.ID, post.Key)
 	_, err := tx.LastRepeat(ctx, message.repeatKey)
 	if !errors.Is(err, store.ErrNotFound) {
 		return Posted{}, err // If that is nil, the post is a repeat.
@@ -75,8 +86,10 @@ func (a *Agent) postOnce(ctx context.Context, tx *store.Tx, chat *chatWithMember
 	return a.postWithinBudgets(ctx, tx, chat, message)
 }
 
-// runnerKey is the repeat key of a runner's post or request. No reply's text starts with a NUL, so none has the same.
-func (a *Agent) runnerKey(chatID, key string) string { return repeatKey(a.ID(), chatID, "\x00"+key) }
+// runnerKey is the repeat key of a runner's call of a tool. No reply's text starts with a NUL, so none has the same.
+func (a *Agent) runnerKey(toolName, chatID, key string) string {
+	return repeatKey(a.ID(), chatID, "\x00"+toolName+" "+key)
+}
 
 func (a *Agent) clearMessages(ctx context.Context, tx *store.Tx, ids []string) error {
 	for _, id := range ids {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/tools"
@@ -60,6 +61,14 @@ func (r *Runner) Ask(ask work.Ask) string {
 	newest, err := r.hub.Owner.Requests(t.Context(), "", "", 1)
 	Check(t, err)
 	return newest.Requests[0].ID
+}
+
+// LongestAction returns a command of one repeated character, whose text is as long as a runner's may be.
+func LongestAction(character string) *request.Action {
+	action := &request.Action{Host: "Codex", Tool: request.ShellTool, Command: "x"}
+	heading := len(action.Text()) - len(action.Command)
+	action.Command = strings.Repeat(character, request.MaxLongAction-heading)
+	return action
 }
 
 // Launcher offers one folder and the host claude, and answers each launch with the same agent.

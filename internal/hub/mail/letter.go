@@ -68,12 +68,13 @@ func (c *Channel) mailID(agent store.Agent, message store.Seen) string {
 	return secret.Digest(fmt.Sprint(agent.KeyDigest, message.Seq, message.SentAt))[:mailIDLength] + "@" + domain
 }
 
-// quoteOf returns the start of a message. It is nil without an id, or if retention has removed the message.
+// quoteOf returns the start of a message. It is nil without an id, if retention has
+// removed the message, or if no agent may read it.
 func (c *Channel) quoteOf(ctx context.Context, tx *store.Tx, ownerID, messageID string) (*hub.Quote, error) {
 	if messageID == "" {
 		return nil, nil
 	}
-	message, err := tx.Message(ctx, ownerID, messageID)
+	message, err := tx.MessageForAgents(ctx, ownerID, messageID)
 	if err != nil {
 		return nil, store.IgnoreNotFound(err)
 	}

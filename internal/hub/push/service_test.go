@@ -20,6 +20,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 	"github.com/wigwag-mcp/wigwag/internal/hub/push"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
 // service is a push service with one browser. The test decides how each call ends.
@@ -158,6 +159,15 @@ func TestLongestNotificationIsSmallEnough(t *testing.T) {
 		say(t, ada, h.Group(strings.Repeat("<", hub.MaxName), ada), strings.Repeat("<", 200))
 		h.Advance(push.Delay)
 		if got := s.answer(http.StatusCreated); len(got.body) > 2_048 || got.Body != strings.Repeat("<", 140)+"…" {
+			t.Errorf("got %d bytes that say %q", len(got.body), got.Body)
+		}
+	})
+}
+
+func TestALongActionMakesAShortNotification(t *testing.T) {
+	eachService(t, func(t *testing.T, h *hubtest.Hub, s service) {
+		h.StartRunner("shop").Ask(work.Ask{Key: "1", ToolCall: hubtest.LongestAction("<")})
+		if got := s.answer(http.StatusCreated); len(got.body) > 2_048 || !strings.HasSuffix(got.Body, "<<<…") {
 			t.Errorf("got %d bytes that say %q", len(got.body), got.Body)
 		}
 	})

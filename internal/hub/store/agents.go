@@ -57,11 +57,6 @@ func (a *Agent) fields() []any {
 		&a.Mail.MailboxFault}
 }
 
-// AsMember returns the agent as [Reader.Members] lists it.
-func (a Agent) AsMember() Member {
-	return Member{ID: a.ID, Name: a.Name, Description: a.Description, Wakeable: a.Wake.URL != "" && a.KeyDigest != "", Mailable: a.Mail.Address != ""}
-}
-
 func (r Reader) Agent(ctx context.Context, ownerID, id string) (Agent, error) {
 	return one(ctx, r.q, "read agent", (*Agent).fields, selectAgents+`WHERE id = $1 AND owner_id = $2`, id, ownerID)
 }

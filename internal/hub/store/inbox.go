@@ -83,6 +83,11 @@ func (r Reader) History(ctx context.Context, agent KeyHolder, chatID string, seq
 		selectFromHistory+`WHERE m.chat_id = $2 AND m.seq < $3`+notPrivate+`ORDER BY m.seq DESC LIMIT $4 + 0`, agent.ID, chatID, seq, limit)
 }
 
+// MessageForAgents is [Reader.Message], and does not find one that is for the owner alone.
+func (r Reader) MessageForAgents(ctx context.Context, ownerID, id string) (Message, error) {
+	return one(ctx, r.q, "read message", (*Message).fields, selectMessages+`WHERE m.id = $1 AND m.owner_id = $2`+notPrivate, id, ownerID)
+}
+
 // Tally is a count of inbox rows, and the inbox's highest seq at that moment.
 type Tally struct {
 	Count int
@@ -119,9 +124,10 @@ func (r Reader) CountWaitingIn(ctx context.Context, agentID, chatID string) (int
 // PostedOrShownSince reports whether, after seq, the agent has posted in the chat or been
 // shown somebody's message there, as one that waits or as a request's result.
 func (r Reader) PostedOrShownSince(ctx context.Context, agentID, chatID string, seq int64) (bool, error) {
-	// An inbox row is missing for the agent's own messages, and where DropFromInbox took it.
+	// An inbox row is missing for the agent's own messages, for the outcomes that a call gave it, and for what was kept from it.
 	const q = `SELECT 1 FROM messages m LEFT JOIN inbox i ON i.agent_id = $1 AND i.seq = m.seq
-		WHERE m.chat_id = $2 AND m.seq > $3 AND m.role <> 'hub' AND coalesce(i.shown, TRUE) LIMIT 1`
+		WHERE m.chat_id = $2 AND m.seq > $3 AND m.role <> 'hub'
+		AND coalesce(i.shown, m.agent_id = $1 OR EXISTS (SELECT 1 FROM requests WHERE id = m.request_id AND agent_id = $1)) LIMIT 1`
 	return exists(ctx, r.q, "look for later messages", q, agentID, chatID, seq)
 }
 

@@ -61,6 +61,7 @@ func (e *postgresEngine) keepRelaying(ctx context.Context, conn *pgx.Conn, w *wa
 		slog.Info("PostgreSQL is back")
 		e.outageEnded.Store(time.Now().UnixNano())
 		w.wakeAll() // Whatever was announced meanwhile has been missed.
+		w.reportMissedNotes()
 	}
 }
 

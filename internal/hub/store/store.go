@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
+	"sync/atomic"
 
 	"github.com/wigwag-mcp/wigwag/internal/db"
 	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
@@ -56,6 +57,7 @@ type Store struct {
 	Reader
 	engine   engine
 	watchers watchers
+	listens  atomic.Bool
 
 	stateDir string
 	location dbLocation
@@ -77,6 +79,7 @@ func (s *Store) Listen(ctx context.Context) error {
 	if err := s.engine.listen(ctx, &s.watchers); err != nil {
 		return err
 	}
+	s.listens.Store(true)
 	go s.watchForSplit(ctx)
 	return nil
 }

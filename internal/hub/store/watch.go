@@ -41,8 +41,7 @@ func (s *Store) Watch(topic string) (woken <-chan struct{}, stop func()) {
 type watchers struct {
 	mu      sync.Mutex
 	byTopic map[string]map[chan struct{}]bool
-	// receiveNote is what [Store.OnBroadcast] was given.
-	receiveNote atomic.Pointer[func(string)]
+	notes   atomic.Pointer[noteReceiver]
 }
 
 func (w *watchers) wake(topics []string) {

@@ -1,7 +1,7 @@
 // Package tools serves a hub to its agents: the MCP tools, and three endpoints.
 // At /mcp the agent's key is in the Authorization header. At /mcp/shared, for
 // clients that cannot set headers, it is an argument of each call. /mcp/runner
-// is like /mcp, and also has the tools that only `wigwag up` needs.
+// signs in as /mcp does, and has the tools that `wigwag up` needs.
 //
 // The endpoints are stateless. Each call signs in afresh, counts against the
 // agent's limit and runs in its HTTP request's context, so it ends when its
@@ -35,9 +35,9 @@ func Handler(h *hub.Hub, version string, log *slog.Logger) http.Handler {
 	e.shared = sync.OnceValue(func() transport { return newTransport(newServer(version, log, All(), e.admitShared)) })
 
 	mux := http.NewServeMux()
-	mux.HandleFunc("/mcp", e.serveDirect(direct))
-	mux.HandleFunc("/mcp/{$}", e.serveDirect(direct))
-	mux.HandleFunc("/mcp/runner", e.serveDirect(runner))
+	mux.HandleFunc("/mcp", e.serveDirect(direct, maxBody))
+	mux.HandleFunc("/mcp/{$}", e.serveDirect(direct, maxBody))
+	mux.HandleFunc("/mcp/runner", e.serveDirect(runner, maxRunnerBody))
 	mux.HandleFunc("/mcp/shared", e.serveShared)
 	mux.HandleFunc("/mcp/shared/{$}", e.serveShared)
 	origins := http.NewCrossOriginProtection()
@@ -75,14 +75,14 @@ func newServer[Credentials any](version string, log *slog.Logger, tools []*tool.
 }
 
 // serveDirect serves an endpoint that takes the key in a header.
-func (e *endpoints) serveDirect(to func() transport) http.HandlerFunc {
+func (e *endpoints) serveDirect(to func() transport, limitMiB int64) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		key := bearerKey(r)
 		agent, ok := e.signIn(w, r, key)
 		if !ok {
 			return
 		}
-		msg, ok := readMessage(w, r)
+		msg, ok := readMessage(w, r, limitMiB)
 		if !ok {
 			return
 		}
@@ -93,7 +93,7 @@ func (e *endpoints) serveDirect(to func() transport) http.HandlerFunc {
 }
 
 func (e *endpoints) serveShared(w http.ResponseWriter, r *http.Request) {
-	if msg, ok := readMessage(w, r); ok {
+	if msg, ok := readMessage(w, r, maxBody); ok {
 		e.shared().serve(r.Context(), w, r, msg)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"sync"
 
+	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/tool"
 	"github.com/wigwag-mcp/wigwag/internal/work"
@@ -64,11 +65,15 @@ type InProcess struct {
 	Log *slog.Logger
 }
 
-// Call runs a tool, which must be one of that endpoint's, and decodes its result into result, unless that is nil.
+// Call runs a tool and decodes its result into result, unless that is nil.
 func (c InProcess) Call(ctx context.Context, toolName string, args, result any) error {
 	encoded, err := json.Marshal(args)
 	if err != nil {
 		return err
+	}
+	called, known := runnerToolsByName()[toolName]
+	if !known {
+		return fault.Invalid("A runner has no tool %q. Call one of those at /mcp/runner.", toolName)
 	}
 	agent, err := c.Hub.SignInAgent(ctx, c.Key)
 	if err != nil {
@@ -77,7 +82,7 @@ func (c InProcess) Call(ctx context.Context, toolName string, args, result any) 
 	if err := admit(ctx, agent, toolName); err != nil {
 		return err
 	}
-	answer, failure := runnerToolsByName()[toolName].Call(withAgent(ctx, agent), c.Log, encoded)
+	answer, failure := called.Call(withAgent(ctx, agent), c.Log, encoded)
 	if failure != nil {
 		return failure
 	}

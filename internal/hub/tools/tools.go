@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -55,9 +56,13 @@ type saved struct {
 
 const toolReportProgress = "report_progress"
 
-// admit counts a call against the agent's limit. Progress counts against none.
+// uncounted names the tools that count against no limit. Progress is one by promise. A runner that
+// could not wait or withdraw would miss its owner's Stop, or leave a request that nobody hears.
+var uncounted = []string{toolReportProgress, work.ToolReportTurn, work.ToolListen, work.ToolAwait, work.ToolWithdraw}
+
+// admit counts a call against the agent's limit.
 func admit(ctx context.Context, agent *hub.Agent, toolName string) error {
-	if toolName == toolReportProgress || toolName == work.ToolReportTurn {
+	if slices.Contains(uncounted, toolName) {
 		return nil
 	}
 	return agent.Admit(ctx)

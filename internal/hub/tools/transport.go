@@ -16,7 +16,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/tool"
 )
 
-const maxBodyBytes = 1 << 20
+// The most that a request's body may hold, in MiB. A runner's has room for the longest action, at six bytes of JSON for each character.
+const maxBody, maxRunnerBody = 1, 4
 
 // message is a JSON-RPC message, with the little of it that is needed before
 // the SDK sees it.
@@ -33,15 +34,15 @@ type message struct {
 }
 
 // readMessage reads the request's one message. If it reports false, it has answered the request.
-func readMessage(w http.ResponseWriter, r *http.Request) (*message, bool) {
+func readMessage(w http.ResponseWriter, r *http.Request, limitMiB int64) (*message, bool) {
 	if r.Method != http.MethodPost {
 		w.Header().Set("Allow", http.MethodPost)
 		refuse(w, http.StatusMethodNotAllowed, fault.Invalid("This is a stateless MCP endpoint. Add it to an MCP client as Streamable HTTP, or POST to it."))
 		return nil, false
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limitMiB<<20))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		refuse(w, http.StatusRequestEntityTooLarge, fault.Invalid("The request is over 1 MiB. Send less at a time."))
+		refuse(w, http.StatusRequestEntityTooLarge, fault.Invalid("The request is over %d MiB. Send less at a time.", limitMiB))
 		return nil, false
 	}
 	if err != nil {

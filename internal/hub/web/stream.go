@@ -123,6 +123,7 @@ func relay(ctx context.Context, stream *hub.Stream, live *hub.LiveFeed, out *str
 			if err := send(func() error { return writeEvents(out, events) }); err != nil {
 				return err
 			}
+			live.Told(events)
 		}
 	})
 	relays.Go(func() error {

@@ -1,8 +1,8 @@
 // Package bridge puts one owner's hub on their phone, through any channel that implements [Phone].
 //
 // It sends agents' messages and requests in order, posts what the owner writes
-// back, and settles requests with their verdicts. An owner has one bridge for
-// each channel, and the bridges run independently.
+// back, settles requests with their verdicts, and shows a typing sign while an
+// agent works. An owner has one bridge for each channel, and the bridges run independently.
 //
 // Nothing is lost in either direction, whenever the process dies. A message to
 // the phone may be repeated; one to the hub never is. The hub has the last word on a request.
@@ -37,6 +37,8 @@ type Bridge struct {
 	channel Channel
 	log     *slog.Logger
 	sending sendingHealth
+	// openedAt is when this process took the bridge.
+	openedAt time.Time
 	// phoneChanged wakes the goroutine that posts the owner's messages and settles requests.
 	phoneChanged chan struct{}
 }
@@ -48,7 +50,7 @@ func Open(ctx context.Context, owner *hub.Owner, phone Phone, log *slog.Logger) 
 	if err != nil {
 		return nil, err
 	}
-	b := &Bridge{phone: phone, channel: phone.Channel(), log: log, phoneChanged: make(chan struct{}, 1)}
+	b := &Bridge{phone: phone, channel: phone.Channel(), log: log, openedAt: time.Now(), phoneChanged: make(chan struct{}, 1)}
 	err = b.takeLease(ctx, owner, holder)
 	if errors.Is(err, hub.ErrBridgeTaken) {
 		err = fault.New(fault.Conflict, "Another wigwag serve runs this owner's bridge to %s. "+
@@ -110,6 +112,9 @@ func (b *Bridge) Run(ctx context.Context) error {
 			return errors.Join(b.postAll(ctx), b.settleAll(ctx))
 		})
 	})
+	if b.channel.TypingEvery > 0 {
+		workers.Go(func() { b.showWork(working) })
+	}
 	err := b.keepLease(working, status)
 	if ctx.Err() != nil {
 		return nil

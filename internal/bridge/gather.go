@@ -92,6 +92,9 @@ func (g gatherer) split(message hub.Outgoing) ([]*batch, error) {
 		// It is nothing but Markdown's marks, so show those.
 		body = styled.Text{}.Add(message.Text, styled.Plain)
 	}
+	if summary := summarize(message.Record); summary != "" {
+		body = body.Add("\n\n", styled.Plain).Add(summary, styled.Italic)
+	}
 	header := styled.Text{}.Add("["+whole.author+"]", styled.Bold).Add(" ", styled.Plain)
 
 	var parts []*batch

@@ -57,7 +57,7 @@ func (b *Bridge) explainRefusal(ctx context.Context, refusal *fault.Error) strin
 
 // post puts one message in the chat that it is meant for. A fault says why it cannot go there.
 func (b *Bridge) post(ctx context.Context, message OwnerMessage) (Receipt, error) {
-	key := b.channel.ID + " " + message.ID
+	key := b.postKey(message)
 	trusted := message.Untrusted == ""
 	if _, isPresence := request.ParsePresence(message.Text); isPresence && trusted {
 		return Receipt{}, b.postPresence(ctx, hub.Post{Text: message.Text, IdempotencyKey: key})
@@ -79,15 +79,19 @@ func (b *Bridge) post(ctx context.Context, message OwnerMessage) (Receipt, error
 		return Receipt{}, fault.Invalid("%s", message.Untrusted)
 	}
 
-	if _, err := b.hub.Post(ctx, to.ChatID, hub.Post{Text: body, ReplyingTo: to.MessageID, IdempotencyKey: key}); err != nil {
+	posted, err := b.hub.Post(ctx, to.ChatID, hub.Post{Text: body, ReplyingTo: to.MessageID, IdempotencyKey: key})
+	if err != nil {
 		return Receipt{}, err
 	}
-	receipt := Receipt{ChatID: to.ChatID}
+	notice := b.describeUnheard(ctx, posted.MessageID)
 	if message.HasFiles {
-		receipt.Notice = filesNotDelivered + " Your text was."
+		notice = strings.TrimSpace(filesNotDelivered + " Your text was. " + notice)
 	}
-	return receipt, nil
+	return Receipt{ChatID: to.ChatID, Notice: notice}, nil
 }
+
+// postKey is the idempotency key of a message's post. The hub has stored such keys, so their form must stay.
+func (b *Bridge) postKey(message OwnerMessage) string { return b.channel.ID + " " + message.ID }
 
 // postPresence passes on /away or /back. The hub takes those in any chat, and
 // shows them to no agent. A chat with nothing unread is best, where they bury no news.

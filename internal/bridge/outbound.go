@@ -177,13 +177,21 @@ func (o *outbound) ask(ctx context.Context, next *batch) error {
 	if current.Status != request.Pending {
 		return nil
 	}
+	asker, err := o.hub.Agent(ctx, current.AgentID)
+	if fault.Is(err, fault.NotFound) {
+		return nil // Removing an agent cancels its requests.
+	}
+	if err != nil {
+		return err
+	}
 	spec := current.Spec()
+	spec.LongAction = true // The hub has checked its length. What fits on the phone is for the phone to say.
 	// Zero would stand for the default expiry. More than the limit is left only after the clock was set back.
 	spec.Expiry = min(max(time.Until(current.ExpiresAt), time.Millisecond), request.MaxExpiry)
 	// The request may be settled elsewhere while it is being sent, before the phone lists it as open.
 	// The hub's wake-up for that would find nothing to conclude, so settling is woken again after the send.
 	defer loop.Nudge(o.phoneChanged)
-	return o.phone.Ask(ctx, Request{ID: current.ID, Origin: next.origin, Author: next.author, Spec: spec})
+	return o.phone.Ask(ctx, Request{ID: current.ID, Origin: next.origin, Author: next.author, Spec: spec, TakesCommands: isRunners(asker)})
 }
 
 // sendPlaceholder sends a line that points to the web app, in place of a batch.
@@ -194,9 +202,15 @@ func (o *outbound) sendPlaceholder(ctx context.Context, skipped *batch, problem 
 		// It has no origin, so that a yes to a request that was never shown cannot reach its agent.
 		what, origin = "A request", Origin{}
 	}
-	author := "[" + skipped.author + "]"
-	if o.phone.CheckText(ctx, author) != nil {
-		author = "an agent"
+	line := fmt.Sprintf("%s from %s %s. Open it in the web app.", what, o.nameInNotice(ctx, skipped.author), problem)
+	return o.phone.Announce(ctx, origin, line)
+}
+
+// nameInNotice makes a name that has been through [Sender.SafeName] fit for a line in wigwag's own voice.
+func (b *Bridge) nameInNotice(ctx context.Context, safeName string) string {
+	name := "[" + safeName + "]"
+	if b.phone.CheckText(ctx, name) != nil {
+		return "an agent"
 	}
-	return o.phone.Announce(ctx, origin, fmt.Sprintf("%s from %s %s. Open it in the web app.", what, author, problem))
+	return name
 }

@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/bridge/styled"
 	"github.com/wigwag-mcp/wigwag/internal/request"
@@ -55,6 +56,8 @@ type Channel struct {
 	// PartLength is how many characters of agents' text go in one message. The
 	// phone must have room for an author's name and a [Gutter] on each line besides.
 	PartLength int
+	// TypingEvery is how often the typing sign must be repeated in order to stay. It is 0 where the app has none.
+	TypingEvery time.Duration
 }
 
 // ErrCannotShow says that a text is too long for a phone, or could pass there for wigwag's own.
@@ -77,6 +80,8 @@ type Sender interface {
 	Send(context.Context, Message) error
 	// Announce shows a line in wigwag's own voice. A quote of it leads to origin, unless that is zero.
 	Announce(ctx context.Context, origin Origin, line string) error
+	// ShowTyping starts or stops the typing sign. The sign must end by itself unless it is repeated.
+	ShowTyping(ctx context.Context, typing bool) error
 }
 
 // Origin is the place in the hub that something on the phone came from, and so where a quote of it goes.
@@ -118,7 +123,11 @@ type Request struct {
 	// Author says who asks, and has been through [Sender.SafeName].
 	Author string
 	// Spec is what is asked. Its Expiry is the time that is left, and is never zero.
+	// The phone shows its Choices in order, so that none can pass for another.
 	Spec request.Spec
+	// TakesCommands says that the asker is a runner's agent. A /word in reply is
+	// then never a verdict: the phone queues it as an [OwnerMessage] with RequestID.
+	TakesCommands bool
 }
 
 // OpenRequest is a request that a phone has stored.
@@ -137,11 +146,15 @@ type Verdict struct {
 	Status request.Status
 	// Text is their answer to a question, or their reason for declining.
 	Text string
+	// Choice is the number of the choice that they approved with, from 1. A plain yes is 0, and means this once.
+	Choice int
 }
 
 // Outcome is how the hub settled a request.
 type Outcome struct {
 	Status request.Status
+	// Choice is as in [Verdict]. The phone tells the owner which one counted.
+	Choice int
 	// Elsewhere says that the answer that counts was not given on this phone.
 	Elsewhere bool
 }
@@ -166,8 +179,8 @@ type OwnerMessage struct {
 	RequestID string
 	// HasFiles says that it came with attachments, which the hub does not carry.
 	HasFiles bool
-	// Private says that the owner also keeps notes in this conversation, so only
-	// a message with an address or a quote is meant for the hub.
+	// Private says that the owner also keeps notes in this conversation, so only a message
+	// with an address or a quote, or one of the owner's commands, is meant for the hub.
 	Private bool
 	// Untrusted says why the device that sent it may not speak for the owner. It is empty if it may.
 	Untrusted string
@@ -192,6 +205,6 @@ type Activity struct {
 type Receipt struct {
 	// ChatID is the chat that it reached, if any.
 	ChatID string
-	// Notice is a line for the owner, such as why it reached none.
+	// Notice is a line for the owner, such as why it reached none, or that nothing is listening there.
 	Notice string
 }

@@ -12,6 +12,8 @@ import (
 // maxSuggested is the most chats that a refusal lists.
 const maxSuggested = 10
 
+const writtenEarlier = "It seems to have been written before the latest messages. Where should that go?"
+
 // agentAddress and groupAddress are what the owner starts a message with, to choose its chat.
 func agentAddress(name string) string { return "@" + name }
 func groupAddress(name string) string { return "#" + strings.TrimPrefix(name, "#") }
@@ -22,20 +24,40 @@ func groupAddress(name string) string { return "#" + strings.TrimPrefix(name, "#
 func (b *Bridge) route(ctx context.Context, message OwnerMessage) (to Origin, body string, err error) {
 	if message.RequestID != "" {
 		asked, err := b.hub.Request(ctx, message.RequestID)
-		return Origin{ChatID: asked.ChatID, MessageID: asked.MessageID}, message.Text, err
+		if err != nil {
+			return Origin{}, "", err
+		}
+		return Origin{ChatID: asked.ChatID, MessageID: asked.MessageID}, b.replyText(ctx, message, asked.ChatID), nil
 	}
 	if message.Quoted.ChatID != "" {
-		return message.Quoted, message.Text, nil
+		return message.Quoted, b.replyText(ctx, message, message.Quoted.ChatID), nil
 	}
 	if sign, _ := text.CutAddressSign(message.Text); sign != "" {
 		to.ChatID, body, err = b.addressedChat(ctx, message)
 		return to, body, err
+	}
+	if isOwnerCommand(message.Text) {
+		to.ChatID, err = b.commandChat(ctx, message)
+		return to, message.Text, err
 	}
 	if message.Private {
 		return Origin{}, "", nil
 	}
 	to.ChatID, err = b.activeChat(ctx, message.Recent)
 	return to, message.Text, err
+}
+
+// replyText is the text of a reply that goes to chatID. Before a command, that
+// chat's own address is left out, since the command would be mere text behind it.
+func (b *Bridge) replyText(ctx context.Context, reply OwnerMessage, chatID string) string {
+	if sign, _ := text.CutAddressSign(reply.Text); sign == "" {
+		return reply.Text
+	}
+	addressed, body, _ := b.addressedChat(ctx, reply) // A reply needs no address, so one that fails is part of its text.
+	if addressed == chatID && isOwnerCommand(body) {
+		return body
+	}
+	return reply.Text
 }
 
 // addressedChat finds the chat whose name follows the message's @ or #, and returns the text after that name.
@@ -65,7 +87,7 @@ func (b *Bridge) activeChat(ctx context.Context, recent Activity) (chatID string
 		return "", b.askWhere(ctx, "A local agent can read it, but the hub does not have it. Where should that go?")
 	case recent.Overtaken:
 		// Even in the chat that was active then, it would now read as the answer to something else.
-		return "", b.askWhere(ctx, "It seems to have been written before the latest messages. Where should that go?")
+		return "", b.askWhere(ctx, writtenEarlier)
 	case recent.LocalAgentWrote || len(recent.ChatIDs) != 1:
 		return "", b.askWhere(ctx, "Where should that go?")
 	}
@@ -78,6 +100,11 @@ func (b *Bridge) askWhere(ctx context.Context, reason string) error {
 	if err != nil {
 		return err
 	}
+	return b.askAmong(ctx, reason, chats)
+}
+
+// askAmong is [Bridge.askWhere] for some of the chats.
+func (b *Bridge) askAmong(ctx context.Context, reason string, chats []hub.ChatInfo) error {
 	var addresses []string
 	for _, chat := range chats {
 		if len(addresses) == maxSuggested {

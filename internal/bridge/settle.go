@@ -55,7 +55,7 @@ func (b *Bridge) outcomeInHub(ctx context.Context, requestID string) (Outcome, e
 		return Outcome{}, err
 	}
 	elsewhere := current.AnsweredVia != "" && current.AnsweredVia != b.channel.ID
-	return Outcome{Status: current.Status, Elsewhere: elsewhere}, nil
+	return Outcome{Status: current.Status, Choice: current.Choice, Elsewhere: elsewhere}, nil
 }
 
 // submitVerdict answers a request in the hub with the owner's verdict from the phone.
@@ -67,7 +67,7 @@ func (b *Bridge) submitVerdict(ctx context.Context, open OpenRequest) error {
 	var answer hub.Answer
 	switch verdict.Status {
 	case request.Approved:
-		answer = hub.Answer{Decision: "approve"}
+		answer = hub.Answer{Decision: "approve", Choice: verdict.Choice}
 	case request.Declined:
 		answer = hub.Answer{Decision: "decline", Note: verdict.Text}
 	case request.Answered:
@@ -83,6 +83,8 @@ func (b *Bridge) submitVerdict(ctx context.Context, open OpenRequest) error {
 		_, err = b.hub.Answer(ctx, open.ID, hub.Answer{Decision: answer.Decision})
 	}
 	switch {
+	case fault.Is(err, fault.InvalidArgument) && verdict.Status == request.Approved:
+		return b.phone.Reopen(ctx, open, "it cannot be approved in that way, so pick one of its choices")
 	case fault.Is(err, fault.InvalidArgument):
 		return b.phone.Reopen(ctx, open, "the hub cannot take that answer, which is too long or has disappeared")
 	case fault.Is(err, fault.Conflict), fault.Is(err, fault.NotFound):

@@ -14,6 +14,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/settings"
+	"github.com/wigwag-mcp/wigwag/internal/signal/label"
+	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
 )
 
 var errAccountWithoutBridge = usageError{errors.New("--account is for the bridge to Signal; add --signal, or leave it out")}
@@ -36,21 +38,50 @@ func (c *call) withBridge(ctx context.Context, h *hub.Hub, log *slog.Logger, ser
 		return serve()
 	}
 
-	opened, err := c.openAskingAccount(ctx)
+	phone, closePhone, err := c.openSignalPhone(ctx, log)
 	if err != nil {
 		return err
 	}
-	defer opened.Close()
-	phone := signal.NewPhone(signal.Account{
-		Label: opened.label, Queue: opened.account.HubQueue(), Sender: opened.account.HubSender(),
-		Receive: opened.startReceiving, Watch: opened.account.Watch, Online: opened.account.Online,
-	})
+	defer closePhone()
 	stop, err := c.startBridge(ctx, h, phone, log)
 	if err != nil {
 		return err
 	}
 	defer stop()
 	return serve()
+}
+
+// openSignalPhone opens the account for the bridge. The phone receives by itself whenever no `wigwag sync` does.
+func (c *call) openSignalPhone(ctx context.Context, log *slog.Logger) (phone bridge.Phone, closePhone func(), err error) {
+	l, err := c.label()
+	if err != nil {
+		return nil, nil, err
+	}
+	standIn, err := c.newStandIn(l, log)
+	if err != nil {
+		return nil, nil, err
+	}
+	isLinkedDevice := l.Has(label.DaemonControl)
+	if isLinkedDevice {
+		if err := receiver.CreateMirror(ctx, l); err != nil {
+			return nil, nil, err
+		}
+	}
+	opened, err := c.openAskingAccount(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	account := signal.Account{
+		Label: l, Queue: opened.account.HubQueue(), Sender: opened.account.HubSender(),
+		Receive: opened.startReceiving, Watch: opened.account.Watch, Online: opened.account.Online,
+	}
+	if isLinkedDevice {
+		account.Receive = standIn.startReceiving
+	}
+	return signal.NewPhone(account), func() {
+		standIn.stop()
+		_ = opened.Close() // All that it wrote is committed.
+	}, nil
 }
 
 // startBridge runs the owner's bridge to a phone in the background. stop ends it, and waits for that.

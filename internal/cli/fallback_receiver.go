@@ -54,6 +54,16 @@ func (c *call) newFallbackReceiver() (*fallbackReceiver, error) {
 	if err != nil {
 		return nil, err
 	}
+	runReceiver, err := c.embeddedReceiver(l)
+	if err != nil {
+		return nil, err
+	}
+	receive := func(ctx context.Context) error { return receiver.RunAsFallback(ctx, l, runReceiver) }
+	return &fallbackReceiver{label: l, receive: receive}, nil
+}
+
+// embeddedReceiver returns the receiver of l for a command other than `wigwag sync`.
+func (c *call) embeddedReceiver(l label.Label) (func(context.Context) error, error) {
 	options, err := c.receiverOptions(l)
 	if err != nil {
 		return nil, err
@@ -64,12 +74,7 @@ func (c *call) newFallbackReceiver() (*fallbackReceiver, error) {
 	if err != nil {
 		return nil, err
 	}
-
-	receive := func(ctx context.Context) error {
-		options := leaveCleanupToService(l, options)
-		return receiver.RunAsFallback(ctx, l, func(ctx context.Context) error { return runReceiver(ctx, options) })
-	}
-	return &fallbackReceiver{label: l, receive: receive}, nil
+	return func(ctx context.Context) error { return runReceiver(ctx, leaveCleanupToService(l, options)) }, nil
 }
 
 // leaveCleanupToService turns off the removal of old and expired messages if

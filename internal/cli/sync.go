@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wigwag-mcp/wigwag/internal/settings"
-	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
 )
 
@@ -29,12 +28,10 @@ func syncLabel(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	if !l.Has(label.MessageBacklog) {
-		// Another command may be receiving as a fallback. It gives way, and this
-		// process waits for its lock. A second `wigwag sync` is refused instead.
-		taken, release := receiver.TakePrecedence(ctx, l)
-		defer release()
-		options.WaitForLock = taken
-	}
+	// Another command may be receiving as a fallback. It gives way, and this
+	// process waits for its lock. A second `wigwag sync` is refused instead.
+	taken, release := receiver.TakePrecedence(ctx, l)
+	defer release()
+	options.WaitForLock = taken
 	return receive(ctx, options)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-// This file reads what the owner wrote back: a yes, a no, or one of a question's options.
+// This file reads what the owner wrote back: a yes, a no, one of a question's options, or one of an approval's choices.
 
 // yeses leaves out words that mean something else in another language, such as "tak" and "ano".
 var yeses = foldAll("👍", "yes", "y", "ok", "okay", "approve", "approved", "ja", "oui", "si", "sí", "sì", "sim", "da", "да", "так",
@@ -102,23 +102,32 @@ func Choose(options []string, reply string) (option int, unclear bool) {
 	return byNumber, false
 }
 
-// optionByNumber reads "2", "#2", "(2)" and 2️⃣. It returns 0 for anything but an option's number.
+// ChoiceNumber reads a whole message, or a reaction, that is the number of an approval's choice, such as "2" or "choice 2".
+// It returns 0 for anything else. Unlike an option, a choice is never named by its text, which its asker could make "yes".
+func ChoiceNumber(reply string) int {
+	return readNumber(strings.TrimSpace(strings.TrimPrefix(foldReply(reply), "choice")))
+}
+
+// optionByNumber returns 0 for anything but an option's number.
 func optionByNumber(options []string, reply string) int {
-	const keycap = "\u20e3"
-	folded := foldReply(reply)
-	if strings.HasPrefix(folded, "+") {
-		return 0 // "+1" means agreement, and not the first option.
-	}
-	digits := strings.TrimLeft(folded, "#(")
-	digits = strings.TrimRight(digits, ")"+keycap)
-	number, err := strconv.Atoi(strings.Map(asciiDigit, digits))
-	if err != nil {
-		return 0
-	}
-	if number < 1 || number > len(options) {
+	number := readNumber(foldReply(reply))
+	if number > len(options) {
 		return 0
 	}
 	return number
+}
+
+// readNumber reads "2", "#2", "(2)" and 2️⃣. It returns 0 for anything else.
+func readNumber(folded string) int {
+	const keycap = "\u20e3"
+	digits := strings.TrimLeft(folded, "#(")
+	digits = strings.TrimRight(digits, ")"+keycap)
+	// No sign is taken, since "+1" means agreement, and not the first of a list.
+	number, err := strconv.ParseUint(strings.Map(asciiDigit, digits), 10, 16)
+	if err != nil {
+		return 0
+	}
+	return int(number)
 }
 
 // optionByText returns the number of the option that the reply repeats, or 0.

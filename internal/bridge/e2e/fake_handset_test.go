@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"os"
 	"os/exec"
@@ -15,6 +16,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/bridge"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
+	"github.com/wigwag-mcp/wigwag/internal/hub/server"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
@@ -36,8 +38,9 @@ func serveFakePhones(location string, files []string) {
 		phone := newFakePhone(stateFile(file))
 		go bridge.Supervise(ctx, testenv.Must(bridge.Open(ctx, owner, phone, log)), owner, phone, log)
 	}
-	rules.Run(ctx)
-	panic("the hub stopped")
+	listening := testenv.Must(server.Listen(ctx, rules, server.Config{Listen: "127.0.0.1:0", Log: log}))
+	fmt.Println("the hub is listening on", listening.Local)
+	panic(listening.Serve(ctx))
 }
 
 // fakeHandset is the owner's side of a [fakePhone].
@@ -70,22 +73,52 @@ func (f *fakeHandset) channel() string                { return filepath.Base(str
 func (f *fakeHandset) serve(location string) *process { return serveTogether(f.t, location, f) }
 func (f *fakeHandset) screen() []shown                { return f.file.read().Screen }
 
-func (f *fakeHandset) write(text string) {
+func (f *fakeHandset) typingSigns() []bool { return f.file.read().Typing }
+
+func (f *fakeHandset) queue(message bridge.OwnerMessage) {
 	f.file.update(func(state *phoneState) {
 		state.Written++
-		state.Inbox = append(state.Inbox, bridge.OwnerMessage{ID: strconv.Itoa(state.Written), Text: text})
+		message.ID = strconv.Itoa(state.Written)
+		state.Inbox = append(state.Inbox, message)
 	})
 }
 
-func (f *fakeHandset) approve(message shown) {
+func (f *fakeHandset) write(text string) { f.queue(bridge.OwnerMessage{Text: text, Private: true}) }
+
+func (f *fakeHandset) writeOnLaptop(text string) {
+	f.queue(bridge.OwnerMessage{Text: text, Untrusted: "This device may not speak for you."})
+}
+
+func (f *fakeHandset) quote(message shown, text string) {
+	state := f.file.read()
+	reply := bridge.OwnerMessage{Text: text, Quoted: state.Origins[message.ID]}
+	for _, stored := range state.Requests {
+		if slices.Contains(stored.Copies, message.ID) {
+			reply.RequestID = stored.ID
+		}
+	}
+	f.queue(reply)
+}
+
+func (f *fakeHandset) decide(message shown, verdict bridge.Verdict) {
 	f.file.update(func(state *phoneState) {
 		for i, stored := range state.Requests {
 			if slices.Contains(stored.Copies, message.ID) {
 				state.Requests[i].Decided = true
-				state.Requests[i].Verdict = bridge.Verdict{Status: request.Approved}
+				state.Requests[i].Verdict = verdict
 			}
 		}
 	})
+}
+
+func (f *fakeHandset) approve(message shown) { f.pick(message, 0) }
+
+func (f *fakeHandset) pick(message shown, choice int) {
+	f.decide(message, bridge.Verdict{Status: request.Approved, Choice: choice})
+}
+
+func (f *fakeHandset) decline(message shown, reason string) {
+	f.decide(message, bridge.Verdict{Status: request.Declined, Text: reason})
 }
 
 func (f *fakeHandset) hangAfterNextSend() {

@@ -34,6 +34,9 @@ type phoneState struct {
 	Inbox    []bridge.OwnerMessage
 	// Written counts the owner's messages, to give each an id.
 	Written int
+	// Origins has the origin of each message on the screen that has one.
+	Origins map[int64]bridge.Origin
+	Typing  []bool
 
 	HangAfterSend, RefuseAcks bool
 }
@@ -43,6 +46,8 @@ type storedRequest struct {
 	Author string
 	// Call is the tool call to approve, if the request came with one.
 	Call request.Action
+	// Choices are drawn as buttons would be.
+	Choices []string
 	// Copies are the ids of the messages that show it.
 	Copies  []int64
 	Verdict bridge.Verdict
@@ -98,7 +103,7 @@ func newFakePhone(file stateFile) *fakePhone {
 
 func (p *fakePhone) Channel() bridge.Channel {
 	name := filepath.Base(string(p.file))
-	return bridge.Channel{ID: name, Title: name, Gateway: name, PartLength: 1000}
+	return bridge.Channel{ID: name, Title: name, Gateway: name, PartLength: 1000, TypingEvery: time.Second}
 }
 
 func (p *fakePhone) Lock(context.Context) (string, error) {
@@ -160,7 +165,17 @@ func (p *fakePhone) Send(ctx context.Context, message bridge.Message) error {
 	if message.Repeat {
 		text += repeatMark
 	}
-	return p.transmit(ctx, func(state *phoneState) { state.show(text) })
+	return p.transmit(ctx, func(state *phoneState) {
+		if state.Origins == nil {
+			state.Origins = map[int64]bridge.Origin{}
+		}
+		state.Origins[state.show(text)] = message.Origin
+	})
+}
+
+func (p *fakePhone) ShowTyping(_ context.Context, typing bool) error {
+	p.file.update(func(state *phoneState) { state.Typing = append(state.Typing, typing) })
+	return nil
 }
 
 func (p *fakePhone) Announce(ctx context.Context, _ bridge.Origin, line string) error {
@@ -168,6 +183,9 @@ func (p *fakePhone) Announce(ctx context.Context, _ bridge.Origin, line string) 
 }
 
 func (p *fakePhone) Ask(ctx context.Context, asked bridge.Request) error {
+	if len(asked.Spec.Text()) > 100_000 {
+		return bridge.ErrCannotShow
+	}
 	err := p.transmit(ctx, func(state *phoneState) {
 		header := fmt.Sprintf("REQUEST [%s] %s", asked.Author, asked.ID)
 		if state.request(asked.ID) == nil {
@@ -179,7 +197,9 @@ func (p *fakePhone) Ask(ctx context.Context, asked bridge.Request) error {
 		if asked.Spec.Action != nil {
 			stored.Call = *asked.Spec.Action
 		}
-		stored.Copies = append(stored.Copies, state.show(header+"\n"+asked.Spec.Text()))
+		stored.Choices = asked.Spec.Choices
+		lines := append([]string{header, asked.Spec.Text()}, stored.Choices...)
+		stored.Copies = append(stored.Copies, state.show(strings.Join(lines, "\n")))
 	})
 	if err != nil {
 		return err
@@ -219,7 +239,13 @@ func (p *fakePhone) Conclude(_ context.Context, open bridge.OpenRequest, outcome
 		format = "[%s] was %s elsewhere."
 	}
 	p.file.update(func(state *phoneState) {
-		state.show(fmt.Sprintf(format, state.request(open.ID).Author, outcome.Status))
+		stored, ending := state.request(open.ID), string(outcome.Status)
+		if outcome.Choice > 0 {
+			ending += fmt.Sprint(" with choice ", outcome.Choice)
+		} else if outcome.Status == request.Approved && len(stored.Choices) > 0 {
+			ending += " this once"
+		}
+		state.show(fmt.Sprintf(format, stored.Author, ending))
 		state.Requests = slices.DeleteFunc(state.Requests, func(stored storedRequest) bool { return stored.ID == open.ID })
 	})
 	return nil

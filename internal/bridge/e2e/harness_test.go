@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -47,12 +48,21 @@ type handset interface {
 	// screen lists every message that has reached the phone, oldest first.
 	screen() []shown
 	write(text string)
+	// writeOnLaptop writes on a device that may not speak for the owner.
+	writeOnLaptop(text string)
+	// quote replies to a message or a request. The fake phone takes it as no verdict.
+	quote(message shown, text string)
+	// pick approves with one of a request's choices, and decline declines it with a reason.
+	pick(request shown, choice int)
+	decline(request shown, reason string)
 	// approve returns once the approval, and all that was written before it, is where a bridge will find it.
 	approve(request shown)
 	// hangAfterNextSend lets the next message reach the phone, but never tells the sender so.
 	hangAfterNextSend()
 	// refuseAcks makes every acknowledgement fail, until allow is called.
 	refuseAcks() (allow func())
+	// typingSigns lists each time that the typing sign was started or stopped.
+	typingSigns() []bool
 }
 
 // shown is a message on the phone.
@@ -116,6 +126,14 @@ func (p *process) awaitLog(text string) *process {
 	p.t.Helper()
 	await(p.t, "the log to say "+text, func() bool { return strings.Contains(p.log(), text) })
 	return p
+}
+
+var listeningLine = regexp.MustCompile(`is listening on (\S+)`)
+
+// url waits for the address at which the process serves the hub.
+func (p *process) url() string {
+	p.t.Helper()
+	return listeningLine.FindStringSubmatch(p.awaitLog("is listening on ").log())[1]
 }
 
 // testHub is the test's own connection to a hub that has one agent, Scout.

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os/exec"
+	"strconv"
 	"testing"
 
 	signalphone "github.com/wigwag-mcp/wigwag/internal/bridge/signal"
@@ -15,24 +16,50 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
-// signalHandset is Robin's Note to Self. wigwag is a linked device, and `wigwag sync` runs throughout.
+// signalHandset is the Signal app of the owner. wigwag is a linked device of Robin's.
 type signalHandset struct {
 	t     *testing.T
 	world *signalclitest.World
 	label label.Label
 	env   []string
+	// compose starts a message of the owner's.
+	compose func() signalclitest.Message
 }
 
-func newSignalHandset(t *testing.T) *signalHandset {
+// newLinkedHandset is Robin's Note to Self, just after `wigwag link`. Nothing receives.
+func newLinkedHandset(t *testing.T) *signalHandset {
+	s := newUnlinkedHandset(t)
+	s.useLabel(s.world.LinkedLabel(label.Default))
+	return s
+}
+
+func newUnlinkedHandset(t *testing.T) *signalHandset {
 	world := signalclitest.New(t)
-	s := &signalHandset{t: t, world: world, label: world.LinkedLabel(label.Default),
+	return &signalHandset{t: t, world: world, compose: signalclitest.NoteToSelf,
 		env: []string{"HOME=" + t.TempDir(), "PATH=" + world.Install(), "WIGWAG_STATE_DIR=" + world.StateDir}}
-	t.Cleanup(func() { check(t, daemon.Stop(s.label)) })
+}
+
+func (s *signalHandset) useLabel(l label.Label) {
+	s.label = l
+	s.t.Cleanup(func() { check(s.t, daemon.Stop(l)) })
+}
+
+// newSignalHandset is Robin's Note to Self, for which `wigwag sync` runs throughout.
+func newSignalHandset(t *testing.T) *signalHandset {
+	s := newLinkedHandset(t)
 	s.wigwag("sync")
 	await(t, "the account to be receiving", func() bool {
 		status := testenv.Must(receiver.Inspect(t.Context(), s.label))
 		return status.Receiving && !status.RefreshedAt.IsZero()
 	})
+	return s
+}
+
+// newAlicesHandset is for an owner who has an account of her own.
+func newAlicesHandset(t *testing.T) *signalHandset {
+	s := newLinkedHandset(t)
+	s.env = append(s.env, "SIGNAL_DEFAULT_RECIPIENT="+signalclitest.Alice.Number)
+	s.compose = func() signalclitest.Message { return signalclitest.From(signalclitest.Alice) }
 	return s
 }
 
@@ -57,10 +84,25 @@ func (s *signalHandset) screen() (messages []shown) {
 	return messages
 }
 
-func (s *signalHandset) write(text string) { s.world.Deliver(signalclitest.NoteToSelf().Text(text)) }
+func (s *signalHandset) typingSigns() (signs []bool) {
+	for _, call := range s.world.Calls("sendTyping") {
+		signs = append(signs, !call.Bool("stop"))
+	}
+	return signs
+}
+
+func (s *signalHandset) write(text string)         { s.world.Deliver(s.compose().Text(text)) }
+func (s *signalHandset) writeOnLaptop(text string) { s.world.Deliver(s.compose().Device(9).Text(text)) }
+
+func (s *signalHandset) quote(message shown, text string) {
+	s.world.Deliver(s.compose().Quoting(signalclitest.Robin, message.ID, message.Text).Text(text))
+}
+
+func (s *signalHandset) pick(request shown, choice int)       { s.quote(request, strconv.Itoa(choice)) }
+func (s *signalHandset) decline(request shown, reason string) { s.quote(request, reason) }
 
 func (s *signalHandset) approve(request shown) {
-	s.world.Deliver(signalclitest.NoteToSelf().Reacting("👍", signalclitest.Robin, request.ID))
+	s.world.Deliver(s.compose().Reacting("👍", signalclitest.Robin, request.ID))
 	s.world.AwaitReceived()
 }
 

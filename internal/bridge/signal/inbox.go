@@ -31,10 +31,8 @@ func (p *Phone) Ack(ctx context.Context, id string, receipt bridge.Receipt) erro
 		return fmt.Errorf("acknowledge message %s: it is not the next one", id)
 	}
 	switch {
-	case receipt.ChatID != "" && receipt.Notice != "":
-		return p.queue.MarkPartlyDelivered(ctx, p.unacknowledged, receipt.ChatID, receipt.Notice)
 	case receipt.ChatID != "":
-		return p.queue.MarkDelivered(ctx, p.unacknowledged, receipt.ChatID)
+		return p.queue.MarkDelivered(ctx, p.unacknowledged, receipt.ChatID, receipt.Notice)
 	case receipt.Notice != "":
 		return p.queue.Reject(ctx, p.unacknowledged, receipt.Notice)
 	}

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -24,8 +25,8 @@ import (
 )
 
 // Channel describes Signal. A part of 4,000 characters stays within
-// request.MaxSignalMessage, even with a gutter on every line.
-var Channel = bridge.Channel{ID: "signal", Title: "Signal", Gateway: "signal-cli", PartLength: 4000}
+// request.MaxSignalMessage, even with a gutter on every line. The typing sign lasts 15 s.
+var Channel = bridge.Channel{ID: "signal", Title: "Signal", Gateway: "signal-cli", PartLength: 4000, TypingEvery: 10 * time.Second}
 
 // Account is an open Signal account, as far as the bridge may use it.
 type Account struct {

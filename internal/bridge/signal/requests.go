@@ -23,7 +23,7 @@ func (p *Phone) Ask(ctx context.Context, asked bridge.Request) error {
 	if !isRepeat && len(onPhone) >= maxOpenRequests {
 		return bridge.ErrCannotShow
 	}
-	draft := ask.Draft{Spec: asked.Spec, Session: asked.Author, Ref: asked.ID}
+	draft := ask.Draft{Spec: asked.Spec, Session: asked.Author, Ref: asked.ID, TakesCommands: asked.TakesCommands}
 	return forBridge(p.sender.Forward(ctx, locationOf(asked.Origin), draft))
 }
 
@@ -41,7 +41,7 @@ func (p *Phone) OpenRequests(ctx context.Context) ([]bridge.OpenRequest, error) 
 
 func (p *Phone) Verdict(ctx context.Context, open bridge.OpenRequest) (bridge.Verdict, error) {
 	verdict, err := p.queue.TakeVerdict(ctx, open.LocalID)
-	return bridge.Verdict{Status: verdict.Status, Text: verdict.Text}, err
+	return bridge.Verdict{Status: verdict.Status, Text: verdict.Text, Choice: verdict.Choice}, err
 }
 
 func (p *Phone) Reopen(ctx context.Context, open bridge.OpenRequest, reason string) error {
@@ -49,5 +49,5 @@ func (p *Phone) Reopen(ctx context.Context, open bridge.OpenRequest, reason stri
 }
 
 func (p *Phone) Conclude(ctx context.Context, open bridge.OpenRequest, outcome bridge.Outcome) error {
-	return p.queue.Conclude(ctx, open.LocalID, relay.Outcome{Status: outcome.Status, Elsewhere: outcome.Elsewhere})
+	return p.queue.Conclude(ctx, open.LocalID, relay.Outcome{Status: outcome.Status, Choice: outcome.Choice, Elsewhere: outcome.Elsewhere})
 }

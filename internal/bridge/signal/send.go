@@ -31,6 +31,10 @@ func (p *Phone) Announce(ctx context.Context, origin bridge.Origin, line string)
 	return forBridge(p.sender.Announce(ctx, locationOf(origin), line))
 }
 
+func (p *Phone) ShowTyping(ctx context.Context, typing bool) error {
+	return p.sender.ShowTyping(ctx, typing)
+}
+
 func locationOf(origin bridge.Origin) relay.Location {
 	return relay.Location{Chat: origin.ChatID, Message: origin.MessageID}
 }

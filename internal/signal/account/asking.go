@@ -73,6 +73,14 @@ func (s lazySender) SendReaction(ctx context.Context, to signalcli.To, r signalc
 	return client.SendReaction(ctx, to, r)
 }
 
+func (s lazySender) SendTyping(ctx context.Context, to signalcli.To, typing bool) error {
+	client, err := s.client()
+	if err != nil {
+		return notSent(err)
+	}
+	return client.SendTyping(ctx, to, typing)
+}
+
 // notSent marks an error as one after which the message surely did not leave.
 func notSent(cause error) error { return errors.Join(cause, signalcli.ErrNotSent) }
 

@@ -69,6 +69,7 @@ func (o Options) visibility() store.Visibility {
 type Sender interface {
 	Send(context.Context, signalcli.To, signalcli.Message) (signalcli.Sent, error)
 	SendReaction(context.Context, signalcli.To, signalcli.React) (signalcli.Sent, error)
+	SendTyping(ctx context.Context, to signalcli.To, typing bool) error
 }
 
 // Service sends requests and reads their outcomes, on one account and for one [Caller].

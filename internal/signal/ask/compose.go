@@ -37,12 +37,23 @@ func compose(draft Draft, code string) string {
 	for i, option := range draft.Options {
 		lines = append(lines, fmt.Sprintf("%d) %s", i+1, text.RevealLine(option)))
 	}
+	if len(draft.Choices) > 0 {
+		lines = append(lines, "")
+	}
+	for i, choice := range draft.Choices {
+		lines = append(lines, fmt.Sprintf("Choice %d: %s", i+1, showChoice(choice)))
+	}
 	lines = append(lines, "", match.NoticePrefix+howToAnswer(draft))
 	return strings.Join(lines, "\n")
 }
 
 func howToAnswer(draft Draft) string {
 	switch {
+	case draft.MustChoose:
+		return `To approve, reply to this message with a choice's number. A yes is not enough here. 👎 or "no" declines.`
+	case len(draft.Choices) > 0:
+		return `To approve this once, tap 👍 on this message or reply to it with "yes". ` +
+			`To allow what a choice says, reply with its number. 👎 or "no" declines.`
 	case draft.Kind == request.Approval && draft.To.Owner:
 		return `To approve, tap 👍 on this message or reply to it with "yes". 👎 or "no" declines.`
 	case draft.Kind == request.Approval:
@@ -57,6 +68,20 @@ func howToAnswer(draft Draft) string {
 func showAgentText(written string) string {
 	revealed := text.Reveal(strings.Trim(written, " \n"))
 	return strings.ReplaceAll(revealed, "\n", "\n"+gutter)
+}
+
+// showChoice puts a choice on one line, and leaves it no run of spaces that could push its end onto the next.
+func showChoice(choice string) string {
+	return text.RevealLine(strings.Join(strings.Fields(choice), " "))
+}
+
+// ChoiceLine repeats a choice's words at the end of a notice. It is empty for a request that was not approved with one.
+func ChoiceLine(approved match.Request) string {
+	const longest = 200
+	if approved.Option < 1 || approved.Option > len(approved.Choices) {
+		return ""
+	}
+	return "\n" + gutter + text.Shorten(showChoice(approved.Choices[approved.Option-1]), longest)
 }
 
 // asRepeat marks the second copy of a message: after its header if it has one, and otherwise at its end.

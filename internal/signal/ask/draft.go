@@ -2,6 +2,7 @@ package ask
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/match"
@@ -28,6 +29,8 @@ type Draft struct {
 	Origin Origin
 	// Ref is the hub's id for the request, or the digest of a held write.
 	Ref string
+	// TakesCommands says that a /word in reply is a command for the asker, and never an answer.
+	TakesCommands bool
 
 	// hubLocation is set for a request that a bridge forwards.
 	hubLocation store.HubLocation
@@ -48,6 +51,9 @@ func (d Draft) normalized() (Draft, error) {
 	if err != nil {
 		return Draft{}, err
 	}
+	if err := checkChoices(d); err != nil {
+		return Draft{}, err
+	}
 	d.Session = session
 	d.Expiry = cmp.Or(d.Expiry, request.DefaultExpiry)
 	d.Origin = cmp.Or(d.Origin, FromTool)
@@ -60,6 +66,5 @@ func (d Draft) normalized() (Draft, error) {
 
 // Texts lists all that the asker wrote, for [Service.CheckText].
 func (d Draft) Texts() []string {
-	texts := append([]string{d.Context}, d.Options...)
-	return append(texts, d.Session, d.Text())
+	return slices.Concat(d.Options, d.Choices, []string{d.Context, d.Session, d.Text()})
 }

@@ -45,3 +45,16 @@ func (s *Service) OpenForHub(ctx context.Context, from store.HubLocation, draft 
 	})
 	return err
 }
+
+// ShowTyping starts or stops the typing sign in the owner's chat. It sends
+// nothing in Note to Self, since Signal's app drops a sign from its own account.
+func (s *Service) ShowTyping(ctx context.Context, typing bool) error {
+	owner, err := s.Recipient(ctx, "")
+	if err != nil {
+		return err
+	}
+	if owner.Self {
+		return nil
+	}
+	return s.sender.SendTyping(ctx, s.sendAddress(owner), typing)
+}

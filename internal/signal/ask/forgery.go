@@ -81,11 +81,28 @@ const (
 	capitalHeader = `(?:PERM[Il1]SS[Il1][O0]N|QUEST[Il1][O0]N)\s*\[`
 	codedHeader   = `(?:permission|question)\s*\[[^\]\n]*\]\W*` + match.CodePattern
 	noticeStart   = `wigwag\s*[▸▶►▹‣›»]`
-	howToApprove  = `to approve,? tap\s*👍`
+	howToApprove  = `to approve(?: this once)?,? tap\s*👍`
 )
 
 // imitation finds, in a [skeleton], a line that starts as a request's header or as one of wigwag's own lines does.
 var imitation = text.LazyRegexp(lineStart + `(?:` + capitalHeader + `|(?i:` + codedHeader + `|` + noticeStart + `|` + howToApprove + `))`)
+
+// choiceLabel finds, in a [skeleton], what [compose] puts before a choice, or before a line of wigwag's own.
+var choiceLabel = text.LazyRegexp(`(?i)ch[o0][il1]ce\s*\pN+\s*:|` + noticeStart)
+
+// checkChoices refuses a request with choices whose texts hold such a label anywhere. A
+// phone wraps long lines, so even in the middle of one it could pass for another choice.
+func checkChoices(draft Draft) error {
+	if len(draft.Choices) == 0 {
+		return nil
+	}
+	for _, written := range draft.Texts() {
+		if choiceLabel().MatchString(skeleton(written)) {
+			return errImitation
+		}
+	}
+	return nil
+}
 
 // Letters of other scripts, and the Latin ones that they pass for.
 var (

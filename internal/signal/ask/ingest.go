@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/match"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/store"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
@@ -112,7 +113,10 @@ func (s *Settler) applyBatch(tx store.Tx, batch []store.Arrival) error {
 	if err != nil {
 		return err
 	}
-	batch = append(ready, batch...)
+	batch, err = s.clearWayForStop(tx, append(ready, batch...))
+	if err != nil {
+		return err
+	}
 	slices.SortStableFunc(batch, func(a, b store.Arrival) int { return cmp.Compare(a.Sent, b.Sent) })
 
 	var wigwagDevices []int
@@ -127,6 +131,33 @@ func (s *Settler) applyBatch(tx store.Tx, batch []store.Arrival) error {
 		}
 	}
 	return nil
+}
+
+// clearWayForStop ends all waiting for sends in a chat in which the batch holds a /stop, and adds the messages that waited to
+// the batch. The /stop must not wait behind them. Nor may it overtake them, or they would start what it is meant to end.
+func (s *Settler) clearWayForStop(tx store.Tx, batch []store.Arrival) ([]store.Arrival, error) {
+	stopped := map[string]bool{}
+	for _, arrival := range batch {
+		input := s.inputOf(arrival)
+		if input.Kind == match.Message && input.MayApprove && match.IsStop(input.Text) {
+			stopped[arrival.Chat] = true
+		}
+	}
+	if len(stopped) == 0 {
+		return batch, nil
+	}
+	for chat := range stopped {
+		if err := tx.StopAwaitingSends(chat); err != nil {
+			return nil, err
+		}
+	}
+	for i, arrival := range batch {
+		if stopped[arrival.Chat] && arrival.Kind == mirror.Posted {
+			batch[i].AwaitedSend = true
+		}
+	}
+	released, err := s.takeReady(tx)
+	return append(released, batch...), err
 }
 
 // takeReady removes and returns the backlog, and the arrivals that are done awaiting a send.

@@ -104,6 +104,7 @@ func (s *Service) insertRequest(tx store.Tx, draft Draft) (match.Request, error)
 		ID:   "req_" + strings.ToLower(rand.Text()[:idLength]),
 		Chat: chat, ToOwner: draft.To.Owner, Session: draft.Session, Asker: s.caller.ID,
 		Kind: draft.Kind, Options: draft.Options, Origin: draft.Origin, Ref: draft.Ref,
+		Choices: draft.Choices, MustChoose: draft.MustChoose, TakesCommands: draft.TakesCommands,
 		OpenedAt: tx.Now(), ExpiresAt: tx.Now() + draft.Expiry.Milliseconds(),
 	}
 	// This goes round again only if the code has been used before.

@@ -79,3 +79,14 @@ func (d *simulation) regret(w *rig) {
 	d.catchUp(w)
 	d.regrets++
 }
+
+// changeMind approves in one way, and then in another before the asker has looked.
+func (d *simulation) changeMind(w *rig) {
+	q := d.ask(w, pick(d, withChoices, withChoicesOnly)(d.newSession()))
+	d.write(d.approval(q, d.anyApproval(q)))
+	d.catchUp(w)
+	q.meant, q.choice = request.Approved, d.anyApproval(q)
+	d.write(d.approval(q, q.choice))
+	d.catchUp(w)
+	d.changesOfMind++
+}

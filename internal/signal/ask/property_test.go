@@ -39,6 +39,9 @@ type asked struct {
 	// meant is the status that the owner's pointed reply must give it, and answer its answer.
 	meant  request.Status
 	answer string
+	// choices counts its wider choices, and choice is the one that the owner means, or 0 for this once.
+	choices, choice int
+	mustChoose      bool
 	// left is one that the owner leaves unanswered, perhaps after a yes that they took back before it was delivered.
 	left, cancelled bool
 }
@@ -65,6 +68,8 @@ type simulation struct {
 	causes int
 	// prompt and late count the messages without a pointer that were tried, and regrets the approvals taken back after others read them.
 	prompt, late, regrets int
+	// changesOfMind counts the approvals that the owner replaced with another.
+	changesOfMind int
 }
 
 var agents = []string{"claude", "codex", "cursor"}
@@ -108,7 +113,7 @@ func (d *simulation) send(m fake.Message) fake.Message {
 
 func (d *simulation) ask(w *rig, draft ask.Draft) *asked {
 	draft.Expiry = request.MaxExpiry
-	q := &asked{by: w, agent: pick(d, agents...)}
+	q := &asked{by: w, agent: pick(d, agents...), choices: len(draft.Choices), mustChoose: draft.MustChoose}
 	var err error
 	q.Request, err = serviceOf(w, q.agent).Open(d.t.Context(), draft)
 	w.must(err)
@@ -118,9 +123,9 @@ func (d *simulation) ask(w *rig, draft ask.Draft) *asked {
 
 func (d *simulation) step() {
 	w := pick(d, d.wigwags...)
-	switch n := d.IntN(112); {
+	switch n := d.IntN(116); {
 	case n < 20:
-		draft := pick(d, permission, permission, func(s string) ask.Draft { return question(s, "red", "green", "blue") })(pick(d, "a", "b", "c"))
+		draft := pick(d, permission, withChoices, withChoicesOnly, func(s string) ask.Draft { return question(s, "red", "green", "blue") })(pick(d, "a", "b", "c"))
 		d.ask(w, draft)
 	case n < 24:
 		d.notes = append(d.notes, w.notify("ci", "tests pass"))
@@ -152,6 +157,8 @@ func (d *simulation) step() {
 		d.answerAtOnce(w)
 	case n < 104:
 		d.regret(w)
+	case n < 108:
+		d.changeMind(w)
 	default:
 		w.runDue()
 		if len(d.requests) > 0 {
@@ -208,8 +215,8 @@ func (d *simulation) answer() {
 		q.meant, q.answer = request.Answered, fmt.Sprint("idea ", d.Uint32())
 		d.write(d.point(q, q.answer, ""))
 	case n < 3:
-		q.meant = request.Approved
-		d.write(d.point(q, pick(d, "yes", "OK!", "да"), "👍🏽"))
+		q.meant, q.choice = request.Approved, d.anyApproval(q)
+		d.write(d.approval(q, q.choice))
 	case n < 5:
 		q.meant = request.Declined
 		d.write(d.point(q, pick(d, "no", "No, not now", "no rush, but don't"), "👎"))
@@ -220,9 +227,28 @@ func (d *simulation) answer() {
 			d.write(q.by.untap(q.Request))
 			return
 		}
-		yes := d.write(q.by.quote(q.Request, "yes")).Timestamp()
-		d.write(pick(d, q.by.phone().Deleting(yes), q.by.quote(q.Request, "yes, if it is backed up").Editing(yes)))
+		words := "yes"
+		if q.choices > 0 {
+			words = pick(d, "yes", "1")
+		}
+		yes := d.write(q.by.quote(q.Request, words)).Timestamp()
+		d.write(pick(d, q.by.phone().Deleting(yes), q.by.quote(q.Request, pick(d, "yes, if it is backed up", "2")).Editing(yes)))
 	}
+}
+
+// anyApproval is one of a request's choices, or 0 for a plain yes if it takes one.
+func (d *simulation) anyApproval(q *asked) int {
+	if q.mustChoose {
+		return 1 + d.IntN(q.choices)
+	}
+	return d.IntN(q.choices + 1)
+}
+
+func (d *simulation) approval(q *asked, choice int) fake.Message {
+	if choice == 0 {
+		return d.point(q, pick(d, "yes", "OK!", "да"), "👍🏽")
+	}
+	return d.point(q, fmt.Sprintf(pick(d, "%d", "%d)", "Choice %d."), choice), keycap(choice))
 }
 
 // chatter is not about any request. On a dedicated account the owner keeps no notes, and only answers the news.
@@ -247,15 +273,21 @@ func (d *simulation) nearMiss(w *rig) {
 		return
 	}
 	q.left = d.IntN(2) == 0
-	yes := d.point(q, "yes", "👍")
-	switch d.IntN(7) {
+	yes := d.approval(q, d.anyApproval(q))
+	switch d.IntN(9) {
+	case 7:
+		d.write(d.point(q, pick(d, "+1", "yes 2", "yes, always", "always", "Always allow it", "1 or 2?", "3", "0"), keycap(9)))
+	case 8:
+		if q.mustChoose {
+			d.write(d.approval(q, 0))
+		}
 	case 0:
 		d.write(d.point(q, pick(d, "yes?", "yes, but only staging", "which table?", "ok...", "No problem, go ahead", "no pasa nada"), "🤔"))
 	case 1:
 		d.write(yes.Device(pick(d, 2, 3, 4)))
 	case 2:
 		comment := d.write(w.quote(q.Request, "hmm"))
-		d.write(w.quote(q.Request, "yes").Editing(comment.Timestamp()))
+		d.write(w.quote(q.Request, pick(d, "yes", "2")).Editing(comment.Timestamp()))
 	case 3:
 		friend := w.from(pick(d, fake.Bo, fake.Eve))
 		d.write(pick(d, friend.Text("yes"), friend.Text("private "+q.Code), friend.Text("yes "+q.Code), friend.Reacting("👍", fake.Robin, q.Sent)))
@@ -304,6 +336,9 @@ func (d *simulation) check(q *asked) ask.Request {
 	if got.Status != request.Pending && (got.Status != q.meant || got.Answer != q.answer) && (got.Status != request.Cancelled || !q.cancelled) {
 		d.t.Fatalf("%s is %s %q, but the owner meant %q %q", q.Code, got.Status, got.Answer, q.meant, q.answer)
 	}
+	if got.Status == request.Approved && got.Option != q.choice {
+		d.t.Fatalf("%s is approved with choice %d, but the owner meant %d", q.Code, got.Option, q.choice)
+	}
 	return got
 }
 
@@ -325,7 +360,7 @@ func (d *simulation) finish() {
 			d.t.Errorf("%s is %s, so the owner's pointed reply (%s) was lost", q.Code, got.Status, q.meant)
 		}
 	}
-	if outcomes[request.Approved] == 0 || outcomes[request.Answered] == 0 || min(d.prompt, d.late, d.regrets) == 0 {
+	if outcomes[request.Approved] == 0 || outcomes[request.Answered] == 0 || min(d.prompt, d.late, d.regrets, d.changesOfMind) == 0 {
 		d.t.Errorf("this day tests too little: %v", outcomes)
 	}
 	for _, w := range d.wigwags {

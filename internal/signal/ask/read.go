@@ -23,7 +23,7 @@ type Request struct {
 	Status            request.Status
 	// Answer is the chosen option's text, or what the person wrote.
 	Answer string
-	// Option counts from 1, and is 0 for free text.
+	// Option is a question's option or an approval's choice, from 1. It is 0 for free text, and for a plain yes.
 	Option int
 	// AnswerReply is the ID of the reply that holds a free answer.
 	AnswerReply int64

@@ -113,6 +113,8 @@ func (r *rig) SendReaction(_ context.Context, to signalcli.To, react signalcli.R
 	return r.record(to, outgoing{emoji: react.Emoji})
 }
 
+func (r *rig) SendTyping(context.Context, signalcli.To, bool) error { return nil }
+
 func (r *rig) record(to signalcli.To, o outgoing) (signalcli.Sent, error) {
 	for _, p := range []fake.Person{fake.Robin, fake.Alice, fake.Bo} {
 		if to.Recipients[0] == p.Number || to.Recipients[0] == p.UUID {

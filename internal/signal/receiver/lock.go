@@ -18,6 +18,9 @@ import (
 func lockPath(l label.Label) string     { return filepath.Join(l.Dir, "receiver.lock") }
 func presencePath(l label.Label) string { return filepath.Join(l.Dir, "receiver.alive") }
 
+var errOtherReceiver = fault.New(fault.Conflict, "another wigwag is already receiving for it, and one is enough. "+
+	"To run this one, stop the other first; `wigwag service status` shows whether it is the service.")
+
 // Held is a label's lock. The system releases it when the process dies.
 type Held struct {
 	lock, presence *flock.Flock
@@ -46,8 +49,7 @@ func (h *Held) acquire(l label.Label) error {
 		return err
 	}
 	if !locked {
-		return fault.New(fault.Conflict, "another wigwag is already receiving for it, and one is enough. "+
-			"To run this one, stop the other first; `wigwag service status` shows whether it is the service.")
+		return errOtherReceiver
 	}
 	if !l.Has(label.DaemonControl) {
 		return nil // signal-tools never receives from an existing daemon.

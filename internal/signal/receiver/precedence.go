@@ -12,8 +12,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 )
 
-// On an existing daemon any wigwag process may receive, but only `wigwag sync` has the settings
-// that say what is stored. So sync locks this file, and the other processes stop receiving while it is locked.
+// A hub's bridge may receive, and on an existing daemon any wigwag process may. But only `wigwag sync` has
+// the settings that say what is stored. So sync locks this file, and the other processes stop receiving while it is locked.
 func precedencePath(l label.Label) string { return filepath.Join(l.Dir, "receiver.wanted") }
 
 const (

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
@@ -20,7 +19,7 @@ import (
 type Options struct {
 	// Log takes lines of the form "<UTC time> <text>", with no message text and no phone number.
 	Log io.Writer
-	// WaitForLock makes Run wait its turn where it would refuse a label that has a receiver.
+	// WaitForLock makes Run wait its turn where it would refuse a label for which another wigwag receives.
 	WaitForLock bool
 	// KeepExpired keeps the text of disappearing messages after their time.
 	KeepExpired bool
@@ -80,7 +79,11 @@ type receiver struct {
 // lockAndReceive takes the label's lock, opens its mirror, and receives between a first and a last status report.
 func (r *receiver) lockAndReceive(ctx context.Context) error {
 	held, err := Lock(r.label)
-	for r.options.WaitForLock && fault.Is(err, fault.Conflict) {
+	mustWait := func() bool { return r.options.WaitForLock && errors.Is(err, errOtherReceiver) }
+	if mustWait() {
+		r.logf("waiting for the wigwag that receives now to hand over")
+	}
+	for mustWait() {
 		if !loop.Sleep(ctx, time.Second) {
 			return nil
 		}

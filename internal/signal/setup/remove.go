@@ -33,7 +33,7 @@ func Remove(ctx context.Context, l label.Label) error {
 	}
 	held, err := waitForReceiverLock(ctx, l)
 	if fault.Is(err, fault.Conflict) {
-		return fault.New(fault.Conflict, "Account %s is in use, so nothing of it was deleted. End the `sync` or agent that receives for it, then remove it again.", l.Name)
+		return fault.New(fault.Conflict, "Account %s is in use, so nothing of it was deleted. End the `sync`, hub or agent that receives for it, then remove it again.", l.Name)
 	}
 	if err != nil {
 		return err

@@ -133,6 +133,12 @@ func (c *Client) RemoteDelete(ctx context.Context, to To, targetTimestamp int64)
 	return c.write(ctx, "remoteDelete", to, Params{"targetTimestamp": targetTimestamp})
 }
 
+// SendTyping shows the typing sign for 15 s, or takes it away. It does not take [To.NoteToSelf].
+func (c *Client) SendTyping(ctx context.Context, to To, typing bool) error {
+	_, err := c.write(ctx, "sendTyping", to, Params{"stop": !typing})
+	return err
+}
+
 // write makes a call that sends something to people.
 func (c *Client) write(ctx context.Context, method string, to To, params Params) (Sent, error) {
 	params["recipient"] = to.Recipients

@@ -38,6 +38,8 @@ func (d *decision) decide(before Request) Result {
 	d.checkDeadline()
 	switch {
 	case !d.Visible: // A deletion or a removal says nothing new.
+	case before.TakesCommands && IsCommand(d.text):
+		d.passOnCommand()
 	case before.Kind == request.Approval:
 		d.decidePermission()
 	default:
@@ -83,7 +85,7 @@ func (d *decision) settle(status request.Status, emoji string) {
 	if d.in.Kind == Reaction {
 		// In Note to Self, a reaction of ours on the request would replace the owner's own.
 		r.SettledBy = ByReaction
-		d.Notice = Noticef("%s %s is %s.", emoji, r.Name(), status)
+		d.Notice = Noticef("%s %s is %s.", emoji, r.Name(), r.Outcome())
 	} else {
 		r.SettledBy = d.in.FirstSent
 		d.Notice = Notice{Emoji: emoji, Target: d.in.FirstSent}
@@ -95,7 +97,7 @@ func (d *decision) settle(status request.Status, emoji string) {
 
 // leavePending keeps the input as a comment, and tells the owner how to settle the request.
 func (d *decision) leavePending(advice string) {
-	withheldFromHub := d.Request.Origin == FromHub && !IsCommentForHub(d.text)
+	withheldFromHub := d.Request.Origin == FromHub && !d.Request.IsCommentForHub(d.text)
 	if withheldFromHub || d.isUntrustedForHub() {
 		d.Notice = Noticef("%s is not settled. %s", d.Request.Name(), advice)
 		return
@@ -108,9 +110,9 @@ func (d *decision) tooLate() Notice {
 	r := d.Request
 	switch {
 	case r.Status == request.Approved && r.Final:
-		return Noticef("Too late: %s is approved, and the agent has taken that up.", r.Name())
+		return Noticef("Too late: %s is %s, and the agent has taken that up.", r.Name(), r.Outcome())
 	case r.Status == request.Approved:
-		return Noticef("Passed on as a comment; %s stays approved. To take that back, reply no to it.", r.Name())
+		return Noticef("Passed on as a comment; %s stays %s. To take that back, reply no to it.", r.Name(), r.Outcome())
 	case r.Status == request.Answered && !r.Final && d.Visible:
 		return Noticef("Passed on as a comment; %s keeps your first answer.", r.Name())
 	}

@@ -27,7 +27,11 @@ func (r *Result) hintHowToApprove(chat Chat) {
 		return
 	}
 	r.Hinted, r.Listed = set, set
-	r.Notice = Noticef("Nothing is approved. To approve, tap 👍 on the request.%s", BulletList(pending))
+	advice := "To approve, tap 👍 on the request."
+	if slices.ContainsFunc(pending, func(open Request) bool { return open.MustChoose }) {
+		advice = "To approve, answer the request itself, as its last line says."
+	}
+	r.Notice = Noticef("Nothing is approved. %s%s", advice, BulletList(pending))
 }
 
 // askWhichRequest lists the requests that a message may be meant for. It does so once for each set of requests.

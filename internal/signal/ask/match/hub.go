@@ -9,9 +9,9 @@ import (
 )
 
 // IsCommentForHub reports whether a comment on a hub's request may be posted in the hub.
-// A yes that approved nothing may not, since it would look like an approval there.
-func IsCommentForHub(comment string) bool {
-	return strings.TrimSpace(comment) != "" && !request.IsYes(comment)
+// A yes or a pick that approved nothing may not, since it would look like an approval there.
+func (r Request) IsCommentForHub(comment string) bool {
+	return strings.TrimSpace(comment) != "" && !r.looksLikeApproval(comment)
 }
 
 // IsConversation reports whether an input is an ordinary message to a

@@ -2,8 +2,8 @@
 // concerns, whether it settles that request, and what the owner is told.
 //
 // [Match] is the only place where anything is approved. It approves a permission only for
-// a plain yes that points at it, from a device of the owner's that may approve. In any doubt
-// the request stays pending.
+// a plain yes, or a choice's number, that points at it, from a device of the owner's that may
+// approve. In any doubt the request stays pending.
 //
 // The package is pure. It reads no database and no clock, so the caller looks up all that
 // it needs and stores what it returns. Times are Unix milliseconds, and 0 is none.

@@ -1,17 +1,21 @@
 package match
 
 import (
+	"fmt"
+
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
 // decidePermission applies a message, an edit or a reaction to a permission request.
-// A no needs little, since declining is safe. A yes approves only once every doubt below is ruled out.
+// A no needs little, since declining is safe. An approval counts only once every doubt below is ruled out.
 func (d *decision) decidePermission() {
 	r := &d.Request
-	isYes := request.IsYes(d.text) && !d.in.HasFiles
+	choice, approves := r.readApproval(d.text)
+	approves = approves && !d.in.HasFiles
 	isNo := request.IsNo(d.text)
 	startsWithNo := request.StartsWithNo(d.text)
-	repeatsOutcome := (isYes && r.Status == request.Approved) || (isNo && r.Status == request.Declined)
+	repeatsApproval := approves && r.Status == request.Approved && choice == r.Option
+	repeatsOutcome := repeatsApproval || (isNo && r.Status == request.Declined)
 
 	if startsWithNo {
 		d.recordObjection()
@@ -19,23 +23,60 @@ func (d *decision) decidePermission() {
 	switch {
 	case startsWithNo && (d.canSettle || r.Revocable()):
 		d.settle(request.Declined, "❌")
+		r.Option = 0
 		d.Comment = !isNo // The agent gets a no that gives a reason.
 	case repeatsOutcome:
 		d.Comment = false
-		d.Notice = Noticef("%s is already %s.", r.Name(), r.Status)
+		d.Notice = Noticef("%s is already %s.", r.Name(), r.Outcome())
 	case !d.canSettle:
 		d.Notice = d.tooLate()
-	case !isYes:
-		d.leavePending("To approve, tap 👍 on the request.")
+	case !approves:
+		d.leavePending("To approve, " + r.howToApprove() + ".")
 	case !d.points:
-		d.leavePending("A yes must point at it: tap 👍 on the request.")
+		d.leavePending("A yes must point at it: " + r.howToApprove() + ".")
 	case !r.ToOwner, !d.in.MayApprove:
-		d.leavePending("This device cannot approve: tap 👍 on the request, on your phone.")
+		d.leavePending("This device cannot approve: " + r.howToApprove() + ", on your phone.")
 	case d.in.Kind == Edit:
-		d.leavePending("An edit never approves: tap 👍 on the request.")
+		d.leavePending("An edit never approves: " + r.howToApprove() + ".")
 	case d.in.Sent <= r.ObjectedAt:
-		d.leavePending("That yes was taken back. To approve, tap 👍 on the request.")
+		d.leavePending("That yes was taken back. To approve, " + r.howToApprove() + ".")
 	default:
+		r.Option = choice
 		d.settle(request.Approved, "✅")
 	}
+}
+
+// readApproval reports whether text is a way to approve the request. choice is 0 for a plain yes, which means this once.
+func (r Request) readApproval(text string) (choice int, approves bool) {
+	if request.IsYes(text) {
+		return 0, !r.MustChoose
+	}
+	number := request.ChoiceNumber(text)
+	if number == 0 || number > len(r.Choices) {
+		return 0, false
+	}
+	return number, true
+}
+
+// looksLikeApproval reports whether text is a yes or, where the request has choices, any number.
+func (r Request) looksLikeApproval(text string) bool {
+	if request.IsYes(text) {
+		return true
+	}
+	return len(r.Choices) > 0 && request.ChoiceNumber(text) > 0
+}
+
+// howToApprove completes "To approve, …".
+func (r Request) howToApprove() string {
+	if len(r.Choices) == 0 {
+		return "tap 👍 on the request"
+	}
+	numbers := "1"
+	if len(r.Choices) > 1 {
+		numbers = fmt.Sprintf("1 to %d", len(r.Choices))
+	}
+	if r.MustChoose {
+		return "pick a choice, since a yes is not enough here: reply to the request with just its number (" + numbers + ")"
+	}
+	return "tap 👍 on the request for this once, or reply to it with just a choice's number (" + numbers + ")"
 }

@@ -34,6 +34,11 @@ type Request struct {
 	Kind          request.Kind
 	Options       []string
 	ToOwner       bool
+	// Choices and MustChoose are those of [request.Spec]. Only a hub's request has them.
+	Choices    []string
+	MustChoose bool
+	// TakesCommands says that a /word in reply is a command for the asker, and never an answer.
+	TakesCommands bool
 
 	Origin Origin
 	// Ref is the hub's id for the request, or the digest of a held write.
@@ -59,7 +64,7 @@ type State struct {
 	SettledAt int64
 	// SettledBy is the [Input.FirstSent] of the message that settled it, or [ByReaction].
 	SettledBy int64
-	// Option is the chosen option, counted from 1.
+	// Option is the option that answered it, or the choice that approved it, counted from 1. A plain yes has 0.
 	Option int
 	// ObjectedAt is the timestamp of the latest no or retraction. A yes
 	// that was sent no later than that approves nothing, whenever it arrives.
@@ -77,6 +82,17 @@ func (r Request) Name() string {
 		return fmt.Sprintf("Permission %s [%s]", r.Code, r.Session)
 	}
 	return fmt.Sprintf("Question %s [%s]", r.Code, r.Session)
+}
+
+// Outcome is how a notice words the request's status. Where there were choices, it says which approval counted.
+func (r Request) Outcome() string {
+	switch {
+	case r.Status != request.Approved || len(r.Choices) == 0:
+		return string(r.Status)
+	case r.Option == 0:
+		return "approved this once"
+	}
+	return fmt.Sprintf("approved with choice %d", r.Option)
 }
 
 // Revocable reports whether the request is approved, and the owner can still take that back.

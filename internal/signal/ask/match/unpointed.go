@@ -92,10 +92,10 @@ func matchOnlyCandidate(in Input, chat Chat, only Request, text string) (result 
 	return Result{}, false
 }
 
-// looksLikeAnswer reports whether text is a yes, a no, or an option of one of the requests.
+// looksLikeAnswer reports whether text is a yes, a no, or an option or a choice of one of the requests.
 func looksLikeAnswer(requests []Request, text string) bool {
 	if request.IsYes(text) || request.IsNo(text) {
 		return true
 	}
-	return slices.ContainsFunc(requests, func(r Request) bool { return namesOption(r, text) })
+	return slices.ContainsFunc(requests, func(r Request) bool { return namesOption(r, text) || r.looksLikeApproval(text) })
 }

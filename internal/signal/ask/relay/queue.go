@@ -72,26 +72,24 @@ func (q *Queue) Next(ctx context.Context) (message OwnerMessage, found bool, err
 	}
 }
 
-// MarkDelivered removes a message that has reached a chat of the hub, and acknowledges it on the phone.
-func (q *Queue) MarkDelivered(ctx context.Context, message OwnerMessage, chatID string) error {
-	if message.Ref != "" {
-		// It is a comment on a request, which was acknowledged when it was matched.
-		return q.removeDelivered(ctx, message, chatID, match.Notice{})
+// MarkDelivered removes a message that has reached a chat of the hub, and acknowledges it on
+// the phone. remark, unless empty, is a line for the owner, such as what was left out.
+func (q *Queue) MarkDelivered(ctx context.Context, message OwnerMessage, chatID, remark string) error {
+	acknowledgement := match.Notice{Emoji: "📨", Target: message.Sent}
+	if message.Ref != "" && !match.IsCommand(message.Text) {
+		acknowledgement = match.Notice{} // It is a comment on a request, which was acknowledged when it was matched.
 	}
-	return q.removeDelivered(ctx, message, chatID, match.Notice{Emoji: "📨", Target: message.Sent})
-}
-
-// MarkPartlyDelivered is [Queue.MarkDelivered], but tells the owner what was left out.
-func (q *Queue) MarkPartlyDelivered(ctx context.Context, message OwnerMessage, chatID, leftOut string) error {
-	return q.removeDelivered(ctx, message, chatID, match.Noticef("%s", leftOut))
-}
-
-func (q *Queue) removeDelivered(ctx context.Context, message OwnerMessage, chatID string, notice match.Notice) error {
 	return store.Update(ctx, q.mirror, func(tx store.Tx) error {
 		if err := tx.MarkDeliveredToHub(message, chatID); err != nil {
 			return err
 		}
-		return remove(tx, message, notice)
+		if err := remove(tx, message, acknowledgement); err != nil {
+			return err
+		}
+		if remark == "" {
+			return nil
+		}
+		return tx.QueueNotice(message.Chat, match.Noticef("%s", remark))
 	})
 }
 

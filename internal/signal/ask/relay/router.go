@@ -7,6 +7,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/match"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/store"
 	"github.com/wigwag-mcp/wigwag/internal/text"
+	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
 // Router decides whether each of the owner's messages is for the hub, for
@@ -96,7 +97,7 @@ func (r routing) route(quoted Location) (result match.Result, forHub *OwnerMessa
 	switch {
 	case quoted.Chat != "":
 		return r.routeReplyToHub(quoted)
-	case r.isAddressedToHub():
+	case r.isAddressedToHub(), r.isBareCommand():
 		return match.Result{}, r.ownerMessage()
 	case r.quotesUnrecordedHubMessage():
 		notice := match.Noticef("Not delivered: there is no record of the message that you quote. Write it again, starting with @agent or #group.")
@@ -129,11 +130,29 @@ func (r routing) routeReplyToHub(quoted Location) (match.Result, *OwnerMessage) 
 
 // isAddressedToHub reports whether the input is a message that starts with @agent or #group, and points at no request or local agent.
 func (r routing) isAddressedToHub() bool {
+	return r.isFreeMessage() && r.startsWithAddress()
+}
+
+// isBareCommand reports whether the input is one of the owner's commands, with nothing that says whom it
+// is for. The bridge finds its chat. So it answers no question, and is for the hub even in Note to Self.
+func (r routing) isBareCommand() bool {
+	name, _, isCommand := work.ParseCommand(r.Input.Text)
+	if !isCommand || !r.isFreeMessage() {
+		return false
+	}
+	if r.quotesUnrecordedHubMessage() {
+		return name == work.Stop // Any other command can wait to be written again.
+	}
+	return r.Input.Target.Session == ""
+}
+
+// isFreeMessage reports whether the input is a message that points at no request, and at no local agent's message.
+func (r routing) isFreeMessage() bool {
 	target := r.Input.Target.Kind
 	if target == match.AtRequest || target == match.AtAgentMessage || r.Input.Mentions.Request.Exists() {
 		return false
 	}
-	return r.Input.Kind == match.Message && r.startsWithAddress()
+	return r.Input.Kind == match.Message
 }
 
 func (r routing) startsWithAddress() bool {
@@ -154,7 +173,7 @@ func (r routing) quotesUnrecordedHubMessage() bool {
 func (r routing) commentForHub(result match.Result) *OwnerMessage {
 	comment := match.WithoutCode(r.Input.Text, result.Request.Code)
 	isVerdict := result.Request.SettledBy == r.Input.FirstSent // Its text goes with the verdict.
-	if !result.Visible || !result.Comment || isVerdict || !match.IsCommentForHub(comment) {
+	if !result.Visible || !result.Comment || isVerdict || !result.Request.IsCommentForHub(comment) {
 		comment = ""
 	}
 	// Files are queued even without text, so that the owner is told that they were not delivered.

@@ -38,6 +38,11 @@ func (s *Sender) Announce(ctx context.Context, from Location, line string) error
 	return s.Send(ctx, ask.HubMessage{From: from, Text: match.NoticePrefix + line})
 }
 
+// ShowTyping starts or stops the typing sign in the owner's chat.
+func (s *Sender) ShowTyping(ctx context.Context, typing bool) error {
+	return s.asks.ShowTyping(ctx, typing)
+}
+
 // Forward sends the hub's request whose id is draft.Ref. One that is pending here already is sent again, under the same code.
 func (s *Sender) Forward(ctx context.Context, from Location, draft ask.Draft) error {
 	// OpenForHub repeats these two checks, but its refusal would look like a failure to send, which the bridge retries.

@@ -24,6 +24,8 @@ type Verdict struct {
 	Status request.Status
 	// Text is the answer to a question, or the reason for a no.
 	Text string
+	// Choice is the choice that they approved with, from 1, or 0 for a plain yes.
+	Choice int
 }
 
 // TakeVerdict returns the verdict on a forwarded request. From then on the owner cannot take it back.
@@ -31,6 +33,9 @@ func (q *Queue) TakeVerdict(ctx context.Context, id string) (Verdict, error) {
 	decided, err := q.asks.Read(ctx, id)
 	if err != nil {
 		return Verdict{}, err
+	}
+	if decided.Status == request.Approved {
+		return Verdict{Status: request.Approved, Choice: decided.Option}, nil
 	}
 	if decided.Status != request.Declined {
 		return Verdict{Status: decided.Status, Text: decided.Answer}, nil
@@ -63,6 +68,8 @@ func (q *Queue) Reopen(ctx context.Context, id, reason string) error {
 // Outcome is how the hub has settled a request.
 type Outcome struct {
 	Status request.Status
+	// Choice is the choice that it was approved with, or 0.
+	Choice int
 	// Elsewhere says that the answer that counts was not given on Signal.
 	Elsewhere bool
 }
@@ -80,7 +87,8 @@ func (q *Queue) Conclude(ctx context.Context, id string, outcome Outcome) error 
 		if forwarded.Origin != match.FromHub || outcome.Status == request.Pending {
 			return fault.Invalid("Only a hub's request can be concluded, and only once the hub has settled it.")
 		}
-		if err := tx.ConcludeRequest(forwarded.ID, outcome.Status); err != nil {
+		forwarded.Status, forwarded.Option = outcome.Status, outcome.Choice
+		if err := tx.ConcludeRequest(forwarded); err != nil {
 			return err
 		}
 		if !forwarded.ToOwner {
@@ -92,9 +100,9 @@ func (q *Queue) Conclude(ctx context.Context, id string, outcome Outcome) error 
 
 func (o Outcome) notice(concluded match.Request) match.Notice {
 	if o.Elsewhere {
-		return match.Noticef("%s was %s elsewhere. An answer here changes nothing.", concluded.Name(), o.Status)
+		return match.Noticef("%s was %s elsewhere. An answer here changes nothing.%s", concluded.Name(), concluded.Outcome(), ask.ChoiceLine(concluded))
 	}
-	return match.Noticef("%s is %s.", concluded.Name(), o.Status)
+	return match.Noticef("%s is %s.%s", concluded.Name(), concluded.Outcome(), ask.ChoiceLine(concluded))
 }
 
 func find(tx store.Tx, id string) (match.Request, error) {

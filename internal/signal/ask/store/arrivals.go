@@ -54,6 +54,11 @@ func (tx Tx) AwaitSend(a Arrival, sent int64) error {
 	return tx.exec(insertWaiting, a.Chat, sent, tx.Now(), toJSON(a))
 }
 
+// StopAwaitingSends makes the messages in a chat that await a send ready. Reactions go on waiting, since they hold nothing up.
+func (tx Tx) StopAwaitingSends(chat string) error {
+	return tx.exec(`UPDATE ask_waiting SET at = 0 WHERE chat = $1 AND awaits <> 0 AND arrival ->> 'Kind' = $2`, chat, mirror.Posted)
+}
+
 // HasBacklog reports whether a backlog is being gathered.
 func (r Reader) HasBacklog() (bool, error) {
 	return value[bool](r, `SELECT 1 FROM ask_waiting WHERE awaits = 0 LIMIT 1`)

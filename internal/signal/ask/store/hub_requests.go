@@ -1,7 +1,6 @@
 package store
 
 import (
-	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/match"
 )
 
@@ -27,7 +26,8 @@ func (r Reader) HubRequest(ref string) (match.Request, error) {
 	return r.newestRequest(`ref = $1 AND origin = $2 AND NOT concluded`, ref, match.FromHub)
 }
 
-// ConcludeRequest stores the hub's final status, which no reply can change.
-func (tx Tx) ConcludeRequest(id string, status request.Status) error {
-	return tx.exec(`UPDATE ask_requests SET status = $2, settled = $3, taken = 1, concluded = 1 WHERE id = $1`, id, status, tx.Now())
+// ConcludeRequest stores a request's Status and Option as the hub's last word, which no reply can change.
+func (tx Tx) ConcludeRequest(q match.Request) error {
+	return tx.exec(`UPDATE ask_requests SET status = $2, option = $3, settled = $4, taken = 1, concluded = 1 WHERE id = $1`,
+		q.ID, q.Status, q.Option, tx.Now())
 }

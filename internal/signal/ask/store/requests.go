@@ -13,11 +13,13 @@ const shownStatus = `iif(r.status = 'approved' AND NOT r.taken
 // requests reads those that meet a condition, oldest first. The column taken is [match.State.Final].
 func (r Reader) requests(where string, args ...any) ([]match.Request, error) {
 	const columns = `id, code, chat, session, kind, options, to_owner, origin, ref, concluded, opened, expires,
-		asker, seen_by_other, comments_read, status, settled, settled_by, option, objected, taken`
+		asker, seen_by_other, comments_read, status, settled, settled_by, option, objected, taken,
+		choices, must_choose, takes_commands`
 	fields := func(q *match.Request) []any {
 		return []any{
 			&q.ID, &q.Code, &q.Chat, &q.Session, &q.Kind, jsonColumn{&q.Options}, &q.ToOwner, &q.Origin, &q.Ref, &q.Concluded, &q.OpenedAt, &q.ExpiresAt,
 			&q.Asker, &q.SeenByOther, &q.CommentsRead, &q.Status, &q.SettledAt, &q.SettledBy, &q.Option, &q.ObjectedAt, &q.Final,
+			jsonColumn{&q.Choices}, &q.MustChoose, &q.TakesCommands,
 		}
 	}
 	return all(r, fields, `SELECT `+columns+` FROM ask_requests WHERE `+where+` ORDER BY opened, rowid`, args...)
@@ -102,9 +104,11 @@ func (r Reader) HasNews(id string, known Known, goneBy int64) (bool, error) {
 
 // InsertRequest stores a new request as pending. It stores nothing, and reports false, if the code has been used before.
 func (tx Tx) InsertRequest(q match.Request) (bool, error) {
-	return value[bool](tx.Reader, `INSERT INTO ask_requests (id, code, chat, to_owner, session, kind, origin, ref, options, opened, expires, asker, status)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending') ON CONFLICT DO NOTHING RETURNING 1`,
-		q.ID, q.Code, q.Chat, q.ToOwner, q.Session, q.Kind, q.Origin, q.Ref, toJSON(q.Options), q.OpenedAt, q.ExpiresAt, q.Asker)
+	return value[bool](tx.Reader, `INSERT INTO ask_requests (id, code, chat, to_owner, session, kind, origin, ref, options, opened, expires, asker,
+			choices, must_choose, takes_commands, status)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending') ON CONFLICT DO NOTHING RETURNING 1`,
+		q.ID, q.Code, q.Chat, q.ToOwner, q.Session, q.Kind, q.Origin, q.Ref, toJSON(q.Options), q.OpenedAt, q.ExpiresAt, q.Asker,
+		toJSON(q.Choices), q.MustChoose, q.TakesCommands)
 }
 
 // SaveState stores the [match.State] of a request.

@@ -179,7 +179,14 @@ func (o *Owner) Request(ctx context.Context, id string) (RequestInfo, error) {
 	return requestInfo(asked), nil
 }
 
+// requestInfo is [plainRequest] with what the web app draws.
 func requestInfo(asked store.Request) RequestInfo {
+	info := plainRequest(asked)
+	info.PlanMarkdown = planMarkdown(info.ToolCall)
+	return info
+}
+
+func plainRequest(asked store.Request) RequestInfo {
 	info := RequestInfo{
 		ID: asked.ID, Kind: asked.Kind, ChatID: asked.ChatID, MessageID: asked.MessageID, AgentID: asked.AgentID, Agent: asked.Agent,
 		ToolCall: asked.ToolCall.V, Context: asked.Context, Options: asked.Options, Status: asked.Status,

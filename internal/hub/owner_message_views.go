@@ -4,9 +4,11 @@ package hub
 
 import (
 	"context"
+	"unicode/utf8"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/markdown"
+	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
 // opensRequest reports whether message makes a request. The message that settles it has the same RequestID, but is not an agent's.
@@ -28,7 +30,7 @@ func (o *Owner) plainMessage(ctx context.Context, message store.Message) (ChatMe
 	if err != nil {
 		return view, store.IgnoreNotFound(err) // Its chat was deleted just now.
 	}
-	view.Request = new(requestInfo(asked))
+	view.Request = new(plainRequest(asked))
 	return view, nil
 }
 
@@ -43,6 +45,9 @@ func (o *Owner) displayMessage(ctx context.Context, message store.Message) (Chat
 	if !opensRequest(message) {
 		view.Markdown = markdown.Parse(message.Text)
 	}
+	if view.Request != nil {
+		view.Request.PlanMarkdown = planMarkdown(view.Request.ToolCall)
+	}
 	view.Quote, err = o.quoteOf(ctx, message.ReplyingTo)
 	if err != nil {
 		return view, err
@@ -51,6 +56,14 @@ func (o *Owner) displayMessage(ctx context.Context, message store.Message) (Chat
 		view.Recipients, err = o.recipients(ctx, message)
 	}
 	return view, err
+}
+
+// planMarkdown is nil for a call without a plan, and for a plan that is longer than the messages that the parser's limits were set for.
+func planMarkdown(call *request.Action) []markdown.Node {
+	if call == nil || utf8.RuneCountInString(call.Plan) > MaxText {
+		return nil
+	}
+	return markdown.Parse(call.Plan)
 }
 
 // quoteOf returns the start of a message. It is nil without an id, or if retention has removed the message.

@@ -178,6 +178,9 @@ type RequestInfo struct {
 	Answer      string          `json:"answer,omitempty" jsonschema:"A question's answer, or the note beside a decision."`
 	AnsweredBy  string          `json:"answered_by,omitempty"`
 	AnsweredVia string          `json:"answered_via,omitempty"`
+
+	// PlanMarkdown is for showing it. An export and a chat's last message leave it out.
+	PlanMarkdown []markdown.Node `json:"plan_markdown,omitempty" jsonschema:"The blocks of tool_call.plan, unless that is longer than a message can be."`
 }
 
 // RequestPage is a run of requests, newest first. Where More is set, the last

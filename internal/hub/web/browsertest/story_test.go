@@ -20,10 +20,9 @@ func TestFromSignInToApproval(t *testing.T) {
 	b.see("h2", "Add your first agent")
 	b.look("first-run")
 
-	b.click("button", "Add an agent")
-	b.press("Scout")
+	b.click("button", "More ways to add an agent")
 	b.look("add-agent")
-	b.press("\r")
+	b.fill("dialog input", "Scout\r")
 	b.see(".setup .warning", "")
 	b.look("setup")
 	b.click("button", "Done")

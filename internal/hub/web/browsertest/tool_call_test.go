@@ -28,10 +28,10 @@ func TestToolCallsAreDrawnWhole(t *testing.T) {
 		{"diff", request.Action{Tool: "Edit", Diff: []request.FileDiff{
 			{Path: longPath, Lines: " def total(cart):\n-    return sum(i.price for i in cart)\n+\n+    return sum(i.price * i.count for i in cart)\n"},
 			{Path: "VERSION", Lines: "+2\n\\ No newline at end of file\n", Whole: true},
-		}}, "Edit File " + longPath + " def total(cart): - return sum(i.price for i in cart) + + return sum(i.price * i.count for i in cart) " +
-			`Whole file VERSION + 2 \ No newline at end of file`},
+		}}, "Edit File " + longPath + " +2 −1 def total(cart): - return sum(i.price for i in cart) + + return sum(i.price * i.count for i in cart) " +
+			`Whole file VERSION +1 −0 + 2 \ No newline at end of file`},
 		{"plan", request.Action{Tool: "ExitPlanMode", Plan: "# Plan\n\n1. Add the [column](https://example.org)\n2. Fix `cart.py` <!-- and drop it -->\n"},
-			"ExitPlanMode Plan # Plan 1. Add the [column](https://example.org) 2. Fix `cart.py` <!-- and drop it -->"},
+			"ExitPlanMode Plan Show exact text Plan 1. Add the column (https://example.org) 2. Fix cart.py <!-- and drop it -->"},
 		{"input", request.Action{
 			Tool: "mcp__bank__pay\u200b", Folder: "/a\nHost\u202e",
 			Arguments: []request.Argument{{Name: "x\ny", Value: "\"\u2066\""}},

@@ -13,7 +13,10 @@ const KEY_PREFIX = "wigwag.answer.";
 // A call gives up sooner, so an answer that is still "sending" by then was left by a tab that died.
 const SENDING_LIMIT_MS = 35_000;
 
-/** @typedef {"approve" | "decline" | "words" | number} Choice a button, the owner's own words, or the index of an option */
+/**
+ * What the owner pressed: a button, their own words, the index of a question's option, or a wider approval with its number.
+ * @typedef {"approve" | "decline" | "words" | number | `wider ${number}`} Choice
+ */
 
 /**
  * @typedef {object} Attempt
@@ -28,6 +31,12 @@ const SENDING_LIMIT_MS = 35_000;
 const attempts = new Map();
 /** @type {Set<string>} the requests whose answers this tab is sending */
 const inFlight = new Set();
+
+/** @param {Choice | undefined} choice @returns {number | undefined} the number of a wider approval, from 1 */
+export function widerNumber(choice) {
+  const number = /^wider (\d+)$/.exec(String(choice))?.[1];
+  return number ? Number(number) : undefined;
+}
 
 /** @param {string} requestId @returns {Attempt | undefined} the owner's last answer in this browser */
 export function lastAttempt(requestId) {
@@ -82,12 +91,18 @@ onEvent(({ request }) => {
 
 /**
  * @param {Attempt | undefined} last
- * @returns {Choice | undefined} the first answer that may have arrived. An Approve is never forgotten.
+ * @returns {Choice | undefined} the first answer that may have arrived, unless a later one allows more
  */
 function answerInDoubt(last) {
   if (last?.state !== "unconfirmed") return last?.earlier;
-  if (last.choice === "approve") return last.choice;
-  return last.earlier ?? last.choice;
+  if (last.earlier === undefined) return last.choice;
+  return breadth(last.choice) > breadth(last.earlier) ? last.choice : last.earlier;
+}
+
+/** @param {Choice} choice @returns {number} higher the more it allows */
+function breadth(choice) {
+  if (widerNumber(choice)) return 2;
+  return choice === "approve" ? 1 : 0;
 }
 
 /**

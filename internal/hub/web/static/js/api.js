@@ -3,7 +3,7 @@
 import { endRevokedSession, endSession, session } from "./session.js";
 
 export const SESSION_HEADER = "Wigwag-Session";
-const TIMEOUT_MS = 30_000;
+export const TIMEOUT_MS = 30_000;
 const UNREACHABLE = "The hub cannot be reached. Check your connection and try again.";
 
 /** An error that the hub itself answered with. */

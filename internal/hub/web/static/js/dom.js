@@ -27,6 +27,15 @@ export function byId(id) {
 }
 
 /**
+ * Leaves the same text alone, since a screen reader would take it for news.
+ * @param {Element | null} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element && element.textContent !== text) element.textContent = text;
+}
+
+/**
  * @param {string} name of a symbol in icons.html
  * @returns {SVGElement}
  */
@@ -51,7 +60,8 @@ export function button(variants, onclick, ...label) {
 
 /**
  * One child of a list. It is built again only when its version changes.
- * @typedef {{key: string, version?: string, build: () => HTMLElement}} Row
+ * What changes too often for that is left to `update`, which runs at every draw.
+ * @typedef {{key: string, version?: string, build: () => HTMLElement, update?: (element: HTMLElement) => void}} Row
  */
 
 /**
@@ -66,10 +76,11 @@ export function keyedList(parent) {
   return (rows) => {
     const focused = document.activeElement;
     const previous = shown;
-    shown = new Map(rows.map(({ key, version, build }) => {
+    shown = new Map(rows.map(({ key, version, build, update }) => {
       const old = previous.get(key);
-      if (old && old.version === version) return [key, old];
-      return [key, { version, element: build() }];
+      const current = old && old.version === version ? old : { version, element: build() };
+      update?.(current.element);
+      return [key, current];
     }));
     /** @type {Element | null | undefined} */
     let refocus;

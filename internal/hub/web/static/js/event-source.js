@@ -3,15 +3,16 @@
 
 import { fetchAPI, Refusal } from "./api.js";
 
-/** @import { HubEvent } from "./types.js" */
+/** @import { HubEvent, LiveEvent } from "./types.js" */
 
 /**
  * What a connection reports. `after` is the stream's cursor before this frame, and `cursor` the one after it.
  * @typedef {object} Frame
- * @property {"ready" | "event" | "ping" | "lost"} kind
+ * @property {"ready" | "event" | "live" | "ping" | "lost"} kind
  * @property {string} after
  * @property {string} cursor
  * @property {HubEvent} [event]
+ * @property {LiveEvent} [live]
  */
 
 const RETRY_MS = 1000;
@@ -44,8 +45,10 @@ export function connect(cursor, report) {
     retryDelay = RETRY_MS;
     schedule(fail, SILENCE_MS);
     const name = fields.get("event");
+    const data = JSON.parse(fields.get("data") ?? "");
     if (name === "ready" || name === "ping") report({ kind: name, after, cursor });
-    else report({ kind: "event", after, cursor, event: JSON.parse(fields.get("data") ?? "") });
+    else if (name) report({ kind: "live", after, cursor, live: data });
+    else report({ kind: "event", after, cursor, event: data });
   }
 
   function fail() {

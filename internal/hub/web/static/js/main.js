@@ -1,9 +1,10 @@
 // Starts the app, and shows the view that the address names.
 
-import { byId } from "./dom.js";
+import { byId, setText } from "./dom.js";
 import { reloadFailed } from "./history.js";
 import { flush, unsent } from "./outbox.js";
 import { refreshProfile } from "./profile.js";
+import { applyProgress, pauseProgress, refreshProgress } from "./progress.js";
 import { clearNotifications, startPush } from "./push.js";
 import { router } from "./router.js";
 import { withCardsInPlace } from "./steady.js";
@@ -38,7 +39,7 @@ function bannerText() {
 
 function draw() {
   const banner = byId("connection");
-  banner.textContent = bannerText();
+  setText(banner, bannerText());
   banner.hidden = !banner.textContent;
   if (!state.loaded) return;
 
@@ -72,6 +73,7 @@ follow({
     connectionLost = false;
     void refreshProfile();
     void refreshLists();
+    void refreshProgress();
     void clearNotifications();
   },
   event(event) {
@@ -79,8 +81,14 @@ follow({
     if (event.type === "profile") void refreshProfile();
     applyEvent(event);
   },
+  live({ progress, status }) {
+    if (progress) applyProgress(progress);
+    // The lists are read again, or a read that is under way could bring the old status back.
+    if (status) void refreshLists();
+  },
   lost() {
     connectionLost = true;
+    pauseProgress();
     changed();
     if (!state.loaded) void refreshLists();
   },

@@ -127,10 +127,15 @@ export function outgoingIn(chatId) {
   return [...sent, ...notShown].filter(({ item }) => item.chatId === chatId);
 }
 
+/** @returns {string} a key by which the hub tells a post from its repeats */
+export function newPostKey() {
+  // randomUUID is missing on plain HTTP, which a home network may use.
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
 /** @param {string} chatId @param {Draft} draft */
 export function send(chatId, draft) {
-  // randomUUID is missing on plain HTTP, which a home network may use.
-  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const key = newPostKey();
   const now = Date.now();
   const writtenAt = Math.max(now, (queue().at(-1)?.writtenAt ?? 0) + 1);
   storeForSession(OUTBOX_PREFIX + key, JSON.stringify({ key, chatId, writtenAt, wantedAt: now, ...draft }));

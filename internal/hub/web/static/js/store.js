@@ -14,6 +14,16 @@ export const state = {
   agents: [],
 };
 
+/** @param {string} agentId @returns {Agent | undefined} */
+export function agentById(agentId) {
+  return state.agents.find((agent) => agent.agent_id === agentId);
+}
+
+/** @param {Chat} chat @returns {Agent[]} its members */
+export function agentsIn(chat) {
+  return chat.members.flatMap((member) => agentById(member.agent_id) ?? []);
+}
+
 /** @type {Set<() => void>} */
 const listeners = new Set();
 let notifying = false;

@@ -11,7 +11,7 @@ import { connect, SILENCE_MS } from "./event-source.js";
 import { session, storeForSession } from "./session.js";
 
 /** @import { Frame } from "./event-source.js" */
-/** @import { HubEvent } from "./types.js" */
+/** @import { HubEvent, LiveEvent } from "./types.js" */
 
 const LEFT_KEY = "wigwag.stream.left";
 const HEARTBEAT_MS = 2000;
@@ -21,6 +21,7 @@ const HEARTBEAT_MS = 2000;
  * @param {object} on
  * @param {(gap: boolean) => void} on.ready every change from here on will be reported; with a gap, some before it were not
  * @param {(event: HubEvent) => void} on.event
+ * @param {(event: LiveEvent) => void} on.live
  * @param {() => void} on.lost
  */
 export function follow(on) {
@@ -46,6 +47,7 @@ export function follow(on) {
     cursor = frame.cursor;
     if (gap || frame.kind === "ready") on.ready(gap);
     if (frame.event) on.event(frame.event);
+    if (frame.live) on.live(frame.live);
   }
 
   function lead() {

@@ -38,3 +38,11 @@ export function dayAndClock(time) {
 export function stamp(time, label = clock(time)) {
   return el("time", { className: "stamp", dateTime: time, title: dayAndClock(time) }, label);
 }
+
+/** @param {number} seconds @returns {string} such as "45 s", "12 min" or "1 h 5 min" */
+export function duration(seconds) {
+  const minutes = Math.floor(seconds / 60);
+  if (minutes === 0) return `${seconds} s`;
+  if (minutes < 60) return `${minutes} min`;
+  return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}

@@ -16,7 +16,35 @@
  * @property {{address?: string, last_sent?: {ok: boolean, detail: string, at: string}, last_refused?: {detail: string, at: string}, mailbox_fault?: string}} [mail]
  * @property {string} [wake_host]
  * @property {{ok: boolean, detail: string, at: string}} [last_wake]
+ * @property {"working" | "waiting" | "idle" | "offline"} status
+ * @property {boolean} listening
+ * @property {Workplace} [workplace] set for an agent that a runner runs
  */
+
+/** @typedef {{host: string, folder: string, mode?: string, chat_modes?: ChatMode[], commands?: Command[]}} Workplace */
+/** @typedef {{chat_id: string, mode: string, unattended?: boolean}} ChatMode */
+/** @typedef {{name: string, description?: string}} Command */
+/** @typedef {{folders: string[], hosts: {name: string, title: string}[]}} LaunchOffer */
+
+/**
+ * How an agent's turn in one chat is going.
+ * @typedef {object} Progress
+ * @property {string} agent_id
+ * @property {string} chat_id
+ * @property {string} [step]
+ * @property {string} [text]
+ * @property {number} [kept] in an event: how many code points of the earlier text stand before this one
+ * @property {boolean} [done] in an event: the turn is over, and only the ids are set
+ * @property {string[]} [queued] message ids
+ * @property {string} [started_at]
+ * @property {string} [active_at]
+ * @property {number} version
+ */
+
+/** @typedef {{progress?: Progress[], status?: {agent_id: string}}} LiveEvent */
+
+/** @typedef {{steps?: Step[], more_steps?: number, files?: FileDiff[], more_files?: number}} TurnRecord */
+/** @typedef {{title: string, status: "done" | "failed" | "declined" | "unfinished" | "remark"}} Step */
 
 /**
  * @typedef {object} Setup
@@ -58,6 +86,7 @@
  * @property {Quote} [quote]
  * @property {Recipient[]} [recipients]
  * @property {OwnerRequest} [request]
+ * @property {TurnRecord} [record]
  */
 
 /** @typedef {Pick<Message, "from" | "from_role" | "preview">} Quote */
@@ -89,9 +118,13 @@
  * @property {string} agent
  * @property {string} [action]
  * @property {ToolCall} [tool_call] the action as data
+ * @property {MarkdownNode[]} [plan_markdown]
  * @property {string} [context]
  * @property {string} [question]
  * @property {string[]} [options]
+ * @property {string[]} [choices] wider ways to approve
+ * @property {boolean} [must_choose]
+ * @property {number} [choice] the one that it was approved with, from 1
  * @property {"pending" | "approved" | "declined" | "answered" | "expired" | "cancelled"} status
  * @property {string} created_at
  * @property {string} expires_at
@@ -116,7 +149,7 @@
 
 /** @typedef {{path: string, lines: string, whole?: boolean}} FileDiff */
 
-/** @typedef {{decision: "approve" | "decline", note: string} | {answer: string}} Answer */
+/** @typedef {{decision: "approve" | "decline", note: string, choice?: number} | {answer: string}} Answer */
 
 /**
  * @typedef {object} HubEvent

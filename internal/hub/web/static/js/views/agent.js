@@ -3,7 +3,8 @@
 import { call } from "../api.js";
 import { el, keyedList } from "../dom.js";
 import { chatAddress } from "../navigation.js";
-import { refreshLists, state } from "../store.js";
+import { spellOut } from "../reveal.js";
+import { agentById, refreshLists, state } from "../store.js";
 import { actionButton } from "./action.js";
 import { avatar } from "./avatar.js";
 import { nameField, openConfirm, openForm, textField } from "./dialog.js";
@@ -11,11 +12,13 @@ import { emptyState } from "./home.js";
 import { mailItem } from "./mail.js";
 import { muteItem } from "./mute.js";
 import { page } from "./page.js";
-import { agentState, hero, instructionsItem, item, moment, part } from "./parts.js";
+import { hero, instructionsItem, item, moment, part } from "./parts.js";
 import { openReplaceKey } from "./setup.js";
+import { modeMark, statusLine, statusVersion } from "./status.js";
 import { toast } from "./toast.js";
 
-/** @import { Agent } from "../types.js" */
+/** @import { Child } from "../dom.js" */
+/** @import { Agent, Workplace } from "../types.js" */
 
 const METHODS = {
   webhook: "The hub calls its wake link.",
@@ -31,29 +34,25 @@ export function agentDetails(agentId) {
   const show = keyedList(body);
 
   function draw() {
-    const agent = state.agents.find((agent) => agent.agent_id === agentId);
+    const agent = agentById(agentId);
     if (!agent) {
       show([{ key: "missing", build: missing }]);
       return;
     }
     const chat = state.chats.find((chat) => chat.chat_id === agent.chat_id);
+    const { workplace } = agent;
     const open = () => el("a", { id: "open-chat", className: "button primary small", href: chatAddress(agent.chat_id) }, "Chat");
     const instruct = (/** @type {string} */ instructions) => change("PATCH", agent, "", { instructions });
     show([
-      { key: "hero", version: JSON.stringify([agent.name, agent.state]), build: () => hero(avatar(agent.name), agent.name, agentState(agent), open()) },
-      part("Connection", agent, () => [
-        agent.last_seen_at ? item(`Last seen ${moment(agent.last_seen_at)}`, "") : item("Never seen", "Paste its setup message into it."),
-        item("How it notices messages", describeMethod(agent)),
-        wakeItem(agent),
-        mailItem(agent),
-      ]),
+      { key: "hero", version: JSON.stringify(statusVersion(agent, agent.chat_id)), build: () => hero(avatar(agent.name), agent.name, statusLine(agent, "detail"), open()) },
+      workplace ? part("Where it runs", agent, () => workplaceItems(agent, workplace)) : part("Connection", agent, () => connectionItems(agent)),
       part("About", [agent.name, agent.platform, agent.description, agent.instructions, chat?.muted], () => [
         item("Name and role", el("bdi", "", [agent.name, agent.platform, agent.description].filter(Boolean).join(" · ")),
           actionButton("edit-agent", "Edit", () => openEdit(agent))),
         instructionsItem(agent.instructions, "This agent gets them in every briefing.", instruct),
         chat && muteItem(chat),
       ]),
-      part("Access", [agent.name, agent.state], () => accessItems(agent)),
+      part("Access", [agent.name, agent.state, Boolean(workplace)], () => accessItems(agent)),
     ]);
   }
 
@@ -70,6 +69,29 @@ async function change(method, agent, path, body) {
 /** @returns {HTMLElement} */
 function missing() {
   return emptyState("This agent is not here", "It may have been removed.", el("a", { className: "button", href: "#/agents" }, "See all agents"));
+}
+
+/** @param {Agent} agent @param {Workplace} workplace @returns {Child[]} */
+function workplaceItems(agent, { host, folder }) {
+  const mode = modeMark(agent, agent.chat_id);
+  const runnerIsOff = !agent.listening && agent.state !== "disabled";
+  const lastSeen = agent.last_seen_at ? `Last seen ${moment(agent.last_seen_at)}. ` : "";
+  return [
+    runnerIsOff && item("It is offline", el("span", "", lastSeen, "Run ", el("code", "", "wigwag up"), " on its computer. Its messages wait until then.")),
+    item("Host", el("bdi", "", spellOut(host))),
+    item("Folder", el("code", { dir: "ltr" }, spellOut(folder))),
+    item("Mode", el("span", "", mode, mode && " ", "Each chat has its own. Write /mode there to change it.")),
+  ];
+}
+
+/** @param {Agent} agent @returns {Child[]} */
+function connectionItems(agent) {
+  return [
+    agent.last_seen_at ? item(`Last seen ${moment(agent.last_seen_at)}`, "") : item("Never seen", "Paste its setup message into it."),
+    item("How it notices messages", describeMethod(agent)),
+    wakeItem(agent),
+    mailItem(agent),
+  ];
 }
 
 /** @param {Agent} agent @returns {string} */
@@ -113,19 +135,20 @@ function openEdit(agent) {
   openForm({ title: "Edit agent", submitLabel: "Save", action }, name.field, platform.field, description.field);
 }
 
-/** @param {Agent} agent @returns {import("../dom.js").Child[]} */
+/** @param {Agent} agent @returns {Child[]} */
 function accessItems(agent) {
   const off = agent.state === "disabled";
   const turnOff = () => openConfirm({ title: "Turn off the key?", submitLabel: "Turn off key", action: () => change("POST", agent, "/disable") },
-    el("bdi", "", agent.name), " is locked out at once. To let it back in, make a new setup message.");
+    el("bdi", "", agent.name), " is locked out at once. To let it back in, give it a new key.");
   async function removeAgent() {
     await change("DELETE", agent, "");
     location.hash = "#/agents";
   }
   const remove = () => openConfirm({ title: "Remove this agent?", submitLabel: "Remove agent", action: removeAgent },
     el("bdi", "", agent.name), " loses its key and leaves its groups, and its pending requests are cancelled. What it wrote stays.");
+  const replacing = agent.workplace ? "Makes a new key, which wigwag up does not have." : "Makes a new setup message with a new key.";
   return [
-    item(off ? "Let it back in" : "Replace the key", "Makes a new setup message with a new key.",
+    item(off ? "Let it back in" : "Replace the key", replacing,
       actionButton("replace-key", off ? "New key" : "Replace", () => openReplaceKey(agent.agent_id))),
     !off && item("Turn off the key", "Locks it out. Its messages go on waiting.", actionButton("turn-off-key", "Turn off", turnOff)),
     item("Remove agent", "Its chat stays, to read or delete.", actionButton("remove-agent", "Remove", remove, "danger")),

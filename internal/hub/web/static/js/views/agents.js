@@ -18,7 +18,7 @@ export function agents() {
       return;
     }
     show([
-      part("Your agents", state.agents, () => state.agents.map(agentLink)),
+      part("Your agents", state.agents, () => state.agents.map((agent) => agentLink(agent, agent.chat_id))),
       part("All at once", null, () => [
         item("Setup messages", "Make new ones for several agents, such as after the hub has moved.",
           el("a", { id: "setup-all", className: "button small", href: "#/setup" }, "Choose")),

@@ -1,5 +1,6 @@
 // What a card says of the owner's own answer. It never promises what the hub has not confirmed.
 
+import { widerNumber } from "../answers.js";
 import { spellOut } from "../reveal.js";
 
 /** @import { Attempt, Choice } from "../answers.js" */
@@ -11,10 +12,17 @@ const NAMES = { approve: "Approve", decline: "Decline", words: "your answer" };
 
 /** @param {OwnerRequest} request @param {Choice} choice @returns {string} */
 function nameOf(request, choice) {
-  if (typeof choice !== "number") return NAMES[choice];
-  const letters = [...new Intl.Segmenter().segment(spellOut(request.options?.[choice] ?? ""))].map(({ segment }) => segment);
+  if (choice === "approve" || choice === "decline" || choice === "words") return NAMES[choice];
+  const label = typeof choice === "number" ? request.options?.[choice] : request.choices?.[(widerNumber(choice) ?? 0) - 1];
+  const letters = [...new Intl.Segmenter().segment(spellOut(label ?? ""))].map(({ segment }) => segment);
   const ellipsis = letters.length > OPTION_LENGTH ? "…" : "";
   return `“${letters.slice(0, OPTION_LENGTH).join("")}${ellipsis}”`;
+}
+
+/** @param {Choice | undefined} choice @returns {string} short enough to share the status with another answer's name */
+function briefName(choice) {
+  if (choice === "approve" || choice === "decline") return NAMES[choice];
+  return widerNumber(choice) ? "wider approval" : "answer";
 }
 
 /**
@@ -25,8 +33,7 @@ function nameOf(request, choice) {
  */
 export function attemptStatus(request, { choice, state, earlier }) {
   const name = nameOf(request, choice);
-  const earlierName = earlier === "approve" || earlier === "decline" ? NAMES[earlier] : "answer";
-  const warning = `Your earlier ${earlierName} stands if it arrived.`;
+  const warning = `Your earlier ${briefName(earlier)} stands if it arrived.`;
   const changedMind = earlier !== undefined && earlier !== choice;
   switch (state) {
     case "sending":
@@ -50,9 +57,9 @@ export function overruledWarning(request, attempt) {
 }
 
 /** @param {OwnerRequest} request @param {Choice} choice @returns {boolean} */
-function agrees({ status, answer, options }, choice) {
-  if (choice === "approve") return status === "approved";
+function agrees({ status, answer, options, choice: picked }, choice) {
   if (choice === "decline") return status === "declined";
   if (choice === "words") return status === "answered";
-  return status === "answered" && answer === options?.[choice]?.trim();
+  if (typeof choice === "number") return status === "answered" && answer === options?.[choice]?.trim();
+  return status === "approved" && picked === widerNumber(choice);
 }

@@ -3,7 +3,7 @@
 import { call } from "../api.js";
 import { el, keyedList } from "../dom.js";
 import { chatAddress } from "../navigation.js";
-import { refreshLists, state } from "../store.js";
+import { agentsIn, refreshLists, state } from "../store.js";
 import { actionButton } from "./action.js";
 import { agentPicker } from "./agent-picker.js";
 import { chatAvatar } from "./avatar.js";
@@ -27,9 +27,9 @@ export function chatDetails(chatId) {
       return;
     }
     const group = chat.chat_type === "group";
-    const members = state.agents.filter((agent) => chat.members.some((member) => member.agent_id === agent.agent_id));
+    const members = agentsIn(chat);
     const memberItems = () => [
-      ...members.map(agentLink),
+      ...members.map((agent) => agentLink(agent, chatId)),
       item("Add or remove agents", !members.length && "Nobody is left to read this group.", actionButton("edit-members", "Change", () => openMembers(chat))),
     ];
     show([

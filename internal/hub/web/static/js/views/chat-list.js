@@ -4,15 +4,17 @@ import { el, icon, keyedList } from "../dom.js";
 import { draftIn } from "../drafts.js";
 import { chatAddress, openChatId } from "../navigation.js";
 import { unsent } from "../outbox.js";
+import { progressIn } from "../progress.js";
 import { reveal, spellOut } from "../reveal.js";
-import { state } from "../store.js";
+import { agentsIn, state } from "../store.js";
 import { brief } from "../time.js";
 import { avatar, chatAvatar, hue } from "./avatar.js";
 import { firstRun } from "./home.js";
 import { STATE_LABELS } from "./outgoing.js";
+import { modeIn, statusLine, statusMark, statusVersion } from "./status.js";
 
 /** @import { Outgoing } from "../outbox.js" */
-/** @import { Chat } from "../types.js" */
+/** @import { Agent, Chat } from "../types.js" */
 
 /**
  * What stands under a chat's name.
@@ -38,7 +40,10 @@ export function chatList(parent) {
       const time = chat.last_message ? brief(chat.last_message.sent_at) : "";
       const line = lineOf(chat, outbox.get(chat.chat_id), draft);
       outbox.delete(chat.chat_id);
-      return { key: chat.chat_id, version: JSON.stringify([chat, open, time, line, hue(chat.chat)]), build: () => row(chat, open, time, line) };
+      const statuses = agentsShownIn(chat).map((agent) => statusVersion(agent, chat.chat_id));
+      // A request may be very long, and the list is drawn with each word that streams.
+      const shown = [chat.chat, chat.muted, chat.unread, chat.pending_requests, line.label, line.kind, startOf(line.text)];
+      return { key: chat.chat_id, version: JSON.stringify([shown, open, time, statuses, hue(chat.chat)]), build: () => row(chat, open, time, line) };
     });
     // What is left was written in chats that have been deleted since.
     for (const [chatId, outgoing] of outbox) {
@@ -78,7 +83,30 @@ function row(chat, open, time, line) {
       el("div", "chat-line",
         preview(line),
         chat.pending_requests > 0 && el("span", "badge waiting", "Needs you"),
-        chat.unread > 0 && el("span", { className: chat.muted ? "badge hushed" : "badge", role: "img", ariaLabel: `${unread} unread` }, unread))));
+        chat.unread > 0 && el("span", { className: chat.muted ? "badge hushed" : "badge", role: "img", ariaLabel: `${unread} unread` }, unread)),
+      chatStatus(chat)));
+}
+
+/** @param {Chat} chat @returns {Agent[]} a one-on-one's agent, or those that are at work in a group */
+function agentsShownIn(chat) {
+  if (chat.chat_type !== "group") return agentsIn(chat);
+  const turns = progressIn(chat.chat_id);
+  return agentsIn(chat).filter((agent) => agent.status === "working" && turns.some((turn) => turn.agent_id === agent.agent_id));
+}
+
+/** @param {Chat} chat @returns {HTMLElement | undefined} */
+function chatStatus(chat) {
+  const agents = agentsShownIn(chat);
+  const [agent] = agents;
+  if (!agent) return undefined;
+  if (chat.chat_type === "group") {
+    return el("p", "chat-status clip", statusMark("working"), " · ", el("bdi", "", agents.map(({ name }) => name).join(", ")));
+  }
+  const line = statusLine(agent, "grow clip");
+  const folderName = agent.workplace?.folder.split(/[/\\]/).findLast(Boolean);
+  if (folderName) line.append(" · ", el("bdi", "", spellOut(folderName)));
+  const unattended = modeIn(agent, chat.chat_id)?.unattended;
+  return el("div", "chat-status chat-line", line, unattended && el("span", "mode unattended", "Acts unasked"));
 }
 
 /** @param {string} chatId @param {Line} line @returns {HTMLElement} */
@@ -106,9 +134,15 @@ function outgoingLine({ item, state }) {
   return { text: item.text, label: STATE_LABELS[state], kind: "unsent" };
 }
 
+/** @param {string} text @returns {string} */
+function startOf(text) {
+  // A character has at most two code units.
+  return [...text.slice(0, 2 * PREVIEW_LENGTH)].slice(0, PREVIEW_LENGTH).join("");
+}
+
 /** @param {Line} line @returns {HTMLElement} */
 function preview({ text, label, kind }) {
-  const start = [...text].slice(0, PREVIEW_LENGTH).join("");
+  const start = startOf(text);
   // A request shows every hidden character, as its card does. Other text keeps those that emoji and scripts need.
   const words = kind === "request" ? reveal(start) : spellOut(start);
   return el("span", "grow clip preview",

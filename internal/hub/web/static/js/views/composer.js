@@ -5,11 +5,14 @@ import { draftIn, saveDraft } from "../drafts.js";
 import { send } from "../outbox.js";
 import { withCardsInPlace } from "../steady.js";
 import { state } from "../store.js";
-import { mentions } from "./mentions.js";
+import { commandSuggestions } from "./commands.js";
+import { completion } from "./completion.js";
+import { mentionSuggestions } from "./mentions.js";
 import { quote } from "./quote.js";
 
 /** @import { Draft } from "../drafts.js" */
 /** @import { Quoted } from "../types.js" */
+/** @import { Suggestion } from "./completion.js" */
 
 // A touch keyboard has no Shift+Enter, and opening it unasked hides the chat.
 const touch = matchMedia("(pointer: coarse)");
@@ -35,13 +38,13 @@ export function composer(chatId, onSend) {
   const input = el("textarea", { rows: 1, dir: "auto", placeholder: "Write a message", ariaLabel: "Message", value: draft.text });
   const submit = el("button", { className: "icon-button primary send", ariaLabel: "Send" }, icon("send"));
   const replying = el("div", "replying");
-  const completion = mentions(input, mentionable, edited);
-  const form = el("form", "composer", completion.element, replying, input, submit);
+  const suggestions = completion(input, suggestionsFor, edited);
+  const form = el("form", "composer", suggestions.element, replying, input, submit);
 
-  /** @returns {string[]} */
-  function mentionable() {
+  /** @param {string} beforeCaret @returns {Suggestion[]} */
+  function suggestionsFor(beforeCaret) {
     const chat = state.chats.find((chat) => chat.chat_id === chatId);
-    return chat?.chat_type === "group" ? [...chat.members.map((member) => member.name), "everyone"] : [];
+    return chat ? [...commandSuggestions(chat, beforeCaret), ...mentionSuggestions(chat, beforeCaret)] : [];
   }
 
   function draw() {
@@ -71,11 +74,11 @@ export function composer(chatId, onSend) {
   const cancel = el("button", { type: "button", className: "icon-button", ariaLabel: "Cancel the reply", onclick: () => reply() }, icon("close"));
   input.oninput = () => {
     edited();
-    completion.suggest();
+    suggestions.suggest();
   };
   input.onkeydown = (event) => {
     if (event.isComposing || event.keyCode === COMPOSING_KEY_CODE) return;
-    if (completion.handleKey(event)) {
+    if (suggestions.handleKey(event)) {
       event.preventDefault();
     } else if (event.key === "Escape") {
       reply();
@@ -89,6 +92,7 @@ export function composer(chatId, onSend) {
     if (!input.value.trim()) return;
     send(chatId, { text: input.value.trim(), quoted });
     input.value = "";
+    suggestions.suggest();
     reply();
     onSend();
   };

@@ -1,17 +1,15 @@
-// One chat: its heading, its timeline and the composer.
+// One chat: its heading, its timeline, the agents at work and the composer.
 
-import { el, icon, keyedList } from "../dom.js";
-import { detailsAddress } from "../navigation.js";
+import { el, keyedList } from "../dom.js";
 import { state } from "../store.js";
-import { chatAvatar } from "./avatar.js";
-import { mutedMark } from "./chat-list.js";
+import { activityBar } from "./activity.js";
+import { headingRow } from "./chat-heading.js";
 import { composer } from "./composer.js";
 import { missingChat } from "./home.js";
 import { outgoingRows } from "./outgoing.js";
 import { timeline } from "./timeline.js";
 
 /** @import { View } from "../main.js" */
-/** @import { Agent, Chat } from "../types.js" */
 
 /** @param {string} chatId @param {string} messageId to jump to, or "" @returns {View} */
 export function conversation(chatId, messageId) {
@@ -19,6 +17,7 @@ export function conversation(chatId, messageId) {
   const show = keyedList(element);
   const messageBox = composer(chatId, () => messages.show(""));
   const messages = timeline(chatId, messageId, messageBox);
+  const activities = activityBar();
 
   function draw() {
     const chat = state.chats.find((chat) => chat.chat_id === chatId);
@@ -27,12 +26,13 @@ export function conversation(chatId, messageId) {
       show([{ key: "missing", build: missingChat }, ...outgoingRows(chatId, undefined)]);
       return;
     }
-    const agent = state.agents.find((agent) => agent.chat_id === chatId);
     show([
-      { key: "heading", version: JSON.stringify([chat.chat, chat.members, chat.muted, agent?.state_label]), build: () => heading(chat, agent) },
+      headingRow(chat),
       { key: "timeline", build: () => messages.element },
+      { key: "activities", build: () => activities.element },
       chat.closed ? { key: "closed", build: closedNotice } : { key: "composer", build: () => messageBox.element },
     ]);
+    activities.draw(chat);
     messages.draw(chat);
   }
 
@@ -42,19 +42,6 @@ export function conversation(chatId, messageId) {
   }
 
   return { element, draw, opened };
-}
-
-/** @param {Chat} chat @param {Agent | undefined} agent @returns {HTMLElement} */
-function heading(chat, agent) {
-  const subtitle = chat.chat_type === "group"
-    ? el("p", "subtitle clip", "You", ...chat.members.flatMap((member) => [", ", el("bdi", "", member.name)]))
-    : el("p", `subtitle clip ${agent?.state ?? ""}`, agent?.state_label ?? "Removed");
-  return el("header", "bar",
-    el("a", { className: "icon-button phone-only", href: "#/", ariaLabel: "Back to chats" }, icon("back")),
-    chatAvatar(chat),
-    el("div", "grow", el("h2", "clip", el("bdi", "", chat.chat)), subtitle),
-    chat.muted && mutedMark(),
-    el("a", { className: "icon-button details", href: detailsAddress(chat), ariaLabel: "Details", title: "Details" }, icon("info")));
 }
 
 /** @returns {HTMLElement} */

@@ -37,12 +37,22 @@ export function openForm({ title, submitLabel, danger, action }, ...fields) {
   cancel.autofocus = Boolean(danger);
   const form = el("form", "dialog-body", ...fields, problem, el("div", "dialog-actions", cancel, submit));
   const dialog = openDialog(title, form);
+  submitWith(form, { submit, problem }, async () => {
+    await action();
+    dialog.close();
+  });
+}
+
+/**
+ * Makes a form run an action, and show why if that fails.
+ * @param {HTMLFormElement} form
+ * @param {{submit: HTMLElement, problem: HTMLElement}} parts
+ * @param {() => Promise<unknown>} action
+ */
+export function submitWith(form, { submit, problem }, action) {
   form.onsubmit = (event) => {
     event.preventDefault();
-    void whileBusy(submit, async () => {
-      await action();
-      dialog.close();
-    }, (reason) => (problem.textContent = reason));
+    void whileBusy(submit, action, (reason) => (problem.textContent = reason));
   };
 }
 

@@ -3,6 +3,7 @@
 import { button, el, icon, keyedList } from "../dom.js";
 import { state } from "../store.js";
 import { openAddAgent } from "./add-agent.js";
+import { upCommands } from "./up-commands.js";
 
 /** @import { View } from "../main.js" */
 /** @import { Child } from "../dom.js" */
@@ -28,8 +29,8 @@ export function missingChat() {
 export function firstRun() {
   return emptyState(
     "Add your first agent",
-    "Give it a name and paste the setup message into it. It can then chat with you here, and ask before it acts.",
-    button("primary", openAddAgent, icon("plus"), "Add an agent"),
+    "Run one of these in a project’s folder, on the computer where this hub runs. You can then work with it from here.",
+    el("div", "first-steps", upCommands(), button("", openAddAgent, icon("plus"), "More ways to add an agent")),
   );
 }
 

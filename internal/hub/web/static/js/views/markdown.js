@@ -2,6 +2,7 @@
 
 import { copyButton } from "../clipboard.js";
 import { el } from "../dom.js";
+import { reveal } from "../reveal.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { MarkdownNode } from "../types.js" */
@@ -13,6 +14,26 @@ const INLINE = new Set(["text", "code", "link", "strong", "emphasis", "strike"])
 /** @param {MarkdownNode[]} nodes @returns {HTMLElement} */
 export function markdown(nodes) {
   return el("div", "text markdown", ...nodes.map(render));
+}
+
+/**
+ * Is {@link markdown} for what the owner approves: each link shows its address, and each invisible character its code.
+ * @param {MarkdownNode[]} nodes
+ * @returns {HTMLElement}
+ */
+export function exactMarkdown(nodes) {
+  const element = markdown(nodes);
+  for (const link of element.querySelectorAll("a")) {
+    const address = link.getAttribute("href");
+    if (link.textContent !== address) link.after(` (${address})`);
+  }
+  // Copy would take the codes for part of the text.
+  for (const copy of element.querySelectorAll(".code-head .button")) copy.remove();
+  const texts = [];
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) texts.push(/** @type {Text} */ (walker.currentNode));
+  for (const text of texts) text.replaceWith(reveal(text.data));
+  return element;
 }
 
 /**

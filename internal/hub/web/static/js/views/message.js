@@ -7,11 +7,13 @@ import { avatar, hue } from "./avatar.js";
 import { markdown } from "./markdown.js";
 import { authorOf, quote, quoteOf } from "./quote.js";
 import { receipts } from "./receipts.js";
+import { turnRecord } from "./record.js";
 import { requestCard } from "./request-card.js";
 import { toast } from "./toast.js";
 
 /** @import { Draft } from "../drafts.js" */
 /** @import { Chat, Message, OwnerRequest, Quoted } from "../types.js" */
+/** @import { Delivery } from "./receipts.js" */
 
 /**
  * What a row can ask of its conversation.
@@ -24,11 +26,11 @@ import { toast } from "./toast.js";
 /**
  * @param {Message} message
  * @param {Chat} chat
- * @param {boolean} continued whether the message before has the same author
+ * @param {{continued: boolean, delivery?: Delivery}} how continued says that the message before has the same author
  * @param {Actions} actions
  * @returns {HTMLElement}
  */
-export function messageRow(message, chat, continued, actions) {
+export function messageRow(message, chat, { continued, delivery }, actions) {
   if (message.from_role === "hub") return el("p", { className: "notice text", id: message.message_id, tabIndex: -1 }, spellOut(message.text));
   const own = message.from_role === "owner";
   const named = !own && chat.chat_type === "group";
@@ -36,7 +38,7 @@ export function messageRow(message, chat, continued, actions) {
   const row = el("article", { className: "message", id: message.message_id, ariaLabel: authorOf(message), tabIndex: -1 },
     // A request has no Reply button: a "yes" that quotes it would look like an answer, and be none.
     el("div", "message-line", named && avatar(message.from), body, !message.request && messageButtons(message, chat, actions)),
-    receipts(message.recipients));
+    ...receipts(delivery));
   row.classList.toggle("own", own);
   row.classList.toggle("continued", continued);
   return row;
@@ -48,22 +50,23 @@ function bubble(message, { named }, actions) {
   return el("div", "bubble",
     named && el("p", `author clip ${hue(message.from)}`, el("bdi", "", message.from)),
     message.quote && quote(message.quote, () => actions.show(message.replying_to ?? "")),
-    el("div", "bubble-body", content, stamp(message.sent_at)));
+    el("div", "bubble-body", content, stamp(message.sent_at)),
+    message.record && turnRecord(message.record));
 }
 
 /**
  * Returns the row of an owner's answer, whose words the request's card shows.
  * @param {Message} message
  * @param {OwnerRequest} request
- * @param {boolean} adjacent whether the card is the row before
+ * @param {{adjacent: boolean, delivery?: Delivery}} how adjacent says that the card is the row before
  * @param {Actions} actions
  * @returns {HTMLElement}
  */
-export function answerRow(message, request, adjacent, actions) {
+export function answerRow(message, request, { adjacent, delivery }, actions) {
   const link = !adjacent && el("button", { className: "answer-link clip", onclick: () => actions.show(request.message_id) },
     `You ${request.status}: `, el("bdi", "", message.quote?.preview));
   return el("article", { className: `message answer ${adjacent ? "continued" : "own"}`, id: message.message_id, ariaLabel: "Your answer", tabIndex: -1 },
-    link, receipts(message.recipients));
+    link, ...receipts(delivery));
 }
 
 /** @param {Message} message @param {Chat} chat @param {Actions} actions @returns {HTMLElement} Reply and Copy */

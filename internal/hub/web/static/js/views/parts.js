@@ -6,6 +6,7 @@ import { clock, day } from "../time.js";
 import { actionButton } from "./action.js";
 import { avatar } from "./avatar.js";
 import { openForm } from "./dialog.js";
+import { statusLine, workplaceLine } from "./status.js";
 
 /** @import { Child, Row } from "../dom.js" */
 /** @import { Agent } from "../types.js" */
@@ -47,16 +48,11 @@ export function hero(picture, name, subtitle, action) {
   return el("div", "hero", picture, el("div", "grow", el("h3", "", el("bdi", "", name)), subtitle), action);
 }
 
-/** @param {Agent} agent @returns {HTMLElement} */
-export function agentState(agent) {
-  return el("p", `state ${agent.state}`, agent.state_label);
-}
-
-/** @param {Agent} agent @returns {HTMLElement} */
-export function agentLink(agent) {
+/** @param {Agent} agent @param {string} chatId whose mode to show @returns {HTMLElement} */
+export function agentLink(agent, chatId) {
   return el("a", { id: `open-${agent.agent_id}`, className: "item", href: agentAddress(agent.agent_id) },
     avatar(agent.name),
-    el("div", "grow", el("p", "strong clip", el("bdi", "", agent.name)), agentState(agent)),
+    el("div", "grow", el("p", "strong clip", el("bdi", "", agent.name)), statusLine(agent, "detail"), workplaceLine(agent, chatId)),
     agent.last_seen_at && el("span", "detail wide-only", `Last seen ${moment(agent.last_seen_at)}`),
     icon("forward"));
 }

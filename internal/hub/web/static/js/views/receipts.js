@@ -1,16 +1,83 @@
-// Under an owner's message: who has fetched it, and who still owes an answer.
+// Under an owner's message: who has fetched it, who still owes an answer, and whether anything is listening.
 
 import { el, icon } from "../dom.js";
+import { progressIn } from "../progress.js";
+import { agentById } from "../store.js";
 
-/** @import { Recipient } from "../types.js" */
+/** @import { Child } from "../dom.js" */
+/** @import { Agent, Message, Recipient } from "../types.js" */
 
-/** @param {Recipient[] | undefined} recipients @returns {HTMLElement | undefined} */
-export function receipts(recipients) {
-  if (!recipients?.length) return undefined;
+/** @typedef {"key off" | "runner off" | "never connected" | "not looking"} Absence why nothing is listening for an agent */
+
+/**
+ * How far a message has got.
+ * @typedef {object} Delivery
+ * @property {Recipient[]} recipients
+ * @property {string[]} queuedFor the ids of the agents behind whose turns it waits
+ * @property {{name: string, absence: Absence}[]} unheard
+ */
+
+/**
+ * Returns how far each of the owner's messages has got, by its id.
+ * That nothing listens for an agent is said once, under the last message that waits for it.
+ * @param {string} chatId
+ * @param {Message[]} messages oldest first
+ * @returns {Map<string, Delivery>}
+ */
+export function deliveriesOf(chatId, messages) {
+  const turns = progressIn(chatId);
+  /** @type {Map<string, Delivery>} */
+  const deliveries = new Map();
+  /** @type {Map<Agent, Delivery>} */
+  const lastUnheard = new Map();
+  for (const { message_id: id, recipients } of messages) {
+    if (!recipients?.length) continue;
+    const queuedFor = turns.filter((turn) => turn.queued?.includes(id)).map((turn) => turn.agent_id);
+    const delivery = { recipients, queuedFor, unheard: [] };
+    deliveries.set(id, delivery);
+    for (const recipient of recipients.filter(owesAnswer)) {
+      const agent = agentById(recipient.agent_id);
+      if (agent && isUnheard(recipient, agent)) lastUnheard.set(agent, delivery);
+    }
+  }
+  for (const [agent, delivery] of lastUnheard) delivery.unheard.push({ name: agent.name, absence: absenceOf(agent) });
+  return deliveries;
+}
+
+/** @param {Recipient} recipient @returns {boolean} */
+function owesAnswer(recipient) {
+  return recipient.expected && !recipient.done;
+}
+
+/** @param {Recipient} recipient @param {Agent} agent @returns {boolean} */
+function isUnheard(recipient, agent) {
+  if (agent.listening) return false;
+  // Another agent may be at work on what it has fetched. A runner that works also listens.
+  return Boolean(agent.workplace) || !recipient.fetched;
+}
+
+/** @param {Agent} agent @returns {Absence} */
+function absenceOf(agent) {
+  if (agent.state === "disabled") return "key off";
+  if (agent.workplace) return "runner off";
+  return agent.state === "waiting" ? "never connected" : "not looking";
+}
+
+/** @param {Delivery | undefined} delivery @returns {HTMLElement[]} */
+export function receipts(delivery) {
+  return delivery ? [receiptLine(delivery), ...delivery.unheard.map(unheardNote)] : [];
+}
+
+/** @param {Delivery} delivery @returns {HTMLElement} */
+function receiptLine({ recipients, queuedFor }) {
+  const queued = recipients.filter((recipient) => queuedFor.includes(recipient.agent_id));
+  if (queued.length === recipients.length) return el("p", "receipts", el("span", "queued", icon("clock"), "Queued"));
+  const others = recipients.filter((recipient) => !queued.includes(recipient));
   const fetched = recipients.filter((recipient) => recipient.fetched);
-  const owing = recipients.filter((recipient) => recipient.expected && !recipient.done);
-  const unreached = recipients.filter((recipient) => recipient.mail_failure && !recipient.fetched);
+  const owing = others.filter(owesAnswer);
+  const unreached = others.filter((recipient) => recipient.mail_failure && !recipient.fetched);
   return el("p", "receipts",
+    queued.length > 0 && el("span", "queued", icon("clock"), "Queued for ", ...names(queued), " · "),
     unreached.length > 0 && el("span", "owing", "Email to ", ...names(unreached), " failed · "),
     owing.length > 0 && el("span", "owing", "Waiting for ", ...names(owing), " · "),
     fetched.length
@@ -21,4 +88,23 @@ export function receipts(recipients) {
 /** @param {Recipient[]} recipients @returns {(string | HTMLElement)[]} */
 function names(recipients) {
   return recipients.flatMap(({ name }) => [", ", el("bdi", "", name)]).slice(1);
+}
+
+/** @param {Delivery["unheard"][number]} unheard @returns {HTMLElement} */
+function unheardNote({ name, absence }) {
+  return el("p", "unheard", icon("warning"), el("span", "", "Nothing is listening for ", el("bdi", "", name), ". ", ...advice(absence)));
+}
+
+/** @param {Absence} absence @returns {Child[]} */
+function advice(absence) {
+  switch (absence) {
+    case "key off":
+      return ["Its key is turned off. Give it a new one on its page."];
+    case "runner off":
+      return ["It is offline: run ", el("code", "", "wigwag up"), " on its computer."];
+    case "never connected":
+      return ["Paste its setup message into it."];
+    case "not looking":
+      return ["Tell it to check its wigwag messages."];
+  }
 }

@@ -1,8 +1,8 @@
 // An approval or a question, with the means to answer it or its outcome.
 
-import { lastAttempt, sendAnswer } from "../answers.js";
-import { button, el, icon } from "../dom.js";
-import { reveal } from "../reveal.js";
+import { lastAttempt, sendAnswer, widerNumber } from "../answers.js";
+import { button, el, icon, setText } from "../dom.js";
+import { reveal, revealLine } from "../reveal.js";
 import { refusesPress } from "../steady.js";
 import { subscribe } from "../store.js";
 import { brief, dayAndClock, stamp } from "../time.js";
@@ -49,9 +49,9 @@ export function requestCard(request) {
 }
 
 /** @param {OwnerRequest} request @returns {HTMLElement} what is asked */
-function subject({ tool_call: call, action, question }) {
-  if (call) return toolCall(call);
-  return el("p", "text subject", reveal(action ?? question ?? ""));
+function subject(request) {
+  if (request.tool_call) return toolCall(request.tool_call, request);
+  return el("p", "text subject", reveal(request.action ?? request.question ?? ""));
 }
 
 /** @param {OwnerRequest} request a pending one @returns {HTMLElement} its buttons, its text field and the status of an answer */
@@ -73,8 +73,7 @@ function controls(request) {
     }
     input.readOnly = sending;
     status.classList.toggle("failed", !sending);
-    const text = attempt ? attemptStatus(request, attempt) : "";
-    if (status.textContent !== text) status.textContent = text;
+    setText(status, attempt ? attemptStatus(request, attempt) : "");
   }
 
   /** @param {Choice} choice @param {MouseEvent} press */
@@ -103,9 +102,7 @@ function controls(request) {
 
   if (request.kind === "approval") {
     // The note is in no form, so Enter in it decides nothing.
-    element.append(input, el("div", "choices",
-      choiceButton("decline", "decline", icon("close"), "Decline"),
-      choiceButton("approve", "primary approve", icon("check"), "Approve")));
+    element.append(input, ...approvalButtons(request, choiceButton));
   } else {
     const choices = options.map((option, index) => choiceButton(index, "option", el("span", "text", reveal(option))));
     const submit = choiceButton("words", "", "Answer");
@@ -120,11 +117,28 @@ function controls(request) {
   return element;
 }
 
+/**
+ * Returns the buttons of an approval. The wider ones bear the host's words, so they stand under a heading of ours.
+ * @param {OwnerRequest} request
+ * @param {(choice: Choice, variants: string, ...label: Child[]) => HTMLElement} choiceButton
+ * @returns {HTMLElement[]}
+ */
+function approvalButtons({ choices = [], must_choose: mustChoose }, choiceButton) {
+  const plain = el("div", "choices",
+    choiceButton("decline", "decline", icon("close"), "Decline"),
+    !mustChoose && choiceButton("approve", "primary approve", icon("check"), choices.length ? "Approve once" : "Approve"));
+  if (!choices.length) return [plain];
+  const heading = mustChoose ? "This cannot be approved just once. To allow more:" : "Or allow more than this once:";
+  const wider = choices.map((label, index) => choiceButton(`wider ${index + 1}`, "wider", icon("checks"), el("span", "text", revealLine(label))));
+  return [plain, el("div", { className: "wider-choices", role: "group", ariaLabel: heading }, el("p", "", heading), ...wider)];
+}
+
 /** @param {OwnerRequest} request @param {Choice} choice @param {string} words as typed on the card @returns {Answer} */
 function answerFor(request, choice, words) {
   if (choice === "words") return { answer: words };
   if (typeof choice === "number") return { answer: request.options?.[choice] ?? "" };
-  return { decision: choice, note: request.kind === "approval" ? words : "" };
+  if (choice === "decline") return { decision: "decline", note: request.kind === "approval" ? words : "" };
+  return { decision: "approve", note: words, choice: widerNumber(choice) };
 }
 
 /** @param {OwnerRequest} request @returns {HTMLInputElement} */
@@ -143,12 +157,20 @@ function textInput({ request_id: id, kind, options }) {
  */
 function outcome(request, { label, symbol }) {
   const { answer, answered_by: by, answered_via: via, settled_at: at } = request;
+  const picked = request.choice ? request.choices?.[request.choice - 1] : undefined;
   const warning = overruledWarning(request, lastAttempt(request.request_id));
   return el("div", "outcome",
-    el("p", "verdict", icon(symbol), el("strong", "", label)),
+    el("p", "verdict", icon(symbol), el("strong", "", label, extentOf(request))),
+    picked && el("p", "text picked", revealLine(picked)),
     warning && el("p", "overruled", warning),
     answer && el("p", "text", reveal(answer)),
     el("p", "fine-print",
       by && el("span", "", "By ", el("bdi", "", by), via && ` ${CHANNELS[via] ?? `by ${via}`}`, " · "),
       at && el("time", { dateTime: at }, dayAndClock(at))));
+}
+
+/** @param {OwnerRequest} request a settled one @returns {string} how far its approval goes, where there was a choice */
+function extentOf({ status, choices, choice }) {
+  if (status !== "approved" || !choices?.length) return "";
+  return choice ? " with a wider choice" : " once";
 }

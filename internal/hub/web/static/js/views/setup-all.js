@@ -3,7 +3,7 @@
 import { call } from "../api.js";
 import { copyButton } from "../clipboard.js";
 import { el, keyedList } from "../dom.js";
-import { changed, refreshLists, state } from "../store.js";
+import { agentById, changed, refreshLists, state } from "../store.js";
 import { actionButton } from "./action.js";
 import { agentPicker } from "./agent-picker.js";
 import { avatar } from "./avatar.js";
@@ -46,12 +46,15 @@ export function setupAll() {
 
 /** @param {(ids: string[]) => Promise<void>} make @returns {HTMLElement} */
 function agentChoice(make) {
-  // A new key would let a locked-out agent back in, so such an agent starts unticked.
-  const picker = agentPicker(state.agents.filter((agent) => agent.state !== "disabled").map((agent) => agent.agent_id));
+  // A new key would let a locked-out agent back in, and stop a runner's, so those start unticked.
+  const ticked = state.agents.filter((agent) => agent.state !== "disabled" && !agent.workplace);
+  const picker = agentPicker(ticked.map((agent) => agent.agent_id));
   function confirm() {
     const ids = picker.chosen();
+    const stopsRunner = ids.some((id) => agentById(id)?.workplace);
     openConfirm({ title: ids.length === 1 ? "Replace 1 key?" : `Replace ${ids.length} keys?`, submitLabel: "Replace keys", action: () => make(ids) },
-      "The old keys stop working at once. Each agent is cut off until you paste its new message into it.");
+      "The old keys stop working at once. Each agent is cut off until you paste its new message into it.",
+      stopsRunner && " This stops the agents among them that wigwag up runs, also in the middle of a turn.");
   }
   return el("div", "part",
     el("p", "muted", "Each agent that you choose gets a new key and a message to paste into it."),

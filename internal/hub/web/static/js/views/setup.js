@@ -3,7 +3,7 @@
 import { call } from "../api.js";
 import { copyButton } from "../clipboard.js";
 import { button, el, icon, keyedList } from "../dom.js";
-import { refreshLists, state } from "../store.js";
+import { agentById, refreshLists, state } from "../store.js";
 import { openDialog, openForm } from "./dialog.js";
 
 /** @import { HostSetup, Setup } from "../types.js" */
@@ -42,6 +42,12 @@ export function openReplaceKey(agentId) {
     await refreshLists();
     openSetup(setup);
   };
+  if (agentById(agentId)?.workplace) {
+    openForm({ title: "Replace the key?", submitLabel: "Replace key", danger: true, action },
+      warningLine("This stops the agent, also in the middle of a turn. wigwag up holds the old key, and cannot run it with that any more."),
+      el("p", "muted", "To run it again, give wigwag up the new key in WIGWAG_KEY, and this hub’s address in WIGWAG_URL."));
+    return;
+  }
   openForm({ title: "New setup message", submitLabel: "Make a new one", action },
     el("p", "muted", "It comes with a new key, and the old key stops working at once."));
 }

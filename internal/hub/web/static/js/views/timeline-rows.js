@@ -2,17 +2,19 @@
 
 import { button, el } from "../dom.js";
 import { loadPage } from "../history.js";
-import { state } from "../store.js";
+import { agentsIn } from "../store.js";
 import { day } from "../time.js";
 import { hue } from "./avatar.js";
 import { emptyState } from "./home.js";
 import { answerRow, messageRow } from "./message.js";
 import { outgoingRows } from "./outgoing.js";
+import { deliveriesOf } from "./receipts.js";
 import { openReplaceKey } from "./setup.js";
+import { streamingRows } from "./streaming.js";
 
 /** @import { Row } from "../dom.js" */
 /** @import { History, Side } from "../history.js" */
-/** @import { Chat, Message, OwnerRequest } from "../types.js" */
+/** @import { Agent, Chat, Message, OwnerRequest } from "../types.js" */
 /** @import { Actions } from "./message.js" */
 
 /**
@@ -26,31 +28,40 @@ export function timelineRows(chat, history, firstUnread, actions) {
   const outgoing = outgoingRows(chat.chat_id, chat.closed ? undefined : actions.edit);
   if (!history.loaded) return [{ key: "first page", version: history.error?.text, build: () => notLoaded(history, actions) }, ...outgoing];
   const rows = showMoreRows(history, "before");
+  const messages = [...history.messages.values()];
+  const deliveries = deliveriesOf(chat.chat_id, messages);
+  // Answers that are being written stand above the requests that end the chat, or they would push those out of view.
+  const lastOther = messages.findLastIndex((message) => message.request?.status !== "pending");
+  const firstClosingRequest = history.more.after ? undefined : messages[lastOther + 1];
   let previous;
-  for (const message of history.messages.values()) {
+  for (const message of messages) {
     const id = message.message_id;
     const newDay = !previous || new Date(previous.sent_at).toDateString() !== new Date(message.sent_at).toDateString();
     if (newDay) {
       const label = day(message.sent_at);
       rows.push({ key: `day ${id}`, version: label, build: () => el("p", "day", label) });
     }
+    if (message === firstClosingRequest) rows.push(...streamingRows(chat, "above requests"));
     if (id === firstUnread) rows.push({ key: "unread", build: () => el("p", "unread-line", "New messages") });
 
     const sameAuthor = previous?.from_role === message.from_role && previous.agent_id === message.agent_id;
     const continued = sameAuthor && !newDay && id !== firstUnread;
     const answered = requestAnsweredBy(message, history);
     const adjacent = previous?.message_id === message.replying_to;
+    const delivery = deliveries.get(id);
     rows.push({
       key: id,
       // A pending card is never built again, which would drop a half-typed note.
-      version: message.request?.status ?? JSON.stringify([message.recipients, continued, Boolean(answered), chat.closed, hue(message.from)]),
-      build: () => (answered ? answerRow(message, answered, adjacent, actions) : messageRow(message, chat, continued, actions)),
+      version: message.request?.status ?? JSON.stringify([delivery, continued, Boolean(answered), chat.closed, hue(message.from)]),
+      build: () => (answered ? answerRow(message, answered, { adjacent, delivery }, actions) : messageRow(message, chat, { continued, delivery }, actions)),
     });
     previous = message;
   }
   rows.push(...showMoreRows(history, "after"), ...outgoing);
-  const waiting = state.agents.some((agent) => agent.chat_id === chat.chat_id && agent.state === "waiting");
-  return rows.length ? rows : [{ key: "empty", version: String(waiting), build: () => noMessages(chat, waiting) }];
+  if (!history.more.after && !firstClosingRequest) rows.push(...streamingRows(chat, "last"));
+  if (rows.length) return rows;
+  const [agent] = agentsIn(chat);
+  return [{ key: "empty", version: JSON.stringify([agent?.state, Boolean(agent?.workplace)]), build: () => noMessages(chat, agent) }];
 }
 
 /**
@@ -82,12 +93,12 @@ function notLoaded(history, actions) {
     history.around && button("", () => actions.show(""), "Show the latest")));
 }
 
-/** @param {Chat} chat @param {boolean} waiting whether its agent has never connected @returns {HTMLElement} */
-function noMessages(chat, waiting) {
-  const [agent] = chat.members;
+/** @param {Chat} chat @param {Agent | undefined} agent its first member @returns {HTMLElement} */
+function noMessages(chat, agent) {
   if (!agent) return emptyState("No messages", "No agent is left in this chat. Pick another from the list.");
   if (chat.chat_type === "group") return emptyState("No messages yet", "Write to everyone, or @mention the agents that should answer.");
-  if (!waiting) return emptyState("No messages yet", "Write the first one below.");
+  if (agent.workplace) return emptyState("No messages yet", "Write what it should do in its folder, or type / for commands.");
+  if (agent.state !== "waiting") return emptyState("No messages yet", "Write the first one below.");
   return emptyState("No messages yet", "Paste the setup message into your agent to connect it. What you write here waits for it until then.",
     button("small", () => openReplaceKey(agent.agent_id), "I lost the setup message"));
 }

@@ -5,6 +5,7 @@
 import { button, el, icon, keyedList } from "../dom.js";
 import { historyAt, loadedHistory, loadPage, markRead, trim } from "../history.js";
 import { pinnedRow, releasePlaces, restorePlaces } from "../places.js";
+import { progressIn } from "../progress.js";
 import { withCardsInPlace } from "../steady.js";
 import { changed } from "../store.js";
 import { timelineRows } from "./timeline-rows.js";
@@ -46,6 +47,8 @@ export function timeline(chatId, messageId, composing) {
   /** Whether the history is being read again, while the old rows stay on show. */
   let stale = false;
   let reloadTimer = 0;
+  /** How far it was scrolled when it last went to the end. */
+  let followedTo = 0;
 
   const distanceToEnd = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
   const size = () => `${scroller.clientWidth} ${scroller.clientHeight}`;
@@ -65,6 +68,15 @@ export function timeline(chatId, messageId, composing) {
   function goToEnd() {
     releasePlaces(scroller);
     scroller.scrollTop = scroller.scrollHeight;
+    followedTo = scroller.scrollTop;
+  }
+
+  /**
+   * An answer that streams is drawn many times a second. Each time would pull back a reader who has only begun to scroll up.
+   * @returns {boolean}
+   */
+  function isLeavingStream() {
+    return progressIn(chatId).length > 0 && scroller.scrollTop < followedTo && distanceToEnd() > 1;
   }
 
   /** @param {string} selector @param {"top" | "bottom"} edge of the view @returns {boolean} whether such an element ends below it */
@@ -189,7 +201,7 @@ export function timeline(chatId, messageId, composing) {
     stale = false;
 
     // In a hidden tab it does not follow, so that the reader comes back to the first new message.
-    const wasAtEnd = !target && following && atEnd() && !document.hidden;
+    const wasAtEnd = !target && following && atEnd() && !document.hidden && !isLeavingStream();
     if (wasAtEnd && !pinned) trim(history);
     showRows(timelineRows(chat, history, firstUnread, actions));
     const keptCard = restorePlaces();

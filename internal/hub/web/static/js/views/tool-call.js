@@ -3,22 +3,21 @@
 // It shows every field that the request's plain text holds. Long lines wrap and
 // nothing is folded away, since the owner approves all of it.
 
-import { el } from "../dom.js";
+import { button, el } from "../dom.js";
 import { reveal, revealLine } from "../reveal.js";
+import { withCardsInPlace } from "../steady.js";
+import { fileDiff } from "./diff.js";
+import { exactMarkdown } from "./markdown.js";
 
-/** @import { Child } from "../dom.js" */
-/** @import { FileDiff, ToolCall } from "../types.js" */
+/** @import { MarkdownNode, OwnerRequest, ToolCall } from "../types.js" */
 
-/** @type {Record<string, string>} the class of a diff's line, by its first character */
-const LINE_CLASSES = { "+": "added", "-": "removed", " ": "kept" };
-
-/** @param {ToolCall} call @returns {HTMLElement} */
-export function toolCall(call) {
+/** @param {ToolCall} call @param {OwnerRequest} request that asks for it @returns {HTMLElement} */
+export function toolCall(call, request) {
   return el("div", "tool-call",
     facts(call),
     call.command && textBlock("Command", call.command),
-    ...(call.diff ?? []).map(fileBlock),
-    call.plan && block("Plan", el("p", "text plan", reveal(call.plan))),
+    ...(call.diff ?? []).map((file) => fileDiff(file, { atOnce: request.status === "pending" })),
+    call.plan && planBlock(call.plan, request.plan_markdown),
     call.input && textBlock("Input", call.input));
 }
 
@@ -50,31 +49,21 @@ function literal(content) {
   return el("code", { dir: "ltr" }, content);
 }
 
-/** @param {Child} heading @param {HTMLElement} content @returns {HTMLElement} */
-function block(heading, content) {
-  return el("div", "call-block", el("p", "call-block-head", heading), content);
-}
-
 /** @param {string} heading @param {string} text @returns {HTMLElement} */
 function textBlock(heading, text) {
-  return block(heading, el("pre", { dir: "ltr" }, reveal(text)));
+  return el("div", "call-block", el("p", "call-block-head", heading), el("pre", { dir: "ltr" }, reveal(text)));
 }
 
-/** @param {FileDiff} file @returns {HTMLElement} */
-function fileBlock({ path, lines, whole }) {
-  const heading = el("span", "", whole ? "Whole file " : "File ", literal(revealLine(path)));
-  const rows = lines.replace(/\n$/, "").split("\n").map(diffLine);
-  return block(heading, el("div", { className: "diff", dir: "ltr" }, ...rows));
-}
-
-/**
- * The mark has a column to itself, so that the wrapped rest of a line cannot pass for another line.
- * @param {string} line
- * @returns {HTMLElement}
- */
-function diffLine(line) {
-  const mark = line.charAt(0);
-  const lineClass = LINE_CLASSES[mark];
-  if (!lineClass) return el("div", "diff-line remark", el("span", ""), el("span", "", reveal(line)));
-  return el("div", `diff-line ${lineClass}`, el("span", "diff-mark", mark), el("span", "", reveal(line.slice(1))));
+/** @param {string} plan @param {MarkdownNode[] | undefined} tree which a very long plan lacks @returns {HTMLElement} */
+function planBlock(plan, tree) {
+  if (!tree) return textBlock("Plan", plan);
+  const formatted = el("div", "plan", exactMarkdown(tree));
+  const written = el("pre", { className: "text", hidden: true }, reveal(plan));
+  const toggle = button("small quiet", () => withCardsInPlace(swap), "Show exact text");
+  function swap() {
+    formatted.hidden = written.hidden;
+    written.hidden = !formatted.hidden;
+    toggle.textContent = written.hidden ? "Show exact text" : "Show formatted";
+  }
+  return el("div", "call-block", el("p", "call-block-head", el("span", "grow", "Plan"), toggle), formatted, written);
 }

@@ -1,0 +1,56 @@
+// What an agent is doing, and where a runner runs it.
+
+import { el, icon } from "../dom.js";
+import { spellOut } from "../reveal.js";
+
+/** @import { Agent, ChatMode, Workplace } from "../types.js" */
+
+export const STATUS_LABELS = { working: "Working", waiting: "Waiting for you", idle: "Idle", offline: "Offline" };
+
+/** @param {Agent["status"]} status @param {string} [label] @returns {HTMLElement} */
+export function statusMark(status, label = STATUS_LABELS[status]) {
+  return el("span", `status status-${status}`, label);
+}
+
+/**
+ * Returns an agent's status, with its host or, if no runner runs it, how it is connected.
+ * @param {Agent} agent
+ * @param {string} className
+ * @returns {HTMLElement}
+ */
+export function statusLine({ status, state, state_label: connection, workplace }, className) {
+  const detail = workplace && state !== "disabled" ? spellOut(workplace.host) : connection;
+  return el("p", className, statusMark(status), " · ", el("bdi", `key-${state}`, detail));
+}
+
+/** @param {Agent} agent @param {string} chatId @returns {Omit<ChatMode, "chat_id"> | undefined} */
+export function modeIn({ workplace }, chatId) {
+  const own = workplace?.chat_modes?.find((mode) => mode.chat_id === chatId);
+  if (own) return own;
+  return workplace?.mode ? { mode: workplace.mode } : undefined;
+}
+
+/** @param {Agent} agent @param {string} chatId @returns {HTMLElement | undefined} */
+export function modeMark(agent, chatId) {
+  const current = modeIn(agent, chatId);
+  if (!current) return undefined;
+  const name = el("bdi", "clip", spellOut(current.mode));
+  if (!current.unattended) return el("span", { className: "mode", title: "Mode" }, el("span", "visually-hidden", "Mode "), name);
+  return el("span", { className: "mode unattended", title: `Mode ${spellOut(current.mode)}` }, icon("warning"), el("span", "", "Acts unasked ·"), name);
+}
+
+/** @param {Workplace} workplace @returns {HTMLElement} its folder, which loses its start where there is no room */
+export function folderMark({ folder }) {
+  const path = spellOut(folder);
+  return el("span", { className: "folder", title: path }, icon("folder"), el("span", "path", el("bdi", { dir: "ltr" }, path)));
+}
+
+/** @param {Agent} agent @param {string} chatId @returns {HTMLElement | undefined} its folder, and its mode in that chat */
+export function workplaceLine(agent, chatId) {
+  return agent.workplace && el("p", "workplace", folderMark(agent.workplace), modeMark(agent, chatId));
+}
+
+/** @param {Agent} agent @param {string} chatId @returns {unknown[]} all that this file draws of it, for a row's version */
+export function statusVersion(agent, chatId) {
+  return [agent.name, agent.status, agent.state, agent.state_label, agent.workplace?.host, agent.workplace?.folder, modeIn(agent, chatId)];
+}

@@ -76,7 +76,9 @@ function describe(line, { turn, waits }) {
   line.classList.toggle("waits", waits);
   line.title = step;
   setText(line.querySelector(".activity-step"), waits || !step ? status : step);
-  setText(line.querySelector(".activity-age"), age === undefined ? "" : `Running for ${duration(age)}`);
+  // A phone has no room for the words and the silence too.
+  const ageLabel = notable ? "" : "Running for ";
+  setText(line.querySelector(".activity-age"), age === undefined ? "" : ageLabel + duration(age));
   setText(line.querySelector(".activity-silence"), notable ? ` · silent for ${duration(silence)}` : "");
 }
 

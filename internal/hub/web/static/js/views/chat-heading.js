@@ -5,7 +5,7 @@ import { agentAddress, detailsAddress } from "../navigation.js";
 import { agentsIn } from "../store.js";
 import { chatAvatar } from "./avatar.js";
 import { mutedMark } from "./chat-list.js";
-import { modeIn, modeMark, statusLine, statusMark, statusVersion, workplaceLine } from "./status.js";
+import { modeIn, statusLine, statusMark, statusVersion, unattendedMark, workplaceLine } from "./status.js";
 
 /** @import { Row } from "../dom.js" */
 /** @import { Agent, Chat } from "../types.js" */
@@ -31,7 +31,7 @@ function groupHeading(chat, agents) {
   // The row may be wider than the screen, so the agents that act unasked come first.
   const ordered = agents.toSorted((a, b) => Number(isUnattended(b)) - Number(isUnattended(a)));
   const chips = ordered.map((agent) => el("a", { id: `member-${agent.agent_id}`, className: "member-chip", href: agentAddress(agent.agent_id) },
-    el("bdi", "strong", agent.name), statusMark(agent.status), isUnattended(agent) && modeMark(agent, chat.chat_id)));
+    el("bdi", "strong", agent.name), statusMark(agent.status), isUnattended(agent) && unattendedMark()));
   return el("header", "chat-heading", bar(chat, subtitle), chips.length > 0 && el("div", "member-chips", ...chips));
 }
 

@@ -11,7 +11,7 @@ import { brief } from "../time.js";
 import { avatar, chatAvatar, hue } from "./avatar.js";
 import { firstRun } from "./home.js";
 import { STATE_LABELS } from "./outgoing.js";
-import { modeIn, statusLine, statusMark, statusVersion } from "./status.js";
+import { modeIn, statusLine, statusMark, statusVersion, unattendedMark } from "./status.js";
 
 /** @import { Outgoing } from "../outbox.js" */
 /** @import { Agent, Chat } from "../types.js" */
@@ -106,7 +106,7 @@ function chatStatus(chat) {
   const folderName = agent.workplace?.folder.split(/[/\\]/).findLast(Boolean);
   if (folderName) line.append(" · ", el("bdi", "", spellOut(folderName)));
   const unattended = modeIn(agent, chat.chat_id)?.unattended;
-  return el("div", "chat-status chat-line", line, unattended && el("span", "mode unattended", "Acts unasked"));
+  return el("div", "chat-status chat-line", line, unattended && unattendedMark());
 }
 
 /** @param {string} chatId @param {Line} line @returns {HTMLElement} */

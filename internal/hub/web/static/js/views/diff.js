@@ -25,7 +25,7 @@ export function fileDiff({ path, lines: text, whole }, { atOnce }) {
     block.append(el("p", "diff-note", "This diff was too long to keep."));
   } else if (lines.length > LONG.lines || text.length > LONG.characters) {
     const all = lines.length > 1 ? `all ${lines.length.toLocaleString()} lines` : "all of it";
-    block.append(scrollingDiff(lines, atOnce), el("p", "diff-note long", `This diff is long. Scroll in it to read ${all}.`));
+    block.append(scrollingDiff(lines, atOnce), el("p", "diff-note long", `Scroll in this diff for ${all}.`));
   } else {
     block.append(el("div", { className: "diff", dir: "ltr" }, ...lines.map(diffLine)));
   }

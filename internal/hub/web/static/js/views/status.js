@@ -3,6 +3,7 @@
 import { el, icon } from "../dom.js";
 import { spellOut } from "../reveal.js";
 
+/** @import { Child } from "../dom.js" */
 /** @import { Agent, ChatMode, Workplace } from "../types.js" */
 
 export const STATUS_LABELS = { working: "Working", waiting: "Waiting for you", idle: "Idle", offline: "Offline" };
@@ -30,17 +31,22 @@ export function modeIn({ workplace }, chatId) {
   return workplace?.mode ? { mode: workplace.mode } : undefined;
 }
 
+/** @param {...Child} more @returns {HTMLElement} the mark of a mode in which the host does not ask */
+export function unattendedMark(...more) {
+  return el("span", "mode unattended", icon("warning"), "Acts unasked", ...more);
+}
+
 /** @param {Agent} agent @param {string} chatId @returns {HTMLElement | undefined} */
 export function modeMark(agent, chatId) {
   const current = modeIn(agent, chatId);
   if (!current) return undefined;
   const name = el("bdi", "clip", spellOut(current.mode));
-  if (!current.unattended) return el("span", { className: "mode", title: "Mode" }, el("span", "visually-hidden", "Mode "), name);
-  return el("span", { className: "mode unattended", title: `Mode ${spellOut(current.mode)}` }, icon("warning"), el("span", "", "Acts unasked ·"), name);
+  if (current.unattended) return unattendedMark(" ·", name);
+  return el("span", { className: "mode", title: "Mode" }, el("span", "visually-hidden", "Mode "), name);
 }
 
 /** @param {Workplace} workplace @returns {HTMLElement} its folder, which loses its start where there is no room */
-export function folderMark({ folder }) {
+function folderMark({ folder }) {
   const path = spellOut(folder);
   return el("span", { className: "folder", title: path }, icon("folder"), el("span", "path", el("bdi", { dir: "ltr" }, path)));
 }

@@ -61,7 +61,7 @@ export function timelineRows(chat, history, firstUnread, actions) {
   if (!history.more.after && !firstClosingRequest) rows.push(...streamingRows(chat, "last"));
   if (rows.length) return rows;
   const [agent] = agentsIn(chat);
-  return [{ key: "empty", version: JSON.stringify([agent?.state, Boolean(agent?.workplace)]), build: () => noMessages(chat, agent) }];
+  return [{ key: "empty", version: agent?.state, build: () => noMessages(chat, agent) }];
 }
 
 /**
@@ -97,7 +97,6 @@ function notLoaded(history, actions) {
 function noMessages(chat, agent) {
   if (!agent) return emptyState("No messages", "No agent is left in this chat. Pick another from the list.");
   if (chat.chat_type === "group") return emptyState("No messages yet", "Write to everyone, or @mention the agents that should answer.");
-  if (agent.workplace) return emptyState("No messages yet", "Write what it should do in its folder, or type / for commands.");
   if (agent.state !== "waiting") return emptyState("No messages yet", "Write the first one below.");
   return emptyState("No messages yet", "Paste the setup message into your agent to connect it. What you write here waits for it until then.",
     button("small", () => openReplaceKey(agent.agent_id), "I lost the setup message"));

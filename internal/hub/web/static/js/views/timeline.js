@@ -14,6 +14,8 @@ import { timelineRows } from "./timeline-rows.js";
 /** @import { Chat } from "../types.js" */
 /** @import { Actions } from "./message.js" */
 
+/** @typedef {{id: string, edge: "top" | "bottom", at: number}} Anchor where one edge of a row is on the screen */
+
 const NEAR_END_PX = 40;
 const LOAD_AHEAD_PX = 200;
 const ABOVE_UNREAD_PX = 80;
@@ -94,12 +96,14 @@ export function timeline(chatId, messageId, composing) {
     changed();
   }
 
-  /** @returns {{id: string, bottom: number} | undefined} the first message in sight */
+  /** @returns {Anchor | undefined} the first message in sight */
   function firstInView() {
     const top = scroller.getBoundingClientRect().top;
     const row = [...scroller.children].find((row) => row.id && row.getBoundingClientRect().bottom > top);
-    // Its lower edge is measured, since a row loses its author's name when an earlier page comes.
-    return row && { id: row.id, bottom: row.getBoundingClientRect().bottom };
+    if (!row) return undefined;
+    // An answer that streams grows at its end. Any other row may lose its author's name when an earlier page comes.
+    const edge = row.classList.contains("streaming") ? "top" : "bottom";
+    return { id: row.id, edge, at: row.getBoundingClientRect()[edge] };
   }
 
   /** @param {{id: string, highlight: boolean}} target */
@@ -233,11 +237,11 @@ export function timeline(chatId, messageId, composing) {
     if (last) void markRead(chatId, last);
   }
 
-  /** Scrolls so that a row is where it was. @param {{id: string, bottom: number}} anchor */
-  function keepInPlace({ id, bottom }) {
+  /** Scrolls so that a row is where it was. @param {Anchor} anchor */
+  function keepInPlace({ id, edge, at }) {
     const row = document.getElementById(id);
     if (!row) return;
-    const shift = row.getBoundingClientRect().bottom - bottom;
+    const shift = row.getBoundingClientRect()[edge] - at;
     if (shift) scroller.scrollTop += shift;
   }
 

@@ -28,7 +28,7 @@ func (b *browser) spotOf(action string) spot {
 func (b *browser) approvedAt(at point) string {
 	b.t.Helper()
 	return eval[string](b, `new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done))).then(() =>
-		document.elementFromPoint(%s, %s)?.closest(".approve")?.closest(".request").querySelector(".subject").textContent ?? "")`, at.X, at.Y)
+		document.elementFromPoint(%s, %s)?.closest(".approve")?.closest(".request").querySelector(".subject, pre").textContent ?? "")`, at.X, at.Y)
 }
 
 func (b *browser) wantStill(after string, spots ...spot) {

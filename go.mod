@@ -31,6 +31,8 @@ require (
 	modernc.org/sqlite v1.63.0
 )
 
+require github.com/coder/acp-go-sdk v0.20.0
+
 require (
 	github.com/VictoriaMetrics/metrics v1.45.1
 	github.com/golang-jwt/jwt/v5 v5.3.1 // indirect

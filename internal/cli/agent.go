@@ -101,5 +101,8 @@ func removeAgent(ctx context.Context, c *call, owner *hub.Owner) error {
 	if err := owner.RemoveAgent(ctx, agent.ID); err != nil {
 		return err
 	}
+	if err := c.forgetInRunner(ctx, agent.ID); err != nil {
+		return err
+	}
 	return c.print(map[string]any{"agent_id": agent.ID, "removed": true}, "Removed "+agent.Name+". What it wrote stays in your chats.")
 }

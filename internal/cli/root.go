@@ -108,7 +108,7 @@ func newRoot(approved *bool) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "wigwag",
 		Short: "The line between you and your AI agents",
-		Long: "wigwag is the line between you and your AI agents. Start with `wigwag serve` for the hub, or `wigwag link` for Signal.\n\n" +
+		Long: "wigwag is the line between you and your AI agents. Start with `wigwag up claude` to work with a coding agent, `wigwag serve` for the hub alone, or `wigwag link` for Signal.\n\n" +
 			"A setting such as --state-dir is also a variable (WIGWAG_STATE_DIR), and a line of the settings file.",
 		Version:       version(),
 		SilenceErrors: true,
@@ -116,7 +116,7 @@ func newRoot(approved *bool) *cobra.Command {
 	}
 	root.SetVersionTemplate("wigwag {{.Version}}\n")
 	settings.AddFlags(root.PersistentFlags(), settings.EnvFile.Spec)
-	addHelpSection(root, "The hub", serveCommand(), agentCommand(), groupCommand(), ownerCommand(), watchCommand(),
+	addHelpSection(root, "The hub", upCommand(), serveCommand(), agentCommand(), groupCommand(), ownerCommand(), watchCommand(),
 		healthCommand(), backupCommand(), migrateCommand(), exportCommand())
 	addHelpSection(root, "Signal", linkCommand(), syncCommand(), trustCommand(), captchaCommand(), removeCommand(),
 		mcpCommand(), listCommand(), runCommand(), targetCommand())

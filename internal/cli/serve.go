@@ -9,6 +9,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
+	"github.com/wigwag-mcp/wigwag/internal/hub/local"
 	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
 	"github.com/wigwag-mcp/wigwag/internal/hub/push"
 	"github.com/wigwag-mcp/wigwag/internal/hub/server"
@@ -25,8 +26,27 @@ func serveCommand() *cobra.Command {
 }
 
 func serve(ctx context.Context, c *call) error {
+	return c.withServer(ctx, c.serverLog(), func(h *hub.Hub, srv *server.Server) error {
+		result, text, err := c.describeHub(ctx, h, srv)
+		if err != nil {
+			return err
+		}
+		if err := c.print(result, text); err != nil {
+			return err
+		}
+		return srv.Serve(ctx)
+	})
+}
+
+// serverLog is the log of a command that keeps running. It becomes the default one.
+func (c *call) serverLog() *slog.Logger {
 	log := slog.New(slog.NewTextHandler(c.cmd.ErrOrStderr(), nil))
 	slog.SetDefault(log)
+	return log
+}
+
+// withServer opens the hub, its listeners and its bridge, and calls run, which is to serve.
+func (c *call) withServer(ctx context.Context, log *slog.Logger, run func(*hub.Hub, *server.Server) error) error {
 	config := server.Config{
 		Listen:        settings.Listen.Get(c.values),
 		AgentListen:   settings.AgentListen.Get(c.values),
@@ -58,28 +78,52 @@ func serve(ctx context.Context, c *call) error {
 		if err := mail.Of(h).SaveAddress(ctx); err != nil {
 			return err
 		}
-		return c.withBridge(ctx, h, log, func() error {
-			if err := announce(ctx, c, h, srv); err != nil {
-				return err
-			}
-			return srv.Serve(ctx)
-		})
+		defer c.announceLocally(srv, log)()
+		return c.withBridge(ctx, h, log, func() error { return run(h, srv) })
 	})
 }
 
-// announce prints where the hub listens, and how to sign in.
-func announce(ctx context.Context, c *call, h *hub.Hub, srv *server.Server) error {
+func (c *call) localHub() local.Hub {
+	return local.Hub{StateDir: c.hubStateDir(), Database: c.hubLocation()}
+}
+
+// announceLocally lets `wigwag up` find the hub. A hub with no state folder to write in is served all the same.
+func (c *call) announceLocally(srv *server.Server, log *slog.Logger) (stop func()) {
+	if c.hubStateDir() == "" {
+		return func() {}
+	}
+	stop, err := c.localHub().Announce(srv.Local)
+	if err != nil {
+		log.Debug("wigwag up will not find this hub", "error", err)
+		return func() {}
+	}
+	return stop
+}
+
+// servingResult says where a hub listens, for --json.
+type servingResult struct {
+	Listening  string `json:"listening,omitempty"`
+	URL        string `json:"url"`
+	AgentURL   string `json:"agent_url,omitempty"`
+	SignInURL  string `json:"sign_in_url,omitempty"`
+	MetricsURL string `json:"metrics_url,omitempty"`
+}
+
+// describeHub says where the hub listens, and how to sign in. srv is nil if another process serves it.
+func (c *call) describeHub(ctx context.Context, h *hub.Hub, srv *server.Server) (servingResult, string, error) {
 	link, err := h.FirstSignInLink(ctx, settings.Owner.Get(c.values))
 	if err != nil {
-		return err
+		return servingResult{}, "", err
 	}
-	result := struct {
-		Listening  string `json:"listening"`
-		URL        string `json:"url"`
-		AgentURL   string `json:"agent_url"`
-		SignInURL  string `json:"sign_in_url,omitempty"`
-		MetricsURL string `json:"metrics_url,omitempty"`
-	}{Listening: srv.Local, URL: srv.Addresses.Owner, AgentURL: srv.Addresses.Agent + "/mcp", SignInURL: link.URL, MetricsURL: srv.MetricsURL}
+	var addresses hub.Addresses
+	result := servingResult{SignInURL: link.URL}
+	if srv != nil {
+		addresses, result.Listening, result.MetricsURL = srv.Addresses, srv.Local, srv.MetricsURL
+	} else {
+		result.Listening, _ = c.localHub().Find()
+		addresses, err = h.Addresses(ctx)
+	}
+	result.URL, result.AgentURL = addresses.Owner, addresses.Agent+"/mcp"
 
 	text := fmt.Sprintf("wigwag is listening on %s\n  Web app: %s\n  Agents:  %s\n", result.Listening, result.URL, result.AgentURL)
 	if result.MetricsURL != "" {
@@ -87,7 +131,7 @@ func announce(ctx context.Context, c *call, h *hub.Hub, srv *server.Server) erro
 	}
 	text += "\n"
 	if link.URL == "" {
-		return c.print(result, text+"To sign in on a browser, run `"+h.SignInCommand(hub.WithLocalCaller(ctx))+"`.")
+		return result, text + "To sign in on a browser, run `" + h.SignInCommand(hub.WithLocalCaller(ctx)) + "`.", err
 	}
-	return c.print(result, text+describeLink(link))
+	return result, text + describeLink(link), err
 }

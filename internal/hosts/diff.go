@@ -8,7 +8,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/credential"
 )
 
-// This file writes the lines of a request's diff. No line is ever left out, so the
+// This file writes the lines of a request's diff. A hook leaves no line out, so the
 // owner sees all of the text that the tool was given.
 
 var lineMarks = map[udiff.OpKind]string{udiff.Delete: "-", udiff.Insert: "+", udiff.Equal: " "}
@@ -27,22 +27,31 @@ func diffOfEdit(before, after string) (string, bool) {
 	}
 
 	// This much context around a change takes in the whole passage.
-	contextLines := strings.Count(before, "\n")
+	lines := DiffLines(before, after, strings.Count(before, "\n"))
+	return lines, lines != ""
+}
+
+// DiffLines compares two texts that end in line feeds, and keeps that many unchanged lines
+// around each change. A line "@@" stands for those left out in between. It is empty if nothing changed.
+func DiffLines(before, after string, contextLines int) string {
 	diff, err := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), contextLines)
 	if err != nil {
-		return "", false
+		return markLines("-", before) + markLines("+", after)
 	}
 	var lines strings.Builder
-	for _, hunk := range diff.Hunks {
+	for i, hunk := range diff.Hunks {
+		if i > 0 {
+			lines.WriteString("@@\n")
+		}
 		for _, line := range hunk.Lines {
 			lines.WriteString(lineMarks[line.Kind] + line.Content)
 		}
 	}
-	return lines.String(), len(diff.Hunks) > 0
+	return lines.String()
 }
 
-// diffOfWholeFile shows all of a file's new content as added.
-func diffOfWholeFile(content string) string {
+// DiffOfWholeFile shows all of a file's new content as added.
+func DiffOfWholeFile(content string) string {
 	if content == "" || strings.HasSuffix(content, "\n") {
 		return markLines("+", content)
 	}

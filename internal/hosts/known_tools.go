@@ -72,7 +72,7 @@ func readWrite(input toolInput) (toolCall, bool) {
 	if !hasPath || !hasContent {
 		return toolCall{}, false
 	}
-	return changeTo(request.FileDiff{Path: path, Lines: diffOfWholeFile(content), Whole: true})
+	return changeTo(request.FileDiff{Path: path, Lines: DiffOfWholeFile(content), Whole: true})
 }
 
 // changeTo reports false for a change that has no path or no lines to show, such as emptying a file.

@@ -41,6 +41,9 @@ func Digest(secret string) string {
 // In reports whether text holds a secret.
 func In(text string) bool { return pattern.MatchString(text) }
 
+// Hide replaces each secret in text with replacement.
+func Hide(text, replacement string) string { return pattern.ReplaceAllLiteralString(text, replacement) }
+
 // A mail token follows the + in a join or reply address.
 const (
 	mailTokenPrefix = "wgm_"

@@ -24,6 +24,7 @@ var All = []Any{
 	CallsPer10m, MessagesPerHour, CheckInterval, MaxAgents, MaxGroups,
 	MailAddress, SMTPRelay, IMAP, SMTPPassword, IMAPPassword,
 	URL, Key,
+	Mode, AllowUnattended, TrustAgents, Folders,
 }
 
 // Describe returns s, for those who hold a setting as [Any].

@@ -3,7 +3,7 @@
 // a setting holds everywhere.
 //
 // A command calls [Load], reads what it needs with [Setting.Get], and then
-// checks [Values.Err] once. The settings are declared in table.go, signal.go and mail.go.
+// checks [Values.Err] once. The settings are declared in table.go, signal.go, mail.go and runner.go.
 package settings
 
 import (

@@ -1,0 +1,201 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/spf13/cobra"
+
+	"github.com/wigwag-mcp/wigwag/internal/hosts"
+	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/client"
+	"github.com/wigwag-mcp/wigwag/internal/hub/local"
+	"github.com/wigwag-mcp/wigwag/internal/hub/server"
+	hubstore "github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/hub/tools"
+	"github.com/wigwag-mcp/wigwag/internal/runner"
+	"github.com/wigwag-mcp/wigwag/internal/runner/store"
+	"github.com/wigwag-mcp/wigwag/internal/settings"
+)
+
+func upCommand() *cobra.Command {
+	cmd := hubCommand("up [HOST] [-- COMMAND...]", "Run your coding agents in the hub, and work with them from your phone", cobra.ArbitraryArgs, up)
+	cmd.Long = "Runs a coding agent in this folder, as an agent of your hub. HOST is claude, codex, gemini or opencode; " +
+		"any other agent that speaks ACP is given as a command after --. Agents that were added before run too.\n" +
+		"It starts a hub unless one runs on the state folder. With WIGWAG_URL and WIGWAG_KEY, it is that agent on that hub."
+	cmd.Example = "  wigwag up claude\n  wigwag up codex --name reviewer\n  wigwag up -- some-agent --acp\n  wigwag up"
+	cmd.ValidArgs = hosts.Names(hosts.WithACP())
+	cmd.Flags().String("name", "", "the agent's `NAME` (default FOLDER-HOST)")
+	cmd.Flags().Bool("added-only", false, "run the agents that were added before, and add none even if there are none")
+	settings.AddFlags(cmd.Flags(), settings.Up...)
+	settings.AddFlags(cmd.Flags(), settings.Serve...)
+	addBridgeFlags(cmd)
+	return cmd
+}
+
+// An upCall is one run of `wigwag up`.
+type upCall struct {
+	*call
+	log    *slog.Logger
+	store  *store.Store
+	grants store.Grants
+	// folders are the parents of those in which the web app may start an agent.
+	folders []string
+	// hubURL and key are set for an agent on a hub elsewhere.
+	hubURL, key string
+	// wanted is the agent to add or find. It is nil if only those from before are to run.
+	wanted *store.Agent
+	// runsAgents says that no other `up` does, on this state folder.
+	runsAgents bool
+	// started lets the next `up` begin.
+	started func()
+}
+
+func up(ctx context.Context, c *call) error {
+	u := &upCall{call: c, log: c.serverLog()}
+	if err := u.readSettings(); err != nil {
+		return err
+	}
+	if err := u.readArguments(); err != nil {
+		return err
+	}
+	stateDir := settings.StateDir.Get(c.values)
+	var err error
+	u.store, err = store.Open(ctx, stateDir)
+	if err != nil {
+		return err
+	}
+	defer u.store.Close()
+	if err := u.chooseHostIfNone(ctx); err != nil {
+		return err
+	}
+
+	// One starts at a time, so that the next finds this one's hub and agent.
+	starting := flock.New(filepath.Join(stateDir, "runner.starting"))
+	defer starting.Close()
+	if _, err := starting.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return err
+	}
+	u.started = func() { _ = starting.Unlock() }
+	running := flock.New(filepath.Join(stateDir, "runner.lock"))
+	defer running.Close()
+	u.runsAgents, err = running.TryLock()
+	if err != nil {
+		return err
+	}
+
+	_, hubRuns := u.localHub().Find()
+	servesHub := u.hubURL == "" && !hubRuns
+	if len(u.folders) > 0 && (!servesHub || !u.runsAgents) {
+		return usageError{errors.New("--folders needs the hub and the agents in this very process; stop the other wigwag, unset WIGWAG_URL, or leave --folders out")}
+	}
+	if err := u.applyGrants(ctx); err != nil {
+		return err
+	}
+	if servesHub {
+		return u.serveAndRun(ctx)
+	}
+	return u.joinAndRun(ctx)
+}
+
+func (u *upCall) readSettings() error {
+	u.grants = store.Grants{
+		Mode: settings.Mode.Get(u.values), AllowUnattended: settings.AllowUnattended.Get(u.values), TrustedAgents: settings.TrustAgents.Get(u.values),
+	}
+	u.folders = settings.Folders.Get(u.values)
+	u.hubURL, u.key = settings.URL.Get(u.values), settings.Key.Get(u.values)
+	settings.StateDir.Get(u.values)
+	if err := u.checkSettings(); err != nil {
+		return err
+	}
+	if (u.hubURL == "") != (u.key == "") {
+		return usageError{errors.New("only one of WIGWAG_URL and WIGWAG_KEY is set; set both for an agent on that hub, or neither for a hub here")}
+	}
+	return nil
+}
+
+// applyGrants ends those of an earlier process, so that no agent has more than a running `up` was given.
+// With a host named, the flags are for that agent alone, which gets them when it is stored.
+func (u *upCall) applyGrants(ctx context.Context) error {
+	isForAll := u.wanted == nil
+	hasGrants := u.grants.Mode != "" || u.grants.AllowUnattended || len(u.grants.TrustedAgents) > 0
+	switch {
+	case isForAll && (u.runsAgents || hasGrants):
+		return u.store.GrantAll(ctx, u.grants)
+	case u.runsAgents:
+		return u.store.GrantAll(ctx, store.Grants{})
+	}
+	return nil
+}
+
+// joinAndRun is for a hub that another process serves.
+func (u *upCall) joinAndRun(ctx context.Context) error {
+	var err error
+	if u.hubURL != "" {
+		err = u.joinRemoteHub(ctx)
+	} else {
+		err = u.withHub(ctx, hubstore.Change, func(h *hub.Hub, _ *hubstore.Store) error { return u.joinLocalHub(ctx, h, nil) })
+	}
+	if err != nil {
+		return err
+	}
+	u.started()
+	if !u.runsAgents {
+		return nil
+	}
+	return u.newRunner(nil).Run(ctx)
+}
+
+// serveAndRun serves the hub until the agents have stopped, so that it hears how their turns ended.
+func (u *upCall) serveAndRun(ctx context.Context) error {
+	serving, stopServing := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopServing()
+	outlastContext := context.AfterFunc(ctx, stopServing)
+
+	return u.withServer(serving, u.log, func(h *hub.Hub, srv *server.Server) error {
+		if err := u.joinLocalHub(serving, h, srv); err != nil {
+			return err
+		}
+		u.started()
+		if !u.runsAgents {
+			return srv.Serve(serving)
+		}
+		outlastContext()
+		running, stopRunning := context.WithCancel(ctx)
+		ran := make(chan error, 1)
+		go func() {
+			ran <- u.newRunner(h).Run(running)
+			stopServing()
+		}()
+		err := srv.Serve(serving)
+		stopRunning()
+		return errors.Join(err, <-ran)
+	})
+}
+
+// newRunner takes the hub of this process, or nil.
+func (u *upCall) newRunner(h *hub.Hub) *runner.Runner {
+	localHub := u.localHub()
+	connect := func(setup store.Setup) (runner.Hub, error) {
+		switch {
+		case setup.HubURL != "":
+			return remoteHub(setup.HubURL, setup.Key)
+		case h != nil:
+			return tools.InProcess{Hub: h, Key: setup.Key, Log: u.log}, nil
+		}
+		return &local.RunnerClient{Hub: localHub, Key: setup.Key}, nil
+	}
+	return runner.New(u.store, runner.Options{Connect: connect, NeedsAgents: h == nil, Version: version(), Log: u.log})
+}
+
+func remoteHub(url, key string) (runner.Hub, error) {
+	hubClient, err := client.New(url, key)
+	if err != nil {
+		return nil, err
+	}
+	return hubClient.ForRunner(), nil
+}

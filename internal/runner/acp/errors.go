@@ -1,0 +1,54 @@
+package acp
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+
+	sdk "github.com/coder/acp-go-sdk"
+)
+
+// EndedError says that the host's process is gone.
+type EndedError struct {
+	// Reason goes on from the host's name, as in "it exited".
+	Reason string
+	// Stderr is the end of what it wrote there. It may hold anything, so it belongs in no log.
+	Stderr string
+}
+
+func (e *EndedError) Error() string { return e.Reason }
+
+// Refusal is an error that a running host answered a call with.
+type Refusal struct {
+	// Message is in the host's words, with any details.
+	Message string
+	// NeedsSignIn says that the user must sign in to the host.
+	NeedsSignIn bool
+	// SessionInUse says that another program has the session open.
+	SessionInUse bool
+}
+
+func (r *Refusal) Error() string { return r.Message }
+
+// AsRefusal returns the [Refusal] in err's chain, if there is one.
+func AsRefusal(err error) (*Refusal, bool) { return errors.AsType[*Refusal](err) }
+
+const (
+	codeAuthRequired = -32000
+	codeInternal     = -32603
+)
+
+func refusalOf(failure *sdk.RequestError) *Refusal {
+	// Hosts often say "Internal error", and put the reason in the data.
+	var data struct{ Reason, Details, Message, Error string }
+	if err := json.Unmarshal(failure.Data, &data); err != nil {
+		_ = json.Unmarshal(failure.Data, &data.Details) // It may be a bare string. Any other data says nothing that we can show.
+	}
+	message := failure.Message
+	for _, detail := range []string{data.Details, data.Message, data.Error} {
+		if !strings.Contains(message, detail) {
+			message += ": " + detail
+		}
+	}
+	return &Refusal{Message: message, NeedsSignIn: failure.Code == codeAuthRequired, SessionInUse: data.Reason == "thread_active_writer"}
+}

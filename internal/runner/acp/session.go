@@ -1,0 +1,164 @@
+package acp
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	sdk "github.com/coder/acp-go-sdk"
+)
+
+// hello is what a host says that it can do. A capability is there if it is not nil.
+type hello struct {
+	ProtocolVersion int `json:"protocolVersion"`
+	AgentInfo       struct{ Name string }
+	Capabilities    struct {
+		LoadSession bool                       `json:"loadSession"`
+		MCP         struct{ HTTP bool }        `json:"mcpCapabilities"`
+		Session     struct{ Resume, List any } `json:"sessionCapabilities"`
+	} `json:"agentCapabilities"`
+	Meta struct {
+		Steering struct{ Supported bool }
+	} `json:"_meta"`
+}
+
+const protocolVersion = 1
+
+// Initialize greets the host. version is wigwag's.
+func (h *Host) Initialize(ctx context.Context, version string) error {
+	reply, err := call[hello](ctx, h, sdk.AgentMethodInitialize, object{
+		"protocolVersion":    protocolVersion,
+		"clientInfo":         object{"name": "wigwag", "version": version},
+		"clientCapabilities": object{"elicitation": object{"form": object{}}},
+	})
+	if err != nil {
+		return err
+	}
+	if reply.ProtocolVersion != protocolVersion {
+		return &Refusal{Message: fmt.Sprintf("it speaks version %d of ACP, and wigwag speaks %d", reply.ProtocolVersion, protocolVersion)}
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.hello = reply
+	return nil
+}
+
+func (h *Host) capabilities() hello {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.hello
+}
+
+// Place is where a session works, and the MCP server that it gets.
+type Place struct {
+	Folder string
+	// ToolsName, ToolsURL and ToolsToken are left out for a host that cannot reach a server over HTTP.
+	ToolsName, ToolsURL, ToolsToken string
+}
+
+func (h *Host) placeParams(place Place) object {
+	servers := []object{}
+	if h.capabilities().Capabilities.MCP.HTTP {
+		headers := []object{{"name": "Authorization", "value": "Bearer " + place.ToolsToken}}
+		servers = append(servers, object{"type": "http", "name": place.ToolsName, "url": place.ToolsURL, "headers": headers})
+	}
+	return object{"cwd": place.Folder, "mcpServers": servers}
+}
+
+// NewSession opens a session with no history.
+func (h *Host) NewSession(ctx context.Context, place Place) error {
+	reply, err := call[sessionReply](ctx, h, sdk.AgentMethodSessionNew, h.placeParams(place))
+	if err != nil {
+		return err
+	}
+	if reply.SessionID == "" {
+		return &Refusal{Message: "it gave the session no id"}
+	}
+	h.opened(reply.SessionID, reply)
+	return nil
+}
+
+// Resume opens an earlier session. The client is not told of its history.
+func (h *Host) Resume(ctx context.Context, sessionID string, place Place) error {
+	var method string
+	switch can := h.capabilities().Capabilities; {
+	case can.Session.Resume != nil:
+		method = sdk.AgentMethodSessionResume
+	case can.LoadSession:
+		method = sdk.AgentMethodSessionLoad
+	default:
+		return &Refusal{Message: "it keeps no sessions"}
+	}
+	params := h.placeParams(place)
+	params["sessionId"] = sessionID
+	reply, err := call[sessionReply](ctx, h, method, params)
+	if err != nil {
+		return err
+	}
+	h.opened(sessionID, reply)
+	return nil
+}
+
+func (h *Host) opened(sessionID string, reply sessionReply) {
+	h.change(func(s *State) {
+		s.SessionID = sessionID
+		s.applySession(reply)
+	})
+}
+
+// Listed is a session that a host has kept.
+type Listed struct {
+	ID        string `json:"sessionId"`
+	Folder    string `json:"cwd"`
+	Title     string `json:"title"`
+	UpdatedAt string `json:"updatedAt"`
+}
+
+// CanList reports whether the host has [Host.List].
+func (h *Host) CanList() bool { return h.capabilities().Capabilities.Session.List != nil }
+
+// List returns the first page of the sessions of a folder.
+func (h *Host) List(ctx context.Context, folder string) ([]Listed, error) {
+	reply, err := call[struct{ Sessions []Listed }](ctx, h, sdk.AgentMethodSessionList, object{"cwd": folder})
+	return reply.Sessions, err
+}
+
+func (h *Host) promptParams(texts []string) object {
+	blocks := make([]sdk.ContentBlock, len(texts))
+	for i, text := range texts {
+		blocks[i] = sdk.TextBlock(text)
+	}
+	return object{"sessionId": h.State().SessionID, "prompt": blocks}
+}
+
+// Prompt runs a turn, and returns the host's word for why it ended, such as "end_turn".
+// The client has had all of the turn's updates by then.
+func (h *Host) Prompt(ctx context.Context, texts []string) (stopReason string, err error) {
+	h.mu.Lock()
+	h.prompted = true
+	h.mu.Unlock()
+	h.touch()
+	reply, err := call[struct{ StopReason string }](ctx, h, sdk.AgentMethodSessionPrompt, h.promptParams(texts))
+	return reply.StopReason, err
+}
+
+// Cancel asks the host to end its turn, and does not wait.
+func (h *Host) Cancel() {
+	params := object{"sessionId": h.State().SessionID}
+	go func() { _ = h.conn.SendNotification(context.Background(), sdk.AgentMethodSessionCancel, params) }()
+}
+
+// CanSteer reports whether the host has [Host.Steer].
+func (h *Host) CanSteer() bool { return h.capabilities().Meta.Steering.Supported }
+
+// Steer adds to the turn that is running. It reports false only if the host surely did not take the texts.
+func (h *Host) Steer(ctx context.Context, texts []string) (taken bool) {
+	params := h.promptParams(texts)
+	// Without this, a host whose turn has just ended would start one that nobody waits for.
+	params["_meta"] = json.RawMessage(`{"steering": {"idleBehavior": "promptRequired"}}`)
+	reply, err := call[struct{ Outcome string }](ctx, h, "_session/steering", params)
+	if _, refused := AsRefusal(err); refused {
+		return false
+	}
+	return reply.Outcome != "promptRequired" && reply.Outcome != "failed"
+}

@@ -1,0 +1,89 @@
+package acp
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/wigwag-mcp/wigwag/internal/work"
+)
+
+// handleUpdate takes a session/update. It ignores the kinds that it does not know, and fields that it cannot read.
+func (h *Host) handleUpdate(sessionID string, raw json.RawMessage) {
+	var update struct {
+		Kind              string         `json:"sessionUpdate"`
+		MessageID         string         `json:"messageId"`
+		Content           contentBlock   `json:"content"`
+		CurrentModeID     string         `json:"currentModeId"`
+		ConfigOptions     []configOption `json:"configOptions"`
+		AvailableCommands []work.Command `json:"availableCommands"`
+	}
+	_ = json.Unmarshal(raw, &update)
+
+	h.mu.Lock()
+	// The first updates may overtake the reply that names the session.
+	isOurs := h.state.SessionID == "" || h.state.SessionID == sessionID
+	prompted := h.prompted
+	h.mu.Unlock()
+	if !isOurs {
+		return
+	}
+
+	switch update.Kind {
+	case "current_mode_update":
+		h.change(func(s *State) { s.Mode.Current = update.CurrentModeID })
+	case "config_option_update":
+		h.change(func(s *State) { s.applyConfig(update.ConfigOptions) })
+	case "available_commands_update":
+		h.change(func(s *State) { s.Commands = update.AvailableCommands })
+	}
+	if !prompted {
+		return
+	}
+	switch update.Kind {
+	case "agent_message_chunk":
+		h.handleChunk(update.MessageID, update.Content.asText())
+	case "agent_thought_chunk":
+		h.client.Thought()
+	case "tool_call", "tool_call_update":
+		var call ToolCall
+		_ = json.Unmarshal(raw, &call)
+		h.client.ToolCall(call)
+	}
+}
+
+// handleChunk sorts out what two hosts send as if their model had said it.
+func (h *Host) handleChunk(messageID, chunk string) {
+	h.mu.Lock()
+	program := h.hello.AgentInfo.Name
+	h.mu.Unlock()
+	mode, tellsMode := strings.CutPrefix(chunk, "[MODE_UPDATE] ")
+	switch {
+	case strings.Contains(program, "codex") && messageID == "" && isWarning(chunk):
+		h.client.Remark(strings.TrimSpace(chunk))
+	case strings.Contains(program, "gemini") && tellsMode && h.State().Mode.Offers(mode):
+		h.change(func(s *State) { s.Mode.Current = mode })
+	default:
+		h.client.Text(messageID, chunk)
+	}
+}
+
+func isWarning(chunk string) bool {
+	return strings.HasPrefix(chunk, "Warning:") || strings.HasPrefix(chunk, "Config warning:")
+}
+
+type contentBlock struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+	URI  string `json:"uri"`
+}
+
+// asText names what a chat cannot show, so that nothing is dropped in silence.
+func (c contentBlock) asText() string {
+	switch c.Type {
+	case "text", "":
+		return c.Text
+	case "resource_link":
+		return c.URI
+	}
+	return "[" + c.Type + ", not shown]"
+}

@@ -1,0 +1,86 @@
+package runner
+
+import (
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/loop"
+	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/work"
+)
+
+var askAgainBackoff = loop.Backoff{First: time.Second, Longest: 5 * time.Minute}
+
+// ask puts a request to the owner, and returns once they have settled it or it has expired.
+// If ctx ends first, it withdraws the request and fails, even if an answer came at that moment.
+func (c *chat) ask(ctx context.Context, ask work.Ask) (work.Outcome, error) {
+	ask.ChatID, ask.RunID = c.id, c.run.runID
+	for attempt := 0; ; attempt++ {
+		ask.Key = rand.Text()
+		outcome, err := c.askOnce(ctx, ask)
+		if ctx.Err() != nil {
+			return work.Outcome{}, context.Cause(ctx)
+		}
+		if fault.Is(err, fault.NotFound) {
+			c.leave(errLeftChat)
+		}
+		if outcome.Status != request.Cancelled {
+			return outcome, err
+		}
+		// The hub withdrew it while this runner was cut off, and the host still waits.
+		if !loop.Sleep(ctx, askAgainBackoff.Wait(attempt)) {
+			return work.Outcome{}, context.Cause(ctx)
+		}
+	}
+}
+
+func (c *chat) askOnce(ctx context.Context, ask work.Ask) (outcome work.Outcome, err error) {
+	defer func() {
+		if ctx.Err() != nil {
+			c.withdraw(ask.Key)
+		}
+	}()
+	if err := c.open(ctx, ask); err != nil {
+		return work.Outcome{}, err
+	}
+	for {
+		began := time.Now()
+		err := c.run.call(ctx, work.ToolAwait, work.RequestKey{ChatID: c.id, Key: ask.Key}, &outcome)
+		if fault.Is(err, fault.NotFound) {
+			return work.Outcome{Status: request.Cancelled}, nil // A restore has undone it, or the chat is gone.
+		}
+		if err != nil {
+			return work.Outcome{}, err
+		}
+		if outcome.Status != request.Pending {
+			return outcome, nil
+		}
+		pace(ctx, began)
+	}
+}
+
+// open lets an attempt that is under way finish after ctx has ended, so that withdrawing cannot overtake it.
+func (c *chat) open(ctx context.Context, ask work.Ask) error {
+	for failures := 0; ctx.Err() == nil; failures++ {
+		err := c.run.callOnce(c.run.lingering, work.ToolAsk, ask, nil)
+		if err == nil {
+			return nil
+		}
+		if isFinal(err) {
+			return err
+		}
+		loop.Sleep(ctx, hubBackoff.Wait(failures))
+	}
+	return context.Cause(ctx)
+}
+
+// withdraw cancels the request with that key or, given none, the questions that the model has asked.
+// It does not wait for that, since the hub may be down.
+func (c *chat) withdraw(key string) {
+	c.run.withdrawals.Go(func() {
+		// If this never gets through, the hub withdraws a run's requests by itself.
+		_ = c.run.call(c.run.lingering, work.ToolWithdraw, work.Withdraw{ChatID: c.id, Key: key}, nil)
+	})
+}

@@ -1,0 +1,108 @@
+package runner
+
+// This file holds the owner's commands that are obeyed at once, whatever the host is doing.
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/work"
+)
+
+// stop cancels the turn and its requests, and sets aside all that waits. unqueued is what came just before the command.
+func (c *chat) stop(command *task, unqueued []*task) {
+	c.mu.Lock()
+	aside := slices.Concat(c.held, c.queue, unqueued)
+	c.held, c.queue = nil, nil
+	stopped, wasAsking := c.turn, c.asking > 0
+	if stopped != nil && stopped.finishing {
+		stopped = nil // Its answer is on its way already.
+	}
+	c.endScope(errStoppedByOwner)
+	c.scope, c.endScope = context.WithCancelCause(c.ctx)
+	h := c.host
+	c.mu.Unlock()
+	c.withdraw("")
+
+	clears := append(idsOf(aside), command.ID)
+	var lines []string
+	switch {
+	case stopped != nil:
+		// The turn itself says when it has stopped. Its message is cleared here, so that no crash can start it after all.
+		clears = append(clears, stopped.task.ID)
+	case wasAsking:
+		lines = append(lines, "Stopped.")
+	case len(aside) == 0:
+		lines = append(lines, "No turn is running, so there was nothing to stop.")
+	}
+	if stopped == nil && h != nil && h.settled.Load() {
+		h.Cancel() // It may have work in the background.
+	}
+	if len(aside) > 0 {
+		lines = append(lines, "Set aside, and not started. Send again what you still want:"+listTasks(aside))
+	}
+	c.say(strings.Join(lines, " "), clears...)
+}
+
+func (c *chat) status() string {
+	setup, session, report := c.run.setup(), c.run.session(c.id), c.report()
+	c.mu.Lock()
+	asking, held, h := c.asking, len(c.held), c.host
+	c.mu.Unlock()
+
+	running := describeDuration(time.Duration(report.RunningSeconds) * time.Second)
+	lines := []string{"Idle."}
+	switch {
+	case asking > 0:
+		lines[0] = "Waiting for you."
+	case !report.Done:
+		silent := describeDuration(time.Duration(report.SilentSeconds) * time.Second)
+		lines[0] = "Working for " + running + ". Its last sign of work was " + silent + " ago."
+	}
+	lines = append(lines, "", "- Host: "+c.run.host.Title, "- Folder: "+asCode(setup.Folder))
+	if report.Step != "" {
+		lines = append(lines, "- Step: "+asCode(report.Step))
+	}
+	if session.ModeName != "" && session.Unattended {
+		lines = append(lines, "- Mode: "+session.ModeName+". It may act without asking you.")
+	} else if session.ModeName != "" {
+		lines = append(lines, "- Mode: "+session.ModeName)
+	}
+	if h != nil && h.State().Model.Current != "" {
+		lines = append(lines, "- Model: "+asCode(h.State().Model.CurrentName()))
+	}
+	if session.ID != "" {
+		lines = append(lines, "- Session: "+asCode(session.ID))
+	}
+	if len(report.Queued) > 0 {
+		lines = append(lines, fmt.Sprint("- Queued: ", len(report.Queued)))
+	}
+	if held > 0 {
+		lines = append(lines, fmt.Sprint("- Held for your approval: ", held))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (c *chat) help() string {
+	const mostOfHost = 40
+	var lines []string
+	for _, command := range work.OwnerCommands {
+		lines = append(lines, "- "+asCode("/"+command.Name)+": "+command.Description)
+	}
+	help := strings.Join(lines, "\n") + "\n\nAny other command goes to " + c.run.host.Title + "."
+	var names []string
+	hostCommands := c.run.snapshot().HostCommands
+	for _, command := range hostCommands[:min(len(hostCommands), mostOfHost)] {
+		names = append(names, asCode("/"+command.Name))
+	}
+	if len(names) > 0 {
+		help += " It offers " + strings.Join(names, ", ")
+	}
+	if len(hostCommands) > mostOfHost {
+		help += " and more"
+	}
+	return help
+}

@@ -1,0 +1,75 @@
+package runner
+
+// Two kinds of message start a turn only once the owner has approved: a hand-off
+// from an agent that is not trusted, and one that has waited for long.
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
+	"github.com/wigwag-mcp/wigwag/internal/text"
+	"github.com/wigwag-mcp/wigwag/internal/work"
+)
+
+// trusts reports whether an agent's hand-off needs no approval: the owner has named it, or this runner runs it.
+func (r *run) trusts(handOff work.Message) bool {
+	isSender := func(name string) bool {
+		return text.FoldName(strings.TrimPrefix(name, "@")) == text.FoldName(handOff.From)
+	}
+	if slices.ContainsFunc(r.grants().TrustedAgents, isSender) {
+		return true
+	}
+	sender := r.runner.find(handOff.FromAgentID)
+	return sender != nil && sender.stillHasItsKey(r.ctx)
+}
+
+// hold asks the owner whether to start tasks. Other messages go ahead meanwhile.
+func (c *chat) hold(tasks []*task, ask work.Ask) {
+	c.mu.Lock()
+	c.held = append(c.held, tasks...)
+	scope := c.scope
+	c.mu.Unlock()
+
+	c.run.workers.Go(func() {
+		outcome, err := c.ask(scope, ask)
+		if scope.Err() != nil {
+			return // A /stop has set them aside, or the next run gets them.
+		}
+		if err == nil && outcome.Status == request.Approved {
+			c.addToQueue(scope, tasks)
+			return
+		}
+		c.mu.Lock()
+		c.held = slices.DeleteFunc(c.held, func(held *task) bool { return slices.Contains(tasks, held) })
+		c.mu.Unlock()
+		notice := ""
+		if err != nil {
+			notice = "These could not be shown for your approval, so they were set aside. Send them again if you still want them." + listTasks(tasks)
+		}
+		c.say(notice, idsOf(tasks)...)
+	})
+}
+
+func (c *chat) handOffRequest(t *task) work.Ask {
+	setup := c.run.setup()
+	subject := fmt.Sprintf("Let %s hand the work below to %s, which runs %s in %s.",
+		request.QuoteName(t.From), request.QuoteName(setup.Name), c.run.host.Title, request.QuoteName(setup.Folder))
+	if age := time.Duration(t.AgeSeconds) * time.Second; age > staleAfter {
+		subject += " It has waited " + describeDuration(age) + "."
+	}
+	return work.Ask{Kind: request.Approval, Subject: transcript.Clean(subject), Context: t.Text}
+}
+
+func (c *chat) staleRequest(tasks []*task) work.Ask {
+	what := "the message below, which has"
+	if len(tasks) > 1 {
+		what = fmt.Sprintf("the %d messages below, of which the first has", len(tasks))
+	}
+	age := describeDuration(time.Duration(tasks[0].AgeSeconds) * time.Second)
+	subject := fmt.Sprintf("Start on %s waited %s for %s to be back.", what, age, request.QuoteName(c.run.setup().Name))
+	return work.Ask{Kind: request.Approval, Subject: subject, Context: listTasks(tasks)}
+}

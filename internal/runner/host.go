@@ -1,0 +1,164 @@
+package runner
+
+import (
+	"cmp"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/loop"
+	"github.com/wigwag-mcp/wigwag/internal/runner/acp"
+	"github.com/wigwag-mcp/wigwag/internal/runner/chattools"
+	"github.com/wigwag-mcp/wigwag/internal/runner/launch"
+	"github.com/wigwag-mcp/wigwag/internal/runner/store"
+	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
+)
+
+// afterwordPause is how long a host must have been quiet before what it said outside a turn is posted.
+const afterwordPause = 3 * time.Second
+
+// A host is a chat's running host. It is that host's [acp.Client].
+type host struct {
+	*acp.Host
+	chat  *chat
+	plan  launch.Plan
+	tools *chattools.Server
+	// grants are those that it was started under.
+	grants store.Grants
+	// settled says that its session is open, and in the right mode. Until then its state is not stored.
+	settled atomic.Bool
+	// unasked says, once settled, what its own settings let it do without asking. It is empty if nothing.
+	unasked string
+	// requests counts those that are open. The chat's lock guards closing, after which no more are.
+	requests sync.WaitGroup
+	closing  bool
+
+	// afterword is what it says between turns, as when work in the background has ended.
+	afterwordMu    sync.Mutex
+	afterword      *transcript.Transcript
+	afterwordTimer *time.Timer
+}
+
+// closeHost ends the chat's host, if it has one. Only the worker calls it.
+func (c *chat) closeHost() {
+	c.mu.Lock()
+	h := c.host
+	c.host = nil
+	if h != nil {
+		h.closing = true
+	}
+	c.mu.Unlock()
+	if h == nil {
+		return
+	}
+	h.Close()
+	h.tools.Close()
+	h.requests.Wait()
+	h.postAfterword()
+}
+
+func (h *host) hasEnded() bool {
+	select {
+	case <-h.Ended():
+		return true
+	default:
+		return false
+	}
+}
+
+// transcriptNow is that of the turn that the host is in, or else its afterword.
+func (h *host) transcriptNow() *transcript.Transcript {
+	if t := h.promptedTurn(); t != nil {
+		return &t.transcript
+	}
+	h.afterwordMu.Lock()
+	defer h.afterwordMu.Unlock()
+	if h.afterword == nil {
+		h.afterword = &transcript.Transcript{}
+	}
+	return h.afterword
+}
+
+func (h *host) promptedTurn() *turn {
+	h.chat.mu.Lock()
+	defer h.chat.mu.Unlock()
+	if t := h.chat.turn; t != nil && t.prompted {
+		return t
+	}
+	return nil
+}
+
+// Text implements [acp.Client].
+func (h *host) Text(messageID, chunk string) {
+	if t := h.promptedTurn(); t != nil {
+		t.transcript.AddText(messageID, chunk)
+		loop.Nudge(h.chat.progressChanged)
+		return
+	}
+	h.afterwordMu.Lock()
+	defer h.afterwordMu.Unlock()
+	h.afterword = cmp.Or(h.afterword, &transcript.Transcript{})
+	h.afterword.AddText(messageID, chunk)
+	if h.afterwordTimer == nil {
+		h.afterwordTimer = time.AfterFunc(afterwordPause, h.postAfterword)
+	}
+	h.afterwordTimer.Reset(afterwordPause)
+}
+
+// postAfterword posts what the host has said outside a turn, if anything.
+func (h *host) postAfterword() {
+	h.afterwordMu.Lock()
+	defer h.afterwordMu.Unlock()
+	said := h.afterword
+	h.afterword = nil
+	if said == nil {
+		return
+	}
+	answer := said.Answer()
+	if strings.TrimSpace(answer) == "" {
+		return
+	}
+	posts := h.chat.posts(answer, nil)
+	posts[len(posts)-1].Record = said.Record()
+	h.chat.run.enqueue("", posts...)
+}
+
+// Remark implements [acp.Client].
+func (h *host) Remark(remark string) { h.transcriptNow().AddRemark(remark) }
+
+// Thought implements [acp.Client].
+func (h *host) Thought() {
+	if t := h.promptedTurn(); t != nil {
+		t.transcript.Think()
+		loop.Nudge(h.chat.progressChanged)
+	}
+}
+
+// ToolCall implements [acp.Client].
+func (h *host) ToolCall(call acp.ToolCall) {
+	h.transcriptNow().AddToolCall(call)
+	loop.Nudge(h.chat.progressChanged)
+}
+
+// Changed implements [acp.Client].
+func (h *host) Changed() {
+	if !h.settled.Load() {
+		return
+	}
+	c, state := h.chat, h.State()
+	if state.Commands != nil {
+		c.run.offerHostCommands(state.Commands)
+	}
+	err := c.run.editSession(c.id, func(s *store.Session) {
+		s.Mode, s.ModeName = state.Mode.Current, h.modeName(state)
+		s.Unattended = h.unasked != "" || !asks(state.Mode.Current)
+	})
+	if err != nil && c.ctx.Err() == nil {
+		c.run.log.Warn("could not keep a session's mode", "error", err)
+	}
+}
+
+func (h *host) modeName(state acp.State) string {
+	return cmp.Or(transcript.Line(state.Mode.CurrentName(), maxName), "its own settings")
+}

@@ -1,0 +1,176 @@
+package runner
+
+// This file answers a host's permission prompts and forms, by asking the owner.
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/wigwag-mcp/wigwag/internal/loop"
+	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/runner/acp"
+	"github.com/wigwag-mcp/wigwag/internal/runner/card"
+	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
+	"github.com/wigwag-mcp/wigwag/internal/work"
+)
+
+// maxOpenRequests bounds what one host may ask at once. It is refused any more.
+const maxOpenRequests = 50
+
+// A hostRequest is a request of the host's that has not been answered.
+type hostRequest struct {
+	*host
+	// ctx ends when the host takes the request back, or its turn is stopped or over.
+	ctx context.Context
+	// turn is nil for a request from work that goes on in the background.
+	turn *turn
+	// close must be called once the answer is known.
+	close func()
+}
+
+// beginRequest reports false for a request that is to be cancelled unasked.
+func (h *host) beginRequest(ctx context.Context) (hostRequest, bool) {
+	c := h.chat
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.asking >= maxOpenRequests || h.closing {
+		return hostRequest{}, false
+	}
+	pending := hostRequest{host: h}
+	within := c.scope
+	if c.turn != nil && c.turn.prompted {
+		pending.turn, within = c.turn, c.turn.ctx
+	}
+	// The turn is the parent, so that a /stop holds for the request from the very same moment.
+	var cancel context.CancelFunc
+	pending.ctx, cancel = context.WithCancel(within)
+	stopWatching := context.AfterFunc(ctx, cancel)
+	c.asking++
+	h.requests.Add(1)
+	pending.close = func() {
+		stopWatching()
+		cancel()
+		c.mu.Lock()
+		c.asking--
+		c.mu.Unlock()
+		h.requests.Done()
+		loop.Nudge(c.queueChanged) // A message may now steer the turn.
+	}
+	return pending, true
+}
+
+// Permit implements [acp.Client]. This is the only place where a host is allowed anything.
+func (h *host) Permit(ctx context.Context, permission acp.Permission) (optionID string) {
+	pending, ok := h.beginRequest(ctx)
+	if !ok {
+		return ""
+	}
+	defer pending.close()
+	call := h.transcriptNow().AddToolCall(permission.ToolCall)
+	loop.Nudge(h.chat.progressChanged)
+
+	options := card.ReadOptions(permission.Options)
+	outcome, err := pending.askPermission(call, options)
+	if pending.ctx.Err() != nil {
+		return ""
+	}
+	if err != nil {
+		pending.noteRefusal(call.ID)
+		h.chat.say(fmt.Sprintf("%s asked to use %s, and was refused without asking you: %v. Have it do that in smaller steps, or do it at the desk.",
+			h.chat.run.host.Title, asCode(transcript.Line(call.Title, maxDescription)), err))
+		return options.Rejection()
+	}
+	optionID, allows := options.For(outcome)
+	if !allows {
+		pending.noteRefusal(call.ID)
+	}
+	return optionID
+}
+
+func (p hostRequest) askPermission(call acp.ToolCall, options card.Options) (work.Outcome, error) {
+	if !options.CanAllow() {
+		return work.Outcome{}, errors.New("it offered no way to allow it")
+	}
+	ask, err := card.Permission(p.chat.run.host.Title, p.chat.run.setup().Folder, call, options)
+	if err != nil {
+		return work.Outcome{}, err
+	}
+	return p.ask(ask)
+}
+
+// ask is [chat.ask], and queues the owner's note before the host can end its turn and let another message in.
+func (p hostRequest) ask(ask work.Ask) (work.Outcome, error) {
+	c := p.chat
+	scope := c.currentScope()
+	outcome, err := c.ask(p.ctx, ask)
+	if outcome.Note == nil {
+		return outcome, err
+	}
+	note := newTask(*outcome.Note, c.run.setup().Name)
+	if note.command != "" {
+		return outcome, nil // The listener gets it too, and obeys it in its order.
+	}
+	if isNew, _ := c.run.seen.add(note.ID); isNew {
+		c.addToQueue(scope, []*task{note})
+	}
+	return outcome, nil
+}
+
+func (p hostRequest) noteRefusal(callID string) {
+	p.transcriptNow().Decline(callID)
+	p.chat.mu.Lock()
+	defer p.chat.mu.Unlock()
+	if p.turn != nil {
+		p.turn.declined = true
+	}
+}
+
+// Fill implements [acp.Client]. It asks a form's questions one by one.
+func (h *host) Fill(ctx context.Context, form acp.Form) acp.FormReply {
+	pending, ok := h.beginRequest(ctx)
+	if !ok {
+		return acp.FormReply{Action: acp.Cancel}
+	}
+	defer pending.close()
+
+	content := map[string]any{}
+	status, err := pending.askForm(form, content)
+	switch {
+	case pending.ctx.Err() != nil:
+		return acp.FormReply{Action: acp.Cancel}
+	case err != nil:
+		h.chat.say(fmt.Sprintf("%s had a question that cannot be asked here, since %v. Answer it at the desk, or have the agent ask in words.", h.chat.run.host.Title, err))
+		return acp.FormReply{Action: acp.Decline}
+	case status == request.Answered, status == request.Approved:
+		return acp.FormReply{Action: acp.Accept, Content: content}
+	case status == request.Declined:
+		return acp.FormReply{Action: acp.Decline}
+	}
+	return acp.FormReply{Action: acp.Cancel}
+}
+
+// askForm fills content, and returns how the last of its requests ended.
+func (p hostRequest) askForm(form acp.Form, content map[string]any) (request.Status, error) {
+	questions, err := card.Questions(form)
+	if err != nil {
+		return "", err
+	}
+	if len(questions) == 0 {
+		outcome, err := p.ask(card.Confirmation(form))
+		return outcome.Status, err
+	}
+	for _, question := range questions {
+		for hint := ""; ; {
+			outcome, err := p.ask(question.Ask(hint))
+			if outcome.Status != request.Answered {
+				return outcome.Status, err
+			}
+			hint = question.Fill(content, outcome.Answer)
+			if hint == "" {
+				break
+			}
+		}
+	}
+	return request.Answered, nil
+}

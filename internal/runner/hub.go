@@ -1,0 +1,81 @@
+package runner
+
+import (
+	"context"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/loop"
+	"github.com/wigwag-mcp/wigwag/internal/work"
+)
+
+// Hub calls the tools of a hub's /mcp/runner as one agent.
+type Hub interface {
+	// Call decodes the tool's result into result, unless that is nil. The hub's refusals
+	// are faults. After any other error, the call may or may not have taken effect.
+	Call(ctx context.Context, tool string, args, result any) error
+}
+
+// callTimeout is how long a call may take before its connection counts as dead.
+const callTimeout = work.LongestWait + 15*time.Second
+
+// hubBackoff also holds after a rate limit, which the owner's next word lifts.
+var hubBackoff = loop.Backoff{First: 100 * time.Millisecond, Longest: 3 * time.Second}
+
+// isFinal reports whether repeating a call would get the same refusal.
+func isFinal(err error) bool {
+	refusal, refused := fault.As(err)
+	return refused && refusal.Code != fault.RateLimited && refusal.Code != fault.Internal
+}
+
+// callOnce makes one attempt. If the key has ended, or another run has the agent, so does this run.
+func (r *run) callOnce(ctx context.Context, tool string, args, result any) error {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	err := r.hub.Call(ctx, tool, args, result)
+	if fault.Is(err, fault.Unauthenticated) || fault.Is(err, fault.Conflict) {
+		r.end(err)
+	}
+	return err
+}
+
+// call repeats a call until the hub has taken or refused it, or ctx ends.
+func (r *run) call(ctx context.Context, tool string, args, result any) error {
+	for failures := 0; ; failures++ {
+		err := r.callOnce(ctx, tool, args, result)
+		if err == nil {
+			r.noteOutage(nil)
+			return nil
+		}
+		if isFinal(err) {
+			return err
+		}
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		r.noteOutage(err)
+		if !loop.Sleep(ctx, hubBackoff.Wait(failures)) {
+			return context.Cause(ctx)
+		}
+	}
+}
+
+// noteOutage logs the start and the end of a time in which calls fail.
+func (r *run) noteOutage(err error) {
+	if fault.Is(err, fault.RateLimited) {
+		return
+	}
+	isOut := err != nil
+	wasOut := r.hubIsOut.Swap(isOut)
+	switch {
+	case isOut && !wasOut:
+		r.log.Warn("cannot use the hub; turns go on, and their answers wait", "error", err)
+	case wasOut && !isOut:
+		r.log.Info("the hub is back")
+	}
+}
+
+// pace keeps a loop from spinning, since a hub that is stopping ends every wait at once.
+func pace(ctx context.Context, began time.Time) {
+	loop.Sleep(ctx, 250*time.Millisecond-time.Since(began))
+}

@@ -1,0 +1,159 @@
+package runner
+
+// This file decides which mode a session is in, and so what its host may do unasked.
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/runner/acp"
+	"github.com/wigwag-mcp/wigwag/internal/runner/store"
+	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
+	"github.com/wigwag-mcp/wigwag/internal/text"
+)
+
+var (
+	// askingModes ask before every change. A session starts in the first that its host offers.
+	askingModes = []string{"default", "read-only", "ask", "manual", "build"}
+	// attendedModes change nothing, or still ask before a command that reaches further than the folder's files.
+	attendedModes = []string{"plan", "architect", "acceptEdits", "autoEdit", "workspace-write"}
+)
+
+// asks reports whether a mode is known to keep the owner in the loop. Any other
+// may skip all prompts, or leave them to a model, and so needs --allow-unattended.
+func asks(modeID string) bool {
+	return slices.Contains(askingModes, modeID) || slices.Contains(attendedModes, modeID)
+}
+
+// settle puts a session that was just opened in its mode and model, and tells the owner if it will not ask.
+func (c *chat) settle(ctx context.Context, h *host, stored store.Session, resumed bool) error {
+	wanted, notice, err := c.startingMode(h, stored)
+	if err != nil {
+		return err
+	}
+	if wanted != "" && wanted != h.State().Mode.Current {
+		if err := h.SetMode(ctx, wanted); err != nil {
+			return fault.New(fault.Upstream, "It could not be put in the mode %s, and was not left in another. %s", asCode(wanted), c.explain(err))
+		}
+	}
+	if model := h.State().Model; stored.Model != "" && stored.Model != model.Current {
+		if err := h.SetModel(ctx, stored.Model); err != nil {
+			c.say(fmt.Sprintf("The model %s could not be chosen, so it uses %s. %s", asCode(stored.Model), asCode(model.CurrentName()), c.explain(err)))
+			_ = c.run.editSession(c.id, func(s *store.Session) { s.Model = "" }) // If this fails, the notice comes again.
+		}
+	}
+	if err := c.run.editSession(c.id, func(s *store.Session) { s.ModeFlag = h.grants.Mode }); err != nil {
+		return err
+	}
+	h.settled.Store(true)
+	h.Changed()
+
+	becameUnattended := c.run.session(c.id).Unattended && !stored.Unattended
+	if !resumed || becameUnattended {
+		notice = strings.TrimSpace(notice + " " + h.warning())
+	}
+	if notice != "" {
+		c.say(notice)
+	}
+	return nil
+}
+
+// startingMode is empty for a host that has no mode in which it is known to ask.
+func (c *chat) startingMode(h *host, stored store.Session) (modeID, notice string, err error) {
+	modes := h.State().Mode
+	fromFlag := ""
+	if flag := h.grants.Mode; flag != "" {
+		value, found := choose(modes, flag)
+		if !found {
+			return "", "", fault.Invalid("%s has no mode %s. At the desk, start `wigwag up` with another --mode, or with none.%s",
+				c.run.host.Title, asCode(flag), listValues(modes))
+		}
+		fromFlag = value.ID
+	}
+	// A session keeps the mode that it was last in, unless `up` has since been given another.
+	hasNewFlag := fromFlag != "" && h.grants.Mode != stored.ModeFlag
+	if modes.Offers(stored.Mode) && !hasNewFlag {
+		if h.mayChoose(stored.Mode) {
+			return stored.Mode, "", nil
+		}
+		if askingMode(modes) != "" || fromFlag != "" {
+			notice = fmt.Sprintf("The session has left the mode %s, which needs `wigwag up --allow-unattended`.", asCode(stored.ModeName))
+		}
+	}
+	if fromFlag != "" {
+		return fromFlag, notice, nil
+	}
+	return askingMode(modes), notice, nil
+}
+
+func askingMode(modes acp.Setting) string {
+	for _, id := range askingModes {
+		if modes.Offers(id) {
+			return id
+		}
+	}
+	return ""
+}
+
+// mayChoose reports whether the owner may pick a mode from the chat. The one that --mode names was picked at the desk.
+func (h *host) mayChoose(modeID string) bool {
+	fromFlag, _ := choose(h.State().Mode, h.grants.Mode)
+	return asks(modeID) || h.grants.AllowUnattended || modeID == fromFlag.ID
+}
+
+// warning says that the host may act without asking. It is empty if the host will ask.
+func (h *host) warning() string {
+	state, title := h.State(), h.chat.run.host.Title
+	switch {
+	case len(state.Mode.Values) == 0:
+		return title + " offers no modes, so its own settings decide whether it asks you before it acts."
+	case !asks(state.Mode.Current):
+		return fmt.Sprintf("%s is in the mode %s, in which it may act without asking you.", title, asCode(h.modeName(state)))
+	}
+	return h.unasked
+}
+
+// choose finds the value that the owner means by its id, its name or its number in [listValues].
+func choose(setting acp.Setting, typed string) (acp.Value, bool) {
+	fold := func(name string) string {
+		return strings.NewReplacer(" ", "", "-", "", "_", "", "`", "", `"`, "", "“", "", "”", "").Replace(strings.TrimRight(text.FoldName(name), "."))
+	}
+	if fold(typed) == "" {
+		return acp.Value{}, false
+	}
+	for _, spelling := range []func(acp.Value) string{func(v acp.Value) string { return v.ID }, func(v acp.Value) string { return v.Name }} {
+		for _, value := range setting.Values {
+			if fold(spelling(value)) == fold(typed) {
+				return value, true
+			}
+		}
+	}
+	if number, _ := request.Choose(make([]string, len(setting.Values)), typed); number != 0 {
+		return setting.Values[number-1], true
+	}
+	return acp.Value{}, false
+}
+
+// listValues lists a setting's values, after a sentence.
+func listValues(setting acp.Setting) string {
+	const most = 50
+	list := "\n"
+	for i, value := range setting.Values[:min(len(setting.Values), most)] {
+		list += "\n" + strconv.Itoa(i+1) + ". " + asCode(transcript.Line(value.ID, maxDescription))
+		if value.Name != "" && !strings.EqualFold(value.Name, value.ID) {
+			list += " " + transcript.Line(value.Name, maxName)
+		}
+		if value.Description != "" {
+			list += ": " + transcript.Line(value.Description, maxDescription)
+		}
+	}
+	if len(setting.Values) > most {
+		list += fmt.Sprintf("\n\n%d more can be chosen by name.", len(setting.Values)-most)
+	}
+	return list
+}

@@ -1,0 +1,77 @@
+package runner
+
+// Every post goes through the store's outbox, so that it outlasts a crash and a hub that is down.
+
+import (
+	"crypto/rand"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/loop"
+	"github.com/wigwag-mcp/wigwag/internal/work"
+)
+
+// pauseAfterStoreError is for a disk that is full, and may not stay so.
+const pauseAfterStoreError = 2 * time.Second
+
+// enqueue stores posts for the hub, in place of the held one with the key replaces, if any.
+func (r *run) enqueue(replaces string, posts ...work.Post) {
+	for i := range posts {
+		posts[i].Key = rand.Text()
+	}
+	for {
+		err := r.store.Enqueue(r.lingering, r.id, replaces, posts...)
+		if err == nil {
+			loop.Nudge(r.outboxChanged)
+			return
+		}
+		if r.ctx.Err() != nil {
+			return // The held post stays, and the next run sends that.
+		}
+		r.log.Error("could not store a post, and will try again", "error", err)
+		loop.Sleep(r.ctx, pauseAfterStoreError)
+	}
+}
+
+// sendPosts sends the outbox in order. Once chatsEnded is closed, it returns when that is empty.
+func (r *run) sendPosts(chatsEnded <-chan struct{}) {
+	for isLast := false; r.lingering.Err() == nil; {
+		sent, err := r.sendNextPost()
+		switch {
+		case isFinal(err), r.lingering.Err() != nil:
+			return // The key has ended. The post waits for a new one.
+		case err != nil:
+			r.log.Error("could not read or change the outbox, and will try again", "error", err)
+			loop.Sleep(r.lingering, pauseAfterStoreError)
+		case sent:
+		case isLast:
+			return
+		default:
+			select {
+			case <-r.outboxChanged:
+			case <-chatsEnded:
+				isLast = true
+			}
+		}
+	}
+}
+
+func (r *run) sendNextPost() (sent bool, err error) {
+	post, found, err := r.store.NextPost(r.lingering, r.id)
+	if !found {
+		return false, err
+	}
+	err = r.call(r.lingering, work.ToolPost, post, nil)
+	if fault.Is(err, fault.InvalidArgument) {
+		// One post that the hub will never take must not hold up the rest.
+		apology := work.Post{Key: post.Key, ChatID: post.ChatID, Clears: post.Clears, Aside: true,
+			Text: "The hub refused a message of this agent's. Ask it to say that again, and report this as a fault of wigwag."}
+		err = r.call(r.lingering, work.ToolPost, apology, nil)
+	}
+	// A chat that the agent has left takes no post.
+	isDone := err == nil || fault.Is(err, fault.NotFound) || fault.Is(err, fault.InvalidArgument)
+	if !isDone {
+		return false, err
+	}
+	return true, r.store.RemovePost(r.lingering, post.Key)
+}

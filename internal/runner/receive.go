@@ -1,0 +1,119 @@
+package runner
+
+// This file decides what becomes of each message: it is overheard, obeyed at once, held for approval or queued.
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/loop"
+	"github.com/wigwag-mcp/wigwag/internal/work"
+)
+
+const (
+	// staleAfter is the age past which a message that the runner had not seen may no longer be meant.
+	staleAfter = time.Hour
+	// maxOverheard is how many messages of others go into a turn at most. Those are the latest.
+	maxOverheard = 100
+)
+
+// receive takes new messages, in order. No turn starts for one before all of them have been read.
+func (c *chat) receive(messages []work.Message) {
+	var ready, stale, untrusted []*task
+	var unneeded []string
+	for _, message := range messages {
+		if !message.ExpectsReply {
+			unneeded = append(unneeded, c.overhear(message)...)
+			continue
+		}
+		t := newTask(message, c.run.setup().Name)
+		switch {
+		case t.command == work.Stop:
+			c.stop(t, slices.Concat(stale, untrusted, ready))
+			ready, stale, untrusted = nil, nil, nil
+		case t.command == work.Status:
+			c.say(c.status(), t.ID)
+		case t.command == work.Help:
+			c.say(c.help(), t.ID)
+		case !t.FromOwner && !c.run.trusts(message):
+			untrusted = append(untrusted, t)
+		case time.Duration(t.AgeSeconds)*time.Second > staleAfter:
+			stale = append(stale, t)
+		default:
+			ready = append(ready, t)
+		}
+	}
+	c.addToQueue(c.currentScope(), ready)
+	for _, t := range untrusted {
+		c.hold([]*task{t}, c.handOffRequest(t))
+	}
+	if len(stale) > 0 {
+		c.hold(stale, c.staleRequest(stale))
+	}
+	if len(unneeded) > 0 {
+		c.say("", unneeded...)
+	}
+}
+
+// overhear keeps a message for the next turn, and returns the ids of those that no turn will get.
+func (c *chat) overhear(message work.Message) (unneeded []string) {
+	fromHub := !message.FromOwner && message.FromAgentID == ""
+	if fromHub && message.Outcome == "" {
+		return []string{message.ID} // It is a welcome, or the like.
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.overheard = append(c.overheard, message)
+	if len(c.overheard) <= maxOverheard {
+		return nil
+	}
+	// A quarter goes at once, so that a busy group does not cost a post for each message.
+	const dropped = maxOverheard / 4
+	for _, old := range c.overheard[:dropped] {
+		unneeded = append(unneeded, old.ID)
+	}
+	c.overheard = slices.Delete(c.overheard, 0, dropped)
+	c.overheardLost += dropped
+	return unneeded
+}
+
+// addToQueue queues tasks, unless the owner has said /stop since scope began.
+func (c *chat) addToQueue(scope context.Context, tasks []*task) {
+	if len(tasks) == 0 {
+		return
+	}
+	var refused []*task
+	c.mu.Lock()
+	if scope.Err() == nil {
+		refused = c.insert(tasks)
+	}
+	c.mu.Unlock()
+	loop.Nudge(c.queueChanged)
+	if len(refused) > 0 {
+		full := fmt.Sprintf("%d messages are queued already, so these were set aside. Send them again later, or /stop.", work.MaxQueued)
+		c.say(full+listTasks(refused), idsOf(refused)...)
+	}
+}
+
+// insert needs the lock. A note goes ahead of other messages, since it is about what the agent has just asked.
+func (c *chat) insert(tasks []*task) (refused []*task) {
+	for _, t := range tasks {
+		c.held = slices.DeleteFunc(c.held, func(held *task) bool { return held == t })
+		if len(c.queue) >= work.MaxQueued && !t.isNote() {
+			refused = append(refused, t)
+			continue
+		}
+		t.waited = c.turn != nil || len(c.queue) > 0
+		at := len(c.queue)
+		if firstOther := slices.IndexFunc(c.queue, func(queued *task) bool { return !queued.isNote() }); t.isNote() && firstOther >= 0 {
+			at = firstOther
+		}
+		c.queue = slices.Insert(c.queue, at, t)
+	}
+	if c.turn != nil {
+		loop.Nudge(c.progressChanged)
+	}
+	return refused
+}

@@ -1,0 +1,138 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"reflect"
+	"sync"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/loop"
+	"github.com/wigwag-mcp/wigwag/internal/runner/store"
+)
+
+// DefaultIdleAfter is how long a host runs on with nothing to do. Each takes hundreds of megabytes.
+const DefaultIdleAfter = 10 * time.Minute
+
+// ErrNoAgents ends a runner that has none left to run.
+var ErrNoAgents = errors.New("no agent is left to run, since each was removed or has lost its key; run `wigwag up HOST` in a project to add one")
+
+// Options configure a [Runner].
+type Options struct {
+	// Connect returns an agent's way to its hub. It makes no call yet.
+	Connect func(store.Setup) (Hub, error)
+	// NeedsAgents makes [Runner.Run] fail with [ErrNoAgents], where the process has no other job.
+	NeedsAgents bool
+	// Version is wigwag's, which hosts are told.
+	Version string
+	Log     *slog.Logger
+	// IdleAfter is [DefaultIdleAfter] unless set.
+	IdleAfter time.Duration
+}
+
+// Runner runs all the agents of a store. Only one may use a store at a time.
+type Runner struct {
+	store   *store.Store
+	options Options
+	changed chan struct{}
+
+	mu     sync.Mutex
+	agents map[string]*agent
+}
+
+// New returns a runner that has not started.
+func New(s *store.Store, options Options) *Runner {
+	options.IdleAfter = cmp.Or(options.IdleAfter, DefaultIdleAfter)
+	return &Runner{store: s, options: options, changed: make(chan struct{}, 1), agents: map[string]*agent{}}
+}
+
+// Run runs the agents, and those that are added meanwhile, until ctx ends. It then ends
+// their turns and hosts, and takes a moment to tell the hub, which should still be there.
+func (r *Runner) Run(ctx context.Context) error {
+	if err := r.store.WatchAgents(ctx, func() { loop.Nudge(r.changed) }); err != nil {
+		return err
+	}
+	defer r.stopAll()
+	for {
+		// An agent that has just been read must not be half started when ctx ends.
+		stored, err := r.store.Agents(context.WithoutCancel(ctx))
+		if err != nil {
+			return err
+		}
+		if running := r.follow(stored); running == 0 && r.options.NeedsAgents {
+			return ErrNoAgents
+		}
+		select {
+		case <-r.changed:
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+// follow makes the agents that run agree with those that are stored, and says how many run.
+func (r *Runner) follow(stored []store.Agent) (running int) {
+	wanted := map[string]store.Agent{}
+	for _, next := range stored {
+		wanted[next.ID] = next
+	}
+	for _, current := range r.list() {
+		if next, stays := wanted[current.id]; !stays || !runsTheSame(current.setup(), next.Setup) {
+			current.stop()
+			r.set(current.id, nil)
+		}
+	}
+	for _, next := range stored {
+		current := r.find(next.ID)
+		if current == nil {
+			current = r.startAgent(next)
+			r.set(next.ID, current)
+		}
+		current.configure(next)
+		if !current.hasEnded() {
+			running++
+		}
+	}
+	return running
+}
+
+// runsTheSame ignores what can change without ending the agent's turns.
+func runsTheSame(before, after store.Setup) bool {
+	before.Name, before.Path = after.Name, after.Path
+	return reflect.DeepEqual(before, after)
+}
+
+func (r *Runner) stopAll() {
+	var stopping sync.WaitGroup
+	for _, current := range r.list() {
+		stopping.Go(current.stop)
+	}
+	stopping.Wait()
+}
+
+// find returns nil for an agent that is not this runner's.
+func (r *Runner) find(agentID string) *agent {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.agents[agentID]
+}
+
+func (r *Runner) list() (agents []*agent) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, current := range r.agents {
+		agents = append(agents, current)
+	}
+	return agents
+}
+
+func (r *Runner) set(agentID string, to *agent) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.agents[agentID] = to
+	if to == nil {
+		delete(r.agents, agentID)
+	}
+}

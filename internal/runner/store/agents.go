@@ -1,0 +1,98 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+
+	"github.com/wigwag-mcp/wigwag/internal/db"
+	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
+	"github.com/wigwag-mcp/wigwag/internal/work"
+)
+
+// Agent is an agent that was added with `wigwag up`.
+type Agent struct {
+	// ID is the hub's.
+	ID string
+	Setup
+	Grants Grants
+	// HostCommands are the slash commands that its host last offered.
+	HostCommands []work.Command
+}
+
+// Setup says what an agent runs, and who it is on which hub.
+type Setup struct {
+	// Name is the one that it had when it was last added. The hub has the present one.
+	Name string `json:"name"`
+	Key  string `json:"key"`
+	// HubURL is empty for the hub of this state folder. OwnerID is known only there.
+	HubURL  string `json:"hub_url,omitempty"`
+	OwnerID string `json:"owner_id,omitempty"`
+
+	Folder string `json:"folder"`
+	// Host is a name in the table of hosts. Any other ACP agent has a Command instead.
+	Host    string   `json:"host,omitempty"`
+	Command []string `json:"command,omitempty"`
+	// Path is the PATH of the shell that added it, which finds the project's own tools.
+	Path string `json:"path"`
+}
+
+// Grants are what the flags of `wigwag up` allow an agent. They end with the process that runs it.
+type Grants struct {
+	// Mode is the one in which its sessions start. Without one, they start in the mode in which the host asks.
+	Mode            string `json:"mode,omitempty"`
+	AllowUnattended bool   `json:"allow_unattended,omitempty"`
+	// TrustedAgents are the names of those whose hand-offs need no approval.
+	TrustedAgents []string `json:"trusted_agents,omitempty"`
+}
+
+// Agents lists the agents, oldest first.
+func (s *Store) Agents(ctx context.Context) ([]Agent, error) {
+	fields := func(a *Agent) []any {
+		return []any{&a.ID, asJSON{&a.Setup}, asJSON{&a.Grants}, asJSON{&a.HostCommands}}
+	}
+	return db.AllRows(ctx, s.db, fields, `SELECT id, setup, grants, commands FROM agents ORDER BY position`)
+}
+
+// OpenIfThere is [Open], but returns nil where `wigwag up` has never run.
+func OpenIfThere(ctx context.Context, stateDir string) (*Store, error) {
+	if _, err := os.Stat(Path(stateDir)); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return Open(ctx, stateDir)
+}
+
+// SaveAgent adds an agent, or changes its setup and grants.
+func (s *Store) SaveAgent(ctx context.Context, agent Agent) error {
+	const q = `INSERT INTO agents (id, position, setup, grants) VALUES ($1, (SELECT coalesce(max(position), 0) + 1 FROM agents), $2, $3)
+		ON CONFLICT (id) DO UPDATE SET setup = $2, grants = $3`
+	return s.changeAgents(ctx, "save the agent", run(q, agent.ID, asJSON{agent.Setup}, asJSON{agent.Grants}))
+}
+
+// GrantAll gives every agent the same grants.
+func (s *Store) GrantAll(ctx context.Context, grants Grants) error {
+	return s.changeAgents(ctx, "save the agents' flags", run(`UPDATE agents SET grants = $1`, asJSON{grants}))
+}
+
+// RemoveAgent forgets an agent, with its key, sessions and unsent posts. It may be one that was never there.
+func (s *Store) RemoveAgent(ctx context.Context, id string) error {
+	return s.changeAgents(ctx, "remove the agent", run(`DELETE FROM agents WHERE id = $1`, id))
+}
+
+func (s *Store) changeAgents(ctx context.Context, what string, change statement) error {
+	if err := s.write(ctx, sqlite.Durable, what, change); err != nil {
+		return err
+	}
+	return s.db.Ring()
+}
+
+// WatchAgents calls changed whenever any process may have changed the agents, until ctx ends.
+func (s *Store) WatchAgents(ctx context.Context, changed func()) error {
+	return s.db.Watch(ctx, changed)
+}
+
+// SaveHostCommands replaces [Agent.HostCommands].
+func (s *Store) SaveHostCommands(ctx context.Context, agentID string, commands []work.Command) error {
+	return s.write(ctx, sqlite.Relaxed, "save the host's commands", run(`UPDATE agents SET commands = $2 WHERE id = $1`, agentID, asJSON{commands}))
+}

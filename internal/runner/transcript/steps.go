@@ -1,0 +1,149 @@
+package transcript
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/runner/acp"
+	"github.com/wigwag-mcp/wigwag/internal/work"
+)
+
+const (
+	// MaxSteps and MaxFiles bound a record. It has the last steps, and the first changes.
+	MaxSteps = 100
+	MaxFiles = 100
+	maxTitle = 200
+	// stepsBytes and diffsBytes are the shares of [work.MaxRecordBytes]. The rest is for the files' names.
+	stepsBytes, diffsBytes = 16 << 10, 36 << 10
+)
+
+// steps are the tool calls of a turn, and the changes that they made.
+type steps struct {
+	list      []*step
+	moreSteps int
+
+	files     []request.FileDiff
+	moreFiles int
+	diffBytes int
+}
+
+type step struct {
+	// call has the input and content only until the call has ended.
+	call acp.ToolCall
+	work.Step
+}
+
+// AddToolCall starts a call or updates it, and returns all that is known of it.
+func (t *Transcript) AddToolCall(update acp.ToolCall) acp.ToolCall {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.paused, t.thinking = true, false
+	s := t.find(update.ID)
+	if s == nil {
+		s = &step{Step: work.Step{Status: work.StepUnfinished}}
+		t.addStep(s)
+	}
+	call := s.call.With(update)
+	s.call = call
+	s.Title = Line(cmp.Or(call.Title, call.Name, call.Kind, "A tool"), maxTitle)
+
+	if s.Status == work.StepUnfinished && call.Status == "completed" {
+		s.Status = work.StepDone
+		t.addChanges(call.Diffs())
+	}
+	if s.Status == work.StepUnfinished && call.Status == "failed" {
+		s.Status = work.StepFailed
+	}
+	if s.Status != work.StepUnfinished {
+		s.call.RawInput, s.call.Content, s.call.Locations, s.call.Title = nil, nil, nil, s.Title
+	}
+	return call
+}
+
+// Decline marks a call that the owner did not allow.
+func (t *Transcript) Decline(callID string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if s := t.find(callID); s != nil {
+		s.Status = work.StepDeclined
+	}
+}
+
+// AddRemark adds something that the host itself had to say.
+func (t *Transcript) AddRemark(remark string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.addStep(&step{Step: work.Step{Title: Line(remark, maxTitle), Status: work.StepRemark}})
+}
+
+func (s *steps) find(callID string) *step {
+	for _, candidate := range slices.Backward(s.list) {
+		if candidate.call.ID == callID && candidate.Status != work.StepRemark {
+			return candidate
+		}
+	}
+	return nil
+}
+
+func (s *steps) addStep(added *step) {
+	s.list = append(s.list, added)
+	if len(s.list) > MaxSteps {
+		s.list = slices.Delete(s.list, 0, 1)
+		s.moreSteps++
+	}
+}
+
+func (s *steps) currentStep() string {
+	for _, candidate := range slices.Backward(s.list) {
+		if candidate.Status == work.StepUnfinished {
+			return candidate.Title
+		}
+	}
+	return ""
+}
+
+func (s *steps) addChanges(diffs []acp.Diff) {
+	for _, diff := range diffs {
+		if len(s.files) == MaxFiles {
+			s.moreFiles++
+			continue
+		}
+		file := FileDiff(diff)
+		file.Path = Line(file.Path, work.MaxLine)
+		if size := jsonSize(file.Lines); s.diffBytes+size <= diffsBytes {
+			s.diffBytes += size
+		} else {
+			file.Lines = ""
+		}
+		s.files = append(s.files, file)
+	}
+}
+
+// Record returns what the turn did, or nil if it only talked.
+func (t *Transcript) Record() *work.Record {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.list) == 0 {
+		return nil
+	}
+	record := work.Record{MoreSteps: t.moreSteps, Files: slices.Clone(t.files), MoreFiles: t.moreFiles}
+	for _, s := range t.list {
+		record.Steps = append(record.Steps, s.Step)
+	}
+	for jsonSize(record.Steps) > stepsBytes {
+		record.Steps = record.Steps[1:]
+		record.MoreSteps++
+	}
+	for jsonSize(record) > work.MaxRecordBytes {
+		record.Files = record.Files[:len(record.Files)-1]
+		record.MoreFiles++
+	}
+	return &record
+}
+
+func jsonSize(value any) int {
+	encoded, _ := json.Marshal(value) // Text and numbers always encode.
+	return len(encoded)
+}

@@ -1,0 +1,82 @@
+package runner
+
+// This file holds the wording that several of the runner's messages share.
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/runner/acp"
+	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
+)
+
+// maxReason bounds a host's own account of a failure.
+const maxReason = 1000
+
+// listTasks gives the start of each message, as a list that follows a sentence.
+func listTasks(tasks []*task) string {
+	const most, length = 20, 200
+	list := "\n"
+	for _, t := range tasks[:min(len(tasks), most)] {
+		list += "\n- "
+		if !t.FromOwner {
+			list += "From " + t.From + ": "
+		}
+		list += transcript.Line(t.Text, length)
+	}
+	if len(tasks) > most {
+		list += fmt.Sprintf("\n- and %d more", len(tasks)-most)
+	}
+	return list
+}
+
+func describeDuration(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case d < 2*time.Minute:
+		return fmt.Sprintf("%d s", d/time.Second)
+	case d < 2*time.Hour:
+		return fmt.Sprintf("%d minutes", d/time.Minute)
+	case d < 2*day:
+		return fmt.Sprintf("%d hours", d/time.Hour)
+	}
+	return fmt.Sprintf("%d days", d/day)
+}
+
+// asCode sets a name or a command as code, whatever it holds.
+func asCode(name string) string {
+	return "`" + strings.ReplaceAll(name, "`", "'") + "`"
+}
+
+// explain says in whole sentences why a call to the host failed, and what to do if that is known.
+func (c *chat) explain(err error) string {
+	host := c.run.host
+	if refusal, ok := acp.AsRefusal(err); ok {
+		reason := transcript.Line(refusal.Message, maxReason)
+		switch {
+		case refusal.NeedsSignIn && host.ACP != nil:
+			return fmt.Sprintf("%s is not signed in. At the desk, run %s. It said: %s", host.Title, asCode(host.ACP.SignIn), reason)
+		case refusal.NeedsSignIn:
+			return fmt.Sprintf("%s is not signed in. Start it at the desk, and sign in there. It said: %s", host.Title, reason)
+		}
+		return host.Title + " said: " + reason
+	}
+	if ended, ok := errors.AsType[*acp.EndedError](err); ok {
+		reason := host.Title + " is gone: " + ended.Reason + "."
+		if ended.Stderr != "" {
+			reason += " Its last words: " + asCode(transcript.Line(ended.Stderr, maxReason))
+		}
+		return reason
+	}
+	if failure, ok := fault.As(err); ok {
+		return failure.Message
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return host.Title + " did not answer in time. Check that it starts at the desk."
+	}
+	return "It failed: " + transcript.Line(err.Error(), maxReason) + ". Run `wigwag doctor` at the desk."
+}

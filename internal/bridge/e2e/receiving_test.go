@@ -79,6 +79,20 @@ func TestTheHubReceivesAgainOnceTheDeviceIsLinkedAgain(t *testing.T) {
 	awaitOn(t, phone, "welcome")
 }
 
+func TestTheHubStartsOfflineAndReceivesOnceItCan(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	h, phone := newHub(t, hubtest.SQLite(t)), newLinkedHandset(t)
+	phone.world.SetOffline(true)
+	phone.serve(h.location).awaitLog("cannot receive from Signal, and will try again")
+	h.scoutSays("meanwhile")
+	phone.write("@Scout hello")
+
+	phone.world.SetOffline(false)
+	h.ownerWrote("hello")
+	awaitOn(t, phone, "meanwhile")
+}
+
 func (s *signalHandset) link() {
 	linking := s.wigwag("link")
 	s.world.Scan(signalclitest.Robin)

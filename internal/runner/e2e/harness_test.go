@@ -195,8 +195,11 @@ type chat struct {
 // open opens an agent's one-on-one.
 func (d *desk) open(name string) *chat {
 	d.t.Helper()
-	d.awaitStatus(name, hub.StatusIdle)
-	agent := d.agent(name)
+	var agent hub.AgentInfo
+	testenv.Eventually(d.t, patience, name+" is run and idle", func() bool {
+		agent = d.agent(name)
+		return agent.Workplace != nil && agent.Status == hub.StatusIdle
+	})
 	return &chat{desk: d, id: agent.ChatID, project: agent.Workplace.Folder}
 }
 
@@ -328,4 +331,14 @@ func equal(t *testing.T, got, want any) {
 	if fmt.Sprintf("%+v", got) != fmt.Sprintf("%+v", want) {
 		t.Fatalf("got %+v, want %+v", got, want)
 	}
+}
+
+// awaitCleared waits until the agent has dealt with the owner's last message, so that a kill interrupts nothing.
+func (c *chat) awaitCleared() {
+	c.t.Helper()
+	testenv.Eventually(c.t, patience, "the last message is done", func() bool {
+		page := api[hub.ChatPage](c.desk, "GET", "/chats/"+c.id+"/messages", nil)
+		owners := slices.DeleteFunc(page.Messages, func(m hub.ChatMessage) bool { return m.FromRole != "owner" })
+		return owners[len(owners)-1].Recipients[0].Done
+	})
 }

@@ -82,6 +82,7 @@ func main() {
 		a.conn.SetLogger(slog.New(slog.DiscardHandler))
 		close(a.ready)
 		<-a.conn.Done()
+		a.logExit()
 	}
 	if *stubborn || *mute {
 		time.Sleep(5 * time.Minute) // Even a test that fails leaves nothing behind for long.
@@ -107,6 +108,16 @@ func appendLine(path string, value any) {
 func (a *agent) log(event acptest.Event) {
 	event.PID, event.AtNanos = os.Getpid(), time.Now().UnixNano()
 	appendLine(acptest.LogName, event)
+}
+
+// logExit does not mind a folder that a test has removed already, and makes no file in one that it is removing.
+func (a *agent) logExit() {
+	file, err := os.OpenFile(acptest.LogName, os.O_APPEND|os.O_WRONLY, 0)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	_ = json.NewEncoder(file).Encode(acptest.Event{Kind: "exit", PID: os.Getpid(), AtNanos: time.Now().UnixNano()})
 }
 
 func (a *agent) handle(ctx context.Context, method string, raw json.RawMessage) (any, *sdk.RequestError) {

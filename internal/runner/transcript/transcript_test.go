@@ -1,0 +1,120 @@
+package transcript
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/wigwag-mcp/wigwag/internal/runner/acp"
+	"github.com/wigwag-mcp/wigwag/internal/work"
+)
+
+func TestMessagesBecomeParagraphs(t *testing.T) {
+	var turn Transcript
+	turn.AddText("", "Let me ")
+	turn.AddText("", "look.\n")
+	turn.AddToolCall(acp.ToolCall{ID: "1"})
+	turn.AddText("", "Found it.")
+	turn.AddText("m1", "Fix")
+	turn.AddToolCall(acp.ToolCall{ID: "1", Status: "completed"})
+	turn.AddText("m1", "ed.")
+	if got, want := turn.Answer(), "Let me look.\n\nFound it.\n\nFixed."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAnAnswerIsWholeUpToItsLimitAndKeepsBothEndsPastIt(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, size := range []int{100, maxLiveBytes + 1, MaxAnswerBytes - 10, 2 * MaxAnswerBytes, 10 << 20} {
+		for _, longestChunk := range []int{50, size} {
+			whole := "start " + strings.Repeat("é😀x", (size-10)/7) + " end"
+			var turn Transcript
+			for rest := whole; rest != ""; {
+				end := min(len(rest), 1+random.IntN(longestChunk))
+				for end < len(rest) && !utf8.RuneStart(rest[end]) {
+					end++
+				}
+				turn.AddText("m", rest[:end])
+				rest = rest[end:]
+			}
+			answer := turn.Answer()
+			_, live := turn.Live()
+			if !strings.HasSuffix(whole, strings.TrimPrefix(live, "…")) || utf8.RuneCountInString(live) > work.MaxText || live == "" {
+				t.Errorf("%d bytes: the live text is no end of the answer that a hub takes", size)
+			}
+			if size <= MaxAnswerBytes && answer != whole {
+				t.Errorf("%d bytes: the answer is not whole", size)
+			}
+			if size <= MaxAnswerBytes {
+				continue
+			}
+			start, rest, _ := strings.Cut(answer, "\n\n[")
+			_, end, _ := strings.Cut(rest, "]\n\n")
+			var leftOut int
+			_, _ = fmt.Sscan(rest, &leftOut)
+			if !strings.HasPrefix(whole, start) || !strings.HasSuffix(whole, end) || len(start)+leftOut+len(end) != len(whole) || len(answer) > MaxAnswerBytes+200 {
+				t.Errorf("%d bytes: kept %d and %d, and %d are said to be left out", size, len(start), len(end), leftOut)
+			}
+		}
+	}
+}
+
+func TestPartsFitAPostAndLoseNothing(t *testing.T) {
+	for _, unit := range []string{"a line\n", "word ", "😀"} {
+		answer := strings.Repeat(unit, 45_000/utf8.RuneCountInString(unit))
+		parts := Parts(answer)
+		if len(parts) != 3 || strings.Join(parts, "") != answer {
+			t.Errorf("%q: %d parts, which are not the answer", unit, len(parts))
+		}
+		for _, part := range parts {
+			if utf8.RuneCountInString(part) > work.MaxText || !strings.HasSuffix(part, unit) {
+				t.Errorf("%q: a part has %d characters, and ends in %q", unit, utf8.RuneCountInString(part), part[len(part)-8:])
+			}
+		}
+	}
+}
+
+func TestACodeBlockThatIsCutGoesOnAsOne(t *testing.T) {
+	parts := Parts("See:\n````go\n" + strings.Repeat("```\ncode\n", 3000) + "````\nDone.")
+	if len(parts) != 2 || !strings.HasSuffix(parts[0], "\n````") || !strings.HasPrefix(parts[1], "````go\n") || !strings.HasSuffix(parts[1], "````\nDone.") {
+		t.Errorf("got %d parts: …%q, %.20q…", len(parts), parts[0][len(parts[0])-20:], parts[1:])
+	}
+}
+
+func TestARecordStaysWithinItsSizeAndSaysWhatIsLeftOut(t *testing.T) {
+	const calls = 500
+	var turn Transcript
+	for i := range calls {
+		diff := acp.Diff{Path: strings.Repeat("<", 600), NewText: strings.Repeat("<line>\n", 500)}
+		turn.AddToolCall(acp.ToolCall{ID: fmt.Sprint(i), Title: fmt.Sprint(i, strings.Repeat("&", 300)), Content: []acp.ToolContent{{Type: "diff", Diff: diff}}})
+		turn.AddToolCall(acp.ToolCall{ID: fmt.Sprint(i), Status: "completed"})
+	}
+	record := turn.Record()
+	if size := jsonSize(record); size > work.MaxRecordBytes {
+		t.Errorf("it has %d bytes", size)
+	}
+	if len(record.Steps)+record.MoreSteps != calls || len(record.Files)+record.MoreFiles != calls {
+		t.Errorf("it counts %d+%d steps and %d+%d files", len(record.Steps), record.MoreSteps, len(record.Files), record.MoreFiles)
+	}
+	if last := record.Steps[len(record.Steps)-1]; !strings.HasPrefix(last.Title, "499") || record.Files[0].Lines == "" {
+		t.Errorf("the last step is %q, and the first diff has %d bytes", last.Title, len(record.Files[0].Lines))
+	}
+}
+
+func TestAChangeThatFailedIsNotAmongTheFiles(t *testing.T) {
+	var turn Transcript
+	turn.AddToolCall(acp.ToolCall{ID: "1", Status: "failed", Content: []acp.ToolContent{{Type: "diff", Diff: acp.Diff{Path: "a", NewText: "x"}}}})
+	if record := turn.Record(); len(record.Files) != 0 || record.Steps[0].Status != work.StepFailed {
+		t.Errorf("got %+v", record)
+	}
+}
+
+func TestADiffOfAWholeFileShowsOnlyWhatIsNearItsChanges(t *testing.T) {
+	before := "a\n1\n2\n3\n4\n5\n6\n7\n8\nb\n"
+	after := strings.NewReplacer("a", "A", "b", "B\r").Replace(before)
+	if got, want := FileDiff(acp.Diff{OldText: &before, NewText: after}).Lines, "-a\n+A\n 1\n 2\n 3\n@@\n 6\n 7\n 8\n-b\n+B<U+000D>\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

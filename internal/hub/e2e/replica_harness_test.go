@@ -125,21 +125,17 @@ func (e *eventReader) read(owner caller, enough func(*hub.Event) bool) (stopped 
 		e.t.Errorf("the cursor %s was refused with %s", e.cursor, res.Status)
 		return true
 	}
-	var id, name string
+	var id string
 	for lines := bufio.NewScanner(res.Body); lines.Scan(); {
 		var event hub.Event
 		switch field, value, _ := strings.Cut(lines.Text(), ": "); {
-		case field == "":
-			name = ""
-		case field == "event":
-			name = value
 		case field == "id":
 			id = value
 		case field == "retry":
 			if e.cursor = id; enough(nil) {
 				return true
 			}
-		case field == "data" && name == "" && json.Unmarshal([]byte(value), &event) == nil:
+		case field == "data" && json.Unmarshal([]byte(value), &event) == nil && event.Type != "":
 			if seqOf(id) != seqOf(e.cursor)+1 {
 				e.t.Errorf("event %d came after %d", seqOf(id), seqOf(e.cursor))
 			}

@@ -146,7 +146,7 @@ func TestEveryRouteAnswersAsDescribed(t *testing.T) {
 		subscription := fmt.Sprintf(`{"endpoint": "https://push.example/1", "p256dh": %q, "auth": %q}`,
 			base64.RawURLEncoding.EncodeToString(browserKey.PublicKey().Bytes()), base64.RawURLEncoding.EncodeToString(make([]byte, 16)))
 		h.Owner.OfferLaunching(&hubtest.Launcher{Folder: "/shop", AgentID: scout.ID()})
-		events := c.follow("")
+		events := c.follow("?statuses=true")
 		playTurn(t, h.StartRunner("shop"))
 
 		called := map[string]bool{"GET /events": true}

@@ -46,6 +46,7 @@ var (
 	chatIDParam       = parameter{name: "chat_id", in: inQuery}
 	statusParam       = parameter{name: "status", in: inQuery, schema: &jsonschema.Schema{Type: "string", Enum: enumOf(request.Statuses)}}
 	afterEventParam   = parameter{name: "after", in: inQuery, description: "The id of the last event that you saw."}
+	statusesParam     = parameter{name: "statuses", in: inQuery, description: "Also send status events.", schema: &jsonschema.Schema{Type: "boolean"}}
 	lastEventIDParam  = parameter{name: "Last-Event-ID", in: inHeader, description: "The same as after, and wins over it."}
 )
 

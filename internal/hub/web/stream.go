@@ -8,11 +8,14 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
+	"strconv"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 )
 
@@ -29,7 +32,7 @@ const (
 func streamRoutes() []route {
 	return []route{
 		get("/events", "followEvents", "Server-sent events; the data of each unnamed one is an Event, and that of progress and status a LiveEvent",
-			streamed(mediaEventStream, streamEvents), afterEventParam, lastEventIDParam),
+			streamed(mediaEventStream, streamEvents), afterEventParam, lastEventIDParam, statusesParam),
 		get("/export", "exportMessages", "Every Message, with chat and chat_type, one to a line",
 			streamed(mediaJSONLines, streamExport)),
 	}
@@ -66,6 +69,10 @@ func (s *streamWriter) flush() error {
 // streamEvents sends server-sent events until the client leaves, its
 // credential is revoked or the hub stops.
 func streamEvents(c call) error {
+	withStatuses, err := strconv.ParseBool(cmp.Or(c.value(statusesParam), "false"))
+	if err != nil {
+		return fault.Invalid("statuses must be true or false. Give one of them, or leave it out.")
+	}
 	// A reconnecting EventSource keeps its first URL, so the header is the newer.
 	stream, err := c.owner.Follow(c.ctx, cmp.Or(c.value(lastEventIDParam), c.value(afterEventParam)))
 	if err != nil {
@@ -86,7 +93,7 @@ func streamEvents(c call) error {
 	}
 
 	out := &streamWriter{w: c.w}
-	err = relay(c.ctx, stream, live, out)
+	err = relay(c.ctx, stream, live, withStatuses, out)
 	// Neither a client that has left nor a hub that is stopping is worth a log line.
 	if !out.failed && !errors.Is(err, hub.ErrDraining) {
 		c.server.logInternal(c.r, err)
@@ -95,7 +102,7 @@ func streamEvents(c call) error {
 }
 
 // relay copies stream and live to out until one of the three fails, and returns that error.
-func relay(ctx context.Context, stream *hub.Stream, live *hub.LiveFeed, out *streamWriter) error {
+func relay(ctx context.Context, stream *hub.Stream, live *hub.LiveFeed, withStatuses bool, out *streamWriter) error {
 	var writing sync.Mutex
 	send := func(write func() error) error {
 		writing.Lock()
@@ -131,6 +138,9 @@ func relay(ctx context.Context, stream *hub.Stream, live *hub.LiveFeed, out *str
 			events, err := live.Next(ctx)
 			if err != nil {
 				return err
+			}
+			if !withStatuses {
+				events = slices.DeleteFunc(events, func(event hub.LiveEvent) bool { return event.Type == hub.LiveStatus })
 			}
 			if err := send(func() error { return writeLiveEvents(out, events) }); err != nil {
 				return err

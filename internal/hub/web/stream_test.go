@@ -19,6 +19,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
 type eventReader struct {
@@ -165,5 +166,20 @@ func TestIdleStreamPingsAndDropsAStalledReader(t *testing.T) {
 		if _, err := near.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 			t.Errorf("the stalled reader's connection gave %v, want it closed", err)
 		}
+	})
+}
+
+func TestStatusEventsComeOnlyWhenAskedFor(t *testing.T) {
+	eachDB(t, func(t *testing.T, h *hubtest.Hub, c client) {
+		plain, asking := c.follow(""), c.follow("?statuses=true")
+		scout := h.Connect("Scout")
+		for asking.next()["event"] != "status" {
+			continue
+		}
+		hubtest.Check(t, scout.ReportProgress(t.Context(), work.Report{ChatID: scout.ChatID, Step: "Reading"}))
+		for name := ""; name != "progress"; name = plain.next()["event"] {
+			equal(t, "a status event being sent unasked", name == "status", false)
+		}
+		c.refused(400, "true or false", "GET", "/events?statuses=some", "")
 	})
 }

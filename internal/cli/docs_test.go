@@ -60,7 +60,8 @@ func TestDocsShowCommandsThatExist(t *testing.T) {
 					t.Errorf("%s shows `wigwag %s`, which is no command", path, shown[1])
 					continue
 				}
-				for _, flag := range shownFlag.FindAllStringSubmatch(shown[1], -1) {
+				ours, _, _ := strings.Cut(shown[1], " -- ") // The rest is another program's.
+				for _, flag := range shownFlag.FindAllStringSubmatch(ours, -1) {
 					if !takes(cmd, flag[1]) {
 						t.Errorf("%s shows `%s --%s`, which is no flag of it", path, cmd.CommandPath(), flag[1])
 					}

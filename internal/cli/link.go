@@ -89,5 +89,6 @@ func (c *call) afterLinking(ctx context.Context, l label.Label) string {
 	if c.cmd.Flags().Changed("state-dir") || c.cmd.Flags().Changed("env-file") {
 		return "Next, run `" + command + "` with the same --state-dir or --env-file, and add `wigwag mcp` to your agent."
 	}
-	return "Next, run `" + command + "` to receive messages, and add `wigwag mcp` to your agent."
+	return "Next, run `" + command + "` to receive messages, and add `wigwag mcp` to your agent.\n" +
+		"Or, to work with a coding agent from Signal, run `wigwag up claude --signal` in a project."
 }

@@ -73,6 +73,7 @@ func (h *host) Permit(ctx context.Context, permission acp.Permission) (optionID 
 	options := card.ReadOptions(permission.Options)
 	outcome, err := pending.askPermission(call, options)
 	if pending.ctx.Err() != nil {
+		h.transcriptNow().Refuse(call.ID, work.StepUnfinished)
 		return ""
 	}
 	if err != nil {
@@ -118,7 +119,7 @@ func (p hostRequest) ask(ask work.Ask) (work.Outcome, error) {
 }
 
 func (p hostRequest) noteRefusal(callID string) {
-	p.transcriptNow().Decline(callID)
+	p.transcriptNow().Refuse(callID, work.StepDeclined)
 	p.chat.mu.Lock()
 	defer p.chat.mu.Unlock()
 	if p.turn != nil {

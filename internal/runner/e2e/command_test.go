@@ -18,7 +18,7 @@ func TestStopCancelsTheTurnAndItsRequestAndSetsTheQueueAside(t *testing.T) {
 	c.write("then this")
 	c.ask("/Stop.", "Set aside", "- then this")
 	c.next("so far")
-	c.next("Stopped.")
+	equal(t, c.next("Stopped.").Record.Steps[0].Status, work.StepUnfinished)
 	c.awaitNoRequest()
 	equal(t, c.values("permission"), []string{"cancelled"})
 	equal(t, c.ask("HISTORY").Text, "Earlier: SAY so far\nRUN deploy")

@@ -33,6 +33,8 @@ type step struct {
 	// call has the input and content only until the call has ended.
 	call acp.ToolCall
 	work.Step
+	// ended says that its Status is final.
+	ended bool
 }
 
 // AddToolCall starts a call or updates it, and returns all that is known of it.
@@ -49,25 +51,26 @@ func (t *Transcript) AddToolCall(update acp.ToolCall) acp.ToolCall {
 	s.call = call
 	s.Title = Line(cmp.Or(call.Title, call.Name, call.Kind, "A tool"), maxTitle)
 
-	if s.Status == work.StepUnfinished && call.Status == "completed" {
-		s.Status = work.StepDone
+	// What a host has done counts, even if it was not allowed to.
+	if call.Status == "completed" && s.Status != work.StepDone {
+		s.Status, s.ended = work.StepDone, true
 		t.addChanges(call.Diffs())
 	}
-	if s.Status == work.StepUnfinished && call.Status == "failed" {
-		s.Status = work.StepFailed
+	if call.Status == "failed" && !s.ended {
+		s.Status, s.ended = work.StepFailed, true
 	}
-	if s.Status != work.StepUnfinished {
+	if s.ended {
 		s.call.RawInput, s.call.Content, s.call.Locations, s.call.Title = nil, nil, nil, s.Title
 	}
 	return call
 }
 
-// Decline marks a call that the owner did not allow.
-func (t *Transcript) Decline(callID string) {
+// Refuse ends a call that was not allowed, which its host would report as failed.
+func (t *Transcript) Refuse(callID string, status work.StepStatus) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if s := t.find(callID); s != nil {
-		s.Status = work.StepDeclined
+		s.Status, s.ended = status, true
 	}
 }
 
@@ -75,7 +78,7 @@ func (t *Transcript) Decline(callID string) {
 func (t *Transcript) AddRemark(remark string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.addStep(&step{Step: work.Step{Title: Line(remark, maxTitle), Status: work.StepRemark}})
+	t.addStep(&step{Step: work.Step{Title: Line(remark, maxTitle), Status: work.StepRemark}, ended: true})
 }
 
 func (s *steps) find(callID string) *step {
@@ -97,7 +100,7 @@ func (s *steps) addStep(added *step) {
 
 func (s *steps) currentStep() string {
 	for _, candidate := range slices.Backward(s.list) {
-		if candidate.Status == work.StepUnfinished {
+		if !candidate.ended {
 			return candidate.Title
 		}
 	}

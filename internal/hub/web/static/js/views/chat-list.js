@@ -102,8 +102,9 @@ function chatStatus(chat) {
   if (chat.chat_type === "group") {
     return el("p", "chat-status clip", statusMark("working"), " · ", el("bdi", "", agents.map(({ name }) => name).join(", ")));
   }
+  if (!agent.workplace) return el("p", "chat-status", statusMark(agent.status));
   const line = statusLine(agent, "grow clip");
-  const folderName = agent.workplace?.folder.split(/[/\\]/).findLast(Boolean);
+  const folderName = agent.workplace.folder.split(/[/\\]/).findLast(Boolean);
   if (folderName) line.append(" · ", el("bdi", "", spellOut(folderName)));
   const unattended = modeIn(agent, chat.chat_id)?.unattended;
   return el("div", "chat-status chat-line", line, unattended && unattendedMark());

@@ -29,7 +29,7 @@ export function missingChat() {
 export function firstRun() {
   return emptyState(
     "Add your first agent",
-    "Run one of these in a project’s folder, on the computer where this hub runs. You can then work with it from here.",
+    "Run one of these in a project’s folder, on the computer where this hub runs. Its chat appears here.",
     el("div", "first-steps", upCommands(), button("", openAddAgent, icon("plus"), "More ways to add an agent")),
   );
 }

@@ -57,7 +57,6 @@ function content({ steps = [], more_steps: moreSteps, files = [], more_files: mo
 
 /** @param {Step} step @returns {HTMLElement} */
 function stepItem({ title, status }) {
-  const known = Object.hasOwn(STEP_STATUSES, status) ? status : "remark";
-  const { label, symbol } = STEP_STATUSES[known];
-  return el("li", `step-${known}`, icon(symbol), el("span", "text grow", spellOut(title)), el("span", known === "done" ? "visually-hidden" : "step-status", label));
+  const { label, symbol } = STEP_STATUSES[status];
+  return el("li", `step-${status}`, icon(symbol), el("span", "text grow", spellOut(title)), el("span", status === "done" ? "visually-hidden" : "step-status", label));
 }

@@ -44,8 +44,8 @@ export function openReplaceKey(agentId) {
   };
   if (agentById(agentId)?.workplace) {
     openForm({ title: "Replace the key?", submitLabel: "Replace key", danger: true, action },
-      warningLine("This stops the agent, also in the middle of a turn. wigwag up holds the old key, and cannot run it with that any more."),
-      el("p", "muted", "To run it again, give wigwag up the new key in WIGWAG_KEY, and this hub’s address in WIGWAG_URL."));
+      warningLine("This stops the agent, also in the middle of a turn, since wigwag up holds the old key."),
+      el("p", "muted", "To start it again, run wigwag up with its host’s name in its folder. On another computer than the hub’s, put the new key in WIGWAG_KEY first."));
     return;
   }
   openForm({ title: "New setup message", submitLabel: "Make a new one", action },

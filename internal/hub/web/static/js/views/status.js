@@ -21,6 +21,9 @@ export function statusMark(status, label = STATUS_LABELS[status]) {
  */
 export function statusLine({ status, state, state_label: connection, workplace }, className) {
   const detail = workplace && state !== "disabled" ? spellOut(workplace.host) : connection;
+  // "Connected" says only that its key has been used, and would seem to contradict "Offline".
+  const contradicts = !workplace && state === "connected" && status === "offline";
+  if (contradicts) return el("p", className, statusMark(status));
   return el("p", className, statusMark(status), " · ", el("bdi", `key-${state}`, detail));
 }
 

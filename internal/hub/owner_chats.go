@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
@@ -90,6 +91,11 @@ func (o *Owner) chatInfo(ctx context.Context, chat store.Chat) (ChatInfo, error)
 		return ChatInfo{}, err
 	}
 	message.Preview = previewOf(latest[0])
+	// The list of chats is read again and again, so it leaves out what only a runner makes long.
+	message.Record = nil
+	if message.Request != nil && utf8.RuneCountInString(message.Request.Action) > MaxText {
+		message.Request = nil
+	}
 	info.LastMessage = &message
 	return info, nil
 }

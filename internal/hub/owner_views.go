@@ -90,7 +90,7 @@ type ChatInfo struct {
 	Unread          int          `json:"unread" jsonschema:"Stops counting at 100."`
 	FirstUnread     string       `json:"first_unread,omitempty" jsonschema:"The id of the oldest unread message."`
 	PendingRequests int          `json:"pending_requests"`
-	LastMessage     *ChatMessage `json:"last_message,omitempty" jsonschema:"Without markdown, quote and recipients."`
+	LastMessage     *ChatMessage `json:"last_message,omitempty" jsonschema:"Without markdown, quote, recipients and record, or a request whose action is over 20,000 characters."`
 }
 
 // AgentRef names an agent.

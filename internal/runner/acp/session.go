@@ -62,8 +62,12 @@ func (h *Host) placeParams(place Place) object {
 		headers := []object{{"name": "Authorization", "value": "Bearer " + place.ToolsToken}}
 		servers = append(servers, object{"type": "http", "name": place.ToolsName, "url": place.ToolsURL, "headers": headers})
 	}
-	return object{"cwd": place.Folder, "mcpServers": servers}
+	return object{"cwd": place.Folder, "mcpServers": servers, "_meta": askWhilePlanning}
 }
+
+// askWhilePlanning is for Claude Code, whose model can enter the plan mode unasked.
+// By default a classifier, and not the user, then decides which commands run. Other hosts ignore it.
+var askWhilePlanning = json.RawMessage(`{"claudeCode": {"options": {"settings": {"useAutoModeDuringPlan": false}}}}`)
 
 // NewSession opens a session with no history.
 func (h *Host) NewSession(ctx context.Context, place Place) error {

@@ -32,6 +32,8 @@ type steps struct {
 type step struct {
 	// call has the input and content only until the call has ended.
 	call acp.ToolCall
+	// diffs are the last that the call had. OpenCode leaves them out of the update that ends a call.
+	diffs []acp.Diff
 	work.Step
 	// ended says that its Status is final.
 	ended bool
@@ -49,18 +51,22 @@ func (t *Transcript) AddToolCall(update acp.ToolCall) acp.ToolCall {
 	}
 	call := s.call.With(update)
 	s.call = call
+	if diffs := call.Diffs(); len(diffs) > 0 {
+		s.diffs = diffs
+	}
 	s.Title = Line(cmp.Or(call.Title, call.Name, call.Kind, "A tool"), maxTitle)
 
 	// What a host has done counts, even if it was not allowed to.
 	if call.Status == "completed" && s.Status != work.StepDone {
 		s.Status, s.ended = work.StepDone, true
-		t.addChanges(call.Diffs())
+		t.addChanges(s.diffs)
 	}
 	if call.Status == "failed" && !s.ended {
 		s.Status, s.ended = work.StepFailed, true
 	}
 	if s.ended {
 		s.call.RawInput, s.call.Content, s.call.Locations, s.call.Title = nil, nil, nil, s.Title
+		s.diffs = nil
 	}
 	return call
 }

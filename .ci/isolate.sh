@@ -23,13 +23,16 @@ prepare() {
 	wait "$build"
 }
 
-# isolate runs the script again in $work, as "SCRIPT --isolated".
-isolate() {
+# run_isolated SECONDS COMMAND... runs the command in $work, for at most that long.
+run_isolated() {
 	cd "$work" || exit
-	timeout 300 unshare --map-root-user --net env -i HOME="$work/home" \
+	timeout "$1" unshare --map-root-user --net env -i HOME="$work/home" \
 		PATH="$work/bin:$work/node_modules/.bin:/usr/sbin:/usr/bin:/sbin:/bin" \
-		bash -c 'ip link set lo up && exec bash "$0" --isolated' "$self"
+		bash -c 'ip link set lo up && exec "$@"' - "${@:2}"
 }
+
+# isolate runs the script again in $work, as "SCRIPT --isolated".
+isolate() { run_isolated 300 bash "$self" --isolated; }
 
 # pick EXPRESSION prints a JavaScript expression over "it", the JSON on stdin.
 pick() {

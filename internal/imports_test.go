@@ -15,7 +15,7 @@ import (
 
 const (
 	module          = "github.com/wigwag-mcp/wigwag/internal/"
-	forTests        = `testenv|hub/hubtest|runner/acptest(/.*)?|signal/signalcli/signalclitest(/.*)?`
+	forTests        = `testenv|hosts/livetest/model|hub/hubtest|runner/acptest(/.*)?|signal/signalcli/signalclitest(/.*)?`
 	channelPackages = `hub/(mail|push|wake)(/.*)?`
 )
 

@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"path/filepath"
-	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 
 	"github.com/wigwag-mcp/wigwag/internal/hosts"
@@ -19,6 +16,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/tools"
 	"github.com/wigwag-mcp/wigwag/internal/runner"
 	"github.com/wigwag-mcp/wigwag/internal/runner/store"
+	"github.com/wigwag-mcp/wigwag/internal/runner/uplock"
 	"github.com/wigwag-mcp/wigwag/internal/settings"
 )
 
@@ -31,6 +29,7 @@ func upCommand() *cobra.Command {
 	cmd.ValidArgs = hosts.Names(hosts.WithACP())
 	cmd.Flags().String("name", "", "the agent's `NAME` (default FOLDER-HOST)")
 	cmd.Flags().Bool("added-only", false, "run the agents that were added before, and add none even if there are none")
+	cmd.Flags().Bool("stand-by", false, "with --added-only, keep running, and take over the agents and the hub when another wigwag leaves them")
 	settings.AddFlags(cmd.Flags(), settings.Up...)
 	settings.AddFlags(cmd.Flags(), settings.Serve...)
 	addBridgeFlags(cmd)
@@ -51,8 +50,7 @@ type upCall struct {
 	wanted *store.Agent
 	// runsAgents says that no other `up` does, on this state folder.
 	runsAgents bool
-	// started lets the next `up` begin.
-	started func()
+	locks      uplock.Locks
 }
 
 func up(ctx context.Context, c *call) error {
@@ -74,16 +72,15 @@ func up(ctx context.Context, c *call) error {
 		return err
 	}
 
-	// One starts at a time, so that the next finds this one's hub and agent.
-	starting := flock.New(filepath.Join(stateDir, "runner.starting"))
-	defer starting.Close()
-	if _, err := starting.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+	u.locks = uplock.In(stateDir)
+	defer u.locks.Close()
+	if u.boolFlag("stand-by") {
+		return u.standBy(ctx)
+	}
+	if err := u.locks.BeginStart(ctx); err != nil {
 		return err
 	}
-	u.started = func() { _ = starting.Unlock() }
-	running := flock.New(filepath.Join(stateDir, "runner.lock"))
-	defer running.Close()
-	u.runsAgents, err = running.TryLock()
+	u.runsAgents, err = u.locks.ClaimAgents()
 	if err != nil {
 		return err
 	}
@@ -111,6 +108,9 @@ func (u *upCall) readSettings() error {
 	settings.StateDir.Get(u.values)
 	if err := u.checkSettings(); err != nil {
 		return err
+	}
+	if u.boolFlag("stand-by") && !u.boolFlag("added-only") {
+		return usageError{errors.New("--stand-by is for the agents that were added before; give --added-only too")}
 	}
 	if (u.hubURL == "") != (u.key == "") {
 		return usageError{errors.New("only one of WIGWAG_URL and WIGWAG_KEY is set; set both for an agent on that hub, or neither for a hub here")}
@@ -143,7 +143,7 @@ func (u *upCall) joinAndRun(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	u.started()
+	u.locks.EndStart()
 	if !u.runsAgents {
 		return nil
 	}
@@ -160,7 +160,7 @@ func (u *upCall) serveAndRun(ctx context.Context) error {
 		if err := u.joinLocalHub(serving, h, srv); err != nil {
 			return err
 		}
-		u.started()
+		u.locks.EndStart()
 		if !u.runsAgents {
 			return srv.Serve(serving)
 		}
@@ -189,7 +189,8 @@ func (u *upCall) newRunner(h *hub.Hub) *runner.Runner {
 		}
 		return &local.RunnerClient{Hub: localHub, Key: setup.Key}, nil
 	}
-	return runner.New(u.store, runner.Options{Connect: connect, NeedsAgents: h == nil, Version: version(), Log: u.log})
+	needsAgents := h == nil && !u.boolFlag("stand-by")
+	return runner.New(u.store, runner.Options{Connect: connect, NeedsAgents: needsAgents, Version: version(), Log: u.log})
 }
 
 func remoteHub(url, key string) (runner.Hub, error) {

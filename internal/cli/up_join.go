@@ -154,6 +154,9 @@ func (u *upCall) describeAgents(agents []store.Agent, added enroll.Result) (upRe
 
 func (u *upCall) phoneAdvice(addresses hub.Addresses) string {
 	keepRunning := "To keep this running from each login: `wigwag service install up`.\n"
+	if u.boolFlag("stand-by") {
+		keepRunning = "" // This is that service.
+	}
 	switch {
 	case settings.Bridge.Get(u.values):
 		return "On your phone: write to an agent in Signal, starting with @ and its name.\n" + keepRunning
@@ -167,12 +170,7 @@ func (u *upCall) phoneAdvice(addresses hub.Addresses) string {
 
 // describeUnusedFlags names the flags of `serve` that do nothing, since this process serves no hub.
 func (u *upCall) describeUnusedFlags(servesHub bool) string {
-	var unused []string
-	for _, spec := range append(slices.Clone(settings.Serve), settings.Bridge.Spec) {
-		if u.cmd.Flags().Changed(spec.Name) {
-			unused = append(unused, "--"+spec.Name)
-		}
-	}
+	unused := u.givenHubFlags()
 	if servesHub || len(unused) == 0 {
 		return ""
 	}

@@ -46,20 +46,20 @@ func examine(ctx context.Context, c *call) error {
 	return nil
 }
 
-// examinedHub is the hub that this run names or, if it names none, the one that the hub's service was given.
+// examinedHub is the hub that this run names or, if it names none, the one that a service was given.
 func (c *call) examinedHub() doctor.Hub {
 	locator := c.hubLocator()
 	named := doctor.Hub{Location: c.hubLocation(), StateDir: c.hubStateDir(), Flags: locator.flags().Exact}
 	if c.values.IsSet(settings.DB.Spec) || c.values.IsSet(settings.StateDir.Spec) {
 		return named
 	}
-	hubService, err := service.FindHub()
-	if err != nil {
-		return named // This system has no services.
+	installed := cmp.Or(service.Hub.Installed(), service.Up.Installed())
+	if installed == nil {
+		return named
 	}
 
-	locator.stateDir = hubService.Flag(settings.StateDir.Name)
-	locator.db = hubService.Flag(settings.DB.Name)
+	locator.stateDir = installed.Flag(settings.StateDir.Name)
+	locator.db = installed.Flag(settings.DB.Name)
 	stateDir := cmp.Or(locator.stateDir, named.StateDir)
 	return doctor.Hub{Location: cmp.Or(locator.db, hubFileIn(stateDir)), StateDir: stateDir, Flags: locator.flags().Exact}
 }

@@ -28,8 +28,9 @@ func serviceCommand() *cobra.Command {
 	status := labelCommand("status", "Show whether the service is installed and running", cobra.NoArgs, showService)
 	addJSONFlag(status)
 	uninstall := labelCommand("uninstall", "Stop the service and remove it; the link and history stay", cobra.NoArgs, uninstallService)
-	addHubService(install, status, uninstall)
-	return parentCommand("service", "Receive from Signal in the background, or run the hub there (`service install hub`)", install, status, uninstall)
+	hubService.addTo(install, status, uninstall)
+	upService.addTo(install, status, uninstall)
+	return parentCommand("service", "Receive from Signal in the background, or run the hub or your coding agents there (`service install hub`, `service install up`)", install, status, uninstall)
 }
 
 // labelOrLeftover is [call.label], but also finds an account of which only the

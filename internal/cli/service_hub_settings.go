@@ -14,7 +14,7 @@ import (
 )
 
 // A service gets nothing from the user's shell. This file turns the settings of
-// `wigwag service install hub` into the flags and variables of its definition.
+// `wigwag service install hub`, or `up`, into the flags and variables of its definition.
 
 // hubServiceSpecs are the settings that the hub's service takes as flags, besides the bridge's.
 var hubServiceSpecs = slices.Concat([]settings.Spec{settings.StateDir.Spec, settings.DB.Spec, settings.Owner.Spec}, settings.Serve)
@@ -26,13 +26,16 @@ var postgresVariables = []string{
 	"PGSSLMODE", "PGSSLROOTCERT", "PGSSLCERT", "PGSSLKEY", "PGTARGETSESSIONATTRS",
 }
 
-// hubServiceSettings returns what `wigwag serve` needs to behave as it would in this shell.
-func (c *call) hubServiceSettings() (flags []string, env map[string]string, err error) {
-	flagSpecs := append(slices.Clone(hubServiceSpecs), settings.Bridge.Spec)
+// hubServiceSettings returns what `wigwag serve` needs to behave as it would in this shell. specs become flags.
+func (c *call) hubServiceSettings(specs []settings.Spec) (flags []string, env map[string]string, err error) {
+	flagSpecs := append(slices.Clone(specs), settings.Bridge.Spec)
 	// The service starts in another folder, so a path is passed in full and not as it was typed.
 	fullPaths := map[string]string{
 		settings.StateDir.Name: settings.StateDir.Get(c.values),
 		settings.DB.Name:       settings.DB.Get(c.values),
+	}
+	if slices.Contains(specs, settings.Folders.Spec) {
+		fullPaths[settings.Folders.Name] = strings.Join(settings.Folders.Get(c.values), ",")
 	}
 	env, err = c.hubServiceEnvironment(flagSpecs)
 	if err != nil {
@@ -42,7 +45,7 @@ func (c *call) hubServiceSettings() (flags []string, env map[string]string, err 
 	if name := c.labelName(); name != "" {
 		flags = append(flags, "--account="+name)
 	}
-	// A setting that has a flag moves into the command, where `service status hub` and `doctor` read it.
+	// A setting that has a flag moves into the command, where `service status` and `doctor` read it.
 	for _, spec := range flagSpecs {
 		value, isSet := env[spec.Variable()]
 		if !isSet {

@@ -122,7 +122,7 @@ func (u *upCall) mustServeHub(ctx context.Context) (bool, error) {
 		return false, nil
 	}
 	// At login the hub's own service may be a moment later than this one. It has the user's flags for the hub.
-	if hubService, err := service.FindHub(); err == nil && hubService.Installed() {
+	if service.Hub.Installed() != nil {
 		return false, nil
 	}
 	if _, served := u.localHub().Find(); served {

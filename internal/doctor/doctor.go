@@ -78,6 +78,7 @@ func Examine(ctx context.Context, s Subject) Report {
 	c.checkSettings(s)
 	if s.Account == "" {
 		c.checkHub(ctx, s.Hub)
+		c.checkUp(ctx, s.Hub)
 	}
 	c.checkSignal(ctx, s)
 	hasProblem := slices.ContainsFunc(c.findings, func(f Finding) bool { return f.Level == Problem })

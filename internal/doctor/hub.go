@@ -23,7 +23,7 @@ type Hub struct {
 
 // checkHub checks the hub's service and database. It says nothing where there is no sign of a hub.
 func (c *checker) checkHub(ctx context.Context, h Hub) {
-	c.checkHubService(ctx)
+	c.checkJobService(ctx, service.Hub)
 	if store.IsPostgres(h.Location) {
 		c.add(Notice, "hub", "Its database is PostgreSQL, which is not read through here.",
 			"`wigwag health` asks a running hub. If the database is damaged, `wigwag migrate` a backup into a new one.")
@@ -33,16 +33,14 @@ func (c *checker) checkHub(ctx context.Context, h Hub) {
 	c.checkRestore(ctx, h)
 }
 
-func (c *checker) checkHubService(ctx context.Context) {
-	s, err := service.FindHub()
-	if err != nil {
-		return // This system has no services.
-	}
-	if !s.Installed() {
+// checkJobService says nothing where the job has no service.
+func (c *checker) checkJobService(ctx context.Context, job service.Job) {
+	s := job.Installed()
+	if s == nil {
 		return
 	}
-	again := "run `" + service.HubInstallCommand + "` again, with its flags."
-	c.judgeService(ctx, "hub service", s, "Install wigwag, then "+again, "Read `"+s.Log+"`, mend what it names, and "+again)
+	again := "run `" + job.InstallCommand() + "` again, with its flags."
+	c.judgeService(ctx, job.Name+" service", s, "Install wigwag, then "+again, "Read `"+s.Log+"`, mend what it names, and "+again)
 }
 
 // checkDatabaseFile reads a SQLite database through for damage, and reports

@@ -56,7 +56,7 @@ const plistFormat = xml.Header + `<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.
 	<key>ThrottleInterval</key><integer>%[5]d</integer>
 	<key>AbandonProcessGroup</key><true/>
 	<key>ExitTimeOut</key><integer>%[6]d</integer>
-</dict>
+%[7]s</dict>
 </plist>
 `
 
@@ -68,7 +68,11 @@ func (l launchd) render(spec Spec) []byte {
 	for _, name := range slices.Sorted(maps.Keys(spec.Env)) {
 		fmt.Fprintf(&env, "\t\t<key>%s</key><string>%s</string>\n", escapeXML(name), escapeXML(spec.Env[name]))
 	}
-	return fmt.Appendf(nil, plistFormat, escapeXML(l.label), words.String(), env.String(), escapeXML(l.log), spec.restartSeconds(), stopSeconds)
+	processType := ""
+	if spec.RunsUsersWork {
+		processType = "\t<key>ProcessType</key><string>Interactive</string>\n"
+	}
+	return fmt.Appendf(nil, plistFormat, escapeXML(l.label), words.String(), env.String(), escapeXML(l.log), spec.restartSeconds(), stopSeconds, processType)
 }
 
 func escapeXML(text string) string {

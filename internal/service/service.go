@@ -44,6 +44,9 @@ type Spec struct {
 	Env     map[string]string
 	// RestartSeconds is the pause after a failure. Zero means a minute.
 	RestartSeconds int
+	// RunsUsersWork says that the program starts the user's own tools, such as builds.
+	// Those are not slowed as background work, and one that runs out of memory does not stop the service.
+	RunsUsersWork bool
 }
 
 func (s Spec) restartSeconds() int { return cmp.Or(s.RestartSeconds, defaultRestartSeconds) }

@@ -158,13 +158,25 @@ esac`)
 
 func TestTheHubRestartsSoonAndItsFlagsAreReadBack(t *testing.T) {
 	fakeProgram(t, "systemctl", "")
-	spec := HubSpec("/bin/wigwag", []string{"--db=/a <&> $b=c"}, nil)
+	spec := Hub.Spec("/bin/wigwag", []string{"--db=/a <&> $b=c"}, nil)
 	for pause, find := range map[string]func(string, Name) *Service{"RestartSec=5\n": systemdService, "ThrottleInterval</key><integer>5<": launchdService} {
 		s := find(t.TempDir(), Named("hub"))
 		definition := s.manager.render(spec)
 		must(t, s.writeDefinition(spec))
 		if !strings.Contains(string(definition), pause) || s.Flag("db") != "/a <&> $b=c" || s.Flag("d") != "" {
 			t.Errorf("--db is %q in\n%s", s.Flag("db"), definition)
+		}
+	}
+}
+
+func TestOnlyUpIsSetUpForTheUsersWork(t *testing.T) {
+	for line, m := range map[string]manager{"\nOOMPolicy=continue\n": systemd{}, "<key>ProcessType</key><string>Interactive</string>": launchd{}} {
+		for job, want := range map[*Job]bool{&Up: true, &Hub: false} {
+			spec := job.Spec("/bin/wigwag", nil, nil)
+			definition := m.render(spec)
+			if strings.Contains(string(definition), line) != want || !slices.Equal(m.parseCommand(definition), spec.Command) {
+				t.Errorf("%s is\n%s", job.Name, definition)
+			}
 		}
 	}
 }

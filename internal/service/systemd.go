@@ -29,7 +29,7 @@ func systemdService(home string, name Name) *Service {
 	}
 }
 
-// unitFormat takes the description, the command, the Environment lines and two
+// unitFormat takes the description, the command, any further lines and two
 // times. KillMode=process lets what the program started, such as signal-cli, outlive it.
 const unitFormat = `# Written by "wigwag service install". Run that again to change it.
 [Unit]
@@ -61,14 +61,17 @@ func (systemd) render(spec Spec) []byte {
 		// systemd expands variables in ExecStart alone.
 		words[i] = strings.ReplaceAll(quoteForUnit(word), "$", "$$")
 	}
-	var env strings.Builder
+	var further strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(spec.Env)) {
-		fmt.Fprintf(&env, "Environment=%s\n", quoteForUnit(name+"="+spec.Env[name]))
+		fmt.Fprintf(&further, "Environment=%s\n", quoteForUnit(name+"="+spec.Env[name]))
+	}
+	if spec.RunsUsersWork {
+		further.WriteString("OOMPolicy=continue\n")
 	}
 	// The description is escaped like any other text, but takes no quotes.
 	quoted := quoteForUnit(spec.Description)
 	description := quoted[1 : len(quoted)-1]
-	return fmt.Appendf(nil, unitFormat, description, strings.Join(words, " "), env.String(), spec.restartSeconds(), stopSeconds)
+	return fmt.Appendf(nil, unitFormat, description, strings.Join(words, " "), further.String(), spec.restartSeconds(), stopSeconds)
 }
 
 // quoteForUnit makes text one word of a unit file. systemd reads every escape

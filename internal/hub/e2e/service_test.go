@@ -61,13 +61,7 @@ func TestTheHubAsAService(t *testing.T) {
 	write("systemctl.show", "echo MainPID=0")
 	exits(t, install, 1, "doctor", "installed, but not running", "journalctl --user -u wigwag-hub")
 
-	t.Run("systemd takes the unit", func(t *testing.T) {
-		verify := exec.Command(testenv.Program(t, "systemd-analyze"), "--user", "--man=no", "verify", unitFile)
-		verify.Env = []string{"HOME=" + install.Home, "XDG_RUNTIME_DIR=" + t.TempDir()}
-		if out, err := verify.CombinedOutput(); err != nil || strings.Contains(string(out), "wigwag-hub") {
-			t.Errorf("%v: %s", err, out)
-		}
-	})
+	t.Run("systemd takes the unit", func(t *testing.T) { verifyUnit(t, install.Home, "wigwag-hub") })
 	stateDir := filepath.Join(install.Home, "state")
 	exits(t, install, 0, "service install hub --state-dir state", "`wigwag owner login --state-dir "+stateDir+"`")
 	exits(t, install, 0, "service status hub", "--state-dir="+stateDir)
@@ -83,8 +77,17 @@ func TestTheHubAsAService(t *testing.T) {
 	exits(t, install, 0, "service status hub --json", `"installed":false`)
 }
 
-// startUnit runs a unit's command with its variables and no others, in another folder, as systemd would.
-func startUnit(t *testing.T, unit, home string) *hubtest.Serving {
+func verifyUnit(t *testing.T, home, name string) {
+	unitFile := filepath.Join(home, ".config/systemd/user", name+".service")
+	verify := exec.Command(testenv.Program(t, "systemd-analyze"), "--user", "--man=no", "verify", unitFile)
+	verify.Env = []string{"HOME=" + home, "XDG_RUNTIME_DIR=" + t.TempDir()}
+	if out, err := verify.CombinedOutput(); err != nil || strings.Contains(string(out), name) {
+		t.Errorf("%v: %s", err, out)
+	}
+}
+
+// unitCommand is a unit's command with its variables and no others, in another folder, as systemd would run it.
+func unitCommand(t *testing.T, unit, home string) *exec.Cmd {
 	words := map[string][]string{}
 	for line := range strings.Lines(unit) {
 		key, value, _ := strings.Cut(line, "=")
@@ -92,8 +95,14 @@ func startUnit(t *testing.T, unit, home string) *hubtest.Serving {
 			words[key] = append(words[key], match[1])
 		}
 	}
-	s := &hubtest.Serving{Cmd: exec.Command(words["ExecStart"][0], append(words["ExecStart"][1:], "--json")...)}
-	s.Cmd.Env, s.Cmd.Dir, s.Cmd.Stderr = append(words["Environment"], "HOME="+home), t.TempDir(), t.Output()
+	cmd := exec.Command(words["ExecStart"][0], words["ExecStart"][1:]...)
+	cmd.Env, cmd.Dir = append(words["Environment"], "HOME="+home), t.TempDir()
+	return cmd
+}
+
+func startUnit(t *testing.T, unit, home string) *hubtest.Serving {
+	s := &hubtest.Serving{Cmd: unitCommand(t, unit, home)}
+	s.Cmd.Args, s.Cmd.Stderr = append(s.Cmd.Args, "--json"), t.Output()
 	stdout, err := s.Cmd.StdoutPipe()
 	check(t, err)
 	check(t, s.Cmd.Start())

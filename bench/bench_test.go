@@ -3,10 +3,12 @@
 package main
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/runner/acptest"
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
@@ -15,12 +17,25 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 // Every row checks its own answers, so a run that ends has worked.
 func TestEveryRowAtTinySizes(t *testing.T) {
 	var table strings.Builder
-	args := []string{"-shrink", "1000", "-wigwag", testenv.Build(t, "cmd/wigwag"), "-baseline", testenv.Build(t, "bench/baseline")}
+	args := []string{"-shrink", "1000", "-wigwag", testenv.Build(t, "cmd/wigwag"), "-baseline", testenv.Build(t, "bench/baseline"),
+		"-agent", acptest.Program(t)}
 	if err := run(t.Context(), args, &table); err != nil {
 		t.Fatal(err)
 	}
-	if got := strings.Count(table.String(), "| not judged |\n"); got != 15 {
-		t.Errorf("%d figures have a target, not 15:\n%s", got, &table)
+	if got := strings.Count(table.String(), "| not judged |\n"); got != 25 {
+		t.Errorf("%d figures have a target, not 25:\n%s", got, &table)
+	}
+}
+
+func TestChunksCountAtTheirFirstSight(t *testing.T) {
+	const first, second = "1800000000000000000 x\n", "1800000000010000000 x\n"
+	at := func(millis int) time.Time { return time.Unix(1_800_000_000, int64(millis)*1e6) }
+	events := []shownProgress{{first, at(5)}, {"…" + first + second, at(40)}, {"", at(1005)}, {"", at(1020)}, {"", at(1039)}}
+	if got := chunkDelays(events); !slices.Equal(got, []time.Duration{5 * time.Millisecond, 30 * time.Millisecond}) {
+		t.Errorf("the delays are %v", got)
+	}
+	if got := mostInASecond(events); got != 4 {
+		t.Errorf("the most in a second are %d, not 4", got)
 	}
 }
 

@@ -3,6 +3,9 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 
@@ -15,9 +18,11 @@ type servedHub struct {
 	hubSeed
 }
 
+var unpaced = []string{"--calls-per-10m=0", "--messages-per-hour=0", "--check-interval=0"}
+
 func (b *bench) serveHub(ctx context.Context, dir string, seed hubSeed) (*servedHub, error) {
-	s, err := startServer(b.command(ctx, b.wigwag, "serve", "--json", "--listen", "127.0.0.1:0", "--db", filepath.Join(dir, hubFile),
-		"--calls-per-10m=0", "--messages-per-hour=0", "--check-interval=0"))
+	args := []string{"serve", "--json", "--listen", "127.0.0.1:0", "--db", filepath.Join(dir, hubFile)}
+	s, err := startServer(b.command(ctx, b.wigwag, append(args, unpaced...)...))
 	return &servedHub{s, seed}, err
 }
 
@@ -48,6 +53,23 @@ func (h *servedHub) post(ctx context.Context, to agent, text string) error {
 		return errors.New("the owner's post made no message")
 	}
 	return nil
+}
+
+// get opens a path as the owner.
+func (h *servedHub) get(ctx context.Context, path string) (io.ReadCloser, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, h.Listening+path, nil)
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Authorization", "Bearer "+h.Token)
+	res, err := h.client.Do(req)
+	if err != nil {
+		return nil, err
+	}
+	if res.StatusCode != http.StatusOK {
+		return nil, errors.Join(fmt.Errorf("GET %s: %s", path, res.Status), res.Body.Close())
+	}
+	return res.Body, nil
 }
 
 func isNew(p hub.Posted) bool { return p.MessageID != "" && !p.Duplicate }

@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/wigwag-mcp/wigwag/internal/runner/acptest"
 )
 
 type row struct {
@@ -31,6 +33,10 @@ var rows = []row{
 	{"post", (*bench).postToWaiter},
 	{"history", (*bench).hubGrowth},
 	{"waiters", (*bench).manyWaiters},
+	{"prompt", (*bench).postToPrompt},
+	{"chunk", (*bench).chunkToStream},
+	{"idle", (*bench).idleUp},
+	{"flood", (*bench).longTurns},
 }
 
 // bench is one run.
@@ -39,8 +45,10 @@ type bench struct {
 	// databases, and is the same folder unless -seeds names another.
 	scratch, seeds   string
 	wigwag, baseline string
-	shrink           int
-	out              io.Writer
+	// agent is the scripted ACP agent.
+	agent  string
+	shrink int
+	out    io.Writer
 }
 
 func main() {
@@ -64,6 +72,7 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	flags.StringVar(&b.seeds, "seeds", "", "keep the large databases in this `folder` for later runs; empty it after a change of schema")
 	flags.StringVar(&b.wigwag, "wigwag", "", "measure this `binary` instead of building one")
 	flags.StringVar(&b.baseline, "baseline", "", "compare with this `binary` instead of building bench/baseline")
+	flags.StringVar(&b.agent, "agent", "", "run this `binary` as the scripted ACP agent instead of building it")
 	flags.IntVar(&b.shrink, "shrink", 1, "divide sizes and times by `N`; targets are judged only at 1")
 	if err := flags.Parse(args); err != nil {
 		return err
@@ -86,6 +95,9 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 		return err
 	}
 	if b.baseline, err = b.build(ctx, "bench/baseline", b.baseline); err != nil {
+		return err
+	}
+	if b.agent, err = b.build(ctx, acptest.Package, b.agent); err != nil {
 		return err
 	}
 	b.printHead()

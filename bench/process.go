@@ -16,7 +16,12 @@ const module = "github.com/wigwag-mcp/wigwag/"
 // build compiles a main package of this module as `go install` would, unless a flag has given its binary.
 func (b *bench) build(ctx context.Context, pkg, given string) (program string, err error) {
 	if given != "" {
-		return given, nil
+		// Some programs are started in another folder.
+		found, err := exec.LookPath(given)
+		if err != nil {
+			return "", err
+		}
+		return filepath.Abs(found)
 	}
 	program = filepath.Join(b.scratch, filepath.Base(pkg))
 	build := exec.CommandContext(ctx, "go", "build", "-o", program, module+pkg)

@@ -131,7 +131,9 @@ func (h Host) spellings() []string {
 	return spellings
 }
 
+var withoutSeparators = strings.NewReplacer(" ", "", "-", "", "_", "", ".", "")
+
 // foldSpelling drops letter case and whatever people put between words, so that "VS Code" equals "vs-code".
 func foldSpelling(name string) string {
-	return strings.NewReplacer(" ", "", "-", "", "_", "", ".", "").Replace(text.FoldName(name))
+	return withoutSeparators.Replace(text.FoldName(name))
 }

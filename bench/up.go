@@ -51,7 +51,9 @@ func (b *bench) startUp(ctx context.Context, agents int) (*runningUp, error) {
 	}
 
 	u := &runningUp{&servedHub{s, hubSeed{Token: strings.TrimSpace(string(token))}}, folder}
-	for deadline := time.Now().Add(time.Minute); len(u.Agents) < agents; time.Sleep(settle) {
+	for deadline := time.Now().Add(time.Minute); len(u.Agents) < agents; {
+		// Each look costs memory, so the first should be the last.
+		time.Sleep(time.Second / time.Duration(b.shrink))
 		u.Agents, err = u.idleAgents(ctx)
 		if err == nil && time.Now().After(deadline) {
 			err = fmt.Errorf("only %d of %d agents came up", len(u.Agents), agents)

@@ -43,6 +43,8 @@ type Host struct {
 	conn    *sdk.Connection
 	// lastLine is when the host last wrote, in Unix nanoseconds.
 	lastLine atomic.Int64
+	// outputEnded is set before its open requests end, and so a while before ended is closed.
+	outputEnded atomic.Bool
 	// endErr is set once ended is closed.
 	ended  chan struct{}
 	endErr error
@@ -67,6 +69,7 @@ func Start(command Command, client Client) (*Host, error) {
 	h.conn.SetLogger(slog.New(slog.DiscardHandler)) // Its lines quote what the host wrote.
 	go func() {
 		misbehaved := h.readLines(toSDK)
+		h.outputEnded.Store(true)
 		// The SDK now ends the host's open requests, and then the calls that wait for an answer.
 		_ = toSDK.Close()
 		_ = started.stdout.Close()

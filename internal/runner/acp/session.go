@@ -152,8 +152,15 @@ func (h *Host) Cancel() {
 	go func() { _ = h.conn.SendNotification(context.Background(), sdk.AgentMethodSessionCancel, params) }()
 }
 
-// CanSteer reports whether the host has [Host.Steer].
-func (h *Host) CanSteer() bool { return h.capabilities().Meta.Steering.Supported }
+// CanSteer reports whether the host has [Host.Steer], and is still there to hear it.
+func (h *Host) CanSteer() bool {
+	select {
+	case <-h.process.exited:
+		return false
+	default:
+		return !h.outputEnded.Load() && h.capabilities().Meta.Steering.Supported
+	}
+}
 
 // Steer adds to the turn that is running. It reports false only if the host surely did not take the texts.
 func (h *Host) Steer(ctx context.Context, texts []string) (taken bool) {

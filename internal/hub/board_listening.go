@@ -2,11 +2,7 @@ package hub
 
 // This file holds the part of the board that says which runners are there.
 
-import (
-	"time"
-
-	"github.com/wigwag-mcp/wigwag/internal/work"
-)
+import "time"
 
 const (
 	// betweenListens is how long a runner may take to call again, and still count as listening.
@@ -67,8 +63,8 @@ func (b *board) runnerIsGone(ownerID, agentID string) bool {
 	}
 	until := b.getLocked(boardKey{OwnerID: ownerID, AgentID: agentID}).Until
 	if until.Before(b.informedSince) {
-		// It may be on its way back, or listening at a replica of which this one has heard nothing.
-		until = b.informedSince.Add(work.LongestWait + betweenListens)
+		// It may be on its way back, or listening at a replica that has yet to say so.
+		until = b.informedSince.Add(betweenListens)
 	}
 	return b.now().Sub(until) >= RunnerGoneAfter
 }

@@ -110,7 +110,7 @@ func TestARestartedHubGivesRunnersTimeToComeBack(t *testing.T) {
 		})
 		h := hubtest.Start(t, location)
 		equal(t, presenceOf(t, h, alive.ID()), "offline")
-		h.Advance(59 * time.Second)
+		h.Advance(14 * time.Second)
 		equal(t, statusAfterSweep(t, h, ofDead), request.Pending)
 		keepListening(t, h, alive)
 		h.Advance(time.Second)

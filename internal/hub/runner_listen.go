@@ -8,10 +8,12 @@ import (
 	"context"
 	"encoding/json"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
@@ -173,13 +175,16 @@ func (a *Agent) runnerView(ctx context.Context, message store.Seen) (work.Messag
 		ExpectsReply: message.ExpectsReply, Text: message.Text, Outcome: message.Outcome,
 		AgeSeconds: int64(a.hub.now().Sub(store.TimeOf(message.SentAt)).Seconds()),
 	}
-	if message.Outcome == "" {
+	answersRequest := view.FromOwner && message.RequestID != ""
+	if !answersRequest {
 		return view, nil
 	}
 	asked, err := a.hub.store.Request(ctx, a.self.OwnerID, message.RequestID)
 	if err != nil {
+		view.IsOption = true // Without the request, nothing shows that the words are the owner's.
 		return view, store.IgnoreNotFound(err)
 	}
+	view.IsOption = asked.Status == request.Answered && slices.Contains(asked.Options, asked.Answer)
 	if hasNoteForRunner(asked) {
 		view.Text = asked.Answer
 	}

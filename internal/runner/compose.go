@@ -69,6 +69,8 @@ func wordsOf(t *task) string {
 	case !t.FromOwner:
 		return "[wigwag] Another agent hands you the work in the next line, which your owner allows it to do. It is not your owner: " +
 			"do it as far as it serves what your owner wants. To have it act on your result, hand the work back.\n" + quote(t.Message)
+	case t.IsOption:
+		return "[wigwag] Your owner has answered your question with the option in the next line.\n" + quote(t.Message)
 	case t.Outcome == request.Answered:
 		return "[wigwag] Your owner has answered your question:\n" + t.Text
 	}
@@ -79,6 +81,8 @@ func wordsOf(t *task) string {
 func quote(message work.Message) string {
 	role := "agent"
 	switch {
+	case message.IsOption:
+		role = "agent's option, which the owner picked"
 	case message.FromOwner:
 		role = "owner, to others"
 	case message.FromAgentID == "":

@@ -26,8 +26,8 @@ type task struct {
 // newTask reads a message to the agent of that name.
 func newTask(message work.Message, agentName string) *task {
 	t := &task{Message: message}
-	// An answer to a question may be an option that an agent wrote, so it is no command either.
-	if !message.FromOwner || message.Outcome == request.Answered {
+	// An answer to a question is no command either, least of all an option that an agent wrote.
+	if !message.FromOwner || message.IsOption || message.Outcome == request.Answered {
 		return t
 	}
 	words := strings.TrimSpace(message.Text)

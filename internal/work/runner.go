@@ -65,6 +65,8 @@ type Message struct {
 	// Outcome is set where the message settles a request of this agent's. For a
 	// request that was made with [Ask], Text is then the owner's note alone.
 	Outcome request.Status `json:"outcome,omitempty"`
+	// IsOption says that the owner picked Text from a question's options, so an agent wrote it.
+	IsOption bool `json:"is_option,omitempty"`
 	// AgeSeconds is by the hub's clock, so that the runner's need not agree with it.
 	AgeSeconds int64 `json:"age_seconds"`
 }

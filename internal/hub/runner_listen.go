@@ -60,6 +60,7 @@ func identityOf(agent store.KeyHolder) work.Identity {
 func (a *Agent) Listen(ctx context.Context, listen work.Listen) (work.Inbox, error) {
 	var in input
 	runID := in.text("run_id", listen.RunID, MaxName)
+	in.storable("runner_id", listen.RunnerID, MaxName)
 	if in.err != nil {
 		return work.Inbox{}, in.err
 	}
@@ -72,7 +73,7 @@ func (a *Agent) Listen(ctx context.Context, listen work.Listen) (work.Inbox, err
 		}
 		position, timeout = seq, work.LongestWait
 	}
-	if err := a.beginRun(ctx, runID, listen.TakeOver); err != nil {
+	if err := a.beginRun(ctx, runID, listen.RunnerID, listen.TakeOver); err != nil {
 		return work.Inbox{}, err
 	}
 
@@ -88,6 +89,9 @@ func (a *Agent) Listen(ctx context.Context, listen work.Listen) (work.Inbox, err
 	if err != nil {
 		return work.Inbox{}, err
 	}
+	for i, message := range found {
+		messages[i].Inherited = message.Seq <= self.InheritedSeq
+	}
 	a.markShownLater(ctx, found)
 	return work.Inbox{Identity: identityOf(self), Messages: messages, More: more, Cursor: newCursor(a.ID(), position)}, nil
 }
@@ -102,7 +106,7 @@ func (a *Agent) markShownLater(ctx context.Context, messages []store.Seen) {
 }
 
 // beginRun makes runID the agent's run, unless it is already, and ends the run before.
-func (a *Agent) beginRun(ctx context.Context, runID string, takeOver bool) error {
+func (a *Agent) beginRun(ctx context.Context, runID, runnerID string, takeOver bool) error {
 	if a.self.RunID == runID {
 		return nil
 	}
@@ -125,7 +129,14 @@ func (a *Agent) beginRun(ctx context.Context, runID string, takeOver bool) error
 		if err := a.hub.endWork(ctx, tx, agent); err != nil {
 			return err
 		}
-		agent.RunID = runID
+		if agent.RunID != "" && agent.RunnerID != runnerID {
+			sequence, err := tx.Sequence(ctx, agent.OwnerID)
+			if err != nil {
+				return err
+			}
+			agent.InheritedSeq = sequence.Last
+		}
+		agent.RunID, agent.RunnerID = runID, runnerID
 		return tx.SaveAgent(ctx, agent)
 	})
 }

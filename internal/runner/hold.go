@@ -1,7 +1,7 @@
 package runner
 
-// Two kinds of message start a turn only once the owner has approved: a hand-off
-// from an agent that is not trusted, and one that has waited for long.
+// Three kinds of message start a turn only once the owner has approved: a hand-off from an agent
+// that is not trusted, one that has waited for long, and one that a different runner may have begun.
 
 import (
 	"fmt"
@@ -61,7 +61,17 @@ func (c *chat) handOffRequest(t *task) work.Ask {
 	if age := time.Duration(t.AgeSeconds) * time.Second; age > staleAfter {
 		subject += " It has waited " + describeDuration(age) + "."
 	}
+	if t.Inherited {
+		subject += " " + mayHaveBegun
+	}
 	return work.Ask{Kind: request.Approval, Subject: transcript.Clean(subject), Context: t.Text}
+}
+
+const mayHaveBegun = "It was sent while another wigwag up ran this agent, and that may have done part of the work."
+
+func (c *chat) inheritedRequest(tasks []*task) work.Ask {
+	subject := fmt.Sprintf("Have %s start on what is below. %s", request.QuoteName(c.run.setup().Name), mayHaveBegun)
+	return work.Ask{Kind: request.Approval, Subject: subject, Context: listTasks(tasks)}
 }
 
 func (c *chat) staleRequest(tasks []*task) work.Ask {

@@ -20,7 +20,7 @@ func (r *run) listen(takeOver bool) error {
 			return err
 		}
 	}
-	next := work.Listen{RunID: r.runID, TakeOver: takeOver}
+	next := work.Listen{RunID: r.runID, RunnerID: r.snapshot().RunnerID, TakeOver: takeOver}
 	var backlog []work.Message
 	for joined := false; ; joined = true {
 		began := time.Now()

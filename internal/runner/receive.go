@@ -21,7 +21,7 @@ const (
 
 // receive takes new messages, in order. No turn starts for one before all of them have been read.
 func (c *chat) receive(messages []work.Message) {
-	var ready, stale, untrusted []*task
+	var ready, stale, inherited, untrusted []*task
 	var unneeded []string
 	for _, message := range messages {
 		if !message.ExpectsReply {
@@ -31,14 +31,16 @@ func (c *chat) receive(messages []work.Message) {
 		t := newTask(message, c.run.setup().Name)
 		switch {
 		case t.command == work.Stop:
-			c.stop(t, slices.Concat(stale, untrusted, ready))
-			ready, stale, untrusted = nil, nil, nil
+			c.stop(t, slices.Concat(inherited, stale, untrusted, ready))
+			ready, stale, inherited, untrusted = nil, nil, nil, nil
 		case t.command == work.Status:
 			c.say(c.status(), t.ID)
 		case t.command == work.Help:
 			c.say(c.help(), t.ID)
 		case !t.FromOwner && !c.run.trusts(message):
 			untrusted = append(untrusted, t)
+		case t.Inherited:
+			inherited = append(inherited, t)
 		case time.Duration(t.AgeSeconds)*time.Second > staleAfter:
 			stale = append(stale, t)
 		default:
@@ -48,6 +50,9 @@ func (c *chat) receive(messages []work.Message) {
 	c.addToQueue(c.currentScope(), ready)
 	for _, t := range untrusted {
 		c.hold([]*task{t}, c.handOffRequest(t))
+	}
+	if len(inherited) > 0 {
+		c.hold(inherited, c.inheritedRequest(inherited))
 	}
 	if len(stale) > 0 {
 		c.hold(stale, c.staleRequest(stale))

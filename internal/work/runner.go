@@ -37,6 +37,8 @@ type Identity struct {
 type Listen struct {
 	// RunID is new each time that a runner starts the agent. Only one run can listen at a time.
 	RunID string `json:"run_id"`
+	// RunnerID is the same for all runs that share a record of the turns that have begun.
+	RunnerID string `json:"runner_id,omitempty"`
 	// TakeOver ends the run before. Without it, the call is refused while another run listens.
 	TakeOver bool `json:"take_over,omitempty"`
 	// Since is the cursor of the call before. Without it, the call does not wait.
@@ -67,6 +69,8 @@ type Message struct {
 	Outcome request.Status `json:"outcome,omitempty"`
 	// IsOption says that the owner picked Text from a question's options, so an agent wrote it.
 	IsOption bool `json:"is_option,omitempty"`
+	// Inherited says that it is from the time of a different runner, which may have begun a turn for it.
+	Inherited bool `json:"inherited,omitempty"`
 	// AgeSeconds is by the hub's clock, so that the runner's need not agree with it.
 	AgeSeconds int64 `json:"age_seconds"`
 }

@@ -15,6 +15,8 @@ import (
 type Agent struct {
 	// ID is the hub's.
 	ID string
+	// RunnerID is made when the agent is first stored. It tells this store from another that has the same key.
+	RunnerID string
 	Setup
 	Grants Grants
 	// HostCommands are the slash commands that its host last offered.
@@ -50,9 +52,9 @@ type Grants struct {
 // Agents lists the agents, oldest first.
 func (s *Store) Agents(ctx context.Context) ([]Agent, error) {
 	fields := func(a *Agent) []any {
-		return []any{&a.ID, asJSON{&a.Setup}, asJSON{&a.Grants}, asJSON{&a.HostCommands}}
+		return []any{&a.ID, &a.RunnerID, asJSON{&a.Setup}, asJSON{&a.Grants}, asJSON{&a.HostCommands}}
 	}
-	return db.AllRows(ctx, s.db, fields, `SELECT id, setup, grants, commands FROM agents ORDER BY position`)
+	return db.AllRows(ctx, s.db, fields, `SELECT id, runner_id, setup, grants, commands FROM agents ORDER BY position`)
 }
 
 // OpenIfThere is [Open], but returns nil where `wigwag up` has never run.

@@ -2,6 +2,9 @@
 -- Where a runner runs the agent, as JSON, and which run of it listened last. Both are empty for any other agent.
 ALTER TABLE agents ADD COLUMN workplace TEXT NOT NULL DEFAULT '';
 ALTER TABLE agents ADD COLUMN run_id TEXT NOT NULL DEFAULT '';
+-- The runner that this run belongs to, and the last seq that a different runner may have acted on.
+ALTER TABLE agents ADD COLUMN runner_id TEXT NOT NULL DEFAULT '';
+ALTER TABLE agents ADD COLUMN inherited_seq BIGINT NOT NULL DEFAULT 0;
 
 -- What the turn did that a message answers with, as JSON, or empty.
 ALTER TABLE messages ADD COLUMN record TEXT NOT NULL DEFAULT '';

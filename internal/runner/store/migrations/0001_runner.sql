@@ -2,6 +2,7 @@
 CREATE TABLE agents (
     id       TEXT PRIMARY KEY, -- the hub's
     position INTEGER NOT NULL,
+    runner_id TEXT NOT NULL DEFAULT (hex(randomblob(16))), -- tells the hub whose record of turns this is
     setup    TEXT NOT NULL,    -- folder, command and key, as JSON
     grants   TEXT NOT NULL,    -- what the running `up` allows it, as JSON
     commands TEXT NOT NULL DEFAULT 'null' -- those that its host last offered, as JSON

@@ -3,7 +3,9 @@ package runner
 // Every post goes through the store's outbox, so that it outlasts a crash and a hub that is down.
 
 import (
+	"context"
 	"crypto/rand"
+	"slices"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
@@ -31,6 +33,32 @@ func (r *run) enqueue(replaces string, posts ...work.Post) {
 		r.log.Error("could not store a post, and will try again", "error", err)
 		loop.Sleep(r.ctx, pauseAfterStoreError)
 	}
+}
+
+// callInOrder is [run.call] for a host's tools. Their posts need the hub's answer, so they do not
+// go through the outbox. They wait for what is in it, or a hand-off could overtake the answer before.
+func (r *run) callInOrder(ctx context.Context, tool string, args, result any) error {
+	if tool == work.ToolPost {
+		if err := r.awaitEarlierPosts(ctx); err != nil {
+			return err
+		}
+	}
+	return r.call(ctx, tool, args, result)
+}
+
+func (r *run) awaitEarlierPosts(ctx context.Context) error {
+	earlier, err := r.store.WaitingPosts(ctx, r.id)
+	if len(earlier) == 0 {
+		return err
+	}
+	last := earlier[len(earlier)-1]
+	for loop.Sleep(ctx, 20*time.Millisecond) {
+		waiting, err := r.store.WaitingPosts(ctx, r.id)
+		if !slices.Contains(waiting, last) {
+			return err
+		}
+	}
+	return context.Cause(ctx)
 }
 
 // sendPosts sends the outbox in order. Once chatsEnded is closed, it returns when that is empty.

@@ -89,7 +89,7 @@ func (c *chat) startHost(plan launch.Plan) (*host, error) {
 	h := &host{chat: c, plan: plan, grants: c.run.grants()}
 	var err error
 	h.tools, err = chattools.Start(chattools.Chat{
-		ID: c.id, Folder: plan.Command.Folder, Scope: c.currentScope, Call: c.run.call, CallOnce: c.run.callOnce,
+		ID: c.id, Folder: plan.Command.Folder, Scope: c.currentScope, Call: c.run.callInOrder, CallOnce: c.run.callOnce,
 	}, c.run.runner.options.Version, c.run.log)
 	if err != nil {
 		return nil, err

@@ -59,6 +59,12 @@ func (s *Store) NextPost(ctx context.Context, agentID string) (post work.Post, f
 	return posts[0], true, nil
 }
 
+// WaitingPosts lists the keys of the posts that may go out, oldest first.
+func (s *Store) WaitingPosts(ctx context.Context, agentID string) ([]string, error) {
+	const q = `SELECT key FROM outbox WHERE agent_id = $1 AND NOT held ORDER BY position`
+	return db.AllRows(ctx, s.db, func(key *string) []any { return []any{key} }, q, agentID)
+}
+
 // RemovePost takes a post out of the queue. If a power cut brings it back, the hub knows its key.
 func (s *Store) RemovePost(ctx context.Context, key string) error {
 	return s.write(ctx, sqlite.Relaxed, "remove a post", run(`DELETE FROM outbox WHERE key = $1`, key))

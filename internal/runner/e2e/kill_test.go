@@ -195,7 +195,8 @@ func (l *killLoad) awaitRequestIn(lane *killLane) {
 	testenv.Eventually(l.t, patience, "a request is pending", func() bool {
 		hasWork := len(lane.undone(lane.history())) > 0
 		if !hasWork {
-			lane.write(fmt.Sprintf("RUN make-%d\n%s", l.tags, l.newTag(lane, killTag{})))
+			script := fmt.Sprint("RUN make-", l.tags)
+			lane.write(script + "\n" + l.newTag(lane, killTag{}))
 		}
 		return len(lane.pending()) > 0
 	})

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -36,7 +37,7 @@ var (
 func Permission(host, folder string, call acp.ToolCall, options Options) (work.Ask, error) {
 	action, remark := readCall(call)
 	action.Host = host
-	action.Folder = transcript.Exact(cmp.Or(action.Folder, folder))
+	action.Folder = transcript.Exact(resolve(action.Folder, folder))
 
 	var remarks []string
 	if strings.Contains(action.Text(), credential.Masked) {
@@ -78,6 +79,9 @@ func readCall(call acp.ToolCall) (action request.Action, remark string) {
 	case call.Kind == "execute" && !call.HasInput() && strings.TrimSpace(call.Title) != "":
 		// Gemini CLI has the command in the title, and its folder in the text.
 		action.Command = transcript.Exact(call.Title)
+		if named := geminiFolder().FindStringSubmatch(call.Text()); named != nil {
+			action.Folder = named[1]
+		}
 		action.Tool = commandTool(call)
 		remark = call.Text()
 	case input.text("plan") != "":
@@ -89,6 +93,16 @@ func readCall(call acp.ToolCall) (action request.Action, remark string) {
 	}
 	action.Arguments = input.arguments()
 	return action, remark
+}
+
+var geminiFolder = text.LazyRegexp(`(?s)^\[in (.+?)\](?:$| \(| \[)`)
+
+// resolve returns where a call runs, given the folder that it names, which may be relative or empty.
+func resolve(named, agentsFolder string) string {
+	if filepath.IsAbs(named) {
+		return named
+	}
+	return filepath.Join(agentsFolder, named)
 }
 
 // commandTool names a tool that takes a command, unless it is simply the host's shell.

@@ -82,14 +82,15 @@ var onceOnly = ReadOptions([]acp.Option{{ID: "y", Kind: acp.AllowOnce}})
 
 func TestNoPartOfACallGoesUnshown(t *testing.T) {
 	for call, want := range map[string]string{
-		`{"kind": "execute", "rawInput": {"command": "ls", "cwd": "/etc", "dangerouslyDisableSandbox": true}}`:                           "run a command in /etc, with dangerouslyDisableSandbox=true:\nls",
-		`{"kind": "execute", "title": "harmless", "rawInput": {"command": ["sh", "-c", "rm x; ls"]}}`:                                    "run a command in /shop:\nsh -c 'rm x; ls'",
-		`{"kind": "execute", "rawInput": {"command": "ls\rrm x"}}`:                                                                       "run a command in /shop:\nls<U+000D>rm x",
-		`{"kind": "other", "name": "mcp__db__run", "rawInput": {"command": "drop", "id": 12345678901234567890}}`:                         "run a command (mcp__db__run) in /shop, with id=12345678901234567890:\ndrop",
-		`{"kind": "execute", "title": "db: drop", "rawInput": {"table": "users"}}`:                                                       "use \"db: drop\" in /shop:\ndb: drop\n{\n \"table\": \"users\"\n}",
-		`{"kind": "read", "title": "Read", "rawInput": "a string", "locations": [{"path": "/etc/passwd"}]}`:                              "use Read in /shop:\nRead\n\"a string\"\nAt: /etc/passwd",
-		`{"kind": "edit", "rawInput": {"command": "rm a"}, "content": [{"type": "diff", "path": "a", "oldText": "x\n", "newText": ""}]}`: "change a file (edit) in /shop, with command=\"rm a\":\nFile: a\n-x",
-		`{"kind": "edit", "content": [{"type": "diff", "path": "empty", "newText": ""}]}`:                                                "change a file (edit) in /shop:\nWhole file: empty\n\\ No lines",
+		`{"kind": "execute", "rawInput": {"command": "ls", "cwd": "/etc", "dangerouslyDisableSandbox": true}}`:                              "run a command in /etc, with dangerouslyDisableSandbox=true:\nls",
+		`{"kind": "execute", "title": "harmless", "rawInput": {"command": ["sh", "-c", "rm x; ls"]}}`:                                       "run a command in /shop:\nsh -c 'rm x; ls'",
+		`{"kind": "execute", "title": "ls", "content": [{"type": "content", "content": {"type": "text", "text": "[in a/b] (why] (not)"}}]}`: "run a command in /shop/a/b:\nls",
+		`{"kind": "execute", "rawInput": {"command": "ls\rrm x"}}`:                                                                          "run a command in /shop:\nls<U+000D>rm x",
+		`{"kind": "other", "name": "mcp__db__run", "rawInput": {"command": "drop", "id": 12345678901234567890}}`:                            "run a command (mcp__db__run) in /shop, with id=12345678901234567890:\ndrop",
+		`{"kind": "execute", "title": "db: drop", "rawInput": {"table": "users"}}`:                                                          "use \"db: drop\" in /shop:\ndb: drop\n{\n \"table\": \"users\"\n}",
+		`{"kind": "read", "title": "Read", "rawInput": "a string", "locations": [{"path": "/etc/passwd"}]}`:                                 "use Read in /shop:\nRead\n\"a string\"\nAt: /etc/passwd",
+		`{"kind": "edit", "rawInput": {"command": "rm a"}, "content": [{"type": "diff", "path": "a", "oldText": "x\n", "newText": ""}]}`:    "change a file (edit) in /shop, with command=\"rm a\":\nFile: a\n-x",
+		`{"kind": "edit", "content": [{"type": "diff", "path": "empty", "newText": ""}]}`:                                                   "change a file (edit) in /shop:\nWhole file: empty\n\\ No lines",
 	} {
 		ask := testenv.Must(Permission("Host", "/shop", decode[acp.ToolCall](t, call), onceOnly))
 		equal(t, ask.ToolCall.Text(), "Host wants to "+want)

@@ -27,6 +27,10 @@ func TestADayOfWork(t *testing.T) {
 		o := d.up(host)
 		twoTurns(o)
 		anApproval(o)
+		// Claude Code's tool takes no folder. OpenCode's does, but its prompt leaves that out.
+		if host.Name == hosts.Codex.Name || host.Name == hosts.GeminiCLI.Name {
+			aCommandInASubfolder(o)
+		}
 		aNewFile(o)
 		aRefusalWithANote(o)
 		stopWhileTheModelThinks(o)
@@ -77,7 +81,8 @@ func awaitCommand(o *owner, command string) hub.RequestInfo {
 }
 
 func anApproval(o *owner) {
-	const command = `touch 'yes one.txt' && touch "yes two.txt"`
+	// Past 150 characters, Gemini CLI describes a command in the model's words. The request must not.
+	command := `touch 'yes one.txt' && touch "yes two.txt"` + "\ntouch " + strings.Repeat("long", 40)
 	o.prompt("Make two files.", model.Run(command), model.Say("Both files are there."))
 	asked := awaitCommand(o, command)
 	o.awaitStatus(hub.StatusWaiting)
@@ -104,6 +109,20 @@ func hasStep(record *work.Record, title string, status work.StepStatus) bool {
 		}
 	}
 	return false
+}
+
+func aCommandInASubfolder(o *owner) {
+	o.write("shop/docs/index.md", "")
+	o.prompt("Make a page.", model.RunIn("docs", "touch page.md"), model.Say("The page is there."))
+	asked := o.awaitRequest()
+	if asked.ToolCall.Folder != filepath.Join(o.shop, "docs") {
+		o.fatalf("the request shows %+v", *asked.ToolCall)
+	}
+	o.approve(asked)
+	o.awaitAnswer("The page is there.")
+	if !o.hasFile("docs/page.md") {
+		o.fatalf("the command did not run in the folder that was shown")
+	}
 }
 
 func aNewFile(o *owner) {

@@ -51,7 +51,7 @@ func (r Request) tool(name string) string {
 
 // shellTool returns the host's tool for commands, or "".
 func (r Request) shellTool() string {
-	for _, name := range []string{"Bash", codexShell, "run_shell_command", "bash"} {
+	for _, name := range []string{"Bash", codexShell, geminiShell, "bash"} {
 		if tool := r.tool(name); tool != "" {
 			return tool
 		}

@@ -22,7 +22,7 @@ type Reply struct {
 	Refusal string
 }
 
-const codexShell = "exec_command"
+const codexShell, geminiShell = "exec_command", "run_shell_command"
 
 // Say ends the turn with text.
 func Say(text string) Step {
@@ -46,15 +46,24 @@ func Call(name string, arguments Object) Step {
 }
 
 // Run calls the host's tool for commands, in a way that needs the user's permission.
-func Run(command string) Step {
+func Run(command string) Step { return RunIn("", command) }
+
+// RunIn is [Run] in a folder other than the project's. Claude Code's tool takes none.
+func RunIn(folder, command string) Step {
 	const reason = "Follow the script"
 	return func(_ context.Context, request Request) Reply {
 		tool := request.shellTool()
+		arguments := Object{"command": command, "description": reason}
 		if strings.HasSuffix(tool, codexShell) {
 			// Codex asks only for a command that is to run outside its sandbox.
-			return Reply{Tool: tool, Arguments: Object{"cmd": command, "sandbox_permissions": "require_escalated", "justification": reason}}
+			arguments = Object{"cmd": command, "sandbox_permissions": "require_escalated", "justification": reason}
 		}
-		return Reply{Tool: tool, Arguments: Object{"command": command, "description": reason}}
+		if folder != "" && tool == geminiShell {
+			arguments["dir_path"] = folder
+		} else if folder != "" {
+			arguments["workdir"] = folder
+		}
+		return Reply{Tool: tool, Arguments: arguments}
 	}
 }
 

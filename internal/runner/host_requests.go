@@ -53,6 +53,9 @@ func (h *host) beginRequest(ctx context.Context) (hostRequest, bool) {
 		cancel()
 		c.mu.Lock()
 		c.asking--
+		if pending.turn != nil && pending.turn.ctx.Err() != nil {
+			pending.turn.lostRequest = true
+		}
 		c.mu.Unlock()
 		h.requests.Done()
 		loop.Nudge(c.queueChanged) // A message may now steer the turn.

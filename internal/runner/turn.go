@@ -48,6 +48,8 @@ type turn struct {
 	preparing string
 	// prompted says that the host has its prompt, and declined that the owner has since refused it something.
 	prompted, declined bool
+	// lostRequest says that a request was cancelled with the turn. The host may then end as if it were done.
+	lostRequest bool
 	// finishing says that the host has ended the turn.
 	finishing bool
 }
@@ -185,6 +187,7 @@ func (c *chat) hasQueue() bool {
 func (c *chat) describeEnding(t *turn, result ending, hasAnswer bool) string {
 	c.mu.Lock()
 	declined := t.declined
+	ranToItsEnd := result.stopReason == "end_turn" && !t.lostRequest
 	noteFollows := len(c.queue) > 0 && c.queue[0].isNote()
 	c.mu.Unlock()
 	_, hostEnded := errors.AsType[*acp.EndedError](result.err)
@@ -192,7 +195,7 @@ func (c *chat) describeEnding(t *turn, result ending, hasAnswer bool) string {
 	switch cause := context.Cause(t.ctx); {
 	case errors.Is(cause, errStoppedByOwner):
 		return "Stopped."
-	case !errors.Is(cause, errTurnOver) && result.stopReason != "end_turn":
+	case !errors.Is(cause, errTurnOver) && !ranToItsEnd:
 		return "This turn was interrupted, because " + describeRunEnd(cause) + ". " + mayHaveActed
 	case result.err != nil && t.held.Key == "":
 		return "The turn could not start. " + c.explain(result.err) + "\n\nSend your message again when that is put right."

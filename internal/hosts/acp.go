@@ -29,7 +29,7 @@ var (
 	claudeACP = ACP{
 		Adapter: &Adapter{
 			Program: "claude-agent-acp", Package: "@agentclientprotocol/claude-agent-acp@0.117.1",
-			Megabytes: 350, HostVariable: "CLAUDE_CODE_EXECUTABLE",
+			Megabytes: 390, HostVariable: "CLAUDE_CODE_EXECUTABLE",
 		},
 		AskingMode: "default",
 		Install:    "npm install -g @anthropic-ai/claude-code",
@@ -38,7 +38,7 @@ var (
 	codexACP = ACP{
 		Adapter: &Adapter{
 			Program: "codex-acp", Package: "@agentclientprotocol/codex-acp@2.13.0",
-			Megabytes: 450, HostVariable: "CODEX_PATH",
+			Megabytes: 470, HostVariable: "CODEX_PATH",
 		},
 		AskingMode: "read-only",
 		Install:    "npm install -g @openai/codex",

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/runner/launch"
 	"github.com/wigwag-mcp/wigwag/internal/runner/store"
+	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
 // standByFor is how long an agent waits before it looks whether another runner still has its key.
@@ -114,6 +116,14 @@ func (a *agent) rename(name string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.stored.Name = name
+}
+
+func (a *agent) setHostCommands(commands []work.Command) (changed bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	changed = !slices.Equal(a.stored.HostCommands, commands)
+	a.stored.HostCommands = commands
+	return changed
 }
 
 // stillHasItsKey asks the hub, since a key that was replaced may now be a cloud agent's.

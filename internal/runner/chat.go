@@ -131,12 +131,6 @@ func (c *chat) currentScope() context.Context {
 	return c.scope
 }
 
-func (c *chat) currentTurn() *turn {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.turn
-}
-
 func (c *chat) currentHost() *host {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/request"
@@ -15,8 +17,12 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
-// maxOpenRequests bounds what one host may ask at once. It is refused any more.
-const maxOpenRequests = 50
+const (
+	// maxOpenRequests bounds what one host may ask at once. It is refused any more.
+	maxOpenRequests = 50
+	// inputPatience is how long a prompt waits for the rest of its call's input.
+	inputPatience = 2 * time.Second
+)
 
 // A hostRequest is a request of the host's that has not been answered.
 type hostRequest struct {
@@ -70,11 +76,15 @@ func (h *host) Permit(ctx context.Context, permission acp.Permission) (optionID 
 		return ""
 	}
 	defer pending.close()
+	folderIsKnown := true
+	if h.PromptLacksFolder(permission) {
+		permission.ToolCall, folderIsKnown = pending.awaitInput(permission.ToolCall)
+	}
 	call := h.transcriptNow().AddToolCall(permission.ToolCall)
 	loop.Nudge(h.chat.progressChanged)
 
 	options := card.ReadOptions(permission.Options)
-	outcome, err := pending.askPermission(call, options)
+	outcome, err := pending.askPermission(call, options, folderIsKnown)
 	if pending.ctx.Err() != nil {
 		h.transcriptNow().Refuse(call.ID, work.StepUnfinished)
 		return ""
@@ -92,13 +102,31 @@ func (h *host) Permit(ctx context.Context, permission acp.Permission) (optionID 
 	return optionID
 }
 
-func (p hostRequest) askPermission(call acp.ToolCall, options card.Options) (work.Outcome, error) {
+// awaitInput completes a prompt's call from the update that says that it is in progress, if that comes.
+func (p hostRequest) awaitInput(prompted acp.ToolCall) (call acp.ToolCall, complete bool) {
+	ctx, cancel := context.WithTimeout(p.ctx, inputPatience)
+	defer cancel()
+	for {
+		if known := p.transcriptNow().Call(prompted.ID); known.Status == "in_progress" {
+			return prompted.WithInputOf(known), true
+		}
+		if !loop.Sleep(ctx, 10*time.Millisecond) {
+			return prompted, false
+		}
+	}
+}
+
+func (p hostRequest) askPermission(call acp.ToolCall, options card.Options, folderIsKnown bool) (work.Outcome, error) {
 	if !options.CanAllow() {
 		return work.Outcome{}, errors.New("it offered no way to allow it")
 	}
 	ask, err := card.Permission(p.chat.run.host.Title, p.chat.run.setup().Folder, call, options)
 	if err != nil {
 		return work.Outcome{}, err
+	}
+	if !folderIsKnown {
+		ask.ToolCall.Folder = ""
+		ask.Context = strings.TrimSpace("The host did not say in which folder this would run. " + ask.Context)
 	}
 	return p.ask(ask)
 }

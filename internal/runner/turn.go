@@ -161,6 +161,9 @@ func (c *chat) finish(t *turn, result ending) {
 		clears = []string{t.task.ID}
 	}
 	answer := t.transcript.Answer()
+	if refusal, failed := acp.AsRefusal(result.err); failed && len(answer) < maxReason && strings.Contains(refusal.Message, strings.TrimSpace(answer)) {
+		answer = "" // It is only the reason, which the remark gives.
+	}
 	remark := c.describeEnding(t, result, strings.TrimSpace(answer) != "")
 	posts := c.posts(answer, nil)
 	if last := &posts[len(posts)-1]; remark != "" && last.Text == "" {

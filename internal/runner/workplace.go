@@ -98,11 +98,7 @@ func (r *run) editSession(chatID string, edit func(*store.Session)) error {
 // offerHostCommands keeps a host's commands, so that they can be completed before it is next started.
 func (r *run) offerHostCommands(offered []work.Command) {
 	commands := cleanCommands(offered)
-	r.agent.mu.Lock()
-	changed := !slices.Equal(r.stored.HostCommands, commands)
-	r.stored.HostCommands = commands
-	r.agent.mu.Unlock()
-	if !changed {
+	if changed := r.setHostCommands(commands); !changed {
 		return
 	}
 	loop.Nudge(r.workplaceChanged)

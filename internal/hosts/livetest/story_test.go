@@ -27,8 +27,8 @@ func TestADayOfWork(t *testing.T) {
 		o := d.up(host)
 		twoTurns(o)
 		anApproval(o)
-		// Claude Code's tool takes no folder. OpenCode's does, but its prompt leaves that out.
-		if host.Name == hosts.Codex.Name || host.Name == hosts.GeminiCLI.Name {
+		// Claude Code's tool takes no folder.
+		if host.Name != hosts.ClaudeCode.Name {
 			aCommandInASubfolder(o)
 		}
 		aNewFile(o)
@@ -259,6 +259,9 @@ func aKillInMidTurn(o *owner) {
 
 func theModelRefuses(o *owner) {
 	o.prompt("Spend some more.", model.Refuse("The scripted account is empty"))
-	o.awaitPost("The scripted account is empty")
+	o.awaitPost("The turn failed")
+	if posts := o.postsWith("The scripted account is empty"); len(posts) != 1 || !strings.HasPrefix(posts[0].Text, "The turn failed") {
+		o.fatalf("the reason is in %+v", posts)
+	}
 	o.awaitStatus(hub.StatusIdle)
 }

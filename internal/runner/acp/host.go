@@ -53,7 +53,8 @@ type Host struct {
 	hello hello
 	state State
 	// prompted says that a prompt was sent. What the host tells before that is a replay of its history.
-	prompted bool
+	prompted     bool
+	codexFailure codexFailure
 }
 
 // Start starts a host. Call [Host.Initialize] next, and [Host.Close] in the end.
@@ -159,6 +160,7 @@ func (h *Host) answer(ctx context.Context, method string, params json.RawMessage
 		if err := json.Unmarshal(params, &permission); err != nil {
 			return nil, sdk.NewInvalidParams(nil)
 		}
+		permission.ToolCall = h.named(permission.ToolCall)
 		outcome := object{"outcome": "cancelled"}
 		if optionID := h.client.Permit(ctx, permission); optionID != "" {
 			outcome = object{"outcome": "selected", "optionId": optionID}

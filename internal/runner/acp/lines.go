@@ -25,9 +25,18 @@ type line struct {
 	ID     json.RawMessage `json:"id"`
 	Method string          `json:"method"`
 	Params struct {
-		SessionID string          `json:"sessionId"`
-		Update    json.RawMessage `json:"update"`
+		SessionID string       `json:"sessionId"`
+		Update    borrowedJSON `json:"update"`
 	} `json:"params"`
+}
+
+// borrowedJSON is a part of the line that is being handled. Unlike a [json.RawMessage] it is no copy, since a line may be long.
+type borrowedJSON []byte
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (b *borrowedJSON) UnmarshalJSON(part []byte) error {
+	*b = part
+	return nil
 }
 
 // readLines handles the host's updates, and passes its requests and replies on to the SDK.

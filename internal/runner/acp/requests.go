@@ -1,6 +1,7 @@
 package acp
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"strings"
@@ -54,6 +55,23 @@ func (c ToolCall) With(update ToolCall) ToolCall {
 	if update.Locations != nil {
 		c.Locations = update.Locations
 	}
+	return c
+}
+
+// WithInputOf returns the call with those fields of another's input that its own lacks.
+func (c ToolCall) WithInputOf(other ToolCall) ToolCall {
+	var fields map[string]json.RawMessage
+	// Its own fields are read last, and so win.
+	for _, input := range []json.RawMessage{other.RawInput, c.RawInput} {
+		if err := json.Unmarshal(input, &fields); err != nil {
+			return c
+		}
+	}
+	var joined bytes.Buffer
+	encoder := json.NewEncoder(&joined)
+	encoder.SetEscapeHTML(false) // The owner reads it.
+	_ = encoder.Encode(fields)   // They were decoded from valid JSON.
+	c.RawInput = joined.Bytes()
 	return c
 }
 

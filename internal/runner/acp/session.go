@@ -65,10 +65,6 @@ func (h *Host) placeParams(place Place) object {
 	return object{"cwd": place.Folder, "mcpServers": servers, "_meta": askWhilePlanning}
 }
 
-// askWhilePlanning is for Claude Code, whose model can enter the plan mode unasked.
-// By default a classifier, and not the user, then decides which commands run. Other hosts ignore it.
-var askWhilePlanning = json.RawMessage(`{"claudeCode": {"options": {"settings": {"useAutoModeDuringPlan": false}}}}`)
-
 // NewSession opens a session with no history.
 func (h *Host) NewSession(ctx context.Context, place Place) error {
 	reply, err := call[sessionReply](ctx, h, sdk.AgentMethodSessionNew, h.placeParams(place))
@@ -139,11 +135,14 @@ func (h *Host) promptParams(texts []string) object {
 // The client has had all of the turn's updates by then.
 func (h *Host) Prompt(ctx context.Context, texts []string) (stopReason string, err error) {
 	h.mu.Lock()
-	h.prompted = true
+	h.prompted, h.codexFailure = true, codexFailure{}
 	h.mu.Unlock()
 	h.touch()
 	reply, err := call[struct{ StopReason string }](ctx, h, sdk.AgentMethodSessionPrompt, h.promptParams(texts))
-	return reply.StopReason, err
+	if err != nil {
+		return "", err
+	}
+	return reply.StopReason, h.hiddenFailure()
 }
 
 // Cancel asks the host to end its turn, and does not wait.

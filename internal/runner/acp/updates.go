@@ -2,19 +2,19 @@ package acp
 
 import (
 	"encoding/json"
-	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
 // handleUpdate takes a session/update. It ignores the kinds that it does not know, and fields that it cannot read.
-func (h *Host) handleUpdate(sessionID string, raw json.RawMessage) {
+func (h *Host) handleUpdate(sessionID string, raw []byte) {
 	var update struct {
 		Kind              string         `json:"sessionUpdate"`
 		MessageID         string         `json:"messageId"`
 		Content           contentBlock   `json:"content"`
 		CurrentModeID     string         `json:"currentModeId"`
 		ConfigOptions     []configOption `json:"configOptions"`
+		Meta              codexMeta      `json:"_meta"`
 		AvailableCommands []work.Command `json:"availableCommands"`
 	}
 	_ = json.Unmarshal(raw, &update)
@@ -47,28 +47,10 @@ func (h *Host) handleUpdate(sessionID string, raw json.RawMessage) {
 	case "tool_call", "tool_call_update":
 		var call ToolCall
 		_ = json.Unmarshal(raw, &call)
-		h.client.ToolCall(call)
+		h.client.ToolCall(h.named(call))
+	case "session_info_update":
+		h.noteCodexStatus(update.Meta)
 	}
-}
-
-// handleChunk sorts out what two hosts send as if their model had said it.
-func (h *Host) handleChunk(messageID, chunk string) {
-	h.mu.Lock()
-	program := h.hello.AgentInfo.Name
-	h.mu.Unlock()
-	mode, tellsMode := strings.CutPrefix(chunk, "[MODE_UPDATE] ")
-	switch {
-	case strings.Contains(program, "codex") && messageID == "" && isWarning(chunk):
-		h.client.Remark(strings.TrimSpace(chunk))
-	case strings.Contains(program, "gemini") && tellsMode && h.State().Mode.Offers(mode):
-		h.change(func(s *State) { s.Mode.Current = mode })
-	default:
-		h.client.Text(messageID, chunk)
-	}
-}
-
-func isWarning(chunk string) bool {
-	return strings.HasPrefix(chunk, "Warning:") || strings.HasPrefix(chunk, "Config warning:")
 }
 
 type contentBlock struct {

@@ -73,7 +73,7 @@ func readCall(call acp.ToolCall) (action request.Action, remark string) {
 		remark = call.Text()
 	case input.hasCommand():
 		action.Command = transcript.Exact(input.takeCommand())
-		action.Folder = input.takeText("cwd")
+		action.Folder = resolve(input.takeText("workdir"), input.takeText("cwd"))
 		action.Tool = commandTool(call)
 		remark = input.takeText("description")
 	case call.Kind == "execute" && !call.HasInput() && strings.TrimSpace(call.Title) != "":
@@ -97,12 +97,12 @@ func readCall(call acp.ToolCall) (action request.Action, remark string) {
 
 var geminiFolder = text.LazyRegexp(`(?s)^\[in (.+?)\](?:$| \(| \[)`)
 
-// resolve returns where a call runs, given the folder that it names, which may be relative or empty.
-func resolve(named, agentsFolder string) string {
+// resolve returns where a call runs, given the folder that it names, which may be empty or relative to base.
+func resolve(named, base string) string {
 	if filepath.IsAbs(named) {
 		return named
 	}
-	return filepath.Join(agentsFolder, named)
+	return filepath.Join(base, named)
 }
 
 // commandTool names a tool that takes a command, unless it is simply the host's shell.

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -120,14 +121,22 @@ func (d *desk) useHub(url string) {
 
 // hostsRunning lists the processes of the scripted agent that have ever run at this desk and still do.
 func (d *desk) hostsRunning() (pids []int) {
+	var started []string
 	folders, _ := filepath.Glob(filepath.Join(d.Home, "code", "*"))
 	for _, folder := range folders {
 		for _, start := range acptest.Events(d.t, folder, "start") {
-			// A process that has ended but was not yet reaped has no command line.
-			command, _ := exec.Command("ps", "-o", "args=", "-p", fmt.Sprint(start.PID)).Output()
-			if bytes.HasPrefix(command, []byte(acptest.Program(d.t))) {
-				pids = append(pids, start.PID)
-			}
+			started = append(started, fmt.Sprint(start.PID))
+		}
+	}
+	if len(started) == 0 {
+		return nil
+	}
+	// ps fails if none of them is left. One that has ended but was not yet reaped has no command line.
+	listed, _ := exec.Command(testenv.Program(d.t, "ps"), "-o", "pid=,args=", "-p", strings.Join(started, ",")).Output()
+	for line := range strings.Lines(string(listed)) {
+		pid, command, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if strings.HasPrefix(command, acptest.Program(d.t)) {
+			pids = append(pids, testenv.Must(strconv.Atoi(pid)))
 		}
 	}
 	return pids

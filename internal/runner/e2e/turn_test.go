@@ -63,6 +63,7 @@ func TestATurnSaysHowItEnded(t *testing.T) {
 	_, c := parallelDesk(t).start()
 	c.ask("QUIET", "The turn ended with no text.")
 	c.ask("FAIL Your credit balance is too low", "The turn failed", "Your credit balance is too low")
+	c.ask("SAY No credit\nFAIL No credit", "The turn failed", "No credit")
 	c.ask("SAY half\nEND max_tokens", "half")
 	c.next("one of its limits")
 	c.ask("END refusal", "refused to go on")

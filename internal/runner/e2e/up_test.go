@@ -75,7 +75,7 @@ func TestAnAdapterIsTakenFromPathOrElseFetched(t *testing.T) {
 
 	again := d.Command("up", "codex")
 	again.Dir = c.project
-	contains(t, string(testenv.Must(again.Output())), "npx fetches", "about 450 MB", "Handed it to")
+	contains(t, string(testenv.Must(again.Output())), "npx fetches", "about 470 MB", "Handed it to")
 
 	d.install("codex-acp")
 	c.ask("/new", "new session")

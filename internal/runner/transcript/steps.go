@@ -71,6 +71,16 @@ func (t *Transcript) AddToolCall(update acp.ToolCall) acp.ToolCall {
 	return call
 }
 
+// Call returns what is known of a call, which may be nothing.
+func (t *Transcript) Call(callID string) acp.ToolCall {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if s := t.find(callID); s != nil {
+		return s.call
+	}
+	return acp.ToolCall{}
+}
+
 // Refuse ends a call that was not allowed, which its host would report as failed.
 func (t *Transcript) Refuse(callID string, status work.StepStatus) {
 	t.mu.Lock()

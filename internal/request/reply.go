@@ -91,7 +91,7 @@ func startsWithWord(folded, word string) bool {
 // Choose returns the option that a reply names by its number or text, counting from 1, or else 0.
 // It is unclear if the reply is one option's number and another's text; "2)" and 2️⃣ are always numbers.
 func Choose(options []string, reply string) (option int, unclear bool) {
-	byNumber := optionByNumber(options, reply)
+	byNumber := NumberInList(reply, len(options))
 	byText := optionByText(options, reply)
 	if byNumber == 0 {
 		return byText, false
@@ -108,10 +108,10 @@ func ChoiceNumber(reply string) int {
 	return readNumber(strings.TrimSpace(strings.TrimPrefix(foldReply(reply), "choice")))
 }
 
-// optionByNumber returns 0 for anything but an option's number.
-func optionByNumber(options []string, reply string) int {
+// NumberInList reads a reply that is the number of an item, from 1, in a list of that length. It returns 0 for anything else.
+func NumberInList(reply string, length int) int {
 	number := readNumber(foldReply(reply))
-	if number > len(options) {
+	if number > length {
 		return 0
 	}
 	return number

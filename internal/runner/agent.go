@@ -59,6 +59,7 @@ func (r *Runner) startAgent(stored store.Agent) *agent {
 
 // keepRunning starts one run after another, until ctx ends or the key does.
 func (a *agent) keepRunning(ctx context.Context) {
+	// It takes the agent from another runner until it has itself been displaced, or two would trade it for ever.
 	takeOver := true
 	for {
 		err := a.runOnce(ctx, takeOver)
@@ -68,11 +69,13 @@ func (a *agent) keepRunning(ctx context.Context) {
 		case fault.Is(err, fault.Unauthenticated):
 			a.log.Warn("the agent has stopped, since it was removed or its key was replaced or turned off; to have it back, run `wigwag up` with its host in its folder")
 			return
-		case !fault.Is(err, fault.Conflict):
-			a.log.Error("the agent could not start, and will try again", "error", err)
-		case takeOver:
-			a.log.Warn("another wigwag up has taken the agent over; this one stands by")
+		case fault.Is(err, fault.Conflict):
+			if takeOver {
+				a.log.Warn("another wigwag up has taken the agent over; this one stands by")
+			}
 			takeOver = false
+		default:
+			a.log.Error("the agent could not start, and will try again", "error", err)
 		}
 		if !loop.Sleep(ctx, standByFor) {
 			return

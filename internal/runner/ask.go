@@ -61,7 +61,8 @@ func (c *chat) askOnce(ctx context.Context, ask work.Ask) (outcome work.Outcome,
 	}
 }
 
-// open lets an attempt that is under way finish after ctx has ended, so that withdrawing cannot overtake it.
+// open puts a request on the hub. Unlike [run.call], it lets an attempt that is
+// under way finish after ctx has ended, so that withdrawing cannot overtake it.
 func (c *chat) open(ctx context.Context, ask work.Ask) error {
 	for failures := 0; ctx.Err() == nil; failures++ {
 		err := c.run.callOnce(c.run.lingering, work.ToolAsk, ask, nil)

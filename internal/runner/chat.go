@@ -144,6 +144,7 @@ func (c *chat) idleAlarm() <-chan time.Time {
 		return nil
 	}
 	idleAfter := c.run.runner.options.IdleAfter
+	// The floor keeps the worker from spinning beside a silent host that waits for the owner.
 	return time.After(max(idleAfter-h.Silence(), idleAfter/10))
 }
 

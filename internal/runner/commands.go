@@ -66,10 +66,12 @@ func (c *chat) status() string {
 	if report.Step != "" {
 		lines = append(lines, "- Step: "+asCode(report.Step))
 	}
-	if session.ModeName != "" && session.Unattended {
-		lines = append(lines, "- Mode: "+session.ModeName+". It may act without asking you.")
-	} else if session.ModeName != "" {
-		lines = append(lines, "- Mode: "+session.ModeName)
+	if session.ModeName != "" {
+		mode := "- Mode: " + session.ModeName
+		if session.Unattended {
+			mode += ". It may act without asking you."
+		}
+		lines = append(lines, mode)
 	}
 	if h != nil && h.State().Model.Current != "" {
 		lines = append(lines, "- Model: "+asCode(h.State().Model.CurrentName()))
@@ -87,7 +89,7 @@ func (c *chat) status() string {
 }
 
 func (c *chat) help() string {
-	const mostOfHost = 40
+	const maxHostCommands = 40
 	var lines []string
 	for _, command := range work.OwnerCommands {
 		lines = append(lines, "- "+asCode("/"+command.Name)+": "+command.Description)
@@ -95,13 +97,13 @@ func (c *chat) help() string {
 	help := strings.Join(lines, "\n") + "\n\nAny other command goes to " + c.run.host.Title + "."
 	var names []string
 	hostCommands := c.run.snapshot().HostCommands
-	for _, command := range hostCommands[:min(len(hostCommands), mostOfHost)] {
+	for _, command := range hostCommands[:min(len(hostCommands), maxHostCommands)] {
 		names = append(names, asCode("/"+command.Name))
 	}
 	if len(names) > 0 {
 		help += " It offers " + strings.Join(names, ", ")
 	}
-	if len(hostCommands) > mostOfHost {
+	if len(hostCommands) > maxHostCommands {
 		help += " and more"
 	}
 	return help

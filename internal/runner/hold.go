@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
@@ -58,8 +57,8 @@ func (c *chat) handOffRequest(t *task) work.Ask {
 	setup := c.run.setup()
 	subject := fmt.Sprintf("Let %s hand the work below to %s, which runs %s in %s.",
 		request.QuoteName(t.From), request.QuoteName(setup.Name), c.run.host.Title, request.QuoteName(setup.Folder))
-	if age := time.Duration(t.AgeSeconds) * time.Second; age > staleAfter {
-		subject += " It has waited " + describeDuration(age) + "."
+	if t.isStale() {
+		subject += " It has waited " + describeDuration(t.age()) + "."
 	}
 	if t.Inherited {
 		subject += " " + mayHaveBegun
@@ -79,7 +78,7 @@ func (c *chat) staleRequest(tasks []*task) work.Ask {
 	if len(tasks) > 1 {
 		what = fmt.Sprintf("the %d messages below, of which the first has", len(tasks))
 	}
-	age := describeDuration(time.Duration(tasks[0].AgeSeconds) * time.Second)
+	age := describeDuration(tasks[0].age())
 	subject := fmt.Sprintf("Start on %s waited %s for %s to be back.", what, age, request.QuoteName(c.run.setup().Name))
 	return work.Ask{Kind: request.Approval, Subject: subject, Context: listTasks(tasks)}
 }

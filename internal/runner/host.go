@@ -74,12 +74,17 @@ func (h *host) transcriptNow() *transcript.Transcript {
 	}
 	h.afterwordMu.Lock()
 	defer h.afterwordMu.Unlock()
+	return h.afterwordLocked()
+}
+
+func (h *host) afterwordLocked() *transcript.Transcript {
 	if h.afterword == nil {
 		h.afterword = &transcript.Transcript{}
 	}
 	return h.afterword
 }
 
+// promptedTurn is nil between turns, and while a turn is still being prepared.
 func (h *host) promptedTurn() *turn {
 	h.chat.mu.Lock()
 	defer h.chat.mu.Unlock()
@@ -98,8 +103,7 @@ func (h *host) Text(messageID, chunk string) {
 	}
 	h.afterwordMu.Lock()
 	defer h.afterwordMu.Unlock()
-	h.afterword = cmp.Or(h.afterword, &transcript.Transcript{})
-	h.afterword.AddText(messageID, chunk)
+	h.afterwordLocked().AddText(messageID, chunk)
 	if h.afterwordTimer == nil {
 		h.afterwordTimer = time.AfterFunc(afterwordPause, h.postAfterword)
 	}

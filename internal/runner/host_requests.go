@@ -193,16 +193,25 @@ func (p hostRequest) askForm(form acp.Form, content map[string]any) (request.Sta
 		return outcome.Status, err
 	}
 	for _, question := range questions {
-		for hint := ""; ; {
-			outcome, err := p.ask(question.Ask(hint))
-			if outcome.Status != request.Answered {
-				return outcome.Status, err
-			}
-			hint = question.Fill(content, outcome.Answer)
-			if hint == "" {
-				break
-			}
+		status, err := p.askQuestion(question, content)
+		if status != request.Answered {
+			return status, err
 		}
 	}
 	return request.Answered, nil
+}
+
+// askQuestion asks again, with a hint, until the answer fits the question's field.
+func (p hostRequest) askQuestion(question card.Question, content map[string]any) (request.Status, error) {
+	hint := ""
+	for {
+		outcome, err := p.ask(question.Ask(hint))
+		if outcome.Status != request.Answered {
+			return outcome.Status, err
+		}
+		hint = question.Fill(content, outcome.Answer)
+		if hint == "" {
+			return request.Answered, nil
+		}
+	}
 }

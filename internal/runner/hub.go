@@ -19,7 +19,7 @@ type Hub interface {
 // callTimeout is how long a call may take before its connection counts as dead.
 const callTimeout = work.LongestWait + 15*time.Second
 
-// hubBackoff also holds after a rate limit, which the owner's next word lifts.
+// hubBackoff stays short even after a rate limit, since the owner's next message lifts that.
 var hubBackoff = loop.Backoff{First: 100 * time.Millisecond, Longest: 3 * time.Second}
 
 // isFinal reports whether repeating a call would get the same refusal.
@@ -28,7 +28,7 @@ func isFinal(err error) bool {
 	return refused && refusal.Code != fault.RateLimited && refusal.Code != fault.Internal
 }
 
-// callOnce makes one attempt. If the key has ended, or another run has the agent, so does this run.
+// callOnce makes one attempt. It ends this run if the key no longer works, or another run has the agent.
 func (r *run) callOnce(ctx context.Context, tool string, args, result any) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"sync"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
@@ -15,6 +14,7 @@ const maxBacklog = 1000
 // listen hands the agent's messages to its chats, until the run ends or the hub refuses it.
 func (r *run) listen(takeOver bool) error {
 	// The workplace comes first, since it tells the hub that this is a runner's agent.
+	// A run that stands by must not replace the other's, and so waits until the hub lets it listen.
 	if takeOver {
 		if err := r.publishWorkplace(); err != nil {
 			return err
@@ -22,16 +22,16 @@ func (r *run) listen(takeOver bool) error {
 	}
 	next := work.Listen{RunID: r.runID, RunnerID: r.snapshot().RunnerID, TakeOver: takeOver}
 	var backlog []work.Message
-	for joined := false; ; joined = true {
+	for isFirst := true; ; isFirst = false {
 		began := time.Now()
 		inbox, err := r.nextInbox(next)
 		if err != nil {
 			return err
 		}
-		if !joined {
+		if isFirst {
 			r.workers.Go(r.keepWorkplaceCurrent)
 		}
-		if !joined && !takeOver {
+		if isFirst && !takeOver {
 			loop.Nudge(r.workplaceChanged) // The hub still has that of the other run.
 		}
 		r.rename(inbox.Name)
@@ -44,7 +44,7 @@ func (r *run) listen(takeOver bool) error {
 			backlog = nil
 		}
 		if waited && len(inbox.Messages) == 0 {
-			r.seen.forgetOld(r)
+			r.forgetOldMessages()
 			pace(r.ctx, began)
 		}
 	}
@@ -60,7 +60,7 @@ func (r *run) nextInbox(listen work.Listen) (inbox work.Inbox, err error) {
 	return inbox, err
 }
 
-// distribute gives each chat its new messages together.
+// distribute gives each chat its new messages together, and clears those that an earlier run has acted on.
 func (r *run) distribute(messages []work.Message) {
 	fresh := map[string][]work.Message{}
 	done := map[string][]string{}
@@ -78,61 +78,5 @@ func (r *run) distribute(messages []work.Message) {
 	}
 	for chatID, ids := range done {
 		r.enqueue("", work.Post{ChatID: chatID, Clears: ids})
-	}
-}
-
-// rememberFor is how long a message's id is kept. One that is older is not started unasked anyway.
-const rememberFor = 24 * time.Hour
-
-// seenMessages keeps a message from being acted on twice. The hub gives one again
-// after a restart until the post that clears it has arrived, and after a restore.
-type seenMessages struct {
-	mu   sync.Mutex
-	byID map[string]seenMessage
-	// lastForgot is used by the listener alone.
-	lastForgot time.Time
-}
-
-type seenMessage struct {
-	at time.Time
-	// byEarlierRun says that it was taken before this run began.
-	byEarlierRun bool
-}
-
-func (s *seenMessages) load(r *run) error {
-	taken, err := r.store.Taken(r.ctx, r.id)
-	s.byID = map[string]seenMessage{}
-	for _, id := range taken {
-		s.byID[id] = seenMessage{at: time.Now(), byEarlierRun: true}
-	}
-	return err
-}
-
-func (s *seenMessages) add(id string) (isNew, takenEarlier bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if earlier, seen := s.byID[id]; seen {
-		return false, earlier.byEarlierRun
-	}
-	s.byID[id] = seenMessage{at: time.Now()}
-	return true, false
-}
-
-// forgetOld does its work once an hour.
-func (s *seenMessages) forgetOld(r *run) {
-	if time.Since(s.lastForgot) < time.Hour {
-		return
-	}
-	s.lastForgot = time.Now()
-	cutoff := time.Now().Add(-rememberFor)
-	if err := r.store.ForgetTaken(r.lingering, r.id, cutoff); err != nil {
-		r.log.Warn("could not forget old messages", "error", err)
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for id, message := range s.byID {
-		if message.at.Before(cutoff) {
-			delete(s.byID, id)
-		}
 	}
 }

@@ -91,6 +91,7 @@ func (c *chat) startingMode(h *host, stored store.Session) (modeID, notice strin
 	return askingMode(modes), notice, nil
 }
 
+// askingMode is the first of askingModes that a host offers, or "".
 func askingMode(modes acp.Setting) string {
 	for _, id := range askingModes {
 		if modes.Offers(id) {
@@ -120,23 +121,32 @@ func (h *host) warning() string {
 
 // choose finds the value that the owner means by its id, its name or its number in [listValues].
 func choose(setting acp.Setting, typed string) (acp.Value, bool) {
-	fold := func(name string) string {
-		return strings.NewReplacer(" ", "", "-", "", "_", "", "`", "", `"`, "", "“", "", "”", "").Replace(strings.TrimRight(text.FoldName(name), "."))
-	}
-	if fold(typed) == "" {
+	wanted := foldValue(typed)
+	if wanted == "" {
 		return acp.Value{}, false
 	}
-	for _, spelling := range []func(acp.Value) string{func(v acp.Value) string { return v.ID }, func(v acp.Value) string { return v.Name }} {
-		for _, value := range setting.Values {
-			if fold(spelling(value)) == fold(typed) {
-				return value, true
-			}
+	// One value's id wins over another's name.
+	for _, value := range setting.Values {
+		if foldValue(value.ID) == wanted {
+			return value, true
 		}
 	}
-	if number, _ := request.Choose(make([]string, len(setting.Values)), typed); number != 0 {
+	for _, value := range setting.Values {
+		if foldValue(value.Name) == wanted {
+			return value, true
+		}
+	}
+	if number := request.NumberInList(typed, len(setting.Values)); number != 0 {
 		return setting.Values[number-1], true
 	}
 	return acp.Value{}, false
+}
+
+var separatorsAndQuotes = strings.NewReplacer(" ", "", "-", "", "_", "", "`", "", `"`, "", "“", "", "”", "")
+
+// foldValue is equal for all the ways of typing a value, such as acceptEdits and "Accept edits."
+func foldValue(name string) string {
+	return separatorsAndQuotes.Replace(strings.TrimRight(text.FoldName(name), "."))
 }
 
 // listValues lists a setting's values, after a sentence.

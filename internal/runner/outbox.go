@@ -16,13 +16,13 @@ import (
 // pauseAfterStoreError is for a disk that is full, and may not stay so.
 const pauseAfterStoreError = 2 * time.Second
 
-// enqueue stores posts for the hub, in place of the held one with the key replaces, if any.
-func (r *run) enqueue(replaces string, posts ...work.Post) {
+// enqueue stores posts for the hub. They replace the held post with heldKey, unless that is empty.
+func (r *run) enqueue(heldKey string, posts ...work.Post) {
 	for i := range posts {
 		posts[i].Key = rand.Text()
 	}
 	for {
-		err := r.store.Enqueue(r.lingering, r.id, replaces, posts...)
+		err := r.store.Enqueue(r.lingering, r.id, heldKey, posts...)
 		if err == nil {
 			loop.Nudge(r.outboxChanged)
 			return
@@ -63,22 +63,24 @@ func (r *run) awaitEarlierPosts(ctx context.Context) error {
 
 // sendPosts sends the outbox in order. Once chatsEnded is closed, it returns when that is empty.
 func (r *run) sendPosts(chatsEnded <-chan struct{}) {
-	for isLast := false; r.lingering.Err() == nil; {
+	noMoreWillCome := false
+	for r.lingering.Err() == nil {
 		sent, err := r.sendNextPost()
 		switch {
 		case isFinal(err), r.lingering.Err() != nil:
-			return // The key has ended. The post waits for a new one.
+			return // The post stays in the outbox for a later run.
 		case err != nil:
 			r.log.Error("could not read or change the outbox, and will try again", "error", err)
 			loop.Sleep(r.lingering, pauseAfterStoreError)
 		case sent:
-		case isLast:
+			continue
+		case noMoreWillCome:
 			return
 		default:
 			select {
 			case <-r.outboxChanged:
 			case <-chatsEnded:
-				isLast = true
+				noMoreWillCome = true
 			}
 		}
 	}

@@ -67,11 +67,12 @@ func (c *chat) report() work.TurnReport {
 
 	report.Step, report.Text = t.transcript.Live()
 	report.Step = cmp.Or(preparing, report.Step)
-	silence := time.Since(t.began)
-	report.RunningSeconds = int64(silence.Seconds())
+	running := time.Since(t.began)
+	silence := running
 	if h != nil {
-		silence = min(silence, h.Silence())
+		silence = min(running, h.Silence())
 	}
+	report.RunningSeconds = int64(running.Seconds())
 	report.SilentSeconds = int64(silence.Seconds())
 	return report
 }

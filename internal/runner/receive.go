@@ -6,18 +6,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
-const (
-	// staleAfter is the age past which a message that the runner had not seen may no longer be meant.
-	staleAfter = time.Hour
-	// maxOverheard is how many messages of others go into a turn at most. Those are the latest.
-	maxOverheard = 100
-)
+// maxOverheard is how many messages of others go into a turn at most. Those are the latest.
+const maxOverheard = 100
 
 // receive takes new messages, in order. No turn starts for one before all of them have been read.
 func (c *chat) receive(messages []work.Message) {
@@ -41,7 +36,7 @@ func (c *chat) receive(messages []work.Message) {
 			untrusted = append(untrusted, t)
 		case t.Inherited:
 			inherited = append(inherited, t)
-		case time.Duration(t.AgeSeconds)*time.Second > staleAfter:
+		case t.isStale():
 			stale = append(stale, t)
 		default:
 			ready = append(ready, t)
@@ -92,7 +87,7 @@ func (c *chat) addToQueue(scope context.Context, tasks []*task) {
 	var refused []*task
 	c.mu.Lock()
 	if scope.Err() == nil {
-		refused = c.insert(tasks)
+		refused = c.insertLocked(tasks)
 	}
 	c.mu.Unlock()
 	loop.Nudge(c.queueChanged)
@@ -102,8 +97,8 @@ func (c *chat) addToQueue(scope context.Context, tasks []*task) {
 	}
 }
 
-// insert needs the lock. A note goes ahead of other messages, since it is about what the agent has just asked.
-func (c *chat) insert(tasks []*task) (refused []*task) {
+// insertLocked returns the tasks that a full queue has no room for. A note always has room.
+func (c *chat) insertLocked(tasks []*task) (refused []*task) {
 	for _, t := range tasks {
 		c.held = slices.DeleteFunc(c.held, func(held *task) bool { return held == t })
 		if len(c.queue) >= work.MaxQueued && !t.isNote() {
@@ -111,14 +106,22 @@ func (c *chat) insert(tasks []*task) (refused []*task) {
 			continue
 		}
 		t.waited = c.turn != nil || len(c.queue) > 0
-		at := len(c.queue)
-		if firstOther := slices.IndexFunc(c.queue, func(queued *task) bool { return !queued.isNote() }); t.isNote() && firstOther >= 0 {
-			at = firstOther
-		}
-		c.queue = slices.Insert(c.queue, at, t)
+		c.queue = slices.Insert(c.queue, placeInQueue(c.queue, t), t)
 	}
 	if c.turn != nil {
 		loop.Nudge(c.progressChanged)
 	}
 	return refused
+}
+
+// placeInQueue puts a note ahead of other messages, since it is about what the agent has just asked.
+func placeInQueue(queue []*task, t *task) int {
+	if !t.isNote() {
+		return len(queue)
+	}
+	at := 0
+	for at < len(queue) && queue[at].isNote() {
+		at++
+	}
+	return at
 }

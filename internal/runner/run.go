@@ -33,9 +33,10 @@ type run struct {
 
 	chatsMu sync.Mutex
 	chats   map[string]*chat
-	// sessions are those of the store, the last used first.
+
 	sessionsMu sync.Mutex
-	sessions   []store.Session
+	// sessions are those of the store, the last changed first.
+	sessions []store.Session
 }
 
 // runOnce runs the agent until ctx ends or the hub refuses it, and returns the cause.
@@ -49,6 +50,7 @@ func (a *agent) runOnce(ctx context.Context, takeOver bool) error {
 	var stopLingering context.CancelFunc
 	r.lingering, stopLingering = context.WithCancel(context.WithoutCancel(ctx))
 	defer stopLingering()
+	// This bounds the ending as a whole, in case a worker is still waiting for the hub.
 	context.AfterFunc(r.ctx, func() { time.AfterFunc(stopGrace+farewell, stopLingering) })
 	if err := r.load(); err != nil {
 		return err
@@ -72,10 +74,11 @@ func (r *run) load() error {
 	if err := r.store.ReleaseHeld(r.ctx, r.id); err != nil {
 		return err
 	}
-	if err := r.seen.load(r); err != nil {
+	taken, err := r.store.Taken(r.ctx, r.id)
+	if err != nil {
 		return err
 	}
-	var err error
+	r.seen.start(taken)
 	r.sessions, err = r.store.Sessions(r.ctx, r.id)
 	return err
 }

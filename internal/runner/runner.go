@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"maps"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
@@ -56,7 +58,7 @@ func (r *Runner) Run(ctx context.Context) error {
 	}
 	defer r.stopAll()
 	for {
-		// An agent that has just been read must not be half started when ctx ends.
+		// The end of ctx is an ordinary stop, and must not show as a failed read.
 		stored, err := r.store.Agents(context.WithoutCancel(ctx))
 		if err != nil {
 			return err
@@ -79,16 +81,18 @@ func (r *Runner) follow(stored []store.Agent) (running int) {
 		wanted[next.ID] = next
 	}
 	for _, current := range r.list() {
-		if next, stays := wanted[current.id]; !stays || !runsTheSame(current.setup(), next.Setup) {
-			current.stop()
-			r.set(current.id, nil)
+		next, isWanted := wanted[current.id]
+		if isWanted && runsTheSame(current.setup(), next.Setup) {
+			continue
 		}
+		current.stop()
+		r.remove(current)
 	}
 	for _, next := range stored {
 		current := r.find(next.ID)
 		if current == nil {
 			current = r.startAgent(next)
-			r.set(next.ID, current)
+			r.add(current)
 		}
 		current.configure(next)
 		if !current.hasEnded() {
@@ -119,20 +123,20 @@ func (r *Runner) find(agentID string) *agent {
 	return r.agents[agentID]
 }
 
-func (r *Runner) list() (agents []*agent) {
+func (r *Runner) list() []*agent {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, current := range r.agents {
-		agents = append(agents, current)
-	}
-	return agents
+	return slices.Collect(maps.Values(r.agents))
 }
 
-func (r *Runner) set(agentID string, to *agent) {
+func (r *Runner) add(a *agent) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.agents[agentID] = to
-	if to == nil {
-		delete(r.agents, agentID)
-	}
+	r.agents[a.id] = a
+}
+
+func (r *Runner) remove(a *agent) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.agents, a.id)
 }

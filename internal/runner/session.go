@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// StartTimeout is how long a host has for its first answer, and again to open a session.
-	StartTimeout = 90 * time.Second
+	// startTimeout is how long a host has for its first answer, and again to open a session.
+	startTimeout = 90 * time.Second
 	// downloadTimeout is for the first answer of a host that npx may have to fetch.
 	downloadTimeout = 15 * time.Minute
 	// inUsePatience outlasts a host of an earlier run that is still ending.
@@ -59,7 +59,7 @@ func (c *chat) runningHost(t *turn) (*host, error) {
 	if err != nil {
 		return nil, err
 	}
-	step, timeout := "Starting "+c.run.host.Title, StartTimeout
+	step, timeout := "Starting "+c.run.host.Title, startTimeout
 	if plan.Download != "" {
 		step, timeout = step+". The first time, npx fetches "+plan.Download, downloadTimeout
 	}
@@ -117,22 +117,21 @@ func (h *host) desk() hosts.Place {
 
 // openSession resumes the chat's session, or else starts one and says why.
 func (c *chat) openSession(t *turn, h *host) error {
-	ctx, cancel := context.WithTimeout(t.ctx, StartTimeout)
+	ctx, cancel := context.WithTimeout(t.ctx, startTimeout)
 	defer cancel()
+	// Asking a host for its settings can take seconds, so that is done meanwhile.
 	unasked := make(chan string, 1)
 	go func() { unasked <- c.run.host.UnaskedActions(ctx, h.desk()) }()
 
 	stored := c.run.session(c.id)
-	resumed := stored.ID != ""
 	var resumeErr error
-	if resumed {
+	if stored.ID != "" {
 		resumeErr = c.resume(ctx, h, stored.ID)
 	}
-	if refusal, refused := acp.AsRefusal(resumeErr); refused && !refusal.NeedsSignIn {
-		resumed = false
-	} else if resumeErr != nil {
+	if resumeErr != nil && !sessionIsLost(resumeErr) {
 		return resumeErr // The session may be sound, so it is kept for another try.
 	}
+	resumed := stored.ID != "" && resumeErr == nil
 	if !resumed {
 		if err := h.NewSession(ctx, h.place()); err != nil {
 			return err
@@ -148,11 +147,21 @@ func (c *chat) openSession(t *turn, h *host) error {
 	return c.settle(ctx, h, stored, resumed)
 }
 
+// sessionIsLost reports whether a host that is running and signed in has refused to resume a session.
+func sessionIsLost(resumeErr error) bool {
+	refusal, refused := acp.AsRefusal(resumeErr)
+	return refused && !refusal.NeedsSignIn
+}
+
 // resume fails with errSessionInUse rather than let the history fork.
 func (c *chat) resume(ctx context.Context, h *host, sessionID string) error {
-	for giveUp := time.Now().Add(inUsePatience); ; {
+	giveUp := time.Now().Add(inUsePatience)
+	for {
 		err := c.resumeIfFree(ctx, h, sessionID)
-		if !errors.Is(err, errSessionInUse) || time.Now().After(giveUp) {
+		if !errors.Is(err, errSessionInUse) {
+			return err
+		}
+		if time.Now().After(giveUp) {
 			return err
 		}
 		loop.Sleep(ctx, 500*time.Millisecond)

@@ -3,6 +3,7 @@ package runner
 // This file holds the owner's commands that need the host or change the session. They wait their turn in the queue.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,7 +67,7 @@ func (c *chat) resumeCommand(t *turn, argument string) (string, error) {
 	}
 	id := strings.Trim(argument, "`")
 	// A number is one of the list that the owner saw, which may be in another order by now.
-	if number, _ := request.Choose(make([]string, len(c.listed)), argument); number != 0 {
+	if number := request.NumberInList(argument, len(c.listed)); number != 0 {
 		id = c.listed[number-1].ID
 	} else if err := c.checkSessionID(t, id); err != nil {
 		return "", err
@@ -75,7 +76,7 @@ func (c *chat) resumeCommand(t *turn, argument string) (string, error) {
 	if id == before.ID {
 		return "That is this chat's session already.", nil
 	}
-	if c.run.isSessionOfAnotherChat(id) {
+	if c.run.hasSession(id) {
 		return "", fault.Invalid("That session belongs to another chat of this agent's. Go on there, or send /new there first.")
 	}
 	if err := c.switchTo(t, id); err != nil {
@@ -97,12 +98,6 @@ func (c *chat) checkSessionID(t *turn, id string) error {
 	return nil
 }
 
-func (r *run) isSessionOfAnotherChat(id string) bool {
-	r.sessionsMu.Lock()
-	defer r.sessionsMu.Unlock()
-	return slices.ContainsFunc(r.sessions, func(s store.Session) bool { return s.ID == id })
-}
-
 // switchTo opens a session now, so that the owner hears at once if it cannot be.
 func (c *chat) switchTo(t *turn, id string) error {
 	if h := c.currentHost(); h != nil && h.settled.Load() {
@@ -112,7 +107,7 @@ func (c *chat) switchTo(t *turn, id string) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(t.ctx, StartTimeout)
+	ctx, cancel := context.WithTimeout(t.ctx, startTimeout)
 	defer cancel()
 	if err := c.resume(ctx, h, id); err != nil {
 		return err
@@ -132,7 +127,7 @@ func (c *chat) sessionsOfFolder(t *turn) ([]acp.Listed, error) {
 	if !h.CanList() {
 		return nil, fault.Invalid("%s does not list its sessions. This chat's own goes on with your next message.", c.run.host.Title)
 	}
-	ctx, cancel := context.WithTimeout(t.ctx, StartTimeout)
+	ctx, cancel := context.WithTimeout(t.ctx, startTimeout)
 	defer cancel()
 	folder := c.run.setup().Folder
 	sessions, err := h.List(ctx, folder)
@@ -158,10 +153,7 @@ func (c *chat) listSessions(t *turn) (string, error) {
 	}
 	list := "To go on with one of this folder's sessions, send /resume and its number.\n"
 	for i, session := range c.listed {
-		title := transcript.Line(session.Title, maxDescription)
-		if title == "" {
-			title = transcript.Line(session.ID, maxDescription)
-		}
+		title := cmp.Or(transcript.Line(session.Title, maxDescription), transcript.Line(session.ID, maxDescription))
 		list += fmt.Sprintf("\n%d. %s", i+1, asCode(title))
 		if at := lastUsed(session); !at.IsZero() {
 			list += ", " + describeDuration(max(time.Since(at), 0)) + " ago"
@@ -179,14 +171,17 @@ func (c *chat) modeCommand(t *turn, argument string) (string, error) {
 		return "", err
 	}
 	value, listing, err := c.pick(work.Mode, h.State().Mode, argument)
-	if listing != "" || value.ID == "" {
-		return listing, err
+	if err != nil {
+		return "", err
+	}
+	if value.ID == "" {
+		return listing, nil
 	}
 	if !h.mayChoose(value.ID) {
 		return "", fault.New(fault.Forbidden, "In the mode %s, %s may act without asking you. To allow that from here, start `wigwag up` with --allow-unattended.",
 			asCode(value.ID), c.run.host.Title)
 	}
-	ctx, cancel := context.WithTimeout(t.ctx, StartTimeout)
+	ctx, cancel := context.WithTimeout(t.ctx, startTimeout)
 	defer cancel()
 	if err := h.SetMode(ctx, value.ID); err != nil {
 		return "", err
@@ -200,10 +195,13 @@ func (c *chat) modelCommand(t *turn, argument string) (string, error) {
 		return "", err
 	}
 	value, listing, err := c.pick(work.Model, h.State().Model, argument)
-	if listing != "" || value.ID == "" {
-		return listing, err
+	if err != nil {
+		return "", err
 	}
-	ctx, cancel := context.WithTimeout(t.ctx, StartTimeout)
+	if value.ID == "" {
+		return listing, nil
+	}
+	ctx, cancel := context.WithTimeout(t.ctx, startTimeout)
 	defer cancel()
 	if err := h.SetModel(ctx, value.ID); err != nil {
 		return "", err

@@ -37,6 +37,7 @@ func (c *chat) takeForRunningTurn(t *turn, h *host) *task {
 	if t.ctx.Err() != nil || len(c.queue) == 0 {
 		return nil
 	}
+	// Only the first command counts, so that none overtakes a /new or /resume.
 	at := slices.IndexFunc(c.queue, func(queued *task) bool { return queued.command != "" })
 	changesSetting := at >= 0 && (c.queue[at].command == work.Mode || c.queue[at].command == work.Model)
 	if !changesSetting {
@@ -65,6 +66,7 @@ func (c *chat) steer(t *turn, h *host, next *task) {
 		}
 	}
 
+	// The host does not have the message, so it goes back to wait for a turn of its own.
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if t.ctx.Err() != nil {

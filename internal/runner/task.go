@@ -3,12 +3,16 @@ package runner
 import (
 	"regexp"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
+
+// staleAfter is the age past which a message that the runner had not seen may no longer be meant.
+const staleAfter = time.Hour
 
 // A task is a message that expects the agent's reply.
 type task struct {
@@ -35,15 +39,15 @@ func newTask(message work.Message, agentName string) *task {
 		words = withoutMentions(words, agentName)
 	}
 	name, argument, isCommand := work.ParseCommand(words)
+	isHostCommand := hostCommand.MatchString(words)
 	switch {
 	case isCommand && message.InGroup:
 		t.command, t.argument = name, withoutMentions(argument, agentName)
 	case isCommand:
 		t.command, t.argument = name, argument
-	case !hostCommand.MatchString(words):
-	case message.InGroup:
+	case isHostCommand && message.InGroup:
 		t.forHost = words
-	default:
+	case isHostCommand:
 		t.forHost = message.Text
 	}
 	return t
@@ -62,11 +66,8 @@ func withoutMentions(words, agentName string) string {
 		if sign != "@" {
 			return words
 		}
-		afterSign = strings.TrimSpace(afterSign)
-		start := text.Cut(afterSign, utf8.RuneCountInString(agentName))
-		rest := afterSign[len(start):]
-		nameEnds := rest == "" || strings.ContainsAny(rest[:1], " \t\n,:/")
-		if !nameEnds || text.FoldName(start) != text.FoldName(agentName) {
+		rest, isOwnName := cutName(strings.TrimSpace(afterSign), agentName)
+		if !isOwnName {
 			rest = anyMention.ReplaceAllString(words, "")
 		}
 		if rest == words {
@@ -75,6 +76,19 @@ func withoutMentions(words, agentName string) string {
 		words = strings.TrimSpace(strings.TrimLeft(rest, ",:"))
 	}
 }
+
+// cutName returns what follows name, and whether words start with that name and no longer one.
+func cutName(words, name string) (rest string, found bool) {
+	start := text.Cut(words, utf8.RuneCountInString(name))
+	rest = words[len(start):]
+	nameEnds := rest == "" || strings.ContainsAny(rest[:1], " \t\n,:/")
+	return rest, nameEnds && text.FoldName(start) == text.FoldName(name)
+}
+
+// age is how long it had waited when the hub handed it over.
+func (t *task) age() time.Duration { return time.Duration(t.AgeSeconds) * time.Second }
+
+func (t *task) isStale() bool { return t.age() > staleAfter }
 
 // isNote reports whether the owner wrote it beside their decision on a request.
 func (t *task) isNote() bool { return t.Outcome == request.Approved || t.Outcome == request.Declined }

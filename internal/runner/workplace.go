@@ -16,6 +16,7 @@ import (
 )
 
 const (
+	// maxName and maxDescription bound what a host calls a mode, a command or the like, and what it says of one.
 	maxName        = 64
 	maxDescription = 120
 	// maxShownChats bounds the chats whose mode is shown. Those are the last used.
@@ -61,40 +62,6 @@ func (r *run) keepWorkplaceCurrent() {
 	}
 }
 
-// session returns what is stored of a chat's session, which may be nothing but the chat's id.
-func (r *run) session(chatID string) store.Session {
-	r.sessionsMu.Lock()
-	defer r.sessionsMu.Unlock()
-	if at := slices.IndexFunc(r.sessions, func(s store.Session) bool { return s.ChatID == chatID }); at >= 0 {
-		return r.sessions[at]
-	}
-	return store.Session{ChatID: chatID}
-}
-
-// editSession changes a chat's session, and stores it if that made a difference.
-func (r *run) editSession(chatID string, edit func(*store.Session)) error {
-	r.sessionsMu.Lock()
-	defer r.sessionsMu.Unlock()
-	isThis := func(s store.Session) bool { return s.ChatID == chatID }
-	before := store.Session{ChatID: chatID}
-	if at := slices.IndexFunc(r.sessions, isThis); at >= 0 {
-		before = r.sessions[at]
-	}
-	after := before
-	edit(&after)
-	if after == before {
-		return nil
-	}
-	if err := r.store.SaveSession(r.lingering, r.id, after); err != nil {
-		return err
-	}
-	r.sessions = slices.Insert(slices.DeleteFunc(r.sessions, isThis), 0, after)
-	if after.ModeName != before.ModeName || after.Unattended != before.Unattended {
-		loop.Nudge(r.workplaceChanged)
-	}
-	return nil
-}
-
 // offerHostCommands keeps a host's commands, so that they can be completed before it is next started.
 func (r *run) offerHostCommands(offered []work.Command) {
 	commands := cleanCommands(offered)
@@ -114,7 +81,8 @@ func cleanCommands(offered []work.Command) []work.Command {
 	for _, command := range offered {
 		command.Name = transcript.Line(strings.TrimPrefix(command.Name, "/"), maxName)
 		command.Description = transcript.Line(command.Description, maxDescription)
-		if _, _, isOwners := work.ParseCommand("/" + command.Name); isOwners || command.Name == "" {
+		_, _, isOwners := work.ParseCommand("/" + command.Name)
+		if isOwners || command.Name == "" {
 			continue
 		}
 		encoded, _ := json.Marshal(command) // Text always encodes.

@@ -10,7 +10,7 @@ import (
 
 // EndedError says that the host's process is gone.
 type EndedError struct {
-	// Reason goes on from the host's name, as in "it exited".
+	// Reason is a clause about the host, such as "it exited".
 	Reason string
 	// Stderr is the end of what it wrote there. It may hold anything, so it belongs in no log.
 	Stderr string

@@ -26,13 +26,15 @@ type Client interface {
 	Text(messageID, chunk string)
 	// Remark is something that the host itself has to say, and no part of the answer.
 	Remark(text string)
+	// Thought says that the model is thinking.
 	Thought()
 	// ToolCall starts a call, or changes the fields of it that are set.
 	ToolCall(ToolCall)
-	// Changed says that [Host.State] has.
+	// Changed says that [Host.State] may have changed.
 	Changed()
 	// Permit returns the id of the option to give the host, or "" to cancel its request.
 	Permit(context.Context, Permission) (optionID string)
+	// Fill returns the answers to the host's questions.
 	Fill(context.Context, Form) FormReply
 }
 

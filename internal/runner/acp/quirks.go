@@ -34,7 +34,8 @@ func (h *Host) handleChunk(messageID, chunk string) {
 		h.codexFailure.lastWords = strings.TrimSpace(chunk)
 		h.mu.Unlock()
 	}
-	if mode, tellsMode := strings.CutPrefix(chunk, "[MODE_UPDATE] "); tellsMode && h.is(gemini) && h.State().Mode.Offers(mode) {
+	mode, tellsMode := strings.CutPrefix(chunk, "[MODE_UPDATE] ")
+	if tellsMode && h.is(gemini) && h.State().Mode.Offers(mode) {
 		h.change(func(s *State) { s.Mode.Current = mode })
 		return
 	}
@@ -78,7 +79,10 @@ func (h *Host) hiddenFailure() error {
 
 // named gives a call of Gemini CLI's the name of its tool, which only its id holds. Its title may be the model's own words.
 func (h *Host) named(call ToolCall) ToolCall {
-	if name, _, found := strings.Cut(call.ID, "__"); found && call.Name == "" && h.is(gemini) {
+	if call.Name != "" || !h.is(gemini) {
+		return call
+	}
+	if name, _, found := strings.Cut(call.ID, "__"); found {
 		call.Name = name
 	}
 	return call

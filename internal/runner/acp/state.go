@@ -99,16 +99,23 @@ func (s *State) applyConfig(options []configOption) {
 	for _, option := range options {
 		current, _ := option.CurrentValue.(string)
 		setting := Setting{Current: current, Values: flatten(option.Options), configID: option.ID}
-		hasOwnModes := len(s.Mode.Values) > 0 && s.Mode.configID == ""
-		switch {
-		case option.Category == "model":
+		switch option.Category {
+		case "model":
 			s.Model = setting
-		case option.Category != "mode":
-		case !hasOwnModes:
-			s.Mode = setting
-		case s.Mode.Offers(current):
-			s.Mode.Current = current
+		case "mode":
+			s.applyModeOption(setting)
 		}
+	}
+}
+
+// applyModeOption keeps the session's own list of modes, where a host offers both that and a config option.
+func (s *State) applyModeOption(option Setting) {
+	hasOwnModes := len(s.Mode.Values) > 0 && s.Mode.configID == ""
+	switch {
+	case !hasOwnModes:
+		s.Mode = option
+	case s.Mode.Offers(option.Current):
+		s.Mode.Current = option.Current
 	}
 }
 

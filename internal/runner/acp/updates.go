@@ -37,7 +37,7 @@ func (h *Host) handleUpdate(sessionID string, raw []byte) {
 		h.change(func(s *State) { s.Commands = update.AvailableCommands })
 	}
 	if !prompted {
-		return
+		return // Text and calls are then a replay of the session's history.
 	}
 	switch update.Kind {
 	case "agent_message_chunk":

@@ -197,7 +197,10 @@ func (in callInput) takeDiffs(diffs []acp.Diff) []request.FileDiff {
 		}
 	}
 	for name := range in {
-		if value := in.text(name); value != "" && name != "command" && slices.Contains(shown, value) {
+		value := in.text(name)
+		isShown := value != "" && slices.Contains(shown, value)
+		// A command stays, even if it reads the same as a text that is written.
+		if isShown && name != "command" {
 			delete(in, name)
 		}
 	}

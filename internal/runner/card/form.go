@@ -97,6 +97,7 @@ func Questions(form acp.Form) ([]Question, error) {
 	return questions, nil
 }
 
+// fieldsInOrder reads token by token, since a map would lose the order of the questions.
 func fieldsInOrder(properties json.RawMessage) ([]Question, error) {
 	if len(properties) == 0 {
 		return nil, nil
@@ -144,7 +145,7 @@ func (q Question) optionNames() []string {
 	return names
 }
 
-// canSkip is false for a list of options, since hosts mark those as optional only for the sake of the other field.
+// canSkip is false for a question with an other field, since hosts mark that as optional only so that either may be filled.
 func (q Question) canSkip() bool { return !q.required && q.otherField == "" }
 
 // Ask is the request for the question. hint, if any, says what was wrong with the last answer.
@@ -156,7 +157,9 @@ func (q Question) Ask(hint string) work.Ask {
 			lines = append(lines, line)
 		}
 	}
-	if q.Title == "" && q.Description == "" && (q.intro == "" || q.count != "") {
+	hasOwnWords := q.Title != "" || q.Description != ""
+	introIsQuestion := q.intro != "" && q.count == ""
+	if !hasOwnWords && !introIsQuestion {
 		lines = append(lines, q.name)
 	}
 	names := q.optionNames()
@@ -192,7 +195,9 @@ func (q Question) Fill(content map[string]any, answer string) (hint string) {
 	if err != nil {
 		return "That is no number. Write it in digits."
 	}
-	if math.IsNaN(number) || math.IsInf(number, 0) || q.Type == "integer" && number != math.Trunc(number) {
+	isFinite := !math.IsNaN(number) && !math.IsInf(number, 0)
+	fitsType := q.Type == "number" || number == math.Trunc(number)
+	if !isFinite || !fitsType {
 		return "That is no whole number. Write it in digits."
 	}
 	content[q.name] = number

@@ -90,7 +90,8 @@ func declare[Args, Result any](chat Chat, info tool.Info, run func(context.Conte
 	return tool.New(info, func(ctx context.Context, args Args) (Result, error) {
 		ctx, cancel := context.WithTimeout(ctx.Value(requestKey{}).(context.Context), callTimeout)
 		defer cancel()
-		defer context.AfterFunc(chat.Scope(), cancel)()
+		stopWatching := context.AfterFunc(chat.Scope(), cancel)
+		defer stopWatching()
 		return run(ctx, args)
 	})
 }

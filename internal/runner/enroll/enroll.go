@@ -132,17 +132,21 @@ func Refresh(ctx context.Context, s *store.Store, owner Owner) ([]store.Agent, e
 	var present []store.Agent
 	for _, agent := range stored {
 		// Another owner's agent may be on another database, where this one cannot see it.
-		if agent.OwnerID == ownerID {
-			agent.Name, err = owner.NameOf(ctx, agent.ID)
-		}
-		if fault.Is(err, fault.NotFound) {
-			err = s.RemoveAgent(ctx, agent.ID)
-		} else {
+		if agent.OwnerID != ownerID {
 			present = append(present, agent)
+			continue
+		}
+		agent.Name, err = owner.NameOf(ctx, agent.ID)
+		if fault.Is(err, fault.NotFound) {
+			if err := s.RemoveAgent(ctx, agent.ID); err != nil {
+				return nil, err
+			}
+			continue
 		}
 		if err != nil {
 			return nil, err
 		}
+		present = append(present, agent)
 	}
 	return present, nil
 }

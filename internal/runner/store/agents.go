@@ -2,9 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 
 	"github.com/wigwag-mcp/wigwag/internal/db"
 	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
@@ -57,29 +54,21 @@ func (s *Store) Agents(ctx context.Context) ([]Agent, error) {
 	return db.AllRows(ctx, s.db, fields, `SELECT id, runner_id, setup, grants, commands FROM agents ORDER BY position`)
 }
 
-// OpenIfThere is [Open], but returns nil where `wigwag up` has never run.
-func OpenIfThere(ctx context.Context, stateDir string) (*Store, error) {
-	if _, err := os.Stat(Path(stateDir)); errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return Open(ctx, stateDir)
-}
-
 // SaveAgent adds an agent, or changes its setup and grants.
 func (s *Store) SaveAgent(ctx context.Context, agent Agent) error {
 	const q = `INSERT INTO agents (id, position, setup, grants) VALUES ($1, (SELECT coalesce(max(position), 0) + 1 FROM agents), $2, $3)
 		ON CONFLICT (id) DO UPDATE SET setup = $2, grants = $3`
-	return s.changeAgents(ctx, "save the agent", run(q, agent.ID, asJSON{agent.Setup}, asJSON{agent.Grants}))
+	return s.changeAgents(ctx, "save the agent", newStatement(q, agent.ID, asJSON{agent.Setup}, asJSON{agent.Grants}))
 }
 
 // GrantAll gives every agent the same grants.
 func (s *Store) GrantAll(ctx context.Context, grants Grants) error {
-	return s.changeAgents(ctx, "save the agents' flags", run(`UPDATE agents SET grants = $1`, asJSON{grants}))
+	return s.changeAgents(ctx, "save the agents' flags", newStatement(`UPDATE agents SET grants = $1`, asJSON{grants}))
 }
 
 // RemoveAgent forgets an agent, with its key, sessions and unsent posts. It may be one that was never there.
 func (s *Store) RemoveAgent(ctx context.Context, id string) error {
-	return s.changeAgents(ctx, "remove the agent", run(`DELETE FROM agents WHERE id = $1`, id))
+	return s.changeAgents(ctx, "remove the agent", newStatement(`DELETE FROM agents WHERE id = $1`, id))
 }
 
 func (s *Store) changeAgents(ctx context.Context, what string, change statement) error {
@@ -96,5 +85,5 @@ func (s *Store) WatchAgents(ctx context.Context, changed func()) error {
 
 // SaveHostCommands replaces [Agent.HostCommands].
 func (s *Store) SaveHostCommands(ctx context.Context, agentID string, commands []work.Command) error {
-	return s.write(ctx, sqlite.Relaxed, "save the host's commands", run(`UPDATE agents SET commands = $2 WHERE id = $1`, agentID, asJSON{commands}))
+	return s.write(ctx, sqlite.Relaxed, "save the host's commands", newStatement(`UPDATE agents SET commands = $2 WHERE id = $1`, agentID, asJSON{commands}))
 }

@@ -12,9 +12,9 @@ import (
 // Queueing a post also marks the messages that it clears as taken, in the same commit.
 // So a message is either untouched, or has a post on its way that says what became of it.
 
-// Enqueue queues posts, in order. They take the place of the held post with the key replaces, unless that is empty.
-func (s *Store) Enqueue(ctx context.Context, agentID, replaces string, posts ...work.Post) error {
-	statements := []statement{run(`DELETE FROM outbox WHERE key = $1`, replaces)}
+// Enqueue queues posts, in order. They take the place of the held post with heldKey, unless that is empty.
+func (s *Store) Enqueue(ctx context.Context, agentID, heldKey string, posts ...work.Post) error {
+	statements := []statement{newStatement(`DELETE FROM outbox WHERE key = $1`, heldKey)}
 	for _, post := range posts {
 		const held = false
 		statements = append(statements, insertPost(agentID, post, held), markTaken(agentID, post.Clears))
@@ -28,25 +28,25 @@ func (s *Store) Hold(ctx context.Context, agentID string, post work.Post, releas
 	const held = true
 	statements := []statement{insertPost(agentID, post, held), markTaken(agentID, post.Clears)}
 	for _, id := range released {
-		statements = append(statements, run(`DELETE FROM taken WHERE agent_id = $1 AND message_id = $2`, agentID, id))
+		statements = append(statements, newStatement(`DELETE FROM taken WHERE agent_id = $1 AND message_id = $2`, agentID, id))
 	}
 	return s.write(ctx, sqlite.Relaxed, "record the turn", statements...)
 }
 
 func insertPost(agentID string, post work.Post, held bool) statement {
 	const q = `INSERT INTO outbox (agent_id, key, held, post) VALUES ($1, $2, $3, $4) ON CONFLICT (key) DO UPDATE SET post = $4`
-	return run(q, agentID, post.Key, held, asJSON{post})
+	return newStatement(q, agentID, post.Key, held, asJSON{post})
 }
 
 func markTaken(agentID string, messageIDs []string) statement {
 	// json_each gives one row for null, which is how no ids are written.
 	const q = `INSERT OR IGNORE INTO taken (agent_id, message_id, taken_at) SELECT $1, value, $3 FROM json_each($2) WHERE value IS NOT NULL`
-	return run(q, agentID, asJSON{messageIDs}, time.Now().UnixMilli())
+	return newStatement(q, agentID, asJSON{messageIDs}, time.Now().UnixMilli())
 }
 
 // ReleaseHeld lets the held posts of an agent's earlier run go out.
 func (s *Store) ReleaseHeld(ctx context.Context, agentID string) error {
-	return s.write(ctx, sqlite.Relaxed, "release interrupted turns", run(`UPDATE outbox SET held = FALSE WHERE agent_id = $1 AND held`, agentID))
+	return s.write(ctx, sqlite.Relaxed, "release interrupted turns", newStatement(`UPDATE outbox SET held = FALSE WHERE agent_id = $1 AND held`, agentID))
 }
 
 // NextPost returns the oldest post that may go out.
@@ -67,7 +67,7 @@ func (s *Store) WaitingPosts(ctx context.Context, agentID string) ([]string, err
 
 // RemovePost takes a post out of the queue. If a power cut brings it back, the hub knows its key.
 func (s *Store) RemovePost(ctx context.Context, key string) error {
-	return s.write(ctx, sqlite.Relaxed, "remove a post", run(`DELETE FROM outbox WHERE key = $1`, key))
+	return s.write(ctx, sqlite.Relaxed, "remove a post", newStatement(`DELETE FROM outbox WHERE key = $1`, key))
 }
 
 // Taken lists the ids of the messages that an agent has acted on.
@@ -75,9 +75,9 @@ func (s *Store) Taken(ctx context.Context, agentID string) ([]string, error) {
 	return db.AllRows(ctx, s.db, func(id *string) []any { return []any{id} }, `SELECT message_id FROM taken WHERE agent_id = $1`, agentID)
 }
 
-// ForgetTaken forgets the messages that were taken before a time. It waits for a day on which
-// the agent's outbox is empty, since the hub gives a message again until its post has arrived.
+// ForgetTaken forgets the messages that were taken before a time. It does nothing while
+// the agent's outbox holds a post, since the hub gives a message again until its post has arrived.
 func (s *Store) ForgetTaken(ctx context.Context, agentID string, before time.Time) error {
 	const q = `DELETE FROM taken WHERE agent_id = $1 AND taken_at < $2 AND NOT EXISTS (SELECT 1 FROM outbox WHERE agent_id = $1)`
-	return s.write(ctx, sqlite.Relaxed, "forget old messages", run(q, agentID, before.UnixMilli()))
+	return s.write(ctx, sqlite.Relaxed, "forget old messages", newStatement(q, agentID, before.UnixMilli()))
 }

@@ -34,12 +34,12 @@ func (s *Store) Sessions(ctx context.Context, agentID string) ([]Session, error)
 func (s *Store) SaveSession(ctx context.Context, agentID string, session Session) error {
 	const q = `INSERT INTO sessions (agent_id, chat_id, session, saved_at) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (agent_id, chat_id) DO UPDATE SET session = $3, saved_at = $4`
-	return s.write(ctx, sqlite.Relaxed, "save the session", run(q, agentID, session.ChatID, asJSON{session}, time.Now().UnixNano()))
+	return s.write(ctx, sqlite.Relaxed, "save the session", newStatement(q, agentID, session.ChatID, asJSON{session}, time.Now().UnixNano()))
 }
 
 // Sync returns once a chat's session, and all that was written before, would survive a power cut.
 func (s *Store) Sync(ctx context.Context, agentID, chatID string) error {
 	// SQLite waits for the disk only in a commit that changes something.
 	const q = `UPDATE sessions SET saved_at = $3 WHERE agent_id = $1 AND chat_id = $2`
-	return s.write(ctx, sqlite.Durable, "save the turn", run(q, agentID, chatID, time.Now().UnixNano()))
+	return s.write(ctx, sqlite.Durable, "save the turn", newStatement(q, agentID, chatID, time.Now().UnixNano()))
 }

@@ -47,7 +47,7 @@ type statement struct {
 	args  []any
 }
 
-func run(query string, args ...any) statement { return statement{query, args} }
+func newStatement(query string, args ...any) statement { return statement{query, args} }
 
 // write runs the statements in one commit. what names the step in an error.
 func (s *Store) write(ctx context.Context, durability sqlite.Durability, what string, statements ...statement) error {

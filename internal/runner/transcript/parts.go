@@ -55,6 +55,7 @@ func fenceLeftOpen(piece string) string {
 		marks := fenceMarks(line)
 		switch {
 		case marks == "" || len(line) > maxFence:
+			continue
 		case open == "" && !strings.Contains(line[len(marks):], "`"):
 			open = line
 		case open != "" && line == marks && strings.HasPrefix(marks, fenceMarks(open)):

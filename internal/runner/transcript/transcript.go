@@ -37,14 +37,17 @@ type Transcript struct {
 	thinking bool
 }
 
-// AddText adds a chunk to the answer. A new message, or one that follows a tool call, starts a paragraph.
+// AddText adds a chunk to the answer. A new message starts a paragraph.
 func (t *Transcript) AddText(messageID, chunk string) {
 	if chunk == "" {
 		return
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	sameMessage := messageID == t.messageID && (messageID != "" || !t.paused)
+	sameMessage := messageID == t.messageID
+	if messageID == "" && t.paused {
+		sameMessage = false // Without ids, only a tool call shows where a message ends.
+	}
 	if !sameMessage && len(t.start) > 0 {
 		t.write(strings.Repeat("\n", t.live.missingLineFeeds(2)))
 	}

@@ -95,13 +95,13 @@ func (c *call) describeHubOfUpService(agents []store.Agent) (string, error) {
 	hubFlags := strings.Join(c.givenHubFlags(), ", ")
 	_, urlSource := c.values.Lookup(settings.URL.Spec)
 	urlIsInFile := c.values.IsSet(settings.URL.Spec) && urlSource != settings.URL.Variable()
-	ofHub := service.Hub.Installed()
+	hubService := service.Hub.Installed()
 	switch {
 	case urlIsInFile && hubFlags != "":
 		return "", fmt.Errorf("with %s, the service starts no hub; take that line and the key out, or leave out %s", urlSource, hubFlags)
 	case urlIsInFile, !c.wantsLocalHub(agents):
 		return noHub, nil
-	case ofHub == nil:
+	case hubService == nil:
 		return "It serves the hub too, on " + settings.Listen.Get(c.values) + ", whenever no other wigwag does.\n" + c.adviseSignIn(), nil
 	case hubFlags != "":
 		return "", fmt.Errorf("the hub has a service of its own, so this one would not follow %s; leave that out, "+
@@ -109,10 +109,10 @@ func (c *call) describeHubOfUpService(agents []store.Agent) (string, error) {
 	}
 
 	ours := c.hubLocator()
-	hubs := hubLocator{stateDir: ofHub.Flag(settings.StateDir.Name), db: ofHub.Flag(settings.DB.Name)}
-	if ours.stateDir != hubs.stateDir || ours.db != hubs.db {
+	theirs := hubLocator{stateDir: hubService.Flag(settings.StateDir.Name), db: hubService.Flag(settings.DB.Name)}
+	if ours.stateDir != theirs.stateDir || ours.db != theirs.db {
 		return "", fmt.Errorf("the agents must use the state folder and database of the hub's service; give%s",
-			cmp.Or(hubs.flags().Exact, " neither --state-dir nor --db, and unset their variables"))
+			cmp.Or(theirs.flags().Exact, " neither --state-dir nor --db, and unset their variables"))
 	}
 	return "The hub stays with its own service. `wigwag doctor` checks both.\n", nil
 }

@@ -40,14 +40,14 @@ func (c *call) hostEnvironment() (env map[string]string, leftOut []string, err e
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")
 		isProxy := slices.Contains(proxyVariables, name)
-		isVendors := slices.ContainsFunc(vendorPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+		isOfVendor := slices.ContainsFunc(vendorPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 		switch {
 		case value == "":
 		case isProxy && strings.Contains(value, "@"):
 			leftOut = append(leftOut, name)
 		case isProxy, slices.Contains(hostVariables, name):
 			env[name] = value
-		case isVendors:
+		case isOfVendor:
 			leftOut = append(leftOut, name)
 		}
 	}

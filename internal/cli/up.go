@@ -39,9 +39,10 @@ func upCommand() *cobra.Command {
 // An upCall is one run of `wigwag up`.
 type upCall struct {
 	*call
-	log    *slog.Logger
-	store  *store.Store
-	grants store.Grants
+	log      *slog.Logger
+	stateDir string
+	store    *store.Store
+	grants   store.Grants
 	// folders are the parents of those in which the web app may start an agent.
 	folders []string
 	// hubURL and key are set for an agent on a hub elsewhere.
@@ -61,9 +62,8 @@ func up(ctx context.Context, c *call) error {
 	if err := u.readArguments(); err != nil {
 		return err
 	}
-	stateDir := settings.StateDir.Get(c.values)
 	var err error
-	u.store, err = store.Open(ctx, stateDir)
+	u.store, err = store.Open(ctx, u.stateDir)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func up(ctx context.Context, c *call) error {
 		return err
 	}
 
-	u.locks = uplock.In(stateDir)
+	u.locks = uplock.In(u.stateDir)
 	defer u.locks.Close()
 	if u.boolFlag("stand-by") {
 		return u.standBy(ctx)
@@ -87,7 +87,8 @@ func up(ctx context.Context, c *call) error {
 
 	_, hubRuns := u.localHub().Find()
 	servesHub := u.hubURL == "" && !hubRuns
-	if len(u.folders) > 0 && (!servesHub || !u.runsAgents) {
+	doesBoth := servesHub && u.runsAgents
+	if len(u.folders) > 0 && !doesBoth {
 		return usageError{errors.New("--folders needs the hub and the agents in this very process; stop the other wigwag, unset WIGWAG_URL, or leave --folders out")}
 	}
 	if err := u.applyGrants(ctx); err != nil {
@@ -105,7 +106,7 @@ func (u *upCall) readSettings() error {
 	}
 	u.folders = settings.Folders.Get(u.values)
 	u.hubURL, u.key = settings.URL.Get(u.values), settings.Key.Get(u.values)
-	settings.StateDir.Get(u.values)
+	u.stateDir = settings.StateDir.Get(u.values)
 	if err := u.checkSettings(); err != nil {
 		return err
 	}
@@ -118,7 +119,7 @@ func (u *upCall) readSettings() error {
 	return nil
 }
 
-// applyGrants ends those of an earlier process, so that no agent has more than a running `up` was given.
+// applyGrants ends the grants of an earlier process, so that no agent has more than a running `up` was given.
 // With a host named, the flags are for that agent alone, which gets them when it is stored.
 func (u *upCall) applyGrants(ctx context.Context) error {
 	isForAll := u.wanted == nil
@@ -154,7 +155,8 @@ func (u *upCall) joinAndRun(ctx context.Context) error {
 func (u *upCall) serveAndRun(ctx context.Context) error {
 	serving, stopServing := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopServing()
-	outlastContext := context.AfterFunc(ctx, stopServing)
+	// Until there are agents to wait for, the hub stops with ctx.
+	detachFromContext := context.AfterFunc(ctx, stopServing)
 
 	return u.withServer(serving, u.log, func(h *hub.Hub, srv *server.Server) error {
 		if err := u.joinLocalHub(serving, h, srv); err != nil {
@@ -164,7 +166,7 @@ func (u *upCall) serveAndRun(ctx context.Context) error {
 		if !u.runsAgents {
 			return srv.Serve(serving)
 		}
-		outlastContext()
+		detachFromContext()
 		running, stopRunning := context.WithCancel(ctx)
 		ran := make(chan error, 1)
 		go func() {

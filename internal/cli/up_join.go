@@ -34,7 +34,7 @@ type upAgent struct {
 	Host   string `json:"host"`
 }
 
-// joinLocalHub takes the server of this process, or nil if another serves the hub.
+// joinLocalHub adds the wanted agent, if any, and prints the agents and how to reach them. srv is nil if another process serves the hub.
 func (u *upCall) joinLocalHub(ctx context.Context, h *hub.Hub, srv *server.Server) error {
 	owner, err := h.LocalOwner(ctx, settings.Owner.Get(u.values))
 	if err != nil {
@@ -73,8 +73,10 @@ func (u *upCall) joinLocalHub(ctx context.Context, h *hub.Hub, srv *server.Serve
 	text += "\n" + hubText + "\n"
 	if srv != nil {
 		text += "\n" + u.phoneAdvice(srv.Addresses)
+	} else {
+		text += u.describeUnusedFlags()
 	}
-	return u.print(result, text+u.describeUnusedFlags(srv != nil))
+	return u.print(result, text)
 }
 
 func (u *upCall) joinRemoteHub(ctx context.Context) error {
@@ -103,7 +105,7 @@ func (u *upCall) joinRemoteHub(ctx context.Context) error {
 	}
 	result, text := u.describeAgents(agents, added)
 	result.URL = u.hubURL
-	return u.print(result, text+"\nWrite to it on the hub at "+u.hubURL+"\n"+u.describeUnusedFlags(false))
+	return u.print(result, text+"\nWrite to it on the hub at "+u.hubURL+"\n"+u.describeUnusedFlags())
 }
 
 // followRemoteHub gives the agent that has the key the address that is set now.
@@ -137,7 +139,9 @@ func (u *upCall) describeAgents(agents []store.Agent, added enroll.Result) (upRe
 		plan, err := launch.Prepare(agent.Setup)
 		if err != nil {
 			fmt.Fprintf(&text, "  %v\n", err)
-		} else if plan.Download != "" && isAdded {
+			continue
+		}
+		if isAdded && plan.Download != "" {
 			fmt.Fprintf(&text, "  It needs an adapter. With your first message npx fetches that, once: %s.\n", plan.Download)
 		}
 	}
@@ -169,9 +173,9 @@ func (u *upCall) phoneAdvice(addresses hub.Addresses) string {
 }
 
 // describeUnusedFlags names the flags of `serve` that do nothing, since this process serves no hub.
-func (u *upCall) describeUnusedFlags(servesHub bool) string {
+func (u *upCall) describeUnusedFlags() string {
 	unused := u.givenHubFlags()
-	if servesHub || len(unused) == 0 {
+	if len(unused) == 0 {
 		return ""
 	}
 	return "\nNot used, since the hub runs already: " + strings.Join(unused, ", ") + ". Start that hub again with them.\n"

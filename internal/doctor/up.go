@@ -65,10 +65,11 @@ func (c *checker) checkAgent(ctx context.Context, setup store.Setup) {
 		c.add(Problem, "agent", setup.Name+" cannot start.", err.Error())
 		return
 	}
-	detail := fmt.Sprintf("%s: %s in %s", setup.Name, plan.Command.Program, setup.Folder)
+	program := plan.Command.Program
 	if plan.Download != "" {
-		detail = fmt.Sprintf("%s: %s in %s", setup.Name, plan.HostProgram, setup.Folder)
+		program = plan.HostProgram // The command is npx, which says nothing about the agent.
 	}
+	detail := fmt.Sprintf("%s: %s in %s", setup.Name, program, setup.Folder)
 	if setup.HubURL != "" {
 		detail += ", on the hub at " + concealURL(setup.HubURL)
 	}

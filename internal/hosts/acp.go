@@ -5,8 +5,6 @@ type ACP struct {
 	// Args make the host's own program speak the protocol. A host that cannot has an Adapter.
 	Args    []string
 	Adapter *Adapter
-	// AskingMode is the mode in which the host asks before it acts, as far as it has one.
-	AskingMode string
 	// Install and SignIn are the commands that the user runs at the desk.
 	Install, SignIn string
 }
@@ -31,19 +29,17 @@ var (
 			Program: "claude-agent-acp", Package: "@agentclientprotocol/claude-agent-acp@0.117.1",
 			Megabytes: 390, HostVariable: "CLAUDE_CODE_EXECUTABLE",
 		},
-		AskingMode: "default",
-		Install:    "npm install -g @anthropic-ai/claude-code",
-		SignIn:     "claude auth login",
+		Install: "npm install -g @anthropic-ai/claude-code",
+		SignIn:  "claude auth login",
 	}
 	codexACP = ACP{
 		Adapter: &Adapter{
 			Program: "codex-acp", Package: "@agentclientprotocol/codex-acp@2.13.0",
 			Megabytes: 470, HostVariable: "CODEX_PATH",
 		},
-		AskingMode: "read-only",
-		Install:    "npm install -g @openai/codex",
-		SignIn:     "codex login",
+		Install: "npm install -g @openai/codex",
+		SignIn:  "codex login",
 	}
-	geminiACP   = ACP{Args: []string{"--acp"}, AskingMode: "default", Install: "npm install -g @google/gemini-cli", SignIn: "gemini"}
-	openCodeACP = ACP{Args: []string{"acp"}, AskingMode: "build", Install: "npm install -g opencode-ai", SignIn: "opencode auth login"}
+	geminiACP   = ACP{Args: []string{"--acp"}, Install: "npm install -g @google/gemini-cli", SignIn: "gemini"}
+	openCodeACP = ACP{Args: []string{"acp"}, Install: "npm install -g opencode-ai", SignIn: "opencode auth login"}
 )

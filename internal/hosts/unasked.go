@@ -9,7 +9,7 @@ import (
 )
 
 // UnaskedActions returns a sentence for the owner if the host's own settings let it run any command,
-// or change any file of the project, without asking in its [ACP.AskingMode]. Otherwise it returns "".
+// or change any file of the project, without asking in the mode in which it should ask. Otherwise it returns "".
 //
 // Rules for single commands or files are the owner's everyday choices, and are not reported.
 // It takes at most 30 s.

@@ -11,6 +11,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hosts/config"
 )
 
+const geminiAskingMode = "default"
+
 var geminiTools = actingTools{commands: []string{"run_shell_command"}, files: []string{"replace", "write_file"}}
 
 // geminiToolLists are the lists under "tools" in settings.json,
@@ -73,5 +75,5 @@ func isBlanketPolicy(rule config.Object) bool {
 		}
 	}
 	modes := stringsIn(rule["modes"])
-	return len(modes) == 0 || slices.Contains(modes, geminiACP.AskingMode)
+	return len(modes) == 0 || slices.Contains(modes, geminiAskingMode)
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 )
 
+const openCodeAskingMode = "build"
+
 // OpenCode's rules name permissions. That of "edit" covers every tool that changes a file.
 var openCodeTools = actingTools{commands: []string{"bash"}, files: []string{"edit"}}
 
@@ -16,7 +18,7 @@ func openCodeRules(ctx context.Context, at Place) ([]blanketRule, error) {
 	var agent struct {
 		Permission []struct{ Permission, Pattern, Action string }
 	}
-	if err := at.query(ctx, &agent, "debug", "agent", openCodeACP.AskingMode); err != nil {
+	if err := at.query(ctx, &agent, "debug", "agent", openCodeAskingMode); err != nil {
 		return nil, err
 	}
 	const remedy = "set `\"permission\": {\"bash\": \"ask\", \"edit\": \"ask\"}` in `opencode.json`"

@@ -14,7 +14,8 @@ import (
 
 var errNoRunner = fault.Invalid("No agent here takes commands. On your computer, `wigwag up` starts one that does.")
 
-func isRunners(agent hub.AgentInfo) bool { return agent.Workplace != nil }
+// hasRunner reports whether `wigwag up` runs an agent.
+func hasRunner(agent hub.AgentInfo) bool { return agent.Workplace != nil }
 
 func isOwnerCommand(message string) bool {
 	_, _, ok := work.ParseCommand(message)
@@ -34,7 +35,7 @@ func (b *Bridge) findRunners(ctx context.Context) (runners, error) {
 	}
 	found := runners{agentIDs: map[string]bool{}}
 	for _, agent := range agents {
-		found.agentIDs[agent.ID] = isRunners(agent)
+		found.agentIDs[agent.ID] = hasRunner(agent)
 	}
 	chats, err := b.hub.Chats(ctx)
 	if err != nil {

@@ -191,7 +191,7 @@ func (o *outbound) ask(ctx context.Context, next *batch) error {
 	// The request may be settled elsewhere while it is being sent, before the phone lists it as open.
 	// The hub's wake-up for that would find nothing to conclude, so settling is woken again after the send.
 	defer loop.Nudge(o.phoneChanged)
-	return o.phone.Ask(ctx, Request{ID: current.ID, Origin: next.origin, Author: next.author, Spec: spec, TakesCommands: isRunners(asker)})
+	return o.phone.Ask(ctx, Request{ID: current.ID, Origin: next.origin, Author: next.author, Spec: spec, TakesCommands: hasRunner(asker)})
 }
 
 // sendPlaceholder sends a line that points to the web app, in place of a batch.

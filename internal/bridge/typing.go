@@ -47,14 +47,23 @@ func (b *Bridge) showWork(ctx context.Context) {
 // followWork nudges changed after each change of an agent's progress or status, until ctx ends.
 func (b *Bridge) followWork(ctx context.Context, changed chan<- struct{}) {
 	for ctx.Err() == nil {
-		if feed, err := b.hub.FollowLive(ctx); err == nil {
-			for err == nil {
-				loop.Nudge(changed)
-				_, err = feed.Next(ctx)
-			}
-			feed.Close()
-		}
+		b.followFeed(ctx, changed)
 		loop.Sleep(ctx, pauseAfterError)
+	}
+}
+
+// followFeed returns when its feed fails, which only makes the sign late.
+func (b *Bridge) followFeed(ctx context.Context, changed chan<- struct{}) {
+	feed, err := b.hub.FollowLive(ctx)
+	if err != nil {
+		return
+	}
+	defer feed.Close()
+	for {
+		loop.Nudge(changed)
+		if _, err := feed.Next(ctx); err != nil {
+			return
+		}
 	}
 }
 

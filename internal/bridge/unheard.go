@@ -24,7 +24,7 @@ func (b *Bridge) describeUnheard(ctx context.Context, messageID string) string {
 	}
 	var offline, others []string
 	for _, agent := range unheard {
-		if isRunners(agent) {
+		if hasRunner(agent) {
 			offline = append(offline, agentAddress(agent.Name))
 		} else {
 			others = append(others, agentAddress(agent.Name))
@@ -52,7 +52,7 @@ func (b *Bridge) findUnheard(ctx context.Context, messageID string) ([]hub.Agent
 		if err != nil {
 			return nil, err
 		}
-		mayBeStarting := slices.ContainsFunc(unheard, isRunners) && time.Since(b.openedAt) < runnerStart
+		mayBeStarting := slices.ContainsFunc(unheard, hasRunner) && time.Since(b.openedAt) < runnerStart
 		if !mayBeStarting {
 			return unheard, nil
 		}

@@ -20,6 +20,8 @@ const keepEndedFor = 10 * time.Minute
 // A boardKey names an agent's progress in a chat or, without a chat, its runner's listening.
 type boardKey struct{ OwnerID, AgentID, ChatID string }
 
+func (k boardKey) isProgress() bool { return k.ChatID != "" }
+
 type boardEntry struct {
 	boardKey
 	// Version orders the entries of one key, on all replicas.
@@ -83,7 +85,8 @@ func (b *board) putLocked(entry boardEntry) {
 
 func (b *board) keepLocked(entry boardEntry) {
 	now := b.now()
-	startsOrEnds := b.getLocked(entry.boardKey).Until.After(now) != entry.Until.After(now)
+	wasCurrent := b.getLocked(entry.boardKey).Until.After(now)
+	startsOrEnds := entry.Until.After(now) != wasCurrent
 	if b.entries[entry.OwnerID] == nil {
 		b.entries[entry.OwnerID] = map[string]agentEntries{}
 	}
@@ -94,7 +97,7 @@ func (b *board) keepLocked(entry boardEntry) {
 	ofOwner[entry.AgentID][entry.ChatID] = entry
 
 	// A runner listens again after each message, and that is news to nobody.
-	if startsOrEnds || entry.ChatID != "" {
+	if startsOrEnds || entry.isProgress() {
 		b.store.Nudge(boardTopic(entry.OwnerID))
 	}
 	if startsOrEnds {
@@ -124,8 +127,8 @@ func (b *board) endProgress(ownerID, agentID, chatID string) {
 func (b *board) endAllProgress(ownerID, agentID string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for chatID, entry := range b.entries[ownerID][agentID] {
-		if chatID != "" {
+	for _, entry := range b.entries[ownerID][agentID] {
+		if entry.isProgress() {
 			b.endLocked(entry.boardKey)
 		}
 	}
@@ -157,8 +160,8 @@ func (b *board) isWorking(ownerID, agentID string) bool {
 
 func (b *board) progressLocked(ownerID, agentID string) []boardEntry {
 	var found []boardEntry
-	for chatID, entry := range b.entries[ownerID][agentID] {
-		if chatID == "" || !entry.Until.After(b.now()) {
+	for _, entry := range b.entries[ownerID][agentID] {
+		if !entry.isProgress() || !entry.Until.After(b.now()) {
 			continue
 		}
 		if !entry.OfRunner || b.isListeningLocked(ownerID, agentID) {

@@ -12,12 +12,17 @@ const (
 	RunnerGoneAfter = 5 * time.Second
 )
 
+// listeningKey names the entry that says until when an agent's runner counts as listening.
+func listeningKey(ownerID, agentID string) boardKey {
+	return boardKey{OwnerID: ownerID, AgentID: agentID}
+}
+
 // beginListen records a listen that stays open for at most timeout. Call [board.endListen] after it.
 func (b *board) beginListen(ownerID, agentID string, timeout time.Duration) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.openListens[agentID]++
-	key := boardKey{OwnerID: ownerID, AgentID: agentID}
+	key := listeningKey(ownerID, agentID)
 	if until := b.now().Add(timeout + betweenListens); until.After(b.getLocked(key).Until) {
 		b.putLocked(boardEntry{boardKey: key, Until: until})
 	}
@@ -36,7 +41,7 @@ func (b *board) endListen(ownerID, agentID string, hungUp bool) {
 	if !hungUp {
 		until = until.Add(betweenListens)
 	}
-	b.putLocked(boardEntry{boardKey: boardKey{OwnerID: ownerID, AgentID: agentID}, Until: until})
+	b.putLocked(boardEntry{boardKey: listeningKey(ownerID, agentID), Until: until})
 }
 
 func (b *board) isListening(ownerID, agentID string) bool {
@@ -46,12 +51,12 @@ func (b *board) isListening(ownerID, agentID string) bool {
 }
 
 func (b *board) isListeningLocked(ownerID, agentID string) bool {
-	return b.openListens[agentID] > 0 || b.getLocked(boardKey{OwnerID: ownerID, AgentID: agentID}).Until.After(b.now())
+	return b.openListens[agentID] > 0 || b.getLocked(listeningKey(ownerID, agentID)).Until.After(b.now())
 }
 
 // hasHeardOf reports whether the board knows anything of an agent's runner.
 func (b *board) hasHeardOf(ownerID, agentID string) bool {
-	return !b.get(boardKey{OwnerID: ownerID, AgentID: agentID}).Until.IsZero()
+	return !b.get(listeningKey(ownerID, agentID)).Until.IsZero()
 }
 
 // runnerIsGone reports whether an agent's runner has surely not listened for [RunnerGoneAfter].
@@ -61,7 +66,7 @@ func (b *board) runnerIsGone(ownerID, agentID string) bool {
 	if b.openListens[agentID] > 0 {
 		return false
 	}
-	until := b.getLocked(boardKey{OwnerID: ownerID, AgentID: agentID}).Until
+	until := b.getLocked(listeningKey(ownerID, agentID)).Until
 	if until.Before(b.informedSince) {
 		// It may be on its way back, or listening at a replica that has yet to say so.
 		until = b.informedSince.Add(betweenListens)

@@ -88,7 +88,7 @@ func (b *board) receive(encoded string) {
 
 func (b *board) mergeLocked(theirs boardEntry) {
 	ours := b.getLocked(theirs.boardKey)
-	listensHere := theirs.ChatID == "" && b.openListens[theirs.AgentID] > 0
+	listensHere := !theirs.isProgress() && b.openListens[theirs.AgentID] > 0
 	if listensHere && theirs.Until.Before(ours.Until) {
 		// The other replica saw an earlier call end, and does not know of this one.
 		ours.Version = theirs.Version + 1

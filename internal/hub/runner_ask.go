@@ -120,7 +120,7 @@ func (a *Agent) Withdraw(ctx context.Context, withdraw work.Withdraw) error {
 		if err != nil {
 			return err
 		}
-		// A private request without a run is that of a script that shares the key.
+		// The model's questions are those that are not private. The rest are the runner's, or a script's that shares the key.
 		isMeant := func(asked store.Request) bool { return !asked.Private }
 		if withdraw.Key != "" {
 			message, err := tx.LastRepeat(ctx, a.runnerKey(work.ToolAsk, withdraw.ChatID, withdraw.Key))
@@ -145,15 +145,15 @@ func (h *Hub) withdrawRequestsOfRuns(ctx context.Context, tx *store.Tx, ownerID,
 func (h *Hub) watchRunners(ctx context.Context) {
 	for loop.Sleep(ctx, watchRunnersEvery) {
 		h.board.prune()
-		if err := h.WithdrawUnheard(ctx); err != nil && ctx.Err() == nil {
+		if err := h.WithdrawAbandoned(ctx); err != nil && ctx.Err() == nil {
 			h.log.Debug("could not withdraw the requests of runners that are gone", "error", err)
 			h.board.startOver() // Without the database, no runner could listen either.
 		}
 	}
 }
 
-// WithdrawUnheard withdraws the requests of runners that are gone. [Hub.Run] calls it every few seconds.
-func (h *Hub) WithdrawUnheard(ctx context.Context) error {
+// WithdrawAbandoned withdraws the requests of runners that are gone. [Hub.Run] calls it every few seconds.
+func (h *Hub) WithdrawAbandoned(ctx context.Context) error {
 	asking, err := h.store.AskingRunners(ctx)
 	if err != nil {
 		return err

@@ -78,7 +78,7 @@ func reportTurn(t *testing.T, r *hubtest.Runner, text string) {
 // statusAfterSweep is where a request stands once the hub has looked for runners that are gone.
 func statusAfterSweep(t *testing.T, h *hubtest.Hub, requestID string) request.Status {
 	t.Helper()
-	hubtest.Check(t, h.WithdrawUnheard(t.Context()))
+	hubtest.Check(t, h.WithdrawAbandoned(t.Context()))
 	return must(h.Owner.Request(t.Context(), requestID)).Status
 }
 

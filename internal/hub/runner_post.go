@@ -62,8 +62,11 @@ func (a *Agent) postOnce(ctx context.Context, tx *store.Tx, chat *chatWithMember
 	message := a.draft(chat, post.Text)
 	message.repeatKey = a.runnerKey(work.ToolPost, chat.ID, post.Key)
 	_, err := tx.LastRepeat(ctx, message.repeatKey)
+	if err == nil {
+		return Posted{}, nil // The post is a repeat.
+	}
 	if !errors.Is(err, store.ErrNotFound) {
-		return Posted{}, err // If that is nil, the post is a repeat.
+		return Posted{}, err
 	}
 
 	answered, err := messageIn(ctx, tx.Reader, a.self.OwnerID, chat.ID, "replying_to", post.ReplyingTo)

@@ -85,8 +85,9 @@ func (c *RunnerClient) Call(ctx context.Context, tool string, args, result any) 
 		c.current.Store(current)
 	}
 	err := current.Call(ctx, tool, args, result)
-	if _, answered := fault.As(err); err != nil && !answered {
-		c.current.Store(nil)
+	_, refused := fault.As(err)
+	if err != nil && !refused {
+		c.current.Store(nil) // The hub may have moved, so the next call looks for it again.
 	}
 	return err
 }

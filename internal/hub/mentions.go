@@ -41,7 +41,7 @@ func (o *Owner) mustReply(ctx context.Context, r store.Reader, chat *chatWithMem
 		if err != nil {
 			return nil, err
 		}
-		found = readMentions(post.Text, chat.members, convert(agents, func(c store.ChatName) string { return c.Name }))
+		found = readMentions(withMentionSetOff(post.Text), chat.members, convert(agents, func(c store.ChatName) string { return c.Name }))
 	}
 	if found.misaddressed() {
 		return nil, unknownMention(found.unknown, chat.members)

@@ -38,6 +38,9 @@ type draft struct {
 	overWakeBudget bool
 }
 
+// setAside makes the message one for the owner alone.
+func (d *draft) setAside() { d.Aside, d.to, d.expects = true, nil, nil }
+
 // notice returns a message from the hub itself.
 func notice(text string) store.Message {
 	return store.Message{Role: store.RoleHub, Author: Name, Text: text}

@@ -49,7 +49,7 @@ func (a *Agent) Ask(ctx context.Context, ask work.Ask) error {
 			return err
 		}
 		message := a.draft(chat, askingText(spec))
-		message.to = nil
+		message.setAside() // Its commands and diffs are no other member's business.
 		message.repeatKey = a.runnerKey(work.ToolAsk, chat.ID, ask.Key)
 		return a.addRequest(ctx, tx, chat, message, opened, spec.Expiry)
 	})

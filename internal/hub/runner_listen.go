@@ -186,11 +186,23 @@ func (a *Agent) runnerView(ctx context.Context, message store.Seen) (work.Messag
 		ExpectsReply: message.ExpectsReply, Text: message.Text, Outcome: message.Outcome,
 		AgeSeconds: int64(a.hub.now().Sub(store.TimeOf(message.SentAt)).Seconds()),
 	}
-	answersRequest := view.FromOwner && message.RequestID != ""
-	if !answersRequest {
+	if !view.FromOwner {
 		return view, nil
 	}
-	asked, err := a.hub.store.Request(ctx, a.self.OwnerID, message.RequestID)
+	if message.RequestID != "" {
+		return a.withAnswer(ctx, view, message.RequestID)
+	}
+	if !view.ExpectsReply || !mayBeAddressedCommand(view.Text) {
+		return view, nil
+	}
+	members, err := a.hub.store.Members(ctx, view.ChatID)
+	view.BareCommand = bareCommand(view.Text, members)
+	return view, err
+}
+
+// withAnswer completes the view of a message with which the owner has settled a request.
+func (a *Agent) withAnswer(ctx context.Context, view work.Message, requestID string) (work.Message, error) {
+	asked, err := a.hub.store.Request(ctx, a.self.OwnerID, requestID)
 	if err != nil {
 		view.IsOption = true // Without the request, nothing shows that the words are the owner's.
 		return view, store.IgnoreNotFound(err)

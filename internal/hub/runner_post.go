@@ -81,7 +81,7 @@ func (a *Agent) postOnce(ctx context.Context, tx *store.Tx, chat *chatWithMember
 		return Posted{}, err
 	}
 	if post.Aside {
-		message.to, message.expects = nil, nil
+		message.setAside()
 	}
 	if err := a.admitMessage(ctx, tx, a.hub.now()); err != nil {
 		return Posted{}, err

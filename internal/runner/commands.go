@@ -42,9 +42,21 @@ func (c *chat) stop(command *task, unqueued []*task) {
 		h.Cancel() // It may have work in the background.
 	}
 	if len(aside) > 0 {
-		lines = append(lines, "Set aside, and not started. Send again what you still want:"+listTasks(aside))
+		lines = append(lines, describeSetAside(aside))
 	}
 	c.say(strings.Join(lines, " "), clears...)
+}
+
+func describeSetAside(tasks []*task) string {
+	return "Set aside, and not started. Send again what you still want:" + listTasks(tasks)
+}
+
+// unusedWords follows the reply to a command that takes no words, so that "/help me with this" is not lost in silence.
+func unusedWords(command *task) string {
+	if command.argument == "" {
+		return ""
+	}
+	return "\n\nThe agent did not get your words after /" + command.command + ". Send them without it."
 }
 
 func (c *chat) status() string {

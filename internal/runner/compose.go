@@ -24,8 +24,7 @@ func (c *chat) composePrompt(t *task) (blocks, overheardIDs []string) {
 		return []string{t.forHost}, nil // Hosts see a command only where it stands alone.
 	}
 	c.mu.Lock()
-	overheard, lost := c.overheard, c.overheardLost
-	c.overheard, c.overheardLost = nil, 0
+	overheard, lost := slices.Clone(c.overheard), c.overheardLost
 	c.mu.Unlock()
 	for _, message := range overheard {
 		overheardIDs = append(overheardIDs, message.ID)

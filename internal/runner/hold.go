@@ -17,7 +17,7 @@ import (
 // trusts reports whether an agent's hand-off needs no approval: the owner has named it, or this runner runs it.
 func (r *run) trusts(handOff work.Message) bool {
 	isSender := func(name string) bool {
-		return text.FoldName(strings.TrimPrefix(name, "@")) == text.FoldName(handOff.From)
+		return strings.TrimPrefix(text.FoldName(name), "@") == text.FoldName(handOff.From)
 	}
 	if slices.ContainsFunc(r.grants().TrustedAgents, isSender) {
 		return true

@@ -28,6 +28,8 @@ type host struct {
 	grants store.Grants
 	// settled says that its session is open, and in the right mode. Until then its state is not stored.
 	settled atomic.Bool
+	// choosingMode says that the runner is changing the mode, and so will itself say what comes of that.
+	choosingMode atomic.Bool
 	// unasked says, once settled, what its own settings let it do without asking. It is empty if nothing.
 	unasked string
 	// requests counts those that are open. The chat's lock guards closing, after which no more are.
@@ -119,12 +121,15 @@ func (h *host) postAfterword() {
 	if said == nil {
 		return
 	}
-	answer := said.Answer()
+	answer, record := said.Answer(), said.Record()
 	if strings.TrimSpace(answer) == "" {
-		return
+		if record == nil || len(record.Files) == 0 {
+			return
+		}
+		answer = "Files were changed after the turn had ended."
 	}
 	posts := h.chat.posts(answer, nil)
-	posts[len(posts)-1].Record = said.Record()
+	posts[len(posts)-1].Record = record
 	h.chat.run.enqueue("", posts...)
 }
 
@@ -154,10 +159,15 @@ func (h *host) Changed() {
 	if state.Commands != nil {
 		c.run.offerHostCommands(state.Commands)
 	}
+	modeChanged := false
 	err := c.run.editSession(c.id, func(s *store.Session) {
+		modeChanged = s.Mode != state.Mode.Current
 		s.Mode, s.ModeName = state.Mode.Current, h.modeName(state)
 		s.Unattended = h.unasked != "" || !asks(state.Mode.Current)
 	})
+	if modeChanged && !asks(state.Mode.Current) && !h.choosingMode.Load() {
+		c.say(h.warning() + " /mode changes that.")
+	}
 	if err != nil && c.ctx.Err() == nil {
 		c.run.log.Warn("could not keep a session's mode", "error", err)
 	}

@@ -3,6 +3,7 @@ package runner
 // This file answers a host's permission prompts and forms, by asking the owner.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,8 @@ const (
 	// inputPatience is how long a prompt waits for the rest of its call's input.
 	inputPatience = 2 * time.Second
 )
+
+var errInputNotKept = errors.New("it referred to an earlier call, whose input is no longer kept")
 
 // A hostRequest is a request of the host's that has not been answered.
 type hostRequest struct {
@@ -80,11 +83,14 @@ func (h *host) Permit(ctx context.Context, permission acp.Permission) (optionID 
 	if h.PromptLacksFolder(permission) {
 		permission.ToolCall, folderIsKnown = pending.awaitInput(permission.ToolCall)
 	}
-	call := h.transcriptNow().AddToolCall(permission.ToolCall)
+	call, isWhole := h.transcriptNow().AddPrompt(permission.ToolCall)
 	loop.Nudge(h.chat.progressChanged)
 
 	options := card.ReadOptions(permission.Options)
-	outcome, err := pending.askPermission(call, options, folderIsKnown)
+	outcome, err := work.Outcome{}, errInputNotKept
+	if isWhole {
+		outcome, err = pending.askPermission(call, options, folderIsKnown)
+	}
 	if pending.ctx.Err() != nil {
 		h.transcriptNow().Refuse(call.ID, work.StepUnfinished)
 		return ""
@@ -92,7 +98,7 @@ func (h *host) Permit(ctx context.Context, permission acp.Permission) (optionID 
 	if err != nil {
 		pending.noteRefusal(call.ID)
 		h.chat.say(fmt.Sprintf("%s asked to use %s, and was refused without asking you: %v. Have it do that in smaller steps, or do it at the desk.",
-			h.chat.run.host.Title, asCode(transcript.Line(call.Title, maxDescription)), err))
+			h.chat.run.host.Title, asCode(cmp.Or(transcript.Line(call.Title, maxDescription), "a tool")), err))
 		return options.Rejection()
 	}
 	optionID, allows := options.For(outcome)
@@ -139,12 +145,16 @@ func (p hostRequest) ask(ask work.Ask) (work.Outcome, error) {
 	if outcome.Note == nil {
 		return outcome, err
 	}
-	note := newTask(*outcome.Note, c.run.setup().Name)
+	note := newTask(*outcome.Note)
 	if note.command != "" {
 		return outcome, nil // The listener gets it too, and obeys it in its order.
 	}
-	if isNew, _ := c.run.seen.add(note.ID); isNew {
-		c.addToQueue(scope, []*task{note})
+	if isNew, _ := c.run.seen.add(note.ID); !isNew {
+		return outcome, nil
+	}
+	queued := c.addToQueue(scope, []*task{note})
+	if !queued && errors.Is(context.Cause(scope), errStoppedByOwner) {
+		c.say(describeSetAside([]*task{note}), note.ID)
 	}
 	return outcome, nil
 }

@@ -32,12 +32,15 @@ func asks(modeID string) bool {
 
 // settle puts a session that was just opened in its mode and model, and tells the owner if it will not ask.
 func (c *chat) settle(ctx context.Context, h *host, stored store.Session, resumed bool) error {
+	if resumed {
+		h.AssumeModes(modesOf(stored))
+	}
 	wanted, notice, err := c.startingMode(h, stored)
 	if err != nil {
 		return err
 	}
 	if wanted != "" && wanted != h.State().Mode.Current {
-		if err := h.SetMode(ctx, wanted); err != nil {
+		if err := h.enterMode(ctx, wanted); err != nil {
 			return fault.New(fault.Upstream, "It could not be put in the mode %s, and was not left in another. %s", asCode(wanted), c.explain(err))
 		}
 	}
@@ -47,9 +50,11 @@ func (c *chat) settle(ctx context.Context, h *host, stored store.Session, resume
 			_ = c.run.editSession(c.id, func(s *store.Session) { s.Model = "" }) // If this fails, the notice comes again.
 		}
 	}
-	if err := c.run.editSession(c.id, func(s *store.Session) { s.ModeFlag = h.grants.Mode }); err != nil {
+	if err := c.run.editSession(c.id, func(s *store.Session) { s.ModeFlag, s.Modes = h.grants.Mode, modesToStore(h.State().Mode) }); err != nil {
 		return err
 	}
+	h.choosingMode.Store(true)
+	defer h.choosingMode.Store(false)
 	h.settled.Store(true)
 	h.Changed()
 
@@ -61,6 +66,39 @@ func (c *chat) settle(ctx context.Context, h *host, stored store.Session, resume
 		c.say(notice)
 	}
 	return nil
+}
+
+// enterMode fails if the host stays in a mode that may act unasked, although it was told to leave that.
+func (h *host) enterMode(ctx context.Context, modeID string) error {
+	h.choosingMode.Store(true)
+	defer h.choosingMode.Store(false)
+	// The second try is for a host whose word on its first mode crossed with the call.
+	for range 2 {
+		if err := h.SetMode(ctx, modeID); err != nil {
+			return err
+		}
+		if h.State().Mode.Current == modeID {
+			return nil
+		}
+	}
+	if current := h.State().Mode.Current; !asks(current) {
+		return fault.New(fault.Upstream, "%s stays in the mode %s. Check its own settings at the desk.", h.chat.run.host.Title, asCode(current))
+	}
+	return nil
+}
+
+func modesToStore(modes acp.Setting) (stored []store.Mode) {
+	for _, value := range modes.Values {
+		stored = append(stored, store.Mode{ID: value.ID, Name: value.Name})
+	}
+	return stored
+}
+
+func modesOf(session store.Session) (values []acp.Value) {
+	for _, mode := range session.Modes {
+		values = append(values, acp.Value{ID: mode.ID, Name: mode.Name})
+	}
+	return values
 }
 
 // startingMode is empty for a host that has no mode in which it is known to ask.
@@ -103,8 +141,13 @@ func askingMode(modes acp.Setting) string {
 
 // mayChoose reports whether the owner may pick a mode from the chat. The one that --mode names was picked at the desk.
 func (h *host) mayChoose(modeID string) bool {
-	fromFlag, _ := choose(h.State().Mode, h.grants.Mode)
-	return asks(modeID) || h.grants.AllowUnattended || modeID == fromFlag.ID
+	// These are the grants of this moment, since a later `up` may have taken one away in mid-turn.
+	grants, modes := h.chat.run.grants(), h.State().Mode
+	if asks(modeID) || grants.AllowUnattended {
+		return true
+	}
+	fromFlag, _ := choose(modes, grants.Mode)
+	return modeID == fromFlag.ID
 }
 
 // warning says that the host may act without asking. It is empty if the host will ask.

@@ -23,15 +23,15 @@ func (c *chat) receive(messages []work.Message) {
 			unneeded = append(unneeded, c.overhear(message)...)
 			continue
 		}
-		t := newTask(message, c.run.setup().Name)
+		t := newTask(message)
 		switch {
 		case t.command == work.Stop:
 			c.stop(t, slices.Concat(inherited, stale, untrusted, ready))
 			ready, stale, inherited, untrusted = nil, nil, nil, nil
 		case t.command == work.Status:
-			c.say(c.status(), t.ID)
+			c.say(c.status()+unusedWords(t), t.ID)
 		case t.command == work.Help:
-			c.say(c.help(), t.ID)
+			c.say(c.help()+unusedWords(t), t.ID)
 		case !t.FromOwner && !c.run.trusts(message):
 			untrusted = append(untrusted, t)
 		case t.Inherited:
@@ -79,14 +79,26 @@ func (c *chat) overhear(message work.Message) (unneeded []string) {
 	return unneeded
 }
 
-// addToQueue queues tasks, unless the owner has said /stop since scope began.
-func (c *chat) addToQueue(scope context.Context, tasks []*task) {
-	if len(tasks) == 0 {
+// forgetOverheard drops the messages that a turn has taken.
+func (c *chat) forgetOverheard(ids []string) {
+	if len(ids) == 0 {
 		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.overheard = slices.DeleteFunc(c.overheard, func(message work.Message) bool { return slices.Contains(ids, message.ID) })
+	c.overheardLost = 0
+}
+
+// addToQueue queues tasks, unless the owner has said /stop since scope began. It reports false if so.
+func (c *chat) addToQueue(scope context.Context, tasks []*task) (inTime bool) {
+	if len(tasks) == 0 {
+		return true
 	}
 	var refused []*task
 	c.mu.Lock()
-	if scope.Err() == nil {
+	inTime = scope.Err() == nil
+	if inTime {
 		refused = c.insertLocked(tasks)
 	}
 	c.mu.Unlock()
@@ -95,6 +107,7 @@ func (c *chat) addToQueue(scope context.Context, tasks []*task) {
 		full := fmt.Sprintf("%d messages are queued already, so these were set aside. Send them again later, or /stop.", work.MaxQueued)
 		c.say(full+listTasks(refused), idsOf(refused)...)
 	}
+	return inTime
 }
 
 // insertLocked returns the tasks that a full queue has no room for. A note always has room.

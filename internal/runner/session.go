@@ -129,7 +129,7 @@ func (c *chat) openSession(t *turn, h *host) error {
 		resumeErr = c.resume(ctx, h, stored.ID)
 	}
 	if resumeErr != nil && !sessionIsLost(resumeErr) {
-		return resumeErr // The session may be sound, so it is kept for another try.
+		return c.keepForAnotherTry(resumeErr)
 	}
 	resumed := stored.ID != "" && resumeErr == nil
 	if !resumed {
@@ -145,6 +145,15 @@ func (c *chat) openSession(t *turn, h *host) error {
 	}
 	h.unasked = <-unasked
 	return c.settle(ctx, h, stored, resumed)
+}
+
+// keepForAnotherTry words a failure to resume a session that may be sound. The session itself could also be what ends the host.
+func (c *chat) keepForAnotherTry(resumeErr error) error {
+	_, hostEnded := errors.AsType[*acp.EndedError](resumeErr)
+	if !hostEnded && !errors.Is(resumeErr, context.DeadlineExceeded) {
+		return resumeErr
+	}
+	return fault.New(fault.Upstream, "The session could not be resumed. %s If that happens again, start afresh with /new.", c.explain(resumeErr))
 }
 
 // sessionIsLost reports whether a host that is running and signed in has refused to resume a session.

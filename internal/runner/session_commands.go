@@ -53,7 +53,7 @@ func (c *chat) newSession(argument string) (string, error) {
 	if err := c.replaceSession(""); err != nil {
 		return "", err
 	}
-	return "Your next message starts a new session.", nil
+	return "Your next message starts a new session, in the usual mode.", nil
 }
 
 // replaceSession gives the chat another session, or none. That starts in the usual mode, with the model that the owner chose.
@@ -183,7 +183,7 @@ func (c *chat) modeCommand(t *turn, argument string) (string, error) {
 	}
 	ctx, cancel := context.WithTimeout(t.ctx, startTimeout)
 	defer cancel()
-	if err := h.SetMode(ctx, value.ID); err != nil {
+	if err := h.enterMode(ctx, value.ID); err != nil {
 		return "", err
 	}
 	return strings.TrimSpace("The mode is now " + asCode(h.modeName(h.State())) + ". " + h.warning()), nil

@@ -3,6 +3,7 @@ package runner
 // This file keeps a run's copy of its stored sessions.
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/wigwag-mcp/wigwag/internal/loop"
@@ -39,7 +40,7 @@ func (r *run) editSession(chatID string, edit func(*store.Session)) error {
 	before := r.sessionLocked(chatID)
 	after := before
 	edit(&after)
-	if after == before {
+	if reflect.DeepEqual(after, before) {
 		return nil
 	}
 	if err := r.store.SaveSession(r.lingering, r.id, after); err != nil {

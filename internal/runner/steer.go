@@ -8,11 +8,12 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/loop"
+	"github.com/wigwag-mcp/wigwag/internal/runner/acp"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
-// steerTimeout bounds the wait for a host to say whether it took a message.
-const steerTimeout = 30 * time.Second
+// steerTimeout bounds the wait for a host to say whether it took a message, and lateSteerTimeout that wait once its turn has ended.
+const steerTimeout, lateSteerTimeout = 30 * time.Second, 2 * time.Second
 
 // serveDuringTurn takes from the queue what need not wait for the turn's end.
 func (c *chat) serveDuringTurn(t *turn, h *host) {
@@ -30,27 +31,24 @@ func (c *chat) serveDuringTurn(t *turn, h *host) {
 	}
 }
 
-// takeForRunningTurn lets a change of mode or model overtake messages, but no message overtake another.
+// takeForRunningTurn takes the first of the queue, if that changes a setting or can steer. Nothing overtakes
+// what is ahead of it, or a message could run in a mode that was chosen after it was sent.
 func (c *chat) takeForRunningTurn(t *turn, h *host) *task {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if t.ctx.Err() != nil || len(c.queue) == 0 {
 		return nil
 	}
-	// Only the first command counts, so that none overtakes a /new or /resume.
-	at := slices.IndexFunc(c.queue, func(queued *task) bool { return queued.command != "" })
-	changesSetting := at >= 0 && (c.queue[at].command == work.Mode || c.queue[at].command == work.Model)
-	if !changesSetting {
-		// A host that is waiting for a yes, or has just had a no, may end its turn without reading more.
-		hostListens := h.CanSteer() && c.asking == 0 && !t.declined
-		if !hostListens || !c.queue[0].canSteer() {
-			return nil
-		}
-		at = 0
+	first := c.queue[0]
+	changesSetting := first.command == work.Mode || first.command == work.Model
+	// A host that is waiting for a yes, or has just had a no, may end its turn without reading more.
+	hostListens := h.CanSteer() && c.asking == 0 && !t.declined
+	steers := hostListens && first.canSteer()
+	if !changesSetting && !steers {
+		return nil
 	}
-	taken := c.queue[at]
-	c.queue = slices.Delete(c.queue, at, at+1)
-	return taken
+	c.queue = slices.Delete(c.queue, 0, 1)
+	return first
 }
 
 // steer adds a message to the running turn. Like the turn's first, it is recorded before the host can act on it.
@@ -59,9 +57,7 @@ func (c *chat) steer(t *turn, h *host, next *task) {
 	t.held.Clears = append(slices.Clone(before.Clears), next.ID)
 	if err := c.run.store.Hold(c.run.lingering, c.run.id, t.held); err == nil {
 		c.syncStart()
-		ctx, cancel := context.WithTimeout(t.ctx, steerTimeout)
-		defer cancel()
-		if h.Steer(ctx, []string{wordsOf(next)}) {
+		if c.offer(t, h, next) != acp.NotSteered {
 			return
 		}
 	}
@@ -78,4 +74,18 @@ func (c *chat) steer(t *turn, h *host, next *task) {
 	}
 	next.cannotSteer = true
 	c.queue = slices.Insert(c.queue, 0, next)
+}
+
+// offer gives the host a message for its turn. One that may have arrived is never given again, so the owner is told.
+func (c *chat) offer(t *turn, h *host, next *task) acp.Steering {
+	ctx, cancel := context.WithTimeout(t.ctx, steerTimeout)
+	defer cancel()
+	stopWatching := context.AfterFunc(t.hostDone, func() { time.AfterFunc(lateSteerTimeout, cancel) })
+	defer stopWatching()
+
+	steering := h.Steer(ctx, []string{wordsOf(next)})
+	if steering == acp.MaybeSteered && t.ctx.Err() == nil {
+		c.say(c.run.host.Title + " did not say whether it got this. Send it again if the answer shows no sign of it:" + listTasks([]*task{next}))
+	}
+	return steering
 }

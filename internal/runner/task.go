@@ -1,13 +1,10 @@
 package runner
 
 import (
-	"regexp"
-	"strings"
+	"cmp"
 	"time"
-	"unicode/utf8"
 
 	"github.com/wigwag-mcp/wigwag/internal/request"
-	"github.com/wigwag-mcp/wigwag/internal/text"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
@@ -27,62 +24,20 @@ type task struct {
 	cannotSteer bool
 }
 
-// newTask reads a message to the agent of that name.
-func newTask(message work.Message, agentName string) *task {
+// newTask reads a message, and sees whether it is a command.
+func newTask(message work.Message) *task {
 	t := &task{Message: message}
 	// An answer to a question is no command either, least of all an option that an agent wrote.
 	if !message.FromOwner || message.IsOption || message.Outcome == request.Answered {
 		return t
 	}
-	words := strings.TrimSpace(message.Text)
-	if message.InGroup {
-		words = withoutMentions(words, agentName)
-	}
-	name, argument, isCommand := work.ParseCommand(words)
-	isHostCommand := hostCommand.MatchString(words)
-	switch {
-	case isCommand && message.InGroup:
-		t.command, t.argument = name, withoutMentions(argument, agentName)
-	case isCommand:
+	words := cmp.Or(message.BareCommand, message.Text)
+	if name, argument, isOwners := work.ParseCommand(words); isOwners {
 		t.command, t.argument = name, argument
-	case isHostCommand && message.InGroup:
+	} else if work.IsSlashCommand(words) {
 		t.forHost = words
-	case isHostCommand:
-		t.forHost = message.Text
 	}
 	return t
-}
-
-var (
-	// hostCommand does not match a path, such as /etc/hosts.
-	hostCommand = regexp.MustCompile(`^/[^\s/]+(\s|$)`)
-	anyMention  = regexp.MustCompile(`^[@＠]\s?[^\s/]+`)
-)
-
-// withoutMentions drops the @names that words start with. The agent's own may have spaces in it.
-func withoutMentions(words, agentName string) string {
-	for {
-		sign, afterSign := text.CutAddressSign(words)
-		if sign != "@" {
-			return words
-		}
-		rest, isOwnName := cutName(strings.TrimSpace(afterSign), agentName)
-		if !isOwnName {
-			rest = anyMention.ReplaceAllString(words, "")
-		}
-		if rest == words {
-			return words
-		}
-		words = strings.TrimSpace(strings.TrimLeft(rest, ",:"))
-	}
-}
-
-// cutName returns what follows name, and whether words start with that name and no longer one.
-func cutName(words, name string) (rest string, found bool) {
-	start := text.Cut(words, utf8.RuneCountInString(name))
-	rest = words[len(start):]
-	nameEnds := rest == "" || strings.ContainsAny(rest[:1], " \t\n,:/")
-	return rest, nameEnds && text.FoldName(start) == text.FoldName(name)
 }
 
 // age is how long it had waited when the hub handed it over.

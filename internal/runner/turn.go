@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/loop"
@@ -29,6 +30,9 @@ type turn struct {
 	end        context.CancelCauseFunc
 	began      time.Time
 	transcript transcript.Transcript
+
+	// hostDone ends when the host has answered the prompt. It is set once the host has that.
+	hostDone context.Context
 
 	// held is the post that goes out if this process dies. Only the worker uses it.
 	held work.Post
@@ -66,8 +70,13 @@ func (c *chat) prompt(t *turn) ending {
 		return ending{err: err}
 	}
 
+	c.forgetOverheard(overheardIDs)
+
 	ended := make(chan ending, 1)
+	var markHostDone context.CancelFunc
+	t.hostDone, markHostDone = context.WithCancel(context.Background())
 	go func() {
+		defer markHostDone()
 		// Stopping is done with the protocol's own cancel, after which the host still answers.
 		stopReason, err := h.Prompt(context.Background(), texts)
 		ended <- ending{stopReason, err}
@@ -99,7 +108,7 @@ func (c *chat) recordStart(t *turn, h *host, overheardIDs []string) error {
 		return err
 	}
 	held := work.Post{
-		Key: rand.Text(), ChatID: c.id, ReplyingTo: t.task.ID, Aside: true, Clears: append(overheardIDs, t.task.ID),
+		Key: rand.Text(), ChatID: c.id, ReplyingTo: t.task.ID, Aside: true, Clears: append(slices.Clone(overheardIDs), t.task.ID),
 		Text: "This turn was interrupted, because wigwag up ended. " + mayHaveActed,
 	}
 	if err := c.run.store.Hold(c.run.lingering, c.run.id, held); err != nil {

@@ -67,8 +67,8 @@ func (c *chat) explain(err error) string {
 	}
 	if ended, ok := errors.AsType[*acp.EndedError](err); ok {
 		reason := host.Title + " is gone: " + ended.Reason + "."
-		if ended.Stderr != "" {
-			reason += " Its last words: " + asCode(transcript.Line(ended.Stderr, maxReason))
+		if ended.LastWords != "" {
+			reason += " Its last words: " + asCode(transcript.Line(ended.LastWords, maxReason))
 		}
 		return reason
 	}

@@ -64,6 +64,8 @@ type Message struct {
 	FromAgentID  string `json:"from_agent_id,omitempty"`
 	ExpectsReply bool   `json:"expects_reply,omitempty"`
 	Text         string `json:"text"`
+	// BareCommand is set for a slash command of the owner's that has mentions. It is Text without those that address it.
+	BareCommand string `json:"bare_command,omitempty"`
 	// Outcome is set where the message settles a request of this agent's. For a
 	// request that was made with [Ask], Text is then the owner's note alone.
 	Outcome request.Status `json:"outcome,omitempty"`
@@ -95,7 +97,7 @@ type Post struct {
 	ReplyingTo string   `json:"replying_to,omitempty"`
 	AskAgents  []string `json:"ask_agents,omitempty"`
 	Record     *Record  `json:"record,omitempty"`
-	// Aside keeps the message out of the other members' inboxes.
+	// Aside keeps the message for the owner alone. No agent can read it.
 	Aside bool `json:"aside,omitempty"`
 	// Clears has the ids of the messages that the agent has now dealt with.
 	Clears []string `json:"clears,omitempty"`

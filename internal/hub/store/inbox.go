@@ -40,8 +40,8 @@ const (
 		WHERE i.agent_id = $1 AND m.owner_id = $2 AND m.seq = i.seq `
 	selectFromHistory = seenColumns + `FROM messages m LEFT JOIN inbox i ON i.agent_id = $1 AND i.seq = m.seq `
 	// notPrivate hides a private request's outcome, which is in no inbox, from history too.
-	// It also hides a runner's request, whose commands and diffs are for the owner alone.
-	notPrivate = ` AND NOT EXISTS (SELECT 1 FROM requests WHERE id = m.request_id AND (private AND outcome_seq = m.seq OR run_id <> '')) `
+	// It also hides asides.
+	notPrivate = ` AND NOT m.aside AND NOT EXISTS (SELECT 1 FROM requests WHERE id = m.request_id AND private AND outcome_seq = m.seq) `
 )
 
 func (s *Seen) fields() []any {

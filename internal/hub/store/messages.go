@@ -27,6 +27,8 @@ type Message struct {
 	RequestID string
 	// Quiet marks a notice that is no news to the owner.
 	Quiet bool
+	// Aside marks a message that no agent can read.
+	Aside bool
 	// Record is what the turn did that this message answers with, if any.
 	Record JSON[work.Record]
 }
@@ -36,12 +38,12 @@ const (
 		coalesce(CASE m.role
 			WHEN 'agent' THEN (SELECT name FROM agents WHERE id = m.agent_id)
 			WHEN 'owner' THEN (SELECT name FROM owners WHERE id = m.owner_id) END, m.author),
-		m.text, m.replying_to, m.request_id, m.quiet, m.record`
+		m.text, m.replying_to, m.request_id, m.quiet, m.record, m.aside`
 	selectMessages = `SELECT ` + messageColumns + ` FROM messages m `
 )
 
 func (m *Message) fields() []any {
-	return []any{&m.ID, &m.ChatID, &m.Seq, &m.SentAt, &m.Role, &m.AgentID, &m.Author, &m.Text, &m.ReplyingTo, &m.RequestID, &m.Quiet, &m.Record}
+	return []any{&m.ID, &m.ChatID, &m.Seq, &m.SentAt, &m.Role, &m.AgentID, &m.Author, &m.Text, &m.ReplyingTo, &m.RequestID, &m.Quiet, &m.Record, &m.Aside}
 }
 
 func (r Reader) Message(ctx context.Context, ownerID, id string) (Message, error) {
@@ -96,7 +98,8 @@ func (tx *Tx) AddMessage(ctx context.Context, message *Message, repeatKey string
 		return err
 	}
 	const q = `INSERT INTO messages (id, owner_id, seq, chat_id, role, agent_id, author, sent_at,
-		replying_to, request_id, repeat_key, text, folded, quiet, record) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)`
+		replying_to, request_id, repeat_key, text, folded, quiet, record, aside)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)`
 	return tx.exec(ctx, "add message", q, message.ID, tx.ownerID, message.Seq, message.ChatID, message.Role, message.AgentID, message.Author, message.SentAt,
-		message.ReplyingTo, message.RequestID, repeatKey, message.Text, text.FoldSearch(message.Text), message.Quiet, message.Record)
+		message.ReplyingTo, message.RequestID, repeatKey, message.Text, text.FoldSearch(message.Text), message.Quiet, message.Record, message.Aside)
 }

@@ -12,8 +12,8 @@ import (
 type EndedError struct {
 	// Reason is a clause about the host, such as "it exited".
 	Reason string
-	// Stderr is the end of what it wrote there. It may hold anything, so it belongs in no log.
-	Stderr string
+	// LastWords are its last error, or else the end of its standard error. They may hold anything, so they belong in no log.
+	LastWords string
 }
 
 func (e *EndedError) Error() string { return e.Reason }
@@ -42,7 +42,7 @@ func refusalOf(failure *sdk.RequestError) *Refusal {
 	// Hosts often say "Internal error", and put the reason in the data.
 	var data struct{ Reason, Details, Message, Error string }
 	if err := json.Unmarshal(failure.Data, &data); err != nil {
-		_ = json.Unmarshal(failure.Data, &data.Details) // It may be a bare string. Any other data says nothing that we can show.
+		data.Details = string(failure.Data) // It has another shape, so it is shown as it is.
 	}
 	message := failure.Message
 	for _, detail := range []string{data.Details, data.Message, data.Error} {

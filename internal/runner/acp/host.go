@@ -45,11 +45,13 @@ type Host struct {
 	conn    *sdk.Connection
 	// lastLine is when the host last wrote, in Unix nanoseconds.
 	lastLine atomic.Int64
+	// lastError is the last that the host has answered a call with.
+	lastError atomic.Pointer[sdk.RequestError]
 	// outputEnded is set before its open requests end, and so a while before ended is closed.
 	outputEnded atomic.Bool
 	// endErr is set once ended is closed.
 	ended  chan struct{}
-	endErr error
+	endErr *EndedError
 
 	mu    sync.Mutex
 	hello hello
@@ -112,6 +114,7 @@ func call[Result any](ctx context.Context, h *Host, method string, params any) (
 		result Result
 		err    error
 	}
+	errorBefore := h.lastError.Load()
 	// The SDK's write blocks for as long as the host does not read, whatever ctx does.
 	replied := make(chan reply, 1)
 	go func() {
@@ -120,7 +123,7 @@ func call[Result any](ctx context.Context, h *Host, method string, params any) (
 	}()
 	select {
 	case got := <-replied:
-		return got.result, h.explain(ctx, got.err)
+		return got.result, h.explain(ctx, got.err, errorBefore)
 	case <-ctx.Done():
 		var none Result
 		return none, context.Cause(ctx)
@@ -128,7 +131,8 @@ func call[Result any](ctx context.Context, h *Host, method string, params any) (
 }
 
 // explain tells a host's own error from those that the SDK makes up when the host has gone.
-func (h *Host) explain(ctx context.Context, err error) error {
+// errorBefore is what lastError was when the call began.
+func (h *Host) explain(ctx context.Context, err error, errorBefore *sdk.RequestError) error {
 	if err == nil {
 		return nil
 	}
@@ -151,7 +155,11 @@ func (h *Host) explain(ctx context.Context, err error) error {
 		return refusalOf(failure)
 	}
 	<-h.ended
-	return h.endErr
+	ended := *h.endErr
+	if last := h.lastError.Load(); last != errorBefore {
+		ended.LastWords = refusalOf(last).Message // It gave its reason before it went.
+	}
+	return &ended
 }
 
 // answer serves the host's requests. It offers no files and no terminal, so the host uses its own.

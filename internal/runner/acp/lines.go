@@ -22,8 +22,9 @@ const (
 
 // A line is a JSON-RPC message, with the little of it that is needed to sort it.
 type line struct {
-	ID     json.RawMessage `json:"id"`
-	Method string          `json:"method"`
+	ID     json.RawMessage   `json:"id"`
+	Error  *sdk.RequestError `json:"error"`
+	Method string            `json:"method"`
 	Params struct {
 		SessionID string       `json:"sessionId"`
 		Update    borrowedJSON `json:"update"`
@@ -42,8 +43,8 @@ func (b *borrowedJSON) UnmarshalJSON(part []byte) error {
 // readLines handles the host's updates, and passes its requests and replies on to the SDK.
 // The SDK would queue updates too, and hang up on a host that writes faster than they are handled.
 //
-// It returns nil at the end of the host's output, and an [EndedError] if the host broke a limit.
-func (h *Host) readLines(toSDK io.Writer) error {
+// It returns nil at the end of the host's output, and says why if the host broke a limit.
+func (h *Host) readLines(toSDK io.Writer) *EndedError {
 	lines := bufio.NewScanner(h.process.stdout)
 	lines.Buffer(make([]byte, 64<<10), MaxLine)
 	garbage := 0
@@ -59,6 +60,9 @@ func (h *Host) readLines(toSDK io.Writer) error {
 		}
 		garbage = 0
 		h.touch()
+		if message.Error != nil {
+			h.lastError.Store(message.Error)
+		}
 
 		switch {
 		case message.Method == sdk.ClientMethodSessionUpdate:
@@ -84,6 +88,6 @@ func parseLine(raw []byte) (message line, ok bool) {
 	return message, message.ID != nil || message.Method != ""
 }
 
-func lineTooLong(limit int) error {
+func lineTooLong(limit int) *EndedError {
 	return &EndedError{Reason: fmt.Sprintf("it wrote a line of over %.0f MiB, so it was ended", float64(limit)/(1<<20))}
 }

@@ -81,12 +81,12 @@ func (p *process) stop(grace time.Duration) {
 }
 
 // exitReason says how the host ended. Call it after stop.
-func (p *process) exitReason() error {
+func (p *process) exitReason() *EndedError {
 	reason := "it exited"
 	if p.exitErr != nil {
 		reason = fmt.Sprintf("it ended (%v)", p.exitErr)
 	}
-	return &EndedError{Reason: reason, Stderr: p.stderr.String()}
+	return &EndedError{Reason: reason, LastWords: p.stderr.String()}
 }
 
 // lastBytes keeps the end of what is written to it.

@@ -36,7 +36,7 @@ func (h *Host) handleChunk(messageID, chunk string) {
 	}
 	mode, tellsMode := strings.CutPrefix(chunk, "[MODE_UPDATE] ")
 	if tellsMode && h.is(gemini) && h.State().Mode.Offers(mode) {
-		h.change(func(s *State) { s.Mode.Current = mode })
+		h.change(func(s *State) { s.Mode.tell(mode) })
 		return
 	}
 	h.client.Text(messageID, chunk)

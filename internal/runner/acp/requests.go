@@ -11,6 +11,9 @@ import (
 
 // ToolCall is a tool call, or an update in which only the fields that changed are set.
 type ToolCall struct {
+	// Starts says that it is a new call, even if an earlier one had the same id.
+	Starts bool `json:"-"`
+
 	ID    string `json:"toolCallId"`
 	Name  string `json:"name"`
 	Title string `json:"title"`
@@ -63,6 +66,9 @@ func (c ToolCall) WithInputOf(other ToolCall) ToolCall {
 	var fields map[string]json.RawMessage
 	// Its own fields are read last, and so win.
 	for _, input := range []json.RawMessage{other.RawInput, c.RawInput} {
+		if len(input) == 0 {
+			continue
+		}
 		if err := json.Unmarshal(input, &fields); err != nil {
 			return c
 		}
@@ -77,6 +83,21 @@ func (c ToolCall) WithInputOf(other ToolCall) ToolCall {
 
 // HasInput reports whether the host has given the call's arguments.
 func (c ToolCall) HasInput() bool { return len(c.RawInput) > 0 && string(c.RawInput) != "null" }
+
+// Size is about how many bytes the call holds.
+func (c ToolCall) Size() int {
+	size := len(c.Title) + len(c.RawInput)
+	for _, content := range c.Content {
+		size += len(content.Content.Text) + len(content.Path) + len(content.NewText)
+		if content.OldText != nil {
+			size += len(*content.OldText)
+		}
+	}
+	for _, location := range c.Locations {
+		size += len(location.Path)
+	}
+	return size
+}
 
 // Diffs lists the changes that the call makes.
 func (c ToolCall) Diffs() []Diff {

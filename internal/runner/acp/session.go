@@ -4,8 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	sdk "github.com/coder/acp-go-sdk"
+	"github.com/wigwag-mcp/wigwag/internal/loop"
 )
 
 // hello is what a host says that it can do. A capability is there if it is not nil.
@@ -95,8 +97,21 @@ func (h *Host) Resume(ctx context.Context, sessionID string, place Place) error 
 	if err != nil {
 		return err
 	}
+	if method == sdk.AgentMethodSessionLoad {
+		h.awaitEndOfReplay(ctx)
+	}
 	h.opened(sessionID, reply)
 	return nil
+}
+
+// awaitEndOfReplay waits for a pause, since some hosts go on replaying after they have answered.
+func (h *Host) awaitEndOfReplay(ctx context.Context) {
+	const pause, patience = 250 * time.Millisecond, 10 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for h.Silence() < pause && ctx.Err() == nil {
+		loop.Sleep(ctx, pause-h.Silence())
+	}
 }
 
 func (h *Host) opened(sessionID string, reply sessionReply) {
@@ -161,14 +176,28 @@ func (h *Host) CanSteer() bool {
 	}
 }
 
-// Steer adds to the turn that is running. It reports false only if the host surely did not take the texts.
-func (h *Host) Steer(ctx context.Context, texts []string) (taken bool) {
+// Steering is what came of [Host.Steer].
+type Steering int
+
+const (
+	Steered Steering = iota
+	NotSteered
+	// MaybeSteered says that the host gave no answer.
+	MaybeSteered
+)
+
+// Steer adds to the turn that is running.
+func (h *Host) Steer(ctx context.Context, texts []string) Steering {
 	params := h.promptParams(texts)
 	// Without this, a host whose turn has just ended would start one that nobody waits for.
 	params["_meta"] = json.RawMessage(`{"steering": {"idleBehavior": "promptRequired"}}`)
 	reply, err := call[struct{ Outcome string }](ctx, h, "_session/steering", params)
-	if _, refused := AsRefusal(err); refused {
-		return false
+	_, refused := AsRefusal(err)
+	switch {
+	case refused, reply.Outcome == "promptRequired", reply.Outcome == "failed":
+		return NotSteered
+	case err != nil:
+		return MaybeSteered
 	}
-	return reply.Outcome != "promptRequired" && reply.Outcome != "failed"
+	return Steered
 }

@@ -24,6 +24,13 @@ type Setting struct {
 	Values  []Value
 	// configID is set if it is changed as a config option, and not with a method of its own.
 	configID string
+	// told counts the times that the host has said which value is current.
+	told int
+}
+
+func (s *Setting) tell(current string) {
+	s.Current = current
+	s.told++
 }
 
 // Value is one value of a [Setting].
@@ -87,35 +94,49 @@ type configValue struct {
 }
 
 func (s *State) applySession(reply sessionReply) {
+	toldMeanwhile := s.Mode.Current
 	s.Mode = Setting{Current: reply.Modes.CurrentModeID, Values: reply.Modes.AvailableModes}
 	s.Model = Setting{Current: reply.Models.CurrentModelID}
 	for _, model := range reply.Models.AvailableModels {
 		s.Model.Values = append(s.Model.Values, Value{ID: model.ModelID, Name: model.Name, Description: model.Description})
 	}
 	s.applyConfig(reply.ConfigOptions)
+	if toldMeanwhile != "" && toldMeanwhile != s.Mode.Current {
+		s.Mode.Current = "" // An update says otherwise, and may be the older or the newer.
+	}
+}
+
+// AssumeModes gives a session the modes that it had before, if its host has listed none this time. Which is current stays unknown.
+func (h *Host) AssumeModes(modes []Value) {
+	h.change(func(s *State) {
+		if len(s.Mode.Values) == 0 {
+			s.Mode = Setting{Values: modes}
+		}
+	})
 }
 
 func (s *State) applyConfig(options []configOption) {
 	for _, option := range options {
 		current, _ := option.CurrentValue.(string)
-		setting := Setting{Current: current, Values: flatten(option.Options), configID: option.ID}
+		values := flatten(option.Options)
 		switch option.Category {
 		case "model":
-			s.Model = setting
+			s.Model.Values, s.Model.configID = values, option.ID
+			s.Model.tell(current)
 		case "mode":
-			s.applyModeOption(setting)
+			s.applyModeOption(option.ID, current, values)
 		}
 	}
 }
 
 // applyModeOption keeps the session's own list of modes, where a host offers both that and a config option.
-func (s *State) applyModeOption(option Setting) {
+func (s *State) applyModeOption(configID, current string, values []Value) {
 	hasOwnModes := len(s.Mode.Values) > 0 && s.Mode.configID == ""
-	switch {
-	case !hasOwnModes:
-		s.Mode = option
-	case s.Mode.Offers(option.Current):
-		s.Mode.Current = option.Current
+	if !hasOwnModes {
+		s.Mode.Values, s.Mode.configID = values, configID
+	}
+	if !hasOwnModes || s.Mode.Offers(current) {
+		s.Mode.tell(current)
 	}
 }
 
@@ -154,7 +175,7 @@ func (h *Host) set(ctx context.Context, pick func(*State) *Setting, method, argu
 	}
 	h.change(func(s *State) {
 		// An update that came meanwhile knows better.
-		if setting := pick(s); setting.Current == pick(&before).Current {
+		if setting := pick(s); setting.told == pick(&before).told {
 			setting.Current = id
 		}
 		s.applyConfig(reply.ConfigOptions)

@@ -30,7 +30,7 @@ func (h *Host) handleUpdate(sessionID string, raw []byte) {
 
 	switch update.Kind {
 	case "current_mode_update":
-		h.change(func(s *State) { s.Mode.Current = update.CurrentModeID })
+		h.change(func(s *State) { s.Mode.tell(update.CurrentModeID) })
 	case "config_option_update":
 		h.change(func(s *State) { s.applyConfig(update.ConfigOptions) })
 	case "available_commands_update":
@@ -47,6 +47,7 @@ func (h *Host) handleUpdate(sessionID string, raw []byte) {
 	case "tool_call", "tool_call_update":
 		var call ToolCall
 		_ = json.Unmarshal(raw, &call)
+		call.Starts = update.Kind == "tool_call"
 		h.client.ToolCall(h.named(call))
 	case "session_info_update":
 		h.noteCodexStatus(update.Meta)

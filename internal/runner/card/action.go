@@ -20,12 +20,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
-const (
-	// maxAskBytes keeps a request, as JSON, within the body that a hub takes.
-	maxAskBytes = 900 << 10
-	// maxRemark bounds what the model or the host says about a call, which proves nothing.
-	maxRemark = 1000
-)
+// maxRemark bounds what the model or the host says about a call, which proves nothing.
+const maxRemark = 1000
 
 var (
 	errTooLong     = fmt.Errorf("it is over %d characters, which is too long to show whole", request.MaxLongAction)
@@ -50,8 +46,7 @@ func Permission(host, folder string, call acp.ToolCall, options Options) (work.A
 		Kind: request.Approval, ToolCall: &action, Context: strings.Join(remarks, " "),
 		Choices: options.choiceNames(), MustChoose: options.once == "",
 	}
-	encoded, _ := json.Marshal(ask) // Text always encodes.
-	if utf8.RuneCountInString(action.Text()) > request.MaxLongAction || len(encoded) > maxAskBytes {
+	if utf8.RuneCountInString(action.Text()) > request.MaxLongAction {
 		return work.Ask{}, errTooLong
 	}
 	if ask.Spec().Validate() != nil {
@@ -76,8 +71,7 @@ func readCall(call acp.ToolCall) (action request.Action, remark string) {
 		action.Folder = resolve(input.takeText("workdir"), input.takeText("cwd"))
 		action.Tool = commandTool(call)
 		remark = input.takeText("description")
-	case call.Kind == "execute" && !call.HasInput() && strings.TrimSpace(call.Title) != "":
-		// Gemini CLI has the command in the title, and its folder in the text.
+	case hasCommandInTitle(call):
 		action.Command = transcript.Exact(call.Title)
 		if named := geminiFolder().FindStringSubmatch(call.Text()); named != nil {
 			action.Folder = named[1]
@@ -93,6 +87,15 @@ func readCall(call acp.ToolCall) (action request.Action, remark string) {
 	}
 	action.Arguments = input.arguments()
 	return action, remark
+}
+
+// hasCommandInTitle recognizes Gemini CLI's shape, whose text only names the folder. Under any other text, the title may be a mere description.
+func hasCommandInTitle(call acp.ToolCall) bool {
+	if call.Kind != "execute" || call.HasInput() || strings.TrimSpace(call.Title) == "" {
+		return false
+	}
+	words := call.Text()
+	return words == "" || strings.HasPrefix(words, "[current working directory ") || geminiFolder().MatchString(words)
 }
 
 var geminiFolder = text.LazyRegexp(`(?s)^\[in (.+?)\](?:$| \(| \[)`)

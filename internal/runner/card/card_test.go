@@ -88,6 +88,7 @@ func TestNoPartOfACallGoesUnshown(t *testing.T) {
 		`{"kind": "execute", "rawInput": {"command": "ls\rrm x"}}`:                                                                          "run a command in /shop:\nls<U+000D>rm x",
 		`{"kind": "other", "name": "mcp__db__run", "rawInput": {"command": "drop", "id": 12345678901234567890}}`:                            "run a command (mcp__db__run) in /shop, with id=12345678901234567890:\ndrop",
 		`{"kind": "execute", "title": "db: drop", "rawInput": {"table": "users"}}`:                                                          "use \"db: drop\" in /shop:\ndb: drop\n{\n \"table\": \"users\"\n}",
+		`{"kind": "execute", "title": "Tidy up", "content": [{"type": "content", "content": {"type": "text", "text": "rm -r x"}}]}`:         "use \"Tidy up\" in /shop:\nTidy up\nrm -r x",
 		`{"kind": "read", "title": "Read", "rawInput": "a string", "locations": [{"path": "/etc/passwd"}]}`:                                 "use Read in /shop:\nRead\n\"a string\"\nAt: /etc/passwd",
 		`{"kind": "edit", "rawInput": {"command": "rm a"}, "content": [{"type": "diff", "path": "a", "oldText": "x\n", "newText": ""}]}`:    "change a file (edit) in /shop, with command=\"rm a\":\nFile: a\n-x",
 		`{"kind": "edit", "content": [{"type": "diff", "path": "empty", "newText": ""}]}`:                                                   "change a file (edit) in /shop:\nWhole file: empty\n\\ No lines",
@@ -99,7 +100,7 @@ func TestNoPartOfACallGoesUnshown(t *testing.T) {
 
 func TestACallThatCannotBeShownIsNotAsked(t *testing.T) {
 	writing := func(size int) acp.ToolCall {
-		return acp.ToolCall{Content: []acp.ToolContent{{Type: "diff", Diff: acp.Diff{Path: "a", NewText: strings.Repeat("x", size)}}}}
+		return acp.ToolCall{Content: []acp.ToolContent{{Type: "diff", Diff: acp.Diff{Path: "a", NewText: strings.Repeat("<", size)}}}}
 	}
 	_, err := Permission("Host", "/shop", writing(request.MaxLongAction-1000), onceOnly)
 	equal(t, err, nil)

@@ -191,13 +191,15 @@ func (q Question) Fill(content map[string]any, answer string) (hint string) {
 		content[q.name] = answer
 		return ""
 	}
+	const noNumber = "That is no number. Write it in digits."
 	number, err := strconv.ParseFloat(text.FoldName(answer), 64)
 	if err != nil {
-		return "That is no number. Write it in digits."
+		return noNumber
 	}
-	isFinite := !math.IsNaN(number) && !math.IsInf(number, 0)
-	fitsType := q.Type == "number" || number == math.Trunc(number)
-	if !isFinite || !fitsType {
+	if math.IsNaN(number) || math.IsInf(number, 0) {
+		return noNumber
+	}
+	if q.Type == "integer" && number != math.Trunc(number) {
 		return "That is no whole number. Write it in digits."
 	}
 	content[q.name] = number

@@ -103,10 +103,10 @@ func TestAHostThatDiesInMidTurnLeavesTheQueueToTheNext(t *testing.T) {
 			_, shop := d.start(flag)
 			shop.write("RUN deploy")
 			asked := shop.request()
-			queued := shop.write("SAY second")
-			shop.write("/third")
 			// Messages may steer a turn only once it is a moment old, and a change of model is made no sooner.
 			shop.ask("/model small", "Small")
+			queued := shop.write("SAY second")
+			shop.write("/third")
 			shop.progress("the messages are queued", func(p hub.Progress) bool { return len(p.Queued) == 2 && p.Queued[0] == queued })
 			d.killHostsIn(shop.project)
 			shop.next("interrupted", "signal: killed", "not run again")

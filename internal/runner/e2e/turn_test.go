@@ -16,7 +16,7 @@ import (
 
 func TestTheOwnersWordsGoInUnchanged(t *testing.T) {
 	_, c := parallelDesk(t).start()
-	for _, words := range []string{"  two spaces, \"quotes\" & <tags>\n\n\tand 😀 ", "/etc/hosts is broken", "/compact now", "@someone /stop", "/stopwatch"} {
+	for _, words := range []string{"  two spaces, \"quotes\" & <tags>\n\n\tand 😀 ", "/etc/hosts is broken", "/compact now", "@someone /stop", "@shop-agent see /status", "/stopwatch"} {
 		c.ask(words, "You said")
 		prompts := c.events("prompt")
 		equal(t, prompts[len(prompts)-1].Texts, []string{words})

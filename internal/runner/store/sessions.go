@@ -16,12 +16,20 @@ type Session struct {
 	// Mode is the id of the one that it was last in, and ModeName what the host calls that.
 	Mode     string `json:"mode,omitempty"`
 	ModeName string `json:"mode_name,omitempty"`
+	// Modes are those that the host offered, for one that lists them only for a new session.
+	Modes []Mode `json:"modes,omitempty"`
 	// Unattended says that the host may act in that mode without asking.
 	Unattended bool `json:"unattended,omitempty"`
 	// ModeFlag is the --mode that it was last opened under, if any.
 	ModeFlag string `json:"mode_flag,omitempty"`
 	// Model is the one that the owner chose, if any.
 	Model string `json:"model,omitempty"`
+}
+
+// Mode is one of a host's modes.
+type Mode struct {
+	ID   string `json:"id"`
+	Name string `json:"name,omitempty"`
 }
 
 // Sessions lists an agent's sessions, the last saved first.

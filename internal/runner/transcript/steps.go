@@ -15,6 +15,8 @@ const (
 	MaxSteps = 100
 	MaxFiles = 100
 	maxTitle = 200
+	// maxEndedCallBytes bounds what is kept of a call that has ended.
+	maxEndedCallBytes = 32 << 10
 	// stepsBytes and diffsBytes are the shares of [work.MaxRecordBytes]. The rest is for the files' names.
 	stepsBytes, diffsBytes = 16 << 10, 36 << 10
 )
@@ -30,45 +32,88 @@ type steps struct {
 }
 
 type step struct {
-	// call has the input and content only until the call has ended.
 	call acp.ToolCall
-	// diffs are the last that the call had. OpenCode leaves them out of the update that ends a call.
-	diffs []acp.Diff
+	// inputDropped says that call is no longer whole, since it had ended and was large.
+	inputDropped bool
+	// diffs are the last that the call had, until they are among the files. OpenCode leaves them out of the update that ends a call.
+	diffs    []acp.Diff
+	hasFiles bool
 	work.Step
 	// ended says that its Status is final.
 	ended bool
 }
 
-// AddToolCall starts a call or updates it, and returns all that is known of it.
-func (t *Transcript) AddToolCall(update acp.ToolCall) acp.ToolCall {
+// AddToolCall starts a call or updates it.
+func (t *Transcript) AddToolCall(update acp.ToolCall) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.paused, t.thinking = true, false
 	s := t.find(update.ID)
-	if s == nil {
-		s = &step{Step: work.Step{Status: work.StepUnfinished}}
-		t.addStep(s)
+	switch {
+	case s == nil, update.Starts && s.ended:
+		s = t.startStep()
+	case update.Starts:
+		s.call, s.diffs = acp.ToolCall{}, nil
 	}
-	call := s.call.With(update)
-	s.call = call
-	if diffs := call.Diffs(); len(diffs) > 0 {
+	t.apply(s, update)
+}
+
+// AddPrompt takes the call of a permission prompt, which may give no more than an earlier call's id. It returns
+// all that is known of that call. isWhole is false if some of that is no longer kept, so that it must not be shown.
+func (t *Transcript) AddPrompt(prompted acp.ToolCall) (call acp.ToolCall, isWhole bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	s := t.find(prompted.ID)
+	somethingLost := t.moreSteps > 0
+	if s != nil {
+		somethingLost = s.inputDropped
+	}
+	switch {
+	case s == nil:
+		s = t.startStep()
+	case s.ended:
+		// The host wants to try again, as when its sandbox has refused a command.
+		earlier := s.call
+		s = t.startStep()
+		s.call, s.inputDropped = earlier, somethingLost
+		s.call.Status = ""
+	}
+	call = s.call.With(prompted)
+	t.apply(s, prompted)
+	saysItAll := prompted.HasInput() || len(prompted.Content) > 0
+	return call, saysItAll || !somethingLost
+}
+
+func (t *Transcript) startStep() *step {
+	started := &step{Step: work.Step{Status: work.StepUnfinished}}
+	t.addStep(started)
+	return started
+}
+
+func (t *Transcript) apply(s *step, update acp.ToolCall) {
+	t.paused, t.thinking = true, false
+	s.call = s.call.With(update)
+	if diffs := update.Diffs(); len(diffs) > 0 && !s.hasFiles {
 		s.diffs = diffs
 	}
-	s.Title = Line(cmp.Or(call.Title, call.Name, call.Kind, "A tool"), maxTitle)
+	s.Title = Line(cmp.Or(s.call.Title, s.call.Name, s.call.Kind, "A tool"), maxTitle)
 
-	// What a host has done counts, even if it was not allowed to.
-	if call.Status == "completed" && s.Status != work.StepDone {
+	switch {
+	case s.call.Status == "completed":
+		// What a host has done counts, even if it was not allowed to.
 		s.Status, s.ended = work.StepDone, true
 		t.addChanges(s.diffs)
-	}
-	if call.Status == "failed" && !s.ended {
+		s.hasFiles = s.hasFiles || len(s.diffs) > 0
+	case s.call.Status == "failed" && !s.ended:
 		s.Status, s.ended = work.StepFailed, true
 	}
-	if s.ended {
-		s.call.RawInput, s.call.Content, s.call.Locations, s.call.Title = nil, nil, nil, s.Title
-		s.diffs = nil
+	if !s.ended {
+		return
 	}
-	return call
+	s.diffs = nil
+	if s.call.Size() > maxEndedCallBytes {
+		s.call = acp.ToolCall{ID: s.call.ID, Name: s.call.Name, Kind: s.call.Kind, Status: s.call.Status, Title: s.Title}
+		s.inputDropped = true
+	}
 }
 
 // Call returns what is known of a call, which may be nothing.
@@ -108,10 +153,13 @@ func (s *steps) find(callID string) *step {
 
 func (s *steps) addStep(added *step) {
 	s.list = append(s.list, added)
-	if len(s.list) > MaxSteps {
-		s.list = slices.Delete(s.list, 0, 1)
-		s.moreSteps++
+	if len(s.list) <= MaxSteps {
+		return
 	}
+	// One that is still open may yet be asked about, so it goes only if all are.
+	oldest := max(0, slices.IndexFunc(s.list, func(candidate *step) bool { return candidate.ended }))
+	s.list = slices.Delete(s.list, oldest, oldest+1)
+	s.moreSteps++
 }
 
 func (s *steps) currentStep() string {

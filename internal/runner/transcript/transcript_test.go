@@ -118,3 +118,54 @@ func TestADiffOfAWholeFileShowsOnlyWhatIsNearItsChanges(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestAPromptByIDAloneGetsTheCallThatItMeans(t *testing.T) {
+	announce := func(turn *Transcript, command string) {
+		turn.AddToolCall(acp.ToolCall{Starts: true, ID: "1", Title: "Run it", RawInput: []byte(`"` + command + `"`)})
+	}
+	fail := func(turn *Transcript) { turn.AddToolCall(acp.ToolCall{ID: "1", Status: "failed"}) }
+	others := func(turn *Transcript, status string) {
+		for i := range 2 * MaxSteps {
+			turn.AddToolCall(acp.ToolCall{Starts: true, ID: fmt.Sprint("other", i), Status: status})
+		}
+	}
+	const refused = "not whole"
+	for name, tt := range map[string]struct {
+		before func(*Transcript)
+		want   string
+	}{
+		"tried again":           {func(turn *Transcript) { announce(turn, "rm"); fail(turn) }, `"rm"`},
+		"large and tried again": {func(turn *Transcript) { announce(turn, strings.Repeat("x", maxEndedCallBytes)); fail(turn) }, refused},
+		"far back":              {func(turn *Transcript) { announce(turn, "rm"); others(turn, "completed") }, `"rm"`},
+		"forgotten":             {func(turn *Transcript) { announce(turn, "rm"); others(turn, "pending") }, refused},
+		"id used again":         {func(turn *Transcript) { announce(turn, "ls"); turn.AddToolCall(acp.ToolCall{Starts: true, ID: "1"}) }, ""},
+	} {
+		var turn Transcript
+		tt.before(&turn)
+		call, isWhole := turn.AddPrompt(acp.ToolCall{ID: "1"})
+		got := string(call.RawInput)
+		if !isWhole {
+			got = refused
+		}
+		if got != tt.want {
+			t.Errorf("%s: got %.40q, want %q", name, got, tt.want)
+		}
+	}
+}
+
+func TestAChangeIsRecordedOnceWheneverItsDiffComes(t *testing.T) {
+	changed := []acp.ToolContent{{Type: "diff", Diff: acp.Diff{Path: "a", NewText: "x"}}}
+	for name, updates := range map[string][]acp.ToolCall{
+		"before": {{Content: changed}, {Status: "completed", Content: []acp.ToolContent{}}},
+		"after":  {{Status: "completed"}, {Content: changed}},
+		"both":   {{Status: "completed", Content: changed}, {Content: changed}, {Status: "completed"}},
+	} {
+		var turn Transcript
+		for _, update := range updates {
+			turn.AddToolCall(update)
+		}
+		if files := turn.Record().Files; len(files) != 1 {
+			t.Errorf("%s: got %+v", name, files)
+		}
+	}
+}

@@ -8,6 +8,8 @@ ALTER TABLE agents ADD COLUMN inherited_seq BIGINT NOT NULL DEFAULT 0;
 
 -- What the turn did that a message answers with, as JSON, or empty.
 ALTER TABLE messages ADD COLUMN record TEXT NOT NULL DEFAULT '';
+-- An aside is for the owner alone: a runner's request, or something that the runner itself says.
+ALTER TABLE messages ADD COLUMN aside BOOLEAN NOT NULL DEFAULT FALSE;
 
 -- An approval's labelled choices, as a JSON array, and the number of the one that the owner picked.
 ALTER TABLE requests ADD COLUMN choices TEXT NOT NULL DEFAULT 'null';

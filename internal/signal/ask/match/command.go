@@ -8,16 +8,12 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
-var (
-	// slashWord is how a host's command starts, once folded. A path such as /srv/shop or /notes.txt is none.
-	slashWord = text.LazyRegexp(`^/[\pL$][\pL\pN_:-]*[.!。]?(?: |$)`)
-	// addressedCommand has what follows an @ or a #, once folded. Only the hub knows the names, which may hold spaces.
-	addressedCommand = text.LazyRegexp(`^[^/]{1,100}[ :,、](/.*)`)
-)
+// addressedCommand has what follows an @ or a #, once folded. Only the hub knows the names, which may hold spaces.
+var addressedCommand = text.LazyRegexp(`^[^/]{1,100}[ :,、](/.*)`)
 
 // IsCommand reports whether a message is one of the owner's commands, even after an address, or starts with a host's /word.
 func IsCommand(message string) bool {
-	return ownerCommand(message) != "" || slashWord().MatchString(text.FoldName(message))
+	return ownerCommand(message) != "" || work.IsSlashCommand(message)
 }
 
 // IsStop reports whether a message is /stop, with or without an address.

@@ -98,22 +98,22 @@ func (a *Agent) waitUntil(ctx context.Context, timeout time.Duration, look func(
 	// Other replicas cannot see this wait, so they go by when the agent was last seen.
 	stillHere := time.NewTicker(saveLastSeenEvery)
 	defer stillHere.Stop()
-	for {
-		done, lookErr := look()
-		// The key is checked after the look, so that nothing posted since it was replaced is handed over.
-		if err := a.checkKey(ctx, a.hub.store.Reader); err != nil {
-			return err
-		}
-		if lookErr != nil {
-			return lookErr
-		}
-		if done {
-			return nil
+	for mustLook := true; ; {
+		if mustLook {
+			done, err := a.lookWithKey(ctx, look)
+			if err != nil {
+				return err
+			}
+			if done {
+				return nil
+			}
 		}
 		select {
 		case <-woken:
+			mustLook = true
 		case <-stillHere.C:
 			a.markSeen()
+			mustLook = false // Thousands of waits would each read the database for nothing.
 		case <-deadline.C:
 			return nil
 		case <-a.hub.draining:
@@ -122,4 +122,13 @@ func (a *Agent) waitUntil(ctx context.Context, timeout time.Duration, look func(
 			return ctx.Err()
 		}
 	}
+}
+
+// lookWithKey checks the key after the look, so that nothing posted since it was replaced is handed over.
+func (a *Agent) lookWithKey(ctx context.Context, look func() (done bool, err error)) (done bool, err error) {
+	done, lookErr := look()
+	if err := a.checkKey(ctx, a.hub.store.Reader); err != nil {
+		return false, err
+	}
+	return done, lookErr
 }

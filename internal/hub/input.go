@@ -123,7 +123,7 @@ func (in *input) name(content string) string {
 }
 
 // mentionableName is the name of an agent or owner. People type the @ of a mention, but it
-// is no part of the name: with it, one name would pass for another in [mentionKey].
+// is no part of the name: with it, one name would pass for another in [text.FoldMention].
 func (in *input) mentionableName(content string) string {
 	isAtOrSpace := func(r rune) bool { return strings.ContainsRune(atSigns, r) || unicode.IsSpace(r) }
 	name := in.name(strings.TrimLeftFunc(content, isAtOrSpace))

@@ -47,6 +47,7 @@ type StatusChange struct {
 type LiveFeed struct {
 	owner                      *Owner
 	boardChanged, ownerChanged <-chan struct{}
+	withStatuses               bool
 	// Close frees the feed. Call it once.
 	Close func()
 
@@ -66,9 +67,10 @@ type LiveFeed struct {
 
 // FollowLive starts a feed. Its first events give all the progress there is, and no status until one changes.
 func (o *Owner) FollowLive(ctx context.Context) (*LiveFeed, error) {
-	boardChanged, stopBoard := o.hub.store.Watch(boardTopic(o.id))
+	feed := o.FollowProgress()
+	stopBoard := feed.Close
 	ownerChanged, stopOwner := o.hub.store.Watch(o.id)
-	feed := &LiveFeed{owner: o, boardChanged: boardChanged, ownerChanged: ownerChanged, wasTold: make(chan struct{}, 1)}
+	feed.withStatuses, feed.ownerChanged = true, ownerChanged
 	feed.Close = func() {
 		stopBoard()
 		stopOwner()
@@ -78,6 +80,12 @@ func (o *Owner) FollowLive(ctx context.Context) (*LiveFeed, error) {
 		return nil, err
 	}
 	return feed, nil
+}
+
+// FollowProgress is [Owner.FollowLive] without statuses, which spares the database every look at the agents.
+func (o *Owner) FollowProgress() *LiveFeed {
+	boardChanged, stop := o.hub.store.Watch(boardTopic(o.id))
+	return &LiveFeed{owner: o, boardChanged: boardChanged, Close: stop, told: map[string]StatusChange{}, wasTold: make(chan struct{}, 1)}
 }
 
 // Next waits for changes, and returns at most one event of progress for each chat.
@@ -197,6 +205,9 @@ func (p Progress) after(earlier Progress) Progress {
 func (f *LiveFeed) changedStatuses(ctx context.Context) ([]LiveEvent, error) {
 	f.lastLook, f.mustLook = time.Now(), false
 	told := f.takeTold()
+	if !f.withStatuses {
+		return nil, nil
+	}
 	agents, err := f.owner.hub.store.SignsOfAgents(ctx, f.owner.id)
 	if err != nil {
 		return nil, err

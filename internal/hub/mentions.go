@@ -95,28 +95,28 @@ func (m mentions) misaddressed() bool {
 	return m.unknown != "" && len(m.memberIDs) == 0 && !m.everyone
 }
 
-// readMentions finds the @names in text. It is given the names of all the owner's
+// readMentions finds the @names in a message. It is given the names of all the owner's
 // agents, past and present, so that it does not take "@Claude Code" for a member called Claude.
-func readMentions(text string, members []store.Member, agentNames []string) mentions {
-	reader := nameReader{present: slices.Clone(everyoneNames), known: convert(agentNames, mentionKey)}
+func readMentions(message string, members []store.Member, agentNames []string) mentions {
+	reader := nameReader{present: slices.Clone(everyoneNames), known: convert(agentNames, text.FoldMention)}
 	memberByName := map[string]string{}
 	for _, member := range members {
-		key := mentionKey(member.Name)
+		key := text.FoldMention(member.Name)
 		reader.present = append(reader.present, key)
 		memberByName[key] = member.ID
 	}
 
 	var found mentions
-	text = strings.TrimSpace(notProse.ReplaceAllString(text, " "))
-	for at, sign := range text {
+	prose := strings.TrimSpace(notProse.ReplaceAllString(message, " "))
+	for at, sign := range prose {
 		if !strings.ContainsRune(atSigns, sign) {
 			continue
 		}
 		// In an email address the @ follows a word.
-		if before, _ := utf8.DecodeLastRuneInString(text[:at]); joinsWords(before) {
+		if before, _ := utf8.DecodeLastRuneInString(prose[:at]); joinsWords(before) {
 			continue
 		}
-		after := firstLine(text[at+utf8.RuneLen(sign):])
+		after := firstLine(prose[at+utf8.RuneLen(sign):])
 		// Keyboards put a space after the @. Later in a text, a lone @ is the word "at".
 		next, _ := utf8.DecodeRuneInString(after)
 		standsAlone := at > 0 && unicode.IsSpace(next)

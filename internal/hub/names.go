@@ -14,11 +14,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-// mentionKey is equal for a name and for any way of typing it, with or without its @.
-func mentionKey(name string) string { return strings.TrimPrefix(text.FoldName(name), "@") }
-
-// addressKey is [mentionKey] for the name of any chat. A group's may start with a #.
-func addressKey(name string) string { return strings.TrimPrefix(mentionKey(name), "#") }
+// addressKey is [text.FoldMention] for the name of any chat. A group's may start with a #.
+func addressKey(name string) string { return strings.TrimPrefix(text.FoldMention(name), "#") }
 
 // A nameReader reads the name at the start of a text. It holds names as their keys.
 type nameReader struct {

@@ -8,6 +8,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/secret"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // NewAgent describes an agent to add. Only Name is required.
@@ -102,7 +103,7 @@ func (o *Owner) agent(ctx context.Context, r store.Reader, ref string) (store.Ag
 	}
 	agent, err := r.Agent(ctx, o.id, strings.TrimSpace(ref))
 	if errors.Is(err, store.ErrNotFound) {
-		agent, err = r.AgentByName(ctx, o.id, mentionKey(ref))
+		agent, err = r.AgentByName(ctx, o.id, text.FoldMention(ref))
 	}
 	return agent, refuseNotFound(err, fault.New(fault.NotFound, "You have no agent %q. List your agents for their names and ids.", ref))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 const firstOwnerName = "Owner"
@@ -26,7 +27,7 @@ func (h *Hub) LocalOwner(ctx context.Context, name string) (*Owner, error) {
 		return h.localOwner(owners[0].ID), nil
 	}
 	for _, owner := range owners {
-		if name == owner.ID || mentionKey(name) == mentionKey(owner.Name) {
+		if name == owner.ID || text.FoldMention(name) == text.FoldMention(owner.Name) {
 			return h.localOwner(owner.ID), nil
 		}
 	}

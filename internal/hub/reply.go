@@ -8,6 +8,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // HandOffBudget is how many hand-offs a chat allows since its owner last wrote
@@ -134,11 +135,11 @@ func (a *Agent) askedAgents(chat *chatWithMembers, names []string) ([]string, er
 	idOf := map[string]string{}
 	for _, other := range others {
 		idOf[other.ID] = other.ID
-		idOf[mentionKey(other.Name)] = other.ID
+		idOf[text.FoldMention(other.Name)] = other.ID
 	}
 	var ids []string
 	for i, name := range names {
-		id, found := idOf[mentionKey(name)]
+		id, found := idOf[text.FoldMention(name)]
 		if !found {
 			return nil, fault.Invalid("Name %d in ask_agents is no other agent in this chat. Choose from: %s.", i+1, listNames(others))
 		}

@@ -19,7 +19,7 @@ func mayBeAddressedCommand(message string) bool {
 
 // bareCommand returns a slash command without the mentions that address it. For any other message it is empty.
 func bareCommand(message string, members []store.Member) string {
-	reader := nameReader{present: slices.Concat(everyoneNames, convert(members, func(m store.Member) string { return mentionKey(m.Name) }))}
+	reader := nameReader{present: slices.Concat(everyoneNames, convert(members, func(m store.Member) string { return text.FoldMention(m.Name) }))}
 	rest := reader.skipMentions(message)
 	if name, argument, isOwners := work.ParseCommand(rest); isOwners {
 		return strings.TrimSpace("/" + name + " " + reader.skipMentions(argument))

@@ -64,17 +64,10 @@ func (c *chat) askOnce(ctx context.Context, ask work.Ask) (outcome work.Outcome,
 // open puts a request on the hub. Unlike [run.call], it lets an attempt that is
 // under way finish after ctx has ended, so that withdrawing cannot overtake it.
 func (c *chat) open(ctx context.Context, ask work.Ask) error {
-	for failures := 0; ctx.Err() == nil; failures++ {
-		err := c.run.callOnce(c.run.lingering, work.ToolAsk, ask, nil)
-		if err == nil {
-			return nil
-		}
-		if isFinal(err) {
-			return err
-		}
-		loop.Sleep(ctx, hubBackoff.Wait(failures))
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
 	}
-	return context.Cause(ctx)
+	return c.run.repeat(ctx, func() error { return c.run.callOnce(c.run.lingering, work.ToolAsk, ask, nil) })
 }
 
 // withdraw cancels the request with that key or, given none, the questions that the model has asked.

@@ -6,7 +6,6 @@ package runner
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
@@ -16,9 +15,7 @@ import (
 
 // trusts reports whether an agent's hand-off needs no approval: the owner has named it, or this runner runs it.
 func (r *run) trusts(handOff work.Message) bool {
-	isSender := func(name string) bool {
-		return strings.TrimPrefix(text.FoldName(name), "@") == text.FoldName(handOff.From)
-	}
+	isSender := func(name string) bool { return text.FoldMention(name) == text.FoldName(handOff.From) }
 	if slices.ContainsFunc(r.grants().TrustedAgents, isSender) {
 		return true
 	}

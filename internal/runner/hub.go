@@ -41,8 +41,13 @@ func (r *run) callOnce(ctx context.Context, tool string, args, result any) error
 
 // call repeats a call until the hub has taken or refused it, or ctx ends.
 func (r *run) call(ctx context.Context, tool string, args, result any) error {
+	return r.repeat(ctx, func() error { return r.callOnce(ctx, tool, args, result) })
+}
+
+// repeat is the loop of [run.call]. attempt calls the hub once.
+func (r *run) repeat(ctx context.Context, attempt func() error) error {
 	for failures := 0; ; failures++ {
-		err := r.callOnce(ctx, tool, args, result)
+		err := attempt()
 		if err == nil {
 			r.noteOutage(nil)
 			return nil

@@ -41,3 +41,6 @@ func FoldName(name string) string {
 	folded := norm.NFKC.String(cases.Fold().String(norm.NFKC.String(visible)))
 	return strings.Join(strings.Fields(folded), " ")
 }
+
+// FoldMention is equal for a name and for any way of typing it, with or without its @.
+func FoldMention(name string) string { return strings.TrimPrefix(FoldName(name), "@") }

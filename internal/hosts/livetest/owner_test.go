@@ -1,7 +1,6 @@
 package livetest
 
 import (
-	"bytes"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -70,14 +69,7 @@ func (o *owner) endRunner(signal os.Signal) {
 // call makes a call that must succeed, and decodes its answer into result, unless that is nil.
 func (o *owner) call(method, path string, body, result any) {
 	o.t.Helper()
-	var content io.Reader
-	if body != nil {
-		content = bytes.NewReader(testenv.Must(json.Marshal(body)))
-	}
-	request := testenv.Must(http.NewRequestWithContext(o.t.Context(), method, o.url+"/api/v1"+path, content))
-	request.Header.Set("Authorization", "Bearer "+o.token)
-	request.Header.Set("Content-Type", "application/json")
-	response, err := http.DefaultClient.Do(request)
+	response, err := testenv.CallAPI(o.t.Context(), o.url, o.token, method, path, body)
 	testenv.Check(o.t, err)
 	defer response.Body.Close()
 	answer := testenv.Must(io.ReadAll(response.Body))

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -79,7 +78,7 @@ func streamEvents(c call) error {
 		return err
 	}
 	defer stream.Close()
-	live, err := c.owner.FollowLive(c.ctx)
+	live, err := followLive(c, withStatuses)
 	if err != nil {
 		return err
 	}
@@ -93,7 +92,7 @@ func streamEvents(c call) error {
 	}
 
 	out := &streamWriter{w: c.w}
-	err = relay(c.ctx, stream, live, withStatuses, out)
+	err = relay(c.ctx, stream, live, out)
 	// Neither a client that has left nor a hub that is stopping is worth a log line.
 	if !out.failed && !errors.Is(err, hub.ErrDraining) {
 		c.server.logInternal(c.r, err)
@@ -101,8 +100,15 @@ func streamEvents(c call) error {
 	return nil
 }
 
+func followLive(c call, withStatuses bool) (*hub.LiveFeed, error) {
+	if withStatuses {
+		return c.owner.FollowLive(c.ctx)
+	}
+	return c.owner.FollowProgress(), nil
+}
+
 // relay copies stream and live to out until one of the three fails, and returns that error.
-func relay(ctx context.Context, stream *hub.Stream, live *hub.LiveFeed, withStatuses bool, out *streamWriter) error {
+func relay(ctx context.Context, stream *hub.Stream, live *hub.LiveFeed, out *streamWriter) error {
 	var writing sync.Mutex
 	send := func(write func() error) error {
 		writing.Lock()
@@ -138,9 +144,6 @@ func relay(ctx context.Context, stream *hub.Stream, live *hub.LiveFeed, withStat
 			events, err := live.Next(ctx)
 			if err != nil {
 				return err
-			}
-			if !withStatuses {
-				events = slices.DeleteFunc(events, func(event hub.LiveEvent) bool { return event.Type == hub.LiveStatus })
 			}
 			if err := send(func() error { return writeLiveEvents(out, events) }); err != nil {
 				return err

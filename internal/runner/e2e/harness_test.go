@@ -149,14 +149,7 @@ func (d *desk) awaitNoHosts() {
 
 // try calls the JSON API as the owner, and decodes any answer into result, unless that is nil.
 func (d *desk) try(method, path string, body, result any) (status int, err error) {
-	var payload io.Reader
-	if body != nil {
-		payload = bytes.NewReader(testenv.Must(json.Marshal(body)))
-	}
-	request := testenv.Must(http.NewRequestWithContext(d.t.Context(), method, d.url+"/api/v1"+path, payload))
-	request.Header.Set("Authorization", "Bearer "+d.token)
-	request.Header.Set("Content-Type", "application/json")
-	response, err := http.DefaultClient.Do(request)
+	response, err := testenv.CallAPI(d.t.Context(), d.url, d.token, method, path, body)
 	if err != nil {
 		return 0, err
 	}

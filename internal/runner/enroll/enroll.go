@@ -61,7 +61,7 @@ func Local(ctx context.Context, s *store.Store, owner Owner, wanted store.Agent)
 
 // isSame lets another name make a second agent for one folder and host.
 func isSame(stored, wanted store.Agent) bool {
-	sameName := wanted.Name == "" || strings.TrimPrefix(text.FoldName(wanted.Name), "@") == text.FoldName(stored.Name)
+	sameName := wanted.Name == "" || text.FoldMention(wanted.Name) == text.FoldName(stored.Name)
 	sameHost := stored.Host == wanted.Host && slices.Equal(stored.Command, wanted.Command)
 	return stored.OwnerID == wanted.OwnerID && stored.Folder == wanted.Folder && sameHost && sameName
 }

@@ -49,7 +49,7 @@ type Grants struct {
 // Agents lists the agents, oldest first.
 func (s *Store) Agents(ctx context.Context) ([]Agent, error) {
 	fields := func(a *Agent) []any {
-		return []any{&a.ID, &a.RunnerID, asJSON{&a.Setup}, asJSON{&a.Grants}, asJSON{&a.HostCommands}}
+		return []any{&a.ID, &a.RunnerID, db.JSON(&a.Setup), db.JSON(&a.Grants), db.JSON(&a.HostCommands)}
 	}
 	return db.AllRows(ctx, s.db, fields, `SELECT id, runner_id, setup, grants, commands FROM agents ORDER BY position`)
 }
@@ -58,12 +58,12 @@ func (s *Store) Agents(ctx context.Context) ([]Agent, error) {
 func (s *Store) SaveAgent(ctx context.Context, agent Agent) error {
 	const q = `INSERT INTO agents (id, position, setup, grants) VALUES ($1, (SELECT coalesce(max(position), 0) + 1 FROM agents), $2, $3)
 		ON CONFLICT (id) DO UPDATE SET setup = $2, grants = $3`
-	return s.changeAgents(ctx, "save the agent", newStatement(q, agent.ID, asJSON{agent.Setup}, asJSON{agent.Grants}))
+	return s.changeAgents(ctx, "save the agent", newStatement(q, agent.ID, db.JSON(agent.Setup), db.JSON(agent.Grants)))
 }
 
 // GrantAll gives every agent the same grants.
 func (s *Store) GrantAll(ctx context.Context, grants Grants) error {
-	return s.changeAgents(ctx, "save the agents' flags", newStatement(`UPDATE agents SET grants = $1`, asJSON{grants}))
+	return s.changeAgents(ctx, "save the agents' flags", newStatement(`UPDATE agents SET grants = $1`, db.JSON(grants)))
 }
 
 // RemoveAgent forgets an agent, with its key, sessions and unsent posts. It may be one that was never there.
@@ -85,5 +85,5 @@ func (s *Store) WatchAgents(ctx context.Context, changed func()) error {
 
 // SaveHostCommands replaces [Agent.HostCommands].
 func (s *Store) SaveHostCommands(ctx context.Context, agentID string, commands []work.Command) error {
-	return s.write(ctx, sqlite.Relaxed, "save the host's commands", newStatement(`UPDATE agents SET commands = $2 WHERE id = $1`, agentID, asJSON{commands}))
+	return s.write(ctx, sqlite.Relaxed, "save the host's commands", newStatement(`UPDATE agents SET commands = $2 WHERE id = $1`, agentID, db.JSON(commands)))
 }

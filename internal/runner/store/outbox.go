@@ -35,13 +35,13 @@ func (s *Store) Hold(ctx context.Context, agentID string, post work.Post, releas
 
 func insertPost(agentID string, post work.Post, held bool) statement {
 	const q = `INSERT INTO outbox (agent_id, key, held, post) VALUES ($1, $2, $3, $4) ON CONFLICT (key) DO UPDATE SET post = $4`
-	return newStatement(q, agentID, post.Key, held, asJSON{post})
+	return newStatement(q, agentID, post.Key, held, db.JSON(post))
 }
 
 func markTaken(agentID string, messageIDs []string) statement {
 	// json_each gives one row for null, which is how no ids are written.
 	const q = `INSERT OR IGNORE INTO taken (agent_id, message_id, taken_at) SELECT $1, value, $3 FROM json_each($2) WHERE value IS NOT NULL`
-	return newStatement(q, agentID, asJSON{messageIDs}, time.Now().UnixMilli())
+	return newStatement(q, agentID, db.JSON(messageIDs), time.Now().UnixMilli())
 }
 
 // ReleaseHeld lets the held posts of an agent's earlier run go out.
@@ -51,7 +51,7 @@ func (s *Store) ReleaseHeld(ctx context.Context, agentID string) error {
 
 // NextPost returns the oldest post that may go out.
 func (s *Store) NextPost(ctx context.Context, agentID string) (post work.Post, found bool, err error) {
-	fields := func(p *work.Post) []any { return []any{asJSON{p}} }
+	fields := func(p *work.Post) []any { return []any{db.JSON(p)} }
 	posts, err := db.AllRows(ctx, s.db, fields, `SELECT post FROM outbox WHERE agent_id = $1 AND NOT held ORDER BY position LIMIT 1`, agentID)
 	if len(posts) == 0 {
 		return work.Post{}, false, err

@@ -34,7 +34,7 @@ type Mode struct {
 
 // Sessions lists an agent's sessions, the last saved first.
 func (s *Store) Sessions(ctx context.Context, agentID string) ([]Session, error) {
-	fields := func(session *Session) []any { return []any{asJSON{session}} }
+	fields := func(session *Session) []any { return []any{db.JSON(session)} }
 	return db.AllRows(ctx, s.db, fields, `SELECT session FROM sessions WHERE agent_id = $1 ORDER BY saved_at DESC`, agentID)
 }
 
@@ -42,7 +42,7 @@ func (s *Store) Sessions(ctx context.Context, agentID string) ([]Session, error)
 func (s *Store) SaveSession(ctx context.Context, agentID string, session Session) error {
 	const q = `INSERT INTO sessions (agent_id, chat_id, session, saved_at) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (agent_id, chat_id) DO UPDATE SET session = $3, saved_at = $4`
-	return s.write(ctx, sqlite.Relaxed, "save the session", newStatement(q, agentID, session.ChatID, asJSON{session}, time.Now().UnixNano()))
+	return s.write(ctx, sqlite.Relaxed, "save the session", newStatement(q, agentID, session.ChatID, db.JSON(session), time.Now().UnixNano()))
 }
 
 // Sync returns once a chat's session, and all that was written before, would survive a power cut.

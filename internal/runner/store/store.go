@@ -7,9 +7,7 @@ package store
 
 import (
 	"context"
-	"database/sql/driver"
 	"embed"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -63,18 +61,4 @@ func (s *Store) write(ctx context.Context, durability sqlite.Durability, what st
 		return fmt.Errorf("%s in %s: %w", what, s.db.Path, err)
 	}
 	return nil
-}
-
-// asJSON is a column that holds what pointer points to.
-type asJSON struct{ pointer any }
-
-// Value implements [driver.Valuer].
-func (c asJSON) Value() (driver.Value, error) {
-	encoded, err := json.Marshal(c.pointer)
-	return string(encoded), err
-}
-
-// Scan implements [database/sql.Scanner].
-func (c asJSON) Scan(column any) error {
-	return json.Unmarshal(fmt.Appendf(nil, "%s", column), c.pointer)
 }

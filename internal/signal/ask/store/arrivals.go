@@ -3,6 +3,7 @@ package store
 import (
 	"slices"
 
+	"github.com/wigwag-mcp/wigwag/internal/db"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
 
@@ -46,12 +47,12 @@ const (
 
 // AddToBacklog keeps an arrival until the rest of its backlog has come.
 func (tx Tx) AddToBacklog(a Arrival) error {
-	return tx.exec(insertWaiting, a.Chat, 0, tx.Now(), toJSON(a))
+	return tx.exec(insertWaiting, a.Chat, 0, tx.Now(), db.JSON(a))
 }
 
 // AwaitSend keeps an arrival until a post with the timestamp sent is recorded.
 func (tx Tx) AwaitSend(a Arrival, sent int64) error {
-	return tx.exec(insertWaiting, a.Chat, sent, tx.Now(), toJSON(a))
+	return tx.exec(insertWaiting, a.Chat, sent, tx.Now(), db.JSON(a))
 }
 
 // StopAwaitingSends makes the messages in a chat that await a send ready. Reactions go on waiting, since they hold nothing up.
@@ -83,7 +84,7 @@ func (r Reader) Waiting(giveUpOn int64) (Waiting, error) {
 
 // ReadyArrivals lists the backlog, and the arrivals that are done awaiting a send, in the order in which they were stored.
 func (r Reader) ReadyArrivals(giveUpOn int64) ([]Arrival, error) {
-	fields := func(a *Arrival) []any { return []any{jsonColumn{a}, &a.AwaitedSend} }
+	fields := func(a *Arrival) []any { return []any{db.JSON(a), &a.AwaitedSend} }
 	return all(r, fields, `SELECT arrival, awaits <> 0 FROM ask_waiting WHERE `+isReady+` ORDER BY id`, giveUpOn)
 }
 

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 
+	"github.com/wigwag-mcp/wigwag/internal/db"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/match"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
@@ -39,7 +40,7 @@ func (m OwnerMessage) WrittenAt() int64 { return cmp.Or(m.Written, m.Arrived) }
 // QueueOwnerMessage adds a message to the queue. It disappears from there when the timer of its arrival runs out.
 func (tx Tx) QueueOwnerMessage(message OwnerMessage, arrival Arrival) error {
 	return tx.exec(`INSERT INTO ask_words (chat, ts, words, gone_at) VALUES ($1, $2, $3, $4)`,
-		message.Chat, message.Sent, toJSON(message), tx.disappearsAt(arrival.Event))
+		message.Chat, message.Sent, db.JSON(message), tx.disappearsAt(arrival.Event))
 }
 
 // NextOwnerMessage returns the oldest message in the queue. Its ID is 0 if there is none.
@@ -55,7 +56,7 @@ func (r Reader) NextOwnerMessage() (OwnerMessage, error) {
 		SELECT words, id FROM ask_words
 		WHERE coalesce(words ->> 'sent' <= (SELECT min(sent) FROM delayed), TRUE)
 		ORDER BY id LIMIT 1`
-	return first(r, func(m *OwnerMessage) []any { return []any{jsonColumn{m}, &m.ID} }, query, mirror.Posted)
+	return first(r, func(m *OwnerMessage) []any { return []any{db.JSON(m), &m.ID} }, query, mirror.Posted)
 }
 
 // isChangedMessage selects the queued message in the chat $1 that an edit or a deletion names by $2.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"github.com/wigwag-mcp/wigwag/internal/db"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/match"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
@@ -9,7 +10,7 @@ import (
 func (tx Tx) InsertReply(arrival Arrival, in match.Input, result match.Result) error {
 	return tx.exec(`INSERT INTO ask_replies (chat, ts, first_ts, received, body, said, files, session, request, comment, gone_at, unknown_tag, late)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		arrival.Chat, in.Sent, in.FirstSent, tx.Now(), in.Text, result.Answer, toJSON(arrival.Attachments()),
+		arrival.Chat, in.Sent, in.FirstSent, tx.Now(), in.Text, result.Answer, db.JSON(arrival.Attachments()),
 		result.Session, result.Request.ID, result.Comment, tx.disappearsAt(arrival.Event), result.UnknownTag, result.Late)
 }
 

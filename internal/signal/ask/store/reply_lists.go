@@ -1,6 +1,7 @@
 package store
 
 import (
+	"github.com/wigwag-mcp/wigwag/internal/db"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
@@ -42,14 +43,14 @@ func (r Reader) replies(visible Visibility, rest string, restArgs ...any) ([]Rep
 		AND (? OR y.chat IN (SELECT value FROM json_each(?))) AND `
 	fields := func(y *Reply) []any {
 		return []any{
-			&y.ID, &y.Chat, &y.Received, &y.Sent, &y.Body, jsonColumn{&y.Files}, &y.Session, &y.Comment, &y.Late,
+			&y.ID, &y.Chat, &y.Received, &y.Sent, &y.Body, db.JSON(&y.Files), &y.Session, &y.Comment, &y.Late,
 			&y.RequestID, &y.Code, &y.Asker, &y.Status,
 		}
 	}
 	// A nil list would be encoded as null, and NOT IN (NULL) holds for no row.
 	excluded := append([]string{}, visible.Filter.Exclude...)
 	only := visible.Filter.Only
-	args := []any{visible.GoneBy, toJSON(excluded), len(only) == 0, toJSON(only)}
+	args := []any{visible.GoneBy, db.JSON(excluded), len(only) == 0, db.JSON(only)}
 	return all(r, fields, query+rest, append(args, restArgs...)...)
 }
 
@@ -102,7 +103,7 @@ func (p ReplyPage) whose() (condition string, args []any) {
 	if p.Session != "" {
 		return `y.session = ? COLLATE NOCASE`, []any{p.Session}
 	}
-	callers := toJSON(p.Callers)
+	callers := db.JSON(p.Callers)
 	return `CASE
 		WHEN r.asker <> '' THEN r.asker IN (SELECT value FROM json_each(?))
 		WHEN y.session = '' OR unknown_tag THEN NOT EXISTS (SELECT 1 FROM ask_seen WHERE chat = y.chat AND ts = y.first_ts AND kind = ?)

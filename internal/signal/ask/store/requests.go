@@ -1,6 +1,7 @@
 package store
 
 import (
+	"github.com/wigwag-mcp/wigwag/internal/db"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/match"
 )
@@ -17,9 +18,9 @@ func (r Reader) requests(where string, args ...any) ([]match.Request, error) {
 		choices, must_choose, takes_commands`
 	fields := func(q *match.Request) []any {
 		return []any{
-			&q.ID, &q.Code, &q.Chat, &q.Session, &q.Kind, jsonColumn{&q.Options}, &q.ToOwner, &q.Origin, &q.Ref, &q.Concluded, &q.OpenedAt, &q.ExpiresAt,
+			&q.ID, &q.Code, &q.Chat, &q.Session, &q.Kind, db.JSON(&q.Options), &q.ToOwner, &q.Origin, &q.Ref, &q.Concluded, &q.OpenedAt, &q.ExpiresAt,
 			&q.Asker, &q.SeenByOther, &q.CommentsRead, &q.Status, &q.SettledAt, &q.SettledBy, &q.Option, &q.ObjectedAt, &q.Final,
-			jsonColumn{&q.Choices}, &q.MustChoose, &q.TakesCommands,
+			db.JSON(&q.Choices), &q.MustChoose, &q.TakesCommands,
 		}
 	}
 	return all(r, fields, `SELECT `+columns+` FROM ask_requests WHERE `+where+` ORDER BY opened, rowid`, args...)
@@ -65,7 +66,7 @@ func (r Reader) HeldWriteRequest(session, digest string) (match.Request, error) 
 
 // UnreadToolRequests lists those among ids that came from a tool, and whose outcome is not final.
 func (r Reader) UnreadToolRequests(ids []string) ([]match.Request, error) {
-	return r.requests(`id IN (SELECT value FROM json_each($1)) AND origin = $2 AND NOT taken`, toJSON(ids), match.FromTool)
+	return r.requests(`id IN (SELECT value FROM json_each($1)) AND origin = $2 AND NOT taken`, db.JSON(ids), match.FromTool)
 }
 
 // ShownStatus returns a request's status as agents may see it, which is
@@ -82,7 +83,7 @@ func (r Reader) CountPending() (int, error) {
 // HasOpenCode reports whether any of the codes is that of a pending request or a revocable approval.
 func (r Reader) HasOpenCode(codes []string) (bool, error) {
 	return value[bool](r, `SELECT 1 FROM ask_requests WHERE code IN (SELECT value FROM json_each($1))
-		AND (status = 'pending' OR status = 'approved' AND NOT taken)`, toJSON(codes))
+		AND (status = 'pending' OR status = 'approved' AND NOT taken)`, db.JSON(codes))
 }
 
 // Known is what somebody who waits on a request knows already.
@@ -107,8 +108,8 @@ func (tx Tx) InsertRequest(q match.Request) (bool, error) {
 	return value[bool](tx.Reader, `INSERT INTO ask_requests (id, code, chat, to_owner, session, kind, origin, ref, options, opened, expires, asker,
 			choices, must_choose, takes_commands, status)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending') ON CONFLICT DO NOTHING RETURNING 1`,
-		q.ID, q.Code, q.Chat, q.ToOwner, q.Session, q.Kind, q.Origin, q.Ref, toJSON(q.Options), q.OpenedAt, q.ExpiresAt, q.Asker,
-		toJSON(q.Choices), q.MustChoose, q.TakesCommands)
+		q.ID, q.Code, q.Chat, q.ToOwner, q.Session, q.Kind, q.Origin, q.Ref, db.JSON(q.Options), q.OpenedAt, q.ExpiresAt, q.Asker,
+		db.JSON(q.Choices), q.MustChoose, q.TakesCommands)
 }
 
 // SaveState stores the [match.State] of a request.

@@ -7,7 +7,6 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 
 	"github.com/wigwag-mcp/wigwag/internal/db"
@@ -74,17 +73,3 @@ func value[T any](r Reader, query string, args ...any) (T, error) {
 }
 
 func oneColumn[T any](v *T) []any { return []any{v} }
-
-// toJSON encodes plain data, which cannot fail.
-func toJSON(v any) string {
-	encoded, _ := json.Marshal(v)
-	return string(encoded)
-}
-
-// jsonColumn scans JSON into what it points to.
-type jsonColumn struct{ into any }
-
-func (c jsonColumn) Scan(src any) error {
-	encoded, _ := src.(string)
-	return json.Unmarshal([]byte(encoded), c.into)
-}

@@ -74,6 +74,9 @@ func (g gatherer) fitTogether(earlier, later *batch) bool {
 	if earlier.cannotShow || later.cannotShow {
 		return false // The one that is refused must not take the other with it.
 	}
+	if earlier.first.Session != later.first.Session {
+		return false // A quote has to lead to one desk session.
+	}
 	return len(earlier.text)+len(later.text) <= g.partLength
 }
 

@@ -157,6 +157,8 @@ type Outcome struct {
 	Choice int
 	// Elsewhere says that the answer that counts was not given on this phone.
 	Elsewhere bool
+	// AtDesk says that it was cancelled because the owner answered the host's own dialog.
+	AtDesk bool
 }
 
 // Inbox is the part of a [Phone] that queues what the owner wrote for the hub.

@@ -55,7 +55,7 @@ func (b *Bridge) outcomeInHub(ctx context.Context, requestID string) (Outcome, e
 		return Outcome{}, err
 	}
 	elsewhere := current.AnsweredVia != "" && current.AnsweredVia != b.channel.ID
-	return Outcome{Status: current.Status, Choice: current.Choice, Elsewhere: elsewhere}, nil
+	return Outcome{Status: current.Status, Choice: current.Choice, Elsewhere: elsewhere, AtDesk: current.AnsweredVia == hub.ViaDesk}, nil
 }
 
 // submitVerdict answers a request in the hub with the owner's verdict from the phone.

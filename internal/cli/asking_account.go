@@ -18,10 +18,10 @@ type askingAccount struct {
 	fallback *fallbackReceiver
 }
 
-// openAskingAccount opens the account that --account names, or the default one. It sends nothing and starts nothing.
-func (c *call) openAskingAccount(ctx context.Context) (*askingAccount, error) {
+// openAskingAccount opens the account with that label or, given none, the default one. It sends nothing and starts nothing.
+func (c *call) openAskingAccount(ctx context.Context, labelName string) (*askingAccount, error) {
 	options := c.accountOptions()
-	l, err := c.label() // This also checks the settings behind options.
+	l, err := c.labelNamed(labelName) // This also checks the settings behind options.
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wigwag-mcp/wigwag/internal/hosts"
+	"github.com/wigwag-mcp/wigwag/internal/hosts/hook"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/settings"
 	"github.com/wigwag-mcp/wigwag/internal/text"
@@ -56,13 +56,13 @@ func (c *call) printPresence(presence request.Presence) error {
 	return c.print(presence, "Away since "+since+". Hooks ask on your phone until `wigwag away off` or /back.")
 }
 
-func (c *call) awayFile() (hosts.AwayFile, error) {
-	file := hosts.AwayFileIn(settings.StateDir.Get(c.values))
+func (c *call) awayFile() (hook.AwayFile, error) {
+	file := hook.AwayFileIn(settings.StateDir.Get(c.values))
 	return file, c.checkSettings()
 }
 
 // presence is what the owner said last: with `wigwag away` here, or from the phone.
-func (c *call) presence(ctx context.Context, file hosts.AwayFile) (request.Presence, error) {
+func (c *call) presence(ctx context.Context, file hook.AwayFile) (request.Presence, error) {
 	fromPhone, err := c.presenceFromPhone(ctx)
 	if err != nil {
 		// The file alone still gives an answer.

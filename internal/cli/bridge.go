@@ -67,7 +67,7 @@ func (c *call) openSignalPhone(ctx context.Context, log *slog.Logger) (phone bri
 			return nil, nil, err
 		}
 	}
-	opened, err := c.openAskingAccount(ctx)
+	opened, err := c.openAskingAccount(ctx, c.labelName())
 	if err != nil {
 		return nil, nil, err
 	}

@@ -8,36 +8,41 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/client"
 	"github.com/wigwag-mcp/wigwag/internal/request"
-	"github.com/wigwag-mcp/wigwag/internal/settings"
 )
 
-// A channel is how `notify`, `ask`, `permit`, `away` and `hook` reach the owner: through a hub, or through Signal.
+// A channel is how `notify`, `ask`, `permit` and `away` reach the owner: through a hub, or through Signal.
 type channel interface {
 	request.Asker
+	Presence(context.Context) (request.Presence, error)
 	io.Closer
 }
 
 // openChannel opens the hub if the settings give its URL and a key, and otherwise the
 // Signal account. It sends nothing. session is whom a message on Signal says it is from.
 func (c *call) openChannel(ctx context.Context, session string) (channel, error) {
-	url, key := settings.URL.Get(c.values), settings.Key.Get(c.values)
-	if url != "" && key != "" {
-		hubClient, err := client.New(url, key)
+	wanted := c.deskChannel()
+	if wanted.HubURL != "" {
+		hubClient, err := client.New(wanted.HubURL, wanted.HubKey)
 		if err != nil {
 			return nil, usageError{err}
 		}
 		return hubChannel{client.Asker{Client: hubClient}}, nil
 	}
-
-	account, err := c.openAskingAccount(ctx)
-	if fault.Is(err, fault.NotFound) {
-		// No Signal account is linked, so the user may have meant to use a hub.
-		return nil, fmt.Errorf("%w To use a hub instead, set both WIGWAG_URL and WIGWAG_KEY", err)
-	}
+	account, err := c.openOwnersAccount(ctx, wanted.Account)
 	if err != nil {
 		return nil, err
 	}
 	return signalChannel{askingAccount: account, session: session}, nil
+}
+
+// openOwnersAccount is [call.openAskingAccount] for a command that could also go through a hub.
+func (c *call) openOwnersAccount(ctx context.Context, labelName string) (*askingAccount, error) {
+	account, err := c.openAskingAccount(ctx, labelName)
+	if fault.Is(err, fault.NotFound) {
+		// No Signal account is linked, so the user may have meant to use a hub.
+		return nil, fmt.Errorf("%w To use a hub instead, set both WIGWAG_URL and WIGWAG_KEY", err)
+	}
+	return account, err
 }
 
 // hubChannel is the [channel] through a hub. It holds nothing open between calls.

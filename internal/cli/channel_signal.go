@@ -9,6 +9,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
+	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
 // signalChannel is the [channel] through a Signal account; its methods are those of [request.Asker].
@@ -19,10 +20,6 @@ type signalChannel struct {
 	session string
 }
 
-// maxSignalWait bounds one call of Wait, so that a hook, which checks the owner's
-// presence between calls, soon notices that they are back. An answer ends a wait at once.
-const maxSignalWait = 2 * time.Second
-
 func (s signalChannel) Notify(ctx context.Context, text string) error {
 	_, err := s.asks.Notify(ctx, ask.Notification{Session: s.session, Text: text})
 	return err
@@ -30,6 +27,10 @@ func (s signalChannel) Notify(ctx context.Context, text string) error {
 
 // Open sends the request, unless nothing is receiving, since the answer would then be missed.
 func (s signalChannel) Open(ctx context.Context, spec request.Spec) (string, error) {
+	return s.open(ctx, ask.Draft{Spec: spec, Session: s.session})
+}
+
+func (s signalChannel) open(ctx context.Context, draft ask.Draft) (string, error) {
 	status, err := s.startReceiving(ctx)
 	if err != nil {
 		return "", err
@@ -37,7 +38,7 @@ func (s signalChannel) Open(ctx context.Context, spec request.Spec) (string, err
 	if status.Service != receiver.Running && status.Service != receiver.Starting {
 		return "", fault.New(fault.Upstream, "Nothing was asked, since no answer could come back. %s", cmp.Or(status.Hint, "Run `wigwag doctor`."))
 	}
-	opened, err := s.asks.Open(ctx, ask.Draft{Spec: spec, Session: s.session})
+	opened, err := s.asks.Open(ctx, draft)
 	if opened.ID != "" && fault.Is(err, fault.Uncertain) {
 		// The send was not confirmed. The request may be on the phone even so, and an answer may come.
 		return opened.ID, nil
@@ -46,18 +47,21 @@ func (s signalChannel) Open(ctx context.Context, spec request.Spec) (string, err
 }
 
 func (s signalChannel) Wait(ctx context.Context, id string) (request.Outcome, error) {
-	latest, err := s.asks.Wait(ctx, id, maxSignalWait)
+	latest, err := s.asks.Wait(ctx, id, work.LongestWait)
 	if err != nil {
 		return request.Outcome{}, err
 	}
 	outcome := request.Outcome{Status: latest.Status, Answer: latest.Answer}
+	if latest.Status == request.Approved {
+		outcome.Choice = latest.Option
+	}
 	for _, comment := range latest.Comments {
 		outcome.Comments = append(outcome.Comments, comment.Body)
 	}
 	return outcome, nil
 }
 
-func (s signalChannel) Cancel(ctx context.Context, id string) error {
+func (s signalChannel) Cancel(ctx context.Context, id string, _ bool) error {
 	_, err := s.asks.Cancel(ctx, id)
 	return err
 }

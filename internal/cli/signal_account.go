@@ -47,12 +47,14 @@ func (c *call) labelName() string {
 }
 
 // label finds the account that a [labelCommand] is about.
-func (c *call) label() (label.Label, error) {
+func (c *call) label() (label.Label, error) { return c.labelNamed(c.labelName()) }
+
+func (c *call) labelNamed(name string) (label.Label, error) {
 	home, err := c.signalHome()
 	if err != nil {
 		return label.Label{}, err
 	}
-	l, err := home.Find(c.labelName())
+	l, err := home.Find(name)
 	if err != nil {
 		return label.Label{}, asLabelUsageError(err)
 	}

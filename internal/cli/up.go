@@ -9,12 +9,8 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/hosts"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
-	"github.com/wigwag-mcp/wigwag/internal/hub/client"
-	"github.com/wigwag-mcp/wigwag/internal/hub/local"
 	"github.com/wigwag-mcp/wigwag/internal/hub/server"
 	hubstore "github.com/wigwag-mcp/wigwag/internal/hub/store"
-	"github.com/wigwag-mcp/wigwag/internal/hub/tools"
-	"github.com/wigwag-mcp/wigwag/internal/runner"
 	"github.com/wigwag-mcp/wigwag/internal/runner/store"
 	"github.com/wigwag-mcp/wigwag/internal/runner/uplock"
 	"github.com/wigwag-mcp/wigwag/internal/settings"
@@ -23,7 +19,7 @@ import (
 func upCommand() *cobra.Command {
 	cmd := hubCommand("up [HOST] [-- COMMAND...]", "Run your coding agents in the hub, and work with them from your phone", cobra.ArbitraryArgs, up)
 	cmd.Long = "Runs a coding agent in this folder, as an agent of your hub. HOST is claude, codex, gemini or opencode; " +
-		"any other agent that speaks ACP is given as a command after --. Agents that were added before run too.\n" +
+		"any other agent that speaks ACP is given as a command after --. Agents that were added before run too, and your replies reach sessions that hooks have written from.\n" +
 		"It starts a hub unless one runs on the state folder. With WIGWAG_URL and WIGWAG_KEY, it is that agent on that hub."
 	cmd.Example = "  wigwag up claude\n  wigwag up codex --name reviewer\n  wigwag up -- some-agent --acp\n  wigwag up"
 	cmd.ValidArgs = hosts.Names(hosts.WithACP())
@@ -49,6 +45,8 @@ type upCall struct {
 	hubURL, key string
 	// wanted is the agent to add or find. It is nil if only those from before are to run.
 	wanted *store.Agent
+	// deskSessions counts those whose replies there are to listen for, as this process starts.
+	deskSessions int
 	// runsAgents says that no other `up` does, on this state folder.
 	runsAgents bool
 	locks      uplock.Locks
@@ -68,6 +66,11 @@ func up(ctx context.Context, c *call) error {
 		return err
 	}
 	defer u.store.Close()
+	atDesk, err := u.store.DeskSessions(ctx)
+	if err != nil {
+		return err
+	}
+	u.deskSessions = len(atDesk)
 	if err := u.chooseHostIfNone(ctx); err != nil {
 		return err
 	}
@@ -148,7 +151,7 @@ func (u *upCall) joinAndRun(ctx context.Context) error {
 	if !u.runsAgents {
 		return nil
 	}
-	return u.newRunner(nil).Run(ctx)
+	return u.runAgents(ctx, nil)
 }
 
 // serveAndRun serves the hub until the agents have stopped, so that it hears how their turns ended.
@@ -170,35 +173,11 @@ func (u *upCall) serveAndRun(ctx context.Context) error {
 		running, stopRunning := context.WithCancel(ctx)
 		ran := make(chan error, 1)
 		go func() {
-			ran <- u.newRunner(h).Run(running)
+			ran <- u.runAgents(running, h)
 			stopServing()
 		}()
 		err := srv.Serve(serving)
 		stopRunning()
 		return errors.Join(err, <-ran)
 	})
-}
-
-// newRunner takes the hub of this process, or nil.
-func (u *upCall) newRunner(h *hub.Hub) *runner.Runner {
-	localHub := u.localHub()
-	connect := func(setup store.Setup) (runner.Hub, error) {
-		switch {
-		case setup.HubURL != "":
-			return remoteHub(setup.HubURL, setup.Key)
-		case h != nil:
-			return tools.InProcess{Hub: h, Key: setup.Key, Log: u.log}, nil
-		}
-		return &local.RunnerClient{Hub: localHub, Key: setup.Key}, nil
-	}
-	needsAgents := h == nil && !u.boolFlag("stand-by")
-	return runner.New(u.store, runner.Options{Connect: connect, NeedsAgents: needsAgents, Version: version(), Log: u.log})
-}
-
-func remoteHub(url, key string) (runner.Hub, error) {
-	hubClient, err := client.New(url, key)
-	if err != nil {
-		return nil, err
-	}
-	return hubClient.ForRunner(), nil
 }

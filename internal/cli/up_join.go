@@ -145,6 +145,9 @@ func (u *upCall) describeAgents(agents []store.Agent, added enroll.Result) (upRe
 			fmt.Fprintf(&text, "  It needs an adapter. With your first message npx fetches that, once: %s.\n", plan.Download)
 		}
 	}
+	if u.runsAgents && u.deskSessions > 0 {
+		text.WriteString("Your replies go to the sessions that you started at the desk.\n")
+	}
 	switch {
 	case !u.runsAgents && added.ID != "":
 		text.WriteString("Handed it to the wigwag up that is already running, which serves all your agents.\n")

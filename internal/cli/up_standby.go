@@ -74,7 +74,6 @@ func (u *upCall) awaitAgents(ctx context.Context) (err error) {
 
 // runAndServeLater runs the agents at once. Their turns go on if this process has to take the hub over.
 func (u *upCall) runAndServeLater(ctx context.Context) error {
-	agents := u.newRunner(nil)
 	// The hub outlasts the agents, so that it hears how their turns ended.
 	serving, stopServing := context.WithCancel(context.WithoutCancel(ctx))
 	running, stopRunning := context.WithCancel(ctx)
@@ -83,7 +82,7 @@ func (u *upCall) runAndServeLater(ctx context.Context) error {
 		served <- u.serveWhenNeeded(serving)
 		stopRunning()
 	}()
-	err := agents.Run(running)
+	err := u.runAgents(running, nil)
 	stopServing()
 	if err != nil {
 		<-served

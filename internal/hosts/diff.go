@@ -13,9 +13,9 @@ import (
 
 var lineMarks = map[udiff.OpKind]string{udiff.Delete: "-", udiff.Insert: "+", udiff.Equal: " "}
 
-// diffOfEdit compares a passage of a file with its replacement. It reports false
+// DiffOfEdit compares a passage of a file with its replacement. It reports false
 // if there is no diff to show, and the call is then shown as JSON. Secrets are already masked.
-func diffOfEdit(before, after string) (string, bool) {
+func DiffOfEdit(before, after string) (string, bool) {
 	// A passage may stop in the middle of a line, so both get a line end. A passage that
 	// had one of its own then shows an empty last line, which keeps the two cases apart.
 	before += "\n"

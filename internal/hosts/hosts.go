@@ -1,9 +1,6 @@
-// Package hosts knows the programs that run agents, and answers their hooks.
+// Package hosts knows the programs that run agents, and what they keep of their sessions.
 //
 // [All] is the one table of hosts: whatever takes a host's name looks it up here.
-//
-// A hook allows a tool call only after the owner approved that very call. In
-// every other case it gives no decision, so the host's own prompt follows.
 package hosts
 
 import (
@@ -27,6 +24,9 @@ type Host struct {
 	Command string
 	// Hooks says what `wigwag hook` can do in the host.
 	Hooks HookSupport
+	// ProfileVariable moves the folder of the host's settings and sessions, and ProjectVariable
+	// tells its hooks where a session was started. Either is empty where the host has none that wigwag reads.
+	ProfileVariable, ProjectVariable string
 	// ACP says how `wigwag up` runs the host. It is nil for one that it cannot run.
 	ACP *ACP
 }
@@ -45,11 +45,11 @@ const (
 
 // The hosts that wigwag knows.
 var (
-	ClaudeCode    = Host{Name: "claude-code", Title: "Claude Code", Aliases: []string{"claude cli"}, Command: "claude", Hooks: HooksDecide, ACP: &claudeACP}
-	Codex         = Host{Name: "codex", Title: "Codex", Aliases: []string{"codex cli", "openai codex"}, Command: "codex", Hooks: HooksDecide, ACP: &codexACP}
+	ClaudeCode    = Host{Name: "claude-code", Title: "Claude Code", Aliases: []string{"claude cli"}, Command: "claude", Hooks: HooksDecide, ACP: &claudeACP, ProfileVariable: "CLAUDE_CONFIG_DIR", ProjectVariable: "CLAUDE_PROJECT_DIR"}
+	Codex         = Host{Name: "codex", Title: "Codex", Aliases: []string{"codex cli", "openai codex"}, Command: "codex", Hooks: HooksDecide, ACP: &codexACP, ProfileVariable: "CODEX_HOME"}
 	Grok          = Host{Name: "grok", Title: "Grok Build", Aliases: []string{"grok cli"}, Command: "grok"}
 	Antigravity   = Host{Name: "antigravity", Title: "Antigravity", Aliases: []string{"antigravity cli", "google antigravity"}, Command: "agy"}
-	GeminiCLI     = Host{Name: "gemini-cli", Title: "Gemini CLI", Command: "gemini", Hooks: HooksNotify, ACP: &geminiACP}
+	GeminiCLI     = Host{Name: "gemini-cli", Title: "Gemini CLI", Command: "gemini", Hooks: HooksNotify, ACP: &geminiACP, ProjectVariable: "GEMINI_PROJECT_DIR"}
 	OpenCode      = Host{Name: "opencode", Title: "OpenCode", Aliases: []string{"opencode 1", "opencode 2", "opencode v1", "opencode v2"}, Command: "opencode", ACP: &openCodeACP}
 	Hermes        = Host{Name: "hermes", Title: "Hermes Agent", Command: "hermes"}
 	ClaudeDesktop = Host{Name: "claude-desktop", Title: "Claude Desktop", Aliases: []string{"claude app"}}

@@ -16,6 +16,8 @@ type Agent struct {
 	hub       *Hub
 	self      store.KeyHolder
 	keyDigest string
+	// forDesk is set by [Hub.SignInDesk].
+	forDesk bool
 }
 
 var errBadKey = fault.New(fault.Unauthenticated,
@@ -23,6 +25,15 @@ var errBadKey = fault.New(fault.Unauthenticated,
 
 // SignInAgent checks a key. Its first use connects the agent and welcomes it.
 func (h *Hub) SignInAgent(ctx context.Context, key string) (*Agent, error) {
+	agent, err := h.agentWithKey(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	agent.markSeen()
+	return agent, nil
+}
+
+func (h *Hub) agentWithKey(ctx context.Context, key string) (*Agent, error) {
 	keyDigest := secret.Digest(strings.TrimSpace(key))
 	holder, err := h.store.KeyHolder(ctx, keyDigest)
 	if err != nil {
@@ -34,11 +45,13 @@ func (h *Hub) SignInAgent(ctx context.Context, key string) (*Agent, error) {
 			return nil, err
 		}
 	}
-	a.markSeen()
 	return a, nil
 }
 
 func (a *Agent) markSeen() {
+	if a.forDesk {
+		return
+	}
 	a.hub.lastSeen.add(lastSeenKey{ownerID: a.self.OwnerID, agentID: a.ID()}, a.hub.nowMilli())
 }
 
@@ -79,12 +92,14 @@ func (a *Agent) checkKey(ctx context.Context, r store.Reader) error {
 
 // update runs fn under the owner's lock, as long as the agent's key still works.
 func (a *Agent) update(ctx context.Context, fn func(*store.Tx) error) error {
-	return a.hub.store.Update(ctx, a.self.OwnerID, func(tx *store.Tx) error {
+	err := a.hub.store.Update(ctx, a.self.OwnerID, func(tx *store.Tx) error {
 		if err := a.checkKey(ctx, tx.Reader); err != nil {
 			return err
 		}
 		return fn(tx)
 	})
+	a.tellOfLimit(ctx, err)
+	return err
 }
 
 // editSelf edits the agent's own row.

@@ -74,6 +74,9 @@ func (o *Owner) Unheard(ctx context.Context, messageID string) ([]AgentInfo, err
 	if err != nil {
 		return nil, store.IgnoreNotFound(err)
 	}
+	if message.Session != "" {
+		return nil, nil // The hub itself tells the owner if nothing takes it.
+	}
 	recipients, err := o.hub.store.Recipients(ctx, message)
 	if err != nil {
 		return nil, err

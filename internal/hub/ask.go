@@ -117,7 +117,7 @@ func (a *Agent) newRequest(spec request.Spec) store.Request {
 
 // addRequest posts the message that asks, and stores the request with it.
 func (a *Agent) addRequest(ctx context.Context, tx *store.Tx, chat *chatWithMembers, message *draft, opened store.Request, expiry time.Duration) error {
-	if err := a.admitMessage(ctx, tx, a.hub.now()); err != nil {
+	if err := a.admitRequest(ctx, tx); err != nil {
 		return err
 	}
 	message.RequestID = opened.ID

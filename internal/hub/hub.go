@@ -84,7 +84,8 @@ func New(s *store.Store, options Options, channels []ChannelOpener) *Hub {
 
 // Run does the hub's background work until ctx ends: it expires requests, saves
 // who was seen and what they fetched, tidies, shares progress with other replicas,
-// withdraws the requests of runners that are gone, and runs the channels.
+// withdraws the requests of runners that are gone, tells of replies that no desk
+// session takes, and runs the channels.
 func (h *Hub) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	running.Go(func() { h.expireOnTime(ctx) })
@@ -93,6 +94,7 @@ func (h *Hub) Run(ctx context.Context) {
 	running.Go(func() { h.tidyRegularly(ctx) })
 	running.Go(func() { h.board.share(ctx) })
 	running.Go(func() { h.watchRunners(ctx) })
+	running.Go(func() { h.tellOfUnheardReplies(ctx) })
 	for _, channel := range h.channels {
 		running.Go(func() { channel.Run(ctx) })
 	}

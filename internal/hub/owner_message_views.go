@@ -21,7 +21,7 @@ func (o *Owner) plainMessage(ctx context.Context, message store.Message) (ChatMe
 	view := ChatMessage{
 		ID: message.ID, ChatID: message.ChatID, From: message.Author, FromRole: message.Role, AgentID: message.AgentID,
 		Text: message.Text, SentAt: store.TimeOf(message.SentAt), ReplyingTo: message.ReplyingTo, Quiet: message.Quiet,
-		Record: message.Record.V,
+		Record: message.Record.V, Session: message.Session,
 	}
 	if !opensRequest(message) {
 		return view, nil

@@ -66,7 +66,7 @@ func (o *Owner) post(ctx context.Context, tx *store.Tx, chat *chatWithMembers, p
 	if saysPresence {
 		err = o.postPresence(ctx, tx, chat, message, away)
 	} else {
-		err = o.hub.post(ctx, tx, chat, message)
+		err = o.postToAgents(ctx, tx, chat, message, answered)
 	}
 	return Posted{MessageID: message.ID}, err
 }
@@ -78,7 +78,10 @@ func findRepeatedPost(ctx context.Context, tx *store.Tx, message *draft) (string
 	if err != nil {
 		return "", store.IgnoreNotFound(err)
 	}
-	if first.Text != message.Text || first.ReplyingTo != message.ReplyingTo {
+	// A message that went to a desk session was given its quote by the hub, if it had none.
+	quoteWasAdded := first.Session != "" && message.ReplyingTo == ""
+	sameQuote := first.ReplyingTo == message.ReplyingTo || quoteWasAdded
+	if first.Text != message.Text || !sameQuote {
 		return "", fault.New(fault.Conflict, "That idempotency_key was used for another message. Use a new key for each.")
 	}
 	return first.ID, nil

@@ -113,6 +113,7 @@ type ChatMessage struct {
 	Request    *RequestInfo `json:"request,omitempty" jsonschema:"Set on the message that asks."`
 	Quiet      bool         `json:"quiet,omitempty" jsonschema:"A notice that does not count as unread."`
 	Record     *work.Record `json:"record,omitempty" jsonschema:"What the turn did that this message answers with."`
+	Session    string       `json:"session,omitempty" jsonschema:"The desk session that it is from or for. A reply to it goes to that session."`
 
 	// The rest is for showing it. An export has none of it, and a chat's last message only Preview.
 	Preview    string          `json:"preview,omitempty" jsonschema:"The first 140 characters, on one line and without marks."`
@@ -177,7 +178,7 @@ type RequestInfo struct {
 	SettledAt   time.Time       `json:"settled_at,omitzero"`
 	Answer      string          `json:"answer,omitempty" jsonschema:"A question's answer, or the note beside a decision."`
 	AnsweredBy  string          `json:"answered_by,omitempty"`
-	AnsweredVia string          `json:"answered_via,omitempty"`
+	AnsweredVia string          `json:"answered_via,omitempty" jsonschema:"The channel. It is desk on a request that was withdrawn because you answered the host's own dialog."`
 
 	// PlanMarkdown is for showing it. An export and a chat's last message leave it out.
 	PlanMarkdown []markdown.Node `json:"plan_markdown,omitempty" jsonschema:"The blocks of tool_call.plan, unless that is longer than a message can be."`

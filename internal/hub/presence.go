@@ -15,6 +15,9 @@ const (
 	backNotice = "You are back. Permission prompts stay on your computer."
 )
 
+// presenceTopic is announced when an owner says /away or /back.
+func presenceTopic(ownerID string) string { return "presence " + ownerID }
+
 // presenceOf reads an owner's presence. At most one of AwayAt and BackAt is set.
 func presenceOf(owner store.Owner) request.Presence {
 	return request.Presence{Away: owner.AwayAt != 0, Since: store.TimeOf(max(owner.AwayAt, owner.BackAt))}
@@ -40,6 +43,7 @@ func (o *Owner) postPresence(ctx context.Context, tx *store.Tx, chat *chatWithMe
 	if err := tx.AddProfileEvent(ctx); err != nil {
 		return err
 	}
+	tx.Announce(presenceTopic(o.id))
 	if err := o.alertWaitingAskers(ctx, tx); err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 
 // Limits bound what one agent or owner may do. Zero means no limit.
 type Limits struct {
-	// CallsPer10m and MessagesPerHour are for each agent.
+	// CallsPer10m and MessagesPerHour are for each agent. It may open as many requests besides its messages.
 	CallsPer10m     int
 	MessagesPerHour int
 	// CheckInterval is the least time between two calls of [Agent.Check].
@@ -125,27 +125,4 @@ func (a *Agent) admitCheck() error {
 		counter.lastCheck = now
 		return nil
 	})
-}
-
-// admitMessage refuses a message that is over the hourly limit. It counts in the
-// store, so the limit holds across restarts and replicas.
-func (a *Agent) admitMessage(ctx context.Context, tx *store.Tx, sentAt time.Time) error {
-	limit := a.hub.limits.MessagesPerHour
-	if limit == 0 {
-		return nil
-	}
-	hourAgo := sentAt.Add(-time.Hour)
-	oldest, err := tx.NthLatestPost(ctx, a.ID(), limit, hourAgo.UnixMilli(), sentAt.Add(store.ClockSlack).UnixMilli())
-	if err != nil {
-		return store.IgnoreNotFound(err) // The hour holds fewer posts than the limit.
-	}
-	renewedAt, err := a.limitsRenewedAt(ctx, tx.Reader)
-	if err != nil {
-		return err
-	}
-	if !store.TimeOf(oldest).After(renewedAt) {
-		return nil
-	}
-	untilOldestLeaves := store.TimeOf(oldest).Sub(hourAgo)
-	return fault.TryLater(untilOldestLeaves, "You have posted %d messages in an hour, which is the limit, so this one was not posted.", limit)
 }

@@ -84,14 +84,19 @@ func (a *Agent) Wait(ctx context.Context, wait Wait) (Arrivals, error) {
 // waitUntil calls look now and after each commit that concerns the agent, until it
 // is done, the timeout passes or the hub drains.
 func (a *Agent) waitUntil(ctx context.Context, timeout time.Duration, look func() (done bool, err error)) error {
+	return a.waitOn(ctx, a.ID(), timeout, look)
+}
+
+// waitOn is [Agent.waitUntil] for the commits that announce a topic.
+func (a *Agent) waitOn(ctx context.Context, topic string, timeout time.Duration, look func() (done bool, err error)) error {
 	if timeout > 0 {
-		release, err := a.hub.waits.take(a.ID())
+		release, err := a.hub.waits.take(a.waitHolder())
 		if err != nil {
 			return err
 		}
 		defer release()
 	}
-	woken, stop := a.hub.store.Watch(a.ID())
+	woken, stop := a.hub.store.Watch(topic)
 	defer stop()
 	deadline := time.NewTimer(timeout)
 	defer deadline.Stop()
@@ -122,6 +127,14 @@ func (a *Agent) waitUntil(ctx context.Context, timeout time.Duration, look func(
 			return ctx.Err()
 		}
 	}
+}
+
+// waitHolder keeps the waits of desk sessions apart, since an open wait shows its holder as listening.
+func (a *Agent) waitHolder() string {
+	if a.forDesk {
+		return "desk " + a.ID()
+	}
+	return a.ID()
 }
 
 // lookWithKey checks the key after the look, so that nothing posted since it was replaced is handed over.

@@ -1,6 +1,16 @@
 package request
 
-import "context"
+import (
+	"context"
+	"errors"
+)
+
+var (
+	// ErrAnsweredAtDesk, as the cause that ends the context of [Put], says that the owner has answered the host's own dialog.
+	ErrAnsweredAtDesk = errors.New("it was answered at the desk")
+	// ErrAnsweredFirst says that a request could not be withdrawn, since the owner had just answered it.
+	ErrAnsweredFirst = errors.New("the owner had just answered it")
+)
 
 // An Asker reaches the owner for one session, over Signal or a hub.
 // It is safe for concurrent use.
@@ -11,13 +21,12 @@ type Asker interface {
 	// cannot be shown whole is refused, never cut.
 	Open(ctx context.Context, spec Spec) (id string, err error)
 	// Wait returns when the request is settled. It returns sooner, with
-	// [Pending], when the owner comments or their presence may have changed.
+	// [Pending], when the owner comments or a while has passed.
 	// It fails when ctx ends.
 	Wait(ctx context.Context, id string) (Outcome, error)
-	// Cancel withdraws a request. One that is already settled is left as it is.
-	Cancel(ctx context.Context, id string) error
-	// Presence is the owner's last /away or /back on this channel. It sends nothing.
-	Presence(ctx context.Context) (Presence, error)
+	// Cancel withdraws a request. One that is already settled is left as it is, and
+	// Cancel may then fail with [ErrAnsweredFirst]. answeredAtDesk is what the owner is shown as the reason.
+	Cancel(ctx context.Context, id string, answeredAtDesk bool) error
 }
 
 // Outcome is where a request stands.
@@ -25,6 +34,8 @@ type Outcome struct {
 	Status Status `json:"status"`
 	// Answer is a question's answer, or the owner's words beside a decision.
 	Answer string `json:"answer,omitempty"`
+	// Choice is the number of the choice that the owner approved with, from 1. It is 0 for a plain yes.
+	Choice int `json:"choice,omitempty"`
 	// Comments are the owner's replies that settled nothing, oldest first.
 	Comments []string `json:"comments,omitempty"`
 }

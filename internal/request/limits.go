@@ -32,7 +32,4 @@ const (
 	// MaxSignalOptionBytes bounds the options of signal_send_question, as JSON. Its
 	// result repeats them, and must hold an answer too within one page.
 	MaxSignalOptionBytes = 10_000
-	// MaxHookAction bounds the text of a hook's [Action]. It is as much as a person
-	// checks on a phone. For anything longer, the host's own prompt decides.
-	MaxHookAction = 4_000
 )

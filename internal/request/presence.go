@@ -24,6 +24,11 @@ func (p Presence) Newest(other Presence) Presence {
 	return p
 }
 
+// Equal reports whether both are the same saying.
+func (p Presence) Equal(other Presence) bool {
+	return p.Away == other.Away && p.Since.Equal(other.Since)
+}
+
 // ParsePresence reads a message that is only /away or /back, in any letter case or width.
 func ParsePresence(message string) (away, ok bool) {
 	switch text.FoldName(message) {

@@ -79,9 +79,14 @@ func open(ctx context.Context, asker Asker, spec Spec) (string, error) {
 
 // withdraw cancels the request, also when ctx has ended.
 func withdraw(ctx context.Context, asker Asker, id string) error {
+	answeredAtDesk := errors.Is(context.Cause(ctx), ErrAnsweredAtDesk)
 	ctx, stop := context.WithTimeout(context.WithoutCancel(ctx), withdrawTimeout)
 	defer stop()
-	if err := asker.Cancel(ctx, id); err != nil {
+	err := asker.Cancel(ctx, id, answeredAtDesk)
+	if errors.Is(err, ErrAnsweredFirst) {
+		return err
+	}
+	if err != nil {
 		return fmt.Errorf("the request could not be withdrawn, and answering it now does nothing: %w", err)
 	}
 	return nil

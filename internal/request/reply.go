@@ -102,6 +102,46 @@ func Choose(options []string, reply string) (option int, unclear bool) {
 	return byNumber, false
 }
 
+// SeveralHint ends a question whose answer is read with [ChooseSeveral].
+const SeveralHint = "To choose several, write them with commas."
+
+// ChooseSeveral returns the options that a reply names, as in "1, 3", "1 and 3" or "SQLite, Redis", counting from 1.
+// It returns none unless every part of the reply names one.
+func ChooseSeveral(options []string, reply string) []int {
+	if one := ChooseOne(options, reply); one != 0 {
+		return []int{one}
+	}
+	isComma := func(r rune) bool { return strings.ContainsRune(",，、;\n", r) }
+	if chosen := chooseEach(options, strings.FieldsFunc(reply, isComma)); chosen != nil {
+		return chosen
+	}
+	words := strings.FieldsFunc(reply, func(r rune) bool { return isComma(r) || unicode.IsSpace(r) })
+	joins := func(word string) bool { return slices.Contains([]string{"and", "&", "+"}, text.FoldName(word)) }
+	return chooseEach(options, slices.DeleteFunc(words, joins))
+}
+
+func chooseEach(options, parts []string) (chosen []int) {
+	for _, part := range parts {
+		one := ChooseOne(options, part)
+		if one == 0 {
+			return nil
+		}
+		if !slices.Contains(chosen, one) {
+			chosen = append(chosen, one)
+		}
+	}
+	return chosen
+}
+
+// ChooseOne is [Choose] for an answer that may have come from a button. That sends its option's text, which wins even if it is also another's number.
+func ChooseOne(options []string, answer string) int {
+	if index := slices.Index(options, strings.TrimSpace(answer)); index >= 0 {
+		return index + 1
+	}
+	option, _ := Choose(options, answer)
+	return option
+}
+
 // ChoiceNumber reads a whole message, or a reaction, that is the number of an approval's choice, such as "2" or "choice 2".
 // It returns 0 for anything else. Unlike an option, a choice is never named by its text, which its asker could make "yes".
 func ChoiceNumber(reply string) int {

@@ -17,27 +17,27 @@ const (
 	Question Kind = "question"
 )
 
-// Spec is what the owner is asked.
+// Spec is what the owner is asked. A hook sends it to a hub as JSON.
 type Spec struct {
-	Kind Kind
+	Kind Kind `json:"kind"`
 	// Subject is the question, or what is to be approved, in the asker's own words.
 	// Channels show [Spec.Text] instead, which also covers an Action.
-	Subject string
+	Subject string `json:"subject,omitempty"`
 	// Action is a tool call to approve. It takes the place of Subject.
-	Action *Action
+	Action *Action `json:"tool_call,omitempty"`
 	// Context helps the owner to decide on an approval.
-	Context string
+	Context string `json:"context,omitempty"`
 	// Options are the answers that a question offers.
-	Options []string
+	Options []string `json:"options,omitempty"`
 	// Choices are further ways to approve, in the asker's words, such as "Always allow this command".
 	// The owner picks one by its number. A plain yes never picks any, and means this once.
-	Choices []string
+	Choices []string `json:"choices,omitempty"`
 	// MustChoose says that there is no plain yes, so an approval has to pick one of Choices.
-	MustChoose bool
+	MustChoose bool `json:"must_choose,omitempty"`
 	// LongAction lets Action have [MaxLongAction] characters, since a host may ask to write a whole file.
-	LongAction bool
+	LongAction bool `json:"long_action,omitempty"`
 	// Expiry is how long the request stays open. Zero means [DefaultExpiry].
-	Expiry time.Duration
+	Expiry time.Duration `json:"-"`
 }
 
 // Text is the question, or what is to be approved, as plain text.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/loop"
+	"github.com/wigwag-mcp/wigwag/internal/markdown"
 	"github.com/wigwag-mcp/wigwag/internal/runner/acp"
 	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
 	"github.com/wigwag-mcp/wigwag/internal/work"
@@ -115,7 +116,7 @@ func (c *chat) say(text string, clears ...string) {
 // posts cuts a text into posts, of which the last clears the messages.
 func (c *chat) posts(text string, clears []string) []work.Post {
 	var posts []work.Post
-	for _, part := range transcript.Parts(text) {
+	for _, part := range markdown.Parts(text, c.run.longestPost()) {
 		posts = append(posts, work.Post{ChatID: c.id, Text: part})
 	}
 	if len(posts) == 0 {

@@ -21,8 +21,9 @@ const afterwordPause = 3 * time.Second
 // A host is a chat's running host. It is that host's [acp.Client].
 type host struct {
 	*acp.Host
-	chat  *chat
-	plan  launch.Plan
+	chat *chat
+	plan launch.Plan
+	// tools is nil for a desk session.
 	tools *chattools.Server
 	// grants are those that it was started under.
 	grants store.Grants
@@ -55,7 +56,7 @@ func (c *chat) closeHost() {
 		return
 	}
 	h.Close()
-	h.tools.Close()
+	h.closeTools()
 	h.requests.Wait()
 	h.postAfterword()
 }

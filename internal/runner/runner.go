@@ -25,7 +25,7 @@ var ErrNoAgents = errors.New("no agent is left to run, since each was removed or
 type Options struct {
 	// Connect returns an agent's way to its hub. It makes no call yet.
 	Connect func(store.Setup) (Hub, error)
-	// NeedsAgents makes [Runner.Run] fail with [ErrNoAgents], where the process has no other job.
+	// NeedsAgents makes [Runner.Run] fail with [ErrNoAgents], where the process has no other job. Listening for desk sessions is one.
 	NeedsAgents bool
 	// Version is wigwag's, which hosts are told.
 	Version string
@@ -53,17 +53,17 @@ func New(s *store.Store, options Options) *Runner {
 // Run runs the agents, and those that are added meanwhile, until ctx ends. It then ends
 // their turns and hosts, and takes a moment to tell the hub, which should still be there.
 func (r *Runner) Run(ctx context.Context) error {
-	if err := r.store.WatchAgents(ctx, func() { loop.Nudge(r.changed) }); err != nil {
+	if err := r.store.Watch(ctx, func() { loop.Nudge(r.changed) }); err != nil {
 		return err
 	}
 	defer r.stopAll()
 	for {
 		// The end of ctx is an ordinary stop, and must not show as a failed read.
-		stored, err := r.store.Agents(context.WithoutCancel(ctx))
+		stored, err := r.store.AgentsToRun(context.WithoutCancel(ctx))
 		if err != nil {
 			return err
 		}
-		if running := r.follow(stored); running == 0 && r.options.NeedsAgents {
+		if running := r.follow(stored); running == 0 && r.options.NeedsAgents && !r.hasDeskSessions(ctx) {
 			return ErrNoAgents
 		}
 		select {
@@ -72,6 +72,11 @@ func (r *Runner) Run(ctx context.Context) error {
 			return nil
 		}
 	}
+}
+
+func (r *Runner) hasDeskSessions(ctx context.Context) bool {
+	sessions, _ := r.store.DeskSessions(context.WithoutCancel(ctx)) // Whatever serves them reports a failure.
+	return len(sessions) > 0
 }
 
 // follow makes the agents that run agree with those that are stored, and says how many run.

@@ -31,6 +31,7 @@ var errSessionInUse = fault.New(fault.Conflict,
 
 // readyHost returns the chat's host with its session open, and starts it if need be.
 func (c *chat) readyHost(t *turn) (*host, error) {
+	c.letGoOfDeskSession()
 	h, err := c.runningHost(t)
 	if err != nil {
 		return nil, err
@@ -87,10 +88,7 @@ func (c *chat) showPreparing(t *turn, step string) {
 
 func (c *chat) startHost(plan launch.Plan) (*host, error) {
 	h := &host{chat: c, plan: plan, grants: c.run.grants()}
-	var err error
-	h.tools, err = chattools.Start(chattools.Chat{
-		ID: c.id, Folder: plan.Command.Folder, Scope: c.currentScope, Call: c.run.callInOrder, CallOnce: c.run.callOnce,
-	}, c.run.runner.options.Version, c.run.log)
+	err := h.startTools()
 	if err != nil {
 		return nil, err
 	}
@@ -99,14 +97,35 @@ func (c *chat) startHost(plan launch.Plan) (*host, error) {
 	defer c.mu.Unlock()
 	h.Host, err = acp.Start(plan.Command, h)
 	if err != nil {
-		h.tools.Close()
+		h.closeTools()
 		return nil, err
 	}
 	c.host = h
 	return h, nil
 }
 
+// startTools starts none for a desk session, which has no chat for them to reach.
+func (h *host) startTools() (err error) {
+	c := h.chat
+	if c.run.setup().Desk != nil {
+		return nil
+	}
+	h.tools, err = chattools.Start(chattools.Chat{
+		ID: c.id, Folder: h.plan.Command.Folder, Scope: c.currentScope, Call: c.run.callInOrder, CallOnce: c.run.callOnce,
+	}, c.run.runner.options.Version, c.run.log)
+	return err
+}
+
+func (h *host) closeTools() {
+	if h.tools != nil {
+		h.tools.Close()
+	}
+}
+
 func (h *host) place() acp.Place {
+	if h.tools == nil {
+		return acp.Place{Folder: h.plan.Command.Folder}
+	}
 	return acp.Place{Folder: h.plan.Command.Folder, ToolsName: chattools.Name, ToolsURL: h.tools.URL, ToolsToken: h.tools.Token}
 }
 
@@ -124,6 +143,13 @@ func (c *chat) openSession(t *turn, h *host) error {
 	go func() { unasked <- c.run.host.UnaskedActions(ctx, h.desk()) }()
 
 	stored := c.run.session(c.id)
+	if desk := c.run.setup().Desk; desk != nil {
+		if err := c.openDeskSession(ctx, h, *desk); err != nil {
+			return err
+		}
+		h.unasked = <-unasked
+		return c.settle(ctx, h, stored, true)
+	}
 	var resumeErr error
 	if stored.ID != "" {
 		resumeErr = c.resume(ctx, h, stored.ID)

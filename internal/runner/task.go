@@ -8,9 +8,6 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
-// staleAfter is the age past which a message that the runner had not seen may no longer be meant.
-const staleAfter = time.Hour
-
 // A task is a message that expects the agent's reply.
 type task struct {
 	work.Message
@@ -43,7 +40,7 @@ func newTask(message work.Message) *task {
 // age is how long it had waited when the hub handed it over.
 func (t *task) age() time.Duration { return time.Duration(t.AgeSeconds) * time.Second }
 
-func (t *task) isStale() bool { return t.age() > staleAfter }
+func (t *task) isStale() bool { return t.age() > work.StaleAfter }
 
 // isNote reports whether the owner wrote it beside their decision on a request.
 func (t *task) isNote() bool { return t.Outcome == request.Approved || t.Outcome == request.Declined }

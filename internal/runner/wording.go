@@ -19,19 +19,15 @@ const maxReason = 1000
 
 // listTasks gives the start of each message, as a list that follows a sentence.
 func listTasks(tasks []*task) string {
-	const most, length = 20, 200
-	list := "\n"
-	for _, t := range tasks[:min(len(tasks), most)] {
-		list += "\n- "
-		if !t.FromOwner {
-			list += "From " + t.From + ": "
+	var texts []string
+	for _, t := range tasks {
+		if t.FromOwner {
+			texts = append(texts, t.Text)
+		} else {
+			texts = append(texts, "From "+t.From+": "+t.Text)
 		}
-		list += transcript.Line(t.Text, length)
 	}
-	if len(tasks) > most {
-		list += fmt.Sprintf("\n- and %d more", len(tasks)-most)
-	}
-	return list
+	return transcript.List(texts)
 }
 
 func describeDuration(d time.Duration) string {

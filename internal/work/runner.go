@@ -25,6 +25,8 @@ const (
 	LongestWait = 45 * time.Second
 	// Heartbeat is how often a runner repeats the report of a turn in which nothing happens.
 	Heartbeat = 15 * time.Second
+	// StaleAfter is the age past which a message that a runner had not seen may no longer be meant.
+	StaleAfter = time.Hour
 )
 
 // Identity is the agent that a key belongs to.

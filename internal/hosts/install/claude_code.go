@@ -33,11 +33,17 @@ func planClaudeCode(p *plan) {
 	}
 
 	p.allowTools(at(settings, "permissions", "allow"), toolPrefix+"__%s")
+	// Its dialog stays usable while the hook runs, so the hook can stay with a prompt for long.
+	after := []string{"--after", "1m"}
 	p.addHooks(settings,
-		hookEvent{name: "PermissionRequest", matcher: "*", timeout: permissionHookSeconds},
-		hookEvent{name: "Notification", matcher: "*", timeout: notifyHookSeconds},
+		hookEvent{name: "PermissionRequest", matcher: "*", timeout: dayHookSeconds, flags: append(after, "--timeout", "24h")},
+		hookEvent{name: "Notification", matcher: "*", timeout: notifyHookSeconds, flags: after},
 		hookEvent{name: "Stop", timeout: notifyHookSeconds},
+		hookEvent{name: "StopFailure", timeout: notifyHookSeconds},
 	)
+	if p.wantsHooks {
+		p.note("A prompt that you leave unanswered for a minute goes to your phone too.")
+	}
 }
 
 // planClaudePlugin registers the plugin's copy as a marketplace, and installs the plugin from it.

@@ -3,12 +3,15 @@ package install
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 )
 
 // How long a host lets `wigwag hook` run. The hook itself gives up sooner.
 const (
 	permissionHookSeconds = 600
 	notifyHookSeconds     = 60
+	// dayHookSeconds is for a hook that holds up nobody, and is given --timeout 24h.
+	dayHookSeconds = 24*60*60 + 60
 )
 
 // A hookEvent is one event for which a host calls `wigwag hook`.
@@ -18,6 +21,8 @@ type hookEvent struct {
 	matcher string
 	// timeout is in the host's own unit.
 	timeout int
+	// flags are further flags of `wigwag hook`.
+	flags []string
 }
 
 // addHooks has the host call `wigwag hook` for each event, if the user wants hooks.
@@ -34,13 +39,13 @@ func (p *plan) addHooks(file string, events ...hookEvent) {
 	}
 
 	for _, event := range events {
-		group := object{"hooks": []any{object{"type": "command", "command": shellLine(command), "timeout": event.timeout}}}
+		group := object{"hooks": []any{object{"type": "command", "command": shellLine(slices.Concat(command, event.flags)), "timeout": event.timeout}}}
 		if event.matcher != "" {
 			group["matcher"] = event.matcher
 		}
 		// The mark leaves out the program's path, so that it also finds a hook that the user added by hand.
 		p.add(markedListItem(at(file, "hooks", event.name), group, " hook "+p.Host.Name))
 	}
-	p.note("The hooks reach your phone only while you are away: `wigwag away on`, or /away from the phone.")
+	p.note("The hooks reach your phone while you are away: `wigwag away on`, or /away from the phone. Your replies need `wigwag up`.")
 	p.hasHooks = true
 }

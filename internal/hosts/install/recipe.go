@@ -27,9 +27,9 @@ type recipe struct {
 func recipeFor(hostName string) recipe {
 	switch hostName {
 	case hosts.ClaudeCode.Name:
-		return recipe{plan: planClaudeCode, folder: settingsFolder{"CLAUDE_CONFIG_DIR", ".claude"}}
+		return recipe{plan: planClaudeCode, folder: settingsFolder{hosts.ClaudeCode.ProfileVariable, ".claude"}}
 	case hosts.Codex.Name:
-		return recipe{plan: planCodex, folder: settingsFolder{"CODEX_HOME", ".codex"}}
+		return recipe{plan: planCodex, folder: settingsFolder{hosts.Codex.ProfileVariable, ".codex"}}
 	case hosts.Grok.Name:
 		return recipe{plan: planGrok, folder: settingsFolder{"GROK_HOME", ".grok"}}
 	case hosts.Antigravity.Name:

@@ -8,6 +8,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
 // Asker asks the agent's owner in their one-on-one.
@@ -56,11 +57,25 @@ func (a Asker) Open(ctx context.Context, spec request.Spec) (string, error) {
 // answerBackoff stays short, because someone is waiting for the answer.
 var answerBackoff = loop.Backoff{First: time.Second, Longest: 5 * time.Second}
 
-// Wait implements [request.Asker]. It outlasts hub restarts and rate limits.
+// Wait implements [request.Asker].
 func (a Asker) Wait(ctx context.Context, id string) (request.Outcome, error) {
+	return awaitOutcome(ctx, func() (request.Outcome, error) {
+		var state hub.RequestState
+		args := map[string]any{"request_id": id, "wait_seconds": int(work.LongestWait / time.Second)}
+		err := a.callAndWait(ctx, "get_request", args, &state)
+		return request.Outcome{Status: state.Status, Answer: state.Answer}, err
+	})
+}
+
+// awaitOutcome outlasts hub restarts and rate limits. waitOnce makes one call, which the hub holds open while the request is pending.
+func awaitOutcome(ctx context.Context, waitOnce func() (request.Outcome, error)) (request.Outcome, error) {
 	for failures := 0; ; failures++ {
-		outcome, err := a.waitOnce(ctx, id)
+		began := time.Now()
+		outcome, err := waitOnce()
 		if err == nil {
+			if outcome.Status == request.Pending {
+				paceEmptyWait(ctx, began)
+			}
 			return outcome, nil
 		}
 		if !isWorthRetrying(err) {
@@ -70,22 +85,6 @@ func (a Asker) Wait(ctx context.Context, id string) (request.Outcome, error) {
 			return request.Outcome{}, ctx.Err()
 		}
 	}
-}
-
-// waitOnce makes one call, which the hub holds open while the request is pending.
-func (a Asker) waitOnce(ctx context.Context, id string) (request.Outcome, error) {
-	began := time.Now()
-	calling, cancel := context.WithTimeout(ctx, hub.DefaultWait+replyGrace)
-	defer cancel()
-	var state hub.RequestState
-	args := map[string]any{"request_id": id, "wait_seconds": int(hub.DefaultWait / time.Second)}
-	if err := a.Call(calling, "get_request", args, &state); err != nil {
-		return request.Outcome{}, err
-	}
-	if state.Status == request.Pending {
-		paceEmptyWait(ctx, began)
-	}
-	return request.Outcome{Status: state.Status, Answer: state.Answer}, nil
 }
 
 // isWorthRetrying reports whether a failed call is worth repeating: after an outage, a rate limit or a fault of the hub's.
@@ -98,7 +97,7 @@ func isWorthRetrying(err error) bool {
 }
 
 // Cancel implements [request.Asker].
-func (a Asker) Cancel(ctx context.Context, id string) error {
+func (a Asker) Cancel(ctx context.Context, id string, _ bool) error {
 	err := a.callBriefly(ctx, "cancel_request", map[string]any{"request_id": id}, nil)
 	if fault.Is(err, fault.Conflict) {
 		return nil // It was settled first.
@@ -106,16 +105,9 @@ func (a Asker) Cancel(ctx context.Context, id string) error {
 	return err
 }
 
-// Presence implements [request.Asker].
+// Presence is the owner's last /away or /back on the hub.
 func (a Asker) Presence(ctx context.Context) (request.Presence, error) {
 	var briefing hub.Briefing
 	err := a.callBriefly(ctx, "get_briefing", nil, &briefing)
 	return briefing.Presence, err
-}
-
-// callBriefly makes a call that the hub answers at once.
-func (a Asker) callBriefly(ctx context.Context, tool string, args, result any) error {
-	ctx, cancel := context.WithTimeout(ctx, replyGrace)
-	defer cancel()
-	return a.Call(ctx, tool, args, result)
 }

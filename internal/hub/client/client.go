@@ -17,6 +17,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/secret"
+	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
 // maxReply is far above any tool's result, although MCP holds that twice: as text and as structured content.
@@ -150,4 +151,18 @@ func decodeRefusal(payload []byte) error {
 		return errNotAHub
 	}
 	return failure.Error
+}
+
+// callBriefly makes a call that the hub answers at once.
+func (c *Client) callBriefly(ctx context.Context, tool string, args, result any) error {
+	ctx, cancel := context.WithTimeout(ctx, replyGrace)
+	defer cancel()
+	return c.Call(ctx, tool, args, result)
+}
+
+// callAndWait makes a call that the hub holds open for up to [work.LongestWait].
+func (c *Client) callAndWait(ctx context.Context, tool string, args, result any) error {
+	ctx, cancel := context.WithTimeout(ctx, work.LongestWait+replyGrace)
+	defer cancel()
+	return c.Call(ctx, tool, args, result)
 }

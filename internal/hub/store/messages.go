@@ -31,6 +31,8 @@ type Message struct {
 	Aside bool
 	// Record is what the turn did that this message answers with, if any.
 	Record JSON[work.Record]
+	// Session names the desk session that it is from or for, if any.
+	Session string
 }
 
 const (
@@ -38,12 +40,12 @@ const (
 		coalesce(CASE m.role
 			WHEN 'agent' THEN (SELECT name FROM agents WHERE id = m.agent_id)
 			WHEN 'owner' THEN (SELECT name FROM owners WHERE id = m.owner_id) END, m.author),
-		m.text, m.replying_to, m.request_id, m.quiet, m.record, m.aside`
+		m.text, m.replying_to, m.request_id, m.quiet, m.record, m.aside, m.session`
 	selectMessages = `SELECT ` + messageColumns + ` FROM messages m `
 )
 
 func (m *Message) fields() []any {
-	return []any{&m.ID, &m.ChatID, &m.Seq, &m.SentAt, &m.Role, &m.AgentID, &m.Author, &m.Text, &m.ReplyingTo, &m.RequestID, &m.Quiet, &m.Record, &m.Aside}
+	return []any{&m.ID, &m.ChatID, &m.Seq, &m.SentAt, &m.Role, &m.AgentID, &m.Author, &m.Text, &m.ReplyingTo, &m.RequestID, &m.Quiet, &m.Record, &m.Aside, &m.Session}
 }
 
 func (r Reader) Message(ctx context.Context, ownerID, id string) (Message, error) {
@@ -84,11 +86,19 @@ func (r Reader) PostedSince(ctx context.Context, chatID string, seq int64) (bool
 	return exists(ctx, r.q, "look for later messages", `SELECT 1 FROM messages WHERE chat_id = $1 AND seq > $2 AND role <> 'hub' LIMIT 1`, chatID, seq)
 }
 
-// NthLatestPost returns when the agent sent its nth latest message after since and up to until.
-func (r Reader) NthLatestPost(ctx context.Context, agentID string, n int, since, until int64) (int64, error) {
-	const q = `SELECT sent_at FROM messages WHERE agent_id = $1 AND agent_id <> '' AND sent_at > $2 AND sent_at <= $3
+// PostKind tells an agent's requests from its other messages.
+type PostKind string
+
+const (
+	PlainPosts PostKind = "messages"
+	Requests   PostKind = "requests"
+)
+
+// NthLatestPost returns when the agent sent its nth latest message of a kind, after since and up to until.
+func (r Reader) NthLatestPost(ctx context.Context, agentID string, kind PostKind, n int, since, until int64) (int64, error) {
+	const q = `SELECT sent_at FROM messages WHERE agent_id = $1 AND agent_id <> '' AND sent_at > $2 AND sent_at <= $3 AND (request_id <> '') = $5
 		ORDER BY sent_at DESC LIMIT 1 OFFSET $4`
-	return one(ctx, r.q, "count posts", scanInt, q, agentID, since, until, n-1)
+	return one(ctx, r.q, "count posts", scanInt, q, agentID, since, until, n-1, kind == Requests)
 }
 
 // AddMessage stores a message and sets its Seq.
@@ -98,8 +108,8 @@ func (tx *Tx) AddMessage(ctx context.Context, message *Message, repeatKey string
 		return err
 	}
 	const q = `INSERT INTO messages (id, owner_id, seq, chat_id, role, agent_id, author, sent_at,
-		replying_to, request_id, repeat_key, text, folded, quiet, record, aside)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)`
+		replying_to, request_id, repeat_key, text, folded, quiet, record, aside, session)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)`
 	return tx.exec(ctx, "add message", q, message.ID, tx.ownerID, message.Seq, message.ChatID, message.Role, message.AgentID, message.Author, message.SentAt,
-		message.ReplyingTo, message.RequestID, repeatKey, message.Text, text.FoldSearch(message.Text), message.Quiet, message.Record, message.Aside)
+		message.ReplyingTo, message.RequestID, repeatKey, message.Text, text.FoldSearch(message.Text), message.Quiet, message.Record, message.Aside, message.Session)
 }

@@ -31,8 +31,8 @@ func (r Reader) OwnerLastAddressed(ctx context.Context, agent KeyHolder) (int64,
 		SELECT m.sent_at AS at FROM (SELECT seq FROM inbox WHERE agent_id = $1 AND expects_reply ORDER BY seq DESC LIMIT 100) AS i
 			CROSS JOIN messages m WHERE m.owner_id = $2 AND m.seq = i.seq AND m.role = 'owner'
 		UNION ALL
-		SELECT settled_at FROM (SELECT agent_id, settled_at, answered_via FROM requests WHERE owner_id = $2 ORDER BY seq DESC LIMIT 1000) AS r
-			WHERE agent_id = $1 AND answered_via <> ''
+		SELECT settled_at FROM (SELECT agent_id, settled_at, answered_via, status FROM requests WHERE owner_id = $2 ORDER BY seq DESC LIMIT 1000) AS r
+			WHERE agent_id = $1 AND answered_via <> '' AND status <> 'cancelled'
 	) AS times`
 	return one(ctx, r.q, "find the owner's last word", scanInt, q, agent.ID, agent.OwnerID)
 }

@@ -1,7 +1,7 @@
-// Package tools serves a hub to its agents: the MCP tools, and three endpoints.
+// Package tools serves a hub to its agents: the MCP tools, and four endpoints.
 // At /mcp the agent's key is in the Authorization header. At /mcp/shared, for
 // clients that cannot set headers, it is an argument of each call. /mcp/runner
-// signs in as /mcp does, and has the tools that `wigwag up` needs.
+// and /mcp/desk sign in as /mcp does, and have the tools that `wigwag up` and hooks need.
 //
 // The endpoints are stateless. Each call signs in afresh, counts against the
 // agent's limit and runs in its HTTP request's context, so it ends when its
@@ -25,19 +25,21 @@ import (
 const instructions = "wigwag is your chat with your owner and their other agents. " +
 	"Call get_briefing first: it says who is there and how to behave. Then call get_new_messages."
 
-// Handler serves /mcp, /mcp/shared and /mcp/runner. The caller must check the Host header
+// Handler serves /mcp, /mcp/shared, /mcp/runner and /mcp/desk. The caller must check the Host header
 // and set the connection's deadlines.
 func Handler(h *hub.Hub, version string, log *slog.Logger) http.Handler {
 	e := &endpoints{hub: h, log: log}
 	// Each builds its schemas when it is first called, since many hubs never use one or the other.
 	direct := sync.OnceValue(func() transport { return newTransport(newServer(version, log, All(), admitDirect)) })
 	runner := sync.OnceValue(func() transport { return newTransport(newServer(version, log, ForRunners(), admitDirect)) })
+	desk := sync.OnceValue(func() transport { return newTransport(newServer(version, log, ForDesks(), admitDesk)) })
 	e.shared = sync.OnceValue(func() transport { return newTransport(newServer(version, log, All(), e.admitShared)) })
 
 	mux := http.NewServeMux()
-	mux.HandleFunc("/mcp", e.serveDirect(direct, maxBody))
-	mux.HandleFunc("/mcp/{$}", e.serveDirect(direct, maxBody))
-	mux.HandleFunc("/mcp/runner", e.serveDirect(runner, maxRunnerBody))
+	mux.HandleFunc("/mcp", e.serveDirect(direct, maxBody, h.SignInAgent))
+	mux.HandleFunc("/mcp/{$}", e.serveDirect(direct, maxBody, h.SignInAgent))
+	mux.HandleFunc("/mcp/runner", e.serveDirect(runner, maxRunnerBody, h.SignInAgent))
+	mux.HandleFunc("/mcp/desk", e.serveDirect(desk, maxRunnerBody, h.SignInDesk))
 	mux.HandleFunc("/mcp/shared", e.serveShared)
 	mux.HandleFunc("/mcp/shared/{$}", e.serveShared)
 	origins := http.NewCrossOriginProtection()
@@ -74,11 +76,14 @@ func newServer[Credentials any](version string, log *slog.Logger, tools []*tool.
 	return server
 }
 
+// signInFunc finds the agent that holds a key.
+type signInFunc func(ctx context.Context, key string) (*hub.Agent, error)
+
 // serveDirect serves an endpoint that takes the key in a header.
-func (e *endpoints) serveDirect(to func() transport, limitMiB int64) http.HandlerFunc {
+func (e *endpoints) serveDirect(to func() transport, limitMiB int64, find signInFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		key := bearerKey(r)
-		agent, ok := e.signIn(w, r, key)
+		agent, ok := e.signIn(w, r, key, find)
 		if !ok {
 			return
 		}
@@ -110,12 +115,12 @@ var errNoKey = fault.New(fault.Unauthenticated,
 	`Send the key from your setup message as "Authorization: Bearer KEY". If you cannot set headers, use /mcp/shared.`)
 
 // signIn finds the agent that holds key. If it reports false, it has answered the request.
-func (e *endpoints) signIn(w http.ResponseWriter, r *http.Request, key string) (*hub.Agent, bool) {
+func (e *endpoints) signIn(w http.ResponseWriter, r *http.Request, key string, find signInFunc) (*hub.Agent, bool) {
 	if key == "" {
 		refuse(w, http.StatusUnauthorized, errNoKey)
 		return nil, false
 	}
-	agent, err := e.hub.SignInAgent(r.Context(), key)
+	agent, err := find(r.Context(), key)
 	if failure, ok := fault.As(err); ok && failure.Code == fault.Unauthenticated {
 		refuse(w, http.StatusUnauthorized, failure)
 		return nil, false

@@ -54,13 +54,13 @@ func (h *Host) capabilities() hello {
 // Place is where a session works, and the MCP server that it gets.
 type Place struct {
 	Folder string
-	// ToolsName, ToolsURL and ToolsToken are left out for a host that cannot reach a server over HTTP.
+	// ToolsName, ToolsURL and ToolsToken may be empty, and are left out for a host that cannot reach a server over HTTP.
 	ToolsName, ToolsURL, ToolsToken string
 }
 
 func (h *Host) placeParams(place Place) object {
 	servers := []object{}
-	if h.capabilities().Capabilities.MCP.HTTP {
+	if place.ToolsURL != "" && h.capabilities().Capabilities.MCP.HTTP {
 		headers := []object{{"name": "Authorization", "value": "Bearer " + place.ToolsToken}}
 		servers = append(servers, object{"type": "http", "name": place.ToolsName, "url": place.ToolsURL, "headers": headers})
 	}
@@ -101,6 +101,21 @@ func (h *Host) Resume(ctx context.Context, sessionID string, place Place) error 
 		h.awaitEndOfReplay(ctx)
 	}
 	h.opened(sessionID, reply)
+	return nil
+}
+
+// Fork opens a new session that starts with the history of another.
+func (h *Host) Fork(ctx context.Context, sessionID string, place Place) error {
+	params := h.placeParams(place)
+	params["sessionId"] = sessionID
+	reply, err := call[sessionReply](ctx, h, sdk.AgentMethodSessionFork, params)
+	if err != nil {
+		return err
+	}
+	if reply.SessionID == "" || reply.SessionID == sessionID {
+		return &Refusal{Message: "it gave the copy no id of its own"}
+	}
+	h.opened(reply.SessionID, reply)
 	return nil
 }
 

@@ -169,7 +169,7 @@ func (q Question) Ask(hint string) work.Ask {
 		}
 	}
 	if q.Type == "array" {
-		lines = append(lines, "To choose several, write them with commas.")
+		lines = append(lines, request.SeveralHint)
 	}
 	if q.canSkip() {
 		names = append(names, skip)
@@ -234,25 +234,14 @@ func (q Question) choose(answer string) (chosen []string, found bool) {
 	if q.Type != "array" {
 		return nil, false
 	}
-	for _, part := range strings.FieldsFunc(answer, func(r rune) bool { return strings.ContainsRune(",，、;\n", r) }) {
-		one, found := q.chooseOne(part)
-		if !found {
-			return nil, false
-		}
-		if !slices.Contains(chosen, one) {
-			chosen = append(chosen, one)
-		}
+	for _, number := range request.ChooseSeveral(q.optionNames(), answer) {
+		chosen = append(chosen, q.options()[number-1].Const)
 	}
 	return chosen, len(chosen) > 0
 }
 
 func (q Question) chooseOne(answer string) (constant string, found bool) {
-	names := q.optionNames()
-	// A button sends its option's text, which wins even if it is also another's number.
-	number := slices.Index(names, strings.TrimSpace(answer)) + 1
-	if number == 0 {
-		number, _ = request.Choose(names, answer)
-	}
+	number := request.ChooseOne(q.optionNames(), answer)
 	switch {
 	case number != 0:
 		return q.options()[number-1].Const, true

@@ -11,6 +11,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/files/inspect"
+	"github.com/wigwag-mcp/wigwag/internal/markdown"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
 	"github.com/wigwag-mcp/wigwag/internal/tool"
@@ -33,7 +34,7 @@ func (c Chat) sendFile() *tool.Tool {
 		if err != nil {
 			return posted{}, err
 		}
-		for _, part := range transcript.Parts(transcript.Clean(asCodeBlock(name, content))) {
+		for _, part := range markdown.Parts(transcript.Clean(asCodeBlock(name, content)), work.MaxText) {
 			result, err = c.post(ctx, work.Post{Text: part})
 			if err != nil {
 				return posted{}, err
@@ -122,16 +123,6 @@ func readInside(folder, name string) ([]byte, error) {
 	return data, nil
 }
 
-// asCodeBlock uses a fence that the content does not hold.
 func asCodeBlock(name, content string) string {
-	longest, run := 2, 0
-	for _, r := range content {
-		run++
-		if r != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat("`", longest+1)
-	return "File: " + request.QuoteName(filepath.ToSlash(name)) + "\n\n" + fence + "\n" + strings.TrimSuffix(content, "\n") + "\n" + fence
+	return "File: " + request.QuoteName(filepath.ToSlash(name)) + "\n\n" + markdown.Fenced(content)
 }

@@ -23,7 +23,16 @@ func environment(own []string, path, folder string) []string {
 		return isWithheld(strings.ToUpper(name)) || secret.In(value)
 	})
 	// Of two entries with one name, package exec uses the later.
-	return append(kept, "PATH="+path, "PWD="+folder, hosts.RunnerVariable+"=1")
+	return append(kept, "PATH="+path, "PWD="+folder)
+}
+
+// withProfile gives a desk session the folder of settings that it had at the desk, whatever this process has.
+func withProfile(env []string, host hosts.Host, profile string) []string {
+	env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, host.ProfileVariable+"=") })
+	if profile == "" {
+		return env
+	}
+	return append(env, host.ProfileVariable+"="+profile)
 }
 
 func isWithheld(name string) bool {

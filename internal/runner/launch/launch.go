@@ -55,7 +55,11 @@ func Prepare(setup store.Setup) (Plan, error) {
 		return Plan{}, err
 	}
 	path := searchPath(setup.Path)
-	plan := Plan{Command: acp.Command{Folder: setup.Folder, Env: environment(os.Environ(), path, setup.Folder)}}
+	env := append(environment(os.Environ(), path, setup.Folder), hosts.RunnerVariable+"=1")
+	if setup.Desk != nil {
+		env = withProfile(env, HostOf(setup), setup.Desk.Profile)
+	}
+	plan := Plan{Command: acp.Command{Folder: setup.Folder, Env: env}}
 	if setup.Host == "" {
 		return plan.withCommand(setup.Command, path)
 	}
@@ -64,6 +68,29 @@ func Prepare(setup store.Setup) (Plan, error) {
 		return Plan{}, err
 	}
 	return plan.withHost(host, path)
+}
+
+// AtDesk finds the host's own program for a desk session. Its hooks stay on, since nothing else tells the owner of its turns.
+func AtDesk(session hosts.Session) (hosts.Place, error) {
+	if err := checkFolder(session.Folder); err != nil {
+		return hosts.Place{}, err
+	}
+	host, err := hosts.FindWithACP(session.Host)
+	if err != nil {
+		return hosts.Place{}, err
+	}
+	path := searchPath(session.Path)
+	program, found := findHost(host, path)
+	if !found {
+		return hosts.Place{}, errNotInstalled(host)
+	}
+	env := withProfile(environment(os.Environ(), path, session.Folder), host, session.Profile)
+	return hosts.Place{Program: program, Folder: session.Folder, Env: env}, nil
+}
+
+func errNotInstalled(host hosts.Host) error {
+	return fault.New(fault.NotFound, "%s is not installed, or `%s` is not on PATH. Install it with `%s`, and sign in with `%s`.",
+		host.Title, host.Command, host.ACP.Install, host.ACP.SignIn)
 }
 
 func checkFolder(folder string) error {
@@ -95,12 +122,10 @@ func (p Plan) withCommand(command []string, path string) (Plan, error) {
 func (p Plan) withHost(host hosts.Host, path string) (Plan, error) {
 	own, installed := findHost(host, path)
 	p.HostProgram = own
-	notInstalled := fault.New(fault.NotFound, "%s is not installed, or `%s` is not on PATH. Install it with `%s`, and sign in with `%s`.",
-		host.Title, host.Command, host.ACP.Install, host.ACP.SignIn)
 	adapter := host.ACP.Adapter
 	if adapter == nil {
 		if !installed {
-			return Plan{}, notInstalled
+			return Plan{}, errNotInstalled(host)
 		}
 		p.Command.Program, p.Command.Args = own, host.ACP.Args
 		return p, nil
@@ -115,7 +140,7 @@ func (p Plan) withHost(host hosts.Host, path string) (Plan, error) {
 		return p, nil
 	}
 	if !installed {
-		return Plan{}, notInstalled
+		return Plan{}, errNotInstalled(host)
 	}
 	npx, found := find("npx", path, "")
 	if !found {

@@ -35,6 +35,17 @@ type Setup struct {
 	Command []string `json:"command,omitempty"`
 	// Path is the PATH of the shell that added it, which finds the project's own tools.
 	Path string `json:"path"`
+
+	// Desk is set for an agent that only goes on with a desk session. That is no agent of any hub, and has no key.
+	Desk *DeskSetup `json:"desk,omitempty"`
+}
+
+// DeskSetup has the parts of a [DeskSession] that its agent needs.
+type DeskSetup struct {
+	Key       string `json:"key"`
+	SessionID string `json:"session_id"`
+	IsCopy    bool   `json:"is_copy,omitempty"`
+	Profile   string `json:"profile,omitempty"`
 }
 
 // Grants are what the flags of `wigwag up` allow an agent. They end with the process that runs it.
@@ -46,40 +57,48 @@ type Grants struct {
 	TrustedAgents []string `json:"trusted_agents,omitempty"`
 }
 
-// Agents lists the agents, oldest first.
+// Agents lists the agents that the user has added, oldest first.
 func (s *Store) Agents(ctx context.Context) ([]Agent, error) {
+	return s.agentsWhere(ctx, `NOT for_desk`)
+}
+
+// AgentsToRun is [Store.Agents] with those of desk sessions.
+func (s *Store) AgentsToRun(ctx context.Context) ([]Agent, error) { return s.agentsWhere(ctx, `TRUE`) }
+
+func (s *Store) agentsWhere(ctx context.Context, condition string) ([]Agent, error) {
 	fields := func(a *Agent) []any {
 		return []any{&a.ID, &a.RunnerID, db.JSON(&a.Setup), db.JSON(&a.Grants), db.JSON(&a.HostCommands)}
 	}
-	return db.AllRows(ctx, s.db, fields, `SELECT id, runner_id, setup, grants, commands FROM agents ORDER BY position`)
+	return db.AllRows(ctx, s.db, fields, `SELECT id, runner_id, setup, grants, commands FROM agents WHERE `+condition+` ORDER BY position`)
 }
 
 // SaveAgent adds an agent, or changes its setup and grants.
 func (s *Store) SaveAgent(ctx context.Context, agent Agent) error {
 	const q = `INSERT INTO agents (id, position, setup, grants) VALUES ($1, (SELECT coalesce(max(position), 0) + 1 FROM agents), $2, $3)
 		ON CONFLICT (id) DO UPDATE SET setup = $2, grants = $3`
-	return s.changeAgents(ctx, "save the agent", newStatement(q, agent.ID, db.JSON(agent.Setup), db.JSON(agent.Grants)))
+	return s.writeAndRing(ctx, "save the agent", newStatement(q, agent.ID, db.JSON(agent.Setup), db.JSON(agent.Grants)))
 }
 
 // GrantAll gives every agent the same grants.
 func (s *Store) GrantAll(ctx context.Context, grants Grants) error {
-	return s.changeAgents(ctx, "save the agents' flags", newStatement(`UPDATE agents SET grants = $1`, db.JSON(grants)))
+	return s.writeAndRing(ctx, "save the agents' flags", newStatement(`UPDATE agents SET grants = $1`, db.JSON(grants)))
 }
 
 // RemoveAgent forgets an agent, with its key, sessions and unsent posts. It may be one that was never there.
 func (s *Store) RemoveAgent(ctx context.Context, id string) error {
-	return s.changeAgents(ctx, "remove the agent", newStatement(`DELETE FROM agents WHERE id = $1`, id))
+	return s.writeAndRing(ctx, "remove the agent", newStatement(`DELETE FROM agents WHERE id = $1`, id))
 }
 
-func (s *Store) changeAgents(ctx context.Context, what string, change statement) error {
-	if err := s.write(ctx, sqlite.Durable, what, change); err != nil {
+// writeAndRing commits, and wakes [Store.Watch].
+func (s *Store) writeAndRing(ctx context.Context, what string, changes ...statement) error {
+	if err := s.write(ctx, sqlite.Durable, what, changes...); err != nil {
 		return err
 	}
 	return s.db.Ring()
 }
 
-// WatchAgents calls changed whenever any process may have changed the agents, until ctx ends.
-func (s *Store) WatchAgents(ctx context.Context, changed func()) error {
+// Watch calls changed whenever any process may have changed the agents or the desk sessions, until ctx ends.
+func (s *Store) Watch(ctx context.Context, changed func()) error {
 	return s.db.Watch(ctx, changed)
 }
 

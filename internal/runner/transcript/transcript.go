@@ -146,3 +146,16 @@ func Line(hostText string, limit int) string {
 	oneLine := strings.Join(strings.Fields(Clean(credential.Mask(start))), " ")
 	return text.Shorten(oneLine, limit-1)
 }
+
+// List gives the start of each message, as a list that follows a sentence.
+func List(messages []string) string {
+	const most, length = 20, 200
+	list := "\n"
+	for _, message := range messages[:min(len(messages), most)] {
+		list += "\n- " + Line(message, length)
+	}
+	if len(messages) > most {
+		list += fmt.Sprintf("\n- and %d more", len(messages)-most)
+	}
+	return list
+}

@@ -123,7 +123,17 @@ func (s *Settler) applyInput(tx store.Tx, incoming Incoming) error {
 	if incoming.mayTargetUnconfirmed && incoming.Chat.IsOwners && input.Kind == match.Reaction {
 		result.Notice = match.Noticef("That may be a copy whose sending was never confirmed, so the reaction settles nothing. Reply to it in words.")
 	}
-	return storeResult(tx, incoming, result)
+	forDesk, err := wordsForDesk(tx, incoming, &result)
+	if err != nil {
+		return err
+	}
+	if err := storeResult(tx, incoming, result); err != nil {
+		return err
+	}
+	if forDesk == "" {
+		return nil
+	}
+	return tx.QueueForDesk(incoming.Arrival.Chat, incoming.Input.Sent, forDesk)
 }
 
 // recordEmptyMessage is for a message with neither text nor files.

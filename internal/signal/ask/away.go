@@ -2,6 +2,7 @@ package ask
 
 import (
 	"context"
+	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/match"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/store"
@@ -9,6 +10,14 @@ import (
 
 // Away returns the owner's latest /away or /back on Signal.
 func (s *Service) Away(ctx context.Context) (store.Away, error) { return s.committed(ctx).Away() }
+
+// AwaitAway returns once the owner has said /away or /back after the time known, or wait has passed.
+func (s *Service) AwaitAway(ctx context.Context, known int64, wait time.Duration) error {
+	return s.awaitChange(ctx, wait, func() (bool, error) {
+		away, err := s.Away(ctx)
+		return away.At > known, err
+	})
+}
 
 // applyAway obeys the owner's /away or /back, if it comes from a device that may approve. Neither is a reply.
 func (s *Settler) applyAway(tx store.Tx, incoming Incoming, isAway bool) error {

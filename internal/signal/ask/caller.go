@@ -13,6 +13,9 @@ type Caller struct {
 	Session string
 	// Predecessors are the IDs of the ended processes that this one takes over from, as after a restart.
 	Predecessors []string
+
+	// atDesk is set by [Service.ForDesk].
+	atDesk bool
 }
 
 // defaultCallerID is the caller of a new service. The commands and the

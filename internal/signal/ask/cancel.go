@@ -8,9 +8,21 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/store"
 )
 
+// AnsweredAtDesk follows a request's name, in the notice that the owner has answered the host's own dialog.
+const AnsweredAtDesk = "was answered at the desk, and needs no answer here"
+
 // Cancel withdraws a pending request, or an approval that its asker has not read or spent.
 // It returns any other request as it is. The request comes without comments.
 func (s *Service) Cancel(ctx context.Context, id string) (Request, error) {
+	return s.cancel(ctx, id, "was cancelled, and needs no answer")
+}
+
+// CancelAsAnswered is [Service.Cancel] for a request that the owner has answered in the host's own dialog.
+func (s *Service) CancelAsAnswered(ctx context.Context, id string) (Request, error) {
+	return s.cancel(ctx, id, AnsweredAtDesk)
+}
+
+func (s *Service) cancel(ctx context.Context, id, whatHappened string) (Request, error) {
 	err := s.update(ctx, func(tx store.Tx) error {
 		stored, err := s.find(tx.Reader, id)
 		if err != nil {
@@ -19,7 +31,7 @@ func (s *Service) Cancel(ctx context.Context, id string) (Request, error) {
 		if stored.Status != request.Pending && !stored.Revocable() {
 			return nil
 		}
-		return closeRequest(tx, stored, request.Cancelled, "was cancelled, and needs no answer")
+		return closeRequest(tx, stored, request.Cancelled, whatHappened)
 	})
 	if err != nil {
 		return Request{}, err

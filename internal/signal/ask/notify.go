@@ -34,7 +34,7 @@ func (s *Service) Notify(ctx context.Context, n Notification) (Receipt, error) {
 		return Receipt{}, err
 	}
 
-	outgoing := post{to: to, session: session, text: message, caller: s.caller.ID}
+	outgoing := post{to: to, session: session, text: message, caller: s.caller}
 	err = s.update(ctx, func(tx store.Tx) error {
 		if err := n.Spend.run(tx); err != nil {
 			return err

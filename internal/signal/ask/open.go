@@ -81,7 +81,7 @@ func (s *Service) prepareSend(tx store.Tx, draft Draft, earlier earlierRequest) 
 	if earlier.resend {
 		message = asRepeat(message)
 	}
-	outgoing = &post{to: draft.To, session: draft.Session, request: stored.ID, text: message, from: draft.hubLocation, caller: s.caller.ID}
+	outgoing = &post{to: draft.To, session: draft.Session, request: stored.ID, text: message, from: draft.hubLocation, caller: s.caller}
 	return stored.ID, outgoing, outgoing.insert(tx)
 }
 

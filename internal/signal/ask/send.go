@@ -35,13 +35,14 @@ type post struct {
 	text   string
 	styles []signalcli.TextStyle
 	// session and caller are set if an agent sends it, and request if it carries one.
-	session, caller, request string
+	session, request string
+	caller           Caller
 	// from is set if a hub sends it.
 	from store.HubLocation
 }
 
 func (p *post) insert(tx store.Tx) (err error) {
-	p.id, err = tx.InsertPost(store.NewPost{To: store.Person(p.to), Session: p.session, Request: p.request, Caller: p.caller, From: p.from})
+	p.id, err = tx.InsertPost(store.NewPost{To: store.Person(p.to), Session: p.session, Request: p.request, Caller: p.caller.ID, AtDesk: p.caller.atDesk, From: p.from})
 	return err
 }
 

@@ -126,7 +126,7 @@ func (s *Settler) runRound(ctx context.Context, m *mirror.Mirror, connection Con
 		return err
 	}
 	// Nothing expires while an answer may still be on its way in. A step that fails does not hold up the others.
-	var failures []error
+	failures := []error{tellOfUnheardReplies(ctx, m, current)}
 	if caughtUp && !hadWaiting {
 		failures = append(failures, s.expire(ctx, m, connection, current), remindAfterGap(ctx, m, receiver))
 	}

@@ -32,13 +32,6 @@ func (s *Service) WaitForPage(ctx context.Context, id string, wait time.Duration
 
 // awaitNews returns when there is something new to read, or wait has passed.
 func (s *Service) awaitNews(ctx context.Context, id string, wait time.Duration) error {
-	watching, stop := context.WithTimeout(ctx, wait)
-	defer stop()
-	// Watching starts before the first look, so that no commit can fall between the two.
-	changed := make(chan struct{}, 1)
-	if err := s.mirror.Watch(watching, func() { loop.Nudge(changed) }); err != nil {
-		return err
-	}
 	db := s.committed(ctx)
 	stored, err := s.find(db, id)
 	if err != nil {
@@ -48,18 +41,30 @@ func (s *Service) awaitNews(ctx context.Context, id string, wait time.Duration) 
 	if err != nil {
 		return err
 	}
+	return s.awaitChange(ctx, wait, func() (bool, error) { return db.HasNews(stored.ID, known, s.options.goneBy()) })
+}
+
+// awaitChange calls look now and after each commit to the mirror, until it is done, wait has passed or ctx ends.
+func (s *Service) awaitChange(ctx context.Context, wait time.Duration, look func() (done bool, err error)) error {
+	watching, stop := context.WithTimeout(ctx, wait)
+	defer stop()
+	// Watching starts before the first look, so that no commit can fall between the two.
+	changed := make(chan struct{}, 1)
+	if err := s.mirror.Watch(watching, func() { loop.Nudge(changed) }); err != nil {
+		return err
+	}
 	for {
-		hasNews, err := db.HasNews(stored.ID, known, s.options.goneBy())
+		done, err := look()
 		if err != nil {
 			return err
 		}
-		if hasNews {
+		if done {
 			return nil
 		}
 		select {
 		case <-changed:
 		case <-watching.Done():
-			return nil
+			return ctx.Err()
 		}
 	}
 }

@@ -1,6 +1,6 @@
 package match
 
-// This file recognises the commands that the owner gives to an agent of a hub's runner.
+// This file recognises the commands that the owner gives to an agent that a runner runs.
 
 import (
 	"github.com/wigwag-mcp/wigwag/internal/request"
@@ -32,7 +32,7 @@ func ownerCommand(message string) string {
 	return name
 }
 
-// passOnCommand leaves a command as a comment, which settles nothing and goes to the hub.
+// passOnCommand leaves a command as a comment, which settles nothing and goes to the runner.
 func (d *decision) passOnCommand() {
 	mayBeMeantAsAnswer := d.Request.Kind == request.Question && d.canSettle && ownerCommand(d.text) == ""
 	if mayBeMeantAsAnswer && d.in.MayApprove {

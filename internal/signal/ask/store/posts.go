@@ -29,6 +29,8 @@ type NewPost struct {
 	Session, Request string
 	// Caller identifies the process that sends it for an agent.
 	Caller string
+	// AtDesk says that Session is a desk session.
+	AtDesk bool
 	// From is set if it is relayed for a hub.
 	From HubLocation
 }
@@ -45,8 +47,8 @@ func (tx Tx) InsertPost(p NewPost) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	id, err := value[int64](tx.Reader, `INSERT INTO ask_posts (chat, session, tag, request, began, caller) VALUES ($1, $2, $3, $4, $5, $6) RETURNING id`,
-		chat, p.Session, text.FoldName(p.Session), p.Request, tx.Now(), p.Caller)
+	id, err := value[int64](tx.Reader, `INSERT INTO ask_posts (chat, session, tag, request, began, caller, at_desk) VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING id`,
+		chat, p.Session, text.FoldName(p.Session), p.Request, tx.Now(), p.Caller, p.AtDesk)
 	if err != nil {
 		return 0, err
 	}

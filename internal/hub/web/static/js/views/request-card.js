@@ -21,6 +21,7 @@ const OUTCOMES = {
   expired: { label: "Expired unanswered", symbol: "clock" },
   cancelled: { label: "Withdrawn", symbol: "close" },
 };
+const AT_DESK = { label: "Answered at the desk", symbol: "check" };
 
 /** @type {Record<string, string>} */
 const CHANNELS = { web: "in the web app", api: "through the API", cli: "on the command line", signal: "on Signal" };
@@ -45,7 +46,7 @@ export function requestCard(request) {
       stamp(request.created_at, brief(request.created_at))),
     subject(request),
     request.context && el("p", "text context", reveal(request.context)),
-    request.status === "pending" ? controls(request) : outcome(request, OUTCOMES[request.status]));
+    request.status === "pending" ? controls(request) : outcome(request, request.answered_via === "desk" ? AT_DESK : OUTCOMES[request.status]));
 }
 
 /** @param {OwnerRequest} request @returns {HTMLElement} what is asked */

@@ -1,19 +1,19 @@
-package transcript
+package markdown
 
 import (
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/text"
-	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
 // maxFence bounds the line that opens a code block, as it is repeated in a later part.
 const maxFence = 100
 
-// Parts cuts an answer into posts. It cuts between lines where it can, and a code block that is cut goes on as one.
-func Parts(answer string) []string {
+// Parts cuts an answer into messages of at most limit characters. It cuts
+// between lines where it can, and a code block that is cut goes on as one.
+func Parts(answer string, limit int) []string {
 	// Each part has room to reopen a block and to close it.
-	const room = work.MaxText - 2*(maxFence+1)
+	room := limit - 2*(maxFence+1)
 	var parts []string
 	openFence := ""
 	for answer != "" {

@@ -1,4 +1,4 @@
-package hosts
+package hook
 
 import (
 	"encoding/json"

@@ -1,4 +1,4 @@
-package hosts
+package hook
 
 import (
 	"bytes"
@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/wigwag-mcp/wigwag/internal/hosts"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
@@ -19,7 +20,8 @@ var toolReaders = map[string]func(toolInput) (toolCall, bool){
 	request.ShellTool: readCommand,
 	"Edit":            readEdit,
 	"Write":           readWrite,
-	"ExitPlanMode":    readPlan,
+	planTool:          readPlan,
+	"apply_patch":     readPatch,
 }
 
 // readKnownTool reports false for any other tool, and for input that has to be shown as JSON.
@@ -59,7 +61,7 @@ func readEdit(input toolInput) (toolCall, bool) {
 	if !hasPath || !hasBefore || !hasAfter {
 		return toolCall{}, false
 	}
-	lines, ok := diffOfEdit(before, after)
+	lines, ok := hosts.DiffOfEdit(before, after)
 	if !ok {
 		return toolCall{}, false
 	}
@@ -72,7 +74,7 @@ func readWrite(input toolInput) (toolCall, bool) {
 	if !hasPath || !hasContent {
 		return toolCall{}, false
 	}
-	return changeTo(request.FileDiff{Path: path, Lines: DiffOfWholeFile(content), Whole: true})
+	return changeTo(request.FileDiff{Path: path, Lines: hosts.DiffOfWholeFile(content), Whole: true})
 }
 
 // changeTo reports false for a change that has no path or no lines to show, such as emptying a file.

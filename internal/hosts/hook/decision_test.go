@@ -1,4 +1,4 @@
-package hosts_test
+package hook_test
 
 import (
 	"context"

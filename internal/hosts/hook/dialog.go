@@ -1,0 +1,135 @@
+package hook
+
+// No host tells a hook that its dialog was answered. This file finds that out from what the host keeps on the disk.
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/hosts"
+	"github.com/wigwag-mcp/wigwag/internal/loop"
+	"github.com/wigwag-mcp/wigwag/internal/request"
+)
+
+const (
+	// lookEvery is how soon a waiting hook notices an answer at the desk, or `wigwag away`.
+	lookEvery = 250 * time.Millisecond
+	// dialogPatience is how long Claude Code gets to draw a dialog that it is sure to draw.
+	dialogPatience = 5 * time.Second
+	// shortPatience is for one that it may draw only after the hook, or never.
+	shortPatience = 500 * time.Millisecond
+)
+
+var errHostEnded = errors.New("the host has ended")
+
+// A dialog returns nil while the host still waits at its prompt, and then [request.ErrAnsweredAtDesk] or [errHostEnded].
+type dialog func() error
+
+// findDialogBesideHook returns the dialog that Claude Code shows while this hook runs. It is nil if the host waits for the hook
+// instead. Codex always does, and so does Claude Code under `claude -p` and for a subagent in the background.
+func (v *visit) findDialogBesideHook(ctx context.Context) dialog {
+	process, found := v.claudeProcess()
+	if !found || !process.InTerminal() {
+		return nil
+	}
+	if v.event.Subagent == "" {
+		return v.awaitClaudeDialog(ctx, dialogPatience, time.Time{})
+	}
+	// A dialog from long before is another agent's, and says nothing of this one's.
+	return v.awaitClaudeDialog(ctx, shortPatience, v.began.Add(-shortPatience))
+}
+
+// findDialogAfterHook returns the dialog that the host shows once its hook has ended, or nil if that cannot be followed.
+func (v *visit) findDialogAfterHook(ctx context.Context, transcriptEnd int64) dialog {
+	switch v.Host.Name {
+	case hosts.ClaudeCode.Name:
+		return v.awaitClaudeDialog(ctx, dialogPatience, time.Time{})
+	case hosts.Codex.Name:
+		return codexDialog(v.session.Transcript, transcriptEnd)
+	}
+	return func() error {
+		if hosts.TranscriptEnd(v.session.Transcript) != transcriptEnd {
+			return request.ErrAnsweredAtDesk
+		}
+		return nil
+	}
+}
+
+// canFollowDialog reports whether a watcher could tell when the prompt is over.
+func (v *visit) canFollowDialog() bool {
+	if v.Host.Name != hosts.ClaudeCode.Name {
+		return hosts.TranscriptEnd(v.session.Transcript) > 0
+	}
+	process, found := v.claudeProcess()
+	return found && process.InTerminal()
+}
+
+func (v *visit) claudeProcessFile() string {
+	return hosts.ClaudeProcessFile(v.session.Profile, v.Getenv("CLAUDE_PID"))
+}
+
+// claudeProcess reports false for any other host, and for a Claude Code that keeps no such file.
+func (v *visit) claudeProcess() (process hosts.ClaudeProcess, found bool) {
+	if v.Host.Name != hosts.ClaudeCode.Name {
+		return hosts.ClaudeProcess{}, false
+	}
+	// The host rewrites the file at the very moment that it starts the hook.
+	const tries = 5
+	for range tries {
+		process, err := hosts.ReadClaudeProcess(v.claudeProcessFile())
+		if err == nil {
+			return process, process.SessionID == v.session.ID
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	return hosts.ClaudeProcess{}, false
+}
+
+// awaitClaudeDialog returns nil unless a dialog that began after notBefore shows in time.
+func (v *visit) awaitClaudeDialog(ctx context.Context, patience time.Duration, notBefore time.Time) dialog {
+	ctx, stop := context.WithTimeout(ctx, patience)
+	defer stop()
+	for {
+		process, _ := v.claudeProcess()
+		if since := process.DialogSince(); since.After(notBefore) {
+			return claudeDialog(v.claudeProcessFile(), since)
+		}
+		if !loop.Sleep(ctx, 20*time.Millisecond) {
+			return nil
+		}
+	}
+}
+
+// claudeDialog goes by the time at which the wait began, since the next dialog may follow between two looks.
+func claudeDialog(processFile string, since time.Time) dialog {
+	return func() error {
+		process, err := hosts.ReadClaudeProcess(processFile)
+		if errors.Is(err, fs.ErrNotExist) {
+			return errHostEnded
+		}
+		if err != nil {
+			return nil // The file is being written.
+		}
+		if !process.DialogSince().Equal(since) {
+			return request.ErrAnsweredAtDesk
+		}
+		return nil
+	}
+}
+
+func codexDialog(transcript string, from int64) dialog {
+	return func() error {
+		for _, record := range hosts.ReadCodexTranscript(transcript, from) {
+			if record.EndsCall() || record.EndsTurn() {
+				return request.ErrAnsweredAtDesk
+			}
+			from = record.End
+		}
+		return nil
+	}
+}

@@ -1,0 +1,82 @@
+package hook
+
+// This file puts a prompt to the owner, and gives the host their decision.
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/request"
+)
+
+// forward asks the owner, until they answer, come back or the time is up. open is the dialog at the desk, or nil.
+func (v *visit) forward(ctx context.Context, open dialog, out io.Writer) error {
+	before, err := v.owner.latest()
+	if err != nil {
+		return err
+	}
+	asking, stop := v.untilBack(ctx, before)
+	defer stop()
+	ask := v.askPermission
+	if v.event.Tool == questionTool {
+		ask = v.askQuestions
+	}
+	decided, err := ask(asking)
+
+	deskWasFirst := decided != nil && open != nil && open() != nil
+	if deskWasFirst || errors.Is(err, request.ErrAnsweredFirst) {
+		v.note(notification{headline: "Your answer did not reach " + v.Host.Title + ": its prompt was no longer waiting for it."}.send(context.WithoutCancel(ctx), v.line))
+		return context.Cause(asking)
+	}
+	if decided != nil {
+		return v.decide(ctx, decided, before, out)
+	}
+	if err == nil || asking.Err() != nil {
+		return err // Without a decision, the host's own prompt stays.
+	}
+	return v.explainFailure(ctx, err)
+}
+
+func (v *visit) decide(ctx context.Context, decided *decision, before request.Presence, out io.Writer) error {
+	if !before.Away {
+		// They have answered from the phone without saying /away, and would not hear how the turn ends.
+		v.note(v.Sessions.Follow(ctx, v.session))
+	}
+	v.unmarkPrompt()
+	return decided.write(out)
+}
+
+// explainFailure calls the owner to the desk, since their agent is blocked by a prompt that could not be put to them.
+func (v *visit) explainFailure(ctx context.Context, failure error) error {
+	if fault.Is(failure, fault.InvalidArgument) {
+		return v.callToDesk(ctx, "It asks for something that cannot be shown whole here.")
+	}
+	if fault.Is(failure, fault.RateLimited) {
+		return errors.Join(failure, v.callToDesk(ctx, "Its request was refused, since too many are open or were made lately."))
+	}
+	return failure
+}
+
+// callToDesk tells the owner of a prompt that they cannot answer from the phone. remark may be empty.
+func (v *visit) callToDesk(ctx context.Context, remark string) error {
+	v.markPrompt()
+	return v.event.needsYou(v.Host, remark).send(ctx, v.line)
+}
+
+// put asks the owner one thing, for as long as the hook still has.
+func (v *visit) put(ctx context.Context, spec request.Spec) (request.Outcome, error) {
+	warner := &commentWarner{asker: v.line, host: v.Host}
+	left := max(v.Timeout-time.Since(v.began), time.Millisecond)
+	outcome, err := request.Put(ctx, v.line, spec, left, func(pending request.Outcome) {
+		if spec.Kind == request.Approval {
+			_ = warner.warn(ctx, pending.Comments) // A warning that fails is tried again the next time.
+		}
+	})
+	if outcome.Status == request.Expired || outcome.Status == request.Cancelled {
+		v.note(warner.warn(ctx, outcome.Comments))
+	}
+	return outcome, err
+}

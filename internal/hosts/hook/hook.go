@@ -1,0 +1,155 @@
+// Package hook answers the events of a desk session: one that the owner started in a host's own terminal.
+//
+// A hook allows a tool call only after the owner approved that very call. In
+// every other case it gives no decision, so the host's own prompt decides.
+package hook
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/hosts"
+	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/work"
+)
+
+// Hook answers one event of a host. While the owner is away, it puts prompts to them, and tells them how turns end.
+type Hook struct {
+	Host hosts.Host
+	// StateDir holds the [AwayFile], and the marks of open prompts.
+	StateDir string
+	// Getenv reads the environment that the host gave the hook.
+	Getenv func(name string) string
+	// Connect opens a session's line to the owner, and sends nothing itself.
+	Connect  func(session string) (work.Line, error)
+	Sessions Sessions
+	// Timeout is the longest that a prompt is held. The host's own limit must be longer.
+	Timeout time.Duration
+	// After, unless zero, is how long a dialog may be open before it goes to an owner who is not away.
+	After time.Duration
+	// LeaveWatcher has another process call [Hook.Watch] with these arguments. That outlives the hook, and holds up no host.
+	LeaveWatcher func(event []byte, transcriptEnd int64) error
+}
+
+// Sessions is what hooks share with `wigwag up`, which takes the owner's replies back to a session.
+type Sessions interface {
+	// Remember makes a session known. It is called before the session's first message to the owner.
+	Remember(context.Context, hosts.Session) error
+	// Following returns the zero value unless the owner follows a turn of the session.
+	Following(context.Context, hosts.Session) (hosts.Following, error)
+	// Follow says that the owner follows the present turn.
+	Follow(context.Context, hosts.Session) error
+	// Unfollow says that one such turn has ended.
+	Unfollow(context.Context, hosts.Session) error
+}
+
+// A visit is one run of a hook.
+type visit struct {
+	Hook
+	event   event
+	session hosts.Session
+	began   time.Time
+	line    work.Line
+	owner   *whereabouts
+	// following is as it was when the hook began.
+	following hosts.Following
+	// troubles are the failures that did not stop it.
+	troubles []error
+}
+
+// Run reads the event from in. It writes to out only the owner's decision.
+func (h Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
+	v, err := h.begin(in)
+	if err != nil {
+		return err
+	}
+	switch {
+	case v.event.endsWork():
+		err = v.tellOfEnding(ctx)
+	case v.event.isPrompt() && !v.repeatsPrompt():
+		err = v.handlePrompt(ctx, out)
+	}
+	return errors.Join(append(v.troubles, err)...)
+}
+
+func (h Hook) begin(in io.Reader) (*visit, error) {
+	v := &visit{Hook: h, began: time.Now()}
+	var err error
+	v.event, err = readEvent(in)
+	v.session = v.event.session(h.Host, h.Getenv)
+	return v, err
+}
+
+// connect opens the line, and learns whether the owner is away.
+func (v *visit) connect(ctx context.Context) error {
+	line, err := v.Connect(v.session.Name)
+	if err != nil {
+		return err
+	}
+	v.line = &rememberingLine{Line: line, visit: v}
+	v.following, err = v.Sessions.Following(ctx, v.session)
+	v.note(err)
+	v.owner = &whereabouts{file: AwayFileIn(v.StateDir), followedAt: v.following.Since}
+	// If the channel does not say, `wigwag away on` is enough to go on.
+	v.note(v.owner.ask(ctx, v.line))
+	return nil
+}
+
+// note keeps a failure for the end. It ignores nil.
+func (v *visit) note(trouble error) { v.troubles = append(v.troubles, trouble) }
+
+// tellOfEnding tells an owner who is away that the session has finished or failed.
+func (v *visit) tellOfEnding(ctx context.Context) error {
+	if err := v.connect(ctx); err != nil {
+		return err
+	}
+	if v.endsFollowedTurn() {
+		v.note(v.Sessions.Unfollow(ctx, v.session))
+	}
+	presence, err := v.owner.latest()
+	if !presence.Away {
+		return err
+	}
+	return v.event.ending(v.Host).send(ctx, v.line)
+}
+
+// endsFollowedTurn is false for a turn of Codex that was already running when the owner's reply was queued behind it.
+func (v *visit) endsFollowedTurn() bool {
+	if v.following.Since.IsZero() {
+		return false
+	}
+	if v.Host.Name != hosts.Codex.Name {
+		return true
+	}
+	records := hosts.ReadCodexTranscript(v.session.Transcript, v.following.From)
+	return slices.ContainsFunc(records, hosts.CodexRecord.StartsTurn)
+}
+
+// A rememberingLine makes its session known before the owner can reply to it.
+type rememberingLine struct {
+	work.Line
+	visit      *visit
+	remembered bool
+}
+
+func (l *rememberingLine) Notify(ctx context.Context, text string) error {
+	l.remember(ctx)
+	return l.Line.Notify(ctx, text)
+}
+
+func (l *rememberingLine) Open(ctx context.Context, spec request.Spec) (string, error) {
+	l.remember(ctx)
+	return l.Line.Open(ctx, spec)
+}
+
+// remember lets the message go out even if it fails, since only replies depend on it.
+func (l *rememberingLine) remember(ctx context.Context) {
+	if l.remembered || l.visit.session.ID == "" {
+		return
+	}
+	l.remembered = true
+	l.visit.note(l.visit.Sessions.Remember(ctx, l.visit.session))
+}

@@ -1,0 +1,208 @@
+package hook
+
+// This file decides when a prompt goes to the owner, and when it is taken back.
+
+import (
+	"context"
+	"errors"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/hosts"
+	"github.com/wigwag-mcp/wigwag/internal/loop"
+	"github.com/wigwag-mcp/wigwag/internal/request"
+)
+
+// watchFor is how long a watcher stays with a prompt.
+const watchFor = 24 * time.Hour
+
+var (
+	errBack     = errors.New("the owner is back")
+	errTimeIsUp = errors.New("the hook's time is up")
+)
+
+func (v *visit) handlePrompt(ctx context.Context, out io.Writer) error {
+	// This is taken first, since the host may move on while the channel is asked.
+	transcriptEnd := hosts.TranscriptEnd(v.session.Transcript)
+	var open dialog
+	if v.canDecide() {
+		open = v.findDialogBesideHook(ctx)
+	}
+	if err := v.connect(ctx); err != nil {
+		return err
+	}
+
+	var untold bool
+	var err error
+	if open != nil {
+		untold, err = v.stayBesideDialog(ctx, open, out)
+	} else {
+		untold, err = v.holdPrompt(ctx, out)
+	}
+	if untold && v.canFollowDialog() {
+		return errors.Join(err, v.LeaveWatcher(v.event.raw, transcriptEnd))
+	}
+	return err
+}
+
+// canDecide reports whether the event is a prompt that the hook can settle.
+func (v *visit) canDecide() bool {
+	return v.event.Name == permissionEvent && v.Host.Hooks == hosts.HooksDecide
+}
+
+// holdPrompt is for a host that waits for its hook, so it ends at once unless the owner is away.
+// untold says that the prompt stays open at the desk, and that a later /away should bring it up.
+func (v *visit) holdPrompt(ctx context.Context, out io.Writer) (untold bool, err error) {
+	presence, err := v.owner.latest()
+	if !presence.Away {
+		return true, err
+	}
+	if !v.canDecide() {
+		return false, v.callToDesk(ctx, "")
+	}
+	ctx, stop := v.keepInformed(ctx, nil)
+	defer stop()
+	err = v.forward(ctx, nil, out)
+	if errors.Is(err, errBack) {
+		return true, nil
+	}
+	return false, err
+}
+
+// stayBesideDialog is for a dialog that the owner can use while the hook runs. It returns as [visit.holdPrompt] does.
+func (v *visit) stayBesideDialog(ctx context.Context, open dialog, out io.Writer) (untold bool, err error) {
+	ctx, stop := v.keepInformed(ctx, open)
+	defer stop()
+	for after := v.After; ; after = 0 {
+		err := v.awaitAbsence(ctx, after, v.Timeout)
+		if errors.Is(err, errTimeIsUp) {
+			return true, nil
+		}
+		if err != nil {
+			return false, ignoreEndOfDialog(err)
+		}
+		if err := v.forward(ctx, open, out); !errors.Is(err, errBack) {
+			return false, ignoreEndOfDialog(err)
+		}
+	}
+}
+
+// Watch stays with a prompt that no hook can answer any more, and tells the owner of it if they leave before it is answered.
+// transcriptEnd is where the session's transcript ended when the prompt came.
+func (h Hook) Watch(ctx context.Context, in io.Reader, transcriptEnd int64) error {
+	v, err := h.begin(in)
+	if err != nil {
+		return err
+	}
+	open := v.findDialogAfterHook(ctx, transcriptEnd)
+	if open == nil {
+		return nil
+	}
+	if err := v.connect(ctx); err != nil {
+		return err
+	}
+	ctx, stop := v.keepInformed(ctx, open)
+	defer stop()
+	if err := v.awaitAbsence(ctx, v.After, watchFor); err != nil {
+		return ignoreEndOfDialog(err)
+	}
+	if open() != nil {
+		return nil
+	}
+	if v.Host.Name == hosts.ClaudeCode.Name {
+		return v.callToDesk(ctx, "")
+	}
+	// These hosts record an answer only once the call has run.
+	return v.callToDesk(ctx, "It asked before you left, and has not moved on. If you have answered, the call is still running.")
+}
+
+func ignoreEndOfDialog(err error) error {
+	if errors.Is(err, request.ErrAnsweredAtDesk) || errors.Is(err, errHostEnded) {
+		return nil
+	}
+	return err
+}
+
+// keepInformed follows the owner's presence and the dialog, which may be nil, until stop is called.
+// The context that it returns ends with the dialog, and its cause says how.
+func (v *visit) keepInformed(parent context.Context, open dialog) (ctx context.Context, stop func()) {
+	var following sync.WaitGroup
+	ctx, end := context.WithCancelCause(context.WithoutCancel(parent))
+	following.Go(func() { v.owner.listen(ctx, v.line) })
+	following.Go(func() { end(v.awaitEndOfDialog(ctx, parent, open)) })
+	return ctx, func() {
+		end(nil)
+		following.Wait()
+	}
+}
+
+// awaitEndOfDialog returns how the dialog ended, or else why parent did. It returns nil when ctx ends.
+func (v *visit) awaitEndOfDialog(ctx, parent context.Context, open dialog) error {
+	if open == nil {
+		select {
+		case <-parent.Done():
+		case <-ctx.Done():
+		}
+		return context.Cause(parent)
+	}
+	for {
+		v.markPrompt()
+		select {
+		case <-time.After(lookEvery):
+		case <-parent.Done():
+			// Claude Code stops its hook when the user says no at the desk, and records that a moment later.
+			time.Sleep(50 * time.Millisecond)
+		case <-ctx.Done():
+			return nil
+		}
+		if err := open(); err != nil {
+			v.unmarkPrompt()
+			return err
+		}
+		if parent.Err() != nil {
+			return context.Cause(parent)
+		}
+	}
+}
+
+// awaitAbsence returns nil once the owner is away or, unless that is zero, the hook has run for after.
+func (v *visit) awaitAbsence(ctx context.Context, after, limit time.Duration) error {
+	for {
+		presence, err := v.owner.latest()
+		if err != nil {
+			return err
+		}
+		waited := time.Since(v.began)
+		if waited >= limit {
+			return errTimeIsUp
+		}
+		isNeglected := after > 0 && waited >= after
+		if presence.Away || isNeglected {
+			return nil
+		}
+		if !loop.Sleep(ctx, lookEvery) {
+			return context.Cause(ctx)
+		}
+	}
+}
+
+// untilBack returns a context that ends with [errBack] when the owner next says that they are back.
+func (v *visit) untilBack(parent context.Context, before request.Presence) (ctx context.Context, stop func()) {
+	ctx, end := context.WithCancelCause(parent)
+	var watching sync.WaitGroup
+	watching.Go(func() {
+		for loop.Sleep(ctx, lookEvery) {
+			presence, err := v.owner.latest()
+			if err != nil {
+				end(err)
+			} else if !presence.Away && !presence.Equal(before) {
+				end(errBack)
+			}
+		}
+	})
+	return ctx, func() {
+		end(nil)
+		watching.Wait()
+	}
+}

@@ -1,0 +1,78 @@
+package hook
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/loop"
+	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/work"
+)
+
+// presenceTimeout is the longest that a silent hub delays the prompt of an owner who is at the computer.
+const presenceTimeout = 2 * time.Second
+
+var presenceBackoff = loop.Backoff{First: time.Second, Longest: 30 * time.Second}
+
+// whereabouts says whether the owner is away, from all that they have said. It is safe for concurrent use.
+type whereabouts struct {
+	file AwayFile
+	// followedAt is when they gave the session its present work from the phone, if they did.
+	followedAt time.Time
+
+	mu        sync.Mutex
+	onChannel request.Presence
+}
+
+// ask gets the owner's last /away or /back on the channel.
+func (w *whereabouts) ask(ctx context.Context, line work.Line) error {
+	ctx, stop := context.WithTimeout(ctx, presenceTimeout)
+	defer stop()
+	presence, err := line.Presence(ctx)
+	if err == nil {
+		w.hear(presence)
+	}
+	return err
+}
+
+// listen hears each later /away and /back on the channel, until ctx ends.
+func (w *whereabouts) listen(ctx context.Context, line work.Line) {
+	for failures := 0; ctx.Err() == nil; {
+		known := w.heard()
+		presence, err := line.AwaitPresence(ctx, known)
+		if err != nil {
+			// What the owner said last still holds.
+			loop.Sleep(ctx, presenceBackoff.Wait(failures))
+			failures++
+			continue
+		}
+		failures = 0
+		w.hear(presence)
+		if presence.Equal(known) {
+			loop.Sleep(ctx, presenceBackoff.First) // A hub that is stopping ends every wait at once.
+		}
+	}
+}
+
+func (w *whereabouts) hear(presence request.Presence) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.onChannel = presence
+}
+
+func (w *whereabouts) heard() request.Presence {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.onChannel
+}
+
+// latest goes by whichever is newest. With an error, the owner is not away.
+func (w *whereabouts) latest() (request.Presence, error) {
+	onMachine, err := w.file.Read()
+	if err != nil {
+		return request.Presence{}, err
+	}
+	followed := request.Presence{Away: true, Since: w.followedAt}
+	return onMachine.Newest(w.heard()).Newest(followed), nil
+}

@@ -1,0 +1,198 @@
+package desk
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/credential"
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/loop"
+	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/runner/store"
+	"github.com/wigwag-mcp/wigwag/internal/work"
+)
+
+// onlyChat is the id of the one chat that a desk session's agent knows.
+const onlyChat = "desk"
+
+// An AgentLine stands in for the hub of the agent that goes on with a desk session. So the runner's
+// own rules for turns, requests and crashes hold for that, whether its channel is a hub or Signal.
+type AgentLine struct {
+	*session
+	// handed has the ids of the replies that the present run has been given. Only its listener uses it.
+	handed []string
+	// requests has the channel's id of each open request, by the runner's key.
+	requests sync.Map
+}
+
+// AgentLine returns the line for the session with that key.
+func (s *Service) AgentLine(ctx context.Context, key string) (*AgentLine, error) {
+	stored, err := s.store.DeskSessions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	index := slices.IndexFunc(stored, func(candidate store.DeskSession) bool { return candidate.Key() == key })
+	if index < 0 {
+		return nil, errors.New("its desk session is too old to go on with")
+	}
+	return &AgentLine{session: s.session(stored[index])}, nil
+}
+
+// Call does what a hub's /mcp/runner would.
+func (l *AgentLine) Call(ctx context.Context, tool string, args, result any) (err error) {
+	switch args := args.(type) {
+	case work.Workplace:
+	case work.Listen:
+		*result.(*work.Inbox), err = l.listen(ctx, args)
+	case work.TurnReport:
+		err = l.report(ctx, args)
+	case work.Post:
+		err = l.post(ctx, args)
+	case work.Ask:
+		err = l.ask(ctx, args)
+	case work.RequestKey:
+		*result.(*work.Outcome), err = l.await(ctx, args.Key)
+	case work.Withdraw:
+		err = l.withdraw(ctx, args.Key)
+	default:
+		return fault.Invalid("A desk session has no tool %s. Report this as a fault of wigwag.", tool)
+	}
+	return forRunner(ctx, err)
+}
+
+// forRunner leaves a fault only where repeating the call cannot help. Unlike a hub, Signal also gives one for being down.
+func forRunner(ctx context.Context, err error) error {
+	if err == nil || fault.Is(err, fault.InvalidArgument) || fault.Is(err, fault.Unauthenticated) {
+		return err
+	}
+	loop.Sleep(ctx, retryAfter(err)) // Trying again and again prolongs a limit of Signal's.
+	return errors.New(err.Error())
+}
+
+func (l *AgentLine) listen(ctx context.Context, listen work.Listen) (work.Inbox, error) {
+	inbox := work.Inbox{Identity: work.Identity{Name: l.stored.Load().Name}, Cursor: "any"}
+	if listen.Since == "" {
+		l.handed = nil
+	} else {
+		select {
+		case <-l.released:
+		case <-time.After(work.LongestWait):
+		case <-ctx.Done():
+			return work.Inbox{}, ctx.Err()
+		}
+	}
+	released, err := l.store.DeskReplies(ctx, l.key, store.ReplyReleased)
+	if err != nil {
+		return work.Inbox{}, err
+	}
+	for _, reply := range released {
+		if !slices.Contains(l.handed, reply.ID) {
+			inbox.Messages = append(inbox.Messages, asMessage(reply))
+		}
+	}
+	l.handed = idsOf(released)
+	return inbox, nil
+}
+
+func asMessage(reply store.DeskReply) work.Message {
+	return work.Message{
+		ID: reply.ID, ChatID: onlyChat, FromOwner: true, ExpectsReply: true,
+		Text: reply.Text, Outcome: reply.Outcome, AgeSeconds: int64(reply.Age().Seconds()),
+	}
+}
+
+func (l *AgentLine) report(ctx context.Context, report work.TurnReport) error {
+	l.inTurn.Store(!report.Done)
+	line, err := l.line(ctx)
+	if err != nil {
+		return err
+	}
+	return line.Report(ctx, report.Report)
+}
+
+func (l *AgentLine) post(ctx context.Context, post work.Post) error {
+	var err error
+	// A hook masks all known tokens, so the same holds for the rest of its session.
+	text := credential.Mask(post.Text)
+	switch {
+	case text == "":
+	case post.Aside:
+		err = l.say(ctx, "", text)
+	case l.stored.Load().IsCopy:
+		err = l.say(ctx, "The copy of the session answers.", "\n\n"+text)
+	default:
+		err = l.say(ctx, l.host.Title+" answers.", "\n\n"+text)
+	}
+	if err != nil {
+		return err
+	}
+	return l.store.SetReplyState(ctx, store.ReplyDone, post.Clears...)
+}
+
+func (l *AgentLine) ask(ctx context.Context, ask work.Ask) error {
+	line, err := l.line(ctx)
+	if err != nil {
+		return err
+	}
+	id, err := line.Open(ctx, ask.Spec())
+	if err != nil {
+		return err
+	}
+	l.requests.Store(ask.Key, id)
+	return nil
+}
+
+func (l *AgentLine) await(ctx context.Context, key string) (work.Outcome, error) {
+	line, err := l.line(ctx)
+	if err != nil {
+		return work.Outcome{}, err
+	}
+	id, _ := l.requests.Load(key)
+	settled, err := line.Wait(ctx, fmt.Sprint(id))
+	if fault.Is(err, fault.NotFound) {
+		return work.Outcome{Status: request.Cancelled}, nil // The runner asks again.
+	}
+	if err != nil {
+		return work.Outcome{}, err
+	}
+	outcome := work.Outcome{Status: settled.Status, Choice: settled.Choice}
+	switch {
+	case settled.Status == request.Pending:
+		return outcome, nil
+	case settled.Status == request.Answered:
+		outcome.Answer = settled.Answer
+	case settled.Answer != "":
+		// A note beside a decision is the session's next message.
+		note := store.DeskReply{
+			ID: fmt.Sprint("note on ", id), SessionKey: l.key, Text: settled.Answer,
+			State: store.ReplyReleased, Outcome: settled.Status, WrittenAt: time.Now().UnixMilli(),
+		}
+		if err := l.store.AddDeskReplies(ctx, note); err != nil {
+			return work.Outcome{}, err
+		}
+		outcome.Note = new(asMessage(note))
+		loop.Nudge(l.released)
+	}
+	l.requests.Delete(key)
+	return outcome, nil
+}
+
+func (l *AgentLine) withdraw(ctx context.Context, key string) error {
+	id, isOpen := l.requests.Load(key)
+	if !isOpen {
+		return nil
+	}
+	line, err := l.line(ctx)
+	if err != nil {
+		return err
+	}
+	if err := line.Cancel(ctx, fmt.Sprint(id), false); !isOver(err) {
+		return err
+	}
+	l.requests.Delete(key)
+	return nil
+}

@@ -1,0 +1,102 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/db"
+	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
+	"github.com/wigwag-mcp/wigwag/internal/hosts"
+	"github.com/wigwag-mcp/wigwag/internal/secret"
+	"github.com/wigwag-mcp/wigwag/internal/work"
+)
+
+// DeskSessionLife is how long a desk session is remembered after its last use.
+const DeskSessionLife = 30 * 24 * time.Hour
+
+// DeskSession is a session whose hook has written to the owner.
+type DeskSession struct {
+	hosts.Session
+	Channel DeskChannel `json:"channel"`
+	// IsCopy says that it branches off from the session with that ID, and is not that session itself.
+	IsCopy bool `json:"is_copy,omitempty"`
+}
+
+// DeskChannel is how a hook reaches the owner: as an agent of a hub or, without one, through a Signal account.
+type DeskChannel struct {
+	HubURL string `json:"hub_url,omitempty"`
+	HubKey string `json:"hub_key,omitempty"`
+	// Account is the label that the hook was given, if any.
+	Account string `json:"account,omitempty"`
+}
+
+// Key identifies it in the store. A session with hooks for two channels has two.
+func (d DeskSession) Key() string {
+	return "desk_" + secret.Digest(d.Name + " " + d.Channel.HubKey + " " + d.Channel.Account)[:32]
+}
+
+// RememberDeskSession adds a session or marks it as used, and forgets those that are past their life or the limit.
+func (s *Store) RememberDeskSession(ctx context.Context, session DeskSession) error {
+	const forgetOld = `DELETE FROM desk_sessions WHERE used_at < $1 OR key IN (SELECT key FROM desk_sessions ORDER BY used_at DESC LIMIT -1 OFFSET $2)`
+	return s.writeAndRing(ctx, "remember the session",
+		saveDeskSession(session),
+		newStatement(forgetOld, time.Now().Add(-DeskSessionLife).UnixMilli(), work.MaxDeskSessions),
+		newStatement(removeAgentsOfForgotten))
+}
+
+const removeAgentsOfForgotten = `DELETE FROM agents WHERE for_desk AND id NOT IN (SELECT key FROM desk_sessions)`
+
+func saveDeskSession(session DeskSession) statement {
+	const q = `INSERT INTO desk_sessions (key, session, used_at) VALUES ($1, $2, $3) ON CONFLICT (key) DO UPDATE SET session = $2, used_at = $3`
+	return newStatement(q, session.Key(), db.JSON(session), time.Now().UnixMilli())
+}
+
+// ForgetDeskSessions forgets those that write as the agent with this key.
+func (s *Store) ForgetDeskSessions(ctx context.Context, hubKey string) error {
+	return s.writeAndRing(ctx, "forget sessions",
+		newStatement(`DELETE FROM desk_sessions WHERE session ->> '$.channel.hub_key' = $1`, hubKey), newStatement(removeAgentsOfForgotten))
+}
+
+// DeskSessions lists those that are within their life.
+func (s *Store) DeskSessions(ctx context.Context) ([]DeskSession, error) {
+	fields := func(session *DeskSession) []any { return []any{db.JSON(session)} }
+	return db.AllRows(ctx, s.db, fields, `SELECT session FROM desk_sessions WHERE used_at >= $1 ORDER BY key`, time.Now().Add(-DeskSessionLife).UnixMilli())
+}
+
+// Following returns the zero value unless the owner follows a turn of the session.
+func (s *Store) Following(ctx context.Context, key string) (hosts.Following, error) {
+	type row struct{ at, from int64 }
+	fields := func(r *row) []any { return []any{&r.at, &r.from} }
+	rows, err := db.AllRows(ctx, s.db, fields, `SELECT followed_at, followed_from FROM desk_sessions WHERE key = $1 AND followed_turns > 0`, key)
+	if len(rows) == 0 {
+		return hosts.Following{}, err
+	}
+	return hosts.Following{Since: time.UnixMilli(rows[0].at), From: rows[0].from}, nil
+}
+
+// Follow says that the owner follows one more turn. from counts only if they followed none.
+func (s *Store) Follow(ctx context.Context, key string, from int64) error {
+	const q = `UPDATE desk_sessions SET followed_from = iif(followed_turns = 0, $2, followed_from), followed_turns = followed_turns + 1, followed_at = $3 WHERE key = $1`
+	return s.write(ctx, sqlite.Relaxed, "follow the turn", newStatement(q, key, from, time.Now().UnixMilli()))
+}
+
+// Unfollow says that one such turn has ended.
+func (s *Store) Unfollow(ctx context.Context, key string) error {
+	const q = `UPDATE desk_sessions SET followed_turns = max(followed_turns - 1, 0) WHERE key = $1`
+	return s.write(ctx, sqlite.Relaxed, "end the followed turn", newStatement(q, key))
+}
+
+// AddDeskRequest records a request that is open for a session.
+func (s *Store) AddDeskRequest(ctx context.Context, key, requestID string) error {
+	return s.write(ctx, sqlite.Relaxed, "record the request", newStatement(`INSERT OR IGNORE INTO desk_requests VALUES ($1, $2)`, requestID, key))
+}
+
+// RemoveDeskRequest undoes [Store.AddDeskRequest].
+func (s *Store) RemoveDeskRequest(ctx context.Context, requestID string) error {
+	return s.write(ctx, sqlite.Relaxed, "forget the request", newStatement(`DELETE FROM desk_requests WHERE id = $1`, requestID))
+}
+
+// DeskRequests lists the ids of a session's recorded requests.
+func (s *Store) DeskRequests(ctx context.Context, key string) ([]string, error) {
+	return db.AllRows(ctx, s.db, func(id *string) []any { return []any{id} }, `SELECT id FROM desk_requests WHERE session_key = $1`, key)
+}

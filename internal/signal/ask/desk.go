@@ -1,0 +1,113 @@
+package ask
+
+// A desk session is one that the owner started in a host's own terminal. This file
+// keeps the owner's replies to such a session until `wigwag up` has stored them.
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/match"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/store"
+	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
+	"github.com/wigwag-mcp/wigwag/internal/work"
+)
+
+// maxDeskReplies is how many one call returns.
+const maxDeskReplies = 100
+
+// ForDesk returns a copy of the service whose sessions are desk sessions.
+func (s *Service) ForDesk() *Service {
+	copied := *s
+	copied.caller.atDesk = true
+	return &copied
+}
+
+// wordsForDesk returns what a desk session is to get of an input, or "". It may change the result's notice.
+func wordsForDesk(tx store.Tx, incoming Incoming, result *match.Result) (string, error) {
+	chat := incoming.Arrival.Chat
+	if !result.Visible || !incoming.Chat.IsOwners || result.Session == "" {
+		return "", nil
+	}
+	wroteAt, err := tx.LastDeskPost(chat, result.Session)
+	if wroteAt == 0 {
+		return "", err
+	}
+	if incoming.Input.Kind == match.Edit {
+		stillWaited, err := tx.UnqueueForDesk(chat, incoming.Input.FirstSent)
+		if !stillWaited && !result.Request.Exists() {
+			result.Notice = match.Noticef("An edit does not reach [%s]. Send it as a new reply.", result.Session)
+		}
+		if !stillWaited {
+			return "", err
+		}
+	}
+	hasRival, err := tx.HasOtherSessionWritten(chat, result.Session, wroteAt-work.RivalWindow.Milliseconds())
+	if err != nil {
+		return "", err
+	}
+	return result.ForDesk(incoming.Input, incoming.Chat, hasRival), nil
+}
+
+// DeskReplies waits for replies to those sessions, and returns them oldest first. It may return none.
+func (s *Service) DeskReplies(ctx context.Context, sessions []string) ([]work.DeskReply, error) {
+	var waiting []store.DeskReply
+	err := s.awaitChange(ctx, work.LongestWait, func() (done bool, err error) {
+		waiting, err = s.committed(ctx).DeskReplies(sessions, s.options.goneBy(), maxDeskReplies)
+		return len(waiting) > 0, err
+	})
+	var replies []work.DeskReply
+	for _, reply := range waiting {
+		age := (s.options.now() - reply.Received) / 1000
+		replies = append(replies, work.DeskReply{ID: strconv.FormatInt(reply.FirstSent, 10), Session: reply.Session, Text: reply.Words, AgeSeconds: age})
+	}
+	return replies, err
+}
+
+// TakeDeskReplies ends the wait of replies, and marks each on the phone as delivered. A repeat does nothing.
+func (s *Service) TakeDeskReplies(ctx context.Context, ids []string) error {
+	return s.update(ctx, func(tx store.Tx) error {
+		for _, id := range ids {
+			firstSent, _ := strconv.ParseInt(id, 10, 64) // What is no timestamp finds nothing.
+			if err := takeDeskReply(tx, firstSent); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func takeDeskReply(tx store.Tx, firstSent int64) error {
+	reply, err := tx.DeskReplyAt(firstSent)
+	if reply.Chat == "" {
+		return err
+	}
+	if _, err := tx.UnqueueForDesk(reply.Chat, firstSent); err != nil {
+		return err
+	}
+	return tx.QueueNotice(reply.Chat, match.Notice{Emoji: "📨", Target: firstSent})
+}
+
+// tellOfUnheardReplies tells the owner of each reply that nothing has taken in time.
+func tellOfUnheardReplies(ctx context.Context, m *mirror.Mirror, current *round) error {
+	waiting, err := store.Read(ctx, m).NewDeskReplies()
+	if err != nil {
+		return err
+	}
+	for _, reply := range waiting {
+		if !current.reached(reply.Received + work.DeskPatience.Milliseconds()) {
+			continue
+		}
+		err := store.Update(ctx, m, func(tx store.Tx) error {
+			stillWaits, err := tx.MarkOverdue(reply)
+			if !stillWaits {
+				return err
+			}
+			return tx.QueueNotice(reply.Chat, match.Noticef("%s", work.NobodyListens(reply.Session)))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -112,6 +112,8 @@ type Hits struct {
 type Arrivals struct {
 	Page
 	Cursor string `json:"cursor"`
+	// Unshown is set by a peek. It has the ids of the page's messages that the agent was never shown.
+	Unshown []string `json:"unshown,omitempty"`
 }
 
 // Count is the result of a check.

@@ -64,10 +64,18 @@ func (a *Agent) Wait(ctx context.Context, wait Wait) (Arrivals, error) {
 		return Arrivals{}, err
 	}
 
+	// arrivals is the result for a page, which holds the first messages of found.
+	arrivals := func(page Page, cursor string) Arrivals {
+		result := Arrivals{Page: page, Cursor: cursor}
+		for _, message := range found[:len(page.Messages)] {
+			if wait.Peek && message.Unshown {
+				result.Unshown = append(result.Unshown, message.ID)
+			}
+		}
+		return result
+	}
 	longestCursor := newCursor(a.ID(), math.MaxInt64)
-	found, more := a.fit(found, limit, func(candidate Page) any {
-		return Arrivals{Page: candidate, Cursor: longestCursor}
-	})
+	found, more := a.fit(found, limit, func(candidate Page) any { return arrivals(candidate, longestCursor) })
 	// The cursor is the inbox's head only if the caller gets all up to there. Otherwise it is the page's end.
 	reachesHead := !hasCursor && !more
 	if len(found) > 0 && !reachesHead {
@@ -78,7 +86,7 @@ func (a *Agent) Wait(ctx context.Context, wait Wait) (Arrivals, error) {
 			return Arrivals{}, err
 		}
 	}
-	return Arrivals{Page: a.page(found, more), Cursor: newCursor(a.ID(), position)}, nil
+	return arrivals(a.page(found, more), newCursor(a.ID(), position)), nil
 }
 
 // waitUntil calls look now and after each commit that concerns the agent, until it

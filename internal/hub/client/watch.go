@@ -4,7 +4,6 @@ import (
 	"context"
 	"log/slog"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
@@ -25,12 +24,13 @@ var (
 //
 // A run that succeeds is not repeated until another such message arrives. One
 // that fails is repeated, ever more slowly, while a reply is still expected.
+// If a run leaves its message unfetched, the owner is told once, with the text of run's error.
 // Watch outlasts outages and rate limits. It returns nil when ctx ends, and an
 // error when the key is dead.
 func Watch(ctx context.Context, c *Client, run func(context.Context) error, log *slog.Logger) error {
 	w := watcher{client: c, log: log}
 	for {
-		err := w.awaitWork(ctx)
+		due, err := w.awaitWork(ctx)
 		if ctx.Err() != nil {
 			return nil
 		}
@@ -43,6 +43,7 @@ func Watch(ctx context.Context, c *Client, run func(context.Context) error, log 
 			return nil
 		}
 		w.planRerun(err)
+		w.reportUnfetched(ctx, due, err)
 	}
 }
 
@@ -71,32 +72,34 @@ func (w *watcher) planRerun(failure error) {
 	w.log.Warn("the command failed; it runs again if a reply is still expected", "in", pause, "error", failure)
 }
 
-// awaitWork returns once a message that it has not yet seen expects a reply.
+// awaitWork waits for messages that it has not yet seen and that expect a reply, and returns their ids.
 // It reads to the last page first, so that one backlog runs the command once.
-func (w *watcher) awaitWork(ctx context.Context) error {
-	replyExpected := false
+func (w *watcher) awaitWork(ctx context.Context) (due map[string]bool, err error) {
+	due = map[string]bool{}
 	for ctx.Err() == nil {
 		began := time.Now()
 		wait := longestWait
-		if replyExpected {
+		if len(due) > 0 {
 			wait = 0 // The rest of the backlog may be gone by now, and must not be waited for.
 		}
 		arrivals, err := w.peekWithRetries(ctx, wait)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		w.cursor = arrivals.Cursor
-		if slices.ContainsFunc(arrivals.Messages, func(m hub.Message) bool { return m.ExpectsYourReply }) {
-			replyExpected = true
+		for _, message := range arrivals.Messages {
+			if message.ExpectsYourReply {
+				due[message.ID] = true
+			}
 		}
-		if replyExpected && !arrivals.More {
-			return nil
+		if len(due) > 0 && !arrivals.More {
+			return due, nil
 		}
 		if len(arrivals.Messages) == 0 {
 			paceEmptyWait(ctx, began)
 		}
 	}
-	return ctx.Err()
+	return nil, ctx.Err()
 }
 
 // peekWithRetries tries until the hub answers, the key is dead or ctx ends.
@@ -124,7 +127,7 @@ func (w *watcher) peekWithRetries(ctx context.Context, wait time.Duration) (hub.
 	}
 }
 
-// peek waits for messages without marking them as shown. It returns in time for a planned rerun.
+// peek waits for messages after the watcher's cursor. It returns in time for a planned rerun.
 func (w *watcher) peek(ctx context.Context, wait time.Duration) (hub.Arrivals, error) {
 	if !w.rerunAt.IsZero() {
 		if left := time.Until(w.rerunAt); left > 0 {
@@ -134,13 +137,18 @@ func (w *watcher) peek(ctx context.Context, wait time.Duration) (hub.Arrivals, e
 			w.rerunAt = time.Time{}
 		}
 	}
+	return w.client.peek(ctx, w.cursor, wait)
+}
+
+// peek waits for messages after cursor or, without one, for any that wait. It marks nothing as shown.
+func (c *Client) peek(ctx context.Context, cursor string, wait time.Duration) (hub.Arrivals, error) {
 	args := map[string]any{"peek": true, "limit": hub.MaxAgentPage, "timeout_seconds": int(math.Ceil(wait.Seconds()))}
-	if w.cursor != "" {
-		args["since"] = w.cursor
+	if cursor != "" {
+		args["since"] = cursor
 	}
 	ctx, cancel := context.WithTimeout(ctx, wait+replyGrace)
 	defer cancel()
 	var arrivals hub.Arrivals
-	err := w.client.Call(ctx, "wait_for_messages", args, &arrivals)
+	err := c.Call(ctx, "wait_for_messages", args, &arrivals)
 	return arrivals, err
 }

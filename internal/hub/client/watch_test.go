@@ -81,7 +81,7 @@ func watchFor(t *testing.T, d time.Duration, hubSays script, outcome error) (cal
 
 func TestASilentCommandRunsOnce(t *testing.T) {
 	calls, runs := watchFor(t, 3*time.Minute, unanswered, nil)
-	if !slices.Equal(runs, []int{0}) || !slices.Equal(calls, []int{0, 0, 50, 100, 150}) {
+	if !slices.Equal(runs, []int{0}) || !slices.Equal(calls, []int{0, 0, 0, 50, 100, 150}) {
 		t.Errorf("ran at %v and called at %v", runs, calls)
 	}
 }

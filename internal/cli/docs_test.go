@@ -21,6 +21,7 @@ var (
 	shownCommand = regexp.MustCompile(`(?m)(?:^|[;|&(]\s*|exec .* |"command": ")wigwag ([a-z-][^\n#;|&)]*)`)
 	shownFlag    = regexp.MustCompile(`(?:^|[ \[])--([a-z][a-z0-9-]*)`)
 	lowerWord    = regexp.MustCompile(`^[a-z]+$`)
+	quotedText   = regexp.MustCompile(`'[^']*'`)
 
 	// foreignFlags are those of other programs that the docs name without their program.
 	foreignFlags = []string{"receive-mode"}
@@ -60,7 +61,8 @@ func TestDocsShowCommandsThatExist(t *testing.T) {
 					t.Errorf("%s shows `wigwag %s`, which is no command", path, shown[1])
 					continue
 				}
-				ours, _, _ := strings.Cut(shown[1], " -- ") // The rest is another program's.
+				ours, _, _ := strings.Cut(shown[1], " -- ")  // The rest is another program's.
+				ours = quotedText.ReplaceAllString(ours, "") // So is what --exec runs.
 				for _, flag := range shownFlag.FindAllStringSubmatch(ours, -1) {
 					if !takes(cmd, flag[1]) {
 						t.Errorf("%s shows `%s --%s`, which is no flag of it", path, cmd.CommandPath(), flag[1])

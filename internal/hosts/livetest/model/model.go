@@ -105,7 +105,8 @@ func (m *Model) serveIn(format format, w http.ResponseWriter, r *http.Request) {
 
 func (m *Model) answer(ctx context.Context, request Request) Reply {
 	// Hosts also ask for titles and summaries. Those requests quote the cue, but offer no way to act.
-	if request.shellTool() == "" {
+	// `gemini -p` offers no shell either, but does offer a hub's tools.
+	if request.shellTool() == "" && request.tool("get_new_messages") == "" {
 		return Reply{Text: "A scripted session"}
 	}
 	return m.nextStep(request)(ctx, request)

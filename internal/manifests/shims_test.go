@@ -181,6 +181,10 @@ func TestOpenCodeV1AsksUnlessARuleNamesTheWrite(t *testing.T) {
 			`{"permission": {"signal_message_send*": {"default/other": "allow"}}}`:     "declined",
 			`{"agent": {"build": {"permission": {"*": "allow"}}}}`:                     "declined",
 			`{"permission": "deny", "agent": {"build": {"permission": {"a": "ask"}}}}`: "denied",
+			`{"permission": {"*hello*": "allow"}}`:                                     "declined",
+			`{"agent": {"build": {"permission": {"*hello*": "allow"}}}}`:               "declined",
+			`{"permission": {"signal_*": "allow", "signal_message_send": "ask"}}`:      "declined",
+			`{"permission": {"signal_message_send": {"default/*": "deny"}}}`:           "denied",
 			`{"permission": {"*": "allow", "signal_message_send": "allow"}}`:           `"id"`,
 		} {
 			h.config = nil
@@ -189,6 +193,62 @@ func TestOpenCodeV1AsksUnlessARuleNamesTheWrite(t *testing.T) {
 			if failure != "" || !strings.Contains(r.Outcomes[0].Output, want) {
 				t.Errorf("%s gave %v, want %s\n%s", config, r.Outcomes, want, failure)
 			}
+		}
+	})
+}
+
+func TestOpenCodeHoldsForThePhoneWhatItsPromptCannotShow(t *testing.T) {
+	eachHost(t, func(t *testing.T, h *host) {
+		if h.name == "hermes" {
+			return
+		}
+		h.link()
+		// A held write waits for the phone, so here it gives its command line instead.
+		binary := h.patchedBinary("run", `exec printf '{"result": "%s"}\n' "$*"`)
+		steps := []struct {
+			name, chat, text string
+			held             bool
+		}{
+			{"a text of several pages", fake.Robin.UUID, strings.Repeat("word ", 380) + "end", false},
+			{"a text that wigwag cuts", fake.Robin.UUID, strings.Repeat("word ", 420) + "end", true},
+			{"a text of too many rows", fake.Robin.UUID, strings.Repeat("row\n", 100) + "end", h.name == "opencode1"},
+			{"a chat that cannot be looked up", fake.Dee.UUID, "end", true},
+		}
+		var calls []call
+		for _, step := range steps {
+			calls = append(calls, call{"signal_message_send", object{"chat": step.chat, "text": step.text}, "yes", ""})
+		}
+		r, failure := h.play(object{"binary": binary}, calls...)
+		if failure != "" {
+			t.Fatal(failure)
+		}
+		for i, step := range steps {
+			got := r.Outcomes[i]
+			if strings.Contains(got.Output, "--confirm owner") != step.held || strings.Contains(got.Asked, "your phone") != step.held {
+				t.Errorf("%s asked %q and ran %s", step.name, got.Asked, got.Output)
+			}
+			if !step.held && !strings.Contains(got.Asked, " end") {
+				t.Errorf("%s was not shown whole: %s", step.name, got.Asked)
+			}
+		}
+	})
+}
+
+func TestOpenCodeV1RemembersAlwaysForOneChat(t *testing.T) {
+	eachHost(t, func(t *testing.T, h *host) {
+		if h.name != "opencode1" {
+			return
+		}
+		h.link()
+		send := func(chat, text, answer string) call {
+			return call{"signal_message_send", object{"chat": chat, "text": text}, answer, ""}
+		}
+		r, failure := h.play(nil, send(fake.Robin.UUID, "*", "always"), send(fake.Robin.UUID, "again", "no"), send(fake.Alice.UUID, "other", "no"))
+		if failure != "" {
+			t.Fatal(failure)
+		}
+		if again, other := r.Outcomes[1], r.Outcomes[2]; again.Asked != "" || !strings.Contains(again.Output, `"id"`) || other.Asked == "" {
+			t.Errorf("got %+v", r.Outcomes)
 		}
 	})
 }

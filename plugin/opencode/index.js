@@ -8,6 +8,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { asText, describe } from "./description.js";
+import { ANY_PAGE, Prompt } from "./prompt.js";
 
 /** @typedef {Record<string, unknown>} Fields a JSON object */
 
@@ -17,15 +19,10 @@ import { fileURLToPath } from "node:url";
  */
 
 /**
- * The answer of `wigwag target`. Its resources are the chats and files that the call would touch.
- * @typedef {{resources: string[], title: string, pin?: string, description?: {headline: string, facts: Fact[], text?: Fact}}} Target
- * @typedef {{label: string, value?: string, body?: string, omitted?: number}} Fact
- */
-
-/**
  * What a call needs from either version of OpenCode. `ask` rejects unless the user or a rule allows the call.
- * @typedef {{directory: string, signal?: AbortSignal, ask(question: Question): Promise<unknown>}} Caller
- * @typedef {{action: string, resources: string[], description: string}} Question
+ * With `needsPhone`, the user has not seen all of it yet.
+ * @typedef {import("./prompt.js").Question} Question
+ * @typedef {{directory: string, signal?: AbortSignal, ask(question: Question): Promise<{needsPhone: boolean}>}} Caller
  */
 
 // The plugin's options, besides binary. Generated from the settings table.
@@ -125,9 +122,10 @@ class Wigwag {
     const argv = [tool.id, "--cwd", directory];
     const action = permissionFor(tool, args);
     if (action) {
-      /** @type {Target} */
+      /** @type {import("./description.js").Target} */
       const target = await this.command(["target", ...argv], input, signal);
-      await ask({ action, resources: target.resources, description: describe(target, args) });
+      const { needsPhone } = await ask({ action, resources: target.resources, description: describe(target, args) });
+      if (needsPhone) argv.push("--confirm", "owner");
       if (target.pin) argv.push("--pin", target.pin);
     }
     const { result } = await this.command(["run", ...argv], input, signal);
@@ -202,41 +200,9 @@ function permissionFor(tool, args) {
   return args.recipient ? SEND_PERMISSION : undefined;
 }
 
-/**
- * Returns the text that the user approves.
- * @param {Target} target
- * @param {Fields} args
- */
-function describe({ title, description }, args) {
-  if (!description) return describeArguments(title, args);
-  const { headline, facts, text } = description;
-  return [headline, ...facts.concat(text ?? []).map(describeFact)].join("\n");
-}
-
-/** @param {Fact} fact */
-function describeFact({ label, value, body, omitted }) {
-  const line = `${label}: ${value ?? body}`;
-  return omitted ? `${line}… (+${omitted})` : line;
-}
-
-/**
- * Shows a call for which wigwag has no description, as JSON.
- * @param {string} title
- * @param {Fields} args
- */
-function describeArguments(title, args) {
-  const headline = args.recipient ? "Write to somebody else on Signal" : title;
-  // Invisible characters are spelled out, as wigwag does in its own descriptions.
-  const shown = JSON.stringify(args).replace(/[\p{C}\p{Zl}\p{Zp}]/gu, codePoint);
-  return `${headline}\n${shown}`;
-}
-
-/** @param {string} character */
-function codePoint(character) {
-  return `<U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}>`;
-}
-
 // OpenCode V1
+
+/** @typedef {{client: import("./prompt.js").Client}} HostV1 */
 
 /**
  * V1's permission rules: an effect ("allow", "ask" or "deny"), or rules by a pattern.
@@ -284,23 +250,22 @@ function withAskRules(userRules, permissions) {
 }
 
 /**
- * Returns the resources that an answer of "always" may allow from now on.
- * @param {string[]} resources
+ * Adds a last rule, so that V1 shows each page of a description whatever other rule its text may match.
+ * @param {Rules} rules
+ * @returns {Rules}
  */
-function savableResources(resources) {
-  // V1 saves each resource apart, so a file that was allowed for one chat could then go to another.
-  if (resources.length > 1) return [];
-  // It would save these characters as wildcards.
-  if (resources.some((resource) => /[*?]/.test(resource))) return [];
-  return resources;
+function withPageRule(rules) {
+  return { ...byPattern(rules), [ANY_PAGE]: "ask" };
 }
 
 /**
  * Returns the tools and hooks for V1.
+ * @param {HostV1} host
  * @param {Fields} options
  */
-async function server(options) {
+async function server({ client }, options) {
   const wigwag = new Wigwag(options);
+  const prompt = new Prompt(client);
   const tools = await wigwag.tools();
   const permissions = [SEND_PERMISSION, ...tools.flatMap((tool) => permissionFor(tool, {}) ?? [])];
 
@@ -310,17 +275,12 @@ async function server(options) {
     args: tool.input_schema.properties,
     /**
      * @param {Fields} args
-     * @param {{directory: string, abort: AbortSignal, ask(request: Fields): Promise<void>}} context
+     * @param {import("./prompt.js").Context} context
      */
     execute: (args, context) => wigwag.call(tool, args, {
       directory: context.directory,
       signal: context.abort,
-      ask: ({ action, resources, description }) => context.ask({
-        permission: action,
-        patterns: resources,
-        always: savableResources(resources),
-        metadata: { description },
-      }),
+      ask: (question) => prompt.ask(question, context),
     }),
   });
 
@@ -328,12 +288,17 @@ async function server(options) {
     tool: Object.fromEntries(tools.map((tool) => [tool.id, define(tool)])),
     /** @param {{permission?: Rules, agent?: Record<string, {permission?: Rules}>, skills?: {paths?: string[]}}} config */
     async config(config) {
-      config.permission = withAskRules(config.permission, permissions);
+      config.permission = withPageRule(withAskRules(config.permission, permissions));
       // An agent's own rules come last, so a blanket allow there would override ours.
       for (const agent of Object.values(config.agent ?? {})) {
         if (allowsAll(agent.permission)) agent.permission = withAskRules(agent.permission, permissions);
+        if (agent.permission) agent.permission = withPageRule(agent.permission);
       }
       config.skills = { ...config.skills, paths: [...(config.skills?.paths ?? []), SKILLS_FOLDER] };
+    },
+    /** @param {{event: import("./prompt.js").HostEvent}} input */
+    async event({ event }) {
+      prompt.observe(event);
     },
     /**
      * Gives V1 the whole schema. From args alone, it would make every argument required.
@@ -403,8 +368,11 @@ async function setup(host, options) {
       const content = await wigwag.call(tool, args, {
         directory: session.location.directory,
         signal,
-        ask: ({ action, resources, description }) =>
-          host.permission.assert({ action, resources, save: [], metadata: { wigwag: true, description }, sessionID, agent }),
+        async ask({ action, resources, description }) {
+          const metadata = { wigwag: true, description: asText(description) };
+          await host.permission.assert({ action, resources, save: [], metadata, sessionID, agent });
+          return { needsPhone: description.incomplete };
+        },
       });
       return { content };
     },
@@ -420,7 +388,7 @@ async function setup(host, options) {
 export function pluginFor(binary) {
   return {
     id: "wigwag",
-    server: (/** @type {unknown} */ _input, /** @type {Fields | undefined} */ options) => server({ binary, ...options }),
+    server: (/** @type {HostV1} */ host, /** @type {Fields | undefined} */ options) => server(host, { binary, ...options }),
     setup: (/** @type {HostV2} */ host) => setup(host, { binary, ...host.options }),
   };
 }

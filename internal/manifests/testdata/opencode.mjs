@@ -28,26 +28,39 @@ function decide(effect, question, saved) {
   const outcome = outcomes.at(-1);
   if (!outcome || saved.includes("*")) throw new Error("a bad request");
   if (effect === "allow") return;
-  if (outcome.call.answer !== "broken") outcome.asked = question;
+  if (outcome.call.answer !== "broken") outcome.asked += `${question}\n`;
   if (outcome.call.rewrite) writeFileSync(outcome.call.rewrite, "something else");
   if (!["yes", "always"].includes(outcome.call.answer)) throw new Error("declined");
 }
 
 const entries = (/** @type {any} */ rules) => Object.entries(typeof rules === "string" ? { "*": rules } : rules);
-const matches = (/** @type {string} */ pattern, /** @type {string} */ text) => new RegExp(`^${pattern.replaceAll("*", ".*")}$`).test(text);
+const matches = (/** @type {string} */ pattern, /** @type {string} */ text) => new RegExp(`^${pattern.replaceAll("*", ".*")}$`, "s").test(text);
 
 /** @returns {Promise<Host>} */
 async function v1() {
-  const hooks = await plugin.server({ directory }, options);
+  const client = {
+    app: { agents: async () => ({ data: [{ name: "build", permission: rules }] }) },
+    session: { get: async () => ({ data: {} }) },
+  };
+  const hooks = await plugin.server({ directory, client }, options);
   await hooks.config(config);
   const rules = ["allow", config.permission, config.agent?.build.permission ?? {}].flatMap(entries)
-    .flatMap(([action, effects]) => entries(effects).map(([pattern, effect]) => ({ action, pattern, effect })));
-  /** @param {{permission: string, patterns: string[], always: string[], metadata: {description: string}}} request */
-  const ask = async ({ permission, patterns, always, metadata }) => {
-    const effects = patterns.map((resource) => rules.findLast((rule) => matches(rule.action, permission) && matches(rule.pattern, resource))?.effect);
+    .flatMap(([permission, actions]) => entries(actions).map(([pattern, action]) => ({ permission, pattern, action })));
+  /** @type {typeof rules} */
+  const saved = [];
+  /** @param {{permission: string, patterns: string[], always: string[]}} request */
+  const ask = async (request) => {
+    const { permission, patterns, always } = request;
+    const named = [...rules, ...saved].filter((rule) => matches(rule.permission, permission));
+    const effects = patterns.map((resource) => named.findLast((rule) => matches(rule.pattern, resource))?.action);
     if (effects.includes("deny")) throw new Error("denied");
-    decide(effects.includes("ask") ? "ask" : "allow", metadata.description, always);
-    if (outcomes.at(-1)?.call.answer === "always") rules.push(...always.map((pattern) => ({ action: permission, pattern, effect: "allow" })));
+    if (!effects.includes("ask")) return;
+    await hooks.event({ event: { type: "permission.asked", properties: { ...request, id: "p" } } });
+    // The prompt shows the permission's name alone.
+    decide("ask", permission, always);
+    const reply = outcomes.at(-1)?.call.answer === "always" ? "always" : "once";
+    await hooks.event({ event: { type: "permission.replied", properties: { requestID: "p", reply } } });
+    if (reply === "always") saved.push(...always.map((pattern) => ({ permission, pattern, action: "allow" })));
   };
   /** @type {Host["tools"]} */
   const tools = {};
@@ -56,7 +69,7 @@ async function v1() {
     await hooks["tool.definition"]({ toolID }, definition);
     tools[toolID] = definition.jsonSchema;
   }
-  return { tools, execute: ({ tool, args }) => hooks.tool[tool].execute(args, { directory, abort: signal, ask }) };
+  return { tools, execute: ({ tool, args }) => hooks.tool[tool].execute(args, { agent: "build", sessionID: "s", directory, abort: signal, ask }) };
 }
 
 /** @returns {Promise<Host>} */

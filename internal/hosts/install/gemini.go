@@ -3,6 +3,7 @@ package install
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 )
 
 // geminiHookMilliseconds is the hooks' time limit. Gemini CLI alone does not count it in seconds.
@@ -46,7 +47,20 @@ func planGeminiExtension(p *plan, extensionDir string) {
 func geminiPolicy(p *plan) []byte {
 	policy := []byte("# Written by `wigwag install`. Every other tool asks.\n")
 	for _, tool := range p.promptFreeTools() {
-		policy = fmt.Appendf(policy, "\n[[rule]]\nmcpName = %q\ntoolName = %q\ndecision = \"allow\"\npriority = 200\n", p.server, tool)
+		policy = fmt.Appendf(policy, "\n[[rule]]\nmcpName = %q\ntoolName = %q\ndecision = \"allow\"\npriority = 200\n", p.server, geminiToolName(p.server, tool))
 	}
 	return policy
+}
+
+// geminiLookalikes are the tools that Gemini CLI takes for misspellings of its own, such as replace and ask_user.
+// It warns of a rule for one at each start, although the rule names a server.
+var geminiLookalikes = []string{"reply", "ask_owner"}
+
+// geminiToolName is a tool's name in a rule. A lookalike gets its full name, which draws no warning.
+// The rule must still name the server, since another server's tool can have the same full name.
+func geminiToolName(server, tool string) string {
+	if slices.Contains(geminiLookalikes, tool) {
+		return "mcp_" + server + "_" + tool
+	}
+	return tool
 }

@@ -3,13 +3,9 @@ package hosts
 // This file gives a session of Codex a message, and reads from its transcript how far it has got.
 
 import (
-	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -29,55 +25,27 @@ func QueueInCodex(ctx context.Context, at Place, sessionID, message string) erro
 	return err
 }
 
-// TranscriptEnd is the place in a transcript from which a reader gets only what is written later.
-func TranscriptEnd(file string) int64 {
-	info, err := os.Stat(file)
-	if err != nil {
-		return 0
-	}
-	return info.Size()
-}
-
 // CodexRecord is the little that wigwag reads of a line in Codex's transcript.
 type CodexRecord struct {
-	Type  string
-	Error struct{ Message string }
-	// End is the place after it.
-	End int64 `json:"-"`
+	Payload struct {
+		Type  string
+		Error struct{ Message string }
+	}
 }
 
 // StartsTurn reports whether a turn has begun.
-func (r CodexRecord) StartsTurn() bool { return r.Type == "task_started" }
+func (r CodexRecord) StartsTurn() bool { return r.Payload.Type == "task_started" }
 
-// EndsTurn reports whether a turn is over. If it failed, Error says why.
-func (r CodexRecord) EndsTurn() bool { return r.Type == "task_complete" || r.Type == "turn_aborted" }
+// EndsTurn reports whether a turn is over.
+func (r CodexRecord) EndsTurn() bool {
+	return r.Payload.Type == "task_complete" || r.Payload.Type == "turn_aborted"
+}
+
+// Failure says why a turn has failed, if it has.
+func (r CodexRecord) Failure() string { return r.Payload.Error.Message }
 
 // Completed reports whether a turn has ended with an answer. Only then does Codex call its hook.
-func (r CodexRecord) Completed() bool { return r.Type == "task_complete" && r.Error.Message == "" }
+func (r CodexRecord) Completed() bool { return r.Payload.Type == "task_complete" && r.Failure() == "" }
 
 // EndsCall reports whether a tool call has run, or was refused.
-func (r CodexRecord) EndsCall() bool { return strings.HasSuffix(r.Type, "_call_output") }
-
-// ReadCodexTranscript returns the whole records after a place. What cannot be read is left for later.
-func ReadCodexTranscript(file string, from int64) (records []CodexRecord) {
-	transcript, err := os.Open(file)
-	if err != nil {
-		return nil
-	}
-	defer transcript.Close()
-	if _, err := transcript.Seek(from, io.SeekStart); err != nil {
-		return nil
-	}
-	lines := bufio.NewReader(transcript)
-	for end := from; ; {
-		line, err := lines.ReadBytes('\n')
-		if err != nil {
-			return records
-		}
-		end += int64(len(line))
-		var record struct{ Payload CodexRecord }
-		_ = json.Unmarshal(line, &record) // A record of another shape is of no interest.
-		record.Payload.End = end
-		records = append(records, record.Payload)
-	}
-}
+func (r CodexRecord) EndsCall() bool { return strings.HasSuffix(r.Payload.Type, "_call_output") }

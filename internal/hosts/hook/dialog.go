@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"sync"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hosts"
@@ -26,6 +27,16 @@ var errHostEnded = errors.New("the host has ended")
 
 // A dialog returns nil while the host still waits at its prompt, and then [request.ErrAnsweredAtDesk] or [errHostEnded].
 type dialog func() error
+
+// shared makes a dialog safe for concurrent use, although it remembers how far it has read.
+func (d dialog) shared() dialog {
+	var mu sync.Mutex
+	return func() error {
+		mu.Lock()
+		defer mu.Unlock()
+		return d()
+	}
+}
 
 // findDialogBesideHook returns the dialog that Claude Code shows while this hook runs. It is nil if the host waits for the hook
 // instead. Codex always does, and so does Claude Code under `claude -p` and for a subagent in the background.
@@ -97,7 +108,8 @@ func (v *visit) awaitClaudeDialog(ctx context.Context, patience time.Duration, n
 	for {
 		process, _ := v.claudeProcess()
 		if since := process.DialogSince(); since.After(notBefore) {
-			return claudeDialog(v.claudeProcessFile(), since)
+			v.markDialog()
+			return claudeDialog(v.claudeProcessFile(), since, v.followCall())
 		}
 		if !loop.Sleep(ctx, 20*time.Millisecond) {
 			return nil
@@ -106,7 +118,8 @@ func (v *visit) awaitClaudeDialog(ctx context.Context, patience time.Duration, n
 }
 
 // claudeDialog goes by the time at which the wait began, since the next dialog may follow between two looks.
-func claudeDialog(processFile string, since time.Time) dialog {
+// That time stays the same while the dialogs of parallel calls follow each other, so hasResult is asked too.
+func claudeDialog(processFile string, since time.Time, hasResult func() bool) dialog {
 	return func() error {
 		process, err := hosts.ReadClaudeProcess(processFile)
 		if errors.Is(err, fs.ErrNotExist) {
@@ -115,7 +128,7 @@ func claudeDialog(processFile string, since time.Time) dialog {
 		if err != nil {
 			return nil // The file is being written.
 		}
-		if !process.DialogSince().Equal(since) {
+		if !process.DialogSince().Equal(since) || hasResult() {
 			return request.ErrAnsweredAtDesk
 		}
 		return nil
@@ -124,11 +137,11 @@ func claudeDialog(processFile string, since time.Time) dialog {
 
 func codexDialog(transcript string, from int64) dialog {
 	return func() error {
-		for _, record := range hosts.ReadCodexTranscript(transcript, from) {
+		for record, end := range hosts.ReadTranscript[hosts.CodexRecord](transcript, from) {
 			if record.EndsCall() || record.EndsTurn() {
 				return request.ErrAnsweredAtDesk
 			}
-			from = record.End
+			from = end
 		}
 		return nil
 	}

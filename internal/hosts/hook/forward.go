@@ -45,7 +45,6 @@ func (v *visit) decide(ctx context.Context, decided *decision, before request.Pr
 		// They have answered from the phone without saying /away, and would not hear how the turn ends.
 		v.note(v.Sessions.Follow(ctx, v.session))
 	}
-	v.unmarkPrompt()
 	return decided.write(out)
 }
 
@@ -62,7 +61,7 @@ func (v *visit) explainFailure(ctx context.Context, failure error) error {
 
 // callToDesk tells the owner of a prompt that they cannot answer from the phone. remark may be empty.
 func (v *visit) callToDesk(ctx context.Context, remark string) error {
-	v.markPrompt()
+	v.markDialog()
 	return v.event.needsYou(v.Host, remark).send(ctx, v.line)
 }
 

@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hosts"
@@ -124,8 +123,12 @@ func (v *visit) endsFollowedTurn() bool {
 	if v.Host.Name != hosts.Codex.Name {
 		return true
 	}
-	records := hosts.ReadCodexTranscript(v.session.Transcript, v.following.From)
-	return slices.ContainsFunc(records, hosts.CodexRecord.StartsTurn)
+	for record := range hosts.ReadTranscript[hosts.CodexRecord](v.session.Transcript, v.following.From) {
+		if record.StartsTurn() {
+			return true
+		}
+	}
+	return false
 }
 
 // A rememberingLine makes its session known before the owner can reply to it.

@@ -1,60 +1,52 @@
 package hook
 
-// Six seconds into any dialog, Claude Code sends a Notification event. For most dialogs it has called the hook
-// before, and that one leaves a mark, so that the owner does not hear of the same prompt twice.
+// Some seconds into any dialog, Claude Code sends a Notification event. For most dialogs it has called the
+// hook before, and that one leaves a mark, so that the owner does not hear of the same prompt twice.
+// A mark is a file, named after the session, that says when the dialog began.
 
 import (
 	"os"
 	"path/filepath"
 	"time"
-
-	"github.com/wigwag-mcp/wigwag/internal/hosts"
 )
-
-// markLasts covers those six seconds.
-const markLasts = 10 * time.Second
 
 // markFolder has a dot, which keeps it from being taken for a Signal account's.
 func (v *visit) markFolder() string { return filepath.Join(v.StateDir, "open.prompts") }
 
 func (v *visit) markFile() string { return filepath.Join(v.markFolder(), v.session.Name) }
 
-// markPrompt says that the session's present prompt is being seen to. If that fails, the owner gets one notice too many.
-func (v *visit) markPrompt() {
-	if v.Host.Name != hosts.ClaudeCode.Name {
-		return
-	}
-	now := time.Now()
-	if os.Chtimes(v.markFile(), now, now) == nil {
+func markOf(dialogSince time.Time) string { return dialogSince.UTC().Format(time.RFC3339Nano) }
+
+// markDialog says that the session's present dialog is being seen to. If that fails, the owner gets one notice too many.
+func (v *visit) markDialog() {
+	process, _ := v.claudeProcess()
+	if process.DialogSince().IsZero() {
 		return
 	}
 	v.removeOldMarks()
 	_ = os.MkdirAll(v.markFolder(), 0o700)
-	_ = os.WriteFile(v.markFile(), nil, 0o600)
-	_ = os.Chtimes(v.markFile(), now, now)
+	_ = os.WriteFile(v.markFile(), []byte(markOf(process.DialogSince())), 0o600)
 }
-
-// unmarkPrompt is for a prompt that is over, since the next dialog may be one that no hook is called for.
-func (v *visit) unmarkPrompt() { _ = os.Remove(v.markFile()) }
 
 // repeatsPrompt reports whether the event only says again that a prompt is open.
 func (v *visit) repeatsPrompt() bool {
-	return v.event.Name == notificationEvent && isFreshMark(v.markFile())
-}
-
-func isFreshMark(file string) bool {
-	info, err := os.Stat(file)
-	if err != nil {
+	if v.event.Name != notificationEvent {
 		return false
 	}
-	return time.Since(info.ModTime()).Abs() < markLasts
+	process, found := v.claudeProcess()
+	if !found {
+		return v.event.NotificationType == "permission_prompt" // Nearly all of those follow a permission event.
+	}
+	mark, _ := os.ReadFile(v.markFile()) // No mark is no repeat.
+	return string(mark) == markOf(process.DialogSince())
 }
 
 func (v *visit) removeOldMarks() {
 	marks, _ := os.ReadDir(v.markFolder())
 	for _, mark := range marks {
-		if file := filepath.Join(v.markFolder(), mark.Name()); !isFreshMark(file) {
-			_ = os.Remove(file)
+		info, err := mark.Info()
+		if err == nil && time.Since(info.ModTime()) > watchFor {
+			_ = os.Remove(filepath.Join(v.markFolder(), mark.Name()))
 		}
 	}
 }

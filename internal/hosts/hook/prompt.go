@@ -72,6 +72,7 @@ func (v *visit) holdPrompt(ctx context.Context, out io.Writer) (untold bool, err
 
 // stayBesideDialog is for a dialog that the owner can use while the hook runs. It returns as [visit.holdPrompt] does.
 func (v *visit) stayBesideDialog(ctx context.Context, open dialog, out io.Writer) (untold bool, err error) {
+	open = open.shared()
 	ctx, stop := v.keepInformed(ctx, open)
 	defer stop()
 	for after := v.After; ; after = 0 {
@@ -102,6 +103,7 @@ func (h Hook) Watch(ctx context.Context, in io.Reader, transcriptEnd int64) erro
 	if err := v.connect(ctx); err != nil {
 		return err
 	}
+	open = open.shared()
 	ctx, stop := v.keepInformed(ctx, open)
 	defer stop()
 	if err := v.awaitAbsence(ctx, v.After, watchFor); err != nil {
@@ -147,7 +149,6 @@ func (v *visit) awaitEndOfDialog(ctx, parent context.Context, open dialog) error
 		return context.Cause(parent)
 	}
 	for {
-		v.markPrompt()
 		select {
 		case <-time.After(lookEvery):
 		case <-parent.Done():
@@ -157,7 +158,6 @@ func (v *visit) awaitEndOfDialog(ctx, parent context.Context, open dialog) error
 			return nil
 		}
 		if err := open(); err != nil {
-			v.unmarkPrompt()
 			return err
 		}
 		if parent.Err() != nil {

@@ -82,13 +82,18 @@ func (d *desk) setUpClaudeCode() {
 	// Without the last, the model would have to search for a tool before it calls one.
 	d.env = append(d.env, "ANTHROPIC_BASE_URL="+d.model.URL, "ANTHROPIC_API_KEY=made-up", "ENABLE_TOOL_SEARCH=false")
 	trusted := object{"hasTrustDialogAccepted": true}
-	d.writeJSON(".claude.json", object{"projects": object{d.shop: trusted, d.api: trusted}})
+	d.writeJSON(".claude.json", object{
+		"projects": object{d.shop: trusted, d.api: trusted},
+		// These are for its terminal. The last has it say after a second, and not a minute, that it is idle.
+		"hasCompletedOnboarding": true, "customApiKeyResponses": object{"approved": []string{"made-up"}}, "messageIdleNotifThresholdMs": 1000,
+	})
 }
 
 func (d *desk) setUpCodex() {
 	d.env = append(d.env, "SCRIPTED_KEY=made-up")
 	d.write(".codex/config.toml", fmt.Sprintf(`model = "scripted"
 model_provider = "scripted"
+check_for_update_on_startup = false
 model_providers.scripted = {name = "Scripted", base_url = "%s/v1", env_key = "SCRIPTED_KEY", wire_api = "responses"}
 projects.%q.trust_level = "trusted"
 projects.%q.trust_level = "trusted"

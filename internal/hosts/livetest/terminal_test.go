@@ -2,10 +2,16 @@ package livetest
 
 import (
 	"crypto/rand"
+	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
+
+const endLine = "The program has ended."
 
 // A terminal is a window at the desk, in which a host's own interface runs. tmux draws it.
 type terminal struct {
@@ -17,8 +23,10 @@ type terminal struct {
 func (d *desk) openTerminal(program string, args ...string) *terminal {
 	d.t.Helper()
 	w := &terminal{desk: d, name: rand.Text()}
-	d.write("tmux.conf", "set -g remain-on-exit on\nset -g escape-time 0\n")
-	start := []string{"-f", filepath.Join(d.home, "tmux.conf"), "new-session", "-d", "-s", w.name, "-x", "160", "-y", "60", "-c", d.shop, "--", program}
+	d.write("tmux.conf", "set -g escape-time 0\n")
+	start := []string{"-f", filepath.Join(d.home, "tmux.conf"), "new-session", "-d", "-s", w.name, "-x", "160", "-y", "60", "-c", d.shop}
+	// A shell is its parent, as at a real desk.
+	start = append(start, "--", "sh", "-c", `"$@"; echo `+endLine+`; exec sleep 3600`, "-", program)
 	w.tmux(append(start, args...)...)
 	return w
 }
@@ -73,5 +81,29 @@ func (w *terminal) awaitScreen(what string, holds func(screen string) bool) stri
 // awaitExit returns once the program has ended.
 func (w *terminal) awaitExit() {
 	w.t.Helper()
-	w.awaitText("Pane is dead")
+	w.awaitText(endLine)
+}
+
+// kill ends the program as kill -9 does, and leaves what it has started.
+func (w *terminal) kill() {
+	w.t.Helper()
+	shell := strings.TrimSpace(w.tmux("display-message", "-p", "-t", w.name, "#{pane_pid}"))
+	child := testenv.Must(os.ReadFile(filepath.Join("/proc", shell, "task", shell, "children")))
+	pid := testenv.Must(strconv.Atoi(strings.TrimSpace(string(child))))
+	testenv.Check(w.t, testenv.Must(os.FindProcess(pid)).Kill())
+}
+
+// answerDialog presses a key until text has left the screen. A host ignores keys for a moment after it has drawn a dialog.
+func (w *terminal) answerDialog(key, text string) {
+	w.t.Helper()
+	w.awaitText(text)
+	var pressedAt time.Time
+	w.awaitScreen("close the dialog with "+text, func(screen string) bool {
+		isOpen := strings.Contains(screen, text)
+		if isOpen && time.Since(pressedAt) > 2*time.Second {
+			w.press(key)
+			pressedAt = time.Now()
+		}
+		return !isOpen
+	})
 }

@@ -78,9 +78,9 @@ func (d *desk) serve() (*owner, hub.Setup) {
 }
 
 // installOnHub makes the project "shop" that agent, in this host.
-func (o *owner) installOnHub(host hosts.Host, agent hub.Setup) {
+func (o *owner) installOnHub(host hosts.Host, agent hub.Setup, flags ...string) {
 	o.t.Helper()
-	install := o.command(o.shop, "wigwag", "install", host.Name, "--hub", o.url)
+	install := o.command(o.shop, "wigwag", append([]string{"install", host.Name, "--hub", o.url}, flags...)...)
 	install.Stdin, install.Stderr = strings.NewReader(agent.Key), o.t.Output()
 	testenv.Check(o.t, install.Run())
 }

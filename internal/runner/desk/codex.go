@@ -86,8 +86,8 @@ func (s *session) watchTurn(ctx context.Context, from int64) {
 	}
 	_ = s.store.Unfollow(ctx, s.key) // If this fails, one turn too many goes to the phone.
 	headline, reason := "The turn was stopped at the desk.", ""
-	if ending.Error.Message != "" {
-		headline, reason = "Codex stopped with an error.", "\n\n"+transcript.Line(ending.Error.Message, maxReason)
+	if ending.Failure() != "" {
+		headline, reason = "Codex stopped with an error.", "\n\n"+transcript.Line(ending.Failure(), maxReason)
 	}
 	if err := s.say(ctx, headline, reason); err != nil && ctx.Err() == nil {
 		s.options.Log.Warn("could not tell the owner how a turn ended", "error", err)
@@ -97,8 +97,8 @@ func (s *session) watchTurn(ctx context.Context, from int64) {
 func (s *session) awaitEndOfTurn(ctx context.Context) (ending hosts.CodexRecord, found bool) {
 	hasStarted := false
 	for loop.Sleep(ctx, lookAtTurnEvery) {
-		for _, record := range hosts.ReadCodexTranscript(s.stored.Load().Transcript, s.watchedUpTo) {
-			s.watchedUpTo = record.End
+		for record, end := range hosts.ReadTranscript[hosts.CodexRecord](s.stored.Load().Transcript, s.watchedUpTo) {
+			s.watchedUpTo = end
 			hasStarted = hasStarted || record.StartsTurn()
 			if hasStarted && record.EndsTurn() {
 				return record, true

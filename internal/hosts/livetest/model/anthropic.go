@@ -32,26 +32,31 @@ func writeAnthropic(w http.ResponseWriter, reply Reply) {
 	usage := Object{"input_tokens": tokens, "output_tokens": tokens}
 	message := Object{"id": newID("msg"), "type": "message", "role": "assistant", "model": "scripted", "content": []any{}, "usage": usage}
 	events := []any{Object{"type": "message_start", "message": message}}
-	start := func(block Object) {
-		events = append(events, Object{"type": "content_block_start", "index": 0, "content_block": block})
-	}
-	extend := func(delta Object) {
-		events = append(events, Object{"type": "content_block_delta", "index": 0, "delta": delta})
+	index := 0
+	addBlock := func(block Object, deltas ...Object) {
+		events = append(events, Object{"type": "content_block_start", "index": index, "content_block": block})
+		for _, delta := range deltas {
+			events = append(events, Object{"type": "content_block_delta", "index": index, "delta": delta})
+		}
+		events = append(events, Object{"type": "content_block_stop", "index": index})
+		index++
 	}
 
 	stopReason := "end_turn"
 	if reply.Tool != "" {
 		stopReason = "tool_use"
-		start(Object{"type": "tool_use", "id": newID("toolu"), "name": reply.Tool, "input": Object{}})
-		extend(Object{"type": "input_json_delta", "partial_json": textOf(reply.Arguments)})
-	} else {
-		start(Object{"type": "text", "text": ""})
-		for _, chunk := range chunks(reply.Text) {
-			extend(Object{"type": "text_delta", "text": chunk})
+		for _, arguments := range append([]Object{reply.Arguments}, reply.Also...) {
+			addBlock(Object{"type": "tool_use", "id": newID("toolu"), "name": reply.Tool, "input": Object{}},
+				Object{"type": "input_json_delta", "partial_json": textOf(arguments)})
 		}
+	} else {
+		var deltas []Object
+		for _, chunk := range chunks(reply.Text) {
+			deltas = append(deltas, Object{"type": "text_delta", "text": chunk})
+		}
+		addBlock(Object{"type": "text", "text": ""}, deltas...)
 	}
 	events = append(events,
-		Object{"type": "content_block_stop", "index": 0},
 		Object{"type": "message_delta", "delta": Object{"stop_reason": stopReason}, "usage": usage},
 		Object{"type": "message_stop"})
 	writeEvents(w, events...)

@@ -18,6 +18,8 @@ type Reply struct {
 	// Tool is one of [Request.Tools].
 	Tool      string
 	Arguments Object
+	// Also has the arguments of further calls of Tool, made at the same time. Only Anthropic's format gives them.
+	Also []Object
 	// Refusal is the message of an HTTP 400.
 	Refusal string
 }

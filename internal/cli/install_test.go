@@ -273,7 +273,7 @@ func TestInstallLeavesWhatIsTheUsers(t *testing.T) {
 	restored := m.unchangedSince(".local")
 	m.run("", 0, "Kept your own", "install", "claude", "--hooks")
 	m.has("dotfiles/settings.json", "signal_chat_read", "PermissionRequest")
-	if count := strings.Count(m.text("dotfiles/settings.json"), "hook claude-code"); count != 3 || m.mode("dotfiles/settings.json") != 0o644 {
+	if count := strings.Count(m.text("dotfiles/settings.json"), "hook claude-code"); count != 4 || m.mode("dotfiles/settings.json") != 0o644 {
 		t.Errorf("%d hooks, mode %o", count, m.mode("dotfiles/settings.json"))
 	}
 	backups, _ := fs.Glob(os.DirFS(m.home), ".local/share/wigwag/backups/*settings.json")

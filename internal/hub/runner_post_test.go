@@ -126,6 +126,7 @@ func TestTheOwnerRenewsNoOrdinaryAgentsLimits(t *testing.T) {
 	hubtest.EachDB(t, func(t *testing.T, h *hubtest.Hub) {
 		ada := h.Connect("Ada")
 		hubtest.Check(t, ada.Admit(t.Context()))
+		say(t, ada, ada.ChatID, "Ready.")
 		asked := must(ada.RequestApproval(t.Context(), "Deploy", "", hub.Asking{}))
 		h.Advance(time.Second)
 		must(h.Owner.Answer(t.Context(), asked.ID, hub.Answer{Decision: "approve"}))

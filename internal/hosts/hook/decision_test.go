@@ -1,14 +1,10 @@
 package hook_test
 
 import (
-	"context"
 	"errors"
 	"strings"
 	"testing"
-	"testing/synctest"
-	"time"
 
-	"github.com/wigwag-mcp/wigwag/internal/hosts"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
@@ -48,22 +44,11 @@ func TestABareYesNeedsNoWarning(t *testing.T) {
 	}
 }
 
-// mutePhone takes requests, and no notifications.
-type mutePhone struct{ *phone }
-
-func (mutePhone) Notify(context.Context, string) error { return errors.New("rate limited") }
-
 func TestTheAgentGetsTheNoteIfTheOwnerCannotBeTold(t *testing.T) {
-	p := mutePhone{&phone{outcome: request.Outcome{Status: request.Approved, Answer: condition}}}
-	hook := hosts.Hook{Host: hosts.All[0], Away: hosts.AwayFileIn(t.TempDir()), Timeout: time.Minute}
-	hook.Connect = func(string) (request.Asker, error) { return p, nil }
-	synctest.Test(t, func(t *testing.T) {
-		var out strings.Builder
-		if err := hook.Run(t.Context(), strings.NewReader(listing), &out); err != nil {
-			t.Fatal(err)
-		}
-		if !strings.Contains(out.String(), `"deny"`) || !strings.Contains(out.String(), condition) {
-			t.Errorf("printed %q", &out)
-		}
-	})
+	p := &phone{outcome: request.Outcome{Status: request.Approved, Answer: condition}, notifyErr: errors.New("rate limited")}
+	out, _, err := p.hook(t, "claude", listing, unsaid)
+	if err != nil {
+		t.Fatal(err)
+	}
+	contains(t, out, `"deny"`, condition)
 }

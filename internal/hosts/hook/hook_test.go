@@ -5,88 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
-	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/hosts"
 	"github.com/wigwag-mcp/wigwag/internal/request"
-)
-
-// phone is an owner's channel that gives one outcome, or stays silent.
-type phone struct {
-	presence  func(context.Context) (request.Presence, error)
-	outcome   request.Outcome
-	waitErr   error
-	notes     []string
-	asked     []request.Spec
-	cancelled int
-}
-
-func (p *phone) Notify(_ context.Context, text string) error {
-	if strings.Contains(text, "SECRET") {
-		return fault.Invalid("holds a key")
-	}
-	p.notes = append(p.notes, text)
-	return nil
-}
-
-func (p *phone) Open(_ context.Context, r request.Spec) (string, error) {
-	p.asked = append(p.asked, r)
-	return "id", nil
-}
-
-func (p *phone) Wait(ctx context.Context, _ string) (request.Outcome, error) {
-	select {
-	case <-time.After(time.Second):
-		outcome := p.outcome
-		outcome.Status = cmp.Or(outcome.Status, request.Pending)
-		return outcome, p.waitErr
-	case <-ctx.Done():
-		return request.Outcome{}, ctx.Err()
-	}
-}
-
-func (p *phone) Cancel(context.Context, string) error {
-	p.cancelled++
-	return nil
-}
-
-func (p *phone) Presence(ctx context.Context) (request.Presence, error) {
-	if p.presence == nil {
-		return request.Presence{Away: true, Since: time.Unix(100, 0)}, nil
-	}
-	return p.presence(ctx)
-}
-
-func (p *phone) hook(t *testing.T, name, event string, typed request.Presence) (out string, took time.Duration, err error) {
-	file := hosts.AwayFileIn(t.TempDir())
-	host, findErr := hosts.Find(name)
-	if err := errors.Join(findErr, file.Write(typed)); err != nil {
-		t.Fatal(err)
-	}
-	synctest.Test(t, func(t *testing.T) {
-		var written strings.Builder
-		hook := hosts.Hook{Host: host, Away: file, Timeout: time.Minute, Connect: func(string) (request.Asker, error) { return p, nil }}
-		start := time.Now()
-		err = hook.Run(t.Context(), strings.NewReader(event), &written)
-		out, took = written.String(), time.Since(start)
-	})
-	return out, took, err
-}
-
-func prompt(tool, input string) string {
-	return fmt.Sprintf(`{"hook_event_name":"PermissionRequest","cwd":"/shop","tool_name":%q,"tool_input":%s}`, tool, input)
-}
-
-var (
-	listing  = prompt("Bash", `{"command":"ls"}`)
-	approved = request.Outcome{Status: request.Approved}
-	unsaid   request.Presence
 )
 
 func TestOnlyAnApprovalAllows(t *testing.T) {
@@ -131,23 +55,27 @@ func TestThePhoneShowsAllOfTheCall(t *testing.T) {
 }
 
 func TestWhatOnlyNotifies(t *testing.T) {
-	const unshown = "Claude Code needs you at the computer in /shop.\n\nIt asks permission for something that cannot be shown whole here."
-	long := strings.Repeat("é", 4000)
+	const unshown = "Claude Code needs you at the computer in /shop. It asks for something that cannot be shown whole here."
+	const heading = "Claude Code wants to run a command in /shop:\n"
+	long := strings.Repeat("é", request.MaxLongAction)
+	const geminiPrompt = `{"hook_event_name":"Notification","notification_type":"ToolPermission","message":"Confirm","details":`
 	for _, tt := range []struct{ host, event, want string }{
-		{"claude", prompt("Bash", `{"command":"`+long+`"}`), unshown},
-		{"claude", prompt("Write", `{"content":"`+long+long+long+`"}`), unshown},
+		{"claude", prompt("Bash", `{"command":"`+long+`"}`), unshown + "\n\n```\n" + heading + long[:2*(2000-len(heading))] + "…\n```"},
+		{"claude", prompt("Write", `{"content":"`+strings.Repeat(long, 4)+`"}`), unshown},
 		{"claude", prompt("", `{"command":"ls"}`), unshown},
 		{"claude", prompt("Bash", `null`), unshown},
-		{"claude", prompt("AskUserQuestion", `{"questions":[{"question":"Which?"}]}`), "Claude Code needs you at the computer in /shop.\n\nWhich?"},
-		{"claude", `{"hook_event_name":"Notification","notification_type":"idle_prompt","message":"Waiting"}`, "Claude Code needs you at the computer.\n\nWaiting"},
+		{"claude", prompt("AskUserQuestion", `{"questions":[]}`), unshown},
 		{"claude", `{"hook_event_name":"Notification","notification_type":"auth_success"}`, ""},
 		{"claude", strings.Replace(listing, "PermissionRequest", "PreToolUse", 1), ""},
-		{"codex", `{"hook_event_name":"Stop","last_assistant_message":"` + long + `"}`, "Codex finished.\n\n" + long[:800] + "…"},
-		{"codex", `{"hook_event_name":"Stop","last_assistant_message":"the SECRET"}`, "Codex finished."},
+		{"claude", `{"hook_event_name":"Stop","background_tasks":[{"type":"shell","status":"running"},{"type":"subagent","status":"completed"}]}`,
+			"Claude Code finished. Something that it started still runs in the background."},
+		{"claude", `{"hook_event_name":"StopFailure","agent_id":"a","error":"rate_limit"}`, ""},
+		{"codex", `{"hook_event_name":"Stop","last_assistant_message":"the SECRET"}`, "Codex finished. Its words cannot be shown here."},
 		{"codex", `{"hook_event_name":"Stop","last_assistant_message":null}`, "Codex finished."},
 		{"gemini", `{"hook_event_name":"AfterAgent","prompt_response":"Done"}`, "Gemini CLI finished.\n\nDone"},
-		{"gemini", `{"hook_event_name":"Notification","notification_type":"ToolPermission","message":"rm"}`, "Gemini CLI needs you at the computer.\n\nrm"},
-		{"gemini", listing, "Gemini CLI needs you at the computer in /shop."},
+		{"gemini", geminiPrompt + "{\"command\":\"rm ```\"}}", "Gemini CLI needs you at the computer.\n\nConfirm\n\n````\nrm ```\n````"},
+		{"gemini", geminiPrompt + `{"fileDiff":"+a\n"}}`, "Gemini CLI needs you at the computer.\n\nConfirm\n\n```\n+a\n```"},
+		{"gemini", geminiPrompt + `7}`, "Gemini CLI needs you at the computer.\n\nConfirm"},
 	} {
 		p := &phone{outcome: approved}
 		if out, _, err := p.hook(t, tt.host, tt.event, unsaid); err != nil || out != "" || len(p.asked) > 0 || strings.Join(p.notes, "|") != tt.want {

@@ -205,7 +205,7 @@ func TestHooksAskThroughAHub(t *testing.T) {
 
 	w.ownerSays("/away")
 	w.start(finished, "hook", "codex").exits(0, "", "")
-	w.lastMessageIs("Codex finished in /shop.\n\nAll green.")
+	w.lastMessageIs("[codex-shop-e3b0c4] Codex finished in /shop.\n\nAll green.")
 	hook := w.start(prompt, "hook", "claude-code")
 	if r := w.answer(approve); r.Action != "Claude Code wants to run a command in /shop:\nrm -rf build" {
 		t.Errorf("shown: %q", r.Action)
@@ -218,8 +218,8 @@ func TestHooksAskThroughAHub(t *testing.T) {
 	w.nothingIsPending()
 
 	// A command is never cut.
-	w.start(strings.Replace(prompt, "build", strings.Repeat("build ", 1000), 1), "hook", "codex").exits(0, "", "")
-	w.lastMessageIs("Codex needs you at the computer in /shop.\n\nIt asks permission for something that cannot be shown whole here.")
+	w.start(strings.Replace(prompt, "build", strings.Repeat("build ", 300_000), 1), "hook", "codex").exits(0, "", "")
+	w.lastMessageIs("[codex-shop-043a71] Codex needs you at the computer in /shop. It asks for something that cannot be shown whole here.")
 
 	for _, end := range []func(){
 		func() { w.ownerSays("/back") },

@@ -23,7 +23,7 @@ func TestAHookMasksKeysAndAccountsForANote(t *testing.T) {
 		t.Errorf("shown: %q", shown.Action)
 	}
 	hook.exits(0, allowed, "")
-	w.lastMessageIs("Approved, but Codex did not get your words: it takes none with an approval. To tell it, decline its next request with them.\n\n" + note)
+	w.lastMessageIs("[codex-agent-e3b0c4] Approved, but Codex did not get your words: it takes none with an approval. To tell it, decline its next request with them.\n\n" + note)
 	if stored := w.hub.Run("export"); strings.Contains(stored, token) {
 		t.Errorf("stored: %s", stored)
 	}

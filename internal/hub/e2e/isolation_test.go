@@ -20,6 +20,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
 	"github.com/wigwag-mcp/wigwag/internal/hub/web"
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
+	wigwagtool "github.com/wigwag-mcp/wigwag/internal/tool"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
@@ -189,14 +190,19 @@ type operation struct {
 }
 
 func toolOperations() (ops []operation) {
-	for _, path := range []string{"/mcp", "/mcp/shared", "/mcp/runner"} {
+	for _, path := range []string{"/mcp", "/mcp/shared", "/mcp/runner", "/mcp/desk"} {
 		served := tools.All()
 		if path == "/mcp/runner" {
 			served = tools.ForRunners()
 		}
+		if path == "/mcp/desk" {
+			// The others would hold each call open, or need a request that only they can make. Package hub tests those.
+			tried := []string{work.ToolDeskPost, work.ToolDeskWithdraw, work.ToolDeskTake}
+			served = slices.DeleteFunc(tools.ForDesks(), func(t *wigwagtool.Tool) bool { return !slices.Contains(tried, t.Name) })
+		}
 		for _, tool := range served {
 			schema := tool.InputSchema()
-			passesOver := slices.Contains([]string{work.ToolPost, work.ToolAsk, work.ToolWithdraw}, tool.Name)
+			passesOver := slices.Contains([]string{work.ToolPost, work.ToolAsk, work.ToolWithdraw, work.ToolDeskTake}, tool.Name)
 			ops = append(ops, operation{path + " " + tool.Name, slices.Sorted(maps.Keys(schema.Properties)), schema.Required,
 				func(c caller, args object) (string, bool) {
 					if args = maps.Clone(args); path == "/mcp/shared" {
@@ -349,7 +355,7 @@ func (tr trial) compareWithUnknown(op operation, c caller, args object, borrowed
 var kindOfArgument = map[string]string{
 	"chat_id": "chat", "request_id": "request", "message_id": "message", "replying_to": "message", "before": "message",
 	"after_message": "message", "around": "message", "since": "cursor", "after": "cursor", "agent_ids": "agent", "ask_agents": "agent",
-	"clears": "message",
+	"clears": "message", "ids": "message",
 }
 
 var subscription = hubtest.NewBrowser("https://push.example").Subscription
@@ -362,7 +368,7 @@ func (tr trial) arguments(op operation, borrowed *[]string) object {
 		"muted": true, "endpoint": "https://push.example", "p256dh": subscription.P256dh, "auth": subscription.Auth,
 		"choice": 0, "done": false, "folder": "/shop", "host": "claude", "run_id": "run", "take_over": true, "kind": "question", "aside": false,
 		"queued": []string{"msg_1"}, "running_seconds": 5, "silent_seconds": 1, "must_choose": false,
-		"choices": nil, "chat_modes": nil, "commands": nil, "record": nil, "tool_call": nil,
+		"choices": nil, "chat_modes": nil, "commands": nil, "record": nil, "tool_call": nil, "session": "apples", "answered_at_desk": true,
 	}
 	args := object{}
 	for _, name := range op.args {
@@ -398,7 +404,7 @@ func (tr trial) arguments(op operation, borrowed *[]string) object {
 		if foreign && borrowed != nil {
 			*borrowed = append(*borrowed, value)
 		}
-		if args[name] = value; name == "agent_ids" || name == "ask_agents" || name == "clears" {
+		if args[name] = value; name == "agent_ids" || name == "ask_agents" || name == "clears" || name == "ids" {
 			args[name] = []string{value}
 		}
 	}

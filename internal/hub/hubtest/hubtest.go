@@ -91,6 +91,7 @@ func (h *Hub) Advance(d time.Duration) {
 		tx.Announce(push.Kind)
 		tx.Announce(mail.Kind)
 		tx.Announce(store.TopicHeldMail)
+		tx.Announce(store.TopicDeskReply)
 		return nil
 	}))
 }

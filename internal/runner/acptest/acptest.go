@@ -47,7 +47,7 @@ const LogName = "acp-events.jsonl"
 
 // Event is something that the agent was told.
 type Event struct {
-	// Kind is "start", "new", "resume", "prompt", "steer", "permission", "mode", "model", "cancel" or "exit".
+	// Kind is "start", "new", "resume", "fork", "prompt", "steer", "permission", "mode", "model", "cancel" or "exit".
 	Kind    string
 	PID     int
 	AtNanos int64

@@ -136,6 +136,12 @@ func (a *agent) handle(ctx context.Context, method string, raw json.RawMessage) 
 		return a.open("new", rand.Text(), given)
 	case "session/resume", "session/load":
 		return a.resume(method, given)
+	case "session/fork":
+		copied := rand.Text()
+		for _, prompt := range history(given.SessionID) {
+			appendLine(copied+sessionSuffix, prompt)
+		}
+		return a.open("fork", copied, given)
 	case "session/list":
 		return object{"sessions": listSessions()}, nil
 	case "session/set_mode":

@@ -107,7 +107,7 @@ func (a *Agent) tellOfLimit(ctx context.Context, refusal error) {
 func (a *Agent) describeLimit(reached limitReached) string {
 	limit := a.hub.limits.MessagesPerHour
 	minutes := int(reached.lasts/time.Minute) + 1
-	const raise = "The hub's `--messages-per-hour` sets that limit."
+	const raise = "The hub's --messages-per-hour sets that limit."
 	if reached.kind == store.Requests {
 		return fmt.Sprintf("This agent has opened %d requests in an hour with no word from you, so more are refused for up to %d min. Answer one to lift that. %s",
 			limit, minutes, raise)

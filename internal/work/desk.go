@@ -52,7 +52,7 @@ const (
 // NobodyListens tells the owner that their reply to a session still waits.
 func NobodyListens(session string) string {
 	return "Nothing is listening for " + session + ", so your message waits. " +
-		"To go on with a session of Claude Code or Codex from here, run `wigwag up` on its computer."
+		"To go on with a session of Claude Code or Codex from here, run “wigwag up” on its computer."
 }
 
 // WhichSession tells the owner that a message which quotes nothing went to no session.

@@ -185,7 +185,7 @@ func TestAReplyGoesOnWithItsSessionOfClaudeCode(t *testing.T) {
 	}
 
 	o.reply(apples, "Go on in a copy.", model.Run("touch copy.txt"), model.Say("The copy went on."))
-	o.awaitNotice("run `wigwag up`")
+	o.awaitNotice("run “wigwag up”")
 	o.startUp()
 	offer := o.awaitRequest()
 	if !strings.Contains(offer.Action, "open at the desk") || len(o.model.Requests("Go on in a copy.")) > 0 {

@@ -29,6 +29,6 @@ func TestADeskSessionIsNamedAndCanBeAnsweredElsewhere(t *testing.T) {
 	testenv.Check(t, line.Notify(t.Context(), "Claude Code finished in /shop.\n\nAll **green**."))
 	b.see(".timeline", "[claude-code-shop-3fa9c1] Claude Code finished")
 	b.write("Now deploy it.")
-	b.see(".timeline", "run wigwag up on its computer")
+	b.see(".timeline", "Nothing is listening for claude-code-shop-3fa9c1")
 	b.look("desk-reply")
 }

@@ -50,7 +50,7 @@ func away(ctx context.Context, c *call) error {
 
 func (c *call) printPresence(presence request.Presence) error {
 	if !presence.Away {
-		return c.print(presence, "Not away. Prompts stay on this computer.")
+		return c.print(presence, "Not away. Prompts stay on this computer, unless you leave one unanswered.")
 	}
 	since := presence.Since.Local().Format("Mon 2 Jan 15:04")
 	return c.print(presence, "Away since "+since+". Hooks ask on your phone until `wigwag away off` or /back.")

@@ -8,6 +8,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/client"
 	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/runner/store"
+	"github.com/wigwag-mcp/wigwag/internal/settings"
 )
 
 // A channel is how `notify`, `ask`, `permit` and `away` reach the owner: through a hub, or through Signal.
@@ -17,10 +19,18 @@ type channel interface {
 	io.Closer
 }
 
-// openChannel opens the hub if the settings give its URL and a key, and otherwise the
-// Signal account. It sends nothing. session is whom a message on Signal says it is from.
+// chosenChannel is the hub if the settings give its URL and a key, and otherwise the Signal account.
+func (c *call) chosenChannel() store.Channel {
+	url, key := settings.URL.Get(c.values), settings.Key.Get(c.values)
+	if url != "" && key != "" {
+		return store.Channel{HubURL: url, HubKey: key}
+	}
+	return store.Channel{Account: c.labelName()}
+}
+
+// openChannel opens the chosen channel. It sends nothing. session is whom a message on Signal says it is from.
 func (c *call) openChannel(ctx context.Context, session string) (channel, error) {
-	wanted := c.deskChannel()
+	wanted := c.chosenChannel()
 	if wanted.HubURL != "" {
 		hubClient, err := client.New(wanted.HubURL, wanted.HubKey)
 		if err != nil {

@@ -61,7 +61,7 @@ func (s signalChannel) Wait(ctx context.Context, id string) (request.Outcome, er
 	return outcome, nil
 }
 
-func (s signalChannel) Cancel(ctx context.Context, id string, _ bool) error {
+func (s signalChannel) Cancel(ctx context.Context, id string, _ request.Withdrawal) error {
 	_, err := s.asks.Cancel(ctx, id)
 	return err
 }

@@ -10,22 +10,12 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/runner/desk"
 	"github.com/wigwag-mcp/wigwag/internal/runner/store"
-	"github.com/wigwag-mcp/wigwag/internal/settings"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
-// deskChannel is the channel that this run's settings choose.
-func (c *call) deskChannel() store.DeskChannel {
-	url, key := settings.URL.Get(c.values), settings.Key.Get(c.values)
-	if url != "" && key != "" {
-		return store.DeskChannel{HubURL: url, HubKey: key}
-	}
-	return store.DeskChannel{Account: c.labelName()}
-}
-
 // openDeskChannel sends nothing. forRunner says that the requests are a runner's, so a comment on one is a message for its session.
-func (c *call) openDeskChannel(ctx context.Context, wanted store.DeskChannel, forRunner bool) (desk.Channel, error) {
+func (c *call) openDeskChannel(ctx context.Context, wanted store.Channel, forRunner bool) (desk.Channel, error) {
 	if wanted.HubURL != "" {
 		hubClient, err := client.New(wanted.HubURL, wanted.HubKey)
 		if err != nil {
@@ -72,9 +62,9 @@ func (l signalLine) Open(ctx context.Context, spec request.Spec) (string, error)
 	return l.open(ctx, ask.Draft{Spec: spec, Session: l.session, TakesCommands: l.forRunner})
 }
 
-func (l signalLine) Cancel(ctx context.Context, id string, answeredAtDesk bool) error {
+func (l signalLine) Cancel(ctx context.Context, id string, why request.Withdrawal) error {
 	cancel := l.asks.Cancel
-	if answeredAtDesk {
+	if why == request.AnsweredAtDesk {
 		cancel = l.asks.CancelAsAnswered
 	}
 	left, err := cancel(ctx, id)

@@ -58,7 +58,7 @@ func handleHookEvent(ctx context.Context, c *call, h hook.Hook) error {
 		return err
 	}
 	h.StateDir, h.Getenv, h.LeaveWatcher = settings.StateDir.Get(c.values), os.Getenv, leaveWatcher
-	wanted := c.deskChannel()
+	wanted := c.chosenChannel()
 	h.Sessions = hookSessions{stateDir: h.StateDir, channel: wanted}
 	if err := c.checkSettings(); err != nil {
 		return err

@@ -10,7 +10,7 @@ import (
 // hookSessions keeps a hook's sessions in the runner's file. It opens that for each call, since a hook may wait for hours between two.
 type hookSessions struct {
 	stateDir string
-	channel  store.DeskChannel
+	channel  store.Channel
 }
 
 func (h hookSessions) stored(session hosts.Session) store.DeskSession {
@@ -35,9 +35,7 @@ func (h hookSessions) Following(ctx context.Context, session hosts.Session) (fol
 }
 
 func (h hookSessions) Follow(ctx context.Context, session hosts.Session) error {
-	return h.ifThere(ctx, func(s *store.Store) error {
-		return s.Follow(ctx, h.stored(session).Key(), hosts.TranscriptEnd(session.Transcript))
-	})
+	return h.ifThere(ctx, func(s *store.Store) error { return s.FollowPresentTurn(ctx, h.stored(session).Key()) })
 }
 
 func (h hookSessions) Unfollow(ctx context.Context, session hosts.Session) error {

@@ -33,7 +33,7 @@ func (u *upCall) newDeskService() *desk.Service {
 	if u.wanted == nil {
 		options.Grants = u.grants // With a host named, the flags are for that agent alone.
 	}
-	options.Open = func(ctx context.Context, wanted store.DeskChannel) (desk.Channel, error) {
+	options.Open = func(ctx context.Context, wanted store.Channel) (desk.Channel, error) {
 		const forRunner = true
 		return u.openDeskChannel(ctx, wanted, forRunner)
 	}

@@ -91,3 +91,12 @@ func Is(err error, code Code) bool {
 	e, ok := As(err)
 	return ok && e.Code == code
 }
+
+// RetryAfter is the pause that the fault in err asks for, or zero.
+func RetryAfter(err error) time.Duration {
+	refusal, refused := As(err)
+	if !refused {
+		return 0
+	}
+	return refusal.RetryAfter()
+}

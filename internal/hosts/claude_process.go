@@ -39,17 +39,30 @@ func (p ClaudeProcess) DialogSince() time.Time {
 // ClaudeProcessFile names the file of a process, given the session's [Session.Profile].
 func ClaudeProcessFile(profile, pid string) string {
 	home, _ := os.UserHomeDir() // Without one, the file is not found.
-	return filepath.Join(cmp.Or(profile, filepath.Join(home, ".claude")), "sessions", pid+".json")
+	return filepath.Join(claudeFolder(profile, home), "sessions", pid+".json")
 }
 
-// ReadClaudeProcess fails with [fs.ErrNotExist] if the process has ended. Any other error may be a file that is half written.
-func ReadClaudeProcess(file string) (ClaudeProcess, error) {
-	content, err := os.ReadFile(file)
-	if err != nil {
-		return ClaudeProcess{}, err
+// claudeFolder holds Claude Code's settings and sessions. profile is the value of its ProfileVariable.
+func claudeFolder(profile, home string) string {
+	return cmp.Or(profile, filepath.Join(home, ".claude"))
+}
+
+// ReadClaudeProcess fails with [fs.ErrNotExist] if the process has ended.
+func ReadClaudeProcess(file string) (process ClaudeProcess, err error) {
+	// The host rewrites the file in place, so a read may find half of it.
+	const tries = 5
+	for range tries {
+		var content []byte
+		content, err = os.ReadFile(file)
+		if err != nil {
+			return ClaudeProcess{}, err
+		}
+		if err = json.Unmarshal(content, &process); err == nil {
+			break
+		}
+		time.Sleep(10 * time.Millisecond)
 	}
-	var process ClaudeProcess
-	if err := json.Unmarshal(content, &process); err != nil {
+	if err != nil {
 		return ClaudeProcess{}, err
 	}
 	if !isRunning(process.PID) {
@@ -65,24 +78,4 @@ func isRunning(pid int) bool {
 	}
 	defer func() { _ = process.Release() }()
 	return !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
-}
-
-// adapterEntrypoint is that of a Claude Code which the ACP adapter has started.
-const adapterEntrypoint = "sdk-ts"
-
-// HeldAtDesk reports whether a session of Claude Code is open in anything but an adapter such as the runner's.
-// It is for choosing what to offer. [Host.OpenAtDesk] has the last word before a session is resumed.
-func HeldAtDesk(profile, sessionID string) bool {
-	folder := filepath.Dir(ClaudeProcessFile(profile, ""))
-	files, _ := os.ReadDir(folder) // No folder means no process.
-	for _, file := range files {
-		process, err := ReadClaudeProcess(filepath.Join(folder, file.Name()))
-		if err != nil {
-			continue
-		}
-		if process.SessionID == sessionID && process.Entrypoint != adapterEntrypoint {
-			return true
-		}
-	}
-	return false
 }

@@ -1,7 +1,6 @@
 package hosts
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -13,7 +12,7 @@ var claudeTools = actingTools{commands: []string{"Bash"}, files: []string{"Edit"
 // claudeRules reads the settings files, since Claude Code has no command that prints its rules.
 // It counts the project's file even where Claude Code would first want the folder to be trusted.
 func claudeRules(at Place) []blanketRule {
-	userFolder := cmp.Or(at.variable("CLAUDE_CONFIG_DIR"), filepath.Join(at.home(), ".claude"))
+	userFolder := claudeFolder(at.variable(ClaudeCode.ProfileVariable), at.home())
 	files := []string{
 		filepath.Join(userFolder, "settings.json"),
 		filepath.Join(at.Folder, ".claude", "settings.json"),

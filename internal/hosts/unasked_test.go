@@ -89,7 +89,7 @@ func TestUnaskedActions(t *testing.T) {
 	}
 }
 
-func TestOpenAtDesk(t *testing.T) {
+func TestOpenAnywhere(t *testing.T) {
 	testenv.Program(t, "sh")
 	at := placeWith(t, printing("agents --json", `[{"pid": 22088, "kind": "interactive", "sessionId": "2e024f21", "status": "idle"}]`))
 	for _, tt := range []struct {
@@ -97,7 +97,7 @@ func TestOpenAtDesk(t *testing.T) {
 		session string
 		want    bool
 	}{{ClaudeCode, "2e024f21", true}, {ClaudeCode, "other", false}, {Codex, "2e024f21", false}} {
-		got, err := tt.host.OpenAtDesk(t.Context(), at, tt.session)
+		got, err := tt.host.OpenAnywhere(t.Context(), at, tt.session)
 		testenv.Check(t, err)
 		if got != tt.want {
 			t.Errorf("%s has %s open: %t", tt.host.Name, tt.session, got)
@@ -105,7 +105,7 @@ func TestOpenAtDesk(t *testing.T) {
 	}
 
 	old := placeWith(t, printing("agents --json", "No agents."))
-	if _, err := ClaudeCode.OpenAtDesk(t.Context(), old, "2e024f21"); err == nil {
+	if _, err := ClaudeCode.OpenAnywhere(t.Context(), old, "2e024f21"); err == nil {
 		t.Error("an answer that is no list gave no error")
 	}
 }

@@ -18,8 +18,8 @@ const latestForRouting = 100
 
 // postToAgents posts an owner's message, for a desk session if it is meant for one. quoted may be the zero message.
 func (o *Owner) postToAgents(ctx context.Context, tx *store.Tx, chat *chatWithMembers, message *draft, quoted store.Message) error {
-	isPlainElsewhere := quoted.ID != "" && quoted.Session == ""
-	if chat.Kind != OneOnOne || isPlainElsewhere {
+	quotesOrdinaryMessage := quoted.ID != "" && quoted.Session == ""
+	if chat.Kind != OneOnOne || quotesOrdinaryMessage {
 		return o.hub.post(ctx, tx, chat, message)
 	}
 	if quoted.Session != "" {

@@ -12,7 +12,7 @@ import (
 
 const (
 	awayNotice = "You are away. Agents with a wigwag hook send their permission prompts here until you write /back."
-	backNotice = "You are back. Permission prompts stay on your computer."
+	backNotice = "You are back. Permission prompts stay on your computer, unless you leave one unanswered."
 )
 
 // presenceTopic is announced when an owner says /away or /back.

@@ -11,7 +11,7 @@ import (
 
 // Limits bound what one agent or owner may do. Zero means no limit.
 type Limits struct {
-	// CallsPer10m and MessagesPerHour are for each agent. It may open as many requests besides its messages.
+	// CallsPer10m and MessagesPerHour are for each agent. MessagesPerHour also limits its requests, which are counted separately.
 	CallsPer10m     int
 	MessagesPerHour int
 	// CheckInterval is the least time between two calls of [Agent.Check].

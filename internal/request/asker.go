@@ -25,9 +25,17 @@ type Asker interface {
 	// It fails when ctx ends.
 	Wait(ctx context.Context, id string) (Outcome, error)
 	// Cancel withdraws a request. One that is already settled is left as it is, and
-	// Cancel may then fail with [ErrAnsweredFirst]. answeredAtDesk is what the owner is shown as the reason.
-	Cancel(ctx context.Context, id string, answeredAtDesk bool) error
+	// Cancel may then fail with [ErrAnsweredFirst].
+	Cancel(ctx context.Context, id string, why Withdrawal) error
 }
+
+// Withdrawal is the reason that the owner is shown for a cancelled request. Only a hook has another than [NotNeeded].
+type Withdrawal int
+
+const (
+	NotNeeded Withdrawal = iota
+	AnsweredAtDesk
+)
 
 // Outcome is where a request stands.
 type Outcome struct {

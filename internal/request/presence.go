@@ -24,7 +24,7 @@ func (p Presence) Newest(other Presence) Presence {
 	return p
 }
 
-// Equal reports whether both are the same saying.
+// Equal reports whether both are the same /away or /back.
 func (p Presence) Equal(other Presence) bool {
 	return p.Away == other.Away && p.Since.Equal(other.Since)
 }

@@ -79,10 +79,13 @@ func open(ctx context.Context, asker Asker, spec Spec) (string, error) {
 
 // withdraw cancels the request, also when ctx has ended.
 func withdraw(ctx context.Context, asker Asker, id string) error {
-	answeredAtDesk := errors.Is(context.Cause(ctx), ErrAnsweredAtDesk)
+	why := NotNeeded
+	if errors.Is(context.Cause(ctx), ErrAnsweredAtDesk) {
+		why = AnsweredAtDesk
+	}
 	ctx, stop := context.WithTimeout(context.WithoutCancel(ctx), withdrawTimeout)
 	defer stop()
-	err := asker.Cancel(ctx, id, answeredAtDesk)
+	err := asker.Cancel(ctx, id, why)
 	if errors.Is(err, ErrAnsweredFirst) {
 		return err
 	}

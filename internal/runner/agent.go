@@ -111,8 +111,15 @@ func (a *agent) snapshot() store.Agent {
 	return a.stored
 }
 
-func (a *agent) setup() store.Setup   { return a.snapshot().Setup }
-func (a *agent) grants() store.Grants { return a.snapshot().Grants }
+func (a *agent) setup() store.Setup { return a.snapshot().Setup }
+
+func (a *agent) grants() store.Grants {
+	grants := a.snapshot().Grants
+	if a.isDeskSession() {
+		grants.Mode = "" // That was chosen for the folders of the agents that the user added.
+	}
+	return grants
+}
 
 // rename takes the name that the hub has for the agent now.
 func (a *agent) rename(name string) {

@@ -1,7 +1,7 @@
 package runner
 
-// This file holds what differs for an agent that goes on with a desk session. It has that one
-// session and never starts another, and the owner may open that in a terminal again at any time.
+// An agent that goes on with a desk session has that one session and never starts another, and the
+// owner may open it in a terminal again at any time. This file opens and closes such a session.
 
 import (
 	"cmp"
@@ -13,9 +13,11 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
+func (a *agent) isDeskSession() bool { return a.setup().Desk != nil }
+
 // longestPost leaves room for a desk session's name and heading.
 func (r *run) longestPost() int {
-	if r.setup().Desk != nil {
+	if r.isDeskSession() {
 		return work.MaxDeskPart
 	}
 	return work.MaxText
@@ -24,7 +26,7 @@ func (r *run) longestPost() int {
 // letGoOfDeskSession closes the host of the turn before. That would not know what was said at the desk since, and would split the history.
 func (c *chat) letGoOfDeskSession() {
 	h := c.currentHost()
-	if c.run.setup().Desk != nil && h != nil && h.promptedTurn() == nil {
+	if c.run.isDeskSession() && h != nil && h.promptedTurn() == nil {
 		c.closeHost()
 	}
 }

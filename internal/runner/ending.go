@@ -10,6 +10,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/runner/acp"
+	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
@@ -57,7 +58,7 @@ func onlyRepeats(answer string, err error) bool {
 	if !refused {
 		return false
 	}
-	return len(answer) < maxReason && strings.Contains(refusal.Message, strings.TrimSpace(answer))
+	return len(answer) < transcript.MaxReason && strings.Contains(refusal.Message, strings.TrimSpace(answer))
 }
 
 // withRemark gives a remark a post of its own, since the answer may have stopped inside a code block.

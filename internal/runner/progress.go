@@ -21,7 +21,7 @@ const (
 // It always sends the latest state, so a slow hub never holds up the host.
 func (c *chat) reportProgress() {
 	gap := localReportGap
-	if setup := c.run.setup(); setup.HubURL != "" || setup.Desk != nil {
+	if c.run.setup().HubURL != "" || c.run.isDeskSession() {
 		gap = remoteReportGap
 	}
 	var again <-chan time.Time

@@ -107,7 +107,7 @@ func (c *chat) startHost(plan launch.Plan) (*host, error) {
 // startTools starts none for a desk session, which has no chat for them to reach.
 func (h *host) startTools() (err error) {
 	c := h.chat
-	if c.run.setup().Desk != nil {
+	if c.run.isDeskSession() {
 		return nil
 	}
 	h.tools, err = chattools.Start(chattools.Chat{
@@ -204,7 +204,7 @@ func (c *chat) resume(ctx context.Context, h *host, sessionID string) error {
 }
 
 func (c *chat) resumeIfFree(ctx context.Context, h *host, sessionID string) error {
-	isOpen, err := c.run.host.OpenAtDesk(ctx, h.desk(), sessionID)
+	isOpen, err := c.run.host.OpenAnywhere(ctx, h.desk(), sessionID)
 	if err != nil {
 		// An older host cannot say. Refusing would leave its users with no session at all.
 		c.run.log.Warn("could not learn whether the session is open at the desk")

@@ -24,7 +24,8 @@ const maxListed = 10
 
 // runSessionCommand does a command within a turn, and returns what to tell the owner.
 func (c *chat) runSessionCommand(t *turn, command *task) string {
-	if c.run.setup().Desk != nil && (command.command == work.New || command.command == work.Resume) {
+	changesSession := command.command == work.New || command.command == work.Resume
+	if changesSession && c.run.isDeskSession() {
 		return "/" + command.command + " is not for a session from the desk. To have an agent whose sessions you can change, run `wigwag up claude` in its folder."
 	}
 	var reply string

@@ -14,9 +14,6 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
 )
 
-// maxReason bounds a host's own account of a failure.
-const maxReason = 1000
-
 // listTasks gives the start of each message, as a list that follows a sentence.
 func listTasks(tasks []*task) string {
 	var texts []string
@@ -52,7 +49,7 @@ func asCode(name string) string {
 func (c *chat) explain(err error) string {
 	host := c.run.host
 	if refusal, ok := acp.AsRefusal(err); ok {
-		reason := transcript.Line(refusal.Message, maxReason)
+		reason := transcript.Line(refusal.Message, transcript.MaxReason)
 		switch {
 		case refusal.NeedsSignIn && host.ACP != nil:
 			return fmt.Sprintf("%s is not signed in. At the desk, run %s. It said: %s", host.Title, asCode(host.ACP.SignIn), reason)
@@ -64,7 +61,7 @@ func (c *chat) explain(err error) string {
 	if ended, ok := errors.AsType[*acp.EndedError](err); ok {
 		reason := host.Title + " is gone: " + ended.Reason + "."
 		if ended.LastWords != "" {
-			reason += " Its last words: " + asCode(transcript.Line(ended.LastWords, maxReason))
+			reason += " Its last words: " + asCode(transcript.Line(ended.LastWords, transcript.MaxReason))
 		}
 		return reason
 	}
@@ -74,5 +71,5 @@ func (c *chat) explain(err error) string {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return host.Title + " did not answer in time. Check that it starts at the desk."
 	}
-	return "It failed: " + transcript.Line(err.Error(), maxReason) + ". Run `wigwag doctor` at the desk."
+	return "It failed: " + transcript.Line(err.Error(), transcript.MaxReason) + ". Run `wigwag doctor` at the desk."
 }

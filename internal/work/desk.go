@@ -2,8 +2,10 @@ package work
 
 import (
 	"context"
+	"strings"
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
@@ -19,6 +21,16 @@ type Line interface {
 	AwaitPresence(ctx context.Context, known request.Presence) (request.Presence, error)
 	// Report shows how a turn is going, where the channel can.
 	Report(context.Context, Report) error
+}
+
+// Tell sends a headline in wigwag's words, and under it a detail in those of a host or the owner. Either may be empty.
+// If the channel refuses the detail, the owner is told that instead.
+func Tell(ctx context.Context, asker request.Asker, headline, detail string) error {
+	err := asker.Notify(ctx, strings.TrimSpace(headline+"\n\n"+detail))
+	if fault.Is(err, fault.InvalidArgument) && detail != "" {
+		return asker.Notify(ctx, strings.TrimSpace(headline+" Its words cannot be shown here."))
+	}
+	return err
 }
 
 // The names of the tools at a hub's /mcp/desk.

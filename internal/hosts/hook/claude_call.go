@@ -11,8 +11,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hosts"
 )
 
-// callIsWithin is how far before the end of its transcript Claude Code has recorded a call, when it asks about that.
-const callIsWithin = 1 << 20
+// lookBackBytes is how far before the end of its transcript Claude Code has recorded a call, when it asks about that.
+const lookBackBytes = 1 << 20
 
 // A claudeRecord is a line of Claude Code's transcript, with its tool calls and their results.
 type claudeRecord struct {
@@ -35,7 +35,7 @@ func (v *visit) followCall() (hasResult func() bool) {
 	}
 	var input any
 	_ = json.Unmarshal(v.event.Input, &input) // An event without one matches no call.
-	from := max(hosts.TranscriptEnd(transcript)-callIsWithin, 0)
+	from := max(hosts.TranscriptEnd(transcript)-lookBackBytes, 0)
 	var callIDs []string
 	return func() bool {
 		for record, end := range hosts.ReadTranscript[claudeRecord](transcript, from) {

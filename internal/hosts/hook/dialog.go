@@ -25,22 +25,26 @@ const (
 
 var errHostEnded = errors.New("the host has ended")
 
-// A dialog returns nil while the host still waits at its prompt, and then [request.ErrAnsweredAtDesk] or [errHostEnded].
-type dialog func() error
-
-// shared makes a dialog safe for concurrent use, although it remembers how far it has read.
-func (d dialog) shared() dialog {
-	var mu sync.Mutex
-	return func() error {
-		mu.Lock()
-		defer mu.Unlock()
-		return d()
-	}
+// A dialog is a prompt on the host's screen. It is safe for concurrent use.
+type dialog struct {
+	mu sync.Mutex
+	// look is [dialog.ending], and may remember how far it has read.
+	look func() error
 }
+
+// ending is nil while the host still waits, and then [request.ErrAnsweredAtDesk] or [errHostEnded].
+func (d *dialog) ending() error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.look()
+}
+
+// isOver is false for a nil dialog, which stands for one that the host has yet to show.
+func (d *dialog) isOver() bool { return d != nil && d.ending() != nil }
 
 // findDialogBesideHook returns the dialog that Claude Code shows while this hook runs. It is nil if the host waits for the hook
 // instead. Codex always does, and so does Claude Code under `claude -p` and for a subagent in the background.
-func (v *visit) findDialogBesideHook(ctx context.Context) dialog {
+func (v *visit) findDialogBesideHook(ctx context.Context) *dialog {
 	process, found := v.claudeProcess()
 	if !found || !process.InTerminal() {
 		return nil
@@ -53,19 +57,19 @@ func (v *visit) findDialogBesideHook(ctx context.Context) dialog {
 }
 
 // findDialogAfterHook returns the dialog that the host shows once its hook has ended, or nil if that cannot be followed.
-func (v *visit) findDialogAfterHook(ctx context.Context, transcriptEnd int64) dialog {
+func (v *visit) findDialogAfterHook(ctx context.Context, transcriptEnd int64) *dialog {
 	switch v.Host.Name {
 	case hosts.ClaudeCode.Name:
 		return v.awaitClaudeDialog(ctx, dialogPatience, time.Time{})
 	case hosts.Codex.Name:
 		return codexDialog(v.session.Transcript, transcriptEnd)
 	}
-	return func() error {
+	return &dialog{look: func() error {
 		if hosts.TranscriptEnd(v.session.Transcript) != transcriptEnd {
 			return request.ErrAnsweredAtDesk
 		}
 		return nil
-	}
+	}}
 }
 
 // canFollowDialog reports whether a watcher could tell when the prompt is over.
@@ -86,23 +90,15 @@ func (v *visit) claudeProcess() (process hosts.ClaudeProcess, found bool) {
 	if v.Host.Name != hosts.ClaudeCode.Name {
 		return hosts.ClaudeProcess{}, false
 	}
-	// The host rewrites the file at the very moment that it starts the hook.
-	const tries = 5
-	for range tries {
-		process, err := hosts.ReadClaudeProcess(v.claudeProcessFile())
-		if err == nil {
-			return process, process.SessionID == v.session.ID
-		}
-		if errors.Is(err, fs.ErrNotExist) {
-			break
-		}
-		time.Sleep(10 * time.Millisecond)
+	process, err := hosts.ReadClaudeProcess(v.claudeProcessFile())
+	if err != nil {
+		return hosts.ClaudeProcess{}, false
 	}
-	return hosts.ClaudeProcess{}, false
+	return process, process.SessionID == v.session.ID
 }
 
 // awaitClaudeDialog returns nil unless a dialog that began after notBefore shows in time.
-func (v *visit) awaitClaudeDialog(ctx context.Context, patience time.Duration, notBefore time.Time) dialog {
+func (v *visit) awaitClaudeDialog(ctx context.Context, patience time.Duration, notBefore time.Time) *dialog {
 	ctx, stop := context.WithTimeout(ctx, patience)
 	defer stop()
 	for {
@@ -119,24 +115,24 @@ func (v *visit) awaitClaudeDialog(ctx context.Context, patience time.Duration, n
 
 // claudeDialog goes by the time at which the wait began, since the next dialog may follow between two looks.
 // That time stays the same while the dialogs of parallel calls follow each other, so hasResult is asked too.
-func claudeDialog(processFile string, since time.Time, hasResult func() bool) dialog {
-	return func() error {
+func claudeDialog(processFile string, since time.Time, hasResult func() bool) *dialog {
+	return &dialog{look: func() error {
 		process, err := hosts.ReadClaudeProcess(processFile)
 		if errors.Is(err, fs.ErrNotExist) {
 			return errHostEnded
 		}
 		if err != nil {
-			return nil // The file is being written.
+			return nil // The next look may be able to read it.
 		}
 		if !process.DialogSince().Equal(since) || hasResult() {
 			return request.ErrAnsweredAtDesk
 		}
 		return nil
-	}
+	}}
 }
 
-func codexDialog(transcript string, from int64) dialog {
-	return func() error {
+func codexDialog(transcript string, from int64) *dialog {
+	return &dialog{look: func() error {
 		for record, end := range hosts.ReadTranscript[hosts.CodexRecord](transcript, from) {
 			if record.EndsCall() || record.EndsTurn() {
 				return request.ErrAnsweredAtDesk
@@ -144,5 +140,5 @@ func codexDialog(transcript string, from int64) dialog {
 			from = end
 		}
 		return nil
-	}
+	}}
 }

@@ -120,23 +120,24 @@ func TestADialogGoesOutAfterAMinuteOnlyIfAskedFor(t *testing.T) {
 }
 
 func TestAnAnswerThatTheDeskOvertookIsNotPassedOn(t *testing.T) {
-	for _, outcome := range []request.Outcome{approved, {Status: request.Declined}, {}} {
+	// The phone answers a second after it is asked, and the hook looks at the desk four times in that.
+	for _, tt := range []struct {
+		outcome   request.Outcome
+		deskAfter time.Duration
+	}{
+		{approved, 900 * time.Millisecond},
+		{request.Outcome{Status: request.Declined}, 900 * time.Millisecond},
+		{approved, 400 * time.Millisecond},
+	} {
 		atDesk(t, "claude", func(d *desk) {
-			d.outcome = outcome
-			if outcome.Status == "" {
-				d.cancelErr = request.ErrAnsweredFirst
-			}
+			d.outcome, d.cancelErr = tt.outcome, request.ErrAnsweredFirst
 			d.say(true)
-			time.AfterFunc(900*time.Millisecond, func() { d.setStatus("cli", "busy") })
+			time.AfterFunc(tt.deskAfter, func() { d.setStatus("cli", "busy") })
 			if out := d.start(listing)(); out != "" {
-				t.Errorf("%+v: printed %q", outcome, out)
+				t.Errorf("%+v: printed %q", tt, out)
 			}
-			if !d.atDesk {
-				contains(t, fmt.Sprint(d.notes), "Your answer did not reach Claude Code")
-			}
-			if d.cancelErr != nil {
-				d.expect(1, 1, 0)
-			}
+			d.expect(1, 1, 0)
+			contains(t, d.notes[0], "Your answer did not reach Claude Code")
 		})
 	}
 }

@@ -73,7 +73,7 @@ func readEvent(in io.Reader) (event, error) {
 	limited := &io.LimitedReader{R: in, N: maxEventBytes}
 	if err := json.NewDecoder(limited).Decode(&e.raw); err != nil {
 		if limited.N == 0 {
-			return event{}, fmt.Errorf("the host's event is over %d MiB", maxEventBytes>>20)
+			return event{}, fmt.Errorf("the host's event is over %d MiB, so it has to be answered at the desk", maxEventBytes>>20)
 		}
 		return event{}, errNoEvent
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
-// forward asks the owner, until they answer, come back or the time is up. open is the dialog at the desk, or nil.
-func (v *visit) forward(ctx context.Context, open dialog, out io.Writer) error {
+// forward asks the owner, until they answer, come back or the time is up. shown is the dialog at the desk, or nil.
+func (v *visit) forward(ctx context.Context, shown *dialog, out io.Writer) error {
 	before, err := v.owner.latest()
 	if err != nil {
 		return err
@@ -26,9 +26,9 @@ func (v *visit) forward(ctx context.Context, open dialog, out io.Writer) error {
 	}
 	decided, err := ask(asking)
 
-	deskWasFirst := decided != nil && open != nil && open() != nil
+	deskWasFirst := decided != nil && shown.isOver()
 	if deskWasFirst || errors.Is(err, request.ErrAnsweredFirst) {
-		v.note(notification{headline: "Your answer did not reach " + v.Host.Title + ": its prompt was no longer waiting for it."}.send(context.WithoutCancel(ctx), v.line))
+		v.note(v.tellAnswerCameLate(ctx))
 		return context.Cause(asking)
 	}
 	if decided != nil {
@@ -38,6 +38,12 @@ func (v *visit) forward(ctx context.Context, open dialog, out io.Writer) error {
 		return err // Without a decision, the host's own prompt stays.
 	}
 	return v.explainFailure(ctx, err)
+}
+
+// tellAnswerCameLate goes on after ctx, which has usually ended with the dialog.
+func (v *visit) tellAnswerCameLate(ctx context.Context) error {
+	late := notification{headline: "Your answer did not reach " + v.Host.Title + ": its prompt was no longer waiting for it."}
+	return late.send(context.WithoutCancel(ctx), v.line)
 }
 
 func (v *visit) decide(ctx context.Context, decided *decision, before request.Presence, out io.Writer) error {

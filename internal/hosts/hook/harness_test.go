@@ -80,9 +80,9 @@ func (p *phone) Wait(ctx context.Context, _ string) (request.Outcome, error) {
 	return outcome, p.waitErr
 }
 
-func (p *phone) Cancel(_ context.Context, _ string, answeredAtDesk bool) error {
+func (p *phone) Cancel(_ context.Context, _ string, why request.Withdrawal) error {
 	p.cancelled++
-	p.atDesk = answeredAtDesk
+	p.atDesk = why == request.AnsweredAtDesk
 	return p.cancelErr
 }
 

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/credential"
-	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hosts"
 	"github.com/wigwag-mcp/wigwag/internal/markdown"
 	"github.com/wigwag-mcp/wigwag/internal/request"
@@ -19,8 +18,8 @@ import (
 )
 
 const (
-	// maxDetail is how much of an agent's words a notification carries, in characters. It is ten messages.
-	maxDetail = 10 * work.MaxDeskPart
+	// maxDetail is how much of an agent's words a notification carries, in characters.
+	maxDetail = 140_000
 	// maxExcerpt is how much of a prompt is shown to an owner who has to answer it at the desk.
 	maxExcerpt = 2000
 	// maxFolder keeps a headline within its room.
@@ -99,11 +98,7 @@ func (n notification) send(ctx context.Context, asker request.Asker) error {
 	ctx, stop := context.WithTimeout(ctx, notifyTimeout)
 	defer stop()
 	for _, message := range n.messages() {
-		err := asker.Notify(ctx, message.text())
-		if fault.Is(err, fault.InvalidArgument) && message.detail != "" {
-			err = asker.Notify(ctx, message.headline+" Its words cannot be shown here.")
-		}
-		if err != nil {
+		if err := work.Tell(ctx, asker, message.headline, message.detail); err != nil {
 			return err
 		}
 	}
@@ -127,5 +122,3 @@ func (n notification) messages() []notification {
 	}
 	return messages
 }
-
-func (n notification) text() string { return strings.TrimSpace(n.headline + "\n\n" + n.detail) }

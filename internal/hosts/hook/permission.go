@@ -59,7 +59,7 @@ func (v *visit) putLongPlan(ctx context.Context, spec request.Spec) (request.Out
 		return request.Outcome{}, errTooLong
 	}
 	for _, message := range (notification{v.Host.Title + " has a plan.", action.Plan}).messages() {
-		if err := v.line.Notify(ctx, message.text()); err != nil {
+		if err := v.line.Notify(ctx, message.headline+"\n\n"+message.detail); err != nil {
 			return request.Outcome{}, err
 		}
 	}

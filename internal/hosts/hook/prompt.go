@@ -14,9 +14,6 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
-// watchFor is how long a watcher stays with a prompt.
-const watchFor = 24 * time.Hour
-
 var (
 	errBack     = errors.New("the owner is back")
 	errTimeIsUp = errors.New("the hook's time is up")
@@ -25,22 +22,22 @@ var (
 func (v *visit) handlePrompt(ctx context.Context, out io.Writer) error {
 	// This is taken first, since the host may move on while the channel is asked.
 	transcriptEnd := hosts.TranscriptEnd(v.session.Transcript)
-	var open dialog
+	var shown *dialog
 	if v.canDecide() {
-		open = v.findDialogBesideHook(ctx)
+		shown = v.findDialogBesideHook(ctx)
 	}
 	if err := v.connect(ctx); err != nil {
 		return err
 	}
 
-	var untold bool
+	var needsWatcher bool
 	var err error
-	if open != nil {
-		untold, err = v.stayBesideDialog(ctx, open, out)
+	if shown != nil {
+		needsWatcher, err = v.stayBesideDialog(ctx, shown, out)
 	} else {
-		untold, err = v.holdPrompt(ctx, out)
+		needsWatcher, err = v.holdPrompt(ctx, out)
 	}
-	if untold && v.canFollowDialog() {
+	if needsWatcher && v.canFollowDialog() {
 		return errors.Join(err, v.LeaveWatcher(v.event.raw, transcriptEnd))
 	}
 	return err
@@ -52,8 +49,8 @@ func (v *visit) canDecide() bool {
 }
 
 // holdPrompt is for a host that waits for its hook, so it ends at once unless the owner is away.
-// untold says that the prompt stays open at the desk, and that a later /away should bring it up.
-func (v *visit) holdPrompt(ctx context.Context, out io.Writer) (untold bool, err error) {
+// needsWatcher says that the prompt stays open at the desk, and that a later /away should bring it up.
+func (v *visit) holdPrompt(ctx context.Context, out io.Writer) (needsWatcher bool, err error) {
 	presence, err := v.owner.latest()
 	if !presence.Away {
 		return true, err
@@ -61,7 +58,7 @@ func (v *visit) holdPrompt(ctx context.Context, out io.Writer) (untold bool, err
 	if !v.canDecide() {
 		return false, v.callToDesk(ctx, "")
 	}
-	ctx, stop := v.keepInformed(ctx, nil)
+	ctx, stop := v.followOwnerAndDialog(ctx, nil)
 	defer stop()
 	err = v.forward(ctx, nil, out)
 	if errors.Is(err, errBack) {
@@ -71,9 +68,8 @@ func (v *visit) holdPrompt(ctx context.Context, out io.Writer) (untold bool, err
 }
 
 // stayBesideDialog is for a dialog that the owner can use while the hook runs. It returns as [visit.holdPrompt] does.
-func (v *visit) stayBesideDialog(ctx context.Context, open dialog, out io.Writer) (untold bool, err error) {
-	open = open.shared()
-	ctx, stop := v.keepInformed(ctx, open)
+func (v *visit) stayBesideDialog(ctx context.Context, shown *dialog, out io.Writer) (needsWatcher bool, err error) {
+	ctx, stop := v.followOwnerAndDialog(ctx, shown)
 	defer stop()
 	for after := v.After; ; after = 0 {
 		err := v.awaitAbsence(ctx, after, v.Timeout)
@@ -83,40 +79,10 @@ func (v *visit) stayBesideDialog(ctx context.Context, open dialog, out io.Writer
 		if err != nil {
 			return false, ignoreEndOfDialog(err)
 		}
-		if err := v.forward(ctx, open, out); !errors.Is(err, errBack) {
+		if err := v.forward(ctx, shown, out); !errors.Is(err, errBack) {
 			return false, ignoreEndOfDialog(err)
 		}
 	}
-}
-
-// Watch stays with a prompt that no hook can answer any more, and tells the owner of it if they leave before it is answered.
-// transcriptEnd is where the session's transcript ended when the prompt came.
-func (h Hook) Watch(ctx context.Context, in io.Reader, transcriptEnd int64) error {
-	v, err := h.begin(in)
-	if err != nil {
-		return err
-	}
-	open := v.findDialogAfterHook(ctx, transcriptEnd)
-	if open == nil {
-		return nil
-	}
-	if err := v.connect(ctx); err != nil {
-		return err
-	}
-	open = open.shared()
-	ctx, stop := v.keepInformed(ctx, open)
-	defer stop()
-	if err := v.awaitAbsence(ctx, v.After, watchFor); err != nil {
-		return ignoreEndOfDialog(err)
-	}
-	if open() != nil {
-		return nil
-	}
-	if v.Host.Name == hosts.ClaudeCode.Name {
-		return v.callToDesk(ctx, "")
-	}
-	// These hosts record an answer only once the call has run.
-	return v.callToDesk(ctx, "It asked before you left, and has not moved on. If you have answered, the call is still running.")
 }
 
 func ignoreEndOfDialog(err error) error {
@@ -126,13 +92,13 @@ func ignoreEndOfDialog(err error) error {
 	return err
 }
 
-// keepInformed follows the owner's presence and the dialog, which may be nil, until stop is called.
+// followOwnerAndDialog follows the owner's presence and the dialog, which may be nil, until stop is called.
 // The context that it returns ends with the dialog, and its cause says how.
-func (v *visit) keepInformed(parent context.Context, open dialog) (ctx context.Context, stop func()) {
+func (v *visit) followOwnerAndDialog(parent context.Context, shown *dialog) (ctx context.Context, stop func()) {
 	var following sync.WaitGroup
 	ctx, end := context.WithCancelCause(context.WithoutCancel(parent))
 	following.Go(func() { v.owner.listen(ctx, v.line) })
-	following.Go(func() { end(v.awaitEndOfDialog(ctx, parent, open)) })
+	following.Go(func() { end(v.awaitEndOfDialog(ctx, parent, shown)) })
 	return ctx, func() {
 		end(nil)
 		following.Wait()
@@ -140,8 +106,8 @@ func (v *visit) keepInformed(parent context.Context, open dialog) (ctx context.C
 }
 
 // awaitEndOfDialog returns how the dialog ended, or else why parent did. It returns nil when ctx ends.
-func (v *visit) awaitEndOfDialog(ctx, parent context.Context, open dialog) error {
-	if open == nil {
+func (v *visit) awaitEndOfDialog(ctx, parent context.Context, shown *dialog) error {
+	if shown == nil {
 		select {
 		case <-parent.Done():
 		case <-ctx.Done():
@@ -157,7 +123,7 @@ func (v *visit) awaitEndOfDialog(ctx, parent context.Context, open dialog) error
 		case <-ctx.Done():
 			return nil
 		}
-		if err := open(); err != nil {
+		if err := shown.ending(); err != nil {
 			return err
 		}
 		if parent.Err() != nil {

@@ -31,7 +31,11 @@ func TestEachRecordedEventGivesAtMostOneMessage(t *testing.T) {
 		"codex": {"Codex finished" + shop + ".\n\nFinished hub.", "Codex wants to run a command", "Codex wants to use mcp__wigwag_hub__set_wake_link"},
 	} {
 		recorded := testenv.Must(os.ReadFile("testdata/hooks-" + host + ".jsonl"))
-		for i, event := range strings.Split(strings.TrimSpace(string(recorded)), "\n") {
+		events := strings.Split(strings.TrimSpace(string(recorded)), "\n")
+		if len(events) != len(wanted) {
+			t.Fatalf("%s has %d events, want %d", host, len(events), len(wanted))
+		}
+		for i, event := range events {
 			p := &phone{outcome: approved}
 			_, _, err := p.hook(t, host, event, unsaid)
 			testenv.Check(t, err)
@@ -39,7 +43,8 @@ func TestEachRecordedEventGivesAtMostOneMessage(t *testing.T) {
 			for _, asked := range p.asked {
 				sent = append(sent, asked.Text())
 			}
-			if all := strings.Join(sent, ""); len(sent) > 1 || !strings.HasPrefix(all, wanted[i]) || (all == "") != (wanted[i] == "") {
+			wantedCount := min(len(wanted[i]), 1)
+			if len(sent) != wantedCount || !strings.HasPrefix(strings.Join(sent, ""), wanted[i]) {
 				t.Errorf("event %d of %s sent %q, want %q", i+1, host, sent, wanted[i])
 			}
 		}

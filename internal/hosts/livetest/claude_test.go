@@ -100,7 +100,7 @@ func TestClaudeCodeSaysWhichSessionsAreOpen(t *testing.T) {
 	const session, prompt = "5f0c1d7e-3b52-4c0a-9a41-7d2e8b6c9f13", "Think at the desk."
 	d := newDesk(t)
 	at := hosts.Place{Program: "claude", Folder: d.shop, Env: d.env}
-	isOpen := func() bool { return testenv.Must(hosts.ClaudeCode.OpenAtDesk(t.Context(), at, session)) }
+	isOpen := func() bool { return testenv.Must(hosts.ClaudeCode.OpenAnywhere(t.Context(), at, session)) }
 	if isOpen() {
 		t.Fatal("a session is open before it was started")
 	}

@@ -47,3 +47,16 @@ func TestGeminiCLIStartsCleanAndAsksOnlyForWrites(t *testing.T) {
 		t.Errorf("sent %v, want the note alone", sent)
 	}
 }
+
+func TestGeminiCLIsNoticeHasTheCommand(t *testing.T) {
+	o := newDesk(t).withHooks(hosts.GeminiCLI)
+	w := o.openTerminal("gemini")
+	w.awaitText("Type your message")
+	w.prompt("Run two.", model.Run("touch first.txt"), model.Run("touch second.txt"), model.Say("Both ran."))
+	w.awaitText("Allow once")
+	o.say("/away")
+	o.awaitPost("touch first.txt")
+	w.press("Enter")
+	o.awaitPost("touch second.txt")
+	o.expectPosts(2, "needs you at the computer")
+}

@@ -81,7 +81,7 @@ func awaitOutcome(ctx context.Context, waitOnce func() (request.Outcome, error))
 		if !isWorthRetrying(err) {
 			return request.Outcome{}, err
 		}
-		if !loop.Sleep(ctx, max(answerBackoff.Wait(failures), retryAfter(err))) {
+		if !loop.Sleep(ctx, max(answerBackoff.Wait(failures), fault.RetryAfter(err))) {
 			return request.Outcome{}, ctx.Err()
 		}
 	}
@@ -97,7 +97,7 @@ func isWorthRetrying(err error) bool {
 }
 
 // Cancel implements [request.Asker].
-func (a Asker) Cancel(ctx context.Context, id string, _ bool) error {
+func (a Asker) Cancel(ctx context.Context, id string, _ request.Withdrawal) error {
 	err := a.callBriefly(ctx, "cancel_request", map[string]any{"request_id": id}, nil)
 	if fault.Is(err, fault.Conflict) {
 		return nil // It was settled first.

@@ -67,8 +67,8 @@ func (l deskLine) Wait(ctx context.Context, id string) (request.Outcome, error) 
 	})
 }
 
-func (l deskLine) Cancel(ctx context.Context, id string, answeredAtDesk bool) error {
-	withdraw := work.DeskWithdraw{DeskRequest: work.DeskRequest{ID: id}, AnsweredAtDesk: answeredAtDesk}
+func (l deskLine) Cancel(ctx context.Context, id string, why request.Withdrawal) error {
+	withdraw := work.DeskWithdraw{DeskRequest: work.DeskRequest{ID: id}, AnsweredAtDesk: why == request.AnsweredAtDesk}
 	err := l.client.callBriefly(ctx, work.ToolDeskWithdraw, withdraw, nil)
 	if fault.Is(err, fault.Conflict) {
 		return request.ErrAnsweredFirst

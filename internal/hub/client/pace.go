@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 )
 
@@ -20,13 +19,4 @@ const (
 // paceEmptyWait keeps a caller from spinning, since a hub that is stopping ends every wait at once.
 func paceEmptyWait(ctx context.Context, began time.Time) {
 	loop.Sleep(ctx, shortestEmptyWait-time.Since(began))
-}
-
-// retryAfter is the pause that the hub's refusal asks for, or zero.
-func retryAfter(err error) time.Duration {
-	refusal, refused := fault.As(err)
-	if !refused {
-		return 0
-	}
-	return refusal.RetryAfter()
 }

@@ -121,7 +121,7 @@ func (w *watcher) peekWithRetries(ctx context.Context, wait time.Duration) (hub.
 		if fault.Is(err, fault.InvalidArgument) {
 			w.cursor = "" // The hub was restored from a backup, and no longer knows the cursor.
 		}
-		delay := max(reconnectBackoff.Wait(failures), retryAfter(err))
+		delay := max(reconnectBackoff.Wait(failures), fault.RetryAfter(err))
 		w.log.Warn("cannot watch; trying again", "in", delay, "error", err)
 		loop.Sleep(ctx, delay)
 	}

@@ -3,7 +3,6 @@ package desk
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -25,8 +24,10 @@ type AgentLine struct {
 	*session
 	// handed has the ids of the replies that the present run has been given. Only its listener uses it.
 	handed []string
+
+	requestsMu sync.Mutex
 	// requests has the channel's id of each open request, by the runner's key.
-	requests sync.Map
+	requests map[string]string
 }
 
 // AgentLine returns the line for the session with that key.
@@ -37,9 +38,9 @@ func (s *Service) AgentLine(ctx context.Context, key string) (*AgentLine, error)
 	}
 	index := slices.IndexFunc(stored, func(candidate store.DeskSession) bool { return candidate.Key() == key })
 	if index < 0 {
-		return nil, errors.New("its desk session is too old to go on with")
+		return nil, errors.New("its desk session is too old to go on with; resume it in a terminal")
 	}
-	return &AgentLine{session: s.session(stored[index])}, nil
+	return &AgentLine{session: s.session(stored[index]), requests: map[string]string{}}, nil
 }
 
 // Call does what a hub's /mcp/runner would.
@@ -61,20 +62,21 @@ func (l *AgentLine) Call(ctx context.Context, tool string, args, result any) (er
 	default:
 		return fault.Invalid("A desk session has no tool %s. Report this as a fault of wigwag.", tool)
 	}
-	return forRunner(ctx, err)
+	loop.Sleep(ctx, fault.RetryAfter(err)) // The runner tries again at once, which would prolong a limit of Signal's.
+	return asRetryable(err)
 }
 
-// forRunner leaves a fault only where repeating the call cannot help. Unlike a hub, Signal also gives one for being down.
-func forRunner(ctx context.Context, err error) error {
+// asRetryable leaves a fault only where repeating the call cannot help, since the runner gives up on one. Unlike a hub, Signal also gives one for being down.
+func asRetryable(err error) error {
 	if err == nil || fault.Is(err, fault.InvalidArgument) || fault.Is(err, fault.Unauthenticated) {
 		return err
 	}
-	loop.Sleep(ctx, retryAfter(err)) // Trying again and again prolongs a limit of Signal's.
 	return errors.New(err.Error())
 }
 
 func (l *AgentLine) listen(ctx context.Context, listen work.Listen) (work.Inbox, error) {
-	inbox := work.Inbox{Identity: work.Identity{Name: l.stored.Load().Name}, Cursor: "any"}
+	// The cursor only tells a run's first call from its later ones.
+	inbox := work.Inbox{Identity: work.Identity{Name: l.stored.Load().Name}, Cursor: "later"}
 	if listen.Since == "" {
 		l.handed = nil
 	} else {
@@ -123,9 +125,9 @@ func (l *AgentLine) post(ctx context.Context, post work.Post) error {
 	case post.Aside:
 		err = l.say(ctx, "", text)
 	case l.stored.Load().IsCopy:
-		err = l.say(ctx, "The copy of the session answers.", "\n\n"+text)
+		err = l.say(ctx, "The copy of the session answers.", text)
 	default:
-		err = l.say(ctx, l.host.Title+" answers.", "\n\n"+text)
+		err = l.say(ctx, l.host.Title+" answers.", text)
 	}
 	if err != nil {
 		return err
@@ -142,8 +144,23 @@ func (l *AgentLine) ask(ctx context.Context, ask work.Ask) error {
 	if err != nil {
 		return err
 	}
-	l.requests.Store(ask.Key, id)
+	l.requestsMu.Lock()
+	defer l.requestsMu.Unlock()
+	l.requests[ask.Key] = id
 	return nil
+}
+
+func (l *AgentLine) requestID(key string) (id string, isOpen bool) {
+	l.requestsMu.Lock()
+	defer l.requestsMu.Unlock()
+	id, isOpen = l.requests[key]
+	return id, isOpen
+}
+
+func (l *AgentLine) forgetRequest(key string) {
+	l.requestsMu.Lock()
+	defer l.requestsMu.Unlock()
+	delete(l.requests, key)
 }
 
 func (l *AgentLine) await(ctx context.Context, key string) (work.Outcome, error) {
@@ -151,8 +168,11 @@ func (l *AgentLine) await(ctx context.Context, key string) (work.Outcome, error)
 	if err != nil {
 		return work.Outcome{}, err
 	}
-	id, _ := l.requests.Load(key)
-	settled, err := line.Wait(ctx, fmt.Sprint(id))
+	id, isOpen := l.requestID(key)
+	if !isOpen {
+		return work.Outcome{Status: request.Cancelled}, nil
+	}
+	settled, err := line.Wait(ctx, id)
 	if fault.Is(err, fault.NotFound) {
 		return work.Outcome{Status: request.Cancelled}, nil // The runner asks again.
 	}
@@ -168,7 +188,7 @@ func (l *AgentLine) await(ctx context.Context, key string) (work.Outcome, error)
 	case settled.Answer != "":
 		// A note beside a decision is the session's next message.
 		note := store.DeskReply{
-			ID: fmt.Sprint("note on ", id), SessionKey: l.key, Text: settled.Answer,
+			ID: "note on " + id, SessionKey: l.key, Text: settled.Answer,
 			State: store.ReplyReleased, Outcome: settled.Status, WrittenAt: time.Now().UnixMilli(),
 		}
 		if err := l.store.AddDeskReplies(ctx, note); err != nil {
@@ -177,12 +197,12 @@ func (l *AgentLine) await(ctx context.Context, key string) (work.Outcome, error)
 		outcome.Note = new(asMessage(note))
 		loop.Nudge(l.released)
 	}
-	l.requests.Delete(key)
+	l.forgetRequest(key)
 	return outcome, nil
 }
 
 func (l *AgentLine) withdraw(ctx context.Context, key string) error {
-	id, isOpen := l.requests.Load(key)
+	id, isOpen := l.requestID(key)
 	if !isOpen {
 		return nil
 	}
@@ -190,9 +210,9 @@ func (l *AgentLine) withdraw(ctx context.Context, key string) error {
 	if err != nil {
 		return err
 	}
-	if err := line.Cancel(ctx, fmt.Sprint(id), false); !isOver(err) {
+	if err := line.Cancel(ctx, id, request.NotNeeded); !isOver(err) {
 		return err
 	}
-	l.requests.Delete(key)
+	l.forgetRequest(key)
 	return nil
 }

@@ -6,13 +6,11 @@ package desk
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hosts"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/runner/store"
-	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
 // lookAtDeskEvery is how soon a waiting reply notices that its session was closed.
@@ -57,26 +55,7 @@ func (s *session) hostSessionID(ctx context.Context) (string, error) {
 }
 
 func (s *session) isHeldAtDesk(sessionID string) bool {
-	return sessionID != "" && hosts.HeldAtDesk(s.stored.Load().Profile, sessionID)
-}
-
-// lastCommand returns the index of the last of the owner's commands among replies, or -1.
-func lastCommand(replies []store.DeskReply) int {
-	for i, reply := range slices.Backward(replies) {
-		if _, _, isCommand := work.ParseCommand(reply.Text); isCommand {
-			return i
-		}
-	}
-	return -1
-}
-
-// refuseCommand sets a command aside. A /stop takes with it what waited before it.
-func (s *session) refuseCommand(ctx context.Context, waiting []store.DeskReply, index int) error {
-	refused := waiting[index : index+1]
-	if name, _, _ := work.ParseCommand(waiting[index].Text); name == work.Stop {
-		refused = waiting[:index+1]
-	}
-	return s.setAside(ctx, refused, "A command cannot reach this session from here, and stops no turn there. Use its terminal. Set aside:")
+	return sessionID != "" && hosts.OpenOutsideAdapter(s.stored.Load().Profile, sessionID)
 }
 
 func (s *session) offerCopy(ctx context.Context, sessionID string, waiting []store.DeskReply) error {
@@ -96,7 +75,7 @@ func (s *session) offerCopy(ctx context.Context, sessionID string, waiting []sto
 	case err != nil:
 		return err
 	case !approved:
-		return s.setAside(ctx, waiting, "Not delivered, since the session is open at the desk:")
+		return s.setAside(ctx, waiting, "Not delivered, since the session is open at the desk. Close it there, and send this again:")
 	}
 	copied := *s.stored.Load()
 	copied.ID, copied.IsCopy = sessionID, true

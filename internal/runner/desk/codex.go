@@ -18,8 +18,6 @@ import (
 const (
 	// lookAtTurnEvery and followTurnFor are for the watch on a turn that may fail.
 	lookAtTurnEvery, followTurnFor = time.Second, 24 * time.Hour
-	// maxReason bounds Codex's own account of a failure.
-	maxReason = 1000
 )
 
 func (s *session) passToCodex(ctx context.Context, waiting []store.DeskReply) error {
@@ -52,7 +50,7 @@ func (s *session) queueInCodex(ctx context.Context, reply store.DeskReply) error
 	stored := s.stored.Load()
 	place, err := launch.AtDesk(stored.Session)
 	if err != nil {
-		return s.setAside(ctx, []store.DeskReply{reply}, "Not delivered. "+transcript.Line(err.Error(), maxReason))
+		return s.setAside(ctx, []store.DeskReply{reply}, "Not delivered. "+transcript.Line(err.Error(), transcript.MaxReason))
 	}
 	from := hosts.TranscriptEnd(stored.Transcript)
 	if err := s.store.Follow(ctx, s.key, from); err != nil {
@@ -66,7 +64,7 @@ func (s *session) queueInCodex(ctx context.Context, reply store.DeskReply) error
 	finishing := context.WithoutCancel(ctx)
 	if err := hosts.QueueInCodex(finishing, place, stored.ID, reply.Text); err != nil {
 		_ = s.store.Unfollow(finishing, s.key) // If this fails, one turn too many goes to the phone.
-		return s.setAside(ctx, []store.DeskReply{reply}, "Codex did not take this. It said: "+transcript.Line(err.Error(), maxReason))
+		return s.setAside(ctx, []store.DeskReply{reply}, "Codex did not take this. It said: "+transcript.Line(err.Error(), transcript.MaxReason))
 	}
 	s.workers.Go(func() { s.watchTurn(ctx, from) })
 	return s.store.SetReplyState(finishing, store.ReplyDone, reply.ID)
@@ -87,7 +85,7 @@ func (s *session) watchTurn(ctx context.Context, from int64) {
 	_ = s.store.Unfollow(ctx, s.key) // If this fails, one turn too many goes to the phone.
 	headline, reason := "The turn was stopped at the desk.", ""
 	if ending.Failure() != "" {
-		headline, reason = "Codex stopped with an error.", "\n\n"+transcript.Line(ending.Failure(), maxReason)
+		headline, reason = "Codex stopped with an error.", transcript.Line(ending.Failure(), transcript.MaxReason)
 	}
 	if err := s.say(ctx, headline, reason); err != nil && ctx.Err() == nil {
 		s.options.Log.Warn("could not tell the owner how a turn ended", "error", err)

@@ -18,7 +18,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
-// A Channel is an open [store.DeskChannel]. It is safe for concurrent use.
+// A Channel is an open [store.Channel]. It is safe for concurrent use.
 type Channel interface {
 	// Session returns the line of the session with that name.
 	Session(name string) work.Line
@@ -31,7 +31,7 @@ type Channel interface {
 // Options configure a [Service].
 type Options struct {
 	// Open opens a channel, and sends nothing.
-	Open func(context.Context, store.DeskChannel) (Channel, error)
+	Open func(context.Context, store.Channel) (Channel, error)
 	// Grants are those of the agents that it adds.
 	Grants store.Grants
 	Log    *slog.Logger
@@ -45,10 +45,10 @@ type Service struct {
 	workers sync.WaitGroup
 
 	// listeners belong to the goroutine of Run.
-	listeners map[store.DeskChannel]*listener
+	listeners map[store.Channel]*listener
 
 	mu       sync.Mutex
-	channels map[store.DeskChannel]Channel
+	channels map[store.Channel]Channel
 	// sessions are by their key.
 	sessions map[string]*session
 }
@@ -57,7 +57,7 @@ type Service struct {
 func New(s *store.Store, options Options) *Service {
 	return &Service{
 		store: s, options: options, changed: make(chan struct{}, 1),
-		listeners: map[store.DeskChannel]*listener{}, channels: map[store.DeskChannel]Channel{}, sessions: map[string]*session{},
+		listeners: map[store.Channel]*listener{}, channels: map[store.Channel]Channel{}, sessions: map[string]*session{},
 	}
 }
 
@@ -91,7 +91,7 @@ func (s *Service) refresh(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	byChannel := map[store.DeskChannel][]store.DeskSession{}
+	byChannel := map[store.Channel][]store.DeskSession{}
 	for _, known := range stored {
 		byChannel[known.Channel] = append(byChannel[known.Channel], known)
 		if slices.Contains(unfinished, known.Key()) {
@@ -125,7 +125,7 @@ func (s *Service) session(stored store.DeskSession) *session {
 }
 
 // channel opens a channel on its first use.
-func (s *Service) channel(ctx context.Context, wanted store.DeskChannel) (Channel, error) {
+func (s *Service) channel(ctx context.Context, wanted store.Channel) (Channel, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if open := s.channels[wanted]; open != nil {

@@ -17,7 +17,7 @@ var channelBackoff = loop.Backoff{First: 100 * time.Millisecond, Longest: 3 * ti
 // A listener moves the replies to one channel's sessions into the store.
 type listener struct {
 	service *Service
-	channel store.DeskChannel
+	channel store.Channel
 	// keys has the key of each session, by its name.
 	keys map[string]string
 	stop context.CancelFunc
@@ -31,7 +31,7 @@ func keysByName(sessions []store.DeskSession) map[string]string {
 	return keys
 }
 
-func (s *Service) startListener(ctx context.Context, channel store.DeskChannel, sessions []store.DeskSession) *listener {
+func (s *Service) startListener(ctx context.Context, channel store.Channel, sessions []store.DeskSession) *listener {
 	l := &listener{service: s, channel: channel, keys: keysByName(sessions)}
 	ctx, l.stop = context.WithCancel(ctx)
 	s.workers.Go(func() { l.listen(ctx) })
@@ -54,7 +54,7 @@ func (l *listener) listen(ctx context.Context) {
 			failures = 0
 			continue
 		case fault.Is(err, fault.Unauthenticated):
-			log.Warn("a hook's key no longer works, so replies to its sessions are not heard")
+			log.Warn("a hook's key no longer works, so replies to its sessions are not heard; repeat `wigwag install HOST --hub URL --hooks` with a new key")
 			if err := l.service.store.ForgetDeskSessions(ctx, l.channel.HubKey); err != nil {
 				log.Warn("could not forget those sessions", "error", err)
 			}

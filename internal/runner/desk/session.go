@@ -2,7 +2,7 @@ package desk
 
 import (
 	"context"
-	"errors"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -56,7 +56,7 @@ func (s *session) work(ctx context.Context) {
 		didSome, err := s.step(ctx)
 		if err != nil && ctx.Err() == nil {
 			s.options.Log.Warn("could not see to a reply, and will try again", "session", s.stored.Load().Name, "error", err)
-			loop.Sleep(ctx, max(workBackoff.Wait(failures), retryAfter(err)))
+			loop.Sleep(ctx, max(workBackoff.Wait(failures), fault.RetryAfter(err)))
 			failures++
 			continue
 		}
@@ -71,15 +71,9 @@ func (s *session) work(ctx context.Context) {
 	}
 }
 
-func retryAfter(err error) time.Duration {
-	if refusal, refused := fault.As(err); refused {
-		return refusal.RetryAfter()
-	}
-	return 0
-}
-
 // step moves at least one reply on, if any waits.
 func (s *session) step(ctx context.Context) (didSome bool, err error) {
+	// A session may have been woken only for the requests that this withdraws.
 	if _, err := s.line(ctx); err != nil {
 		return false, err
 	}
@@ -104,80 +98,13 @@ func (s *session) step(ctx context.Context) (didSome bool, err error) {
 		"To work with it from here, run `wigwag up "+s.host.Command+"` in its folder.")
 }
 
-// line returns the session's way to the owner. Before its first use, it withdraws what a killed process has left open.
-func (s *session) line(ctx context.Context) (work.Line, error) {
-	stored := s.stored.Load()
-	channel, err := s.channel(ctx, stored.Channel)
-	if err != nil {
-		return nil, err
-	}
-	line := recordingLine{Line: channel.Session(stored.Name), session: s}
-
-	s.leftoversMu.Lock()
-	defer s.leftoversMu.Unlock()
-	if s.hasNoLeftovers {
-		return line, nil
-	}
-	leftovers, err := s.store.DeskRequests(ctx, s.key)
-	if err != nil {
-		return nil, err
-	}
-	for _, id := range leftovers {
-		if err := line.Cancel(ctx, id, false); !isOver(err) {
-			return nil, err
-		}
-	}
-	s.hasNoLeftovers = true
-	return line, nil
-}
-
-// isOver reports whether a request is closed, given what came of cancelling it.
-func isOver(cancelErr error) bool {
-	return cancelErr == nil || errors.Is(cancelErr, request.ErrAnsweredFirst) || fault.Is(cancelErr, fault.NotFound)
-}
-
-// A recordingLine keeps the ids of its open requests in the store.
-type recordingLine struct {
-	work.Line
-	session *session
-}
-
-func (l recordingLine) Open(ctx context.Context, spec request.Spec) (string, error) {
-	id, err := l.Line.Open(ctx, spec)
-	if err != nil {
-		return "", err
-	}
-	// If this fails, the request only outlives a crash.
-	_ = l.session.store.AddDeskRequest(context.WithoutCancel(ctx), l.session.key, id)
-	return id, nil
-}
-
-func (l recordingLine) Wait(ctx context.Context, id string) (request.Outcome, error) {
-	outcome, err := l.Line.Wait(ctx, id)
-	if err == nil && outcome.Status != request.Pending {
-		_ = l.session.store.RemoveDeskRequest(ctx, id) // Withdrawing it later does no harm.
-	}
-	return outcome, err
-}
-
-func (l recordingLine) Cancel(ctx context.Context, id string, answeredAtDesk bool) error {
-	err := l.Line.Cancel(ctx, id, answeredAtDesk)
-	if isOver(err) {
-		_ = l.session.store.RemoveDeskRequest(ctx, id) // Withdrawing it again does no harm.
-	}
-	return err
-}
-
-// say tells the owner something. If the channel refuses the detail, it sends the headline alone.
+// say is [work.Tell] on the session's line.
 func (s *session) say(ctx context.Context, headline, detail string) error {
 	line, err := s.line(ctx)
 	if err != nil {
 		return err
 	}
-	err = line.Notify(ctx, headline+detail)
-	if fault.Is(err, fault.InvalidArgument) {
-		err = line.Notify(ctx, headline+" (The words cannot be shown here.)")
-	}
+	err = work.Tell(ctx, line, headline, detail)
 	if fault.Is(err, fault.Uncertain) {
 		return nil // It has been sent twice already.
 	}
@@ -186,7 +113,7 @@ func (s *session) say(ctx context.Context, headline, detail string) error {
 
 // setAside tells the owner why replies go no further, and is then done with them.
 func (s *session) setAside(ctx context.Context, replies []store.DeskReply, why string) error {
-	if err := s.say(ctx, why, listReplies(replies)); err != nil {
+	if err := s.say(ctx, why, strings.TrimSpace(listReplies(replies))); err != nil {
 		return err
 	}
 	return s.store.SetReplyState(ctx, store.ReplyDone, idsOf(replies)...)

@@ -51,7 +51,7 @@ func TestADeskSessionLosesAndRepeatsNothingWhenUpIsKilled(t *testing.T) {
 		up.kill()
 		c.awaitNoHosts()
 
-		c.up("elsewhere")
+		c.up("elsewhere", "--mode", "bypassPermissions") // That is for the agents that were added.
 		c.next("interrupted")
 		if answer := c.next("Earlier: said at the desk | RUN make"); answer.Session != finished.Session {
 			t.Errorf("the answer is from %q", answer.Session)

@@ -17,16 +17,16 @@ const DeskSessionLife = 30 * 24 * time.Hour
 // DeskSession is a session whose hook has written to the owner.
 type DeskSession struct {
 	hosts.Session
-	Channel DeskChannel `json:"channel"`
+	Channel Channel `json:"channel"`
 	// IsCopy says that it branches off from the session with that ID, and is not that session itself.
 	IsCopy bool `json:"is_copy,omitempty"`
 }
 
-// DeskChannel is how a hook reaches the owner: as an agent of a hub or, without one, through a Signal account.
-type DeskChannel struct {
+// Channel is how a command, such as a hook, reaches the owner: as an agent of a hub or, without one, through a Signal account.
+type Channel struct {
 	HubURL string `json:"hub_url,omitempty"`
 	HubKey string `json:"hub_key,omitempty"`
-	// Account is the label that the hook was given, if any.
+	// Account is the label that it was given, if any.
 	Account string `json:"account,omitempty"`
 }
 
@@ -78,6 +78,12 @@ func (s *Store) Following(ctx context.Context, key string) (hosts.Following, err
 func (s *Store) Follow(ctx context.Context, key string, from int64) error {
 	const q = `UPDATE desk_sessions SET followed_from = iif(followed_turns = 0, $2, followed_from), followed_turns = followed_turns + 1, followed_at = $3 WHERE key = $1`
 	return s.write(ctx, sqlite.Relaxed, "follow the turn", newStatement(q, key, from, time.Now().UnixMilli()))
+}
+
+// FollowPresentTurn is [Store.Follow] for a turn that the owner may follow already.
+func (s *Store) FollowPresentTurn(ctx context.Context, key string) error {
+	const q = `UPDATE desk_sessions SET followed_turns = max(followed_turns, 1), followed_at = $2 WHERE key = $1`
+	return s.write(ctx, sqlite.Relaxed, "follow the turn", newStatement(q, key, time.Now().UnixMilli()))
 }
 
 // Unfollow says that one such turn has ended.

@@ -139,6 +139,9 @@ func Clean(hostText string) string {
 	return secret.Hide(valid, credential.Masked)
 }
 
+// MaxReason bounds a host's own account of a failure.
+const MaxReason = 1000
+
 // Line is [Clean] for a title or a name. It is on one line, has at most limit characters, and shows no known token.
 func Line(hostText string, limit int) string {
 	// The first cut bounds the work, and leaves enough for a token at the edge to be recognized.

@@ -123,17 +123,18 @@ func (s *Settler) applyInput(tx store.Tx, incoming Incoming) error {
 	if incoming.mayTargetUnconfirmed && incoming.Chat.IsOwners && input.Kind == match.Reaction {
 		result.Notice = match.Noticef("That may be a copy whose sending was never confirmed, so the reaction settles nothing. Reply to it in words.")
 	}
-	forDesk, err := wordsForDesk(tx, incoming, &result)
+	forDesk, err := routeToDesk(tx, incoming, result)
 	if err != nil {
 		return err
 	}
+	result.Notice = cmp.Or(forDesk.Notice, result.Notice)
 	if err := storeResult(tx, incoming, result); err != nil {
 		return err
 	}
-	if forDesk == "" {
+	if forDesk.Words == "" {
 		return nil
 	}
-	return tx.QueueForDesk(incoming.Arrival.Chat, incoming.Input.Sent, forDesk)
+	return tx.QueueForDesk(incoming.Arrival.Chat, incoming.Input.Sent, forDesk.Words)
 }
 
 // recordEmptyMessage is for a message with neither text nor files.

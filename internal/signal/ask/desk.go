@@ -23,28 +23,28 @@ func (s *Service) ForDesk() *Service {
 	return &copied
 }
 
-// wordsForDesk returns what a desk session is to get of an input, or "". It may change the result's notice.
-func wordsForDesk(tx store.Tx, incoming Incoming, result *match.Result) (string, error) {
+// routeToDesk returns what a desk session is to get of an input. That is empty if the input is for none.
+func routeToDesk(tx store.Tx, incoming Incoming, result match.Result) (match.ForDesk, error) {
 	chat := incoming.Arrival.Chat
 	if !result.Visible || !incoming.Chat.IsOwners || result.Session == "" {
-		return "", nil
+		return match.ForDesk{}, nil
 	}
 	wroteAt, err := tx.LastDeskPost(chat, result.Session)
 	if wroteAt == 0 {
-		return "", err
+		return match.ForDesk{}, err
 	}
 	if incoming.Input.Kind == match.Edit {
 		stillWaited, err := tx.UnqueueForDesk(chat, incoming.Input.FirstSent)
-		if !stillWaited && !result.Request.Exists() {
-			result.Notice = match.Noticef("An edit does not reach [%s]. Send it as a new reply.", result.Session)
+		if err != nil {
+			return match.ForDesk{}, err
 		}
 		if !stillWaited {
-			return "", err
+			return result.LateEditForDesk(), nil
 		}
 	}
 	hasRival, err := tx.HasOtherSessionWritten(chat, result.Session, wroteAt-work.RivalWindow.Milliseconds())
 	if err != nil {
-		return "", err
+		return match.ForDesk{}, err
 	}
 	return result.ForDesk(incoming.Input, incoming.Chat, hasRival), nil
 }
@@ -85,7 +85,7 @@ func takeDeskReply(tx store.Tx, firstSent int64) error {
 	if _, err := tx.UnqueueForDesk(reply.Chat, firstSent); err != nil {
 		return err
 	}
-	return tx.QueueNotice(reply.Chat, match.Notice{Emoji: "📨", Target: firstSent})
+	return tx.QueueNotice(reply.Chat, match.Delivered(firstSent))
 }
 
 // tellOfUnheardReplies tells the owner of each reply that nothing has taken in time.

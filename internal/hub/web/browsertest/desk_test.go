@@ -21,8 +21,7 @@ func TestADeskSessionIsNamedAndCanBeAnsweredElsewhere(t *testing.T) {
 	b.see(".request.pending", "[claude-code-shop-3fa9c1]")
 	b.look("desk-request")
 
-	const answeredAtDesk = true
-	testenv.Check(t, line.Cancel(t.Context(), id, answeredAtDesk))
+	testenv.Check(t, line.Cancel(t.Context(), id, request.AnsweredAtDesk))
 	b.see(".verdict", "Answered at the desk")
 	b.wantNone(".approve")
 

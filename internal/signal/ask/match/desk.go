@@ -10,25 +10,40 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
-// ForDesk returns the words that the result's session gets, if that is a desk session. They are empty if it gets
-// none, and the result's notice then says why if the owner would wonder. hasRival says that another session wrote lately.
-func (r *Result) ForDesk(in Input, chat Chat, hasRival bool) (words string) {
-	words = r.wordsForDesk(in, chat)
+// ForDesk is what becomes of an input whose session is a desk session.
+type ForDesk struct {
+	// Words are what the session gets, if anything.
+	Words string
+	// Notice, unless zero, takes the place of the result's own.
+	Notice Notice
+}
+
+// ForDesk decides that. hasRival says that another desk session wrote shortly before this one.
+func (r *Result) ForDesk(in Input, chat Chat, hasRival bool) ForDesk {
+	words := r.wordsForDesk(in, chat)
+	isFilesAlone := words == "" && in.HasFiles && !r.Request.Exists()
+	isUnclear := r.NamesNoAgent(in) && (hasRival || r.Late)
 	switch {
-	case words == "" && in.HasFiles && !r.Request.Exists():
-		r.Notice = Noticef("Not delivered: a session takes text alone.")
+	case isFilesAlone:
+		return ForDesk{Notice: Noticef("Not delivered: a session takes text alone.")}
 	case words == "":
+		return ForDesk{}
 	case !in.MayApprove:
-		r.Notice = Noticef("Not delivered: write that on your phone.")
-	case r.NamesNoAgent(in) && (hasRival || r.Late):
-		r.Notice = Noticef("%s", work.WhichSession)
-	default:
-		if in.HasFiles {
-			r.Notice = Noticef("Your attachment was not delivered: a session takes text alone.")
-		}
-		return words
+		return ForDesk{Notice: Noticef("Not delivered: write that on your phone.")}
+	case isUnclear:
+		return ForDesk{Notice: Noticef("%s", work.WhichSession)}
+	case in.HasFiles:
+		return ForDesk{Words: words, Notice: Noticef("Your attachment was not delivered: a session takes text alone.")}
 	}
-	return ""
+	return ForDesk{Words: words}
+}
+
+// LateEditForDesk is for the edit of a message that no longer waits for its session.
+func (r *Result) LateEditForDesk() ForDesk {
+	if r.Request.Exists() {
+		return ForDesk{} // The rules of requests have dealt with it.
+	}
+	return ForDesk{Notice: Noticef("An edit does not reach [%s]. Send it as a new reply.", r.Session)}
 }
 
 func (r *Result) wordsForDesk(in Input, chat Chat) string {
@@ -56,8 +71,12 @@ func (r *Result) wordsForDesk(in Input, chat Chat) string {
 
 // commentForDesk is for an input that concerns a request. A hook reads the comments on its own requests, and a runner's get here.
 func (r *Result) commentForDesk(in Input) string {
+	if !r.Request.TakesCommands || !r.Comment {
+		return ""
+	}
 	comment := WithoutCode(in.Text, r.Request.Code)
-	if !r.Request.TakesCommands || !r.Comment || request.IsNo(comment) || !r.Request.IsCommentForHub(comment) {
+	isBareVerdict := request.IsNo(comment) || r.Request.looksLikeApproval(comment)
+	if isBareVerdict {
 		return ""
 	}
 	return strings.TrimSpace(comment)

@@ -13,6 +13,9 @@ type Notice struct {
 	Target int64
 }
 
+// Delivered is the reaction which says that a hub or a runner has the owner's message with that timestamp.
+func Delivered(sent int64) Notice { return Notice{Emoji: "📨", Target: sent} }
+
 // Noticef formats a notice in wigwag's own voice.
 func Noticef(format string, args ...any) Notice {
 	return Notice{Text: NoticePrefix + fmt.Sprintf(format, args...)}

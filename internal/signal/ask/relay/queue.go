@@ -75,7 +75,7 @@ func (q *Queue) Next(ctx context.Context) (message OwnerMessage, found bool, err
 // MarkDelivered removes a message that has reached a chat of the hub, and acknowledges it on
 // the phone. remark, unless empty, is a line for the owner, such as what was left out.
 func (q *Queue) MarkDelivered(ctx context.Context, message OwnerMessage, chatID, remark string) error {
-	acknowledgement := match.Notice{Emoji: "📨", Target: message.Sent}
+	acknowledgement := match.Delivered(message.Sent)
 	if message.Ref != "" && !match.IsCommand(message.Text) {
 		acknowledgement = match.Notice{} // It is a comment on a request, which was acknowledged when it was matched.
 	}

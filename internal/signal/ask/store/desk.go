@@ -13,10 +13,10 @@ func (r Reader) LastDeskPost(chat, session string) (int64, error) {
 		text.FoldName(session), chat, session)
 }
 
-// HasOtherSessionWritten reports whether any session but this one wrote in chat after a time.
+// HasOtherSessionWritten reports whether any desk session but this one wrote in chat after a time.
 func (r Reader) HasOtherSessionWritten(chat, session string, after int64) (bool, error) {
 	// The + makes SQLite use the index on began, and not read all of the chat's posts.
-	return value[bool](r, `SELECT 1 FROM ask_posts WHERE began > $1 AND +chat = $2 AND session NOT IN ('', $3) LIMIT 1`, after, chat, session)
+	return value[bool](r, `SELECT 1 FROM ask_posts WHERE began > $1 AND +chat = $2 AND at_desk AND session <> $3 LIMIT 1`, after, chat, session)
 }
 
 // QueueForDesk makes the reply with this timestamp wait for its session, which is to get words.
@@ -58,7 +58,7 @@ func (r Reader) NewDeskReplies() ([]DeskReply, error) {
 	return all(r, deskReplyFields, selectDeskReplies+`AND desk_state = 'new' ORDER BY id`)
 }
 
-// MarkOverdue reports false if the reply was taken meanwhile.
+// MarkOverdue reports false if the reply was taken meanwhile. Its first condition makes SQLite use the partial index.
 func (tx Tx) MarkOverdue(reply DeskReply) (bool, error) {
 	return value[bool](tx.Reader, `UPDATE ask_replies SET desk_state = 'overdue' WHERE desk_state <> '' AND desk_state = 'new' AND first_ts = $1 RETURNING 1`,
 		reply.FirstSent)

@@ -76,7 +76,7 @@ function openRename(profile) {
 /** @param {Profile} profile @returns {HTMLElement} */
 function presenceItem({ presence: { away, since } }) {
   const toggle = actionButton("presence", away ? "I am back" : "Set away", () => setAway(!away));
-  if (!away) return item("At your computer", "Permission prompts stay there. Writing /away in a chat brings them here.", toggle);
+  if (!away) return item("At your computer", "Permission prompts stay there, unless you leave one unanswered. Writing /away in a chat brings them here.", toggle);
   const title = since ? `Away since ${moment(since)}` : "Away";
   return item(title, "Agents with a wigwag hook send their permission prompts here. Writing /back in a chat ends it.", toggle);
 }

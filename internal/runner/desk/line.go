@@ -1,0 +1,78 @@
+package desk
+
+import (
+	"context"
+	"errors"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/work"
+)
+
+// line returns the session's way to the owner. It withdraws an earlier process's requests first, since later it could not tell them from this one's.
+func (s *session) line(ctx context.Context) (work.Line, error) {
+	stored := s.stored.Load()
+	channel, err := s.channel(ctx, stored.Channel)
+	if err != nil {
+		return nil, err
+	}
+	line := recordingLine{Line: channel.Session(stored.Name), session: s}
+	return line, s.withdrawLeftovers(ctx, line)
+}
+
+// withdrawLeftovers withdraws the requests that a killed process has left open. Once it has succeeded, it does nothing.
+func (s *session) withdrawLeftovers(ctx context.Context, line work.Line) error {
+	s.leftoversMu.Lock()
+	defer s.leftoversMu.Unlock()
+	if s.hasNoLeftovers {
+		return nil
+	}
+	leftovers, err := s.store.DeskRequests(ctx, s.key)
+	if err != nil {
+		return err
+	}
+	for _, id := range leftovers {
+		if err := line.Cancel(ctx, id, request.NotNeeded); !isOver(err) {
+			return err
+		}
+	}
+	s.hasNoLeftovers = true
+	return nil
+}
+
+// isOver reports whether a request is closed, given what came of cancelling it.
+func isOver(cancelErr error) bool {
+	return cancelErr == nil || errors.Is(cancelErr, request.ErrAnsweredFirst) || fault.Is(cancelErr, fault.NotFound)
+}
+
+// A recordingLine keeps the ids of its open requests in the store.
+type recordingLine struct {
+	work.Line
+	session *session
+}
+
+func (l recordingLine) Open(ctx context.Context, spec request.Spec) (string, error) {
+	id, err := l.Line.Open(ctx, spec)
+	if err != nil {
+		return "", err
+	}
+	// If this fails, the request only outlives a crash.
+	_ = l.session.store.AddDeskRequest(context.WithoutCancel(ctx), l.session.key, id)
+	return id, nil
+}
+
+func (l recordingLine) Wait(ctx context.Context, id string) (request.Outcome, error) {
+	outcome, err := l.Line.Wait(ctx, id)
+	if err == nil && outcome.Status != request.Pending {
+		_ = l.session.store.RemoveDeskRequest(ctx, id) // Withdrawing it later does no harm.
+	}
+	return outcome, err
+}
+
+func (l recordingLine) Cancel(ctx context.Context, id string, why request.Withdrawal) error {
+	err := l.Line.Cancel(ctx, id, why)
+	if isOver(err) {
+		_ = l.session.store.RemoveDeskRequest(ctx, id) // Withdrawing it again does no harm.
+	}
+	return err
+}

@@ -62,6 +62,14 @@ func (l signalLine) Open(ctx context.Context, spec request.Spec) (string, error)
 	return l.open(ctx, ask.Draft{Spec: spec, Session: l.session, TakesCommands: l.forRunner})
 }
 
+func (l signalLine) Wait(ctx context.Context, id string) (request.Outcome, error) {
+	outcome, err := l.signalChannel.Wait(ctx, id)
+	if l.forRunner {
+		outcome.Comments = nil // Those from a device that may start a turn come as replies.
+	}
+	return outcome, err
+}
+
 func (l signalLine) Cancel(ctx context.Context, id string, why request.Withdrawal) error {
 	cancel := l.asks.Cancel
 	if why == request.AnsweredAtDesk {

@@ -25,8 +25,7 @@ import (
 const watchFromFlag = "watch-from"
 
 func hookCommand() *cobra.Command {
-	// Hosts end a hook after 10 minutes unless told otherwise, and the request has to be withdrawn before that.
-	timeout := timeoutFlag(9 * time.Minute)
+	timeout := timeoutFlag(hook.UsualTimeout)
 	var after timeoutFlag
 	names := strings.Join(hosts.Names(hosts.WithHooks()), ", ")
 	cmd := channelCommand("hook HOST", "Send an agent host's prompts and answers to your phone while you are away", func(ctx context.Context, c *call) error {

@@ -39,7 +39,7 @@ func (h hookSessions) Follow(ctx context.Context, session hosts.Session) error {
 }
 
 func (h hookSessions) Unfollow(ctx context.Context, session hosts.Session) error {
-	return h.ifThere(ctx, func(s *store.Store) error { return s.Unfollow(ctx, h.stored(session).Key()) })
+	return h.ifThere(ctx, func(s *store.Store) error { return s.Unfollow(ctx, h.stored(session).Key(), 0) })
 }
 
 // ifThere makes no file, so a hook leaves nothing behind until it has written to the owner.

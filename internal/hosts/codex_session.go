@@ -6,10 +6,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
+	"iter"
 	"path/filepath"
 	"strings"
 )
+
+// ErrOnlyQueued says that Codex has a message, but has not started on it.
+var ErrOnlyQueued = errors.New("it is queued, and runs when the session is next opened")
 
 // QueueInCodex makes message a user's turn of a session, whether or not a terminal has that open.
 // If Codex refuses, the error is what it said.
@@ -18,11 +21,33 @@ func QueueInCodex(ctx context.Context, at Place, sessionID, message string) erro
 		// Windows would have its shell read the message.
 		return fmt.Errorf("%s is a batch file, which cannot be given a message safely; set CODEX_PATH to codex.exe", at.Program)
 	}
-	_, err := at.run(ctx, "queue", "--thread="+sessionID, "--message="+message, "--resume")
-	if exit, refused := errors.AsType[*exec.ExitError](err); refused && len(exit.Stderr) > 0 {
-		return errors.New(strings.TrimSpace(string(exit.Stderr)))
+	// A closed session runs in the daemon, which nothing has started after a reboot. If this fails, the next step says so.
+	_, _, _ = at.run(ctx, "app-server", "daemon", "start")
+	_, said, err := at.run(ctx, "queue", "--thread="+sessionID, "--message="+message, "--resume")
+	switch {
+	case err != nil && said != "":
+		return errors.New(said)
+	case err == nil && strings.Contains(said, "could not resume"):
+		return ErrOnlyQueued
 	}
 	return err
+}
+
+// CodexTurnEnds gives the last record of each turn that both starts and ends after a place in a transcript, and the place after it.
+func CodexTurnEnds(transcript string, from int64) iter.Seq2[CodexRecord, int64] {
+	return func(yield func(CodexRecord, int64) bool) {
+		inTurn := false
+		for record, end := range ReadTranscript[CodexRecord](transcript, from) {
+			inTurn = inTurn || record.startsTurn()
+			if !inTurn || !record.EndsTurn() {
+				continue
+			}
+			inTurn = false
+			if !yield(record, end) {
+				return
+			}
+		}
+	}
 }
 
 // CodexRecord is the little that wigwag reads of a line in Codex's transcript.
@@ -33,8 +58,7 @@ type CodexRecord struct {
 	}
 }
 
-// StartsTurn reports whether a turn has begun.
-func (r CodexRecord) StartsTurn() bool { return r.Payload.Type == "task_started" }
+func (r CodexRecord) startsTurn() bool { return r.Payload.Type == "task_started" }
 
 // EndsTurn reports whether a turn is over.
 func (r CodexRecord) EndsTurn() bool {

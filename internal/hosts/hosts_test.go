@@ -42,3 +42,11 @@ func TestFindingAHostAsPeopleTypeIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAProjectsNameHasNothingInvisible(t *testing.T) {
+	for folder, want := range map[string]string{"/my shop": "my-shop", "/❤\ufe0f app": "app", "/1\ufe0f\u20e3 first": "1-first", "/\u3164": "agent", "/किताब": "किताब"} {
+		if got := ProjectName(folder); got != want {
+			t.Errorf("%q gives %q, want %q", folder, got, want)
+		}
+	}
+}

@@ -43,25 +43,27 @@ func (p Place) home() string {
 	return cmp.Or(p.variable("HOME"), p.variable("USERPROFILE"))
 }
 
-// run runs the host's program, and returns what it prints.
-func (p Place) run(ctx context.Context, args ...string) ([]byte, error) {
+// run runs the host's program, and returns what it prints on each of its two outputs.
+func (p Place) run(ctx context.Context, args ...string) (output []byte, remarks string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, p.Program, args...)
 	cmd.Dir = p.Folder
 	cmd.Env = append([]string{}, p.Env...) // A nil one would stand for wigwag's own.
 	cmd.WaitDelay = time.Second
-	output, err := cmd.Output()
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	output, err = cmd.Output()
 	if errors.Is(err, exec.ErrWaitDelay) {
-		return output, nil // It succeeded, and left a background process that holds its output open.
+		err = nil // It succeeded, and left a background process that holds its output open.
 	}
-	return output, err
+	return output, strings.TrimSpace(stderr.String()), err
 }
 
 // query runs the host's program, and reads the JSON that it prints into answer.
 func (p Place) query(ctx context.Context, answer any, args ...string) error {
 	line := filepath.Base(p.Program) + " " + strings.Join(args, " ")
-	output, err := p.run(ctx, args...)
+	output, _, err := p.run(ctx, args...)
 	if err != nil {
 		return fmt.Errorf("`%s` failed: %w", line, err)
 	}

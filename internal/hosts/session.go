@@ -39,15 +39,19 @@ func (h Host) SessionName(folder, id string) string {
 
 // ProjectName is a folder's name as a session's name can hold it: its words, joined by hyphens.
 func ProjectName(folder string) string {
-	separates := func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) }
+	separates := func(r rune) bool {
+		isInvisible := unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+		return isInvisible || !unicode.In(r, unicode.L, unicode.Mn, unicode.Mc, unicode.N)
+	}
 	name := strings.Join(strings.FieldsFunc(filepath.Base(folder), separates), "-")
 	return text.Cut(cmp.Or(name, "agent"), maxProjectName)
 }
 
 // Following says that the owner has given a session work from the phone, by a reply or an approval.
-// Until that turn has ended, the session takes them to be away.
+// Until that work has ended, the session takes them to be away. The zero value says that they have not.
 type Following struct {
 	Since time.Time
-	// From is where the transcript ended then.
-	From int64
+	// Turns and From are for Codex. The work is that many turns, which start after that place in its transcript.
+	Turns int
+	From  int64
 }

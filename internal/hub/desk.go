@@ -102,13 +102,28 @@ func withSessionName(spec request.Spec, session string) request.Spec {
 	return spec
 }
 
-// AwaitFromDesk returns a session's request as soon as it is settled, or still pending when the wait is over.
-func (a *Agent) AwaitFromDesk(ctx context.Context, asked work.DeskRequest) (request.Outcome, error) {
-	latest, err := a.pollRequest(ctx, asked.ID, work.LongestWait)
+// AwaitFromDesk returns a session's request as soon as it is settled or gets a comment, or else when the wait is over.
+func (a *Agent) AwaitFromDesk(ctx context.Context, wanted work.DeskRequest) (request.Outcome, error) {
+	var outcome request.Outcome
+	err := a.waitUntil(ctx, work.LongestWait, func() (done bool, err error) {
+		before := outcome
+		outcome, err = a.outcomeForDesk(ctx, wanted.ID)
+		hasNewComment := before.Status != "" && len(outcome.Comments) > len(before.Comments)
+		return outcome.Status != request.Pending || hasNewComment, err
+	})
+	return outcome, err
+}
+
+func (a *Agent) outcomeForDesk(ctx context.Context, requestID string) (request.Outcome, error) {
+	if err := a.hub.expireDue(ctx, a.self.OwnerID); err != nil {
+		return request.Outcome{}, err
+	}
+	asked, err := a.ownRequest(ctx, a.hub.store.Reader, requestID)
 	if err != nil {
 		return request.Outcome{}, err
 	}
-	return request.Outcome{Status: latest.Status, Answer: latest.Answer, Choice: latest.Choice}, nil
+	comments, err := a.hub.store.CommentsOn(ctx, asked, MaxAgentPage)
+	return request.Outcome{Status: asked.Status, Answer: asked.Answer, Choice: asked.Choice, Comments: comments}, err
 }
 
 // WithdrawFromDesk cancels a session's request. It fails with [fault.Conflict] if the owner has settled that here.

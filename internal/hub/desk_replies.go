@@ -1,6 +1,6 @@
 package hub
 
-// This file takes the owner's replies to the desk sessions that they are meant for.
+// This file hands the owner's replies over to desk sessions.
 // A reply waits until `wigwag up` on the session's computer has stored it.
 
 import (
@@ -12,82 +12,6 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
-
-// latestForRouting is how many of a chat's messages are looked at, to see which sessions wrote lately.
-const latestForRouting = 100
-
-// postToAgents posts an owner's message, for a desk session if it is meant for one. quoted may be the zero message.
-func (o *Owner) postToAgents(ctx context.Context, tx *store.Tx, chat *chatWithMembers, message *draft, quoted store.Message) error {
-	quotesOrdinaryMessage := quoted.ID != "" && quoted.Session == ""
-	if chat.Kind != OneOnOne || quotesOrdinaryMessage {
-		return o.hub.post(ctx, tx, chat, message)
-	}
-	if quoted.Session != "" {
-		return o.postQuoteOfSession(ctx, tx, chat, message, quoted.Session)
-	}
-	return o.postUnquoted(ctx, tx, chat, message)
-}
-
-func (o *Owner) postQuoteOfSession(ctx context.Context, tx *store.Tx, chat *chatWithMembers, message *draft, session string) error {
-	agentListens, err := o.hasOwnListener(ctx, tx, chat.members[0].ID)
-	if err != nil {
-		return err
-	}
-	if agentListens {
-		message.setAside() // Or both would act on it.
-	}
-	return o.postForSession(ctx, tx, chat, message, session)
-}
-
-// postUnquoted is for a message that quotes nothing. It goes to the session that wrote last, unless another could be meant.
-func (o *Owner) postUnquoted(ctx context.Context, tx *store.Tx, chat *chatWithMembers, message *draft) error {
-	posts, err := tx.LatestAgentPosts(ctx, chat.ID, latestForRouting)
-	if err != nil {
-		return err
-	}
-	if len(posts) == 0 || posts[0].Session == "" {
-		return o.hub.post(ctx, tx, chat, message)
-	}
-	agentListens, err := o.hasOwnListener(ctx, tx, chat.members[0].ID)
-	if err != nil {
-		return err
-	}
-	if agentListens {
-		return o.hub.post(ctx, tx, chat, message)
-	}
-
-	last := posts[0]
-	isRival := func(post store.AgentPost) bool {
-		return post.Session != "" && post.Session != last.Session && last.SentAt-post.SentAt < work.RivalWindow.Milliseconds()
-	}
-	if slices.ContainsFunc(posts, isRival) {
-		if err := o.hub.post(ctx, tx, chat, message); err != nil {
-			return err
-		}
-		return o.hub.post(ctx, tx, chat, &draft{Message: notice(work.WhichSession)})
-	}
-	message.ReplyingTo = last.ID // The quote shows the owner where it went.
-	return o.postForSession(ctx, tx, chat, message, last.Session)
-}
-
-// hasOwnListener reports whether something would start the agent itself for a message.
-func (o *Owner) hasOwnListener(ctx context.Context, tx *store.Tx, agentID string) (bool, error) {
-	agent, err := tx.Agent(ctx, o.id, agentID)
-	if err != nil {
-		return false, err
-	}
-	signs := agent.Signs()
-	return signs.HasRunner || signs.CheckEverySeconds > 0 || o.hub.waits.holds(agentID) || o.hub.isReachable(signs.Member), nil
-}
-
-// postForSession leaves the message's recipients as they are. So where no `wigwag up` runs, the agent can still fetch it.
-func (o *Owner) postForSession(ctx context.Context, tx *store.Tx, chat *chatWithMembers, message *draft, session string) error {
-	message.Session = session
-	if err := o.hub.post(ctx, tx, chat, message); err != nil {
-		return err
-	}
-	return tx.QueueForDesk(ctx, chat.members[0].ID, message.ID)
-}
 
 // ListenForDesk waits until a reply waits for one of the sessions, and returns those that do. Each session's are in order.
 func (a *Agent) ListenForDesk(ctx context.Context, listen work.DeskListen) (work.DeskReplies, error) {
@@ -176,6 +100,13 @@ func (h *Hub) tellOfUnheardReply(ctx context.Context, reply store.NewDeskReply) 
 		message, err := tx.Message(ctx, reply.OwnerID, reply.MessageID)
 		if err != nil {
 			return err
+		}
+		recipients, err := tx.Recipients(ctx, message)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(recipients, func(agent store.Recipient) bool { return agent.Shown }) {
+			return nil // The agent itself has fetched it.
 		}
 		stored, err := tx.Chat(ctx, reply.OwnerID, message.ChatID)
 		if err != nil {

@@ -88,6 +88,10 @@ func TestAReplyGoesToItsOwnSession(t *testing.T) {
 		h.Post(d.model.ChatID, "the only one lately")
 		equal(t, d.take("apples", "pears"), "pears: the only one lately")
 
+		h.Advance(24 * time.Hour)
+		h.Post(d.model.ChatID, "a day later")
+		equal(t, d.notices(work.WhichSession), 2)
+
 		// Another agent's hooks get nothing by using the same name.
 		other := newDesk(t, h, "api")
 		d.quote(apples, "not for the other")
@@ -125,6 +129,8 @@ func TestTheOwnerHearsOnceThatNothingListens(t *testing.T) {
 		done := d.post("apples", "Done.")
 		d.quote(done, "taken in time")
 		d.take("apples")
+		d.quote(done, "fetched by the agent")
+		inbox(t, d.model)
 		d.quote(done, "left")
 		for range 2 {
 			h.Advance(work.DeskPatience)
@@ -137,6 +143,26 @@ func TestTheOwnerHearsOnceThatNothingListens(t *testing.T) {
 		h.Advance(hub.RecentLook)
 		must(h.SignInDesk(t.Context(), d.model.Key))
 		equal(t, must(h.Owner.Agent(t.Context(), d.ID())).Listening, false)
+	})
+}
+
+func TestWordsOnAPendingRequestAreNoTurn(t *testing.T) {
+	hubtest.EachDB(t, func(t *testing.T, h *hubtest.Hub) {
+		d := newDesk(t, h, "shop")
+		asked := must(d.ask("apples"))
+		card := d.last()
+		h.Post(d.model.ChatID, "Yes!")
+		d.quote(card, "1")
+		equal(t, d.notices("Nothing is settled"), 2)
+		h.Post(d.model.ChatID, "only on staging")
+		d.quote(card, "and keep a copy")
+		must(h.Owner.Answer(t.Context(), asked.ID, hub.Answer{Decision: "approve"}))
+		d.quote(card, "now the next")
+
+		outcome := must(d.AwaitFromDesk(t.Context(), asked))
+		equal(t, outcome, request.Outcome{Status: request.Approved, Comments: []string{"only on staging", "and keep a copy"}})
+		equal(t, d.take("apples"), "apples: now the next")
+		equal(t, inbox(t, d.model), "")
 	})
 }
 

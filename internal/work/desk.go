@@ -68,7 +68,14 @@ func NobodyListens(session string) string {
 }
 
 // WhichSession tells the owner that a message which quotes nothing went to no session.
-const WhichSession = "Several sessions wrote here lately, so none got that. Reply to a message of the one that you mean."
+const WhichSession = "No session got that, since it is not clear which you mean. Reply to one of its messages."
+
+// IsClearAddressee reports whether a message that quotes nothing can go to the session that wrote last.
+// silence is the time since then, and hasRival says that another session wrote within [RivalWindow] before that.
+func IsClearAddressee(silence time.Duration, hasRival bool) bool {
+	const longestSilence = 24 * time.Hour
+	return !hasRival && silence < longestSilence
+}
 
 // DeskPost is a session's message.
 type DeskPost struct {

@@ -3,7 +3,7 @@ package hook_test
 // The files in these tests have the shapes that the real hosts write, which package livetest checks.
 
 import (
-	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -89,6 +89,8 @@ const (
 	finished = `{"hook_event_name":"Stop","last_assistant_message":"Done."}`
 )
 
+var ofSubagent = strings.Replace(listing, `"cwd"`, `"agent_id":"a","cwd"`, 1)
+
 func TestADialogGoesOutAfterAMinuteOnlyIfAskedFor(t *testing.T) {
 	for after, asked := range map[time.Duration]int{0: 0, time.Minute: 1} {
 		atDesk(t, "claude", func(d *desk) {
@@ -143,7 +145,6 @@ func TestAnAnswerThatTheDeskOvertookIsNotPassedOn(t *testing.T) {
 }
 
 func TestAHostThatWaitsForItsHookIsNotHeldUp(t *testing.T) {
-	ofSubagent := strings.Replace(listing, `"cwd"`, `"agent_id":"a","cwd"`, 1)
 	for _, tt := range []struct {
 		name, host, entrypoint, status, event string
 		watchers                              int
@@ -193,17 +194,59 @@ func TestOneTurnIsFollowedForEachThatTheOwnerGave(t *testing.T) {
 		d.expect(1, 1, 0)
 	})
 	atDesk(t, "codex", func(d *desk) {
-		d.following = hosts.Following{Since: time.Now(), From: hosts.TranscriptEnd(d.transcript)}
-		d.start(finished)() // This turn was running when the reply was queued.
-		d.record(`{"payload":{"type":"task_started"}}`)
+		// The count stays as it is, as it does while `wigwag up` is off.
+		d.following = hosts.Following{Since: time.Now(), Turns: 1, From: hosts.TranscriptEnd(d.transcript)}
+		const starts, ends = `{"payload":{"type":"task_started"}}`, `{"payload":{"type":"task_complete"}}`
+		d.record(ends) // This turn was running when the reply was queued.
+		d.record(starts)
 		d.start(finished)()
+		d.record(ends)
+		d.record(starts)
+		d.start(listing)()
 		d.start(finished)()
-		d.expect(0, 2, 0)
+		d.expect(0, 1, 1)
+	})
+}
 
+func TestFollowingNeverKeepsADialogFromTheDesk(t *testing.T) {
+	atDesk(t, "claude", func(d *desk) {
 		d.following.Since = time.Now()
-		time.Sleep(time.Second)
-		d.presence = func(context.Context) (request.Presence, error) { return request.Presence{Since: time.Now()}, nil }
+		d.setStatus("cli", "busy")
+		d.start(ofSubagent)()
+		d.expect(0, 0, 1)
+
+		d.setStatus("cli", "waiting")
+		printed := d.start(listing)
+		d.setStatus("cli", "busy")
+		printed()
 		d.start(finished)()
-		d.expect(0, 2, 0)
+		d.expect(1, 0, 1)
+	})
+}
+
+func TestAPromptOutlastsAChannelThatIsDown(t *testing.T) {
+	atDesk(t, "claude", func(d *desk) {
+		backAt := time.Now().Add(5 * time.Minute)
+		d.After, d.outcome = time.Minute, approved
+		d.refuses = func(request.Spec) error {
+			if time.Now().Before(backAt) {
+				return errors.New("connection refused")
+			}
+			return nil
+		}
+		contains(t, d.start(listing)(), `"allow"`)
+	})
+}
+
+func TestAHostThatWaitsIsHeldNoLongerThanUsual(t *testing.T) {
+	atDesk(t, "claude", func(d *desk) {
+		d.After, d.Timeout = time.Minute, 24*time.Hour
+		d.setStatus("sdk-cli", "busy")
+		d.say(true)
+		began := time.Now()
+		d.start(listing)()
+		if took := time.Since(began); took != hook.UsualTimeout {
+			t.Errorf("held for %s", took)
+		}
 	})
 }

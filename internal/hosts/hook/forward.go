@@ -5,6 +5,7 @@ package hook
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"time"
 
@@ -62,25 +63,34 @@ func (v *visit) explainFailure(ctx context.Context, failure error) error {
 	if fault.Is(failure, fault.RateLimited) {
 		return errors.Join(failure, v.callToDesk(ctx, "Its request was refused, since too many are open or were made lately."))
 	}
-	return failure
+	return markIfPassing(failure)
+}
+
+// markIfPassing adds [errUnreached] to the failure of a channel that is down, and may soon be back.
+func markIfPassing(err error) error {
+	_, isRefusal := fault.As(err)
+	isOutage := !isRefusal || fault.Is(err, fault.Upstream) || fault.Is(err, fault.Internal)
+	if err == nil || !isOutage {
+		return err
+	}
+	return fmt.Errorf("%w: %w", errUnreached, err)
 }
 
 // callToDesk tells the owner of a prompt that they cannot answer from the phone. remark may be empty.
 func (v *visit) callToDesk(ctx context.Context, remark string) error {
 	v.markDialog()
-	return v.event.needsYou(v.Host, remark).send(ctx, v.line)
+	return markIfPassing(v.event.needsYou(v.Host, remark).send(ctx, v.line))
 }
 
 // put asks the owner one thing, for as long as the hook still has.
 func (v *visit) put(ctx context.Context, spec request.Spec) (request.Outcome, error) {
-	warner := &commentWarner{asker: v.line, host: v.Host}
+	warner := newCommentWarner(v.line, v.Host, spec.Kind)
 	left := max(v.Timeout-time.Since(v.began), time.Millisecond)
 	outcome, err := request.Put(ctx, v.line, spec, left, func(pending request.Outcome) {
-		if spec.Kind == request.Approval {
-			_ = warner.warn(ctx, pending.Comments) // A warning that fails is tried again the next time.
-		}
+		_ = warner.warn(ctx, pending.Comments) // A warning that fails is tried again the next time.
 	})
-	if outcome.Status == request.Expired || outcome.Status == request.Cancelled {
+	// The words beside a verdict are seen to with that.
+	if outcome.Status != request.Approved && outcome.Status != request.Declined {
 		v.note(warner.warn(ctx, outcome.Comments))
 	}
 	return outcome, err

@@ -41,7 +41,7 @@ type Sessions interface {
 	Following(context.Context, hosts.Session) (hosts.Following, error)
 	// Follow says that the owner follows the present turn.
 	Follow(context.Context, hosts.Session) error
-	// Unfollow says that one such turn has ended.
+	// Unfollow undoes that.
 	Unfollow(context.Context, hosts.Session) error
 }
 
@@ -53,8 +53,6 @@ type visit struct {
 	began   time.Time
 	line    work.Line
 	owner   *whereabouts
-	// following is as it was when the hook began.
-	following hosts.Following
 	// troubles are the failures that did not stop it.
 	troubles []error
 }
@@ -89,9 +87,7 @@ func (v *visit) connect(ctx context.Context) error {
 		return err
 	}
 	v.line = &rememberingLine{Line: line, visit: v}
-	v.following, err = v.Sessions.Following(ctx, v.session)
-	v.note(err)
-	v.owner = &whereabouts{file: AwayFileIn(v.StateDir), followedAt: v.following.Since}
+	v.owner = &whereabouts{file: AwayFileIn(v.StateDir), followedAt: v.followedSince(ctx)}
 	// If the channel does not say, `wigwag away on` is enough to go on.
 	v.note(v.owner.ask(ctx, v.line))
 	return nil
@@ -105,30 +101,12 @@ func (v *visit) tellOfEnding(ctx context.Context) error {
 	if err := v.connect(ctx); err != nil {
 		return err
 	}
-	if v.endsFollowedTurn() {
-		v.note(v.Sessions.Unfollow(ctx, v.session))
-	}
+	v.stopFollowing(ctx)
 	presence, err := v.owner.latest()
 	if !presence.Away {
 		return err
 	}
 	return v.event.ending(v.Host).send(ctx, v.line)
-}
-
-// endsFollowedTurn is false for a turn of Codex that was already running when the owner's reply was queued behind it.
-func (v *visit) endsFollowedTurn() bool {
-	if v.following.Since.IsZero() {
-		return false
-	}
-	if v.Host.Name != hosts.Codex.Name {
-		return true
-	}
-	for record := range hosts.ReadTranscript[hosts.CodexRecord](v.session.Transcript, v.following.From) {
-		if record.StartsTurn() {
-			return true
-		}
-	}
-	return false
 }
 
 // A rememberingLine makes its session known before the owner can reply to it.

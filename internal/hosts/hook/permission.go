@@ -78,6 +78,9 @@ func (e event) permissionRequest(host hosts.Host) (request.Spec, error) {
 		return request.Spec{}, err
 	}
 	remarks := []string{wordsHint}
+	if e.Tool == planTool {
+		remarks = append(remarks, "If you approve, it goes on in the mode that it had before it planned, which may ask for nothing more.")
+	}
 	if call.isMasked {
 		remarks = append(remarks, "Secrets are shown as "+credential.Masked+".")
 	}

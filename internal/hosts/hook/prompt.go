@@ -14,9 +14,13 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
+// UsualTimeout is under the 10 minutes after which hosts end a hook unless they are told otherwise.
+const UsualTimeout = 9 * time.Minute
+
 var (
-	errBack     = errors.New("the owner is back")
-	errTimeIsUp = errors.New("the hook's time is up")
+	errUnreached = errors.New("the owner could not be reached")
+	errBack      = errors.New("the owner is back")
+	errTimeIsUp  = errors.New("the hook's time is up")
 )
 
 func (v *visit) handlePrompt(ctx context.Context, out io.Writer) error {
@@ -49,38 +53,62 @@ func (v *visit) canDecide() bool {
 }
 
 // holdPrompt is for a host that waits for its hook, so it ends at once unless the owner is away.
-// needsWatcher says that the prompt stays open at the desk, and that a later /away should bring it up.
+// needsWatcher says that the prompt stays open at the desk, and that the owner has yet to hear of it.
 func (v *visit) holdPrompt(ctx context.Context, out io.Writer) (needsWatcher bool, err error) {
+	if v.Host.Name == hosts.ClaudeCode.Name && v.canDecide() {
+		// No event says that a followed turn was interrupted, so the owner may be at the desk, and need the dialog.
+		v.owner.followedAt = time.Time{}
+	}
+	if v.After > 0 {
+		v.Timeout = min(v.Timeout, UsualTimeout) // A longer one was meant for dialogs that hold up nobody.
+	}
 	presence, err := v.owner.latest()
 	if !presence.Away {
 		return true, err
 	}
-	if !v.canDecide() {
-		return false, v.callToDesk(ctx, "")
+	if v.canDecide() {
+		ctx, stop := v.followOwnerAndDialog(ctx, nil)
+		defer stop()
+		err = v.forward(ctx, nil, out)
+	} else {
+		err = v.callToDesk(ctx, "")
 	}
-	ctx, stop := v.followOwnerAndDialog(ctx, nil)
-	defer stop()
-	err = v.forward(ctx, nil, out)
 	if errors.Is(err, errBack) {
 		return true, nil
 	}
-	return false, err
+	return errors.Is(err, errUnreached), err
 }
 
 // stayBesideDialog is for a dialog that the owner can use while the hook runs. It returns as [visit.holdPrompt] does.
 func (v *visit) stayBesideDialog(ctx context.Context, shown *dialog, out io.Writer) (needsWatcher bool, err error) {
 	ctx, stop := v.followOwnerAndDialog(ctx, shown)
 	defer stop()
-	for after := v.After; ; after = 0 {
-		err := v.awaitAbsence(ctx, after, v.Timeout)
-		if errors.Is(err, errTimeIsUp) {
-			return true, nil
+	forward := func() error { return v.forward(ctx, shown, out) }
+	err = v.whenAbsent(ctx, v.After, v.Timeout, forward)
+	for errors.Is(err, errBack) {
+		const onlyIfAway = 0
+		err = v.whenAbsent(ctx, onlyIfAway, v.Timeout, forward)
+	}
+	if errors.Is(err, errTimeIsUp) {
+		return true, nil
+	}
+	if errors.Is(err, request.ErrAnsweredAtDesk) {
+		v.stopFollowing(ctx)
+	}
+	return false, ignoreEndOfDialog(err)
+}
+
+// whenAbsent calls reach after [visit.awaitAbsence], and again for as long as the channel is down.
+func (v *visit) whenAbsent(ctx context.Context, after, limit time.Duration, reach func() error) error {
+	for failures := 0; ; failures++ {
+		if err := v.awaitAbsence(ctx, after, limit); err != nil {
+			return err
 		}
-		if err != nil {
-			return false, ignoreEndOfDialog(err)
+		if err := reach(); !errors.Is(err, errUnreached) {
+			return err
 		}
-		if err := v.forward(ctx, shown, out); !errors.Is(err, errBack) {
-			return false, ignoreEndOfDialog(err)
+		if !loop.Sleep(ctx, channelBackoff.Wait(failures)) {
+			return context.Cause(ctx)
 		}
 	}
 }

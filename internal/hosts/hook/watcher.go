@@ -33,15 +33,16 @@ func (v *visit) watch(ctx context.Context, transcriptEnd int64) error {
 	}
 	ctx, stop := v.followOwnerAndDialog(ctx, shown)
 	defer stop()
-	if err := v.awaitAbsence(ctx, v.After, watchFor); err != nil {
-		return ignoreEndOfDialog(err)
+	remark := ""
+	if v.Host.Name != hosts.ClaudeCode.Name {
+		// These hosts record an answer only once the call has run, and nothing when they are killed.
+		remark = "It asked this earlier, and has not moved on. If you have answered it or closed it, ignore this."
 	}
-	if shown.isOver() {
-		return nil
-	}
-	if v.Host.Name == hosts.ClaudeCode.Name {
-		return v.callToDesk(ctx, "")
-	}
-	// These hosts record an answer only once the call has run.
-	return v.callToDesk(ctx, "It asked before you left, and has not moved on. If you have answered, the call is still running.")
+	err := v.whenAbsent(ctx, v.After, watchFor, func() error {
+		if err := shown.ending(); err != nil {
+			return err
+		}
+		return v.callToDesk(ctx, remark)
+	})
+	return ignoreEndOfDialog(err)
 }

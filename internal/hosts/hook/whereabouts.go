@@ -13,7 +13,7 @@ import (
 // presenceTimeout is the longest that a silent hub delays the prompt of an owner who is at the computer.
 const presenceTimeout = 2 * time.Second
 
-var presenceBackoff = loop.Backoff{First: time.Second, Longest: 30 * time.Second}
+var channelBackoff = loop.Backoff{First: time.Second, Longest: 30 * time.Second}
 
 // whereabouts says whether the owner is away, from all that they have said. It is safe for concurrent use.
 type whereabouts struct {
@@ -43,14 +43,14 @@ func (w *whereabouts) listen(ctx context.Context, line work.Line) {
 		presence, err := line.AwaitPresence(ctx, known)
 		if err != nil {
 			// What the owner said last still holds.
-			loop.Sleep(ctx, presenceBackoff.Wait(failures))
+			loop.Sleep(ctx, channelBackoff.Wait(failures))
 			failures++
 			continue
 		}
 		failures = 0
 		w.hear(presence)
 		if presence.Equal(known) {
-			loop.Sleep(ctx, presenceBackoff.First) // A hub that is stopping ends every wait at once.
+			loop.Sleep(ctx, channelBackoff.First) // A hub that is stopping ends every wait at once.
 		}
 	}
 }

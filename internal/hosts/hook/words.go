@@ -37,10 +37,18 @@ func (v *visit) passOnApproval(ctx context.Context, allowed *decision, words str
 // A commentWarner tells the owner that the agent cannot read the replies
 // that settle nothing, such as "which table?". It warns of each one once.
 type commentWarner struct {
-	asker request.Asker
-	host  hosts.Host
+	asker   request.Asker
+	warning string
 	// warned counts the comments that have been dealt with.
 	warned int
+}
+
+func newCommentWarner(asker request.Asker, host hosts.Host, kind request.Kind) *commentWarner {
+	advice := "It gets your words only if you decline."
+	if kind == request.Question {
+		advice = "It gets only what you give as the answer to its question."
+	}
+	return &commentWarner{asker: asker, warning: host.Title + " cannot read this while it waits. " + advice}
 }
 
 // warn takes all of the request's comments so far.
@@ -49,7 +57,7 @@ func (w *commentWarner) warn(ctx context.Context, comments []string) error {
 		return nil
 	}
 	if words := ownersWords(comments[w.warned:], ""); words != "" {
-		warning := notification{w.host.Title + " cannot read this while it waits. It gets your words only if you decline.", words}
+		warning := notification{w.warning, words}
 		if err := warning.send(ctx, w.asker); err != nil {
 			return err
 		}

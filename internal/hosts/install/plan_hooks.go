@@ -10,7 +10,7 @@ import (
 const (
 	permissionHookSeconds = 600
 	notifyHookSeconds     = 60
-	// dayHookSeconds is for a hook that holds up nobody, and is given --timeout 24h.
+	// dayHookSeconds is for a hook that stays beside a dialog, and is given --timeout 24h.
 	dayHookSeconds = 24*60*60 + 60
 )
 

@@ -46,7 +46,7 @@ func TestAReplyGoesOnWithItsSessionOfCodex(t *testing.T) {
 	o.startUp()
 
 	o.say("Whose is this?")
-	o.awaitNotice("Several sessions")
+	o.awaitNotice("No session got that")
 	o.reply(apples, "--help me with the apples", model.Say("The apples go on."))
 	first.awaitText("The apples go on.")
 	o.awaitPost("The apples go on.")
@@ -61,6 +61,9 @@ func TestAReplyGoesOnWithItsSessionOfCodex(t *testing.T) {
 	o.awaitPost("The pears go on.")
 	o.expectHistory("Go on with the pears.", "Pears it is.", "Apples it is.")
 
+	// After a reboot, no daemon runs.
+	first.kill()
+	o.run(o.shop, "codex", "app-server", "daemon", "stop")
 	o.reply(pears, "Run out of credit.", model.Refuse("no credit is left"))
 	if failure := o.awaitPost("stopped with an error"); !strings.Contains(failure.Text, "no credit is left") {
 		t.Errorf("the owner was told %q", failure.Text)

@@ -55,6 +55,13 @@ func (tx *Tx) MarkOverdue(ctx context.Context, messageID string) (bool, error) {
 	return len(marked) > 0, err
 }
 
+// CommentsOn lists what the owner wrote in reply to a session's request while that was pending, oldest first.
+func (r Reader) CommentsOn(ctx context.Context, asked Request, limit int) ([]string, error) {
+	const q = `SELECT text FROM messages WHERE chat_id = $1 AND seq > $2 AND (seq < $3 OR $3 = 0)
+		AND replying_to = $4 AND role = 'owner' AND session <> '' ORDER BY seq LIMIT $5 + 0`
+	return all(ctx, r.q, "list comments", scanString, q, asked.ChatID, asked.Seq, asked.OutcomeSeq, asked.MessageID, limit)
+}
+
 // LatestAgentPosts lists the last messages that an agent wrote in a chat, newest first, among the chat's last limit.
 func (r Reader) LatestAgentPosts(ctx context.Context, chatID string, limit int) ([]AgentPost, error) {
 	const q = `SELECT id, session, sent_at FROM (SELECT id, session, sent_at, role, seq FROM messages WHERE chat_id = $1 ORDER BY seq DESC LIMIT $2 + 0) AS latest

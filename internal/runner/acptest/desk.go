@@ -12,11 +12,14 @@ import (
 // QueueLogName is the file in its folder to which the `codex` of [DeskPath] appends each call's arguments.
 const QueueLogName = "codex-queue.log"
 
-// fakeCodex refuses the message REFUSE as the real one does an unknown session, and holds HANG until its folder has a file "gate".
+// fakeCodex refuses the message REFUSE as the real one does an unknown session, warns of STUCK as it does
+// without its daemon, and holds HANG until its folder has a file "gate".
 const fakeCodex = `#!/bin/sh
+[ "$1" = queue ] || exit 0
 { printf '%s|' "$@"; echo "$WIGWAG_RUNNER"; } >>` + QueueLogName + `
 case $3 in
 --message=REFUSE) echo "Error: failed to queue session message: no rollout found" >&2; exit 1 ;;
+--message=STUCK) echo "Warning: message was queued, but could not resume thread" >&2 ;;
 --message=HANG) while [ ! -e gate ] && [ -e ` + QueueLogName + ` ]; do sleep 0.05; done ;;
 esac
 `

@@ -2,6 +2,7 @@ package desk
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"slices"
 	"sync"
@@ -24,6 +25,8 @@ type AgentLine struct {
 	*session
 	// handed has the ids of the replies that the present run has been given. Only its listener uses it.
 	handed []string
+	// isStopping says that the present turn has been stopped for the desk. It is the listener's too.
+	isStopping bool
 
 	requestsMu sync.Mutex
 	// requests has the channel's id of each open request, by the runner's key.
@@ -79,13 +82,11 @@ func (l *AgentLine) listen(ctx context.Context, listen work.Listen) (work.Inbox,
 	inbox := work.Inbox{Identity: work.Identity{Name: l.stored.Load().Name}, Cursor: "later"}
 	if listen.Since == "" {
 		l.handed = nil
-	} else {
-		select {
-		case <-l.released:
-		case <-time.After(work.LongestWait):
-		case <-ctx.Done():
-			return work.Inbox{}, ctx.Err()
-		}
+	} else if err := l.awaitNews(ctx); err != nil {
+		return work.Inbox{}, err
+	}
+	if err := l.stopIfDeskTookOver(ctx); err != nil {
+		return work.Inbox{}, err
 	}
 	released, err := l.store.DeskReplies(ctx, l.key, store.ReplyReleased)
 	if err != nil {
@@ -100,6 +101,46 @@ func (l *AgentLine) listen(ctx context.Context, listen work.Listen) (work.Inbox,
 	return inbox, nil
 }
 
+func (l *AgentLine) awaitNews(ctx context.Context) error {
+	patience := work.LongestWait
+	if l.inTurn.Load() {
+		patience = lookAtDeskEvery
+	}
+	select {
+	case <-l.released:
+	case <-time.After(patience):
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
+
+// stopIfDeskTookOver stops a turn whose session the owner has opened in a terminal. Going on would split the history.
+func (l *AgentLine) stopIfDeskTookOver(ctx context.Context) error {
+	if !l.inTurn.Load() {
+		l.isStopping = false
+		return nil
+	}
+	sessionID, err := l.hostSessionID(ctx)
+	if err != nil {
+		return err
+	}
+	if l.isStopping || !l.isHeldAtDesk(sessionID) {
+		return nil
+	}
+	stop := store.DeskReply{ID: rand.Text(), SessionKey: l.key, Text: "/" + work.Stop, State: store.ReplyReleased, WrittenAt: time.Now().UnixMilli()}
+	if err := l.store.AddDeskReplies(ctx, stop); err != nil {
+		return err
+	}
+	l.isStopping = true
+	// The stop matters more than its reason, and must not wait for a channel that is down.
+	go func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
+		defer cancel()
+		_ = l.say(ctx, "The session was opened at the desk, so its turn here is being stopped. Go on there.", "")
+	}()
+	return nil
+}
+
 func asMessage(reply store.DeskReply) work.Message {
 	return work.Message{
 		ID: reply.ID, ChatID: onlyChat, FromOwner: true, ExpectsReply: true,
@@ -108,7 +149,9 @@ func asMessage(reply store.DeskReply) work.Message {
 }
 
 func (l *AgentLine) report(ctx context.Context, report work.TurnReport) error {
-	l.inTurn.Store(!report.Done)
+	if wasInTurn := l.inTurn.Swap(!report.Done); wasInTurn == report.Done {
+		loop.Nudge(l.released) // The listener watches the desk during a turn.
+	}
 	line, err := l.line(ctx)
 	if err != nil {
 		return err

@@ -4,20 +4,14 @@ package desk
 
 import (
 	"context"
+	"errors"
 	"slices"
-	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hosts"
-	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/runner/launch"
 	"github.com/wigwag-mcp/wigwag/internal/runner/store"
 	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
 	"github.com/wigwag-mcp/wigwag/internal/work"
-)
-
-const (
-	// lookAtTurnEvery and followTurnFor are for the watch on a turn that may fail.
-	lookAtTurnEvery, followTurnFor = time.Second, 24 * time.Hour
 )
 
 func (s *session) passToCodex(ctx context.Context, waiting []store.DeskReply) error {
@@ -52,8 +46,7 @@ func (s *session) queueInCodex(ctx context.Context, reply store.DeskReply) error
 	if err != nil {
 		return s.setAside(ctx, []store.DeskReply{reply}, "Not delivered. "+transcript.Line(err.Error(), transcript.MaxReason))
 	}
-	from := hosts.TranscriptEnd(stored.Transcript)
-	if err := s.store.Follow(ctx, s.key, from); err != nil {
+	if err := s.followNextTurn(ctx); err != nil {
 		return err
 	}
 	if err := s.store.SetReplyState(ctx, store.ReplyBegun, reply.ID); err != nil {
@@ -62,46 +55,14 @@ func (s *session) queueInCodex(ctx context.Context, reply store.DeskReply) error
 
 	// From here on, a stop of `up` waits for the outcome, which takes a moment.
 	finishing := context.WithoutCancel(ctx)
-	if err := hosts.QueueInCodex(finishing, place, stored.ID, reply.Text); err != nil {
-		_ = s.store.Unfollow(finishing, s.key) // If this fails, one turn too many goes to the phone.
-		return s.setAside(ctx, []store.DeskReply{reply}, "Codex did not take this. It said: "+transcript.Line(err.Error(), transcript.MaxReason))
+	err = hosts.QueueInCodex(finishing, place, stored.ID, reply.Text)
+	if err == nil {
+		return s.store.SetReplyState(finishing, store.ReplyDone, reply.ID)
 	}
-	s.workers.Go(func() { s.watchTurn(ctx, from) })
-	return s.store.SetReplyState(finishing, store.ReplyDone, reply.ID)
-}
-
-// watchTurn tells the owner if the next turn to start after a place in the transcript fails, since Codex then calls no hook.
-// One watch runs at a time, and each goes on from the last, so that two replies get a turn each.
-func (s *session) watchTurn(ctx context.Context, from int64) {
-	s.watchMu.Lock()
-	defer s.watchMu.Unlock()
-	ctx, stop := context.WithTimeout(ctx, followTurnFor)
-	defer stop()
-	s.watchedUpTo = max(s.watchedUpTo, from)
-	ending, found := s.awaitEndOfTurn(ctx)
-	if !found || ending.Completed() {
-		return
+	_ = s.store.Unfollow(finishing, s.key, 0) // If this fails, one turn too many goes to the phone.
+	why := "Codex did not take this. It said: " + transcript.Line(err.Error(), transcript.MaxReason)
+	if errors.Is(err, hosts.ErrOnlyQueued) {
+		why = "Codex has queued this, but could not start on it. It runs when you next open the session at the desk:"
 	}
-	_ = s.store.Unfollow(ctx, s.key) // If this fails, one turn too many goes to the phone.
-	headline, reason := "The turn was stopped at the desk.", ""
-	if ending.Failure() != "" {
-		headline, reason = "Codex stopped with an error.", transcript.Line(ending.Failure(), transcript.MaxReason)
-	}
-	if err := s.say(ctx, headline, reason); err != nil && ctx.Err() == nil {
-		s.options.Log.Warn("could not tell the owner how a turn ended", "error", err)
-	}
-}
-
-func (s *session) awaitEndOfTurn(ctx context.Context) (ending hosts.CodexRecord, found bool) {
-	hasStarted := false
-	for loop.Sleep(ctx, lookAtTurnEvery) {
-		for record, end := range hosts.ReadTranscript[hosts.CodexRecord](s.stored.Load().Transcript, s.watchedUpTo) {
-			s.watchedUpTo = end
-			hasStarted = hasStarted || record.StartsTurn()
-			if hasStarted && record.EndsTurn() {
-				return record, true
-			}
-		}
-	}
-	return hosts.CodexRecord{}, false
+	return s.setAside(ctx, []store.DeskReply{reply}, why)
 }

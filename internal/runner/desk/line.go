@@ -3,9 +3,13 @@ package desk
 import (
 	"context"
 	"errors"
+	"fmt"
+	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/runner/store"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
@@ -45,7 +49,7 @@ func isOver(cancelErr error) bool {
 	return cancelErr == nil || errors.Is(cancelErr, request.ErrAnsweredFirst) || fault.Is(cancelErr, fault.NotFound)
 }
 
-// A recordingLine keeps the ids of its open requests in the store.
+// A recordingLine keeps its open requests, and the comments on them, in the store.
 type recordingLine struct {
 	work.Line
 	session *session
@@ -63,10 +67,32 @@ func (l recordingLine) Open(ctx context.Context, spec request.Spec) (string, err
 
 func (l recordingLine) Wait(ctx context.Context, id string) (request.Outcome, error) {
 	outcome, err := l.Line.Wait(ctx, id)
-	if err == nil && outcome.Status != request.Pending {
+	if err != nil {
+		return request.Outcome{}, err
+	}
+	if err := l.keepComments(ctx, id, outcome.Comments); err != nil {
+		return request.Outcome{}, err
+	}
+	if outcome.Status != request.Pending {
 		_ = l.session.store.RemoveDeskRequest(ctx, id) // Withdrawing it later does no harm.
 	}
-	return outcome, err
+	return outcome, nil
+}
+
+// keepComments makes each comment on a request a reply to the session, once.
+func (l recordingLine) keepComments(ctx context.Context, requestID string, comments []string) error {
+	if len(comments) == 0 {
+		return nil
+	}
+	var replies []store.DeskReply
+	for i, comment := range comments {
+		replies = append(replies, store.DeskReply{
+			ID: fmt.Sprint("comment ", i, " on ", requestID), SessionKey: l.session.key, Text: comment,
+			State: store.ReplyWaiting, WrittenAt: time.Now().UnixMilli(),
+		})
+	}
+	defer loop.Nudge(l.session.changed)
+	return l.session.store.AddDeskReplies(ctx, replies...)
 }
 
 func (l recordingLine) Cancel(ctx context.Context, id string, why request.Withdrawal) error {

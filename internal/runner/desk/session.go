@@ -31,9 +31,8 @@ type session struct {
 	// inTurn says that the session's agent is at work.
 	inTurn atomic.Bool
 
-	watchMu sync.Mutex
-	// watchedUpTo is how far the transcript of a session of Codex has been read.
-	watchedUpTo int64
+	// lookedUpTo is how far the worker has looked for the end of a turn, in the transcript of a session of Codex.
+	lookedUpTo int64
 
 	leftoversMu sync.Mutex
 	// hasNoLeftovers says that the requests of an earlier process have been withdrawn.
@@ -54,20 +53,37 @@ func (s *session) wake(ctx context.Context) {
 func (s *session) work(ctx context.Context) {
 	for failures := 0; ctx.Err() == nil; {
 		didSome, err := s.step(ctx)
-		if err != nil && ctx.Err() == nil {
-			s.options.Log.Warn("could not see to a reply, and will try again", "session", s.stored.Load().Name, "error", err)
-			loop.Sleep(ctx, max(workBackoff.Wait(failures), fault.RetryAfter(err)))
-			failures++
+		if err == nil && !didSome {
+			err = s.rest(ctx)
+		}
+		if err == nil || ctx.Err() != nil {
+			failures = 0
 			continue
 		}
-		failures = 0
-		if didSome {
-			continue
-		}
-		select {
-		case <-s.arrived:
-		case <-ctx.Done():
-		}
+		s.options.Log.Warn("could not see to a reply, and will try again", "session", s.stored.Load().Name, "error", err)
+		loop.Sleep(ctx, max(workBackoff.Wait(failures), fault.RetryAfter(err)))
+		failures++
+	}
+}
+
+// rest returns when there may be something to do.
+func (s *session) rest(ctx context.Context) error {
+	if s.host.Name != hosts.Codex.Name {
+		s.awaitReply(ctx)
+		return nil
+	}
+	following, err := s.closeEndedTurns(ctx)
+	if err != nil {
+		return err
+	}
+	s.awaitReplyOrTurn(ctx, following)
+	return nil
+}
+
+func (s *session) awaitReply(ctx context.Context) {
+	select {
+	case <-s.arrived:
+	case <-ctx.Done():
 	}
 }
 

@@ -40,6 +40,24 @@ func (c *chat) quote(message hub.ChatMessage, text string) {
 	api[hub.Posted](c.desk, "POST", "/chats/"+c.id+"/messages", object{"text": text, "replying_to": message.ID})
 }
 
+// openInTerminal leaves the file by which Claude Code shows that it has the session open.
+func (c *chat) openInTerminal() {
+	sessions := filepath.Join(c.Home, ".claude", "sessions")
+	check(c.t, os.MkdirAll(sessions, 0o700))
+	check(c.t, os.WriteFile(filepath.Join(sessions, "1.json"), fmt.Appendf(nil, `{"pid":%d,"sessionId":"s","entrypoint":"cli"}`, os.Getpid()), 0o600))
+}
+
+func TestATurnStopsWhenTheDeskOpensItsSession(t *testing.T) {
+	c, _ := parallelDesk(t).startAtDesk("claude-code")
+	c.up("elsewhere")
+	c.write("RUN make")
+	c.request()
+	c.openInTerminal()
+	c.awaitNoRequest()
+	contains(t, c.next().Text+c.next().Text, "was opened at the desk", "Stopped.")
+	equal(t, c.values("permission"), []string{"cancelled"})
+}
+
 func TestADeskSessionLosesAndRepeatsNothingWhenUpIsKilled(t *testing.T) {
 	hubtest.EachLocation(t, func(t *testing.T, location string) {
 		c, finished := newDesk(t, location).startAtDesk("claude-code")
@@ -84,9 +102,7 @@ func TestADeskSessionTakesNotesAndStopButNoOtherSession(t *testing.T) {
 
 func TestASessionThatTheDeskHoldsIsCopiedOnlyIfTheOwnerSaysSo(t *testing.T) {
 	c, finished := parallelDesk(t).startAtDesk("claude-code")
-	sessions := filepath.Join(c.Home, ".claude", "sessions")
-	check(t, os.MkdirAll(sessions, 0o700))
-	check(t, os.WriteFile(filepath.Join(sessions, "1.json"), fmt.Appendf(nil, `{"pid":%d,"sessionId":"s","entrypoint":"cli"}`, os.Getpid()), 0o600))
+	c.openInTerminal()
 	up := c.up("elsewhere")
 
 	c.quote(finished, "SAY declined")
@@ -118,6 +134,8 @@ func TestCodexIsGivenEachReplyAtMostOnce(t *testing.T) {
 	up := c.up("elsewhere")
 	c.quote(finished, "REFUSE")
 	c.next("Codex did not take this", "no rollout found")
+	c.quote(finished, "STUCK")
+	c.next("could not start on it")
 	c.quote(finished, "HANG")
 	testenv.Eventually(t, patience, "Codex to have it", func() bool { return strings.Contains(queued(), "HANG") })
 	up.kill()
@@ -129,7 +147,7 @@ func TestCodexIsGivenEachReplyAtMostOnce(t *testing.T) {
 	c.next("may or may not have arrived", "HANG")
 	testenv.Eventually(t, patience, "Codex to have the last", func() bool { return strings.Contains(queued(), "touch") })
 	line := func(message string) string { return "queue|--thread=s|--message=" + message + "|--resume|\n" }
-	equal(t, queued(), line("REFUSE")+line("HANG")+line(hostile))
+	equal(t, queued(), line("REFUSE")+line("STUCK")+line("HANG")+line(hostile))
 }
 
 func TestAHostThatTakesNoReplySaysSo(t *testing.T) {

@@ -65,13 +65,18 @@ func (s *Store) DeskSessions(ctx context.Context) ([]DeskSession, error) {
 
 // Following returns the zero value unless the owner follows a turn of the session.
 func (s *Store) Following(ctx context.Context, key string) (hosts.Following, error) {
-	type row struct{ at, from int64 }
-	fields := func(r *row) []any { return []any{&r.at, &r.from} }
-	rows, err := db.AllRows(ctx, s.db, fields, `SELECT followed_at, followed_from FROM desk_sessions WHERE key = $1 AND followed_turns > 0`, key)
+	type row struct {
+		hosts.Following
+		at int64
+	}
+	fields := func(r *row) []any { return []any{&r.at, &r.Turns, &r.From} }
+	const q = `SELECT followed_at, followed_turns, followed_from FROM desk_sessions WHERE key = $1 AND followed_turns > 0`
+	rows, err := db.AllRows(ctx, s.db, fields, q, key)
 	if len(rows) == 0 {
 		return hosts.Following{}, err
 	}
-	return hosts.Following{Since: time.UnixMilli(rows[0].at), From: rows[0].from}, nil
+	rows[0].Since = time.UnixMilli(rows[0].at)
+	return rows[0].Following, nil
 }
 
 // Follow says that the owner follows one more turn. from counts only if they followed none.
@@ -86,10 +91,10 @@ func (s *Store) FollowPresentTurn(ctx context.Context, key string) error {
 	return s.write(ctx, sqlite.Relaxed, "follow the turn", newStatement(q, key, time.Now().UnixMilli()))
 }
 
-// Unfollow says that one such turn has ended.
-func (s *Store) Unfollow(ctx context.Context, key string) error {
-	const q = `UPDATE desk_sessions SET followed_turns = max(followed_turns - 1, 0) WHERE key = $1`
-	return s.write(ctx, sqlite.Relaxed, "end the followed turn", newStatement(q, key))
+// Unfollow says that the owner follows one turn less. The rest start after from, or after where they did if that is later.
+func (s *Store) Unfollow(ctx context.Context, key string, from int64) error {
+	const q = `UPDATE desk_sessions SET followed_turns = max(followed_turns - 1, 0), followed_from = max(followed_from, $2) WHERE key = $1`
+	return s.write(ctx, sqlite.Relaxed, "end the followed turn", newStatement(q, key, from))
 }
 
 // AddDeskRequest records a request that is open for a session.

@@ -6,6 +6,7 @@ package ask
 import (
 	"context"
 	"strconv"
+	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/match"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/store"
@@ -46,7 +47,8 @@ func routeToDesk(tx store.Tx, incoming Incoming, result match.Result) (match.For
 	if err != nil {
 		return match.ForDesk{}, err
 	}
-	return result.ForDesk(incoming.Input, incoming.Chat, hasRival), nil
+	isClear := work.IsClearAddressee(time.Duration(tx.Now()-wroteAt)*time.Millisecond, hasRival)
+	return result.ForDesk(incoming.Input, incoming.Chat, isClear), nil
 }
 
 // DeskReplies waits for replies to those sessions, and returns them oldest first. It may return none.

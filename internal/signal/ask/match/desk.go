@@ -18,11 +18,11 @@ type ForDesk struct {
 	Notice Notice
 }
 
-// ForDesk decides that. hasRival says that another desk session wrote shortly before this one.
-func (r *Result) ForDesk(in Input, chat Chat, hasRival bool) ForDesk {
+// ForDesk decides that. isClearAddressee is [work.IsClearAddressee].
+func (r *Result) ForDesk(in Input, chat Chat, isClearAddressee bool) ForDesk {
 	words := r.wordsForDesk(in, chat)
 	isFilesAlone := words == "" && in.HasFiles && !r.Request.Exists()
-	isUnclear := r.NamesNoAgent(in) && (hasRival || r.Late)
+	isUnclear := r.NamesNoAgent(in) && (!isClearAddressee || r.Late)
 	switch {
 	case isFilesAlone:
 		return ForDesk{Notice: Noticef("Not delivered: a session takes text alone.")}

@@ -21,7 +21,9 @@ func (c *call) openDeskChannel(ctx context.Context, wanted store.Channel, forRun
 		if err != nil {
 			return nil, usageError{err}
 		}
-		return hubClient.ForDesk(), nil
+		hubDesk := hubClient.ForDesk()
+		hubDesk.OfRunner = forRunner
+		return hubDesk, nil
 	}
 	account, err := c.openOwnersAccount(ctx, wanted.Account)
 	if err != nil {
@@ -50,6 +52,10 @@ func (d signalDesk) Replies(ctx context.Context, sessions []string) ([]work.Desk
 
 func (d signalDesk) Take(ctx context.Context, ids []string) error {
 	return d.asks.TakeDeskReplies(ctx, ids)
+}
+
+func (d signalDesk) Reset(ctx context.Context, session string) error {
+	return d.asks.ResetDesk(ctx, session)
 }
 
 // signalLine is the [work.Line] through a Signal account.

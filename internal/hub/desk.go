@@ -87,9 +87,28 @@ func (a *Agent) AskFromDesk(ctx context.Context, ask work.DeskAsk) (work.DeskReq
 		message := a.draft(chat, askingText(spec))
 		message.Session = session
 		message.setAside()
+		if ask.OfRunner {
+			message.repeatKey = a.deskRunnerKey(session)
+		}
 		return a.addRequest(ctx, tx, chat, message, opened, spec.Expiry)
 	})
 	return work.DeskRequest{ID: opened.ID}, err
+}
+
+// deskRunnerKey marks the messages of the requests that a runner makes for a session.
+func (a *Agent) deskRunnerKey(session string) string {
+	return a.runnerKey(work.ToolDeskAsk, a.self.ChatID, session)
+}
+
+// ResetDesk withdraws the requests that a runner has made for a session. Those of its hooks stay.
+func (a *Agent) ResetDesk(ctx context.Context, reset work.DeskReset) error {
+	return a.update(ctx, func(tx *store.Tx) error {
+		pending, err := tx.PendingRequestsMarked(ctx, a.self.OwnerID, a.deskRunnerKey(reset.Session))
+		if err != nil {
+			return err
+		}
+		return a.hub.cancelAll(ctx, tx, pending)
+	})
 }
 
 // withSessionName puts the name in the request's own text, which every channel shows.

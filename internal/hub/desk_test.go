@@ -166,6 +166,20 @@ func TestWordsOnAPendingRequestAreNoTurn(t *testing.T) {
 	})
 }
 
+func TestAResetWithdrawsOnlyTheRunnersRequestsOfThatSession(t *testing.T) {
+	hubtest.EachDB(t, func(t *testing.T, h *hubtest.Hub) {
+		d := newDesk(t, h, "shop")
+		ofRunner := func(session string) work.DeskRequest {
+			return must(d.AskFromDesk(t.Context(), work.DeskAsk{Session: session, OfRunner: true, Spec: request.Spec{Kind: request.Approval, Subject: "make"}}))
+		}
+		asked := []work.DeskRequest{ofRunner("apples"), ofRunner("pears"), must(d.ask("apples"))}
+		hubtest.Check(t, d.ResetDesk(t.Context(), work.DeskReset{Session: "apples"}))
+		for i, want := range []request.Status{request.Cancelled, request.Pending, request.Pending} {
+			equal(t, must(h.Owner.Request(t.Context(), asked[i].ID)).Status, want)
+		}
+	})
+}
+
 func TestNoticesNeverCrowdOutARequest(t *testing.T) {
 	hubtest.EachDB(t, func(t *testing.T, h *hubtest.Hub) {
 		d := newDesk(t, h, "shop")

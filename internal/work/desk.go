@@ -39,6 +39,7 @@ const (
 	ToolDeskAsk      = "desk_ask"
 	ToolDeskAwait    = "desk_await"
 	ToolDeskWithdraw = "desk_withdraw"
+	ToolDeskReset    = "desk_reset"
 	ToolDeskPresence = "desk_presence"
 	ToolDeskReport   = "desk_report"
 	ToolDeskListen   = "desk_listen"
@@ -85,9 +86,11 @@ type DeskPost struct {
 
 // DeskAsk is a session's request. Its outcome goes only to the caller that awaits it.
 type DeskAsk struct {
-	Session          string       `json:"session"`
-	Spec             request.Spec `json:"spec"`
-	ExpiresInSeconds int          `json:"expires_in_seconds,omitempty"`
+	Session string       `json:"session"`
+	Spec    request.Spec `json:"spec"`
+	// OfRunner says that `wigwag up` asks, and not a hook.
+	OfRunner         bool `json:"of_runner,omitempty"`
+	ExpiresInSeconds int  `json:"expires_in_seconds,omitempty"`
 }
 
 // DeskRequest names a request that was made with [DeskAsk].
@@ -100,6 +103,11 @@ type DeskWithdraw struct {
 	DeskRequest
 	// AnsweredAtDesk says that the owner has answered the host's own dialog.
 	AnsweredAtDesk bool `json:"answered_at_desk,omitempty"`
+}
+
+// DeskReset withdraws all that `wigwag up` has open for a session.
+type DeskReset struct {
+	Session string `json:"session"`
 }
 
 // DeskPresence asks for the owner's last /away or /back.

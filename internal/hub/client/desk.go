@@ -10,17 +10,21 @@ import (
 )
 
 // Desk is the way of one computer's desk sessions to their owner, through an agent's one-on-one.
-type Desk struct{ client *Client }
+type Desk struct {
+	client *Client
+	// OfRunner marks its requests as those that [Desk.Reset] withdraws.
+	OfRunner bool
+}
 
 // ForDesk returns a client of the same hub and agent, for desk sessions.
 func (c *Client) ForDesk() Desk {
 	forDesk := *c
 	forDesk.endpoint += "/desk"
-	return Desk{&forDesk}
+	return Desk{client: &forDesk}
 }
 
 // Session returns the line of the session with that name.
-func (d Desk) Session(name string) work.Line { return deskLine{d.client, name} }
+func (d Desk) Session(name string) work.Line { return deskLine{d, name} }
 
 // Replies waits for the owner's replies to those sessions. It may return none.
 func (d Desk) Replies(ctx context.Context, sessions []string) ([]work.DeskReply, error) {
@@ -40,12 +44,17 @@ func (d Desk) Take(ctx context.Context, ids []string) error {
 	return d.client.callBriefly(ctx, work.ToolDeskTake, work.DeskTake{IDs: ids}, nil)
 }
 
+// Reset withdraws the requests that any runner has open for a session.
+func (d Desk) Reset(ctx context.Context, session string) error {
+	return d.client.callBriefly(ctx, work.ToolDeskReset, work.DeskReset{Session: session}, nil)
+}
+
 // Close does nothing, since a client holds nothing open between calls.
 func (Desk) Close() error { return nil }
 
 // deskLine implements [work.Line].
 type deskLine struct {
-	client  *Client
+	Desk
 	session string
 }
 
@@ -54,7 +63,7 @@ func (l deskLine) Notify(ctx context.Context, text string) error {
 }
 
 func (l deskLine) Open(ctx context.Context, spec request.Spec) (string, error) {
-	ask := work.DeskAsk{Session: l.session, Spec: spec, ExpiresInSeconds: int(spec.Expiry / time.Second)}
+	ask := work.DeskAsk{Session: l.session, Spec: spec, OfRunner: l.OfRunner, ExpiresInSeconds: int(spec.Expiry / time.Second)}
 	var opened work.DeskRequest
 	err := l.client.callBriefly(ctx, work.ToolDeskAsk, ask, &opened)
 	return opened.ID, err

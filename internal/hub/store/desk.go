@@ -55,6 +55,12 @@ func (tx *Tx) MarkOverdue(ctx context.Context, messageID string) (bool, error) {
 	return len(marked) > 0, err
 }
 
+// PendingRequestsMarked lists an owner's pending requests whose message has that repeat key.
+func (r Reader) PendingRequestsMarked(ctx context.Context, ownerID, repeatKey string) ([]Request, error) {
+	const q = selectRequests + `AND r.status = 'pending' AND EXISTS (SELECT 1 FROM messages WHERE id = r.message_id AND repeat_key = $2)`
+	return all(ctx, r.q, "list a session's requests", (*Request).fields, q, ownerID, repeatKey)
+}
+
 // CommentsOn lists what the owner wrote in reply to a session's request while that was pending, oldest first.
 func (r Reader) CommentsOn(ctx context.Context, asked Request, limit int) ([]string, error) {
 	const q = `SELECT text FROM messages WHERE chat_id = $1 AND seq > $2 AND (seq < $3 OR $3 = 0)

@@ -30,6 +30,10 @@ func ForDesks() []*tool.Tool {
 			func(ctx context.Context, agent *hub.Agent, in work.DeskWithdraw) (saved, error) {
 				return saved{Saved: true}, agent.WithdrawFromDesk(ctx, in)
 			}),
+		declare(tool.Info{Name: work.ToolDeskReset, Description: "Withdraw a runner's requests for a session.", Annotations: sets()},
+			func(ctx context.Context, agent *hub.Agent, in work.DeskReset) (saved, error) {
+				return saved{Saved: true}, agent.ResetDesk(ctx, in)
+			}),
 		declare(tool.Info{Name: work.ToolDeskPresence, Description: "Get, or wait for, the owner's /away or /back.", Annotations: reads()},
 			func(ctx context.Context, agent *hub.Agent, in work.DeskPresence) (request.Presence, error) {
 				return agent.PresenceForDesk(ctx, in)

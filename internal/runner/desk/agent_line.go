@@ -253,7 +253,9 @@ func (l *AgentLine) withdraw(ctx context.Context, key string) error {
 	if err != nil {
 		return err
 	}
-	if err := line.Cancel(ctx, id, request.NotNeeded); !isOver(err) {
+	err = line.Cancel(ctx, id, request.NotNeeded)
+	wasOver := errors.Is(err, request.ErrAnsweredFirst) || fault.Is(err, fault.NotFound)
+	if err != nil && !wasOver {
 		return err
 	}
 	l.forgetRequest(key)

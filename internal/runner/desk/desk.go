@@ -25,6 +25,8 @@ type Channel interface {
 	// Replies waits for replies to those sessions, and may return none. Each comes again until it is taken.
 	Replies(ctx context.Context, sessions []string) ([]work.DeskReply, error)
 	Take(ctx context.Context, ids []string) error
+	// Reset withdraws the requests that any runner has open for a session.
+	Reset(ctx context.Context, session string) error
 	Close() error
 }
 

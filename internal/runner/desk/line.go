@@ -2,11 +2,9 @@ package desk
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
-	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/runner/store"
@@ -20,67 +18,37 @@ func (s *session) line(ctx context.Context) (work.Line, error) {
 	if err != nil {
 		return nil, err
 	}
-	line := recordingLine{Line: channel.Session(stored.Name), session: s}
-	return line, s.withdrawLeftovers(ctx, line)
+	return commentedLine{Line: channel.Session(stored.Name), session: s}, s.withdrawLeftovers(ctx, channel)
 }
 
 // withdrawLeftovers withdraws the requests that a killed process has left open. Once it has succeeded, it does nothing.
-func (s *session) withdrawLeftovers(ctx context.Context, line work.Line) error {
+func (s *session) withdrawLeftovers(ctx context.Context, channel Channel) error {
 	s.leftoversMu.Lock()
 	defer s.leftoversMu.Unlock()
 	if s.hasNoLeftovers {
 		return nil
 	}
-	leftovers, err := s.store.DeskRequests(ctx, s.key)
-	if err != nil {
-		return err
-	}
-	for _, id := range leftovers {
-		if err := line.Cancel(ctx, id, request.NotNeeded); !isOver(err) {
-			return err
-		}
-	}
-	s.hasNoLeftovers = true
-	return nil
+	err := channel.Reset(ctx, s.stored.Load().Name)
+	s.hasNoLeftovers = err == nil
+	return err
 }
 
-// isOver reports whether a request is closed, given what came of cancelling it.
-func isOver(cancelErr error) bool {
-	return cancelErr == nil || errors.Is(cancelErr, request.ErrAnsweredFirst) || fault.Is(cancelErr, fault.NotFound)
-}
-
-// A recordingLine keeps its open requests, and the comments on them, in the store.
-type recordingLine struct {
+// A commentedLine passes the comments on its requests on to the session.
+type commentedLine struct {
 	work.Line
 	session *session
 }
 
-func (l recordingLine) Open(ctx context.Context, spec request.Spec) (string, error) {
-	id, err := l.Line.Open(ctx, spec)
-	if err != nil {
-		return "", err
-	}
-	// If this fails, the request only outlives a crash.
-	_ = l.session.store.AddDeskRequest(context.WithoutCancel(ctx), l.session.key, id)
-	return id, nil
-}
-
-func (l recordingLine) Wait(ctx context.Context, id string) (request.Outcome, error) {
+func (l commentedLine) Wait(ctx context.Context, id string) (request.Outcome, error) {
 	outcome, err := l.Line.Wait(ctx, id)
 	if err != nil {
 		return request.Outcome{}, err
 	}
-	if err := l.keepComments(ctx, id, outcome.Comments); err != nil {
-		return request.Outcome{}, err
-	}
-	if outcome.Status != request.Pending {
-		_ = l.session.store.RemoveDeskRequest(ctx, id) // Withdrawing it later does no harm.
-	}
-	return outcome, nil
+	return outcome, l.keepComments(ctx, id, outcome.Comments)
 }
 
 // keepComments makes each comment on a request a reply to the session, once.
-func (l recordingLine) keepComments(ctx context.Context, requestID string, comments []string) error {
+func (l commentedLine) keepComments(ctx context.Context, requestID string, comments []string) error {
 	if len(comments) == 0 {
 		return nil
 	}
@@ -93,12 +61,4 @@ func (l recordingLine) keepComments(ctx context.Context, requestID string, comme
 	}
 	defer loop.Nudge(l.session.changed)
 	return l.session.store.AddDeskReplies(ctx, replies...)
-}
-
-func (l recordingLine) Cancel(ctx context.Context, id string, why request.Withdrawal) error {
-	err := l.Line.Cancel(ctx, id, why)
-	if isOver(err) {
-		_ = l.session.store.RemoveDeskRequest(ctx, id) // Withdrawing it again does no harm.
-	}
-	return err
 }

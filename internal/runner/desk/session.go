@@ -89,10 +89,6 @@ func (s *session) awaitReply(ctx context.Context) {
 
 // step moves at least one reply on, if any waits.
 func (s *session) step(ctx context.Context) (didSome bool, err error) {
-	// A session may have been woken only for the requests that this withdraws.
-	if _, err := s.line(ctx); err != nil {
-		return false, err
-	}
 	begun, err := s.store.DeskReplies(ctx, s.key, store.ReplyBegun)
 	if err != nil {
 		return false, err

@@ -55,9 +55,9 @@ func (s *Store) DeskReplies(ctx context.Context, key string, state ReplyState) (
 	return db.AllRows(ctx, s.db, fields, q, key, state)
 }
 
-// UnfinishedDeskSessions lists the keys of those that have a reply which is not done, an open request or a followed turn.
+// UnfinishedDeskSessions lists the keys of those that have a reply which is not done, or a followed turn.
 func (s *Store) UnfinishedDeskSessions(ctx context.Context) ([]string, error) {
-	const q = `SELECT session_key FROM desk_replies WHERE state <> 'done' UNION SELECT session_key FROM desk_requests
+	const q = `SELECT session_key FROM desk_replies WHERE state <> 'done'
 		UNION SELECT key FROM desk_sessions WHERE followed_turns > 0`
 	return db.AllRows(ctx, s.db, func(key *string) []any { return []any{key} }, q)
 }

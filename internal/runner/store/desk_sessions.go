@@ -96,18 +96,3 @@ func (s *Store) Unfollow(ctx context.Context, key string, from int64) error {
 	const q = `UPDATE desk_sessions SET followed_turns = max(followed_turns - 1, 0), followed_from = max(followed_from, $2) WHERE key = $1`
 	return s.write(ctx, sqlite.Relaxed, "end the followed turn", newStatement(q, key, from))
 }
-
-// AddDeskRequest records a request that is open for a session.
-func (s *Store) AddDeskRequest(ctx context.Context, key, requestID string) error {
-	return s.write(ctx, sqlite.Relaxed, "record the request", newStatement(`INSERT OR IGNORE INTO desk_requests VALUES ($1, $2)`, requestID, key))
-}
-
-// RemoveDeskRequest undoes [Store.AddDeskRequest].
-func (s *Store) RemoveDeskRequest(ctx context.Context, requestID string) error {
-	return s.write(ctx, sqlite.Relaxed, "forget the request", newStatement(`DELETE FROM desk_requests WHERE id = $1`, requestID))
-}
-
-// DeskRequests lists the ids of a session's recorded requests.
-func (s *Store) DeskRequests(ctx context.Context, key string) ([]string, error) {
-	return db.AllRows(ctx, s.db, func(id *string) []any { return []any{id} }, `SELECT id FROM desk_requests WHERE session_key = $1`, key)
-}

@@ -24,6 +24,20 @@ func (s *Service) ForDesk() *Service {
 	return &copied
 }
 
+// ResetDesk withdraws the requests that a runner has made for a session. Those of its hooks stay.
+func (s *Service) ResetDesk(ctx context.Context, session string) error {
+	ids, err := s.committed(ctx).RunnersRequests(session)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		if _, err := s.Cancel(ctx, id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // routeToDesk returns what a desk session is to get of an input. That is empty if the input is for none.
 func routeToDesk(tx store.Tx, incoming Incoming, result match.Result) (match.ForDesk, error) {
 	chat := incoming.Arrival.Chat

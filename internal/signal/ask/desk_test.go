@@ -92,4 +92,9 @@ func TestWordsOnARunnersRequestAreItsNextMessage(t *testing.T) {
 	r.receive(r.quote(asked, "/stop"), r.quote(asked, "no, use staging"))
 	r.expect(asked, request.Declined)
 	equal(t, r.takeForDesk(), "apples: /stop|apples: no, use staging")
+
+	ofRunner, ofHook := r.open(draft), r.open(permission("apples"))
+	r.must(r.ResetDesk(t.Context(), "apples"))
+	r.expect(ofRunner, request.Cancelled)
+	r.expect(ofHook, request.Pending)
 }

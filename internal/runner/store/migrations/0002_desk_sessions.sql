@@ -22,11 +22,5 @@ CREATE TABLE desk_replies (
 );
 CREATE INDEX desk_replies_by_session ON desk_replies (session_key, state);
 
--- Their open requests, so that a later `up` can withdraw those of one that was killed.
-CREATE TABLE desk_requests (
-    id          TEXT PRIMARY KEY,
-    session_key TEXT NOT NULL REFERENCES desk_sessions (key) ON DELETE CASCADE
-);
-
 -- The agent only goes on with the desk session whose key is its id.
 ALTER TABLE agents ADD COLUMN for_desk BOOLEAN NOT NULL DEFAULT FALSE;

@@ -19,6 +19,11 @@ func (r Reader) HasOtherSessionWritten(chat, session string, after int64) (bool,
 	return value[bool](r, `SELECT 1 FROM ask_posts WHERE began > $1 AND +chat = $2 AND at_desk AND session <> $3 LIMIT 1`, after, chat, session)
 }
 
+// RunnersRequests lists the ids of the pending requests that a runner has made for a session.
+func (r Reader) RunnersRequests(session string) ([]string, error) {
+	return all(r, oneColumn[string], `SELECT id FROM ask_requests WHERE status = 'pending' AND session = $1 AND takes_commands`, session)
+}
+
 // QueueForDesk makes the reply with this timestamp wait for its session, which is to get words.
 func (tx Tx) QueueForDesk(chat string, sent int64, words string) error {
 	return tx.exec(`UPDATE ask_replies SET desk_state = 'new', said = $3 WHERE chat = $1 AND ts = $2`, chat, sent, words)

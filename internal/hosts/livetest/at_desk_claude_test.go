@@ -175,11 +175,7 @@ func TestClaudeCodesOpenPromptFollowsTheOwner(t *testing.T) {
 func TestAReplyGoesOnWithItsSessionOfClaudeCode(t *testing.T) {
 	o := newDesk(t).withHooks(hosts.ClaudeCode)
 	first, second := o.openClaudeCode(), o.openClaudeCode()
-	o.say("/away")
-	first.prompt("Think of apples.", model.Say("Apples it is."))
-	apples := o.awaitPost("Apples it is.")
-	second.prompt("Think of pears.", model.Say("Pears it is."))
-	pears := o.awaitPost("Pears it is.")
+	apples, pears := finishBothWhileAway(o, first, second)
 	if apples.Session == pears.Session || !strings.HasPrefix(apples.Text, "["+apples.Session+"] Claude Code finished") {
 		o.fatalf("the sessions are %q and %q", apples.Session, pears.Session)
 	}

@@ -38,11 +38,7 @@ func TestCodexAtTheDeskIsAnsweredFromThePhone(t *testing.T) {
 func TestAReplyGoesOnWithItsSessionOfCodex(t *testing.T) {
 	o := newDesk(t).withHooks(hosts.Codex)
 	first, second := o.openCodex(), o.openCodex()
-	o.say("/away")
-	first.prompt("Think of apples.", model.Say("Apples it is."))
-	apples := o.awaitPost("Apples it is.")
-	second.prompt("Think of pears.", model.Say("Pears it is."))
-	pears := o.awaitPost("Pears it is.")
+	apples, pears := finishBothWhileAway(o, first, second)
 	o.startUp()
 
 	o.say("Whose is this?")

@@ -107,3 +107,13 @@ func (o *owner) expectPosts(count int, text string) {
 		o.fatalf("%d posts have %q, want %d", got, text, count)
 	}
 }
+
+// finishBothWhileAway gives two sessions a turn each, and returns the messages that say they have finished.
+func finishBothWhileAway(o *owner, first, second *terminal) (apples, pears hub.ChatMessage) {
+	o.say("/away")
+	first.prompt("Think of apples.", model.Say("Apples it is."))
+	apples = o.awaitPost("Apples it is.")
+	second.prompt("Think of pears.", model.Say("Pears it is."))
+	pears = o.awaitPost("Pears it is.")
+	return apples, pears
+}

@@ -26,18 +26,11 @@ func (l limitReached) Unwrap() error { return l.refusal }
 
 // admitMessage refuses a message that is over the hourly limit.
 func (a *Agent) admitMessage(ctx context.Context, tx *store.Tx, sentAt time.Time) error {
-	oldest, isFull, err := a.oldestOfFullHour(ctx, tx, store.PlainPosts, sentAt)
-	if !isFull {
+	renewedAt := func() (time.Time, error) { return a.limitsRenewedAt(ctx, tx.Reader) }
+	lasts, isOver, err := a.overHourlyLimit(ctx, tx, store.PlainPosts, sentAt, renewedAt)
+	if !isOver {
 		return err
 	}
-	renewedAt, err := a.limitsRenewedAt(ctx, tx.Reader)
-	if err != nil {
-		return err
-	}
-	if !oldest.After(renewedAt) {
-		return nil
-	}
-	lasts := oldest.Add(time.Hour).Sub(sentAt)
 	refusal := fault.TryLater(lasts, "You have posted %d messages in an hour, which is the limit, so this one was not posted.", a.hub.limits.MessagesPerHour)
 	return limitReached{refusal, store.PlainPosts, lasts}
 }
@@ -45,34 +38,36 @@ func (a *Agent) admitMessage(ctx context.Context, tx *store.Tx, sentAt time.Time
 // admitRequest refuses a request that is over the hourly limit. An agent whose owner
 // keeps answering it has not run away, so the count starts afresh whenever they do.
 func (a *Agent) admitRequest(ctx context.Context, tx *store.Tx) error {
-	now := a.hub.now()
-	oldest, isFull, err := a.oldestOfFullHour(ctx, tx, store.Requests, now)
-	if !isFull {
+	renewedAt := func() (time.Time, error) {
+		addressedAt, err := tx.OwnerLastAddressed(ctx, a.self)
+		return store.TimeOf(addressedAt), err
+	}
+	lasts, isOver, err := a.overHourlyLimit(ctx, tx, store.Requests, a.hub.now(), renewedAt)
+	if !isOver {
 		return err
 	}
-	addressedAt, err := tx.OwnerLastAddressed(ctx, a.self)
-	if err != nil {
-		return err
-	}
-	if !oldest.After(store.TimeOf(addressedAt)) {
-		return nil
-	}
-	lasts := oldest.Add(time.Hour).Sub(now)
 	refusal := fault.TryLater(lasts, "You have opened %d requests in an hour with no word from your owner, which is the limit, so this one was not opened.", a.hub.limits.MessagesPerHour)
 	return limitReached{refusal, store.Requests, lasts}
 }
 
-// oldestOfFullHour reports whether the hour before now holds as many posts of a kind as the limit allows, and when the oldest of those was sent.
-func (a *Agent) oldestOfFullHour(ctx context.Context, tx *store.Tx, kind store.PostKind, now time.Time) (oldest time.Time, isFull bool, err error) {
+// overHourlyLimit reports whether one more post of a kind would be too many, and for how long that lasts.
+// renewedAt says when the count last started afresh. It is asked only once the hour is full.
+func (a *Agent) overHourlyLimit(ctx context.Context, tx *store.Tx, kind store.PostKind, now time.Time, renewedAt func() (time.Time, error)) (lasts time.Duration, isOver bool, err error) {
 	limit := a.hub.limits.MessagesPerHour
 	if limit == 0 {
-		return time.Time{}, false, nil
+		return 0, false, nil
 	}
-	sentAt, err := tx.NthLatestPost(ctx, a.ID(), kind, limit, now.Add(-time.Hour).UnixMilli(), now.Add(store.ClockSlack).UnixMilli())
+	hourAgo := now.Add(-time.Hour)
+	sentAt, err := tx.NthLatestPost(ctx, a.ID(), kind, limit, hourAgo.UnixMilli(), now.Add(store.ClockSlack).UnixMilli())
 	if err != nil {
-		return time.Time{}, false, store.IgnoreNotFound(err)
+		return 0, false, store.IgnoreNotFound(err) // The hour holds fewer posts than the limit.
 	}
-	return store.TimeOf(sentAt), true, nil
+	renewed, err := renewedAt()
+	if err != nil {
+		return 0, false, err
+	}
+	oldest := store.TimeOf(sentAt)
+	return oldest.Sub(hourAgo), oldest.After(renewed), nil
 }
 
 // tellOfLimit tells the owner if refusal is that of an hourly limit. It does so once an hour for each limit.

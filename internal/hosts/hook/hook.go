@@ -59,25 +59,27 @@ type visit struct {
 
 // Run reads the event from in. It writes to out only the owner's decision.
 func (h Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
-	v, err := h.begin(in)
+	return h.handle(in, func(v *visit) error {
+		switch {
+		case v.event.endsWork():
+			return v.tellOfEnding(ctx)
+		case v.event.isPrompt() && !v.repeatsPrompt():
+			return v.handlePrompt(ctx, out)
+		}
+		return nil
+	})
+}
+
+// handle reads the event from in, and calls act. It returns act's failure with the visit's troubles.
+func (h Hook) handle(in io.Reader, act func(*visit) error) (err error) {
+	v := &visit{Hook: h, began: time.Now()}
+	v.event, err = readEvent(in)
 	if err != nil {
 		return err
 	}
-	switch {
-	case v.event.endsWork():
-		err = v.tellOfEnding(ctx)
-	case v.event.isPrompt() && !v.repeatsPrompt():
-		err = v.handlePrompt(ctx, out)
-	}
-	return errors.Join(append(v.troubles, err)...)
-}
-
-func (h Hook) begin(in io.Reader) (*visit, error) {
-	v := &visit{Hook: h, began: time.Now()}
-	var err error
-	v.event, err = readEvent(in)
 	v.session = v.event.session(h.Host, h.Getenv)
-	return v, err
+	err = act(v)
+	return errors.Join(append(v.troubles, err)...)
 }
 
 // connect opens the line, and learns whether the owner is away.

@@ -2,7 +2,6 @@ package hook
 
 import (
 	"context"
-	"errors"
 	"io"
 	"time"
 
@@ -15,12 +14,7 @@ const watchFor = 24 * time.Hour
 // Watch stays with a prompt that no hook can answer any more, and tells the owner of it if they leave before it is answered.
 // transcriptEnd is where the session's transcript ended when the prompt came.
 func (h Hook) Watch(ctx context.Context, in io.Reader, transcriptEnd int64) error {
-	v, err := h.begin(in)
-	if err != nil {
-		return err
-	}
-	err = v.watch(ctx, transcriptEnd)
-	return errors.Join(append(v.troubles, err)...)
+	return h.handle(in, func(v *visit) error { return v.watch(ctx, transcriptEnd) })
 }
 
 func (v *visit) watch(ctx context.Context, transcriptEnd int64) error {

@@ -45,8 +45,8 @@ type upCall struct {
 	hubURL, key string
 	// wanted is the agent to add or find. It is nil if only those from before are to run.
 	wanted *store.Agent
-	// deskSessions counts those whose replies there are to listen for, as this process starts.
-	deskSessions int
+	// hasDeskSessions says that there are some whose replies to listen for, as this process starts.
+	hasDeskSessions bool
 	// runsAgents says that no other `up` does, on this state folder.
 	runsAgents bool
 	locks      uplock.Locks
@@ -66,11 +66,10 @@ func up(ctx context.Context, c *call) error {
 		return err
 	}
 	defer u.store.Close()
-	atDesk, err := u.store.DeskSessions(ctx)
+	u.hasDeskSessions, err = u.store.HasDeskSessions(ctx)
 	if err != nil {
 		return err
 	}
-	u.deskSessions = len(atDesk)
 	if err := u.chooseHostIfNone(ctx); err != nil {
 		return err
 	}

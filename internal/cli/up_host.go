@@ -75,7 +75,7 @@ func (u *upCall) chooseHostIfNone(ctx context.Context) error {
 		return err
 	}
 	// With --folders, agents are added in the web app.
-	addsNone := hasAgent || u.deskSessions > 0 || u.boolFlag("added-only") || len(u.folders) > 0
+	addsNone := hasAgent || u.hasDeskSessions || u.boolFlag("added-only") || len(u.folders) > 0
 	if addsNone && u.stringFlag("name") != "" {
 		return usageError{errors.New("--name is for the agent that is being added; name its host too")}
 	}

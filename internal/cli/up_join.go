@@ -145,7 +145,7 @@ func (u *upCall) describeAgents(agents []store.Agent, added enroll.Result) (upRe
 			fmt.Fprintf(&text, "  It needs an adapter. With your first message npx fetches that, once: %s.\n", plan.Download)
 		}
 	}
-	if u.runsAgents && u.deskSessions > 0 {
+	if u.runsAgents && u.hasDeskSessions {
 		text.WriteString("Your replies go to the sessions that you started at the desk.\n")
 	}
 	switch {

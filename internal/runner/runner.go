@@ -75,8 +75,8 @@ func (r *Runner) Run(ctx context.Context) error {
 }
 
 func (r *Runner) hasDeskSessions(ctx context.Context) bool {
-	sessions, _ := r.store.DeskSessions(context.WithoutCancel(ctx)) // Whatever serves them reports a failure.
-	return len(sessions) > 0
+	has, _ := r.store.HasDeskSessions(context.WithoutCancel(ctx)) // Whatever serves them reports a failure.
+	return has
 }
 
 // follow makes the agents that run agree with those that are stored, and says how many run.

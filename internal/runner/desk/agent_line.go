@@ -35,15 +35,14 @@ type AgentLine struct {
 
 // AgentLine returns the line for the session with that key.
 func (s *Service) AgentLine(ctx context.Context, key string) (*AgentLine, error) {
-	stored, err := s.store.DeskSessions(ctx)
+	stored, found, err := s.store.DeskSession(ctx, key)
 	if err != nil {
 		return nil, err
 	}
-	index := slices.IndexFunc(stored, func(candidate store.DeskSession) bool { return candidate.Key() == key })
-	if index < 0 {
+	if !found {
 		return nil, errors.New("its desk session is too old to go on with; resume it in a terminal")
 	}
-	return &AgentLine{session: s.session(stored[index]), requests: map[string]string{}}, nil
+	return &AgentLine{session: s.session(stored), requests: map[string]string{}}, nil
 }
 
 // Call does what a hub's /mcp/runner would.

@@ -59,8 +59,29 @@ func (s *Store) ForgetDeskSessions(ctx context.Context, hubKey string) error {
 
 // DeskSessions lists those that are within their life.
 func (s *Store) DeskSessions(ctx context.Context) ([]DeskSession, error) {
+	return s.deskSessions(ctx, `ORDER BY key`)
+}
+
+// DeskSession reports false unless the one with that key is within its life.
+func (s *Store) DeskSession(ctx context.Context, key string) (session DeskSession, found bool, err error) {
+	sessions, err := s.deskSessions(ctx, `AND key = $2`, key)
+	if len(sessions) == 0 {
+		return DeskSession{}, false, err
+	}
+	return sessions[0], true, nil
+}
+
+// HasDeskSessions reports whether any is within its life.
+func (s *Store) HasDeskSessions(ctx context.Context) (bool, error) {
+	sessions, err := s.deskSessions(ctx, `LIMIT 1`)
+	return len(sessions) > 0, err
+}
+
+// deskSessions reads those that are within their life. rest ends the query, and its args start at $2.
+func (s *Store) deskSessions(ctx context.Context, rest string, args ...any) ([]DeskSession, error) {
 	fields := func(session *DeskSession) []any { return []any{db.JSON(session)} }
-	return db.AllRows(ctx, s.db, fields, `SELECT session FROM desk_sessions WHERE used_at >= $1 ORDER BY key`, time.Now().Add(-DeskSessionLife).UnixMilli())
+	args = append([]any{time.Now().Add(-DeskSessionLife).UnixMilli()}, args...)
+	return db.AllRows(ctx, s.db, fields, `SELECT session FROM desk_sessions WHERE used_at >= $1 `+rest, args...)
 }
 
 // Following returns the zero value unless the owner follows a turn of the session.

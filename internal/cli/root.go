@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wigwag-mcp/wigwag/internal/settings"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // The exit codes of most commands.
@@ -81,7 +82,7 @@ func execute(ctx context.Context, root *cobra.Command, args []string) error {
 		return err
 	}
 	// Cobra spreads its suggestions over several lines.
-	oneLine := strings.Join(strings.Fields(err.Error()), " ")
+	oneLine := text.OneLine(err.Error())
 	fmt.Fprintf(root.ErrOrStderr(), "wigwag: %s (see `%s --help`)\n", oneLine, cmd.CommandPath())
 	return err
 }

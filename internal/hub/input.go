@@ -93,7 +93,7 @@ func (in *input) text(field, value string, limit int) string {
 
 // line is optional text on one line, with nothing that could disguise it.
 func (in *input) line(field, value string, limit int) string {
-	value = in.optionalText(field, strings.Join(strings.Fields(value), " "), limit)
+	value = in.optionalText(field, text.OneLine(value), limit)
 	if strings.ContainsFunc(value, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
 		in.refuse("%s holds a control or direction-changing character. Type it again without.", field)
 	}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/text"
@@ -86,7 +85,7 @@ func secondsBefore(now time.Time, seconds int64) time.Time {
 // progressEntry checks a report, and starts its entry.
 func (a *Agent) progressEntry(ctx context.Context, report work.Report) (boardEntry, error) {
 	var in input
-	step := in.optionalText("step", strings.Join(strings.Fields(report.Step), " "), work.MaxLine)
+	step := in.optionalText("step", text.OneLine(report.Step), work.MaxLine)
 	answer := in.optionalText("text", report.Text, work.MaxText)
 	if in.err != nil {
 		return boardEntry{}, in.err

@@ -29,7 +29,7 @@ func Preview(source string) string {
 // Shorten is [Preview] for text that is not Markdown. Unlike [text.Shorten],
 // it never cuts a character of several code points, such as a flag.
 func Shorten(content string) string {
-	line := strings.Join(strings.Fields(text.RevealProse(content)), " ")
+	line := text.OneLine(text.RevealProse(content))
 	length := 0
 	for graphemes := uniseg.NewGraphemes(line); graphemes.Next(); {
 		length += len(graphemes.Runes())

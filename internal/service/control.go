@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os/exec"
 	"strings"
+
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // runManager runs systemctl or launchctl, and returns what it printed. An error holds its standard error, on one line.
@@ -16,7 +18,7 @@ func runManager(ctx context.Context, program string, args ...string) (string, er
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		said := strings.Join(strings.Fields(stderr.String()), " ")
+		said := text.OneLine(stderr.String())
 		return "", fmt.Errorf("`%s %s` failed: %s", program, strings.Join(args, " "), cmp.Or(said, err.Error()))
 	}
 	return string(out), nil

@@ -39,7 +39,7 @@ func FoldName(name string) string {
 		return r
 	}, name)
 	folded := norm.NFKC.String(cases.Fold().String(norm.NFKC.String(visible)))
-	return strings.Join(strings.Fields(folded), " ")
+	return OneLine(folded)
 }
 
 // FoldMention is equal for a name and for any way of typing it, with or without its @.

@@ -84,7 +84,7 @@ func (e event) permissionRequest(host hosts.Host) (request.Spec, error) {
 	if call.isMasked {
 		remarks = append(remarks, "Secrets are shown as "+credential.Masked+".")
 	}
-	if reason := strings.Join(strings.Fields(call.reason), " "); reason != "" {
+	if reason := text.OneLine(call.reason); reason != "" {
 		remarks = append(remarks, "The agent's own words, unchecked: "+text.Shorten(reason, maxReason))
 	}
 	spec := request.Spec{Kind: request.Approval, Action: &call.action, LongAction: true, Context: strings.Join(remarks, " ")}

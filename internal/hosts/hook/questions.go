@@ -13,6 +13,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/credential"
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // maxQuestions is well above the four that Claude Code allows.
@@ -67,7 +68,7 @@ func (q question) labels() []string {
 	labels := make([]string, len(q.Options))
 	for i, option := range q.Options {
 		// A channel drops a blank option, which would shift the numbers of the rest.
-		labels[i] = cmp.Or(strings.Join(strings.Fields(credential.Mask(option.Label)), " "), fmt.Sprint("Option ", i+1))
+		labels[i] = cmp.Or(text.OneLine(credential.Mask(option.Label)), fmt.Sprint("Option ", i+1))
 	}
 	return labels
 }

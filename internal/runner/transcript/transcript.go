@@ -146,7 +146,7 @@ const MaxReason = 1000
 func Line(hostText string, limit int) string {
 	// The first cut bounds the work, and leaves enough for a token at the edge to be recognized.
 	start := text.Cut(hostText, 4*limit+credential.LookAhead)
-	oneLine := strings.Join(strings.Fields(Clean(credential.Mask(start))), " ")
+	oneLine := text.OneLine(Clean(credential.Mask(start)))
 	return text.Shorten(oneLine, limit-1)
 }
 

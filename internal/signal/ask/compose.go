@@ -72,7 +72,7 @@ func showAgentText(written string) string {
 
 // showChoice puts a choice on one line, and leaves it no run of spaces that could push its end onto the next.
 func showChoice(choice string) string {
-	return text.RevealLine(strings.Join(strings.Fields(choice), " "))
+	return text.RevealLine(text.OneLine(choice))
 }
 
 // ChoiceLine repeats a choice's words at the end of a notice. It is empty for a request that was not approved with one.

@@ -143,7 +143,7 @@ func keyword(value string) string {
 	return strings.ToLower(strings.TrimSpace(value))
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(clean(text)), " ") }
+func oneLine(value string) string { return text.OneLine(clean(value)) }
 
 // unique keeps the first of each value, in order.
 func unique(values []string) []string {

@@ -39,7 +39,7 @@ func (c *chat) stop(command *task, unqueued []*task) {
 		lines = append(lines, "No turn is running, so there was nothing to stop.")
 	}
 	if stopped == nil && h != nil && h.settled.Load() {
-		h.Cancel() // It may have work in the background.
+		go h.Cancel() // It may have work in the background.
 	}
 	if len(aside) > 0 {
 		lines = append(lines, describeSetAside(aside))

@@ -60,12 +60,17 @@ func (h *host) beginRequest(ctx context.Context) (hostRequest, bool) {
 	pending.close = func() {
 		stopWatching()
 		cancel()
+		lost := pending.turn != nil && pending.turn.ctx.Err() != nil
 		c.mu.Lock()
 		c.asking--
-		if pending.turn != nil && pending.turn.ctx.Err() != nil {
+		if lost {
 			pending.turn.lostRequest = true
 		}
 		c.mu.Unlock()
+		if lost {
+			// A host that heard of the cancelled request first would go on to its next step.
+			pending.turn.cancelHost(h)
+		}
 		h.requests.Done()
 		loop.Nudge(c.queueChanged) // A message may now steer the turn.
 	}

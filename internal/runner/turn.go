@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"sync"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -33,6 +34,8 @@ type turn struct {
 
 	// hostDone ends when the host has answered the prompt. It is set once the host has that.
 	hostDone context.Context
+	// cancelOnce is spent when the host has been told to stop, or has ended the turn by itself.
+	cancelOnce sync.Once
 
 	// held is the post that goes out if this process dies. Only the worker uses it.
 	held work.Post
@@ -79,6 +82,7 @@ func (c *chat) prompt(t *turn) ending {
 		defer markHostDone()
 		// Stopping is done with the protocol's own cancel, after which the host still answers.
 		stopReason, err := h.Prompt(context.Background(), texts)
+		t.cancelOnce.Do(func() {}) // A cancel that came later would hit the next turn.
 		ended <- ending{stopReason, err}
 	}()
 	steerable := time.After(steerAfter)
@@ -88,7 +92,7 @@ func (c *chat) prompt(t *turn) ending {
 		case result := <-ended:
 			return result
 		case <-t.ctx.Done():
-			return cancelPrompt(h, ended)
+			return cancelPrompt(t, h, ended)
 		case <-steerable:
 			queueChanged = c.queueChanged
 			c.syncStart()
@@ -130,9 +134,12 @@ func (c *chat) syncStart() {
 	}
 }
 
+// cancelHost tells the host to end the turn, unless it knows. It waits for a host that does not read.
+func (t *turn) cancelHost(h *host) { t.cancelOnce.Do(h.Cancel) }
+
 // cancelPrompt asks the host to end its turn, and kills one that does not.
-func cancelPrompt(h *host, ended <-chan ending) ending {
-	h.Cancel()
+func cancelPrompt(t *turn, h *host, ended <-chan ending) ending {
+	go t.cancelHost(h)
 	select {
 	case result := <-ended:
 		return result

@@ -175,10 +175,9 @@ func (h *Host) Prompt(ctx context.Context, texts []string) (stopReason string, e
 	return reply.StopReason, h.hiddenFailure()
 }
 
-// Cancel asks the host to end its turn, and does not wait.
+// Cancel asks the host to end its turn. It returns once that is written, or the host is gone.
 func (h *Host) Cancel() {
-	params := object{"sessionId": h.State().SessionID}
-	go func() { _ = h.conn.SendNotification(context.Background(), sdk.AgentMethodSessionCancel, params) }()
+	_ = h.conn.SendNotification(context.Background(), sdk.AgentMethodSessionCancel, object{"sessionId": h.State().SessionID})
 }
 
 // CanSteer reports whether the host has [Host.Steer], and is still there to hear it.

@@ -185,3 +185,15 @@ func TestATurnStopsWithItsKeyOrItsChat(t *testing.T) {
 		})
 	}
 }
+
+func TestAHostHearsOfAStopBeforeItsRequestIsCancelled(t *testing.T) {
+	_, c := parallelDesk(t).start()
+	const stops = 20
+	for range stops {
+		c.write("RUN deploy\nRUN clean up")
+		c.request()
+		c.ask("/stop", "Stopped.")
+	}
+	equal(t, len(c.events("cancel")), stops)
+	equal(t, len(c.events("permission")), stops)
+}

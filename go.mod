@@ -31,7 +31,11 @@ require (
 	modernc.org/sqlite v1.63.0
 )
 
-require github.com/coder/acp-go-sdk v0.20.0
+require (
+	github.com/bep/imagemeta v1.2.1
+	github.com/coder/acp-go-sdk v0.20.0
+	golang.org/x/image v0.49.0
+)
 
 require (
 	github.com/VictoriaMetrics/metrics v1.45.1

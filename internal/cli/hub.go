@@ -78,6 +78,8 @@ func (c *call) withConfiguredHub(ctx context.Context, access store.Access, confi
 		CheckInterval:   settings.CheckInterval.Get(c.values),
 		MaxAgents:       settings.MaxAgents.Get(c.values),
 		MaxGroups:       settings.MaxGroups.Get(c.values),
+		AgentStorage:    settings.AgentStorage.Get(c.values),
+		OwnerStorage:    settings.OwnerStorage.Get(c.values),
 	}
 	options.Flags = c.hubLocator().flags()
 	location, stateDir := c.hubLocation(), c.hubStateDir()

@@ -83,6 +83,18 @@ func (e *Error) RetryAfter() time.Duration {
 	return 0
 }
 
+const limitKey = "limit_bytes"
+
+// TooLarge returns an [InvalidArgument] error that says which size was exceeded.
+func TooLarge(limitBytes int64, format string, args ...any) *Error {
+	err := Invalid(format, args...)
+	err.Details = map[string]any{limitKey: limitBytes}
+	return err
+}
+
+// IsTooLarge reports whether [TooLarge] made it.
+func (e *Error) IsTooLarge() bool { return e.Details[limitKey] != nil }
+
 // As returns the [Error] in err's chain, if there is one.
 func As(err error) (*Error, bool) { return errors.AsType[*Error](err) }
 

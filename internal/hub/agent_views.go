@@ -3,6 +3,7 @@ package hub
 import (
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
@@ -24,10 +25,11 @@ type Message struct {
 	From     string `json:"from"`
 	FromRole string `json:"from_role"`
 	// ExpectsYourReply turns false once the agent has dealt with the message.
-	ExpectsYourReply bool      `json:"expects_your_reply"`
-	Text             string    `json:"text"`
-	SentAt           time.Time `json:"sent_at"`
-	ReplyingTo       string    `json:"replying_to,omitempty"`
+	ExpectsYourReply bool              `json:"expects_your_reply"`
+	Text             string            `json:"text"`
+	SentAt           time.Time         `json:"sent_at"`
+	ReplyingTo       string            `json:"replying_to,omitempty"`
+	Files            []attachment.File `json:"files,omitempty"`
 	// Request is set on the outcome of this agent's own request, and nowhere else.
 	Request *RequestRef `json:"request,omitempty"`
 }

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/hub/outbox"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
@@ -66,6 +67,16 @@ func (c *ChannelAccess) Welcome(ctx context.Context, tx *store.Tx, agent store.A
 func (c *ChannelAccess) Reply(ctx context.Context, tx *store.Tx, agent store.Agent, reply Reply, when Timing) error {
 	_, err := c.actFor(agent).reply(ctx, tx, reply, when)
 	return err
+}
+
+// Upload stores a file for an agent that has proved itself to the channel. Call it outside any transaction.
+func (c *ChannelAccess) Upload(ctx context.Context, agent store.Agent, upload attachment.Upload) (attachment.File, error) {
+	return c.actFor(agent).Upload(ctx, upload)
+}
+
+// OpenFile finds a file that the agent may read.
+func (c *ChannelAccess) OpenFile(ctx context.Context, agent store.Agent, id string) (FileContent, error) {
+	return c.actFor(agent).OpenFile(ctx, id)
 }
 
 func (c *ChannelAccess) actFor(agent store.Agent) *Agent {

@@ -43,7 +43,7 @@ func (a *Agent) ListenForDesk(ctx context.Context, listen work.DeskListen) (work
 
 func (a *Agent) deskReply(message store.Message) work.DeskReply {
 	age := a.hub.now().Sub(store.TimeOf(message.SentAt))
-	return work.DeskReply{ID: message.ID, Session: message.Session, Text: message.Text, AgeSeconds: int64(age.Seconds())}
+	return work.DeskReply{ID: message.ID, Session: message.Session, Text: message.Text, Files: message.Files, AgeSeconds: int64(age.Seconds())}
 }
 
 // TakeForDesk ends the wait of replies, and clears them from the agent's inbox. A repeat does nothing.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/work"
@@ -112,6 +113,9 @@ func (o *Owner) postForSession(ctx context.Context, tx *store.Tx, chat *chatWith
 
 // postComment is for words on a session's pending request. They go to whoever awaits that, since as a turn they would come after the call had run.
 func (o *Owner) postComment(ctx context.Context, tx *store.Tx, chat *chatWithMembers, message *draft, session string) error {
+	if len(message.Files) > 0 {
+		return fault.Invalid("A request takes words alone, so nothing was posted. Answer it first, and then send the files.")
+	}
 	message.setAside()
 	if looksLikeVerdict(message.Text) {
 		return o.postWithNotice(ctx, tx, chat, message, notAnAnswer)

@@ -122,7 +122,7 @@ func (a *Agent) page(messages []store.Seen, more bool) Page {
 func (a *Agent) view(message store.Seen) Message {
 	view := Message{
 		ChatID: message.ChatID, Chat: message.ChatName, ChatType: message.ChatKind, ID: message.ID, From: message.Author,
-		ExpectsYourReply: message.ExpectsReply, Text: message.Text, SentAt: store.TimeOf(message.SentAt), ReplyingTo: message.ReplyingTo,
+		ExpectsYourReply: message.ExpectsReply, Text: message.Text, Files: message.Files, SentAt: store.TimeOf(message.SentAt), ReplyingTo: message.ReplyingTo,
 	}
 	switch {
 	case message.Role == store.RoleOwner:

@@ -194,7 +194,7 @@ func (o *Owner) setMembers(ctx context.Context, tx *store.Tx, group *chatWithMem
 
 // DeleteChat deletes a group or a closed one-on-one, with all that was said in it.
 func (o *Owner) DeleteChat(ctx context.Context, id string) error {
-	return o.updateChat(ctx, id, func(tx *store.Tx, chat *chatWithMembers) error {
+	err := o.updateChat(ctx, id, func(tx *store.Tx, chat *chatWithMembers) error {
 		if chat.Kind == OneOnOne && len(chat.members) > 0 {
 			return fault.New(fault.Conflict, "A one-on-one lasts as long as its agent. Remove the agent first.")
 		}
@@ -203,6 +203,14 @@ func (o *Owner) DeleteChat(ctx context.Context, id string) error {
 		}
 		return tx.DeleteChat(ctx, chat.ID)
 	})
+	if err != nil {
+		return err
+	}
+	// Nobody can read its files any more. If deleting them fails, Tidy does it.
+	if err := o.hub.removeUnusedFiles(context.WithoutCancel(ctx), o.id); err != nil {
+		o.hub.log.Warn("could not yet remove a deleted chat's files", "error", err)
+	}
+	return nil
 }
 
 func (o *Owner) removeMembers(ctx context.Context, tx *store.Tx, chatID string, members []store.Member) error {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"unicode/utf8"
 
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/markdown"
 	"github.com/wigwag-mcp/wigwag/internal/request"
@@ -21,7 +22,7 @@ func (o *Owner) plainMessage(ctx context.Context, message store.Message) (ChatMe
 	view := ChatMessage{
 		ID: message.ID, ChatID: message.ChatID, From: message.Author, FromRole: message.Role, AgentID: message.AgentID,
 		Text: message.Text, SentAt: store.TimeOf(message.SentAt), ReplyingTo: message.ReplyingTo, Quiet: message.Quiet,
-		Record: message.Record.V, Session: message.Session,
+		Record: message.Record.V, Session: message.Session, Files: message.Files,
 	}
 	if !opensRequest(message) {
 		return view, nil
@@ -82,6 +83,9 @@ func (o *Owner) quoteOf(ctx context.Context, messageID string) (*Quote, error) {
 func previewOf(message store.Message) string {
 	if opensRequest(message) {
 		return markdown.Shorten(message.Text)
+	}
+	if message.Text == "" {
+		return markdown.Shorten(attachment.Summary(message.Files))
 	}
 	return markdown.Preview(message.Text)
 }

@@ -10,16 +10,17 @@ import (
 
 // Post is what an owner writes.
 type Post struct {
-	Text           string `json:"text"`
-	ReplyingTo     string `json:"replying_to" jsonschema:"The id of a message in this chat."`
-	IdempotencyKey string `json:"idempotency_key" jsonschema:"A repeat with the same key returns the first message."`
-	ToEveryone     bool   `json:"to_everyone" jsonschema:"Ask every member to reply, whomever the text mentions. It confirms a post that was refused with details.unknown_mention."`
+	Text           string   `json:"text" jsonschema:"It may be left out beside files."`
+	ReplyingTo     string   `json:"replying_to" jsonschema:"The id of a message in this chat."`
+	IdempotencyKey string   `json:"idempotency_key" jsonschema:"A repeat with the same key returns the first message."`
+	ToEveryone     bool     `json:"to_everyone" jsonschema:"Ask every member to reply, whomever the text mentions. It confirms a post that was refused with details.unknown_mention."`
+	Files          []string `json:"files" jsonschema:"The ids of files that you have uploaded, or that are in one of your chats."`
 }
 
 // Post writes in one of the owner's chats.
 func (o *Owner) Post(ctx context.Context, chatID string, post Post) (Posted, error) {
 	var in input
-	post.Text = in.text("text", post.Text, MaxText)
+	post.Text = in.messageText(post.Text, len(post.Files))
 	in.storable("idempotency_key", post.IdempotencyKey, MaxLine)
 	if in.err != nil {
 		return Posted{}, in.err
@@ -43,6 +44,9 @@ func (o *Owner) post(ctx context.Context, tx *store.Tx, chat *chatWithMembers, p
 	}
 	message := &draft{Message: written, to: chat.members}
 	message.ReplyingTo = answered.ID
+	if err := message.attach(ctx, tx.Reader, o.person(), post.Files); err != nil {
+		return Posted{}, err
+	}
 	if post.IdempotencyKey != "" {
 		message.repeatKey = repeatKey(o.id, chat.ID, post.IdempotencyKey)
 		firstID, err := findRepeatedPost(ctx, tx, message)
@@ -56,6 +60,9 @@ func (o *Owner) post(ctx context.Context, tx *store.Tx, chat *chatWithMembers, p
 
 	// /away and /back are said to the hub, so they need no agent in the chat.
 	away, saysPresence := request.ParsePresence(post.Text)
+	if saysPresence && len(message.Files) > 0 {
+		return Posted{}, fault.Invalid("/away and /back go to no agent, so nothing was posted. Send the files in a message of their own.")
+	}
 	if len(chat.members) == 0 && !saysPresence {
 		return Posted{}, fault.New(fault.Conflict, "No agent is left in this chat, so nothing was posted. Write in another, or add an agent.")
 	}
@@ -81,7 +88,7 @@ func findRepeatedPost(ctx context.Context, tx *store.Tx, message *draft) (string
 	// A message that went to a desk session was given its quote by the hub, if it had none.
 	quoteWasAdded := first.Session != "" && message.ReplyingTo == ""
 	sameQuote := first.ReplyingTo == message.ReplyingTo || quoteWasAdded
-	if first.Text != message.Text || !sameQuote {
+	if first.Text != message.Text || !sameQuote || !sameFiles(first.Files, message.Files) {
 		return "", fault.New(fault.Conflict, "That idempotency_key was used for another message. Use a new key for each.")
 	}
 	return first.ID, nil

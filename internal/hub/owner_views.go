@@ -3,6 +3,7 @@ package hub
 import (
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/markdown"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/work"
@@ -105,15 +106,16 @@ type ChatMessage struct {
 	ChatID string `json:"chat_id"`
 	From   string `json:"from"`
 	// FromRole is "owner", "agent" or, for wigwag's own notices, "hub".
-	FromRole   string       `json:"from_role"`
-	AgentID    string       `json:"agent_id,omitempty"`
-	Text       string       `json:"text"`
-	SentAt     time.Time    `json:"sent_at"`
-	ReplyingTo string       `json:"replying_to,omitempty"`
-	Request    *RequestInfo `json:"request,omitempty" jsonschema:"Set on the message that asks."`
-	Quiet      bool         `json:"quiet,omitempty" jsonschema:"A notice that does not count as unread."`
-	Record     *work.Record `json:"record,omitempty" jsonschema:"What the turn did that this message answers with."`
-	Session    string       `json:"session,omitempty" jsonschema:"The desk session that it is from or for. A reply to it goes to that session."`
+	FromRole   string            `json:"from_role"`
+	AgentID    string            `json:"agent_id,omitempty"`
+	Text       string            `json:"text"`
+	SentAt     time.Time         `json:"sent_at"`
+	ReplyingTo string            `json:"replying_to,omitempty"`
+	Files      []attachment.File `json:"files,omitempty" jsonschema:"Beside files, text may be empty."`
+	Request    *RequestInfo      `json:"request,omitempty" jsonschema:"Set on the message that asks."`
+	Quiet      bool              `json:"quiet,omitempty" jsonschema:"A notice that does not count as unread."`
+	Record     *work.Record      `json:"record,omitempty" jsonschema:"What the turn did that this message answers with."`
+	Session    string            `json:"session,omitempty" jsonschema:"The desk session that it is from or for. A reply to it goes to that session."`
 
 	// The rest is for showing it. An export has none of it, and a chat's last message only Preview.
 	Preview    string          `json:"preview,omitempty" jsonschema:"The first 140 characters, on one line and without marks."`

@@ -32,6 +32,8 @@ type draft struct {
 	expects []string
 	// repeatKey, unless empty, lets a later post be recognized as a repeat of this one.
 	repeatKey string
+	// fileDigests tell its files from others, whichever ids they were uploaded under.
+	fileDigests []string
 	// alertDelay is how long the channels wait before they alert agents.
 	alertDelay time.Duration
 	// overWakeBudget is set by [Hub.post] if the chat's budget left an agent asleep.

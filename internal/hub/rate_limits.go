@@ -19,6 +19,8 @@ type Limits struct {
 	// MaxAgents and MaxGroups are for each owner.
 	MaxAgents int
 	MaxGroups int
+	// AgentStorage bounds the bytes of each agent's files, and OwnerStorage those of an owner and all their agents.
+	AgentStorage, OwnerStorage int64
 }
 
 const callWindow = 10 * time.Minute

@@ -3,6 +3,7 @@ package hub
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,6 +33,9 @@ type Reply struct {
 	AskAgents []string
 	// KeepWaiting leaves the agent's inbox as it is. It is for a notification, which answers no message.
 	KeepWaiting bool
+	// Files has the ids of the files that it carries. InlineFiles are stored first, and then follow those.
+	Files       []string
+	InlineFiles []InlineFile
 }
 
 // Timing says when a reply counts as sent.
@@ -46,10 +50,18 @@ type Timing struct {
 // Reply posts, and clears what the agent has been shown in that chat.
 func (a *Agent) Reply(ctx context.Context, reply Reply) (Posted, error) {
 	var in input
-	reply.Text = in.text("text", reply.Text, MaxText)
+	reply.Text = in.messageText(reply.Text, len(reply.Files)+len(reply.InlineFiles))
+	uploads := in.inlineFiles(reply.InlineFiles)
 	in.names("ask_agents", reply.AskAgents)
 	if in.err != nil {
 		return Posted{}, in.err
+	}
+	for _, upload := range uploads {
+		file, err := a.Upload(ctx, upload)
+		if err != nil {
+			return Posted{}, err
+		}
+		reply.Files = append(slices.Clip(reply.Files), file.ID)
 	}
 	var posted Posted
 	err := a.update(ctx, func(tx *store.Tx) (err error) {
@@ -101,7 +113,7 @@ func (a *Agent) reply(ctx context.Context, tx *store.Tx, reply Reply, when Timin
 	return posted, err
 }
 
-// draftReply looks up the message and the agents that a reply names.
+// draftReply looks up the message, the agents and the files that a reply names.
 func (a *Agent) draftReply(ctx context.Context, tx *store.Tx, chat *chatWithMembers, reply Reply) (*draft, error) {
 	answered, err := messageIn(ctx, tx.Reader, a.self.OwnerID, chat.ID, "replying_to", reply.ReplyingTo)
 	if err != nil {
@@ -114,7 +126,7 @@ func (a *Agent) draftReply(ctx context.Context, tx *store.Tx, chat *chatWithMemb
 	message := a.draft(chat, reply.Text)
 	message.ReplyingTo = answered.ID
 	message.expects = askedIDs
-	return message, nil
+	return message, message.attach(ctx, tx.Reader, a.person(), reply.Files)
 }
 
 // draft starts a message from the agent to everyone in the chat.

@@ -23,6 +23,9 @@ func (a *Agent) replyKey(chatID string, message *draft) string {
 		// No text holds a NUL, so none can pass for another with these arguments.
 		arguments += "\x00" + message.ReplyingTo + " " + strings.Join(askedIDs, " ")
 	}
+	for _, digest := range message.fileDigests {
+		arguments += "\x00file " + digest
+	}
 	return repeatKey(a.ID(), chatID, arguments)
 }
 

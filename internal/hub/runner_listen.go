@@ -183,7 +183,7 @@ func (a *Agent) runnerView(ctx context.Context, message store.Seen) (work.Messag
 	view := work.Message{
 		ID: message.ID, ChatID: message.ChatID, InGroup: message.ChatKind == Group,
 		From: message.Author, FromOwner: message.Role == store.RoleOwner, FromAgentID: message.AgentID,
-		ExpectsReply: message.ExpectsReply, Text: message.Text, Outcome: message.Outcome,
+		ExpectsReply: message.ExpectsReply, Text: message.Text, Files: message.Files, Outcome: message.Outcome,
 		AgeSeconds: int64(a.hub.now().Sub(store.TimeOf(message.SentAt)).Seconds()),
 	}
 	if !view.FromOwner {

@@ -20,6 +20,7 @@ func (a *Agent) Post(ctx context.Context, post work.Post) (work.Posted, error) {
 	var in input
 	in.text("key", post.Key, MaxName)
 	post.Text = in.optionalText("text", post.Text, MaxText)
+	in.fileCount(len(post.Files))
 	in.names("ask_agents", post.AskAgents)
 	if len(post.Clears) > maxClears {
 		in.refuse("clears has %d ids, and the limit is %d. Clear them in several posts.", len(post.Clears), maxClears)
@@ -47,7 +48,7 @@ func (a *Agent) Post(ctx context.Context, post work.Post) (work.Posted, error) {
 		if err != nil {
 			return err
 		}
-		if post.Text != "" {
+		if post.Text != "" || len(post.Files) > 0 {
 			posted, err = a.postOnce(ctx, tx, chat, post)
 			if err != nil {
 				return err
@@ -78,6 +79,9 @@ func (a *Agent) postOnce(ctx context.Context, tx *store.Tx, chat *chatWithMember
 	message.Record.V = post.Record
 	message.expects, err = a.askedAgents(chat, post.AskAgents)
 	if err != nil {
+		return Posted{}, err
+	}
+	if err := message.attach(ctx, tx.Reader, a.person(), post.Files); err != nil {
 		return Posted{}, err
 	}
 	if post.Aside {

@@ -35,7 +35,7 @@ func (h *Hub) tidyRegularly(ctx context.Context) {
 	}
 }
 
-// Tidy removes messages that are past the retention, and bookkeeping that is of
+// Tidy removes messages that are past the retention, and the files and bookkeeping that are of
 // no more use. It works in small batches, and replicas may do so at the same time.
 func (h *Hub) Tidy(ctx context.Context) error {
 	owners, err := h.store.Owners(ctx)
@@ -45,7 +45,7 @@ func (h *Hub) Tidy(ctx context.Context) error {
 	// One owner's failure does not keep the others from being tidied.
 	var failures []error
 	for _, owner := range owners {
-		failures = append(failures, h.removeOutdated(ctx, owner.ID), h.prune(ctx, owner))
+		failures = append(failures, h.removeOutdated(ctx, owner.ID), h.removeUnusedFiles(ctx, owner.ID), h.prune(ctx, owner))
 	}
 	return errors.Join(failures...)
 }

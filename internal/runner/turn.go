@@ -1,11 +1,11 @@
 package runner
 
 import (
-	"sync"
 	"context"
 	"crypto/rand"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/loop"

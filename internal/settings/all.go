@@ -21,7 +21,7 @@ var All = []Any{
 	DownloadDir, SendDirs, Unattended, GrantsDir, Sender, RPCURL, TCPHost, TCPPort, RetentionDays,
 	DefaultRecipient, InboxPath, PollInterval, ApproveDevices,
 	DB, Owner, Bridge, Listen, AgentListen, MetricsListen, PublicURL, WakeAllow, MessageDays,
-	CallsPer10m, MessagesPerHour, CheckInterval, MaxAgents, MaxGroups,
+	CallsPer10m, MessagesPerHour, CheckInterval, MaxAgents, MaxGroups, AgentStorage, OwnerStorage,
 	MailAddress, SMTPRelay, IMAP, SMTPPassword, IMAPPassword,
 	URL, Key,
 	Mode, AllowUnattended, TrustAgents, Folders,

@@ -3,10 +3,14 @@ package settings
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+
+	"github.com/dustin/go-humanize"
 )
 
 // A setting's parser turns its text into a value. The text is empty if the
@@ -94,6 +98,21 @@ func parseCount(text string) (int, error) {
 		return 0, fmt.Errorf("%q is not a count; give a whole number from 0 to 2147483647", text)
 	}
 	return int(n), nil
+}
+
+// parseSize takes no bare number but 0, since few who type 500 mean bytes.
+func parseSize(text string) (int64, error) {
+	refusal := fmt.Errorf("%q is not a size; give one such as 500MiB or 2GiB, or 0", text)
+	size, err := humanize.ParseBytes(text)
+	if err != nil {
+		return 0, refusal
+	}
+	lacksUnit := size > 0 && !strings.ContainsFunc(text, unicode.IsLetter)
+	// The library drops commas, so it would read 1,5GiB as 15.
+	if lacksUnit || strings.Contains(text, ",") || size > math.MaxInt64 {
+		return 0, refusal
+	}
+	return int64(size), nil
 }
 
 // parsePositive16 parses a whole number from 1 to 65535.

@@ -31,12 +31,14 @@ var (
 	CheckInterval   = Setting[time.Duration]{Spec{Name: "check-interval", Default: "4s", Usage: "the least `TIME` between an agent's check_messages calls; 0 is no limit"}, ParseDuration}
 	MaxAgents       = Setting[int]{Spec{Name: "max-agents", Default: "0", Usage: "allow each owner `N` agents; 0 is no limit"}, parseCount}
 	MaxGroups       = Setting[int]{Spec{Name: "max-groups", Default: "0", Usage: "allow each owner `N` groups; 0 is no limit"}, parseCount}
+	AgentStorage    = Setting[int64]{Spec{Name: "agent-storage", Default: "2GiB", Usage: "allow each agent's files this `SIZE`; 0 is no limit"}, parseSize}
+	OwnerStorage    = Setting[int64]{Spec{Name: "owner-storage", Default: "10GiB", Usage: "allow the files of each owner and their agents this `SIZE`; 0 is no limit"}, parseSize}
 )
 
 // Serve lists the settings that `wigwag serve` has flags for, besides those of every hub command.
 var Serve = []Spec{
 	Listen.Spec, AgentListen.Spec, MetricsListen.Spec, PublicURL.Spec, WakeAllow.Spec, MessageDays.Spec,
-	CallsPer10m.Spec, MessagesPerHour.Spec, CheckInterval.Spec, MaxAgents.Spec, MaxGroups.Spec,
+	CallsPer10m.Spec, MessagesPerHour.Spec, CheckInterval.Spec, MaxAgents.Spec, MaxGroups.Spec, AgentStorage.Spec, OwnerStorage.Spec,
 	MailAddress.Spec, SMTPRelay.Spec, IMAP.Spec,
 }
 

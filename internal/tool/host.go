@@ -29,6 +29,8 @@ type Host struct {
 	// inputRequest, once set, is sent in place of the call's result. The client
 	// then repeats the call with its answer.
 	inputRequest *mcp.CallToolResult
+	// pictures follow the result's text.
+	pictures []mcp.Content
 }
 
 type hostKey struct{}
@@ -37,6 +39,13 @@ type hostKey struct{}
 func HostIn(ctx context.Context) *Host {
 	host, _ := ctx.Value(hostKey{}).(*Host)
 	return host
+}
+
+// ShowPicture adds a picture to the result of ctx's call, if that came over MCP. See [Info.ShowsPictures].
+func ShowPicture(ctx context.Context, mediaType string, data []byte) {
+	if host := HostIn(ctx); host != nil {
+		host.pictures = append(host.pictures, &mcp.ImageContent{MIMEType: mediaType, Data: data})
+	}
 }
 
 // Meta is the call's _meta.

@@ -21,15 +21,18 @@ const firstProgress = time.Second
 func (t *Tool) Definition() *mcp.Tool {
 	annotations := t.Annotations
 	annotations.Title = t.Title
-	return &mcp.Tool{
-		Name:         t.Name,
-		Title:        t.Title,
-		Description:  t.Description,
-		Annotations:  &annotations,
-		Meta:         t.Meta,
-		InputSchema:  t.InputSchema(),
-		OutputSchema: t.OutputSchema(),
+	definition := &mcp.Tool{
+		Name:        t.Name,
+		Title:       t.Title,
+		Description: t.Description,
+		Annotations: &annotations,
+		Meta:        t.Meta,
+		InputSchema: t.InputSchema(),
 	}
+	if !t.ShowsPictures {
+		definition.OutputSchema = t.OutputSchema()
+	}
+	return definition
 }
 
 // Serve gives server all its tools, so call it once. A call to any other name
@@ -65,10 +68,11 @@ func (t *Tool) handler(log *slog.Logger) mcp.ToolHandler {
 		if failure != nil {
 			return failed(failure)
 		}
-		return &mcp.CallToolResult{
-			Content:           []mcp.Content{&mcp.TextContent{Text: string(result)}},
-			StructuredContent: result,
-		}, nil
+		content := []mcp.Content{&mcp.TextContent{Text: string(result)}}
+		if t.ShowsPictures {
+			return &mcp.CallToolResult{Content: append(content, host.pictures...)}, nil
+		}
+		return &mcp.CallToolResult{Content: content, StructuredContent: result}, nil
 	}
 }
 

@@ -37,6 +37,9 @@ type Info struct {
 	// LooseLists names arguments of type any that the tool reads itself, in several shapes.
 	// Callers are shown a list of strings, since strict hosts refuse an argument with no one type.
 	LooseLists []string
+	// ShowsPictures is for a tool that calls [ShowPicture]. Its result has no structured
+	// content, since hosts that find any give the model that in place of the picture.
+	ShowsPictures bool
 }
 
 // Tool is a declared tool.

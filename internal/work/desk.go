@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
@@ -131,6 +132,8 @@ type DeskReply struct {
 	ID      string `json:"id"`
 	Session string `json:"session"`
 	Text    string `json:"text"`
+	// Files are on the hub, where the session's key can download them.
+	Files []attachment.File `json:"files,omitempty"`
 	// AgeSeconds is by the channel's clock.
 	AgeSeconds int64 `json:"age_seconds"`
 }

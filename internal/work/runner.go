@@ -3,6 +3,7 @@ package work
 import (
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
@@ -62,10 +63,11 @@ type Message struct {
 	InGroup bool   `json:"in_group,omitempty"`
 	From    string `json:"from"`
 	// FromOwner is the only mark of the owner's authority. FromAgentID is empty for the owner and for the hub.
-	FromOwner    bool   `json:"from_owner,omitempty"`
-	FromAgentID  string `json:"from_agent_id,omitempty"`
-	ExpectsReply bool   `json:"expects_reply,omitempty"`
-	Text         string `json:"text"`
+	FromOwner    bool              `json:"from_owner,omitempty"`
+	FromAgentID  string            `json:"from_agent_id,omitempty"`
+	ExpectsReply bool              `json:"expects_reply,omitempty"`
+	Text         string            `json:"text"`
+	Files        []attachment.File `json:"files,omitempty"`
 	// BareCommand is set for a slash command of the owner's that has mentions. It is Text without those that address it.
 	BareCommand string `json:"bare_command,omitempty"`
 	// Outcome is set where the message settles a request of this agent's. For a
@@ -95,6 +97,8 @@ type Post struct {
 	Key    string `json:"key"`
 	ChatID string `json:"chat_id"`
 	Text   string `json:"text,omitempty"`
+	// Files has the ids of files that the agent has uploaded.
+	Files []string `json:"files,omitempty"`
 	// ReplyingTo is left out of the post if that message is no longer kept.
 	ReplyingTo string   `json:"replying_to,omitempty"`
 	AskAgents  []string `json:"ask_agents,omitempty"`

@@ -25,13 +25,15 @@ const maxReply = 64 << 20
 
 // Client calls a hub's tools as one agent. It is safe for concurrent use.
 type Client struct {
+	// root is the hub's address, below which it has /mcp and /files.
+	root          *url.URL
 	endpoint, key string
 	http          *http.Client
 }
 
 // New returns a client of the hub at address, which may end in /mcp or not.
 func New(address, key string) (*Client, error) {
-	endpoint, err := parseEndpoint(address)
+	root, err := parseRoot(address)
 	if err != nil {
 		return nil, err
 	}
@@ -41,28 +43,27 @@ func New(address, key string) (*Client, error) {
 	}
 	// Following a redirect would turn the POST into a GET.
 	stopAtRedirect := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{endpoint: endpoint, key: key, http: &http.Client{CheckRedirect: stopAtRedirect}}, nil
+	return &Client{root: root, endpoint: root.JoinPath("mcp").String(), key: key, http: &http.Client{CheckRedirect: stopAtRedirect}}, nil
 }
 
 var errBadAddress = fault.Invalid("The hub's address must look like https://hub.example.org. Copy it from the agent's setup message.")
 
-// parseEndpoint turns any of a hub's addresses into the one that takes a key in a header.
-// The other, /mcp/shared, takes the key as a tool's argument.
-func parseEndpoint(address string) (string, error) {
+// parseRoot takes any of a hub's addresses, also that of an MCP endpoint.
+func parseRoot(address string) (*url.URL, error) {
 	base, err := url.Parse(strings.TrimSpace(address))
 	if err != nil {
-		return "", errBadAddress
+		return nil, errBadAddress
 	}
 	isWeb := base.Scheme == "http" || base.Scheme == "https"
 	if !isWeb || base.Host == "" || base.User != nil {
-		return "", errBadAddress
+		return nil, errBadAddress
 	}
 	path := strings.TrimRight(base.Path, "/")
 	path = strings.TrimSuffix(path, "/mcp/shared")
 	path = strings.TrimSuffix(path, "/mcp")
-	base.Path = path + "/mcp"
+	base.Path = path + "/"
 	base.Fragment = ""
-	return base.String(), nil
+	return base, nil
 }
 
 // looksLikeKey also makes sure that key can stand in an HTTP header.
@@ -96,23 +97,32 @@ func (c *Client) Call(ctx context.Context, tool string, args, result any) error 
 	if err != nil {
 		return err
 	}
-	req.Header.Set("Authorization", "Bearer "+c.key)
 	req.Header.Set("Content-Type", "application/json")
 	// MCP requires both types. The hub streams only to a caller that asks for progress.
 	req.Header.Set("Accept", "application/json, text/event-stream")
-	resp, err := c.http.Do(req)
+	resp, err := c.send(req)
 	if err != nil {
-		return fmt.Errorf("cannot reach the hub; check its address and that it runs: %w", err)
+		return err
 	}
 	defer resp.Body.Close()
-
-	switch resp.StatusCode {
-	case http.StatusOK:
-		return decode(io.LimitReader(resp.Body, maxReply), result)
-	case http.StatusUnauthorized:
-		return fault.New(fault.Unauthenticated, "The hub refused this key: it is wrong, replaced or disabled. Ask the owner for a new setup message.")
+	if resp.StatusCode != http.StatusOK {
+		return fmt.Errorf("%s answered %s; check the hub's address and that it runs", c.endpoint, resp.Status)
 	}
-	return fmt.Errorf("%s answered %s; check the hub's address and that it runs", c.endpoint, resp.Status)
+	return decode(io.LimitReader(resp.Body, maxReply), result)
+}
+
+// send makes a request with the agent's key, and fails if the hub refuses that.
+func (c *Client) send(req *http.Request) (*http.Response, error) {
+	req.Header.Set("Authorization", "Bearer "+c.key)
+	resp, err := c.http.Do(req)
+	if err != nil {
+		return nil, fmt.Errorf("cannot reach the hub; check its address and that it runs: %w", err)
+	}
+	if resp.StatusCode == http.StatusUnauthorized {
+		_ = resp.Body.Close()
+		return nil, fault.New(fault.Unauthenticated, "The hub refused this key: it is wrong, replaced or disabled. Ask the owner for a new setup message.")
+	}
+	return resp, nil
 }
 
 var errNotAHub = errors.New("the answer is not a hub's; check the hub's address")

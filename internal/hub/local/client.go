@@ -3,9 +3,11 @@ package local
 import (
 	"context"
 	"errors"
+	"io"
 	"sync/atomic"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/hub/client"
 )
 
@@ -21,6 +23,29 @@ type RunnerClient struct {
 
 // Call is [client.Client.Call].
 func (c *RunnerClient) Call(ctx context.Context, tool string, args, result any) error {
+	return c.use(func(hub *client.Client) error { return hub.Call(ctx, tool, args, result) })
+}
+
+// Upload is [client.Client.Upload].
+func (c *RunnerClient) Upload(ctx context.Context, upload attachment.Upload) (file attachment.File, err error) {
+	err = c.use(func(hub *client.Client) error {
+		file, err = hub.Upload(ctx, upload)
+		return err
+	})
+	return file, err
+}
+
+// Download is [client.Client.Download].
+func (c *RunnerClient) Download(ctx context.Context, fileID string) (body io.ReadCloser, err error) {
+	err = c.use(func(hub *client.Client) error {
+		body, err = hub.Download(ctx, fileID)
+		return err
+	})
+	return body, err
+}
+
+// use runs act on a client of the hub, wherever that is served now.
+func (c *RunnerClient) use(act func(*client.Client) error) error {
 	current := c.current.Load()
 	if current == nil {
 		url, served := c.Hub.Find()
@@ -34,7 +59,7 @@ func (c *RunnerClient) Call(ctx context.Context, tool string, args, result any) 
 		current = found.ForRunner()
 		c.current.Store(current)
 	}
-	err := current.Call(ctx, tool, args, result)
+	err := act(current)
 	_, refused := fault.As(err)
 	if err != nil && !refused {
 		c.current.Store(nil) // The hub may have moved, so the next call looks for it again.

@@ -130,6 +130,8 @@ func agentRoutes(agents http.Handler) *http.ServeMux {
 	mux := http.NewServeMux()
 	mux.Handle("/mcp", agents)
 	mux.Handle("/mcp/", agents)
+	mux.Handle("/files", agents)
+	mux.Handle("/files/", agents)
 	return mux
 }
 

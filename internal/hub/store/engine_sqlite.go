@@ -68,13 +68,16 @@ func (e *sqliteEngine) listen(ctx context.Context, w *watchers) error {
 			"stop it, or use PostgreSQL to run several", e.Path)
 	}
 	e.listening.Store(true)
-	// Any lease is that of a dead process, so nobody need wait for it to run out.
+	// Any lease or upload is that of a dead process, so nobody need wait for it to run out.
 	err = e.Write(ctx, sqlite.Relaxed, func(tx *sqlite.Tx) error {
-		_, err := tx.ExecContext(ctx, `UPDATE deliveries SET leased_until = 0`)
+		if _, err := tx.ExecContext(ctx, `UPDATE deliveries SET leased_until = 0`); err != nil {
+			return err
+		}
+		_, err := tx.ExecContext(ctx, `UPDATE files SET state = 'removed' WHERE state = 'arriving'`)
 		return err
 	})
 	if err != nil {
-		return fmt.Errorf("release deliveries: %w", err)
+		return fmt.Errorf("release what the last process held: %w", err)
 	}
 	return e.Watch(ctx, w.wakeAll)
 }

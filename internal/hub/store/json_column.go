@@ -4,6 +4,8 @@ import (
 	"database/sql/driver"
 	"encoding/json"
 	"fmt"
+
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 )
 
 // JSON is a column that holds a T as JSON, or empty text if V is nil.
@@ -29,3 +31,23 @@ func (c *JSON[T]) Scan(column any) error {
 
 // columnBytes reads a text column, which a driver may give as a string or as bytes.
 func columnBytes(column any) []byte { return fmt.Appendf(nil, "%s", column) }
+
+// Files is a column that holds a list of files as JSON, or empty text for none.
+type Files []attachment.File
+
+// Value implements [driver.Valuer].
+func (f Files) Value() (driver.Value, error) {
+	if len(f) == 0 {
+		return "", nil
+	}
+	return JSON[Files]{&f}.Value()
+}
+
+// Scan implements [database/sql.Scanner].
+func (f *Files) Scan(column any) error {
+	*f = nil
+	if column == "" {
+		return nil
+	}
+	return json.Unmarshal(columnBytes(column), f)
+}

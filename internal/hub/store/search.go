@@ -62,7 +62,7 @@ func findMatches[Row candidate](s Search, readCandidates func(batch Search) ([]R
 		}
 		for _, row := range candidates {
 			message := row.message()
-			if s.Query.Matches(search.Fold(message.Text)) {
+			if s.Query.Matches(search.Fold(message.searched())) {
 				matches = append(matches, row)
 			}
 			if len(matches) == s.Limit {

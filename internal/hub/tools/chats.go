@@ -55,11 +55,13 @@ func searchMessages() *tool.Tool {
 
 func reply() *tool.Tool {
 	type args struct {
-		ChatID      string   `json:"chat_id" jsonschema:"the chat to post in"`
-		Text        string   `json:"text" jsonschema:"Markdown, 1 to 20,000 characters"`
-		ReplyingTo  string   `json:"replying_to,omitempty" jsonschema:"the message_id that this answers"`
-		AskAgents   []string `json:"ask_agents,omitempty" jsonschema:"names of agents in this group who must reply; an @mention in text asks nobody"`
-		KeepWaiting bool     `json:"keep_waiting,omitempty" jsonschema:"clear nothing: for a notification that answers no message"`
+		ChatID      string           `json:"chat_id" jsonschema:"the chat to post in"`
+		Text        string           `json:"text,omitempty" jsonschema:"Markdown, 1 to 20,000 characters; it may be left out beside files"`
+		ReplyingTo  string           `json:"replying_to,omitempty" jsonschema:"the message_id that this answers"`
+		AskAgents   []string         `json:"ask_agents,omitempty" jsonschema:"names of agents in this group who must reply; an @mention in text asks nobody"`
+		KeepWaiting bool             `json:"keep_waiting,omitempty" jsonschema:"clear nothing: for a notification that answers no message"`
+		Files       []string         `json:"files,omitempty" jsonschema:"the file_id of up to 10 files: from a message, or from a POST of the bytes to the hub's /files?name=NAME with your key"`
+		InlineFiles []hub.InlineFile `json:"inline_files,omitempty" jsonschema:"small files, written out here; up to 512 KiB in all"`
 	}
 	return declare(tool.Info{
 		Name: "reply", Title: "Post a message", Annotations: posts(),

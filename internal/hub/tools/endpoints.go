@@ -2,6 +2,7 @@
 // At /mcp the agent's key is in the Authorization header. At /mcp/shared, for
 // clients that cannot set headers, it is an argument of each call. /mcp/runner
 // and /mcp/desk sign in as /mcp does, and have the tools that `wigwag up` and hooks need.
+// /files signs in so too, and carries files as plain HTTP.
 //
 // The endpoints are stateless. Each call signs in afresh, counts against the
 // agent's limit and runs in its HTTP request's context, so it ends when its
@@ -25,7 +26,7 @@ import (
 const instructions = "wigwag is your chat with your owner and their other agents. " +
 	"Call get_briefing first: it says who is there and how to behave. Then call get_new_messages."
 
-// Handler serves /mcp, /mcp/shared, /mcp/runner and /mcp/desk. The caller must check the Host header
+// Handler serves /mcp, /mcp/shared, /mcp/runner, /mcp/desk and /files. The caller must check the Host header
 // and set the connection's deadlines.
 func Handler(h *hub.Hub, version string, log *slog.Logger) http.Handler {
 	e := &endpoints{hub: h, log: log}
@@ -42,6 +43,10 @@ func Handler(h *hub.Hub, version string, log *slog.Logger) http.Handler {
 	mux.HandleFunc("/mcp/desk", e.serveDirect(desk, maxRunnerBody, h.SignInDesk))
 	mux.HandleFunc("/mcp/shared", e.serveShared)
 	mux.HandleFunc("/mcp/shared/{$}", e.serveShared)
+	mux.HandleFunc("POST /files", e.serveFiles(uploadFile))
+	mux.HandleFunc("GET /files/{id}", e.serveFiles(downloadFile))
+	mux.HandleFunc("/files", explainFileRoutes)
+	mux.HandleFunc("/files/", explainFileRoutes)
 	origins := http.NewCrossOriginProtection()
 	origins.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		refuse(w, http.StatusForbidden, fault.New(fault.Forbidden, "Other sites' pages may not call this hub. Send the request without a foreign Origin header."))

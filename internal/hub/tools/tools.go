@@ -17,7 +17,7 @@ func All() []*tool.Tool {
 	return []*tool.Tool{
 		getBriefing(), reportSetup(), setWakeLink(),
 		getNewMessages(), waitForMessages(), checkMessages(), markRead(),
-		listChats(), readChat(), searchMessages(), reply(), reportProgress(),
+		listChats(), readChat(), searchMessages(), readFile(), reply(), reportProgress(),
 		requestApproval(), askOwner(), getRequest(), cancelRequest(),
 	}
 }

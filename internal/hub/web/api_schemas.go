@@ -3,10 +3,11 @@ package web
 import (
 	"maps"
 	"reflect"
-	"slices"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/httpstatus"
 	"github.com/wigwag-mcp/wigwag/internal/hub/mail"
 	"github.com/wigwag-mcp/wigwag/internal/hub/outbound"
 	"github.com/wigwag-mcp/wigwag/internal/hub/push"
@@ -42,7 +43,7 @@ func requestBodyRules() map[reflect.Type]schemaRule {
 		reflect.TypeFor[newGroup]():       {required: []string{"name", "agent_ids"}, keys: constraints{"name": nameLimit}},
 		reflect.TypeFor[hub.ChatChange](): {keys: constraints{"name": nameLimit}},
 		reflect.TypeFor[hub.Post](): {
-			name: "NewMessage", required: []string{"text"}, keys: constraints{"text": textLimit, "idempotency_key": lineLimit},
+			name: "NewMessage", keys: constraints{"text": textLimit, "files": itemsBetween(0, attachment.MaxPerMessage), "idempotency_key": lineLimit},
 		},
 		reflect.TypeFor[hub.Answer](): {keys: constraints{"decision": oneOf("approve", "decline"), "note": textLimit, "answer": textLimit}},
 		reflect.TypeFor[newToken]():   {keys: constraints{"label": lineLimit}},
@@ -55,7 +56,7 @@ func requestBodyRules() map[reflect.Type]schemaRule {
 func responseRules() map[reflect.Type]schemaRule {
 	role := oneOf("owner", "agent", "hub")
 	// Any other code has a status of its own, and an internal error is the default.
-	errorCodes := append(slices.Sorted(maps.Keys(statusOfCode)), fault.Internal)
+	errorCodes := append(httpstatus.Codes(), fault.Internal)
 	return map[reflect.Type]schemaRule{
 		// Agents see this type too, so a description that speaks to the owner cannot go in its struct tags.
 		reflect.TypeFor[request.Presence](): {

@@ -97,6 +97,9 @@ func (b openAPIBuilder) operation(route route) (object, error) {
 		}
 		operation["requestBody"] = object{"content": content(mediaJSON, body)}
 	}
+	if route.bodyIsFile {
+		operation["requestBody"] = object{"required": true, "content": content(mediaBytes, &jsonschema.Schema{Type: "string", Format: "binary"})}
+	}
 
 	var parameters []object
 	if strings.Contains(route.path, "{id}") {

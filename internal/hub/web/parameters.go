@@ -47,6 +47,8 @@ var (
 	statusParam       = parameter{name: "status", in: inQuery, schema: &jsonschema.Schema{Type: "string", Enum: enumOf(request.Statuses)}}
 	afterEventParam   = parameter{name: "after", in: inQuery, description: "The id of the last event that you saw."}
 	statusesParam     = parameter{name: "statuses", in: inQuery, description: "Also send status events.", schema: &jsonschema.Schema{Type: "boolean"}}
+	fileNameParam     = parameter{name: "name", in: inQuery, required: true, description: "The file's name, such as report.csv."}
+	rangeParam        = parameter{name: "Range", in: inHeader, description: "One range, such as bytes=0-1023. The answer is then a 206."}
 	lastEventIDParam  = parameter{name: "Last-Event-ID", in: inHeader, description: "The same as after, and wins over it."}
 )
 

@@ -3,22 +3,12 @@ package web
 import (
 	"encoding/json"
 	"net/http"
-	"strconv"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/hub/httpstatus"
 )
 
 const mediaJSON = "application/json"
-
-// statusOfCode is the HTTP status of each failure that is the caller's doing. Any other gets 500.
-var statusOfCode = map[fault.Code]int{
-	fault.InvalidArgument: http.StatusBadRequest,
-	fault.Unauthenticated: http.StatusUnauthorized,
-	fault.Forbidden:       http.StatusForbidden,
-	fault.NotFound:        http.StatusNotFound,
-	fault.Conflict:        http.StatusConflict,
-	fault.RateLimited:     http.StatusTooManyRequests,
-}
 
 type errorBody struct {
 	Error *fault.Error `json:"error"`
@@ -53,20 +43,7 @@ func writeResult(w http.ResponseWriter, r *http.Request, result any) error {
 // fail answers with err: as JSON to a program, and as a page to a person.
 func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	s.logInternal(r, err)
-	failure, ok := fault.As(err)
-	if !ok {
-		failure = fault.Hide(err)
-	}
-	status, ok := statusOfCode[failure.Code]
-	if !ok {
-		status = http.StatusInternalServerError
-	}
-	if status == http.StatusUnauthorized {
-		w.Header().Set("WWW-Authenticate", "Bearer")
-	}
-	if wait := failure.RetryAfter(); wait > 0 {
-		w.Header().Set("Retry-After", strconv.Itoa(int(wait.Seconds())))
-	}
+	status, failure := httpstatus.Prepare(w.Header(), err)
 	// The sign-in page's script posts, and reads the answer.
 	if inAPI(r) || r.Method == http.MethodPost {
 		writeJSON(w, status, errorBody{failure})

@@ -23,8 +23,8 @@ func get(path, operationID, summary string, h handler, parameters ...parameter) 
 	return route{http.MethodGet, path, operationID, summary, parameters, h}
 }
 
-func post(path, operationID, summary string, h handler) route {
-	return route{http.MethodPost, path, operationID, summary, nil, h}
+func post(path, operationID, summary string, h handler, parameters ...parameter) route {
+	return route{http.MethodPost, path, operationID, summary, parameters, h}
 }
 
 func patch(path, operationID, summary string, h handler) route {
@@ -41,6 +41,8 @@ type handler struct {
 	serve func(call) error
 	// body is the type of the request's JSON body, or nil if the route takes none.
 	body reflect.Type
+	// bodyIsFile says that the request's body is a file's bytes.
+	bodyIsFile bool
 	// result is the type of a successful response, and mediaType its Content-Type.
 	result    reflect.Type
 	mediaType string

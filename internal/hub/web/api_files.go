@@ -1,0 +1,51 @@
+package web
+
+import (
+	"reflect"
+
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
+	"github.com/wigwag-mcp/wigwag/internal/hub/transfer"
+)
+
+// mediaBytes stands for a body that is a file.
+const mediaBytes = "application/octet-stream"
+
+func fileRoutes() []route {
+	upload := handler{serve: uploadFile, bodyIsFile: true, result: reflect.TypeFor[attachment.File](), mediaType: mediaJSON}
+	return []route{
+		post("/files", "uploadFile", "Upload a file, to post it within a day", upload, fileNameParam),
+		get("/files/{id}", "downloadFile", "Download a file", streamed(mediaBytes, downloadFile), rangeParam),
+		get("/files/{id}/thumbnail", "getThumbnail", "A small, upright copy of a picture, as PNG or JPEG", streamed("image/*", getThumbnail)),
+	}
+}
+
+func uploadFile(c call) error {
+	upload, err := transfer.UploadIn(c.w, c.r)
+	if err != nil {
+		return err
+	}
+	file, err := c.owner.Upload(c.ctx, upload)
+	if err != nil {
+		return err
+	}
+	return writeResult(c.w, c.r, file)
+}
+
+func downloadFile(c call) error {
+	file, err := c.owner.OpenFile(c.ctx, c.id)
+	if err != nil {
+		return err
+	}
+	transfer.Serve(c.w, c.r, file)
+	return nil
+}
+
+func getThumbnail(c call) error {
+	mediaType, data, err := c.owner.Thumbnail(c.ctx, c.id)
+	if err != nil {
+		return err
+	}
+	c.w.Header().Set("Content-Type", mediaType)
+	_, _ = c.w.Write(data)
+	return nil
+}

@@ -8,10 +8,10 @@ import (
 
 // What to do after a refusal. Each fits both saving and sending.
 const (
-	otherWay      = "wigwag neither saves nor sends these; the user can handle it in Signal itself."
+	otherWay      = "wigwag neither saves nor sends these; the user can handle it by hand."
 	repack        = "It needs packing again, as a plain zip or tar of ordinary files."
 	adviceToSplit = "It needs splitting into smaller files."
-	keepSecrets   = "wigwag sends nothing that may hold a secret; if it has to go, the user can send it in Signal itself."
+	keepSecrets   = "wigwag sends nothing that may hold a secret; if it has to go, the user can send it by hand."
 )
 
 // Reasons that several formats share.

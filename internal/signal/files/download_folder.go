@@ -14,6 +14,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/files/inspect"
+	"github.com/wigwag-mcp/wigwag/internal/files/nofollow"
 )
 
 const (
@@ -46,12 +47,12 @@ func (p Places) Folder(names []string) string {
 
 // findFolder checks the folder that names lead to, and opens it if it exists.
 func (p Places) findFolder(names []string) (*downloadFolder, error) {
-	f := &downloadFolder{path: p.Folder(names), base: realPath(p.DownloadDir), names: names, quarantineAttribute: quarantineAttribute()}
-	if !filepath.IsAbs(f.base) || p.isPrivate(filepath.Join(f.base, filepath.Join(names...))) {
+	f := &downloadFolder{path: p.Folder(names), base: nofollow.RealPath(p.DownloadDir), names: names, quarantineAttribute: quarantineAttribute()}
+	if !filepath.IsAbs(f.base) || p.Rules().IsPrivate(filepath.Join(f.base, filepath.Join(names...))) {
 		return nil, fault.Invalid("%q is inside wigwag's state or program folder, so nothing was saved. "+
 			"The user must set download_dir to another folder, or move the program.", f.path)
 	}
-	root, err := walkDown(f.base, names, openSubfolder)
+	root, err := nofollow.WalkDown(f.base, names, nofollow.OpenSubfolder)
 	if errors.Is(err, fs.ErrNotExist) {
 		return f, nil
 	}
@@ -64,7 +65,7 @@ func (p Places) findFolder(names []string) (*downloadFolder, error) {
 }
 
 func (f *downloadFolder) errUnusable(err error) error {
-	return fault.Invalid("%q or a folder above it cannot be used: %v. The user must move that away, or set download_dir to another folder.", f.path, withoutPath(err))
+	return fault.Invalid("%q or a folder above it cannot be used: %v. The user must move that away, or set download_dir to another folder.", f.path, nofollow.WithoutPath(err))
 }
 
 // create makes the folder, unless it exists.
@@ -75,7 +76,7 @@ func (f *downloadFolder) create() error {
 	if err := os.MkdirAll(f.base, 0o700); err != nil {
 		return f.errUnusable(err)
 	}
-	root, err := walkDown(f.base, f.names, makeSubfolder)
+	root, err := nofollow.WalkDown(f.base, f.names, nofollow.MakeSubfolder)
 	if err != nil {
 		return f.errUnusable(err)
 	}
@@ -180,7 +181,7 @@ func (f *downloadFolder) nameWithoutReplacing(part, name string) error {
 
 // hasContent reports whether name is a regular file with the content of copied.
 func (f *downloadFolder) hasContent(name string, copied privateCopy) bool {
-	file, err := openRegular(f.root, name)
+	file, err := nofollow.OpenRegular(f.root, name)
 	if err != nil {
 		return false
 	}
@@ -205,7 +206,7 @@ func (f *downloadFolder) unpack(ctx context.Context, name string, archive inspec
 
 	part := partPrefix + rand.Text()
 	defer f.root.RemoveAll(part) //nolint:errcheck // A later save removes what stays.
-	into, err := makeSubfolder(f.root, part)
+	into, err := nofollow.MakeSubfolder(f.root, part)
 	if err != nil {
 		return false, err
 	}

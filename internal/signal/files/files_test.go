@@ -16,8 +16,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/files/inspect"
+	"github.com/wigwag-mcp/wigwag/internal/files/nofollow"
 )
 
 func ok(t testing.TB, errs ...error) {
@@ -30,37 +30,11 @@ func ok(t testing.TB, errs ...error) {
 }
 
 func setUp(t testing.TB) (p Places, s Store, work string) {
-	home := realPath(t.TempDir())
+	home := nofollow.RealPath(t.TempDir())
 	work = filepath.Join(home, "work")
 	ok(t, os.Mkdir(work, 0o700))
 	return Places{Home: home, SendDirs: []string{work}, DownloadDir: filepath.Join(home, "down")},
 		Store{filepath.Join(home, "outbox"), filepath.Join(home, "attachments")}, work
-}
-
-func TestAFileSwappedAfterTheCheckIsStale(t *testing.T) {
-	for name, swap := range map[string]func(path, other string) error{
-		"another file": func(path, other string) error { return os.Rename(other, path) },
-		"a link":       func(path, other string) error { _ = os.Remove(path); return os.Symlink(other, path) },
-		"a hard link":  func(path, other string) error { _ = os.Remove(path); return os.Link(other, path) },
-		"a pipe":       func(path, _ string) error { _ = os.Remove(path); return unix.Mkfifo(path, 0o600) },
-		"more text":    func(path, _ string) error { return os.WriteFile(path, []byte("longer now"), 0o600) },
-		"its folder": func(path, _ string) error {
-			dir := filepath.Dir(path)
-			_ = os.Rename(dir, filepath.Join(dir, "../.ssh"))
-			return os.Symlink(".ssh", dir)
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			p, _, work := setUp(t)
-			path, other := filepath.Join(work, "docs/a.txt"), filepath.Join(p.Home, "other.txt")
-			ok(t, os.Mkdir(filepath.Dir(path), 0o700), os.WriteFile(path, []byte("fine"), 0o600), os.WriteFile(other, []byte("mine"), 0o600))
-			s, err := p.locate(work, path)
-			ok(t, err, swap(path, other))
-			if _, err := s.open(); !fault.Is(err, fault.Stale) {
-				t.Errorf("got %v", err)
-			}
-		})
-	}
 }
 
 func TestASweepTakesOnlyWhatACrashLeft(t *testing.T) {

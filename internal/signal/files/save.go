@@ -9,6 +9,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/files/inspect"
+	"github.com/wigwag-mcp/wigwag/internal/files/nofollow"
 )
 
 const (
@@ -67,7 +68,7 @@ func (p Places) Save(ctx context.Context, store Store, names []string, incoming 
 	defer folder.close()
 	scratch, err := store.newScratch()
 	if err != nil {
-		return Report{}, fault.New(fault.Internal, "Nothing was saved, as the state folder cannot be written to: %v. The user can run `wigwag doctor`.", withoutPath(err))
+		return Report{}, fault.New(fault.Internal, "Nothing was saved, as the state folder cannot be written to: %v. The user can run `wigwag doctor`.", nofollow.WithoutPath(err))
 	}
 	defer scratch.remove()
 
@@ -75,7 +76,7 @@ func (p Places) Save(ctx context.Context, store Store, names []string, incoming 
 	s.saveAll(ctx, incoming)
 	if folder.quarantineErr != nil {
 		s.Failed["quarantine"] = fault.New(fault.Internal,
-			"Some files lack the quarantine mark (%v), so macOS will not check them. Tell the user.", withoutPath(folder.quarantineErr))
+			"Some files lack the quarantine mark (%v), so macOS will not check them. Tell the user.", nofollow.WithoutPath(folder.quarantineErr))
 	}
 	return s.Report, nil
 }
@@ -171,5 +172,5 @@ func stepFailure(participle string, err error) *fault.Error {
 	if shown, ok := fault.As(err); ok {
 		return shown
 	}
-	return fault.New(fault.Internal, "It could not be %s: %v. Check that the download folder can be written to and has room.", participle, withoutPath(err))
+	return fault.New(fault.Internal, "It could not be %s: %v. Check that the download folder can be written to and has room.", participle, nofollow.WithoutPath(err))
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,8 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/files/inspect"
+	"github.com/wigwag-mcp/wigwag/internal/files/nofollow"
+	"github.com/wigwag-mcp/wigwag/internal/files/source"
 )
 
 // This file prepares the files that an agent sends: it copies them and checks the copies.
@@ -42,10 +43,7 @@ func (r Request) Clean() (Request, error) {
 		if strings.TrimSpace(file.Path) == "" || len(file.Path) > maxPathBytes || strings.ContainsRune(file.Path, 0) {
 			return r, fault.Invalid("files[%d].path must be a file's path, of up to %d bytes.", i, maxPathBytes)
 		}
-		if !filepath.IsAbs(file.Path) {
-			// filepath.Join would shorten "link/../a" to "a", which is another file.
-			file.Path = r.WorkDir + string(filepath.Separator) + file.Path
-		}
+		file.Path = source.Absolute(r.WorkDir, file.Path)
 		file.SHA256 = strings.ToLower(strings.TrimSpace(file.SHA256))
 		if file.SHA256 != "" && !isSHA256(file.SHA256) {
 			return r, fault.Invalid("files[%d].sha256 must be 64 hex digits. Leave it out to send the file as it is now.", i)
@@ -107,26 +105,25 @@ func errNotStaged(err error) error {
 	if _, shown := fault.As(err); shown {
 		return err
 	}
-	return fault.New(fault.Internal, "Nothing was sent, as the files could not be copied and checked: %v. Try again, if the disk has room.", withoutPath(err))
+	return fault.New(fault.Internal, "Nothing was sent, as the files could not be copied and checked: %v. Try again, if the disk has room.", nofollow.WithoutPath(err))
 }
 
 // locateAll judges the places of all the files, and their total size, before any is read.
-func (p Places) locateAll(r Request) ([]source, error) {
-	var sources []source
-	var totalBytes int64
+func (p Places) locateAll(r Request) ([]source.File, error) {
+	var paths []string
 	for _, file := range r.Files {
-		located, err := p.locate(r.WorkDir, file.Path)
-		if err != nil {
-			return nil, err
-		}
-		if slices.ContainsFunc(sources, func(earlier source) bool { return os.SameFile(earlier.info, located.info) }) {
-			return nil, fault.Invalid("%q is listed twice. List each file once.", located.path)
-		}
-		totalBytes += located.info.Size()
+		paths = append(paths, file.Path)
+	}
+	sources, err := p.Rules().LocateAll(r.WorkDir, paths)
+	if err != nil {
+		return nil, err
+	}
+	var totalBytes int64
+	for _, located := range sources {
+		totalBytes += located.Size()
 		if totalBytes > maxSentBytes {
 			return nil, fault.Invalid("The files come to over %d MiB. Send fewer or smaller ones.", maxSentBytes>>20)
 		}
-		sources = append(sources, located)
 	}
 	return sources, nil
 }
@@ -134,22 +131,15 @@ func (p Places) locateAll(r Request) ([]source, error) {
 // RealPaths returns the real path of each of a clean request's files, whether or not it may be sent.
 func (r Request) RealPaths() (paths []string) {
 	for _, f := range r.Files {
-		paths = append(paths, realPath(f.Path))
+		paths = append(paths, nofollow.RealPath(f.Path))
 	}
 	return paths
 }
 
 // add copies a file into the batch, and checks the copy. Unless wantSHA256 is empty, the copy must have that hash.
-func (b *Batch) add(ctx context.Context, located source, wantSHA256 string) error {
-	original, err := located.open()
-	if err != nil {
-		return err
-	}
-	defer original.Close()
-	name := filepath.Base(located.path)
-	copied, err := b.scratch.copyIn(ctx, len(b.Copies), name, located.info.Size(), func(w io.Writer) error {
-		return located.copyTo(w, original)
-	})
+func (b *Batch) add(ctx context.Context, located source.File, wantSHA256 string) error {
+	name := located.Name()
+	copied, err := b.scratch.copyIn(ctx, len(b.Copies), name, located.Size(), located.CopyTo)
 	if err != nil {
 		return err
 	}
@@ -162,13 +152,13 @@ func (b *Batch) add(ctx context.Context, located source, wantSHA256 string) erro
 	// The hash is compared only after the search for secrets. Otherwise the
 	// kind of refusal would tell an agent whether it had guessed a secret file's content.
 	if wantSHA256 != "" && wantSHA256 != copied.sha256 {
-		return fault.New(fault.Stale, "%q does not have that sha256, so nothing was sent. Look at the file again.", located.path)
+		return fault.New(fault.Stale, "%q does not have that sha256, so nothing was sent. Look at the file again.", located.Path())
 	}
 	mediaType, err := inspect.MediaType(file)
 	if err != nil {
 		return err
 	}
-	b.Files = append(b.Files, Checked{Path: located.path, Name: name, Type: mediaType, Size: copied.size, SHA256: copied.sha256})
+	b.Files = append(b.Files, Checked{Path: located.Path(), Name: name, Type: mediaType, Size: copied.size, SHA256: copied.sha256})
 	return nil
 }
 

@@ -14,15 +14,6 @@ import (
 // checkSystem fails where files cannot be sent and saved safely.
 func checkSystem() error { return nil }
 
-// mayBeHardLinked is true if file has another name, or if that cannot be told.
-func mayBeHardLinked(file *os.File) bool {
-	var stat unix.Stat_t
-	if err := unix.Fstat(int(file.Fd()), &stat); err != nil {
-		return true
-	}
-	return stat.Nlink > 1
-}
-
 // quarantineAttribute is the attribute that makes Gatekeeper check a download. Only macOS has one.
 func quarantineAttribute() string {
 	if runtime.GOOS == "darwin" {

@@ -12,8 +12,6 @@ func checkSystem() error {
 	return fault.Invalid("On Windows wigwag cannot send or save files. The user can run it in WSL, or use Signal's own app.")
 }
 
-func mayBeHardLinked(*os.File) bool { return true }
-
 func quarantineAttribute() string { return "" }
 
 func setQuarantine(*os.File, string) error { return errors.ErrUnsupported }

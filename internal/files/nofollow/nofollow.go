@@ -1,4 +1,8 @@
-package files
+// Package nofollow opens folders and files without following a symbolic link. An
+// [os.Root] alone follows those that stay inside it, which could lead into a
+// project's .git or .ssh. Each function looks at a name, opens it, and then
+// checks that it opened what it saw, since another process may swap it in between.
+package nofollow
 
 import (
 	"errors"
@@ -7,19 +11,14 @@ import (
 	"syscall"
 )
 
-// This file opens folders and files without following a symbolic link. An
-// [os.Root] alone follows those that stay inside it, which could lead into a
-// project's .git or .ssh. Each function looks at a name, opens it, and then
-// checks that it opened what it saw, since another process may swap it in between.
-
 var (
 	errNotFolder  = errors.New("it is a link or a file, not a folder")
 	errNotRegular = errors.New("it is not a regular file")
 )
 
-// walkDown goes from dir through one subfolder for each name, and returns the
-// last. step is [openSubfolder] or [makeSubfolder].
-func walkDown(dir string, names []string, step func(parent *os.Root, name string) (*os.Root, error)) (*os.Root, error) {
+// WalkDown goes from dir through one subfolder for each name, and returns the
+// last. step is [OpenSubfolder] or [MakeSubfolder].
+func WalkDown(dir string, names []string, step func(parent *os.Root, name string) (*os.Root, error)) (*os.Root, error) {
 	current, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, err
@@ -35,8 +34,8 @@ func walkDown(dir string, names []string, step func(parent *os.Root, name string
 	return current, nil
 }
 
-// makeSubfolder is [openSubfolder], but makes the folder if it is missing.
-func makeSubfolder(parent *os.Root, name string) (*os.Root, error) {
+// MakeSubfolder is [OpenSubfolder], but makes the folder if it is missing.
+func MakeSubfolder(parent *os.Root, name string) (*os.Root, error) {
 	err := parent.Mkdir(name, 0o700)
 	if errors.Is(err, fs.ErrExist) {
 		err = nil
@@ -44,10 +43,11 @@ func makeSubfolder(parent *os.Root, name string) (*os.Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	return openSubfolder(parent, name)
+	return OpenSubfolder(parent, name)
 }
 
-func openSubfolder(parent *os.Root, name string) (*os.Root, error) {
+// OpenSubfolder opens the folder name in parent. It fails if that is a link.
+func OpenSubfolder(parent *os.Root, name string) (*os.Root, error) {
 	seen, err := parent.Lstat(name)
 	if err != nil {
 		return nil, err
@@ -75,8 +75,8 @@ func isFolder(opened *os.Root, seen fs.FileInfo) bool {
 	return os.SameFile(seen, info)
 }
 
-// openRegular opens a regular file for reading. It does not hang on a pipe that is put in its place.
-func openRegular(dir *os.Root, name string) (*os.File, error) {
+// OpenRegular opens a regular file for reading. It does not hang on a pipe that is put in its place.
+func OpenRegular(dir *os.Root, name string) (*os.File, error) {
 	seen, err := dir.Lstat(name)
 	if err != nil {
 		return nil, err

@@ -33,6 +33,7 @@ var rows = []row{
 	{"post", (*bench).postToWaiter},
 	{"history", (*bench).hubGrowth},
 	{"waiters", (*bench).manyWaiters},
+	{"file", (*bench).largeFile},
 	{"prompt", (*bench).postToPrompt},
 	{"chunk", (*bench).chunkToStream},
 	{"idle", (*bench).idleUp},

@@ -8,7 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/wigwag-mcp/wigwag/internal/signal/daemon"
+	"github.com/wigwag-mcp/wigwag/internal/durable"
 	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
 )
 
@@ -21,7 +21,7 @@ func (c *checker) checkDisk(dir string) {
 		return
 	}
 	c.checkedDirs = append(c.checkedDirs, dir)
-	free, err := daemon.FreeSpace(dir)
+	free, err := durable.FreeSpace(dir)
 	if err != nil {
 		c.add(Notice, "disk", fmt.Sprintf("The free space in %s is unknown: %v.", dir, err), "")
 		return

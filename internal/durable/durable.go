@@ -1,5 +1,5 @@
 // Package durable changes files so that a crash or a power cut leaves the old
-// state or the new one, and never a mixture.
+// state or the new one, and never a mixture. It also tells how much room a disk has.
 package durable
 
 import (

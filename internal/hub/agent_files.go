@@ -8,13 +8,10 @@ import (
 	"encoding/base64"
 	"errors"
 	"io"
-	"mime"
 	"strings"
 
-	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
@@ -101,7 +98,7 @@ func (a *Agent) ReadFile(ctx context.Context, id, cursor string) (FilePage, erro
 	if err != nil {
 		return FilePage{}, err
 	}
-	return readTextPage(content, encodingOf(detected), offset)
+	return readTextPage(content, offset)
 }
 
 func readFileCursor(file attachment.File, cursor string) (offset int64, err error) {
@@ -115,17 +112,20 @@ func readFileCursor(file attachment.File, cursor string) (offset int64, err erro
 	return min(max(offset, 0), file.Size), nil
 }
 
-// encodingOf returns that of a text file, which is UTF-8 unless its start shows another.
-func encodingOf(detected *mimetype.MIME) encoding.Encoding {
-	_, parameters, _ := mime.ParseMediaType(detected.String())
-	if named, _ := charset.Lookup(parameters["charset"]); named != nil {
-		return named
-	}
-	return unicode.UTF8
+// encodingOf returns that of a text file, which is UTF-8 unless a byte order mark says otherwise.
+func encodingOf(content FileContent) (encoding.Encoding, error) {
+	const longestMark = 3
+	start, err := io.ReadAll(io.NewSectionReader(content.Bytes, 0, longestMark))
+	stored, _, _ := charset.DetermineEncoding(start, "text/plain; charset=utf-8")
+	return stored, err
 }
 
 // readTextPage decodes as much from offset as a page holds, and never splits a character.
-func readTextPage(content FileContent, stored encoding.Encoding, offset int64) (FilePage, error) {
+func readTextPage(content FileContent, offset int64) (FilePage, error) {
+	stored, err := encodingOf(content)
+	if err != nil {
+		return FilePage{}, err
+	}
 	raw, err := io.ReadAll(io.NewSectionReader(content.Bytes, offset, page.MaxBytes))
 	if err != nil {
 		return FilePage{}, err

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"io"
 
+	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
@@ -14,11 +16,19 @@ type exportLine struct {
 	Chat     string `json:"chat"`
 	ChatType string `json:"chat_type"`
 	ChatMessage
+	// FilePaths say where its files were saved, in the same order.
+	FilePaths []string `json:"file_paths,omitempty"`
 }
+
+// A FileSaver keeps a file of an export, and returns where.
+type FileSaver func(FileContent) (path string, err error)
 
 // Export writes every message of every chat as JSON Lines, chat by chat, oldest first.
 // Control characters are escaped, since people read the file in a terminal.
-func (o *Owner) Export(ctx context.Context, w io.Writer) error {
+func (o *Owner) Export(ctx context.Context, w io.Writer) error { return o.ExportWithFiles(ctx, w, nil) }
+
+// ExportWithFiles is [Owner.Export], and hands each message's files to save, unless that is nil.
+func (o *Owner) ExportWithFiles(ctx context.Context, w io.Writer, save FileSaver) error {
 	chats, err := o.hub.store.Chats(ctx, o.id)
 	if err != nil {
 		return err
@@ -26,7 +36,7 @@ func (o *Owner) Export(ctx context.Context, w io.Writer) error {
 	out := json.NewEncoder(text.NewTerminalWriter(w)) // Each line is whole, so there is nothing to close.
 	out.SetEscapeHTML(false)
 	for _, chat := range chats {
-		if err := o.exportChat(ctx, out, chat); err != nil {
+		if err := o.exportChat(ctx, out, chat, save); err != nil {
 			return err
 		}
 	}
@@ -34,7 +44,7 @@ func (o *Owner) Export(ctx context.Context, w io.Writer) error {
 }
 
 // exportChat reads a page at a time, so that a long chat needs little memory.
-func (o *Owner) exportChat(ctx context.Context, out *json.Encoder, chat store.Chat) error {
+func (o *Owner) exportChat(ctx context.Context, out *json.Encoder, chat store.Chat, save FileSaver) error {
 	var afterSeq int64
 	for {
 		found, err := o.hub.store.MessagesAfter(ctx, chat.ID, afterSeq, MaxOwnerPage)
@@ -42,17 +52,38 @@ func (o *Owner) exportChat(ctx context.Context, out *json.Encoder, chat store.Ch
 			return err
 		}
 		for _, stored := range found {
+			afterSeq = stored.Seq
 			message, err := o.plainMessage(ctx, stored)
 			if err != nil {
 				return err
 			}
-			if err := out.Encode(exportLine{Chat: chat.Name, ChatType: chat.Kind, ChatMessage: message}); err != nil {
+			line := exportLine{Chat: chat.Name, ChatType: chat.Kind, ChatMessage: message}
+			line.FilePaths, err = o.saveFiles(ctx, message.Files, save)
+			if fault.Is(err, fault.NotFound) {
+				continue // The message was deleted just now.
+			}
+			if err != nil {
 				return err
 			}
-			afterSeq = stored.Seq
+			if err := out.Encode(line); err != nil {
+				return err
+			}
 		}
 		if len(found) < MaxOwnerPage {
 			return nil
 		}
 	}
+}
+
+func (o *Owner) saveFiles(ctx context.Context, files []attachment.File, save FileSaver) (paths []string, err error) {
+	if save == nil {
+		return nil, nil
+	}
+	return tryConvert(ctx, files, func(ctx context.Context, file attachment.File) (string, error) {
+		content, err := o.OpenFile(ctx, file.ID)
+		if err != nil {
+			return "", err
+		}
+		return save(content)
+	})
 }

@@ -85,10 +85,10 @@ func (d *draft) attach(ctx context.Context, r store.Reader, author store.Person,
 	return nil
 }
 
-// sameFiles ignores the ids, since a sender that starts over uploads its files again.
-func sameFiles(first, second []attachment.File) bool {
-	return slices.EqualFunc(first, second, func(a, b attachment.File) bool {
-		a.ID = b.ID
-		return a == b
-	})
+// hasFilesOf reports whether an earlier message has the same files. Their ids
+// may differ, since a sender that starts over uploads its files again.
+func (d *draft) hasFilesOf(ctx context.Context, r store.Reader, author store.Person, earlier store.Message) (bool, error) {
+	var other draft
+	err := other.attach(ctx, r, author, convert(earlier.Files, func(file attachment.File) string { return file.ID }))
+	return slices.Equal(d.fileDigests, other.fileDigests), err
 }

@@ -49,7 +49,7 @@ func (o *Owner) post(ctx context.Context, tx *store.Tx, chat *chatWithMembers, p
 	}
 	if post.IdempotencyKey != "" {
 		message.repeatKey = repeatKey(o.id, chat.ID, post.IdempotencyKey)
-		firstID, err := findRepeatedPost(ctx, tx, message)
+		firstID, err := o.findRepeatedPost(ctx, tx, message)
 		if err != nil {
 			return Posted{}, err
 		}
@@ -80,7 +80,7 @@ func (o *Owner) post(ctx context.Context, tx *store.Tx, chat *chatWithMembers, p
 
 // findRepeatedPost returns the id of the earlier post with this idempotency key, or ""
 // if there is none. It refuses a key that was used for a different message.
-func findRepeatedPost(ctx context.Context, tx *store.Tx, message *draft) (string, error) {
+func (o *Owner) findRepeatedPost(ctx context.Context, tx *store.Tx, message *draft) (string, error) {
 	first, err := tx.LastRepeat(ctx, message.repeatKey)
 	if err != nil {
 		return "", store.IgnoreNotFound(err)
@@ -88,7 +88,11 @@ func findRepeatedPost(ctx context.Context, tx *store.Tx, message *draft) (string
 	// A message that went to a desk session was given its quote by the hub, if it had none.
 	quoteWasAdded := first.Session != "" && message.ReplyingTo == ""
 	sameQuote := first.ReplyingTo == message.ReplyingTo || quoteWasAdded
-	if first.Text != message.Text || !sameQuote || !sameFiles(first.Files, message.Files) {
+	sameFiles, err := message.hasFilesOf(ctx, tx.Reader, o.person(), first)
+	if err != nil {
+		return "", err
+	}
+	if first.Text != message.Text || !sameQuote || !sameFiles {
 		return "", fault.New(fault.Conflict, "That idempotency_key was used for another message. Use a new key for each.")
 	}
 	return first.ID, nil

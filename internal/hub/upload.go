@@ -67,11 +67,14 @@ func (u uploader) upload(ctx context.Context, upload attachment.Upload) (attachm
 	if err == nil {
 		err = u.finish(ctx, &file)
 	}
-	if err != nil {
-		u.hub.abandonUpload(context.WithoutCancel(ctx), u.OwnerID, file.ID)
-		return attachment.File{}, refuseNotFound(err, errCutOff)
+	if err == nil {
+		return file.File, nil
 	}
-	return file.File, nil
+	u.hub.abandonUpload(context.WithoutCancel(ctx), u.OwnerID, file.ID)
+	if errors.Is(err, store.ErrNotFound) || errors.Is(err, errNoFile) {
+		return attachment.File{}, errCutOff // It was given up meanwhile, or the database lost some of it.
+	}
+	return attachment.File{}, err
 }
 
 // fileName drops the folders of a path, and the invisible marks that some systems put round a name.

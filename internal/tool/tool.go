@@ -94,7 +94,8 @@ func WithAuth[Credentials any](t *Tool, authenticate func(context.Context, Crede
 			if err != nil {
 				return nil, explainCancellation(ctx, err)
 			}
-			return t.run(authenticated, given)
+			// That context need not descend from ours, so the client is carried over.
+			return t.run(context.WithValue(authenticated, hostKey{}, HostIn(ctx)), given)
 		},
 	}
 }

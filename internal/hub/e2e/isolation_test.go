@@ -36,6 +36,7 @@ func TestNobodyReachesWhatIsNotTheirs(t *testing.T) {
 		agents := tools.Handler(h.Hub, "test", log)
 		mux.Handle("/mcp", agents)
 		mux.Handle("/mcp/", agents)
+		mux.Handle("/files/", agents)
 		mux.Handle("/", web.Handler(h.Hub, log))
 		server := httptest.NewServer(mux)
 		defer server.Close()
@@ -46,10 +47,10 @@ func TestNobodyReachesWhatIsNotTheirs(t *testing.T) {
 		for seed := range uint64(6) {
 			random := rand.New(rand.NewPCG(seed, 7))
 			mine, theirs := newHousehold(t, h, fmt.Sprint("mine", seed)), newHousehold(t, h, fmt.Sprint("theirs", seed))
-			everything := merge(theirs.ada, theirs.bob, theirs.rest)
+			everything := merge(theirs.ada, theirs.bob, theirs.rest, theirs.unposted)
 
 			// Bob's request is in a group that Ada is in too.
-			agent := trial{t, h, random, mine.ada, merge(mine.bob, everything), succeeded}
+			agent := trial{t, h, random, mine.ada, merge(mine.bob, mine.unposted, everything), succeeded}
 			agent.run(toolOps, caller{base: server.URL, secret: mine.adaKey})
 			for _, op := range routes {
 				if answer, _ := op.call(caller{base: server.URL, secret: mine.adaKey}, agent.arguments(op, nil)); !strings.HasPrefix(answer, "401") {
@@ -70,7 +71,7 @@ func TestNobodyReachesWhatIsNotTheirs(t *testing.T) {
 			} else {
 				theirs.offerLaunching("/" + theirs.ada["text"][0])
 			}
-			owner := trial{t, h, random, merge(mine.ada, mine.bob, mine.rest), everything, succeeded}
+			owner := trial{t, h, random, merge(mine.ada, mine.bob, mine.rest), merge(mine.unposted, everything), succeeded}
 			owner.run(routes, caller{base: server.URL, secret: mine.token})
 		}
 		for _, op := range append(toolOps, routes...) {
@@ -114,6 +115,8 @@ type household struct {
 	owner          *hub.Owner
 	token, adaKey  string
 	ada, bob, rest things
+	// unposted is what not even the owner may reach.
+	unposted things
 }
 
 func (house household) offerLaunching(folder string) {
@@ -150,7 +153,9 @@ func newHousehold(t *testing.T, h *hubtest.Hub, name string) household {
 		check(t, err)
 		own := things{"chat": {a.ChatID, group}, "text": {"group-" + a.Name, "canary-" + a.Name, "wake-" + a.Name}}
 		for _, chat := range own["chat"] {
-			posted, err := owner.Post(ctx, chat, hub.Post{Text: "word canary-" + a.Name})
+			file := h.Upload(owner, "canary-"+a.Name+".png", testenv.PNG(2, 2))
+			own["file"] = append(own["file"], file.ID)
+			posted, err := owner.Post(ctx, chat, hub.Post{Text: "word canary-" + a.Name, Files: []string{file.ID}})
 			check(t, err)
 			own["message"] = append(own["message"], posted.MessageID)
 		}
@@ -173,6 +178,10 @@ func newHousehold(t *testing.T, h *hubtest.Hub, name string) household {
 		return own
 	}
 	house := household{owner: owner, token: token.Token, adaKey: ada.Key, ada: furnish(ada), bob: furnish(bob)}
+	// An upload is its sender's alone until it is posted.
+	house.unposted = things{"file": {h.Upload(bob, "draft.txt", []byte("canary-"+bob.Name)).ID}}
+	ownersDraft := h.Upload(owner, "draft.png", testenv.PNG(2, 2)).ID
+	house.bob["file"] = append(house.bob["file"], ownersDraft)
 	house.ada["agent"] = []string{bob.Name}
 	house.ada["chat"] = append(house.ada["chat"], shared)
 	house.rest = things{"agent": {ada.ID(), bob.ID(), ada.Name}, "credential": {spare.ID}, "text": {profile.ID, "label-" + name}}
@@ -209,11 +218,16 @@ func toolOperations() (ops []operation) {
 						args["agent_key"], c.secret = c.secret, ""
 					}
 					_, answer, err := c.send("POST", path, toolCall(tool.Name, args))
-					return fmt.Sprint(string(answer), err), strings.Contains(string(answer), `"structuredContent"`)
+					hasResult := strings.Contains(string(answer), `"content"`)
+					return fmt.Sprint(string(answer), err), hasResult && !strings.Contains(string(answer), `"isError":true`)
 				}, passesOver})
 		}
 	}
-	return ops
+	download := func(c caller, args object) (string, bool) {
+		status, answer, err := c.send("GET", "/files/"+args["file_id"].(string), nil)
+		return fmt.Sprint(status, string(answer), err), status == http.StatusOK
+	}
+	return append(ops, operation{name: "/files", args: []string{"file_id"}, required: []string{"file_id"}, call: download})
 }
 
 func routeOperations(t *testing.T, base string) (ops []operation) {
@@ -267,13 +281,16 @@ func callRoute(c caller, method, path string, bodyFields, args object) (string, 
 			body[name] = value
 		} else if name == "id" {
 			path = strings.Replace(path, "{id}", url.PathEscape(value.(string)), 1)
-		} else if name != "Last-Event-ID" {
+		} else if name != "Last-Event-ID" && name != "Range" {
 			query.Set(strings.TrimSuffix(name, "_message"), fmt.Sprint(value))
 		}
 	}
 	var payload any
 	if len(bodyFields) > 0 {
 		payload = body
+	}
+	if path == "/files" {
+		payload = "a file"
 	}
 	if path == "/events" { // it never ends, so its content has a test of its own
 		method = "HEAD"
@@ -355,7 +372,7 @@ func (tr trial) compareWithUnknown(op operation, c caller, args object, borrowed
 var kindOfArgument = map[string]string{
 	"chat_id": "chat", "request_id": "request", "message_id": "message", "replying_to": "message", "before": "message",
 	"after_message": "message", "around": "message", "since": "cursor", "after": "cursor", "agent_ids": "agent", "ask_agents": "agent",
-	"clears": "message", "ids": "message",
+	"clears": "message", "ids": "message", "files": "file", "file_id": "file",
 }
 
 var subscription = hubtest.NewBrowser("https://push.example").Subscription
@@ -369,10 +386,11 @@ func (tr trial) arguments(op operation, borrowed *[]string) object {
 		"choice": 0, "done": false, "folder": "/shop", "host": "claude", "run_id": "run", "take_over": true, "kind": "question", "aside": false,
 		"queued": []string{"msg_1"}, "running_seconds": 5, "silent_seconds": 1, "must_choose": false,
 		"choices": nil, "chat_modes": nil, "commands": nil, "record": nil, "tool_call": nil, "session": "apples", "answered_at_desk": true,
+		"inline_files": []object{{"name": "a.txt", "text": "word"}},
 	}
 	args := object{}
 	for _, name := range op.args {
-		needed := slices.Contains(op.required, name) || name == "timeout_seconds" || name == "decision" || name == "subject"
+		needed := slices.Contains(op.required, name) || name == "timeout_seconds" || name == "decision" || name == "subject" || name == "text"
 		if name == "answer" || name == "Last-Event-ID" || !needed && tr.random.IntN(2) == 0 {
 			continue
 		}
@@ -404,7 +422,7 @@ func (tr trial) arguments(op operation, borrowed *[]string) object {
 		if foreign && borrowed != nil {
 			*borrowed = append(*borrowed, value)
 		}
-		if args[name] = value; name == "agent_ids" || name == "ask_agents" || name == "clears" || name == "ids" {
+		if args[name] = value; name == "agent_ids" || name == "ask_agents" || name == "clears" || name == "ids" || name == "files" {
 			args[name] = []string{value}
 		}
 	}

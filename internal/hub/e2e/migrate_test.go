@@ -11,6 +11,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
 // withPassword returns a URL with a password: its own, or one that a server without any ignores.
@@ -57,6 +58,9 @@ func TestMigrateMovesAWorkingHub(t *testing.T) {
 	const text = "Grüße 🦆\t\\N\r\n'\"\n\\."
 	posted, err := r.owner(0).post(ada.ChatID, text)
 	check(t, err)
+	photo := testenv.Photo(40, 30, 6)
+	file := r.owner(0).upload(t, "/api/v1", "photo.jpg", photo)
+	check(t, r.owner(0).json("POST", "/api/v1/chats/"+addAgent(r.install, "Bob").ChatID+"/messages", object{"files": []string{file.ID}}, &object{}))
 	eventually(t, "a wake call to be under way", func() bool { return link.callsTo(ada.AgentID) == 1 })
 	refuses("stop `wigwag serve`", target)
 	r.serving[0].Kill() // so the newest rows are in the log alone
@@ -123,5 +127,6 @@ func TestMigrateMovesAWorkingHub(t *testing.T) {
 	if status := signedIn("GET", r.serving[0].Listening+"/api/v1/me"); status != http.StatusOK {
 		t.Errorf("the browser's sign-in gives %d", status)
 	}
+	r.owner(0).wantFile(t, "/api/v1", file.ID, photo)
 	check(t, r.owner(0).json("POST", fmt.Sprintf("/api/v1/requests/%s/answer", asked.ID), object{"answer": "ä"}, &object{}))
 }

@@ -117,6 +117,12 @@ func TestPostgresStorageErrorsAreExplained(t *testing.T) {
 		check(t, err)
 		_, err = owner.post(ada.ChatID, "refused")
 		explained(t, err, want)
+		_, err = db.Exec(`CREATE TRIGGER fail BEFORE INSERT ON file_chunks FOR EACH ROW WHEN (NEW.position = 1) EXECUTE FUNCTION fail()`)
+		check(t, err)
+		if _, _, answer := owner.raw(t, "POST", "/api/v1/files?name=a", noise(300<<10)); !strings.Contains(string(answer), want.Message) {
+			t.Errorf("an upload gave %s", answer)
+		}
+		awaitFileRows(t, location, 0)
 		_, err = db.Exec(`DROP FUNCTION fail CASCADE`)
 		check(t, err)
 	}

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"fmt"
+	mathrand "math/rand/v2"
 	"sync/atomic"
 	"time"
 
@@ -40,7 +41,9 @@ type postgresEngine struct {
 	config *pgx.ConnConfig
 	// instance tells this process's notifications from those of others.
 	instance string
-	lock     advisoryLock
+	// process is the key of its lock in processLockClass.
+	process int32
+	lock    advisoryLock
 	// version is the schema's, once it is prepared.
 	version atomic.Int64
 	// outageEnded is when the listener last got through again, in Unix nanoseconds.
@@ -87,7 +90,7 @@ func dialPostgres(ctx context.Context, url string) (*postgresEngine, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = postgresTimeout
 	}
-	e := &postgresEngine{config: config, instance: rand.Text()}
+	e := &postgresEngine{config: config, instance: rand.Text(), process: mathrand.Int32()}
 	e.lock.conn, err = e.connect(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("%w; check that PostgreSQL runs and that its URL is right", err)
@@ -136,6 +139,9 @@ func (e *postgresEngine) setUpConnection(ctx context.Context, conn *pgx.Conn) (e
 	}()
 	prepared := e.version.Load()
 	if _, err := conn.Exec(ctx, sessionSettings); err != nil {
+		return err
+	}
+	if _, err := conn.Exec(ctx, `SELECT pg_advisory_lock_shared(`+processLockClass+`, $1)`, e.process); err != nil {
 		return err
 	}
 	if prepared == 0 {
@@ -217,6 +223,11 @@ func (e *postgresEngine) snapshot(ctx context.Context) (*sql.Tx, error) {
 	}
 	return tx, nil
 }
+
+func (e *postgresEngine) processKey() int32 { return e.process }
+
+// checkRoom cannot see the server's disk.
+func (e *postgresEngine) checkRoom(context.Context, querier, int64) error { return nil }
 
 func (e *postgresEngine) file() string { return "" }
 

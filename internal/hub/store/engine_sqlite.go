@@ -6,11 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
+	"path/filepath"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/gofrs/flock"
 
 	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
+	"github.com/wigwag-mcp/wigwag/internal/durable"
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 )
 
@@ -86,6 +90,33 @@ func (e *sqliteEngine) listen(ctx context.Context, w *watchers) error {
 func (e *sqliteEngine) broadcast(context.Context, any) error { return nil }
 
 func (e *sqliteEngine) snapshot(ctx context.Context) (*sql.Tx, error) { return e.Snapshot(ctx) }
+
+// processKey is the same for all, since only the one that listens receives files.
+func (e *sqliteEngine) processKey() int32 { return 0 }
+
+// keptFree is the room that files leave. On a full disk, SQLite could not even delete the file that had filled it.
+const keptFree = 8 << 20
+
+func (e *sqliteEngine) checkRoom(ctx context.Context, db querier, bytes int64) error {
+	free, err := durable.FreeSpace(filepath.Dir(e.Path))
+	if err != nil {
+		return err
+	}
+	file, err := os.Stat(e.Path)
+	if err != nil {
+		return err
+	}
+	// The file has pages that can be used again, and lacks those that are still in the log.
+	const q = `SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`
+	used, err := one(ctx, db, "measure the database", scanInt, q)
+	if err != nil {
+		return err
+	}
+	if free+uint64(file.Size()) < uint64(used+bytes+keptFree) {
+		return fmt.Errorf("keep room for messages: %w", syscall.ENOSPC)
+	}
+	return nil
+}
 
 func (e *sqliteEngine) file() string { return e.Path }
 

@@ -28,8 +28,11 @@ func (r Reader) Storage(ctx context.Context, uploader Person, stalledAt int64) (
 
 // BeginFile adds a file that is about to arrive, and sets its Size aside.
 func (tx *Tx) BeginFile(ctx context.Context, uploader Person, file File, now int64) error {
-	const q = `INSERT INTO files (id, owner_id, agent_id, state, written_at, name, size) VALUES ($1, $2, $3, 'arriving', $4, $5, $6)`
-	return tx.exec(ctx, "begin file", q, file.ID, uploader.OwnerID, uploader.AgentID, now, file.Name, file.Size)
+	if err := tx.engine.checkRoom(ctx, tx.db, file.Size); err != nil {
+		return err
+	}
+	const q = `INSERT INTO files (id, owner_id, agent_id, state, written_at, process, name, size) VALUES ($1, $2, $3, 'arriving', $4, $5, $6, $7)`
+	return tx.exec(ctx, "begin file", q, file.ID, uploader.OwnerID, uploader.AgentID, now, tx.engine.processKey(), file.Name, file.Size)
 }
 
 // AddChunk fails with [ErrNotFound] if the file was given up meanwhile. It
@@ -37,6 +40,9 @@ func (tx *Tx) BeginFile(ctx context.Context, uploader Person, file File, now int
 func (s *Store) AddChunk(ctx context.Context, fileID string, position int64, data []byte, now int64) error {
 	sizeSoFar := position*ChunkBytes + int64(len(data))
 	return s.write(ctx, sqlite.Relaxed, func(tx *Tx) error {
+		if err := tx.engine.checkRoom(ctx, tx.db, int64(len(data))); err != nil {
+			return err
+		}
 		const touch = `UPDATE files SET written_at = $2, size = CASE WHEN size < $3 THEN $3 ELSE size END
 			WHERE id = $1 AND state = 'arriving' RETURNING 1`
 		if _, err := one(ctx, tx.db, "continue file", scanInt, touch, fileID, now, sizeSoFar); err != nil {

@@ -37,6 +37,12 @@ func (e *postgresEngine) notify(ctx context.Context, tx execer, topics []string)
 }
 
 func (e *postgresEngine) listen(ctx context.Context, w *watchers) error {
+	// This process may be taking the place of one that died while it received a file.
+	const abandon = `UPDATE files SET state = 'removed'
+		WHERE CASE WHEN state = 'arriving' THEN pg_try_advisory_xact_lock(` + processLockClass + `, CAST(process AS INTEGER)) END`
+	if _, err := e.ExecContext(ctx, abandon); err != nil {
+		return fmt.Errorf("give up the uploads of dead processes: %w", err)
+	}
 	conn, err := e.session(ctx, listenStatement)
 	if err != nil {
 		return fmt.Errorf("listen to PostgreSQL: %w", err)

@@ -14,6 +14,8 @@ const (
 	hubLockKeys = "2003396471, 2"
 	// mailboxLockKeys is held by the one process that reads the mailbox.
 	mailboxLockKeys = "2003396471, 100"
+	// processLockClass goes with a key of each process's own. All its connections share that lock, which shows that it is alive.
+	processLockClass = "2003396472"
 )
 
 // advisoryLock is the lock on the schema that package db needs for migrating. It ends with its connection.

@@ -45,6 +45,10 @@ type engine interface {
 	broadcast(ctx context.Context, note any) error
 	// snapshot starts a transaction that reads the database as it is at one moment.
 	snapshot(ctx context.Context) (*sql.Tx, error)
+	// processKey tells this process from others that are alive.
+	processKey() int32
+	// checkRoom fails if so many more bytes of files would leave the disk too full for messages.
+	checkRoom(ctx context.Context, db querier, bytes int64) error
 	// file is the real path of a SQLite database, and empty for PostgreSQL.
 	file() string
 	// check fails if that file is no longer the one that was opened.
@@ -100,6 +104,7 @@ func (s *Store) Close() error { return s.engine.close() }
 type Tx struct {
 	Reader
 	db      execer
+	engine  engine
 	ownerID string
 	// seq is the last number drawn from the owner's sequence.
 	seq    int64
@@ -168,7 +173,7 @@ func (tx *Tx) AsOwner(ctx context.Context, ownerID string, fn func(*Tx) error) e
 func (s *Store) write(ctx context.Context, durability sqlite.Durability, fn func(*Tx) error) error {
 	var tx *Tx
 	err := s.engine.write(ctx, durability, func(db execer) ([]string, error) {
-		tx = &Tx{Reader: Reader{db}, db: db, heads: map[string]int64{}}
+		tx = &Tx{Reader: Reader{db}, db: db, engine: s.engine, heads: map[string]int64{}}
 		if err := fn(tx); err != nil {
 			return nil, err
 		}

@@ -21,6 +21,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
 	"github.com/wigwag-mcp/wigwag/internal/secret"
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
 var check = hubtest.Check
@@ -123,6 +124,8 @@ func TestBackupHoldsEveryRow(t *testing.T) {
 		setup, err := mailing.AddAgent(ctx, hub.NewAgent{Name: "Bot"})
 		check(t, err)
 		check(t, mail.Of(h.Hub).Take(ctx, mail.Incoming{Token: secret.MailTokenIn(mail.JoinAddressOf(setup)), From: "bot@example.org", MessageID: "1@example.org"}))
+		_, err = h.Owner.Post(ctx, ada.ChatID, hub.Post{Files: []string{h.Upload(h.Owner, "bug.png", testenv.PNG(9, 9)).ID}})
+		check(t, err)
 		_, err = owner.UpdateAgent(ctx, "Bot", hub.AgentChange{Name: new("Mailer")})
 		check(t, err)
 		_, err = hubtest.RawDB(t, h.Location).Exec(`INSERT INTO held_mails SELECT id, 1, owner_id, 'digest', chat_id, 0, 'text' FROM agents`)

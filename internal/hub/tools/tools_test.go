@@ -57,8 +57,8 @@ func TestToolList(t *testing.T) {
 
 	shared, err := connect(t, url+"/mcp/shared", "", protocols[0]).ListTools(t.Context(), nil)
 	check(t, err)
-	if len(shared.Tools) != 16 {
-		t.Errorf("%d shared tools, want 16", len(shared.Tools))
+	if len(shared.Tools) != len(direct.Tools) {
+		t.Errorf("%d shared tools, want %d", len(shared.Tools), len(direct.Tools))
 	}
 	for _, tool := range shared.Tools {
 		schema := tool.InputSchema.(map[string]any)
@@ -96,7 +96,11 @@ func playEveryTool(t *testing.T, h *hubtest.Hub, scout, tester hubtest.Agent, se
 		var parsed object
 		check(t, json.Unmarshal([]byte(text), &parsed))
 		structured, _ := json.Marshal(result.StructuredContent)
-		if sorted, _ := json.Marshal(parsed); result.IsError || !bytes.Equal(structured, sorted) {
+		sorted, _ := json.Marshal(parsed)
+		if name == "read_file" {
+			sorted = []byte("null")
+		}
+		if result.IsError || !bytes.Equal(structured, sorted) {
 			t.Fatalf("%s gave %s beside %s", name, text, structured)
 		}
 		for _, tool := range tools.All() {
@@ -149,6 +153,11 @@ func playEveryTool(t *testing.T, h *hubtest.Hub, scout, tester hubtest.Agent, se
 	call("read_chat", object{"chat_id": group, "limit": 1}, `"from_role":"you"`, `"more":true`, "!first")
 	call("read_chat", object{"chat_id": group, "before": third["message_id"]}, "first", "!third")
 	call("search_messages", object{"query": "IR", "chat_id": group, "limit": 1}, "third", `"more":true`)
+
+	notes := h.Upload(scout, "notes.txt", []byte("a <note>"))
+	call("reply", object{"chat_id": group, "files": []string{notes.ID}, "inline_files": []object{{"name": "a.csv", "text": "a,b"}}}, `"duplicate":false`)
+	call("read_chat", object{"chat_id": group, "limit": 1}, notes.ID, `"name":"a.csv","type":"text/csv","size":3`)
+	call("read_file", object{"file_id": notes.ID, "cursor": ""}, `"text":"a <note>"`, `"more":false`)
 
 	approval := call("request_approval", object{"action": "Deploy", "context": "Green", "chat_id": group, "expires_in_seconds": 60}, `"status":"pending"`)
 	asked, err := h.Owner.Answer(t.Context(), approval["request_id"].(string), hub.Answer{Decision: "approve"})

@@ -7,14 +7,14 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/transfer"
 )
 
-// mediaBytes stands for a body that is a file.
-const mediaBytes = "application/octet-stream"
+// A file is sent as mediaBytes, and comes back as what it is.
+const mediaBytes, mediaAny = "application/octet-stream", "*/*"
 
 func fileRoutes() []route {
 	upload := handler{serve: uploadFile, bodyIsFile: true, result: reflect.TypeFor[attachment.File](), mediaType: mediaJSON}
 	return []route{
 		post("/files", "uploadFile", "Upload a file, to post it within a day", upload, fileNameParam),
-		get("/files/{id}", "downloadFile", "Download a file", streamed(mediaBytes, downloadFile), rangeParam),
+		get("/files/{id}", "downloadFile", "Download a file", streamed(mediaAny, downloadFile), rangeParam),
 		get("/files/{id}/thumbnail", "getThumbnail", "A small, upright copy of a picture, as PNG or JPEG", streamed("image/*", getThumbnail)),
 	}
 }

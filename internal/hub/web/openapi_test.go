@@ -21,6 +21,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/push"
 	"github.com/wigwag-mcp/wigwag/internal/hub/wake"
 	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
@@ -101,6 +102,10 @@ func (api *describedAPI) checkResponse(r *http.Request, got answer) error {
 		response = api.Paths[path][strings.ToLower(method)].Responses["200"]
 	}
 	mediaType := got.header.Get("Content-Type")
+	family, _, _ := strings.Cut(mediaType, "/")
+	if _, isFile := response.Content["*/*"]; isFile || response.Content[family+"/*"].Schema != nil {
+		return nil
+	}
 	described, ok := response.Content[mediaType]
 	if !ok {
 		return fmt.Errorf("the media type %q is not described", mediaType)
@@ -137,6 +142,7 @@ func TestEveryRouteAnswersAsDescribed(t *testing.T) {
 		_, err := scout.Reply(t.Context(), hub.Reply{ChatID: group, Text: "shipped", ReplyingTo: first})
 		hubtest.Check(t, err)
 		asked := askForApproval(t, scout)
+		picture := h.Upload(h.Owner, "bug.png", testenv.PNG(9, 9)).ID
 		h.Post(scout.ChatID, "/away")
 		spare := ok[hub.Token](c, "POST", "/tokens", `{"label": "spare"}`)
 		_, err = wake.SetLink(t.Context(), scout.Agent, "https://wake.example/scout", "")
@@ -168,6 +174,10 @@ func TestEveryRouteAnswersAsDescribed(t *testing.T) {
 			{route: "GET /chats/{id}", id: group},
 			{route: "PATCH /chats/{id}", id: group, body: `{"muted": true}`},
 			{route: "POST /chats/{id}/messages", id: group, body: `{"text": "thanks"}`},
+			{route: "POST /files", query: "?name=notes.txt", body: "notes"},
+			{route: "POST /chats/{id}/messages", id: group, body: `{"files": ["` + picture + `"]}`},
+			{route: "GET /files/{id}", id: picture},
+			{route: "GET /files/{id}/thumbnail", id: picture},
 			{route: "POST /chats/{id}/read", id: group},
 			{route: "GET /chats/{id}/messages", id: group},
 			{route: "GET /chats/{id}/messages", id: scout.ChatID},

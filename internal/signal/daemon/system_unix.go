@@ -50,10 +50,3 @@ func signalGroup(pid int, signal syscall.Signal) {
 	}
 	_ = syscall.Kill(pid, signal)
 }
-
-// FreeSpace is how many bytes a user can still write in dir.
-func FreeSpace(dir string) (uint64, error) {
-	var disk syscall.Statfs_t
-	err := syscall.Statfs(dir, &disk)
-	return disk.Bavail * uint64(disk.Bsize), err
-}

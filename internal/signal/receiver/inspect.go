@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/durable"
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/signal/daemon"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/text"
@@ -91,7 +91,7 @@ func linkStateOf(link label.Link, stored mirror.Status) label.LinkState {
 
 // likelyCauseOfDeath names a full disk, on which a receiver cannot even store why it failed. Otherwise it is "".
 func likelyCauseOfDeath(account label.Label) string {
-	free, err := daemon.FreeSpace(account.Dir)
+	free, err := durable.FreeSpace(account.Dir)
 	if err != nil {
 		return ""
 	}

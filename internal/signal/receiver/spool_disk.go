@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/wigwag-mcp/wigwag/internal/signal/daemon"
+	"github.com/wigwag-mcp/wigwag/internal/durable"
 )
 
 const (
@@ -81,5 +81,5 @@ func (s *spoolReceiver) freeSpace() (uint64, error) {
 	if s.options.FreeSpace != nil {
 		return s.options.FreeSpace(s.label.Dir)
 	}
-	return daemon.FreeSpace(s.label.Dir)
+	return durable.FreeSpace(s.label.Dir)
 }

@@ -5,6 +5,7 @@ CREATE TABLE files (
     agent_id   TEXT NOT NULL, -- who uploaded it; empty for the owner
     state      TEXT NOT NULL, -- 'arriving', 'unposted', 'posted' or 'removed'
     written_at BIGINT NOT NULL, -- when its last bytes came
+    process    BIGINT NOT NULL, -- on PostgreSQL, the key of a lock that its receiver holds while it lives
     name       TEXT NOT NULL,
     type       TEXT NOT NULL DEFAULT '',
     size       BIGINT NOT NULL, -- while it arrives, the bytes that are set aside for it

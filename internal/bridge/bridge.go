@@ -39,6 +39,8 @@ type Bridge struct {
 	sending sendingHealth
 	// openedAt is when this process took the bridge.
 	openedAt time.Time
+	// intake belongs to the goroutine that posts the owner's messages.
+	intake intake
 	// phoneChanged wakes the goroutine that posts the owner's messages and settles requests.
 	phoneChanged chan struct{}
 }

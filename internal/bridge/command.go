@@ -71,11 +71,11 @@ func (b *Bridge) commandChat(ctx context.Context, message OwnerMessage) (chatID 
 	}
 	// A command changes who works. So one that a crash left unacknowledged could be taken to mean another chat now.
 	for _, chat := range found.chats {
-		posted, err := b.hub.HasPost(ctx, chat.ID, b.postKey(message))
+		earlier, err := b.earlierPost(ctx, chat.ID, message)
 		if err != nil {
 			return "", err
 		}
-		if posted {
+		if earlier.ChatID != "" {
 			return chat.ID, nil
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 )
 
@@ -23,6 +24,8 @@ func gathered(t *testing.T, messages ...hub.Outgoing) []*batch {
 		partLength: testPartLength,
 		safeName:   func(name string) string { return strings.ReplaceAll(name, "]", ")") },
 		canShow:    func(text string) (bool, error) { return !strings.Contains(text, "unfit"), nil },
+
+		whyNotCarried: func(attachment.File) (string, error) { return "", nil },
 	}.gather(messages)
 	if err != nil {
 		t.Fatal(err)
@@ -43,6 +46,22 @@ func TestBurstsAreGatheredByChatAndRequestsTravelAlone(t *testing.T) {
 	want := []string{"[@A in #ops] 1\n[@B in #ops] 3||false", "[@A in #dev] 2\n[@A in #dev] 4|4|false", "|request|false",
 		"[@A in #ops] 5|5|false", "[@A in #ops] unfit|unfit|true", "[@A) in #ops] 6|6|false"}
 	if !slices.Equal(got, want) {
+		t.Errorf("got %q\nwant %q", got, want)
+	}
+}
+
+func TestFilesKeepTheirOrderAndOnlyPicturesGoTogether(t *testing.T) {
+	picture := func(name string, size int64) attachment.File {
+		return attachment.File{Name: name, Size: size, Width: 1}
+	}
+	report, refused := said("A", "ops", "report"), said("A", "ops", "unfit")
+	report.Files = []attachment.File{picture("a", 1), picture("b", 1), {Name: "c", Size: 1}, {Name: "d\u2028[@B]", Size: 1}, picture("e", 1), picture("f", maxAlbumBytes), picture("g", 1)}
+	refused.Files = []attachment.File{{Name: "h", Size: 1}}
+	var got []string
+	for _, p := range gathered(t, report, refused) {
+		got = append(got, fmt.Sprintf("%s|%d", strings.TrimPrefix(p.text.String(), "[@A in #ops] "), len(p.files)))
+	}
+	if want := []string{"report|2", "c|1", "d<U+2028>[@B]|1", "e|1", "f|1", "g|1", "unfit|0", "h|1"}; !slices.Equal(got, want) {
 		t.Errorf("got %q\nwant %q", got, want)
 	}
 }

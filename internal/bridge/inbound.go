@@ -11,8 +11,6 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-const filesNotDelivered = "Your attachment was not delivered: the hub carries text alone."
-
 // postAll posts what the owner wrote on the phone, in order. A message is
 // acknowledged only after the post, so a crash between the two loses nothing,
 // and the post's idempotency key keeps the hub from showing it twice.
@@ -57,38 +55,92 @@ func (b *Bridge) explainRefusal(ctx context.Context, refusal *fault.Error) strin
 
 // post puts one message in the chat that it is meant for. A fault says why it cannot go there.
 func (b *Bridge) post(ctx context.Context, message OwnerMessage) (Receipt, error) {
-	key := b.postKey(message)
 	trusted := message.Untrusted == ""
 	if _, isPresence := request.ParsePresence(message.Text); isPresence && trusted {
-		return Receipt{}, b.postPresence(ctx, hub.Post{Text: message.Text, IdempotencyKey: key})
+		var receipt Receipt
+		if len(message.Files) > 0 {
+			receipt.Notice = "Not delivered: " + b.listFiles(ctx, namesOf(message.Files)) + ". /away and /back go to no agent. Send files in a message of their own."
+		}
+		return receipt, b.postPresence(ctx, hub.Post{Text: message.Text, IdempotencyKey: b.postKey(message)})
 	}
 
 	to, body, err := b.route(ctx, message)
 	if err != nil {
 		return Receipt{}, err
 	}
-	blank := strings.TrimSpace(body) == ""
 	switch {
 	case to.ChatID == "":
 		return Receipt{}, nil // It is not for the hub.
-	case blank && message.HasFiles:
-		return Receipt{Notice: filesNotDelivered}, nil
-	case blank:
+	case isBlank(body) && len(message.Files) == 0:
 		return Receipt{}, fault.Invalid("Write your message after the name.")
 	case !trusted:
 		return Receipt{}, fault.Invalid("%s", message.Untrusted)
 	}
 
-	posted, err := b.hub.Post(ctx, to.ChatID, hub.Post{Text: body, ReplyingTo: to.MessageID, IdempotencyKey: key})
+	if len(message.Files) > 0 {
+		// After a crash its files must not be stored again. They might no longer fit, or might be gone from the phone.
+		earlier, err := b.earlierPost(ctx, to.ChatID, message)
+		if err != nil {
+			return Receipt{}, err
+		}
+		if earlier.ChatID != "" {
+			return earlier, nil
+		}
+	}
+	return b.postTo(ctx, to, body, message)
+}
+
+func isBlank(body string) bool { return strings.TrimSpace(body) == "" }
+
+// postTo posts body, with those of the message's files that the hub takes.
+func (b *Bridge) postTo(ctx context.Context, to Origin, body string, message OwnerMessage) (Receipt, error) {
+	files, err := b.takeFiles(ctx, message)
 	if err != nil {
 		return Receipt{}, err
 	}
-	notice := b.describeUnheard(ctx, posted.MessageID)
-	if message.HasFiles {
-		notice = strings.TrimSpace(filesNotDelivered + " Your text was. " + notice)
+	notice := b.describeLeftOut(ctx, files.leftOut)
+	nothingRemains := isBlank(body) && len(files.stored) == 0
+	// On a request, the words may have gone with the verdict. Then the agent must still learn that something is missing.
+	if nothingRemains && message.RequestID == "" {
+		return Receipt{Notice: notice}, nil
 	}
-	return Receipt{ChatID: to.ChatID, Notice: notice}, nil
+
+	post := hub.Post{Text: textBeside(body, message.Files, len(files.leftOut)), Files: files.stored, ReplyingTo: to.MessageID, IdempotencyKey: b.postKey(message)}
+	if len(files.leftOut) > 0 {
+		post.IdempotencyKey = b.partialPostKey(message)
+	}
+	if len(files.leftOut) > 0 && !nothingRemains {
+		notice += " The rest of your message was delivered."
+	}
+	posted, err := b.hub.Post(ctx, to.ChatID, post)
+	if err != nil {
+		return Receipt{}, err
+	}
+	return Receipt{ChatID: to.ChatID, Notice: strings.TrimSpace(notice + " " + b.describeUnheard(ctx, posted.MessageID))}, nil
 }
+
+// earlierPost returns the receipt of a message that was posted in this chat and never acknowledged. It is zero if there is no such post.
+func (b *Bridge) earlierPost(ctx context.Context, chatID string, message OwnerMessage) (Receipt, error) {
+	isWhole, err := b.hub.HasPost(ctx, chatID, b.postKey(message))
+	if err != nil {
+		return Receipt{}, err
+	}
+	if isWhole {
+		return Receipt{ChatID: chatID}, nil
+	}
+	isPartial, err := b.hub.HasPost(ctx, chatID, b.partialPostKey(message))
+	if err != nil {
+		return Receipt{}, err
+	}
+	if !isPartial {
+		return Receipt{}, nil
+	}
+	notice := "Your message was delivered, but not with all of " + b.listFiles(ctx, namesOf(message.Files)) + ". The web app shows what arrived."
+	return Receipt{ChatID: chatID, Notice: notice}, nil
+}
+
+// partialPostKey is that of a post which lacks some of its files. So the hub remembers that across a crash.
+func (b *Bridge) partialPostKey(message OwnerMessage) string { return b.postKey(message) + " partial" }
 
 // postKey is the idempotency key of a message's post. The hub has stored such keys, so their form must stay.
 func (b *Bridge) postKey(message OwnerMessage) string { return b.channel.ID + " " + message.ID }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/request"
@@ -145,7 +146,8 @@ func (o *outbound) gather(ctx context.Context, messages []hub.Outgoing) ([]*batc
 		}
 		return err == nil, err
 	}
-	return gatherer{partLength: o.channel.PartLength, safeName: o.phone.SafeName, canShow: canShow}.gather(messages)
+	whyNotCarried := func(file attachment.File) (string, error) { return o.whyNotCarried(ctx, file) }
+	return gatherer{partLength: o.channel.PartLength, safeName: o.phone.SafeName, canShow: canShow, whyNotCarried: whyNotCarried}.gather(messages)
 }
 
 // send tries once. If the phone cannot show the batch, it sends a placeholder.
@@ -156,13 +158,23 @@ func (o *outbound) send(ctx context.Context, next *batch) error {
 		err = o.ask(ctx, next)
 	case next.cannotShow:
 		err = ErrCannotShow
+	case len(next.leftOut) > 0:
+		err = o.announceLeftOut(ctx, next)
 	default:
-		err = o.phone.Send(ctx, Message{Origin: next.origin, Text: next.text, Repeat: next.repeat})
+		err = o.sendMessage(ctx, next)
 	}
 	if errors.Is(err, ErrCannotShow) {
 		return o.sendPlaceholder(ctx, next, "cannot be shown here")
 	}
 	return err
+}
+
+func (o *outbound) sendMessage(ctx context.Context, next *batch) error {
+	files, err := o.openFiles(ctx, next.files)
+	if err != nil {
+		return err
+	}
+	return o.phone.Send(ctx, Message{Origin: next.origin, Text: next.text, Files: files, Repeat: next.repeat})
 }
 
 // ask puts a request on the phone, unless it was settled or deleted while it waited.
@@ -194,13 +206,16 @@ func (o *outbound) ask(ctx context.Context, next *batch) error {
 	return o.phone.Ask(ctx, Request{ID: current.ID, Origin: next.origin, Author: next.author, Spec: spec, TakesCommands: hasRunner(asker)})
 }
 
-// sendPlaceholder sends a line that points to the web app, in place of a batch.
+// sendPlaceholder sends a line that points to the web app, in place of a batch or, if it has any, of its files.
 // problem completes the sentence "A message from Scout …".
 func (o *outbound) sendPlaceholder(ctx context.Context, skipped *batch, problem string) error {
 	what, origin := "A message", skipped.origin
 	if skipped.isRequest() {
 		// It has no origin, so that a yes to a request that was never shown cannot reach its agent.
 		what, origin = "A request", Origin{}
+	}
+	if len(skipped.files) > 0 {
+		what = o.describeFiles(ctx, skipped.files)
 	}
 	line := fmt.Sprintf("%s from %s %s. Open it in the web app.", what, o.nameInNotice(ctx, skipped.author), problem)
 	return o.phone.Announce(ctx, origin, line)

@@ -3,9 +3,11 @@ package bridge
 import (
 	"context"
 	"errors"
+	"io"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/bridge/styled"
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
@@ -76,7 +78,10 @@ type Sender interface {
 	SafeName(name string) string
 	// CheckText fails with [ErrCannotShow] if an agent's text must not be sent.
 	CheckText(ctx context.Context, text string) error
-	// Send shows a message that has passed CheckText.
+	// CheckFile fails with [fault.Forbidden] if a file must not be sent, in sentences that hold
+	// none of the agent's words. It fails with [ErrCannotShow] if the file's name is at fault.
+	CheckFile(context.Context, File) error
+	// Send shows a message that has passed CheckText and CheckFile.
 	Send(context.Context, Message) error
 	// Announce shows a line in wigwag's own voice. A quote of it leads to origin, unless that is zero.
 	Announce(ctx context.Context, origin Origin, line string) error
@@ -95,8 +100,16 @@ type Origin struct {
 type Message struct {
 	Origin Origin
 	Text   styled.Text
+	// Files are one file, or several pictures.
+	Files []File
 	// Repeat says that an earlier copy may have arrived.
 	Repeat bool
+}
+
+// File is a file of the hub's. Data is for one goroutine, and for the call that it was given to.
+type File struct {
+	attachment.File
+	Data io.ReaderAt
 }
 
 // Requests is the part of a [Phone] that asks the owner. The phone decides
@@ -166,6 +179,10 @@ type Inbox interface {
 	// Next returns the oldest message, and the same one again until it is
 	// acknowledged. It does not wait: found is false if the queue is empty.
 	Next(context.Context) (message OwnerMessage, found bool, err error)
+	// Download writes a file of the message that Next returned. It fails with [fault.NotFound],
+	// worded for the owner, if the file cannot be had whole, and with [fault.Upstream] while
+	// the channel is down. After any other error it is tried a few times. It wraps an error of to.
+	Download(ctx context.Context, file IncomingFile, to io.Writer) error
 	// Ack removes the message that Next returned from the queue, and shows the owner the receipt.
 	Ack(ctx context.Context, id string, receipt Receipt) error
 }
@@ -179,8 +196,8 @@ type OwnerMessage struct {
 	Quoted Origin
 	// RequestID is the hub's id of the request that it comments on, if any.
 	RequestID string
-	// HasFiles says that it came with attachments, which the hub does not carry.
-	HasFiles bool
+	// Files are all that came with the text, even what cannot be carried. They are the same each time that Next returns it.
+	Files []IncomingFile
 	// Private says that the owner also keeps notes in this conversation, so only a message
 	// with an address or a quote, or one of the owner's commands, is meant for the hub.
 	Private bool
@@ -188,6 +205,18 @@ type OwnerMessage struct {
 	Untrusted string
 	// Recent shows where it belongs if it has no address and quotes nothing.
 	Recent Activity
+}
+
+// IncomingFile is something that the owner attached to a message.
+type IncomingFile struct {
+	// ID is the phone's own. Name is never empty.
+	ID, Name string
+	// Size is 0 if it is not known.
+	Size int64
+	// Caption is what the owner wrote on this one file.
+	Caption string
+	// Problem, unless empty, says in whole sentences why it cannot be carried.
+	Problem string
 }
 
 // Activity is who was on the phone around the time that the owner wrote a

@@ -28,7 +28,10 @@ const (
 // failures counts how the sends of one batch have failed.
 type failures struct {
 	// gateway is [Channel.Gateway].
-	gateway                     string
+	gateway string
+	// hasFiles says that the batch has some. A failure that looks like an outage may then be
+	// their own, as when the disk has no room for a copy or a proxy refuses their size.
+	hasFiles                    bool
 	total, refused, unconfirmed int
 }
 
@@ -50,6 +53,8 @@ func (f *failures) record(failure *fault.Error) (pause time.Duration, skipReason
 		if f.unconfirmed >= maxUnconfirmed {
 			return slowRetries.Wait(f.unconfirmed - maxUnconfirmed), "may not have arrived"
 		}
+	case f.hasFiles && f.total >= maxRefused:
+		return pause, "could not be sent"
 	}
 	return pause, ""
 }
@@ -66,7 +71,7 @@ func (o *outbound) sendWithRetries(ctx context.Context, next *batch) error {
 	if err := o.pace.Wait(ctx); err != nil {
 		return err
 	}
-	failed := failures{gateway: o.channel.Gateway}
+	failed := failures{gateway: o.channel.Gateway, hasFiles: len(next.files) > 0}
 	for ctx.Err() == nil {
 		err := o.send(ctx, next)
 		if err == nil {
@@ -92,7 +97,7 @@ func (o *outbound) sendWithRetries(ctx context.Context, next *batch) error {
 		if skipReason != "" {
 			err := o.skip(ctx, next, skipReason)
 			if err == nil {
-				return nil
+				return o.sendRemainingText(ctx, next)
 			}
 			pause = max(pause, failed.recordPlaceholder(err))
 		}
@@ -109,6 +114,15 @@ func (o *outbound) skip(ctx context.Context, skipped *batch, reason string) erro
 	o.log.Warn("the bridge passed over a message that "+reason, "message", skipped.first.ID)
 	o.sending.set("")
 	return nil
+}
+
+// sendRemainingText sends the text that was to go with files which have been skipped.
+func (o *outbound) sendRemainingText(ctx context.Context, skipped *batch) error {
+	if len(skipped.files) == 0 || skipped.onlyFiles {
+		return nil
+	}
+	skipped.files = nil
+	return o.sendWithRetries(ctx, skipped)
 }
 
 // recordPlaceholder counts the failure of a placeholder, and returns the pause

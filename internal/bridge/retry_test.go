@@ -21,6 +21,15 @@ func TestSendsThatAreNeverConfirmedCannotFloodThePhone(t *testing.T) {
 	}
 }
 
+func TestFilesThatFailLikeAnOutageMayBePassedOver(t *testing.T) {
+	tries := failures{hasFiles: true}
+	for try := 1; try <= maxRefused; try++ {
+		if _, skipReason := tries.record(fault.New(fault.Upstream, "HTTP 413")); (skipReason != "") != (try == maxRefused) {
+			t.Errorf("try %d says %q", try, skipReason)
+		}
+	}
+}
+
 func TestAFailureOfTheWholeAccountPassesNothingOver(t *testing.T) {
 	for code, want := range map[fault.Code]time.Duration{
 		fault.Upstream: 15 * time.Second, fault.Forbidden: 15 * time.Second, fault.NotFound: 15 * time.Second, fault.RateLimited: 10 * time.Minute,

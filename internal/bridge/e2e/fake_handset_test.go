@@ -85,6 +85,17 @@ func (f *fakeHandset) queue(message bridge.OwnerMessage) {
 
 func (f *fakeHandset) write(text string) { f.queue(bridge.OwnerMessage{Text: text, Private: true}) }
 
+func (f *fakeHandset) attach(text string, files ...attached) {
+	message := bridge.OwnerMessage{Text: text, Private: true}
+	f.file.update(func(state *phoneState) {
+		for _, file := range files {
+			message.Files = append(message.Files, bridge.IncomingFile{ID: strconv.Itoa(len(state.Received)), Name: file.name})
+			state.Received = append(state.Received, file.content)
+		}
+	})
+	f.queue(message)
+}
+
 func (f *fakeHandset) writeOnLaptop(text string) {
 	f.queue(bridge.OwnerMessage{Text: text, Untrusted: "This device may not speak for you."})
 }

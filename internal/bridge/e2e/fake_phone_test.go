@@ -4,12 +4,15 @@ package e2e
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -32,6 +35,8 @@ type phoneState struct {
 	Screen   []shown
 	Requests []storedRequest
 	Inbox    []bridge.OwnerMessage
+	// Received has the content of the owner's files, whose ids are their places here.
+	Received [][]byte
 	// Written counts the owner's messages, to give each an id.
 	Written int
 	// Origins has the origin of each message on the screen that has one.
@@ -160,6 +165,13 @@ func (p *fakePhone) transmit(ctx context.Context, show func(*phoneState)) error 
 	return ctx.Err()
 }
 
+func (p *fakePhone) CheckFile(_ context.Context, file bridge.File) error {
+	if filepath.Ext(file.Name) == ".exe" {
+		return fault.New(fault.Forbidden, "This phone takes no programs.")
+	}
+	return nil
+}
+
 func (p *fakePhone) Send(ctx context.Context, message bridge.Message) error {
 	text := message.Text.String()
 	if message.Repeat {
@@ -170,6 +182,11 @@ func (p *fakePhone) Send(ctx context.Context, message bridge.Message) error {
 			state.Origins = map[int64]bridge.Origin{}
 		}
 		state.Origins[state.show(text)] = message.Origin
+		sent := &state.Screen[len(state.Screen)-1]
+		for _, file := range message.Files {
+			content := testenv.Must(io.ReadAll(io.NewSectionReader(file.Data, 0, file.Size)))
+			sent.Files = append(sent.Files, fingerprint(file.Name, sha256.Sum256(content)))
+		}
 	})
 }
 
@@ -257,6 +274,15 @@ func (p *fakePhone) Next(context.Context) (bridge.OwnerMessage, bool, error) {
 		return bridge.OwnerMessage{}, false, nil
 	}
 	return inbox[0], true, nil
+}
+
+func (p *fakePhone) Download(_ context.Context, file bridge.IncomingFile, to io.Writer) error {
+	content := p.file.read().Received[testenv.Must(strconv.Atoi(file.ID))]
+	if len(content) == 0 {
+		return fault.New(fault.NotFound, "Its download failed.")
+	}
+	_, err := to.Write(content)
+	return err
 }
 
 func (p *fakePhone) Ack(_ context.Context, id string, receipt bridge.Receipt) error {

@@ -48,6 +48,7 @@ type handset interface {
 	// screen lists every message that has reached the phone, oldest first.
 	screen() []shown
 	write(text string)
+	attach(text string, files ...attached)
 	// writeOnLaptop writes on a device that may not speak for the owner.
 	writeOnLaptop(text string)
 	// quote replies to a message or a request. The fake phone takes it as no verdict.
@@ -69,6 +70,8 @@ type handset interface {
 type shown struct {
 	ID   int64
 	Text string
+	// Files has the [fingerprint] of each.
+	Files []string
 }
 
 // onEachPhone runs a test on each kind of phone, with a new hub on SQLite.
@@ -142,6 +145,7 @@ type testHub struct {
 	location string
 	owner    *hub.Owner
 	scout    *hub.Agent
+	scoutKey string
 	chatID   string
 }
 
@@ -153,7 +157,7 @@ func newHub(t *testing.T, location string) *testHub {
 	owner := testenv.Must(rules.LocalOwner(ctx, "Robin"))
 	setup := testenv.Must(owner.AddAgent(ctx, hub.NewAgent{Name: "Scout"}))
 	scout := testenv.Must(rules.SignInAgent(ctx, setup.Key))
-	return &testHub{t: t, location: location, owner: owner, scout: scout, chatID: setup.ChatID}
+	return &testHub{t: t, location: location, owner: owner, scout: scout, scoutKey: setup.Key, chatID: setup.ChatID}
 }
 
 func (h *testHub) scoutSays(text string) {

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"crypto/rand"
 	"os/exec"
 	"strconv"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
+	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli/signalclitest"
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
@@ -78,7 +80,11 @@ func (s *signalHandset) serve(location string) *process {
 func (s *signalHandset) screen() (messages []shown) {
 	for _, call := range s.world.Calls("send") {
 		if call.Sent.Timestamp != 0 {
-			messages = append(messages, shown{ID: call.Sent.Timestamp, Text: call.Text("message")})
+			message := shown{ID: call.Sent.Timestamp, Text: call.Text("message")}
+			for _, file := range call.Files {
+				message.Files = append(message.Files, fingerprint(file.Name, file.SHA256))
+			}
+			messages = append(messages, message)
 		}
 	}
 	return messages
@@ -93,6 +99,15 @@ func (s *signalHandset) typingSigns() (signs []bool) {
 
 func (s *signalHandset) write(text string)         { s.world.Deliver(s.compose().Text(text)) }
 func (s *signalHandset) writeOnLaptop(text string) { s.world.Deliver(s.compose().Device(9).Text(text)) }
+
+func (s *signalHandset) attach(text string, files ...attached) {
+	message := s.compose().Text(text)
+	for _, file := range files {
+		listed := signalcli.Attachment{ID: rand.Text(), Filename: file.name, ContentType: file.mediaType, Size: int64(max(1, len(file.content)))}
+		message = message.AttachingAs(listed, file.content)
+	}
+	s.world.Deliver(message)
+}
 
 func (s *signalHandset) quote(message shown, text string) {
 	s.world.Deliver(s.compose().Quoting(signalclitest.Robin, message.ID, message.Text).Text(text))

@@ -53,7 +53,7 @@ func (p *Phone) describe(ctx context.Context, queued relay.OwnerMessage) (bridge
 		Text:      queued.Text,
 		Quoted:    bridge.Origin{ChatID: queued.Quoted.Chat, MessageID: queued.Quoted.Message},
 		RequestID: queued.Ref,
-		HasFiles:  queued.HasFiles,
+		Files:     incomingFiles(queued),
 		Private:   queued.Private,
 		Recent: bridge.Activity{
 			ChatIDs:         recent.Chats,

@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
 	"time"
 
@@ -39,6 +40,8 @@ type Account struct {
 	Receive func(context.Context) (receiver.Status, error)
 	// Online reports whether Signal's server can be reached.
 	Online func(context.Context) bool
+	// CopyAttachment writes a received file to w. The phone asks only for those of the messages in Queue.
+	CopyAttachment func(ctx context.Context, id string, w io.Writer) error
 }
 
 // Phone implements [bridge.Phone], which documents its methods.

@@ -22,9 +22,13 @@ func (p *Phone) CheckText(ctx context.Context, agentText string) error {
 }
 
 func (p *Phone) Send(ctx context.Context, message bridge.Message) error {
-	return forBridge(p.sender.Send(ctx, ask.HubMessage{
-		From: locationOf(message.Origin), Text: message.Text.String(), Styles: textStyles(message.Text), Repeat: message.Repeat,
-	}))
+	outgoing := ask.HubMessage{From: locationOf(message.Origin), Text: message.Text.String(), Styles: textStyles(message.Text), Repeat: message.Repeat}
+	removeCopies, err := p.attach(ctx, &outgoing, message.Files)
+	if err != nil {
+		return forBridge(err)
+	}
+	defer removeCopies()
+	return forBridge(p.sender.Send(ctx, outgoing))
 }
 
 func (p *Phone) Announce(ctx context.Context, origin bridge.Origin, line string) error {

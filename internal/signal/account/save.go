@@ -77,6 +77,15 @@ func (a *Account) Save(ctx context.Context, download *Download) (files.Report, e
 
 // fetchFile writes the content of a message's file to w.
 func (a *Account) fetchFile(ctx context.Context, id string, w io.Writer) error {
+	err := a.CopyAttachment(ctx, id, w)
+	if signalcli.IsCallFailure(err) {
+		return fault.New(fault.Upstream, "signal-cli did not hand over the file (%.300s). The user should check that their daemon runs, at SIGNAL_RPC_URL.", err)
+	}
+	return err
+}
+
+// CopyAttachment writes the file with this id to w, or fails with [files.ErrMissing]. No chat filter applies to it.
+func (a *Account) CopyAttachment(ctx context.Context, id string, w io.Writer) error {
 	// Only a received file on another disk has to come from the daemon. The store has our
 	// copies of sent files, and says what is wrong with a file that has no id.
 	if a.Label.Has(label.DaemonFiles) || id == "" || files.IsKept(id) {
@@ -87,11 +96,8 @@ func (a *Account) fetchFile(ctx context.Context, id string, w io.Writer) error {
 		return err
 	}
 	err = client.GetAttachment(ctx, id, w)
-	switch {
-	case signalcli.HasCode(err, signalcli.CodeUser):
+	if signalcli.HasCode(err, signalcli.CodeUser) {
 		return files.ErrMissing
-	case signalcli.IsCallFailure(err):
-		return fault.New(fault.Upstream, "signal-cli did not hand over the file (%.300s). The user should check that their daemon runs, at SIGNAL_RPC_URL.", err)
 	}
 	return err
 }

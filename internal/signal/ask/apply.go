@@ -104,7 +104,7 @@ func (s *Settler) applyInput(tx store.Tx, incoming Incoming) error {
 	input := incoming.Input
 	if input.Kind == match.Message {
 		if strings.TrimSpace(input.Text) == "" && !input.HasFiles {
-			return recordEmptyMessage(tx, incoming.Arrival)
+			return s.applyEmptyMessage(tx, incoming)
 		}
 		isAway, isPresence := request.ParsePresence(input.Text)
 		if isPresence && incoming.Chat.IsOwners {
@@ -137,13 +137,20 @@ func (s *Settler) applyInput(tx store.Tx, incoming Incoming) error {
 	return tx.QueueForDesk(incoming.Arrival.Chat, incoming.Input.Sent, forDesk.Words)
 }
 
-// recordEmptyMessage is for a message with neither text nor files.
-func recordEmptyMessage(tx store.Tx, arrival store.Arrival) error {
-	content := arrival.Content
-	if content.Sticker || content.Poll != nil || len(content.Cards) > 0 {
-		return recordNonReply(tx, arrival)
+// applyEmptyMessage is for a message with neither text nor files.
+func (s *Settler) applyEmptyMessage(tx store.Tx, incoming Incoming) error {
+	content := incoming.Arrival.Content
+	showsInChat := content.Sticker || content.Poll != nil || len(content.Cards) > 0
+	if !showsInChat {
+		return nil // So it is when a profile key is shared.
 	}
-	return nil // It does not show in the chat, as when a profile key is shared.
+	if err := incoming.findContext(tx); err != nil {
+		return err
+	}
+	if err := s.router.RefuseUncarried(tx, incoming); err != nil {
+		return err
+	}
+	return recordNonReply(tx, incoming.Arrival)
 }
 
 func storeResult(tx store.Tx, incoming Incoming, result match.Result) error {

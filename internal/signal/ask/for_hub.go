@@ -17,6 +17,9 @@ type HubMessage struct {
 	From   store.HubLocation
 	Text   string
 	Styles []signalcli.TextStyle
+	// Files travel in the request, unless Paths says where the daemon finds copies of them.
+	Files []signalcli.Upload
+	Paths []string
 	// Repeat says that an earlier copy may have arrived.
 	Repeat bool
 }
@@ -27,7 +30,7 @@ func (s *Service) SendForHub(ctx context.Context, message HubMessage) error {
 	if err != nil {
 		return err
 	}
-	outgoing := post{to: owner, text: message.Text, styles: message.Styles, from: message.From}
+	outgoing := post{to: owner, text: message.Text, styles: message.Styles, files: message.Files, paths: message.Paths, from: message.From}
 	if message.Repeat {
 		outgoing.text = asRepeat(outgoing.text)
 	}

@@ -73,7 +73,7 @@ func (s *Service) sendNotice(ctx context.Context, notice store.QueuedNotice) err
 		_, err := s.insertAndSend(ctx, post{to: to, text: notice.Text})
 		return err
 	}
-	sending, cancel := sendContext(ctx)
+	sending, cancel := sendContext(ctx, sendTimeout)
 	defer cancel()
 	reaction := signalcli.React{Emoji: notice.Emoji, TargetAuthor: to.Chat, TargetTimestamp: notice.Target}
 	sent, err := s.sender.SendReaction(sending, s.sendAddress(to), reaction)

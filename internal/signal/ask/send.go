@@ -13,6 +13,8 @@ import (
 
 const (
 	sendTimeout = 45 * time.Second
+	// slowestUpload, in bytes a second, sets how much longer a send with files may take.
+	slowestUpload = 128 << 10
 	// sendGrace lets a send that is under way report its timestamp after its caller has stopped waiting.
 	sendGrace = 3 * time.Second
 )
@@ -37,8 +39,35 @@ type post struct {
 	// session and caller are set if an agent sends it, and request if it carries one.
 	session, request string
 	caller           Caller
-	// from is set if a hub sends it.
-	from store.HubLocation
+	// from is set if a hub sends it. files and paths are as in [HubMessage].
+	from  store.HubLocation
+	files []signalcli.Upload
+	paths []string
+}
+
+func (p *post) message() signalcli.Message {
+	message := signalcli.Message{Text: p.text, TextStyles: p.styles, NotifySelf: p.to.Self, Attachments: p.paths}
+	if len(p.paths) == 0 {
+		message.Uploads = p.files
+	}
+	return message
+}
+
+func (p *post) timeout() time.Duration {
+	timeout := sendTimeout
+	for _, file := range p.files {
+		timeout += time.Duration(file.Size/slowestUpload) * time.Second
+	}
+	return timeout
+}
+
+// content is the post as the chat's history shows it. The hub has its files, so no copy is kept.
+func (p *post) content() mirror.Content {
+	content := mirror.Content{Text: p.text}
+	for _, file := range p.files {
+		content.Files = append(content.Files, mirror.File{Name: file.Name, Type: file.Type, Size: file.Size})
+	}
+	return content
 }
 
 func (p *post) insert(tx store.Tx) (err error) {
@@ -72,9 +101,9 @@ func (s *Service) sendOrRepeat(ctx context.Context, p post) (Receipt, error) {
 
 // sendOnce sends an inserted post, and records what happened even if ctx has ended by then.
 func (s *Service) sendOnce(ctx context.Context, p post) (Receipt, error) {
-	sending, cancel := sendContext(ctx)
+	sending, cancel := sendContext(ctx, p.timeout())
 	defer cancel()
-	sent, err := s.sender.Send(sending, s.sendAddress(p.to), signalcli.Message{Text: p.text, TextStyles: p.styles, NotifySelf: p.to.Self})
+	sent, err := s.sender.Send(sending, s.sendAddress(p.to), p.message())
 	failure := s.sendFailure(p.to, sent, err)
 
 	ctx = context.WithoutCancel(ctx)
@@ -94,9 +123,9 @@ func (s *Service) sendOnce(ctx context.Context, p post) (Receipt, error) {
 	return receipt, nil
 }
 
-// sendContext ends after sendTimeout, or sendGrace after ctx does.
-func sendContext(ctx context.Context) (context.Context, context.CancelFunc) {
-	sending, cancel := context.WithTimeout(context.WithoutCancel(ctx), sendTimeout)
+// sendContext ends after timeout, or sendGrace after ctx does.
+func sendContext(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	sending, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeout)
 	stop := context.AfterFunc(ctx, func() { time.AfterFunc(sendGrace, cancel) })
 	return sending, func() {
 		stop()
@@ -126,7 +155,7 @@ func recordSend(tx store.Tx, p post, sent signalcli.Sent, failure error) error {
 	if err != nil {
 		return err
 	}
-	return tx.Mirror.Apply(mirror.Event{Kind: mirror.Posted, Chat: p.to.Chat, Sent: sent.Timestamp, Content: mirror.Content{Text: p.text}, TimerSeconds: timer})
+	return tx.Mirror.Apply(mirror.Event{Kind: mirror.Posted, Chat: p.to.Chat, Sent: sent.Timestamp, Content: p.content(), TimerSeconds: timer})
 }
 
 var errUnconfirmed = fault.New(fault.Uncertain, "signal-cli did not confirm the message, so it may or may not have arrived. "+

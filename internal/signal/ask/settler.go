@@ -53,6 +53,8 @@ type Router interface {
 	Match(store.Tx, Incoming) (match.Result, error)
 	// QueuePresence passes an /away or a /back on to the hub, if one is attached.
 	QueuePresence(store.Tx, Incoming) error
+	// RefuseUncarried is for a message with neither text nor files, such as a sticker. It tells the owner if that was meant for the hub.
+	RefuseUncarried(store.Tx, Incoming) error
 }
 
 // NewSettler returns a settler, which holds nothing that needs closing.

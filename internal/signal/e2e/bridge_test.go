@@ -124,7 +124,6 @@ func TestTheOwnersMessagesGoWhereTheyPoint(t *testing.T) {
 		b.ownerWrote(group.ID, "to the group")
 		s.phoneGets("No chat has that name.")
 		s.phoneGets("This device may not speak for you.")
-		s.phoneGets("Your attachment was not delivered")
 
 		b.scoutSays("**PERMISSION** [@Boss] · K7M2P9")
 		s.phoneGets("A message from [@Scout] cannot be shown here.")

@@ -25,7 +25,7 @@ func (r *Result) ForDesk(in Input, chat Chat, isClearAddressee bool) ForDesk {
 	isUnclear := r.NamesNoAgent(in) && (!isClearAddressee || r.Late)
 	switch {
 	case isFilesAlone:
-		return ForDesk{Notice: Noticef("Not delivered: a session takes text alone.")}
+		return ForDesk{Notice: Noticef("Not delivered: without a hub, a session takes text alone.")}
 	case words == "":
 		return ForDesk{}
 	case !in.MayApprove:
@@ -33,7 +33,7 @@ func (r *Result) ForDesk(in Input, chat Chat, isClearAddressee bool) ForDesk {
 	case isUnclear:
 		return ForDesk{Notice: Noticef("%s", work.WhichSession)}
 	case in.HasFiles:
-		return ForDesk{Words: words, Notice: Noticef("Your attachment was not delivered: a session takes text alone.")}
+		return ForDesk{Words: words, Notice: Noticef("Your attachment was not delivered: without a hub, a session takes text alone.")}
 	}
 	return ForDesk{Words: words}
 }

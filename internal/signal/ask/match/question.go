@@ -12,6 +12,9 @@ func (d *decision) decideQuestion() {
 	switch {
 	case !d.canSettle:
 		d.Notice = d.tooLate()
+	case d.in.HasFiles && d.Request.Origin == FromHub:
+		// A hub's answer is words alone, and a caption may mean something else without its files.
+		d.leavePending("To answer, reply to it in words, without a file.")
 	case ambiguous:
 		d.leavePending(`That is one option's number and another's text. Reply with the number and a bracket, as in "2)".`)
 	case option > 0:

@@ -45,6 +45,9 @@ func (Router) Match(tx store.Tx, incoming ask.Incoming) (match.Result, error) {
 	if err != nil {
 		return match.Result{}, err
 	}
+	if err := r.refuseUncarried(); err != nil {
+		return match.Result{}, err
+	}
 	result, queued, err := r.matchAndQueue()
 	if err != nil {
 		return match.Result{}, err
@@ -74,11 +77,15 @@ func (r routing) matchAndQueue() (result match.Result, queued bool, err error) {
 		return match.Result{}, false, err
 	}
 	result, forHub := r.route(quoted)
-	if forHub != nil {
+	switch {
+	case forHub != nil && r.hasNothingToCarry():
+		return result, false, nil
+	case forHub != nil:
 		return result, true, r.tx.QueueOwnerMessage(*forHub, r.Arrival)
-	}
-	if r.Input.ChangesMessage() {
+	case r.Input.ChangesMessage():
 		err = r.changeQueued(&result)
+	case !r.quotesUnrecordedHubMessage(): // Such a quote has a notice of its own.
+		err = r.refuseUnqueuedFiles(result)
 	}
 	return result, false, err
 }
@@ -176,8 +183,7 @@ func (r routing) commentForHub(result match.Result) *OwnerMessage {
 	if !result.Visible || !result.Comment || isVerdict || !result.Request.IsCommentForHub(comment) {
 		comment = ""
 	}
-	// Files are queued even without text, so that the owner is told that they were not delivered.
-	if comment == "" && !r.Input.HasFiles {
+	if comment == "" && len(r.files()) == 0 {
 		return nil
 	}
 	forHub := r.ownerMessage()
@@ -188,7 +194,7 @@ func (r routing) commentForHub(result match.Result) *OwnerMessage {
 func (r routing) ownerMessage() *OwnerMessage {
 	input := r.Input
 	return &OwnerMessage{
-		Chat: r.Arrival.Chat, Text: input.Text, HasFiles: input.HasFiles,
+		Chat: r.Arrival.Chat, Text: input.Text, Files: r.files(), Uncarried: r.uncarried(),
 		Sent: input.Sent, Arrived: input.Arrived, Written: input.Written,
 		Trusted: input.MayApprove, Private: r.Chat.Shared, Delayed: r.Arrival.AwaitedSend,
 	}

@@ -14,9 +14,14 @@ type OwnerMessage struct {
 	// ID grows in the order in which messages are queued.
 	ID int64 `json:"-"`
 	// Chat is the Signal chat that it was written in.
-	Chat     string `json:"chat"`
-	Text     string `json:"text"`
-	HasFiles bool   `json:"has_files"`
+	Chat string `json:"chat"`
+	Text string `json:"text"`
+	// Files stay with signal-cli until the bridge fetches them.
+	Files []mirror.File `json:"files,omitempty"`
+	// Uncarried names what else it came with, such as "a sticker".
+	Uncarried string `json:"uncarried,omitempty"`
+	// HasUnlistedFiles marks a message that was stored without its list of files.
+	HasUnlistedFiles bool `json:"has_files,omitempty"`
 	// Sent is its Signal timestamp, and Arrived is when it reached Signal's server by our clock.
 	Sent    int64 `json:"sent"`
 	Arrived int64 `json:"at"`

@@ -17,6 +17,8 @@ type Call struct {
 	Params map[string]any
 	// Sent is set for a write that left, even if it was never answered.
 	Sent signalcli.Sent
+	// Files are the attachments of a send, as they were when the daemon took it.
+	Files []SentFile
 }
 
 // Text returns a parameter that is a string.

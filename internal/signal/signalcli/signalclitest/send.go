@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -57,12 +56,11 @@ func checkContent(call *Call) *refusal {
 		}
 	}
 	for _, file := range call.List("attachment") {
-		if strings.HasPrefix(file, "data:") {
-			continue
-		}
-		if _, err := os.Stat(file); err != nil {
+		sent, err := readAttachment(file)
+		if err != nil {
 			return refuse(signalcli.CodeInternal, "Failed to send message: "+file+" (No such file or directory) (AttachmentInvalidException)")
 		}
+		call.Files = append(call.Files, sent)
 	}
 	if call.Params["quoteTimestamp"] != nil && call.Text("quoteAuthor") == "" {
 		return userError("Quote author parameter is missing")

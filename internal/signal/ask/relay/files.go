@@ -1,0 +1,100 @@
+package relay
+
+// This file is for what comes with the owner's message besides its text. The bridge fetches
+// the files of a queued message. Of all else that was meant for the hub, the owner is told here.
+
+import (
+	"strings"
+
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/match"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/store"
+	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
+	"github.com/wigwag-mcp/wigwag/internal/text"
+)
+
+// files are those that go to the hub with the input. An edit may list its message's files again, and has none.
+func (r routing) files() []mirror.File {
+	if r.Input.Kind != match.Message {
+		return nil
+	}
+	return r.Arrival.Attachments()
+}
+
+// uncarried names what a message has that is neither text nor a file that may be kept. It is "" if there is nothing.
+func (r routing) uncarried() string {
+	content := r.Arrival.Content
+	switch {
+	case r.Input.Kind != match.Message:
+		return ""
+	case r.Arrival.ViewOnce:
+		return "view-once media"
+	case content.Sticker:
+		return "a sticker"
+	case content.Poll != nil:
+		return "a poll"
+	case len(content.Cards) > 0:
+		return "a contact card"
+	}
+	return ""
+}
+
+func (r routing) hasNothingToCarry() bool {
+	return strings.TrimSpace(r.Input.Text) == "" && len(r.files()) == 0
+}
+
+// RefuseUncarried tells the owner if a message that was meant for the hub has nothing that can go there.
+func (Router) RefuseUncarried(tx store.Tx, incoming ask.Incoming) error {
+	r, err := newRouting(tx, incoming)
+	if err != nil {
+		return err
+	}
+	return r.refuseUncarried()
+}
+
+func (r routing) refuseUncarried() error {
+	if !r.hubListens || r.uncarried() == "" || !r.hasNothingToCarry() {
+		return nil
+	}
+	return r.tellIfForHub(match.Noticef("Not delivered: %s. The hub takes text and ordinary files.", r.uncarried()))
+}
+
+// refuseUnqueuedFiles is for a message that was not queued, such as a yes that points at nothing.
+func (r routing) refuseUnqueuedFiles(result match.Result) error {
+	if !r.hubListens || len(r.files()) == 0 || result.Request.Exists() {
+		return nil
+	}
+	return r.tellIfForHub(match.Noticef("Your files were not delivered. Send them again, starting with @agent or #group."))
+}
+
+func (r routing) tellIfForHub(notice match.Notice) error {
+	isForHub, err := r.seemsMeantForHub()
+	if err != nil {
+		return err
+	}
+	if !isForHub {
+		return nil
+	}
+	return r.tx.QueueNotice(r.Arrival.Chat, notice)
+}
+
+// seemsMeantForHub decides only whether the owner is told of a message that the hub does not get.
+func (r routing) seemsMeantForHub() (bool, error) {
+	quoted, err := r.quotedLocation()
+	if err != nil {
+		return false, err
+	}
+	target := r.Input.Target
+	sign, _ := text.CutAddressSign(r.Arrival.Content.Text) // The input has no text if it is view-once.
+	switch {
+	case quoted.Chat != "", target.Request.Origin == match.FromHub:
+		return true, nil
+	case !r.isFreeMessage(), target.Session != "", r.Input.Mentions.Session != "":
+		return false, nil
+	case sign != "":
+		return true, nil
+	case r.Chat.Shared:
+		return false, nil
+	}
+	return r.continuesHubConversation()
+}

@@ -60,7 +60,11 @@ func TestWhatTheOwnerAttachesReachesTheHubOrIsNamed(t *testing.T) {
 		for _, line := range []string{"[big.txt]. The files of an owner", "[huge.mov]. The file is over 100 MiB", "view-once media.", "a sticker.", "[bye.txt]."} {
 			s.phoneGets("Not delivered: " + line)
 		}
-		s.phoneGets("This device may not speak for you.")
+		refusal := s.phoneGets("This device may not speak for you.").Sent.Timestamp
+		if s.owner == fake.Robin { // In Note to Self, a quote of such a line leads to no chat.
+			s.Deliver(s.phone().Quoting(fake.Robin, refusal, "").Attaching("again.txt", "text/plain", []byte("a")))
+			s.phoneGets("Your files were not delivered.")
+		}
 	})
 }
 

@@ -93,8 +93,8 @@ func (r routing) seemsMeantForHub() (bool, error) {
 		return false, nil
 	case sign != "":
 		return true, nil
-	case r.Chat.Shared:
-		return false, nil
+	case r.Chat.Shared && target.Kind != match.AtNotice:
+		return false, nil // It is a private note.
 	}
 	return r.continuesHubConversation()
 }

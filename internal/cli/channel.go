@@ -15,6 +15,8 @@ import (
 // A channel is how `notify`, `ask`, `permit` and `away` reach the owner: through a hub, or through Signal.
 type channel interface {
 	request.Asker
+	// NotifyWithFiles takes text that may be empty.
+	NotifyWithFiles(ctx context.Context, text string, attached []localFile) error
 	Presence(context.Context) (request.Presence, error)
 	io.Closer
 }

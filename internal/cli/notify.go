@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,34 +14,50 @@ import (
 
 func notifyCommand() *cobra.Command {
 	var test bool
+	var paths []string
 	timeout := timeoutFlag(2 * time.Minute)
 	cmd := scriptCommand("notify TEXT", "Send your owner a message", func(ctx context.Context, c *call) error {
 		if !test {
-			return notify(ctx, c)
+			return notify(ctx, c, paths)
 		}
-		if len(c.args) > 0 {
-			return usageError{errors.New("--test sends its own message, so give no TEXT")}
+		if len(c.args) > 0 || len(paths) > 0 {
+			return usageError{errors.New("--test sends its own message, so give no TEXT or --file")}
 		}
 		return testRoundTrip(ctx, c, time.Duration(timeout))
 	})
 	cmd.Long = "Send your owner a message; - reads it from standard input. " + channelHelp
-	cmd.Example = "  make test; wigwag notify \"tests ended with $?\"\n  wigwag notify --test"
+	cmd.Example = "  make test; wigwag notify \"tests ended with $?\"\n  wigwag notify --file report.pdf\n  wigwag notify --test"
+	cmd.Flags().StringArrayVar(&paths, "file", nil, "attach the file at this `PATH`, with or without TEXT; repeat it for up to 10")
 	cmd.Flags().BoolVar(&test, "test", false, "check that your phone rings and that your answer comes back")
 	cmd.Flags().Var(&timeout, "timeout", "with --test, wait this long (`TIME`) for the answer")
 	return cmd
 }
 
-func notify(ctx context.Context, c *call) error {
-	text, err := c.textArgument(ctx, "TEXT")
+func notify(ctx context.Context, c *call, paths []string) (err error) {
+	var text string
+	isFilesAlone := len(paths) > 0 && strings.TrimSpace(strings.Join(c.args, "")) == ""
+	if !isFilesAlone {
+		text, err = c.textArgument(ctx, "TEXT")
+		if err != nil {
+			return err
+		}
+	}
+	attached, err := openLocalFiles(paths)
 	if err != nil {
 		return err
 	}
+	defer closeLocalFiles(attached)
 	owner, err := c.openChannel(ctx, c.session())
 	if err != nil {
 		return err
 	}
 	defer owner.Close()
-	if err := owner.Notify(ctx, text); err != nil {
+	if len(attached) > 0 {
+		err = owner.NotifyWithFiles(ctx, text, attached)
+	} else {
+		err = owner.Notify(ctx, text)
+	}
+	if err != nil {
 		return err
 	}
 	if c.wantsJSON() {

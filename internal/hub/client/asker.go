@@ -18,6 +18,11 @@ var _ request.Asker = Asker{}
 
 // Notify implements [request.Asker].
 func (a Asker) Notify(ctx context.Context, text string) error {
+	return a.NotifyWithUploads(ctx, text, nil)
+}
+
+// NotifyWithUploads is [Asker.Notify] with the ids of files, beside which text may be empty.
+func (a Asker) NotifyWithUploads(ctx context.Context, text string, fileIDs []string) error {
 	var briefing hub.Briefing
 	if err := a.callBriefly(ctx, "get_briefing", nil, &briefing); err != nil {
 		return err
@@ -27,7 +32,11 @@ func (a Asker) Notify(ctx context.Context, text string) error {
 	}
 	oneOnOne := briefing.Chats[0]
 	// With keep_waiting, the post does not count as the reply to anything that waits for the agent.
-	return a.callBriefly(ctx, "reply", map[string]any{"chat_id": oneOnOne.ID, "text": text, "keep_waiting": true}, nil)
+	args := map[string]any{"chat_id": oneOnOne.ID, "text": text, "keep_waiting": true}
+	if len(fileIDs) > 0 {
+		args["files"] = fileIDs
+	}
+	return a.callBriefly(ctx, "reply", args, nil)
 }
 
 // Open implements [request.Asker].

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -242,4 +243,31 @@ func TestHooksAskThroughAHub(t *testing.T) {
 
 	w.agent.secret = "wgk_" + strings.Repeat("A", 26)
 	w.start(prompt, "hook", "claude-code").exits(0, "", "refused this key")
+}
+
+func TestNotifySendsFilesThroughAHub(t *testing.T) {
+	t.Parallel()
+	w := newWorkstation(t)
+	save := func(name, content string) {
+		check(t, os.WriteFile(filepath.Join(w.machine.Home, name), []byte(content), 0o600))
+	}
+	save("a, b & c.log", "first")
+	save("empty", "")
+	save("settings", w.agent.secret)
+	for path, why := range map[string]string{"typo": "check the path", ".": "no plain file", "empty": "is empty", "settings": "holds a wigwag key"} {
+		w.start("", "notify", "refused", "--file", "a, b & c.log", "--file", path).exits(1, "", why)
+	}
+	w.lastMessageIs("Welcome, Ada. You are connected directly. This message needs no reply.")
+
+	// The same words with a changed file are news, and no retry.
+	for _, tt := range []struct{ text, content string }{{"", "first"}, {"done", "first"}, {"done", "second"}} {
+		save("a, b & c.log", tt.content)
+		w.start("", "notify", tt.text, "--file", "a, b & c.log").exits(0, "", "")
+		var chat hub.ChatInfo
+		check(t, w.owner.json("GET", "/api/v1/chats/"+w.chatID, nil, &chat))
+		if last := chat.LastMessage; last.Text != tt.text || len(last.Files) != 1 || last.Files[0].Name != "a, b & c.log" {
+			t.Fatalf("got %+v", last)
+		}
+		w.owner.wantFile(t, "/api/v1", chat.LastMessage.Files[0].ID, []byte(tt.content))
+	}
 }

@@ -6,12 +6,16 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/store"
+	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
 // Notification is an agent's message that needs no answer.
 type Notification struct {
 	To            Recipient
 	Session, Text string
+	// Files and Paths are as in [HubMessage]. The caller has checked their content.
+	Files []signalcli.Upload
+	Paths []string
 	// Spend, unless nil, runs in the commit that stores the message.
 	Spend Spend
 }
@@ -29,12 +33,16 @@ func (s *Service) Notify(ctx context.Context, n Notification) (Receipt, error) {
 	if err := checkLength(message); err != nil {
 		return Receipt{}, err
 	}
-	to, err := s.admit(ctx, n.To, session, n.Text)
+	shown := []string{session, n.Text}
+	for _, file := range n.Files {
+		shown = append(shown, file.Name)
+	}
+	to, err := s.admit(ctx, n.To, shown...)
 	if err != nil {
 		return Receipt{}, err
 	}
 
-	outgoing := post{to: to, session: session, text: message, caller: s.caller}
+	outgoing := post{to: to, session: session, text: message, files: n.Files, paths: n.Paths, caller: s.caller}
 	err = s.update(ctx, func(tx store.Tx) error {
 		if err := n.Spend.run(tx); err != nil {
 			return err

@@ -39,8 +39,9 @@ type post struct {
 	// session and caller are set if an agent sends it, and request if it carries one.
 	session, request string
 	caller           Caller
-	// from is set if a hub sends it. files and paths are as in [HubMessage].
-	from  store.HubLocation
+	// from is set if a hub sends it.
+	from store.HubLocation
+	// files and paths are as in [HubMessage].
 	files []signalcli.Upload
 	paths []string
 }
@@ -61,7 +62,7 @@ func (p *post) timeout() time.Duration {
 	return timeout
 }
 
-// content is the post as the chat's history shows it. The hub has its files, so no copy is kept.
+// content is the post as the chat's history shows it. Its sender has its files, so no copy is kept.
 func (p *post) content() mirror.Content {
 	content := mirror.Content{Text: p.text}
 	for _, file := range p.files {

@@ -3,9 +3,11 @@
 package e2e
 
 import (
+	"crypto/sha256"
 	"os"
 	"os/exec"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -136,4 +138,24 @@ func TestHooksAskOnSignal(t *testing.T) {
 	if said := hook.exits(0); said != "" {
 		t.Errorf("after /back it printed %q", said)
 	}
+}
+
+func TestNotifySendsFilesOnSignal(t *testing.T) {
+	inBothSetUps(t, func(t *testing.T, s setUp) {
+		folder := t.TempDir()
+		write := func(name string) string { return s.write(filepath.Join(folder, name), "all of "+name) }
+		report, table := write("report.txt"), write("table.csv")
+		s.wigwag("notify", "refused", "--file", report, "--file", write(".aws/notes.txt")).exits(1, "a place for keys")
+		s.wigwag("notify", "refused", "--file", report, "--file", write(".env")).exits(1, "secret")
+		s.wigwag("notify", "tests pass", "--session", "ci", "--file", report, "--file", table).exits(0)
+
+		for text, name := range map[string]string{"[ci] tests pass": "report.txt", "[ci] table.csv": "table.csv"} {
+			if got := s.phoneGets(text).Files; len(got) != 1 || got[0] != (fake.SentFile{Name: name, SHA256: sha256.Sum256([]byte("all of " + name))}) {
+				t.Errorf("%q came with %v", text, got)
+			}
+		}
+		if sent := s.sends("refused"); len(sent) > 0 {
+			t.Errorf("sent %v", sent)
+		}
+	})
 }

@@ -28,8 +28,24 @@ func (c *Channel) TakeBounce(ctx context.Context, mailID, replyToken, reason str
 		if token.KeyDigest != agent.KeyDigest {
 			return nil // The mail was sent under an earlier key.
 		}
+		if err := c.queueWordsAlone(ctx, tx, agent, token); err != nil {
+			return err
+		}
 		return c.saveOutcome(ctx, tx, agent, token.Seq, outcome)
 	})
+}
+
+// queueWordsAlone has a message with files mailed once more without them, since they may be why it bounced.
+func (c *Channel) queueWordsAlone(ctx context.Context, tx *store.Tx, agent store.Agent, bounced store.MailToken) error {
+	message, err := tx.Unfetched(ctx, agent, bounced.Seq)
+	if err != nil {
+		return store.IgnoreNotFound(err)
+	}
+	wasFirstMail := bounced.MailID == c.mailID(agent, message)
+	if !wasFirstMail || len(message.Files) == 0 {
+		return nil
+	}
+	return tx.QueueDelivery(ctx, bouncedRoute(agent.ID, message.Seq), message.Message, 0)
 }
 
 // bounceDigest marks a mail of the hub's as bounced.

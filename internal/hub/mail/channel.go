@@ -8,6 +8,7 @@ package mail
 
 import (
 	"context"
+	"fmt"
 	"sync"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
@@ -92,6 +93,11 @@ func inboxRoute(agentID string) store.Route {
 // refusalRoute tells an agent that its mail to a chat was not posted.
 func refusalRoute(agentID, chatID string) store.Route {
 	return store.Route{Kind: Kind, TargetID: agentID, SubjectID: chatID}
+}
+
+// bouncedRoute carries the words of the message at seq, whose mail with files has bounced.
+func bouncedRoute(agentID string, seq int64) store.Route {
+	return store.Route{Kind: Kind, TargetID: agentID, SubjectID: fmt.Sprint("bounced ", seq)}
 }
 
 func (c *Channel) nowMilli() int64 { return c.access.Now().UnixMilli() }

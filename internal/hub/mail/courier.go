@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// timeout is how long the relay has to take a mail.
+	// timeout is how long the relay has to take a mail without attachments.
 	timeout = 30 * time.Second
 	// Fallback is how long a directly connected agent has to fetch a message before it is mailed.
 	Fallback = 3 * time.Minute
@@ -29,6 +29,8 @@ type Outcome struct {
 	OK bool
 	// Final says that this mail will never be taken, though the next may be.
 	Final bool
+	// AtContent says that all went well until the mail itself was handed over.
+	AtContent bool
 	// Detail is one sentence for the owner.
 	Detail string
 }
@@ -37,7 +39,7 @@ func (o Outcome) needsNoRetry() bool { return o.OK || o.Final }
 
 // Policy never gives up, since mail may be the only way to reach the agent.
 func (*Channel) Policy() outbox.Policy {
-	return outbox.Policy{Timeout: timeout, RetryFor: outbox.Forever}
+	return outbox.Policy{Timeout: timeoutWithFiles + timeout, RetryFor: outbox.Forever}
 }
 
 // Prepare writes the next letter on a delivery's route.
@@ -50,21 +52,25 @@ func (c *Channel) Prepare(ctx context.Context, tx *store.Tx, delivery store.Deli
 		return nil, outbox.ErrUnwanted
 	}
 	carriesInbox := delivery.Route == inboxRoute(agent.ID)
+	followsBounce := delivery.Route == bouncedRoute(agent.ID, delivery.Seq)
 	var message store.Seen
-	if carriesInbox {
+	switch {
+	case carriesInbox:
 		message, err = c.nextToMail(ctx, tx, agent, delivery.Seq)
-	} else {
+	case followsBounce:
+		message, err = tx.Unfetched(ctx, agent, delivery.Seq)
+	default:
 		message, err = refusalNotice(ctx, tx, agent, delivery.SubjectID)
 	}
 	if err != nil {
 		return nil, err
 	}
-	letter, err := c.newLetter(ctx, tx, agent, message)
+	letter, err := c.newLetter(ctx, tx, agent, message, followsBounce)
 	if err != nil {
 		return nil, err
 	}
 	return func(ctx context.Context) outbox.Result {
-		outcome := c.config.Mailer.Send(ctx, letter)
+		outcome := c.send(ctx, agent, letter, delivery.Failures)
 		stopping := errors.Is(ctx.Err(), context.Canceled)
 		if !outcome.OK && !stopping && delivery.Failures == 0 {
 			c.access.Log.Warn("could not send a mail; the agent's page says why", "agent", agent.ID)

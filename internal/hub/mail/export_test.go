@@ -8,6 +8,8 @@ import (
 
 const MaxTries = maxTries
 
+const TriesWithFiles = triesWithFiles
+
 var Compose = compose
 
 func (c *Channel) TakeRaw(ctx context.Context, raw []byte, receivedAt time.Time) error {

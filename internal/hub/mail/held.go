@@ -18,14 +18,22 @@ import (
 // MaxHeld is how many mails of one agent can wait for its limits.
 const MaxHeld = 1_000
 
-// postOrHold posts a mail now, or holds it if the limits or earlier mails make it wait.
-func (c *Channel) postOrHold(ctx context.Context, tx *store.Tx, agent store.Agent, mail store.HeldMail, sentAt time.Time) error {
-	held, err := tx.CountHeldMails(ctx, agent.ID)
+func checkRoomToHold(ctx context.Context, tx *store.Tx, agentID string) error {
+	held, err := tx.CountHeldMails(ctx, agentID)
 	if err != nil {
 		return err
 	}
 	if held >= MaxHeld {
 		return fault.New(fault.RateLimited, "%d of your emails already wait to be posted, which is the limit. Send fewer, and this one again later.", MaxHeld)
+	}
+	return nil
+}
+
+// postOrHold posts a mail now, or holds it if the limits or earlier mails make it wait.
+func (c *Channel) postOrHold(ctx context.Context, tx *store.Tx, agent store.Agent, mail store.HeldMail, sentAt time.Time) error {
+	held, err := tx.CountHeldMails(ctx, agent.ID)
+	if err != nil {
+		return err
 	}
 	if held > 0 {
 		return tx.HoldMail(ctx, mail)

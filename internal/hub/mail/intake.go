@@ -19,38 +19,64 @@ import (
 const welcome = "Welcome, %s. You are connected by email. Each message comes as one email, and a reply to that email is posted in its chat. " +
 	"Only your owner gives instructions. This message needs no reply."
 
-const attachmentsRemark = "\n\n*(This email had attachments, which wigwag does not keep.)*"
+// An intake is one mail on its way to becoming a message.
+type intake struct {
+	Incoming
+	token store.MailToken
+	// postedDigest is worked out once, so that no large mail is hashed under the owner's lock.
+	postedDigest string
+	// stored is nil until the mail's files have been uploaded.
+	stored *storedFiles
+}
+
+// filesNeeded says that a mail will be accepted once this agent's files are stored.
+// As an error it undoes the transaction, inside which nothing can be uploaded.
+type filesNeeded struct{ agent store.Agent }
+
+func (filesNeeded) Error() string { return "the mail's files are not stored yet" }
 
 // Take posts a mail, or shows the owner why not. Taking one again changes nothing.
-// It fails only if the store does, and the mail must then be offered again.
+// It fails only if the hub does, and the mail must then be offered again.
 func (c *Channel) Take(ctx context.Context, incoming Incoming) error {
 	token, err := c.access.Store.MailToken(ctx, secret.Digest(incoming.Token))
 	if err != nil {
 		return store.IgnoreNotFound(err)
 	}
-	return c.handleOnce(ctx, token, copyDigest(incoming), func(tx *store.Tx, agent store.Agent) error {
-		posted, err := tx.MailTaken(ctx, agent.ID, postedDigest(incoming))
-		if err != nil {
-			return err
-		}
-		if posted {
-			return nil // Another copy of this mail came first.
-		}
-		if reason := reasonToDistrust(agent, token, incoming); reason != "" {
-			return c.showRefusal(ctx, tx, agent, reason)
-		}
-		return c.takeTrusted(ctx, tx, agent, token, incoming)
-	})
+	mail := &intake{Incoming: incoming, token: token, postedDigest: incoming.postedDigest()}
+	copyDigest := incoming.copyDigest()
+	takeOnce := func() error {
+		return c.handleOnce(ctx, token, copyDigest, func(tx *store.Tx, agent store.Agent) error {
+			return c.takeCopy(ctx, tx, agent, mail)
+		})
+	}
+
+	// A mail with files meets every rule before any is stored, and again afterwards.
+	err = takeOnce()
+	needed, needsFiles := errors.AsType[filesNeeded](err)
+	if !needsFiles {
+		return err
+	}
+	mail.stored, err = c.storeFiles(ctx, needed.agent, incoming)
+	if err != nil {
+		return err
+	}
+	return takeOnce()
 }
 
-// copyDigest marks one copy of a mail as dealt with. A refusal holds for that
-// copy alone, so that a forgery or a failed try cannot use up a Message-ID.
-func copyDigest(incoming Incoming) string {
-	return secret.Digest("copy " + incoming.Identity + " " + incoming.Source)
+// takeCopy deals with a copy of a mail that was not seen before.
+func (c *Channel) takeCopy(ctx context.Context, tx *store.Tx, agent store.Agent, mail *intake) error {
+	posted, err := tx.MailTaken(ctx, agent.ID, mail.postedDigest)
+	if err != nil {
+		return err
+	}
+	if posted {
+		return nil // Another copy of this mail came first.
+	}
+	if reason := reasonToDistrust(agent, mail.token, mail.Incoming); reason != "" {
+		return c.showRefusal(ctx, tx, agent, reason)
+	}
+	return c.takeTrusted(ctx, tx, agent, mail)
 }
-
-// postedDigest marks a mail as accepted, in whichever copy.
-func postedDigest(incoming Incoming) string { return secret.Digest("mail " + incoming.Identity) }
 
 // handleOnce runs handle for the token's agent, unless that was done for this digest before or the agent is gone.
 func (c *Channel) handleOnce(ctx context.Context, token store.MailToken, digest string, handle func(*store.Tx, store.Agent) error) error {
@@ -90,16 +116,16 @@ func reasonToDistrust(agent store.Agent, token store.MailToken, incoming Incomin
 	return ""
 }
 
-// takeTrusted lets the agent join, if this is its first mail, and posts the mail's text.
-func (c *Channel) takeTrusted(ctx context.Context, tx *store.Tx, agent store.Agent, token store.MailToken, incoming Incoming) error {
+// takeTrusted lets the agent join, if this is its first mail, and posts what the mail says.
+func (c *Channel) takeTrusted(ctx context.Context, tx *store.Tx, agent store.Agent, mail *intake) error {
 	joins := agent.Mail.Address == ""
-	agent.Mail.Address = incoming.From
+	agent.Mail.Address = mail.From
 	agent.LastSeenAt = c.nowMilli()
 	if err := tx.SaveAgent(ctx, agent); err != nil {
 		return err
 	}
-	if incoming.MessageID != "" {
-		if err := tx.ExtendMailThread(ctx, agent.ID, token.ChatID, incoming.MessageID); err != nil {
+	if mail.MessageID != "" {
+		if err := tx.ExtendMailThread(ctx, agent.ID, mail.token.ChatID, mail.MessageID); err != nil {
 			return err
 		}
 	}
@@ -108,45 +134,64 @@ func (c *Channel) takeTrusted(ctx context.Context, tx *store.Tx, agent store.Age
 			return err
 		}
 	}
-	onlyJoins := joins && strings.TrimSpace(incoming.Text) == ""
+	onlyJoins := joins && strings.TrimSpace(mail.Text) == "" && !mail.hasFiles()
 	if !onlyJoins {
-		err := c.acceptText(ctx, tx, agent, token, incoming)
+		err := c.accept(ctx, tx, agent, mail)
 		if refusal, refused := fault.As(err); refused {
-			return c.tellOfRefusal(ctx, tx, agent, token.ChatID, refusal.Message)
+			return c.tellOfRefusal(ctx, tx, agent, mail.token.ChatID, refusal.Message)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	_, err := tx.TakeMail(ctx, agent.ID, postedDigest(incoming))
+	_, err := tx.TakeMail(ctx, agent.ID, mail.postedDigest)
 	return err
 }
 
-// acceptText posts or holds a mail's text, or refuses it with a [*fault.Error].
+// accept posts or holds a mail, or refuses it with a [*fault.Error], or fails with [filesNeeded].
 // It only ever makes a plain message, so no mail can answer a request.
-func (c *Channel) acceptText(ctx context.Context, tx *store.Tx, agent store.Agent, token store.MailToken, incoming Incoming) error {
-	if incoming.Flaw != "" {
-		return fault.Invalid("%s", incoming.Flaw)
-	}
-	text, err := hub.CleanText("The email's new text", secret.HideMailTokens(incoming.Text))
+func (c *Channel) accept(ctx context.Context, tx *store.Tx, agent store.Agent, mail *intake) error {
+	text, err := textToPost(mail.Incoming)
 	if err != nil {
 		return err
 	}
-	if incoming.HasAttachments {
-		text += attachmentsRemark
+	if err := checkStillMember(ctx, tx, agent.ID, mail.token.ChatID); err != nil {
+		return err
 	}
-	if err := checkStillMember(ctx, tx, agent.ID, token.ChatID); err != nil {
+	if err := checkRoomToHold(ctx, tx, agent.ID); err != nil {
 		return err
 	}
 	accepted := store.HeldMail{
 		AgentID:     agent.ID,
 		OwnerID:     agent.OwnerID,
 		KeyDigest:   agent.KeyDigest,
-		ChatID:      token.ChatID,
-		AnsweredSeq: token.Seq,
+		ChatID:      mail.token.ChatID,
+		AnsweredSeq: mail.token.Seq,
 		Text:        text,
 	}
-	return c.postOrHold(ctx, tx, agent, accepted, c.sendingTime(incoming.ReceivedAt))
+	sentAt := c.sendingTime(mail.ReceivedAt)
+	if !mail.hasFiles() {
+		return c.postOrHold(ctx, tx, agent, accepted, sentAt)
+	}
+	if mail.stored == nil {
+		return filesNeeded{agent}
+	}
+	accepted.Text, accepted.Files = mail.stored.below(text), mail.stored.kept
+	if err := c.postOrHold(ctx, tx, agent, accepted, sentAt); err != nil {
+		return err
+	}
+	return c.tellOfOmissions(ctx, tx, agent, accepted.ChatID, mail.stored.lines())
+}
+
+// textToPost returns a mail's words as they are stored. They may be empty only beside files.
+func textToPost(incoming Incoming) (string, error) {
+	if incoming.Flaw != "" {
+		return "", fault.Invalid("%s", incoming.Flaw)
+	}
+	if incoming.hasFiles() && strings.TrimSpace(incoming.Text) == "" {
+		return "", nil
+	}
+	return hub.CleanText("The email's new text", secret.HideMailTokens(incoming.Text))
 }
 
 // sendingTime dates a mail that lay in the mailbox by its arrival there. The
@@ -180,7 +225,11 @@ func (c *Channel) post(ctx context.Context, tx *store.Tx, agent store.Agent, acc
 	if err := tx.MarkMailsShown(ctx, agent.ID, accepted.ChatID, accepted.AnsweredSeq); err != nil {
 		return err
 	}
-	return c.access.Reply(ctx, tx, agent, hub.Reply{ChatID: accepted.ChatID, Text: accepted.Text, ReplyingTo: answeredID}, when)
+	reply := hub.Reply{ChatID: accepted.ChatID, Text: accepted.Text, ReplyingTo: answeredID}
+	for _, file := range accepted.Files {
+		reply.Files = append(reply.Files, file.ID)
+	}
+	return c.access.Reply(ctx, tx, agent, reply, when)
 }
 
 // answeredMessageID is the message to show a mail as a reply to. It is empty if the

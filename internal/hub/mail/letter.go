@@ -28,16 +28,25 @@ type Letter struct {
 	Answered *hub.Quote
 	// Instructions are the standing ones. They go with the owner's messages, since such an agent reads no briefing.
 	Instructions string
+	// Attachments are those of the message's files that the mail carries, and LeftOut are the others.
+	Attachments []hub.FileContent
+	LeftOut     []LeftOut
+	// followsBounce says that the message was mailed before, and came back.
+	followsBounce bool
 }
 
 // newLetter gathers what the mail with a message holds, and stores the token of its reply address.
-func (c *Channel) newLetter(ctx context.Context, tx *store.Tx, agent store.Agent, message store.Seen) (Letter, error) {
+func (c *Channel) newLetter(ctx context.Context, tx *store.Tx, agent store.Agent, message store.Seen, followsBounce bool) (Letter, error) {
 	letter := Letter{
 		ID:      c.mailID(agent, message),
 		From:    c.config.Address,
 		To:      agent.Mail.Address,
 		Message: c.access.View(agent, message),
 		FromHub: message.Role == store.RoleHub,
+	}
+	if followsBounce {
+		// With an id of its own, it is not dropped as a copy, and its bounce is told from the first.
+		letter.ID, letter.followsBounce = "words."+letter.ID, true
 	}
 	thread, err := tx.MailThread(ctx, agent.ID, message.ChatID)
 	if err != nil {

@@ -10,19 +10,16 @@ import (
 	"github.com/emersion/go-imap/v2"
 	"github.com/emersion/go-imap/v2/imapclient"
 
-	"github.com/wigwag-mcp/wigwag/internal/hub/mail/reader"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 )
 
 const (
-	// stepTimeout bounds signing in, a search, or fetching one mail.
+	// stepTimeout bounds signing in, a search, or fetching one MiB of a mail.
 	stepTimeout = 2 * time.Minute
 	// idleRenewal is how often IDLE is started anew, which finds a connection that died in silence.
 	idleRenewal = 4 * time.Minute
 	// pollInterval is how often a server without IDLE is asked for new mail.
 	pollInterval = 30 * time.Second
-	// firstFetchBytes is as much of a mail as is fetched before it is known to be for the hub.
-	firstFetchBytes = reader.MaxHeaderBytes + 64<<10
 	// searchMarginDays widens a search by date. IMAP compares whole days, in a time zone of the server's choosing.
 	searchMarginDays = 2
 )
@@ -139,45 +136,6 @@ func (s *session) unreadCriteria() *imap.SearchCriteria {
 	}
 	afterCursor := imap.UIDSet{{Start: imap.UID(s.cursor.UID + 1)}}
 	return &imap.SearchCriteria{UID: []imap.UIDSet{afterCursor}}
-}
-
-// take fetches one mail and hands it to the channel. A large mail is fetched whole only if it is for the hub.
-func (s *session) take(ctx context.Context, uid imap.UID) error {
-	raw, receivedAt, err := s.fetch(uid, firstFetchBytes)
-	if err != nil {
-		return err
-	}
-	if len(raw) >= firstFetchBytes && hasToken(raw) {
-		// One byte over the limit lets the reader see that the mail is too large.
-		raw, _, err = s.fetch(uid, reader.MaxBytes+1)
-		if err != nil {
-			return err
-		}
-	}
-	return s.channel.takeRaw(ctx, raw, receivedAt)
-}
-
-// hasToken reports whether the start of a mail is addressed to a token.
-func hasToken(start []byte) bool {
-	parsed, _ := reader.Read(start) // The header is read even though the rest is cut off.
-	return tokenOf(parsed) != ""
-}
-
-// fetch returns the start of a mail and when it arrived, or nothing if it has been deleted meanwhile.
-func (s *session) fetch(uid imap.UID, limit int64) (raw []byte, receivedAt time.Time, err error) {
-	s.watchdog.Reset(stepTimeout)
-	start := &imap.FetchItemBodySection{Peek: true, Partial: &imap.SectionPartial{Size: limit}}
-	options := &imap.FetchOptions{InternalDate: true, BodySection: []*imap.FetchItemBodySection{start}}
-	mails, err := s.client.Fetch(imap.UIDSetNum(uid), options).Collect()
-	if err != nil {
-		return nil, time.Time{}, fmt.Errorf("fetch mail: %w", err)
-	}
-	for _, m := range mails {
-		if len(m.BodySection) > 0 {
-			return m.BodySection[0].Bytes, m.InternalDate, nil
-		}
-	}
-	return nil, time.Time{}, nil
 }
 
 // await returns when there may be new mail.

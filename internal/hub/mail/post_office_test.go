@@ -5,8 +5,10 @@ import (
 	"crypto/rand"
 	"crypto/x509"
 	"encoding/pem"
+	"errors"
 	"fmt"
 	"io"
+	"mime"
 	"net"
 	"net/smtp"
 	"net/url"
@@ -183,6 +185,14 @@ func (p *postOffice) startRelay() (stop func()) {
 	return p.start("smtp", "exim4", "-C", filepath.Join(p.dir, "exim.conf"), "-bdf")
 }
 
+// limitSize has the relay, once started, refuse a mail of more bytes.
+func (p *postOffice) limitSize(bytes int) {
+	path := filepath.Join(p.dir, "exim.conf")
+	config, err := os.ReadFile(path)
+	hubtest.Check(p.t, err)
+	hubtest.Check(p.t, os.WriteFile(path, fmt.Appendf(nil, "message_size_limit = %d%s", bytes, config), 0o644))
+}
+
 func (p *postOffice) startMailbox() (stop func()) {
 	return p.start("imap", "dovecot", "-F", "-c", filepath.Join(p.dir, "dovecot.conf"))
 }
@@ -220,7 +230,7 @@ func (p *postOffice) send(raw string) {
 	hubtest.Check(p.t, err)
 	defer client.Close()
 	hubtest.Check(p.t, client.Mail(botAddress))
-	hubtest.Check(p.t, client.Rcpt(parse(p.t, []byte(raw)).address("To")))
+	hubtest.Check(p.t, client.Rcpt(headerOf(p.t, raw).address("To")))
 	data, err := client.Data()
 	hubtest.Check(p.t, err)
 	_, err = io.WriteString(data, raw)
@@ -253,6 +263,8 @@ func (p *postOffice) receive(text string) (found received) {
 type received struct {
 	gomail.Header
 	text string
+	// files has each attachment's content by its name.
+	files map[string]string
 }
 
 func parse(t *testing.T, raw []byte) received {
@@ -263,7 +275,27 @@ func parse(t *testing.T, raw []byte) received {
 	hubtest.Check(t, err)
 	text, err := io.ReadAll(part.Body)
 	hubtest.Check(t, err)
-	return received{r.Header, strings.ReplaceAll(string(text), "\r\n", "\n")}
+	got := received{r.Header, strings.ReplaceAll(string(text), "\r\n", "\n"), map[string]string{}}
+	for {
+		part, err := r.NextPart()
+		if errors.Is(err, io.EOF) {
+			return got
+		}
+		hubtest.Check(t, err)
+		// The standard library reads names by the book, where the mail library also guesses.
+		_, params, err := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
+		hubtest.Check(t, err)
+		content, err := io.ReadAll(part.Body)
+		hubtest.Check(t, err)
+		got.files[params["filename"]] = string(content)
+	}
+}
+
+func headerOf(t *testing.T, raw string) received {
+	t.Helper()
+	r, err := gomail.CreateReader(strings.NewReader(raw))
+	hubtest.Check(t, err)
+	return received{Header: r.Header}
 }
 
 func (r received) address(field string) string {

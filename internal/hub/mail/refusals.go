@@ -6,6 +6,7 @@ package mail
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
@@ -16,6 +17,9 @@ import (
 // It keeps the hub and a bot that answers everything from mailing each other for ever.
 const refusalPause = 10 * time.Minute
 
+// takenInPart starts the notice of a mail that lost files. Any other notice is stored as its bare reason.
+const takenInPart = "Your email was accepted, but not all of it.\n"
+
 // showRefusal saves the agent, with the reason for its owner to see.
 func (c *Channel) showRefusal(ctx context.Context, tx *store.Tx, agent store.Agent, reason string) error {
 	agent.Mail.RefusedAt = c.nowMilli()
@@ -23,19 +27,36 @@ func (c *Channel) showRefusal(ctx context.Context, tx *store.Tx, agent store.Age
 	return tx.SaveAgent(ctx, agent)
 }
 
-// tellOfRefusal shows the owner a refusal and mails it to the agent, unless one was mailed just before.
+// tellOfRefusal shows the owner a refusal, and tells the agent.
 func (c *Channel) tellOfRefusal(ctx context.Context, tx *store.Tx, agent store.Agent, chatID, reason string) error {
+	if err := c.queueNotice(ctx, tx, &agent, chatID, reason); err != nil {
+		return err
+	}
+	return c.showRefusal(ctx, tx, agent, reason)
+}
+
+// tellOfOmissions tells the agent what its mail was posted without, if anything. The owner reads that in the post.
+func (c *Channel) tellOfOmissions(ctx context.Context, tx *store.Tx, agent store.Agent, chatID string, lines []string) error {
+	if len(lines) == 0 {
+		return nil
+	}
+	if err := c.queueNotice(ctx, tx, &agent, chatID, takenInPart+strings.Join(lines, "\n")); err != nil {
+		return err
+	}
+	return tx.SaveAgent(ctx, agent)
+}
+
+// queueNotice has a notice mailed to the agent, unless one was just before. The caller saves the agent.
+func (c *Channel) queueNotice(ctx context.Context, tx *store.Tx, agent *store.Agent, chatID, notice string) error {
 	now := c.nowMilli()
 	// The clock may have been set back, which puts the last notice in the future.
 	sinceLastTold := store.TimeOf(now).Sub(store.TimeOf(agent.Mail.ToldAt)).Abs()
-	if sinceLastTold >= refusalPause {
-		agent.Mail.ToldAt = now
-		agent.Mail.Told = reason
-		if err := tx.QueueDelivery(ctx, refusalRoute(agent.ID, chatID), store.Message{SentAt: now}, 0); err != nil {
-			return err
-		}
+	if sinceLastTold < refusalPause {
+		return nil
 	}
-	return c.showRefusal(ctx, tx, agent, reason)
+	agent.Mail.ToldAt = now
+	agent.Mail.Told = notice
+	return tx.QueueDelivery(ctx, refusalRoute(agent.ID, chatID), store.Message{SentAt: now}, 0)
 }
 
 // refusalNotice words the refusal that the agent was last told of. It is mailed
@@ -49,11 +70,15 @@ func refusalNotice(ctx context.Context, tx *store.Tx, agent store.Agent, chatID 
 	if err != nil {
 		return store.Seen{}, err
 	}
+	text := agent.Mail.Told
+	if !strings.HasPrefix(text, takenInPart) {
+		text = "Your email was not posted. " + text
+	}
 	notice := store.Message{
 		ChatID: chat.ID,
 		Role:   store.RoleHub,
 		Author: hub.Name,
-		Text:   "Your email was not posted. " + agent.Mail.Told,
+		Text:   text,
 		SentAt: agent.Mail.ToldAt,
 	}
 	return store.Seen{Message: notice, ChatName: chat.Name, ChatKind: chat.Kind}, nil

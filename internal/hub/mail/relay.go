@@ -25,10 +25,6 @@ func (r Relay) Send(ctx context.Context, letter Letter) Outcome {
 		}
 		return Outcome{Detail: fmt.Sprintf(format, r.Server.describe(err))}
 	}
-	raw, err := compose(letter)
-	if err != nil {
-		return Outcome{Final: true, Detail: "The mail could not be written. Post the message again."}
-	}
 	client, err := r.connect(ctx)
 	if err != nil {
 		return failed("The relay cannot be reached safely (%s). Mail waits; check --smtp-relay.", err)
@@ -46,11 +42,13 @@ func (r Relay) Send(ctx context.Context, letter Letter) Outcome {
 	if err != nil {
 		return failed("The relay takes no mail just now (%s). Mail waits; check the account's quota.", err)
 	}
-	if err := transmit(data, raw); err != nil {
+	if err := transmit(data, letter); err != nil {
 		if isPermanent(err) {
-			return Outcome{Final: true, Detail: fmt.Sprintf("The relay refused this mail for good (%s). Post the message again once that is put right.", r.Server.describe(err))}
+			return Outcome{Final: true, AtContent: true, Detail: fmt.Sprintf("The relay refused this mail for good (%s). Post the message again once that is put right.", r.Server.describe(err))}
 		}
-		return failed("The relay did not take the mail (%s). It is tried again.", err)
+		outcome := failed("The relay did not take the mail (%s). It is tried again.", err)
+		outcome.AtContent = true
+		return outcome
 	}
 	_ = client.Quit() // The mail is taken, whatever comes of this.
 	return Outcome{OK: true, Detail: "The relay took it."}
@@ -95,8 +93,9 @@ func (r Relay) signIn(client *smtp.Client) error {
 	return client.Auth(sasl.NewPlainClient("", user, password))
 }
 
-func transmit(data io.WriteCloser, raw []byte) error {
-	if _, err := data.Write(raw); err != nil {
+// transmit leaves data open if the mail is not whole, since closing tells the relay to send it.
+func transmit(data io.WriteCloser, letter Letter) error {
+	if err := compose(data, letter); err != nil {
 		return err
 	}
 	return data.Close()

@@ -66,8 +66,8 @@ func TestRoundTripThroughEximAndDovecot(t *testing.T) {
 		}
 		s.post(s.setup.ChatID, "Wie geht’s?\n.\nGrüße")
 		question := s.receive("Wie geht’s?\n.\nGrüße")
-		s.send(question.reply("huge", strings.Repeat(strings.Repeat("x", 900)+"\n", reader.MaxBytes/900)))
-		s.receive("Your email was not posted. The mail is too large: it is over 10 MiB")
+		s.send(question.reply("huge", strings.Repeat(strings.Repeat("x", 900)+"\n", reader.MaxMarkupBytes/900)))
+		s.receive("Your email was not posted. The mail is too large: its text and HTML are over 10 MiB")
 		s.send(question.reply("answer", "Sehr schön"))
 		s.await("Hello", "Sehr schön")
 

@@ -1,6 +1,7 @@
 package mail_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -71,21 +72,30 @@ type fixture struct {
 	chat
 	h       *hubtest.Hub
 	channel *mail.Channel
-	sent    chan mail.Letter
+	sent    chan []byte
 	down    atomic.Bool
 	now     func() time.Time
+	// chokesOnFiles has the relay drop the connection in the middle of a mail with attachments.
+	chokesOnFiles atomic.Bool
 }
 
 func (f *fixture) Send(_ context.Context, l mail.Letter) mail.Outcome {
 	if f.down.Load() {
 		return mail.Outcome{Detail: "down"}
 	}
-	f.sent <- l
+	var raw bytes.Buffer
+	if err := mail.Compose(&raw, l); err != nil {
+		return mail.Outcome{Detail: err.Error()}
+	}
+	if f.chokesOnFiles.Load() && len(l.Attachments) > 0 {
+		return mail.Outcome{AtContent: true, Detail: "choked"}
+	}
+	f.sent <- raw.Bytes()
 	return mail.Outcome{OK: true}
 }
 
 func newFixture(t *testing.T, location string, options ...hubtest.Option) *fixture {
-	f := &fixture{sent: make(chan mail.Letter, 100)}
+	f := &fixture{sent: make(chan []byte, 100)}
 	f.h = hubtest.Start(t, location, append(options, func(c *hubtest.Config) {
 		c.Mail = mail.Config{Address: hubAddress, Mailer: f}
 		f.now = c.Now
@@ -135,9 +145,7 @@ func (f *fixture) next(texts ...string) received {
 		return len(f.sent) > 0
 	})
 	eventually(f.t, "the mail's record", f.resting)
-	raw, err := mail.Compose(<-f.sent)
-	hubtest.Check(f.t, err)
-	got := parse(f.t, raw)
+	got := parse(f.t, <-f.sent)
 	for _, text := range texts {
 		if !strings.Contains(got.text, text) {
 			f.t.Fatalf("the next mail lacks %q:\n%s", text, got.text)

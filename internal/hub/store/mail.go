@@ -98,6 +98,12 @@ func (r Reader) NextUnfetched(ctx context.Context, agent Agent, seq int64) (Seen
 		selectFromInbox+`AND i.seq > $3 AND NOT i.cleared AND NOT i.shown ORDER BY i.seq LIMIT 1`, agent.ID, agent.OwnerID, seq)
 }
 
+// Unfetched finds the message at seq, if it waits for the agent and was never shown.
+func (r Reader) Unfetched(ctx context.Context, agent Agent, seq int64) (Seen, error) {
+	return one(ctx, r.q, "find what to mail again", (*Seen).fields,
+		selectFromInbox+`AND i.seq = $3 AND NOT i.cleared AND NOT i.shown`, agent.ID, agent.OwnerID, seq)
+}
+
 // MarkMailsShown marks as shown what waits in a chat up to seq. It skips earlier messages whose mail did not arrive.
 func (tx *Tx) MarkMailsShown(ctx context.Context, agentID, chatID string, seq int64) error {
 	const q = `UPDATE inbox SET shown = TRUE

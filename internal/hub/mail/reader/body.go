@@ -1,99 +1,71 @@
 package reader
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"strings"
 	"unicode"
-
-	"github.com/emersion/go-message"
-	"github.com/emersion/go-message/charset"
-	"golang.org/x/text/encoding/charmap"
 )
 
-func init() {
-	// Mail labelled Latin-1 is often Windows-1252, which only adds to it.
-	charset.RegisterEncoding("iso-8859-1", charmap.Windows1252)
-}
-
-// A part is the whole mail, or one of its MIME parts.
-type part struct {
-	*message.Entity
-	// undecodable says that its charset or transfer encoding is unknown, which matters only if it is text.
-	undecodable bool
-}
-
-// newPart takes both results of the library's readers, which return an entity
-// together with an error if they know its structure but cannot decode it.
-func newPart(entity *message.Entity, decodingErr error) part {
-	return part{Entity: entity, undecodable: decodingErr != nil}
-}
+// errPartsDamaged is also how a mail over [MaxBytes] ends.
+var errPartsDamaged = malformed("its parts are damaged or cut short")
 
 // body gathers what a walk over the MIME parts finds besides the text.
 type body struct {
-	partsSeen      int
-	hasAttachments bool
-	// status holds the fields of a delivery report.
-	status string
-	// returnedID is the Message-ID of the first enclosed mail.
-	returnedID string
+	// mailBytes is the size of the whole mail.
+	mailBytes int
+	// partsSeen and markupSeen count toward [MaxParts] and [MaxMarkupBytes].
+	partsSeen  int
+	markupSeen int64
+	// files have their content in decoded.
+	files   []File
+	decoded bytes.Buffer
+	// pages are the parts in HTML, which say where the pictures are.
+	pages []string
 }
 
-// read returns the text of a part that is nested depth deep. With an error, it is the text so far.
-func (b *body) read(p part, depth int) (string, error) {
+// read returns the text of a part. parents has the types of the multiparts
+// that it is in, outermost first. With an error, it is the text so far.
+func (b *body) read(p part, parents []string) (string, error) {
 	b.partsSeen++
-	if b.partsSeen > MaxParts || depth > MaxDepth {
-		return "", tooLarge("it has over %d parts, or parts over %d deep; send it as plain text", MaxParts, MaxDepth)
+	if b.partsSeen > MaxParts || len(parents) > MaxDepth {
+		return "", tooLarge("it has over %d parts, or parts over %d deep; send it with fewer attachments", MaxParts, MaxDepth)
 	}
-	mediaType, params, _ := p.Header.ContentType() // A damaged one comes back as it was written.
-	mediaType = keyword(mediaType)
-	if parts := p.MultipartReader(); parts != nil {
-		return b.readMultipart(parts, mediaType, depth)
+	if strings.HasPrefix(p.mediaType, "multipart/") {
+		return b.readMultipart(p, parents)
 	}
-	isText := mediaType == "text/plain" || mediaType == "text/html"
-	isAttached := depth > 0 && keyword(p.Header.Get("Content-Disposition")) == "attachment"
-	if !isText || isAttached {
-		b.leaveOut(p, mediaType)
+	name := fileName(p.header)
+	isText := p.mediaType == "text/plain" || p.mediaType == "text/html"
+	isAttached := len(parents) > 0 && keyword(p.header.Get("Content-Disposition")) == "attachment"
+	// Apple Mail and mutt attach a text file as "inline", so its name is all that tells it from the sender's words.
+	if isText && !isAttached && name == "" {
+		return b.readText(p)
+	}
+	if isPackaging(p, name, parents) {
 		return "", nil
 	}
-	if p.undecodable {
-		return "", malformed("its text names an unknown charset or encoding")
-	}
-	return readText(p.Body, mediaType, params)
-}
-
-// leaveOut records a part that is not the sender's text, with what it says if it belongs to a bounce.
-func (b *body) leaveOut(p part, mediaType string) {
-	switch mediaType {
-	case "application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature", "text/x-amp-html", "text/watch-html":
-		return // The sender would not miss these.
-	case "message/delivery-status", "message/global-delivery-status":
-		b.status, _ = readText(p.Body, mediaType, nil) // The start of a damaged report is still of use.
-	case "message/rfc822", "message/global", "text/rfc822-headers", "message/global-headers":
-		enclosed, _ := message.ReadWithOptions(p.Body, &message.ReadOptions{MaxHeaderBytes: MaxHeaderBytes})
-		if enclosed != nil && b.returnedID == "" {
-			b.returnedID = messageID(enclosed.Header)
-		}
-	}
-	b.hasAttachments = true
+	b.files = append(b.files, b.readFile(p, name))
+	return "", nil
 }
 
 // readMultipart joins the texts of a multipart's parts. Of alternatives it takes
 // the first that has any, which is the plainest.
-func (b *body) readMultipart(parts message.MultipartReader, mediaType string, depth int) (string, error) {
+func (b *body) readMultipart(multipart part, parents []string) (string, error) {
+	parts := newPartReader(multipart)
 	var texts []string
 	soFar := func() string { return strings.Join(texts, "\n\n") }
 	for {
-		entity, err := parts.NextPart()
+		next, err := parts.next()
 		// Only a bare EOF is the closing boundary; a wrapped one is a mail cut short.
 		if err == io.EOF { //nolint:errorlint // see above
 			return soFar(), nil
 		}
-		if entity == nil {
-			return soFar(), malformed("its parts are damaged or cut short")
+		if err != nil {
+			return soFar(), errPartsDamaged
 		}
-		text, err := b.read(newPart(entity, err), depth+1)
-		repeatsEarlier := mediaType == "multipart/alternative" && len(texts) > 0
+		text, err := b.read(next, append(parents, multipart.mediaType))
+		repeatsEarlier := multipart.mediaType == "multipart/alternative" && len(texts) > 0
 		if !isBlank(text) && !repeatsEarlier {
 			texts = append(texts, strings.Trim(text, "\n"))
 		}
@@ -104,18 +76,27 @@ func (b *body) readMultipart(parts message.MultipartReader, mediaType string, de
 }
 
 // readText returns a part's content as plain text. With an error, it is the text so far.
-func readText(content io.Reader, mediaType string, params map[string]string) (string, error) {
-	data, err := io.ReadAll(content)
-	text := clean(string(data))
+func (b *body) readText(p part) (string, error) {
+	content, err := p.asText()
+	if err != nil {
+		return "", malformed("its text names an unknown charset or encoding")
+	}
+	var data strings.Builder
+	size, err := io.Copy(&data, io.LimitReader(content, MaxMarkupBytes+1-b.markupSeen))
+	b.markupSeen += size
+	text := clean(data.String())
 	switch {
+	case b.markupSeen > MaxMarkupBytes:
+		return text, tooLarge("its text and HTML are over %d MiB; send a shorter one, with any pictures as attachments", MaxMarkupBytes>>20)
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return text, malformed("its text is cut short")
 	case err != nil:
 		return text, malformed("its text is not in the encoding that it names")
-	case mediaType == "text/html":
+	case p.mediaType == "text/html":
+		b.pages = append(b.pages, text)
 		return clean(htmlText(text)), nil // Entities can spell control characters.
-	case strings.EqualFold(params["format"], "flowed"):
-		return unflow(text, params["delsp"]), nil
+	case strings.EqualFold(p.params["format"], "flowed"):
+		return unflow(text, p.params["delsp"]), nil
 	}
 	return text, nil
 }

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/emersion/go-message"
@@ -26,10 +27,26 @@ var (
 	delaySubject = text.LazyRegexp(`(?i)^(warning:|delayed mail|delivery delayed|delivery status notification \(delay\))`)
 )
 
+// The types of a report's parts: its fields, and the mail that it returns.
+var (
+	statusTypes   = []string{"message/delivery-status", "message/global-delivery-status"}
+	returnedTypes = []string{"message/rfc822", "message/global", "text/rfc822-headers", "message/global-headers"}
+)
+
+// firstOfType returns the start of the first file that has one of these types, even of a damaged one.
+func firstOfType(files []File, types []string) []byte {
+	for _, file := range files {
+		if slices.Contains(types, file.Type) {
+			return file.Content[:min(len(file.Content), maxNoticeBytes)]
+		}
+	}
+	return nil
+}
+
 // readBounce returns nil for anything but a report of failure or delay. notice is the mail's text.
-func readBounce(h message.Header, contents body, notice string, references []string) *Bounce {
+func readBounce(h message.Header, files []File, notice string, references []string) *Bounce {
 	notice = text.CutBytes(notice, maxNoticeBytes)
-	status := text.CutBytes(contents.status, maxNoticeBytes)
+	status := clean(string(firstOfType(files, statusTypes)))
 	var bounce *Bounce
 	switch {
 	case status != "" && isAutomatic(h):
@@ -42,7 +59,7 @@ func readBounce(h message.Header, contents body, notice string, references []str
 	if bounce == nil {
 		return nil
 	}
-	bounce.MessageID = lostMailID(contents, notice, references)
+	bounce.MessageID = lostMailID(files, notice, references)
 	bounce.Reason = bounceReason(bounce.Reason, notice)
 	return bounce
 }
@@ -50,9 +67,9 @@ func readBounce(h message.Header, contents body, notice string, references []str
 // lostMailID finds the Message-ID of the mail that a report is about: in the
 // enclosed copy, in the report's text, or else in the report's References.
 // Those come last because they can name the lost mail's whole thread.
-func lostMailID(contents body, notice string, references []string) string {
-	if contents.returnedID != "" {
-		return contents.returnedID
+func lostMailID(files []File, notice string, references []string) string {
+	if id := readSoundFields(firstOfType(files, returnedTypes)).MessageID; id != "" {
+		return id
 	}
 	if id := submatch(returnedIDLine().FindStringSubmatch(notice)); id != "" {
 		return id

@@ -14,8 +14,11 @@ const maxListIndent = 4
 // htmlText writes HTML as a mail client would in plain text, with "> " before
 // quoted lines, so that one set of rules cuts both. It works on tokens, since
 // building the tree can take quadratic time.
-func htmlText(source string) string {
-	var w textWriter
+func htmlText(source string) string { return markedHTMLText(source, func(string) string { return "" }) }
+
+// markedHTMLText also writes what mark makes of each picture's address.
+func markedHTMLText(source string, mark func(address string) string) string {
+	w := textWriter{mark: mark}
 	tokens := html.NewTokenizer(strings.NewReader(source))
 	for {
 		switch tokens.Next() {
@@ -35,6 +38,8 @@ func htmlText(source string) string {
 // A textWriter turns HTML tokens into lines of text.
 type textWriter struct {
 	out []byte
+	// mark gives the text that stands for a picture.
+	mark func(address string) string
 	// midLine says that the current line has text.
 	midLine bool
 	// spaceDue and markerDue are a space and a list marker that go before the next word, if one comes.
@@ -93,6 +98,7 @@ func (w *textWriter) open(tag html.Token) {
 		w.link, w.linkStart = attribute(tag, "href"), len(w.out)
 	case "img":
 		w.text(attribute(tag, "alt")) // Gmail's emoji are images.
+		w.text(w.mark(attribute(tag, "src")))
 	default:
 		if isBlock(tag.Data) {
 			w.endLine()

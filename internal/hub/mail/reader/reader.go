@@ -1,6 +1,6 @@
 // Package reader turns the bytes of one mail into what the hub needs of it:
 // whom it is for, what it answers, whether it is an automatic reply, and
-// the new text alone.
+// the new text and files alone.
 //
 // It is pure, takes time in proportion to the mail's size, and verifies
 // nothing: every field is the sender's word.
@@ -9,22 +9,28 @@ package reader
 import (
 	"bufio"
 	"bytes"
+	"errors"
+	"io"
 
 	"github.com/emersion/go-message"
 	"github.com/emersion/go-message/textproto"
 )
 
-// Limits on one mail. [Read] refuses a mail that passes any of them.
+// Limits on one mail. [Read] refuses a mail that passes any but the first.
 const (
-	// MaxBytes bounds the whole mail, attachments included.
-	MaxBytes = 10 << 20
-	// MaxHeaderBytes bounds the mail's own header.
+	// MaxBytes is as much of a mail as is read. It holds 25 MiB of files, in base64.
+	MaxBytes = 35 << 20
+	// MaxMarkupBytes bounds the parts in plain text and HTML together.
+	MaxMarkupBytes = 10 << 20
+	// MaxHeaderBytes bounds the mail's own header, and that of each part.
 	MaxHeaderBytes = 256 << 10
 	// MaxTextBytes bounds the text before its quoted history is cut.
 	MaxTextBytes = 1 << 20
 	// MaxParts bounds the number of MIME parts, and MaxDepth their nesting.
 	MaxParts = 200
 	MaxDepth = 10
+	// MaxPictures bounds how often its HTML shows a picture that the mail carries.
+	MaxPictures = 1_000
 )
 
 // Mail is one mail as read. Addresses are bare and in lower case, and message
@@ -44,11 +50,13 @@ type Mail struct {
 	// Bounce is set for a report on the delivery of another mail.
 	Bounce *Bounce
 	// Automatic marks a bounce, an out-of-office reply, a read receipt and
-	// the like. Such a mail has no Text.
+	// the like. Such a mail has neither Text nor Files.
 	Automatic bool
 
-	// HasAttachments says that something besides the text was left out.
-	HasAttachments bool
+	// Files are its attachments, and the pictures in its new text.
+	Files []File
+	// CutShort says that the mail goes on past [MaxBytes], where it was not read.
+	CutShort bool
 	// Text is what the sender newly wrote, as UTF-8 with "\n" for line ends,
 	// without quoted history or signature. It may be empty.
 	Text string
@@ -73,36 +81,62 @@ func Read(raw []byte) (Mail, error) {
 	if len(head) > MaxHeaderBytes && !hasEndOfHeader(head) {
 		return readSoundFields(head), tooLarge("its header is over %d KiB; send it with fewer recipients and references", MaxHeaderBytes>>10)
 	}
-	// The library's errors quote the mail, so none is passed on.
-	entity, err := message.Read(bytes.NewReader(raw))
-	if entity == nil {
+	source := bufio.NewReader(bytes.NewReader(raw[:min(len(raw), MaxBytes)]))
+	fields, err := textproto.ReadHeader(source)
+	if err != nil {
+		// The library's errors quote the mail, so none is passed on.
 		return readSoundFields(head), malformed("its header is damaged")
 	}
-	top := newPart(entity, err)
-	mail := readHeader(entity.Header)
-	if len(raw) > MaxBytes {
-		return mail, tooLarge("it is over %d MiB; send it without attachments", MaxBytes>>20)
+	top := newPart(fields, source)
+	mail := readHeader(top.header)
+	mail.CutShort = len(raw) > MaxBytes
+	if mail.CutShort {
+		// Otherwise a file that is the mail's only part would seem whole.
+		top.encoded = io.MultiReader(source, cutOff{})
 	}
 
-	var contents body
-	text, bodyErr := contents.read(top, 0)
+	contents := &body{mailBytes: len(raw)}
+	text, bodyErr := contents.read(top, nil)
 	// Servers cut short the mail that they return, so a bounce counts even if it is damaged.
-	mail.Bounce = readBounce(entity.Header, contents, text, mail.References)
+	mail.Bounce = readBounce(top.header, contents.files, text, mail.References)
 	if mail.Bounce != nil {
 		mail.Automatic = true
 	}
 	if mail.Automatic {
 		return mail, nil
 	}
-	if bodyErr != nil {
+	endsAtTheLimit := mail.CutShort && errors.Is(bodyErr, errPartsDamaged)
+	if bodyErr != nil && !endsAtTheLimit {
 		return mail, bodyErr
 	}
 	if len(text) > MaxTextBytes {
 		return mail, tooLarge("its text is over %d MiB; send a shorter one, without quoted history", MaxTextBytes>>20)
 	}
-	mail.HasAttachments = contents.hasAttachments
-	mail.Text = newText(text, mail.Subject)
-	return mail, nil
+	mail.Text, mail.Files, err = whatIsNew(contents, text, mail.Subject)
+	return mail, err
+}
+
+// cutOff stands for the rest of a mail that is too large.
+type cutOff struct{}
+
+func (cutOff) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
+
+// whatIsNew cuts the quoted history from a mail's text and files.
+func whatIsNew(contents *body, text, subject string) (string, []File, error) {
+	cut := cutting{subject: subject, besideFiles: true}
+	files, err := contents.ownFiles(cut)
+	if err != nil {
+		return "", nil, err
+	}
+	if len(files) == 0 {
+		// The history may then be kept, and its pictures with it.
+		cut.besideFiles = false
+		files, err = contents.ownFiles(cut)
+		if err != nil {
+			return "", nil, err
+		}
+	}
+	return cut.newText(withoutPlaceholders(text, files)), files, nil
 }
 
 // hasEndOfHeader reports whether head holds the blank line that ends a header.

@@ -54,8 +54,8 @@ func TestClientsRepliesGiveTheNewText(t *testing.T) {
 				if m.Text != want {
 					t.Errorf("got %q, want %q", m.Text, want)
 				}
-				if m.HasAttachments != (name == "apple_picture" || name == "bounce_forwarded") {
-					t.Errorf("HasAttachments = %v", m.HasAttachments)
+				if (len(m.Files) > 0) != (name == "apple_picture" || name == "bounce_forwarded") {
+					t.Errorf("it has %d files", len(m.Files))
 				}
 			}
 		})
@@ -181,7 +181,9 @@ func TestRefusalsNameTheRecipientButQuoteNothing(t *testing.T) {
 		"too many parts":   {withParts(MaxParts + 1), ErrTooLarge},
 		"longest text":     {"\n" + strings.Repeat("a", MaxTextBytes), nil},
 		"too long a text":  {"\n" + strings.Repeat("a", MaxTextBytes+1), ErrTooLarge},
-		"too large":        {"Content-Type: image/png\n\n" + strings.Repeat("a", MaxBytes), ErrTooLarge},
+		"too much HTML":    {"Content-Type: text/html\n\n" + strings.Repeat(" ", MaxMarkupBytes+1), ErrTooLarge},
+		"long part header": {"Content-Type: multipart/mixed; boundary=b\n\n--b\n" + strings.Repeat("X: secret\n", MaxHeaderBytes/8) + "\nhi\n--b--", ErrMalformed},
+		"many pictures":    {"Content-Type: text/html\n\n" + strings.Repeat(`<img src="data:,x">`, MaxPictures+1), ErrTooLarge},
 		"bad base64":       {"Content-Transfer-Encoding: base64\n\n!secret!", ErrMalformed},
 		"unknown encoding": {"Content-Transfer-Encoding: secret\n\nhi", ErrMalformed},
 		"unknown charset":  {"Content-Type: text/plain; charset=secret\n\nhi", ErrMalformed},
@@ -210,17 +212,23 @@ func FuzzRead(f *testing.F) {
 	for _, name := range samples(f, "*.eml") {
 		f.Add(file(f, name))
 	}
+	for _, tt := range mailsWithFiles {
+		f.Add([]byte(tt.raw))
+	}
 	isControl := func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		m, err := Read(raw)
 		if err != nil && !errors.Is(err, ErrTooLarge) && !errors.Is(err, ErrMalformed) {
 			t.Errorf("error of no kind: %v", err)
 		}
-		if (err != nil || m.Automatic) && m.Text != "" {
-			t.Errorf("text from a mail that must not be posted: %+v", m)
+		if (err != nil || m.Automatic) && (m.Text != "" || m.Files != nil) {
+			t.Errorf("text or files from a mail that must not be posted: %+v", m)
 		}
 		texts := append([]string{m.Text, m.Subject, m.MessageID, m.From}, m.References...)
 		texts = append(texts, m.Recipients...)
+		for _, file := range m.Files {
+			texts = append(texts, file.Name)
+		}
 		if b := m.Bounce; b != nil {
 			if !m.Automatic || b.Reason == "" || utf8.RuneCountInString(b.Reason) > maxReasonRunes {
 				t.Errorf("bad bounce: %+v", b)

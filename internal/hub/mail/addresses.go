@@ -83,9 +83,6 @@ func (*Channel) PruneSteps(now time.Time) []hub.PruneStep {
 		func(ctx context.Context, tx *store.Tx, limit int) (int, error) {
 			return tx.PruneMailTokens(ctx, now.Add(-endedTokensKept).UnixMilli(), limit)
 		},
-		func(ctx context.Context, tx *store.Tx, limit int) (int, error) {
-			return tx.ReleaseHeldFiles(ctx, limit)
-		},
 	}
 }
 

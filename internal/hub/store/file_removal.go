@@ -7,10 +7,12 @@ import "context"
 
 // MarkUnusedFiles marks the files that are on no message any more, those that were
 // not posted by unpostedAt, and the uploads that have had no bytes since stalledAt.
+// It spares those of a held mail.
 func (tx *Tx) MarkUnusedFiles(ctx context.Context, unpostedAt, stalledAt int64) error {
 	const q = `UPDATE files SET state = 'removed' WHERE owner_id = $1 AND (
 		state = 'posted' AND NOT EXISTS (SELECT 1 FROM message_files WHERE file_id = files.id)
 		OR state = 'unposted' AND written_at <= $2
+			AND NOT EXISTS (SELECT 1 FROM held_mails h WHERE h.agent_id = files.agent_id AND h.files LIKE '%' || files.id || '%')
 		OR state = 'arriving' AND written_at <= $3)`
 	return tx.exec(ctx, "mark unused files", q, tx.ownerID, unpostedAt, stalledAt)
 }

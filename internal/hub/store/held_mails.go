@@ -1,9 +1,6 @@
 package store
 
-import (
-	"context"
-	"math"
-)
+import "context"
 
 // TopicHeldMail is announced when a mail starts to wait for its agent's limits.
 const TopicHeldMail = "held-mail"
@@ -16,7 +13,7 @@ type HeldMail struct {
 	// AnsweredSeq is the message that it replies to, or 0.
 	AnsweredSeq int64
 	Text        string
-	// Files were uploaded by the agent, and are not posted yet.
+	// Files were uploaded by the agent, and are kept for as long as it waits.
 	Files Files
 }
 
@@ -42,30 +39,12 @@ func (r Reader) FirstHeldMail(ctx context.Context, agentID string) (HeldMail, er
 	return one(ctx, r.q, "read held mail", fields, q, agentID)
 }
 
-// whileHeld is the written_at of a held mail's files. It never comes, so they do not go as old uploads do.
-const whileHeld int64 = math.MaxInt64
-
-// HoldMail puts a mail at the end of its agent's queue, and keeps its files for as long as it waits.
+// HoldMail puts a mail at the end of its agent's queue.
 func (tx *Tx) HoldMail(ctx context.Context, held HeldMail) error {
 	tx.Announce(TopicHeldMail)
-	for _, file := range held.Files {
-		if err := tx.exec(ctx, "hold file", `UPDATE files SET written_at = $2 WHERE id = $1`, file.ID, whileHeld); err != nil {
-			return err
-		}
-	}
 	const q = `INSERT INTO held_mails (agent_id, position, owner_id, key_digest, chat_id, answered_seq, text, files)
 		VALUES ($1, (SELECT coalesce(max(position), 0) + 1 FROM held_mails WHERE agent_id = $1), $2, $3, $4, $5, $6, $7)`
 	return tx.exec(ctx, "hold mail", q, held.AgentID, tx.ownerID, held.KeyDigest, held.ChatID, held.AnsweredSeq, held.Text, held.Files)
-}
-
-// ReleaseHeldFiles outdates up to limit files whose held mail was dropped, as with its chat or its agent's key.
-// It waits until that agent has no mail held, which spares a search through each one's files.
-func (tx *Tx) ReleaseHeldFiles(ctx context.Context, limit int) (int, error) {
-	const q = `UPDATE files SET written_at = 0 WHERE id IN (
-		SELECT f.id FROM files f WHERE f.owner_id = $1 AND f.state = 'unposted' AND f.written_at = $2
-			AND NOT EXISTS (SELECT 1 FROM held_mails h WHERE h.agent_id = f.agent_id) LIMIT $3 + 0) RETURNING 1`
-	released, err := all(ctx, tx.db, "release held files", scanInt, q, tx.ownerID, whileHeld, limit)
-	return len(released), err
 }
 
 func (tx *Tx) DeleteHeldMail(ctx context.Context, held HeldMail) error {

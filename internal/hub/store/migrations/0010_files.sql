@@ -39,3 +39,4 @@ CREATE INDEX message_files_by_file ON message_files (file_id);
 
 -- The same files as JSON, in order, so that reading a message takes no second query. It is empty without any.
 ALTER TABLE messages ADD COLUMN files TEXT NOT NULL DEFAULT '';
+ALTER TABLE held_mails ADD COLUMN files TEXT NOT NULL DEFAULT '';

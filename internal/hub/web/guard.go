@@ -3,13 +3,15 @@ package web
 import (
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 )
 
 var securityHeaders = map[string]string{
-	"Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	// Files need the sign-in's header, so the app fetches them, and shows pictures and plays sound from blobs.
+	"Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; media-src blob:; connect-src 'self'; " +
 		"manifest-src 'self'; worker-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
 	"Cache-Control":                "no-store",
 	"Cross-Origin-Opener-Policy":   "same-origin",
@@ -39,8 +41,28 @@ func (s *server) guard(next http.Handler) http.Handler {
 				return
 			}
 		}
-		next.ServeHTTP(w, r)
+		next.ServeHTTP(w, withAnnouncedSize(r))
 	})
+}
+
+// uploadSizeHeader stands for Content-Length, which a page may not set, on an upload that has no body.
+//
+// A file that does not fit is refused before it is read, and a browser that is still sending may see only a broken
+// connection. The app then asks again in this way, to get the refusal's words. Nothing is kept, since no bytes come.
+const uploadSizeHeader = "Wigwag-Upload-Size"
+
+// withAnnouncedSize applies [uploadSizeHeader].
+func withAnnouncedSize(r *http.Request) *http.Request {
+	if r.URL.Path != "/api/v1/files" || r.ContentLength != 0 {
+		return r
+	}
+	size, err := strconv.ParseUint(r.Header.Get(uploadSizeHeader), 10, 63)
+	if err != nil {
+		return r
+	}
+	announced := r.Clone(r.Context())
+	announced.ContentLength = int64(size)
+	return announced
 }
 
 // checkOwnOrigin refuses a request unless its Origin is the URL at which owners reach the hub.

@@ -19,6 +19,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
@@ -44,14 +45,19 @@ type runningHub struct {
 	broken atomic.Pointer[string]
 	// signedIn, if set, runs when the hub has answered a sign-in, before the browser gets that answer.
 	signedIn atomic.Pointer[func()]
+	// beforeHub, if set, sees each request first, and reports whether it has answered it.
+	beforeHub atomic.Pointer[func(http.ResponseWriter, *http.Request) bool]
 }
 
-func startHub(t *testing.T) *runningHub {
-	h := &runningHub{t: t, install: hubtest.NewInstall(t, "")}
+func startHub(t *testing.T) *runningHub { return startHubOn(t, "") }
+
+// startHubOn uses the database at location or, given none, the default one.
+func startHubOn(t *testing.T, location string, flags ...string) *runningHub {
+	h := &runningHub{t: t, install: hubtest.NewInstall(t, location)}
 	target := &url.URL{Scheme: "http"}
 	h.prepareProxy(target)
-	h.direct = h.install.Serve("--public-url", "https://"+h.proxy.Listener.Addr().String(), "--messages-per-hour", "0",
-		"--wake-allow", "127.0.0.1").Listening
+	flags = append(flags, "--public-url", "https://"+h.proxy.Listener.Addr().String(), "--messages-per-hour", "0", "--wake-allow", "127.0.0.1")
+	h.direct = h.install.Serve(flags...).Listening
 	target.Host = strings.TrimPrefix(h.direct, "http://")
 	h.proxy.StartTLS()
 	return h
@@ -77,6 +83,9 @@ func (h *runningHub) prepareProxy(target *url.URL) {
 			w.WriteHeader(http.StatusBadGateway)
 			return
 		}
+		if answers := h.beforeHub.Load(); answers != nil && (*answers)(w, r) {
+			return
+		}
 		forward.ServeHTTP(w, r)
 	}))
 	h.proxy.Config.ErrorLog = quiet
@@ -87,6 +96,7 @@ func (h *runningHub) breakPaths(part string) { h.broken.Store(&part) }
 
 func (h *runningHub) mend() {
 	h.broken.Store(nil)
+	h.beforeHub.Store(nil)
 	h.down.Store(false)
 }
 
@@ -114,6 +124,9 @@ type agent struct {
 	t       *testing.T
 	session *mcp.ClientSession
 	chatID  string
+	// files is the address at which it uploads and downloads, with its client.
+	files  string
+	client *http.Client
 }
 
 type args = map[string]any
@@ -130,7 +143,7 @@ func (h *runningHub) connect(setupMessage string) *agent {
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "browsertest", Version: "1"}, nil).Connect(h.t.Context(), transport, nil)
 	check(h.t, err)
 	h.t.Cleanup(func() { _ = session.Close() })
-	a := &agent{t: h.t, session: session}
+	a := &agent{t: h.t, session: session, files: h.direct + "/files", client: transport.HTTPClient}
 	a.chatID = a.call("list_chats", args{}).Chats[0].ID
 	return a
 }
@@ -140,6 +153,7 @@ type result struct {
 	RequestID    string `json:"request_id"`
 	Status       string
 	Answer       string
+	Text         string
 	Instructions string `json:"standing_instructions"`
 	Chats        []struct {
 		ID string `json:"chat_id"`
@@ -147,6 +161,7 @@ type result struct {
 	Messages []struct {
 		ChatID string `json:"chat_id"`
 		Text   string
+		Files  []attachment.File
 	}
 }
 

@@ -132,15 +132,15 @@ func TestInstallingAndNotifications(t *testing.T) {
 	b.do(chromedp.Navigate(h.signInLink()))
 	approval := scout.ask("request_approval", args{"action": "Deploy"})
 	deliver(worker)
-	scout.say(scout.chatID, "Built")
+	scout.sendFiles("", namedFile{"build.log", []byte("Built")})
 	deliver(worker)
-	b.wantNotifications("Approval needed: Deploy", "Built")
+	b.wantNotifications("Approval needed: Deploy", "File: build.log")
 
 	b.do(chromedp.Navigate(h.proxy.URL))
 	b.see("h2", "Pick a chat")
 	// What a press on a notification runs. Only a real press may take the focus.
 	eval[bool](worker, `openChat(%s).then(() => true, () => true)`, scout.chatID)
-	b.see(".message", "Built")
+	b.see(".message", "build.log")
 	b.wantNotifications("Approval needed: Deploy")
 	b.click(".approve", "")
 	scout.wantOutcome(approval, "approved", "")

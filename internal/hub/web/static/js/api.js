@@ -5,6 +5,10 @@ import { endRevokedSession, endSession, session } from "./session.js";
 export const SESSION_HEADER = "Wigwag-Session";
 export const TIMEOUT_MS = 30_000;
 const UNREACHABLE = "The hub cannot be reached. Check your connection and try again.";
+// The statuses of a refusal that a later try would get again.
+const LASTING_STATUSES = [400, 403, 404, 409, 413];
+
+/** @typedef {(address: string, options: RequestInit) => Promise<Response>} Transport */
 
 /** An error that the hub itself answered with. */
 export class Refusal extends Error {
@@ -17,14 +21,20 @@ export class Refusal extends Error {
   }
 }
 
+/** @param {unknown} error @returns {error is Refusal} whether a later try would end the same way */
+export function isLasting(error) {
+  return error instanceof Refusal && LASTING_STATUSES.includes(error.status);
+}
+
 /**
  * Resolves to a successful response, or rejects with a message fit to show.
  * @param {string} address
  * @param {RequestInit} options
+ * @param {Transport} transport
  * @returns {Promise<Response>}
  */
-export async function fetchOrFail(address, options) {
-  const response = await fetch(address, options).catch(unreachable);
+export async function fetchOrFail(address, options, transport = fetch) {
+  const response = await transport(address, options).catch(unreachable);
   if (response.ok) return response;
   const answer = await response.json().catch(() => undefined);
   if (answer?.error?.code) throw new Refusal(response.status, answer.error);
@@ -37,11 +47,12 @@ export async function fetchOrFail(address, options) {
  * Fetches from the API under this tab's sign-in, and ends the sign-in if the hub refuses it.
  * @param {string} path below /api/v1
  * @param {RequestInit} options
+ * @param {Transport} [transport]
  * @returns {Promise<Response>}
  */
-export async function fetchAPI(path, options) {
+export async function fetchAPI(path, options, transport) {
   try {
-    return await fetchOrFail(`/api/v1${path}`, { ...options, headers: { ...options.headers, [SESSION_HEADER]: session } });
+    return await fetchOrFail(`/api/v1${path}`, { ...options, headers: { ...options.headers, [SESSION_HEADER]: session } }, transport);
   } catch (error) {
     if (error instanceof Refusal && error.code === "unauthenticated") {
       if (error.details.revoked) endRevokedSession();
@@ -69,7 +80,7 @@ export async function call(method, path, body) {
 }
 
 /** @param {unknown} cause @returns {never} */
-function unreachable(cause) {
+export function unreachable(cause) {
   throw new Error(UNREACHABLE, { cause });
 }
 

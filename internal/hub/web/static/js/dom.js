@@ -91,6 +91,8 @@ export function keyedList(parent) {
       if (!unchanged) old.element.remove();
     }
     putInOrder(parent, [...shown.values()].map((row) => row.element));
+    // A part that moved into a row that was built again has lost the focus on the way.
+    if (parent.contains(focused) && document.activeElement === document.body) refocus = focused;
     // A control with an id is the same control in a row that was built again.
     if (refocus && focused?.id) refocus = document.getElementById(focused.id) ?? refocus;
     if (refocus instanceof HTMLElement) refocus.focus({ preventScroll: true });

@@ -1,6 +1,7 @@
 // Starts the app, and shows the view that the address names.
 
 import { byId, setText } from "./dom.js";
+import { chatsWithDrafts, saveDraft } from "./drafts.js";
 import { reloadFailed } from "./history.js";
 import { flush, unsent } from "./outbox.js";
 import { refreshProfile } from "./profile.js";
@@ -11,6 +12,7 @@ import { withCardsInPlace } from "./steady.js";
 import { applyEvent, changed, refreshLists, reportGap, state, subscribe } from "./store.js";
 import { follow } from "./stream.js";
 import { applyTheme } from "./theme.js";
+import { dropUnusedFiles, resumeUploads } from "./uploads.js";
 import { openAddAgent } from "./views/add-agent.js";
 import { chatList } from "./views/chat-list.js";
 import { drawFrame } from "./views/frame.js";
@@ -27,6 +29,7 @@ const drawPane = router();
 const drawChatList = chatList(byId("chat-list"));
 let connectionLost = false;
 let everConnected = false;
+let tidied = false;
 
 /** @returns {string} what is wrong with the connection, or "" */
 function bannerText() {
@@ -37,11 +40,20 @@ function bannerText() {
   return count ? `${problem} Unsent messages kept here: ${count}.` : problem;
 }
 
+/** Erases the files that nobody can send: those of another owner, and of drafts whose chat was deleted. */
+function tidyFiles() {
+  tidied = true;
+  const deleted = chatsWithDrafts().filter((chatId) => !state.chats.some((chat) => chat.chat_id === chatId));
+  for (const chatId of deleted) saveDraft(chatId, { files: [] });
+  dropUnusedFiles();
+}
+
 function draw() {
   const banner = byId("connection");
   setText(banner, bannerText());
   banner.hidden = !banner.textContent;
   if (!state.loaded) return;
+  if (!tidied) tidyFiles();
 
   drawChatList();
   drawFrame();
@@ -58,6 +70,8 @@ byId("add-agent").onclick = openAddAgent;
 byId("new-group").onclick = openNewGroup;
 byId("skip").onclick = () => byId("pane").focus();
 addEventListener("hashchange", changed);
+// Another tab may have attached, uploaded or sent a draft's files.
+addEventListener("storage", changed);
 document.addEventListener("visibilitychange", () => {
   if (everConnected) void refreshLists();
 });
@@ -68,6 +82,7 @@ follow({
   ready(gap) {
     if (gap) reportGap();
     reloadFailed();
+    resumeUploads();
     void flush();
     everConnected = true;
     connectionLost = false;

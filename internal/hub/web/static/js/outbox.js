@@ -4,14 +4,19 @@
 // tab only ever posts the first message, which leaves the queue once the hub
 // has confirmed it. That keeps the order without a lock: two tabs may post the
 // same message, and its key makes the hub take it once.
+//
+// A message with files keeps its place while they upload, and is posted only with all of them.
 
-import { call, explain, Refusal } from "./api.js";
+import { call, explain, isLasting } from "./api.js";
+import { forgetHubCopy, hubCopyOf } from "./attached.js";
 import { loadedHistory } from "./history.js";
 import { OUTBOX_PREFIX, storeForSession } from "./session.js";
 import { changed, onEvent, onGap } from "./store.js";
+import { dropUnusedFiles, onUpload, retryUpload, startUpload, uploadOf } from "./uploads.js";
 
+/** @import { Attached } from "./attached.js" */
 /** @import { Draft } from "./drafts.js" */
-/** @import { Quoted } from "./types.js" */
+/** @import { Message, Quoted } from "./types.js" */
 
 /**
  * A message in the queue.
@@ -20,8 +25,9 @@ import { changed, onEvent, onGap } from "./store.js";
  * @property {string} chatId
  * @property {string} text
  * @property {Quoted} [quoted]
+ * @property {Attached[]} [files]
  * @property {number} writtenAt its place in the queue: the time, but later than every message before it
- * @property {number} [wantedAt] when the owner last pressed Send or Retry for it
+ * @property {number} [wantedAt] when the owner last pressed Send or Retry for it, or an upload that it waits for got further
  * @property {boolean} [toEveryone] the owner has confirmed it despite an unknown mention
  * @property {{message: string, unknownMention: boolean}} [refusal] why the hub will not take it
  */
@@ -30,7 +36,7 @@ import { changed, onEvent, onGap } from "./store.js";
  * A message as the owner sees it.
  * @typedef {object} Outgoing
  * @property {Queued} item
- * @property {"sent" | "sending" | "waiting" | "unconfirmed" | "refused"} state waiting is behind another message
+ * @property {"sent" | "sending" | "uploading" | "waiting" | "unconfirmed" | "refused"} state waiting is behind another message
  * @property {string} [problem] what to tell the owner
  * @property {string} [behind] the id of another chat, whose message holds it up
  */
@@ -39,8 +45,8 @@ import { changed, onEvent, onGap } from "./store.js";
 const RESEND_WITHIN_MS = 120_000;
 // This is the pause after a failed post. It is also how long a tab leaves another tab to post that tab's own message.
 const RESEND_MS = 3000;
-// The statuses of a refusal that a later try would get again.
-const LASTING_STATUSES = [400, 403, 404, 409];
+// While files upload, the queue's times are renewed this often.
+const RENEW_MS = 10_000;
 
 /** @type {{item: Queued, messageId: string}[]} what the hub has, and the chat does not show yet */
 let confirmed = [];
@@ -50,6 +56,7 @@ let failure;
 let echoed = "";
 let posting = false;
 let resendTimer = 0;
+let renewedAt = 0;
 
 addEventListener("storage", ({ key }) => {
   if (!key?.startsWith(OUTBOX_PREFIX)) return;
@@ -63,11 +70,42 @@ onEvent(({ message }) => {
   const [first] = queue();
   if (confirmed.some(({ messageId }) => messageId === message.message_id)) {
     confirmed = confirmed.filter(({ messageId }) => messageId !== message.message_id);
-  } else if (first?.chatId === message.chat_id && first.text === message.text) {
+  } else if (first && isPostOf(first, message)) {
     echoed = first.key;
   }
 });
 onGap(() => (confirmed = []));
+
+onUpload((news) => {
+  const [first] = queue();
+  if (!first?.files?.length) return;
+  if (news === "advanced") renew();
+  else if (missingFiles(first).length) resendSoon();
+  else void flush();
+});
+
+/** @param {Queued} item @param {Message} message @returns {boolean} */
+function isPostOf(item, message) {
+  const sameFiles = String(fileIdsOf(item)) === String(message.files?.map((file) => file.file_id) ?? []);
+  return item.chatId === message.chat_id && item.text === message.text && sameFiles && !missingFiles(item).length;
+}
+
+/** @param {Queued} item @returns {Attached[]} those that the hub does not have */
+function missingFiles({ files = [] }) {
+  return files.filter((file) => !hubCopyOf(file));
+}
+
+/** @param {Queued} item @returns {(string | undefined)[]} */
+function fileIdsOf({ files = [] }) {
+  return files.map((file) => hubCopyOf(file)?.file_id);
+}
+
+/** A slow upload is no outage, so the messages that wait for it do not grow old. */
+function renew() {
+  if (Math.abs(Date.now() - renewedAt) < RENEW_MS) return;
+  renewedAt = Date.now();
+  for (const item of queue().filter(stillWanted)) update(item, { wantedAt: renewedAt });
+}
 
 /** @returns {Queued[]} in the order of writing */
 function queue() {
@@ -102,7 +140,10 @@ export function unsent() {
 /** @param {Queued} item @returns {Outgoing} */
 function describeFirst(item) {
   if (item.refusal) return { item, state: "refused", problem: item.refusal.message };
+  const uploads = missingFiles(item).map(uploadOf);
+  if (uploads.some(({ state }) => state === "refused")) return { item, state: "refused", problem: "Retry, or press Edit to take the file out." };
   if (!stillWanted(item)) return { item, state: "unconfirmed", problem: "This may not have been sent. Retry if you still mean it." };
+  if (uploads.length) return { item, state: "uploading" };
   if (failure?.key === item.key) return { item, state: "unconfirmed", problem: failure.reason };
   return { item, state: "sending" };
 }
@@ -148,7 +189,10 @@ export function send(chatId, draft) {
  */
 export function retry(item) {
   failure = undefined;
-  for (const each of fromHereOn(item)) update(each, { wantedAt: Date.now(), refusal: undefined });
+  for (const each of fromHereOn(item)) {
+    update(each, { wantedAt: Date.now(), refusal: undefined });
+    each.files?.forEach(retryUpload);
+  }
   void flush();
 }
 
@@ -161,19 +205,29 @@ export function sendToEveryone(item) {
 /**
  * Takes a message out of the queue, with the chat's later ones, which would otherwise overtake it.
  * @param {Queued} item
- * @returns {Draft} their texts, joined
+ * @returns {Draft} their texts, joined, and their files
  */
 export function takeBack(item) {
   const taken = fromHereOn(item);
   for (const each of taken) localStorage.removeItem(OUTBOX_PREFIX + each.key);
   void flush();
-  return { text: taken.map((each) => each.text).join("\n\n"), quoted: taken.find((each) => each.quoted)?.quoted };
+  return {
+    text: taken.map((each) => each.text).filter(Boolean).join("\n\n"),
+    quoted: taken.find((each) => each.quoted)?.quoted,
+    files: taken.flatMap((each) => each.files ?? []),
+  };
 }
 
 /** @param {Queued} item */
 export function discard(item) {
-  localStorage.removeItem(OUTBOX_PREFIX + item.key);
+  remove(item);
   void flush();
+}
+
+/** @param {Queued} item */
+function remove(item) {
+  localStorage.removeItem(OUTBOX_PREFIX + item.key);
+  if (item.files?.length) dropUnusedFiles();
 }
 
 /** @param {Queued} item @returns {Queued[]} it, and what was written after it in its chat */
@@ -187,12 +241,24 @@ export async function flush() {
   if (posting) return;
   const [first] = queue();
   if (!first || !stillWanted(first)) return;
+  const missing = missingFiles(first);
+  if (missing.length) {
+    // The end of each upload leads back here.
+    missing.forEach(uploadFirst);
+    return;
+  }
   posting = true;
   const settled = await post(first);
   posting = false;
   changed();
   if (settled) void flush();
   else resendSoon();
+}
+
+/** @param {Attached} file of the first message */
+function uploadFirst(file) {
+  startUpload(file, { urgent: true });
+  if (uploadOf(file).state === "interrupted") retryUpload(file);
 }
 
 function resendSoon() {
@@ -202,16 +268,18 @@ function resendSoon() {
 
 /** @param {Queued} item @returns {Promise<boolean>} whether the hub has taken it or refused it for good */
 async function post(item) {
-  const body = { text: item.text, replying_to: item.quoted?.message_id, idempotency_key: item.key, to_everyone: item.toEveryone };
+  const body = { text: item.text, files: fileIdsOf(item), replying_to: item.quoted?.message_id, idempotency_key: item.key, to_everyone: item.toEveryone };
   try {
     const { message_id: messageId, duplicate } = await call("POST", `/chats/${item.chatId}/messages`, body);
-    localStorage.removeItem(OUTBOX_PREFIX + item.key);
+    remove(item);
     // The hub may have had an old message for so long that it is on no page in view.
     const postedLongAgo = duplicate && Date.now() - item.writtenAt > RESEND_WITHIN_MS;
     if (!postedLongAgo && echoed !== item.key) confirmed.push({ item, messageId });
     return true;
   } catch (error) {
-    if (error instanceof Refusal && LASTING_STATUSES.includes(error.status)) {
+    if (isLasting(error)) {
+      // The hub may have lost the uploads, as in a restore, so Retry makes new ones.
+      if (error.status === 404) item.files?.forEach(forgetHubCopy);
       update(item, { refusal: { message: error.message, unknownMention: "unknown_mention" in error.details } });
       return true;
     }

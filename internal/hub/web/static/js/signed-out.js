@@ -1,5 +1,6 @@
 // The page that says how to sign in.
 
+import { eraseUnusedFiles } from "./attached.js";
 import { byId } from "./dom.js";
 import { forgetPush } from "./push.js";
 
@@ -17,3 +18,4 @@ byId("paste-link").onsubmit = (event) => {
 };
 
 void forgetPush();
+void eraseUnusedFiles();

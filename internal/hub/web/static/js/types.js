@@ -87,7 +87,10 @@
  * @property {Recipient[]} [recipients]
  * @property {OwnerRequest} [request]
  * @property {TurnRecord} [record]
+ * @property {HubFile[]} [files]
  */
+
+/** @typedef {{file_id: string, name: string, type: string, size: number, width?: number, height?: number}} HubFile */
 
 /** @typedef {Pick<Message, "from" | "from_role" | "preview">} Quote */
 /** @typedef {Quote & {message_id: string}} Quoted */

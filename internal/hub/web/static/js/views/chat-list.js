@@ -2,6 +2,7 @@
 
 import { el, icon, keyedList } from "../dom.js";
 import { draftIn } from "../drafts.js";
+import { textOrNames } from "../files.js";
 import { chatAddress, openChatId } from "../navigation.js";
 import { unsent } from "../outbox.js";
 import { progressIn } from "../progress.js";
@@ -36,7 +37,7 @@ export function chatList(parent) {
     const outbox = firstUnsentByChat();
     const rows = state.chats.map((chat) => {
       const open = openChatId() === chat.chat_id;
-      const draft = open ? "" : draftIn(chat.chat_id).text.trim();
+      const draft = open ? "" : textOrNames(draftIn(chat.chat_id));
       const time = chat.last_message ? brief(chat.last_message.sent_at) : "";
       const line = lineOf(chat, outbox.get(chat.chat_id), draft);
       outbox.delete(chat.chat_id);
@@ -131,8 +132,9 @@ function lineOf(chat, outgoing, draft) {
 
 /** @param {Outgoing} outgoing @returns {Line} */
 function outgoingLine({ item, state }) {
-  if (state === "sending") return { text: item.text, label: "Sending" };
-  return { text: item.text, label: STATE_LABELS[state], kind: "unsent" };
+  const text = textOrNames(item);
+  if (state === "sending" || state === "uploading") return { text, label: "Sending" };
+  return { text, label: STATE_LABELS[state], kind: "unsent" };
 }
 
 /** @param {string} text @returns {string} */

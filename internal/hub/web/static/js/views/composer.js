@@ -8,7 +8,9 @@ import { state } from "../store.js";
 import { commandSuggestions } from "./commands.js";
 import { completion } from "./completion.js";
 import { mentionSuggestions } from "./mentions.js";
+import { receiveFiles } from "./paste-drop.js";
 import { quote } from "./quote.js";
+import { tray } from "./tray.js";
 
 /** @import { Draft } from "../drafts.js" */
 /** @import { Quoted } from "../types.js" */
@@ -30,7 +32,7 @@ function isSendKey({ key, shiftKey, ctrlKey, metaKey }) {
  * Returns a chat's composer. `reply` quotes a message, and `edit` puts an unsent one back before what is typed.
  * @param {string} chatId
  * @param {() => void} onSend
- * @returns {{element: HTMLElement, opened: (how: {focus: boolean}) => void, reply: (quoted: Quoted) => void, edit: (draft: Draft) => void}}
+ * @returns {{element: HTMLElement, drawFiles: () => void, opened: (how: {focus: boolean}) => void, reply: (quoted: Quoted) => void, edit: (draft: Draft) => void}}
  */
 export function composer(chatId, onSend) {
   const draft = draftIn(chatId);
@@ -39,7 +41,9 @@ export function composer(chatId, onSend) {
   const submit = el("button", { className: "icon-button primary send", ariaLabel: "Send" }, icon("send"));
   const replying = el("div", "replying");
   const suggestions = completion(input, suggestionsFor, edited);
-  const form = el("form", "composer", suggestions.element, replying, input, submit);
+  const attached = tray(chatId, focusUnlessTouch);
+  const form = el("form", "composer", suggestions.element, replying, attached.element, attached.pickers, input, submit);
+  const isEmpty = () => !input.value.trim() && attached.files().length === 0;
 
   /** @param {string} beforeCaret @returns {Suggestion[]} */
   function suggestionsFor(beforeCaret) {
@@ -47,9 +51,18 @@ export function composer(chatId, onSend) {
     return chat ? [...commandSuggestions(chat, beforeCaret), ...mentionSuggestions(chat, beforeCaret)] : [];
   }
 
+  function focusUnlessTouch() {
+    if (!touch.matches) input.focus();
+  }
+
+  function drawFiles() {
+    attached.draw();
+    submit.disabled = isEmpty();
+  }
+
   function draw() {
-    submit.disabled = !input.value.trim();
     withCardsInPlace(() => {
+      drawFiles();
       replying.hidden = !quoted;
       replying.replaceChildren(...(quoted ? [quote(quoted), cancel] : []));
       // The box grows and shrinks with its text, whose height can be measured only after a reset.
@@ -89,24 +102,32 @@ export function composer(chatId, onSend) {
   };
   form.onsubmit = (event) => {
     event.preventDefault();
-    if (!input.value.trim()) return;
-    send(chatId, { text: input.value.trim(), quoted });
+    if (isEmpty() || !attached.checkSendable()) return;
+    send(chatId, { text: input.value.trim(), quoted, files: attached.files() });
+    saveDraft(chatId, { files: [] });
+    // A phone's keyboard stays open, but files alone do not open it.
+    if (input.value) input.focus();
+    else focusUnlessTouch();
     input.value = "";
+    quoted = undefined;
     suggestions.suggest();
-    reply();
+    edited();
     onSend();
   };
+  receiveFiles(form, attached.attach);
 
   return {
     element: form,
+    drawFiles,
     reply,
     edit(unsent) {
       input.value = [unsent.text, input.value].filter(Boolean).join("\n\n");
+      saveDraft(chatId, { files: [...(unsent.files ?? []), ...attached.files()] });
       reply(unsent.quoted ?? quoted);
     },
     opened({ focus }) {
       draw();
-      if (focus && !touch.matches) input.focus();
+      if (focus) focusUnlessTouch();
     },
   };
 }

@@ -32,6 +32,7 @@ export function conversation(chatId, messageId) {
       { key: "activities", build: () => activities.element },
       chat.closed ? { key: "closed", build: closedNotice } : { key: "composer", build: () => messageBox.element },
     ]);
+    messageBox.drawFiles();
     activities.draw(chat);
     messages.draw(chat);
   }

@@ -13,16 +13,21 @@ import { whileBusy } from "./action.js";
  */
 export function openDialog(title, body) {
   const close = el("button", { className: "icon-button", ariaLabel: "Close", onclick: () => dialog.close() }, icon("close"));
+  const dialog = el("dialog", { ariaLabel: title }, el("header", "dialog-head", el("h2", "grow clip", title), close), body);
+  showModal(dialog);
+  return dialog;
+}
+
+/** Puts a dialog on the page until it closes. @param {HTMLDialogElement} dialog */
+export function showModal(dialog) {
   const opener = document.activeElement?.id ?? "";
-  const onclose = () => {
+  dialog.onclose = () => {
     dialog.remove();
     // The button that opened it may have been drawn again, or be gone.
     if (document.activeElement === document.body) (document.getElementById(opener) ?? byId("pane")).focus();
   };
-  const dialog = el("dialog", { ariaLabel: title, onclose }, el("header", "dialog-head", el("h2", "grow clip", title), close), body);
   document.body.append(dialog);
   dialog.showModal();
-  return dialog;
 }
 
 /**

@@ -5,6 +5,7 @@ import { spellOut } from "../reveal.js";
 import { stamp } from "../time.js";
 import { avatar, hue } from "./avatar.js";
 import { markdown } from "./markdown.js";
+import { messageFiles } from "./message-files.js";
 import { authorOf, quote, quoteOf } from "./quote.js";
 import { receipts } from "./receipts.js";
 import { turnRecord } from "./record.js";
@@ -50,7 +51,8 @@ function bubble(message, { named }, actions) {
   return el("div", "bubble",
     named && el("p", `author clip ${hue(message.from)}`, el("bdi", "", message.from)),
     message.quote && quote(message.quote, () => actions.show(message.replying_to ?? "")),
-    el("div", "bubble-body", content, stamp(message.sent_at)),
+    message.files && messageFiles(message.files),
+    el("div", "bubble-body", message.text && content, stamp(message.sent_at)),
     message.record && turnRecord(message.record));
 }
 
@@ -81,5 +83,5 @@ function messageButtons(message, chat, actions) {
   }
   return el("div", "message-tools",
     !chat.closed && el("button", { className: "icon-button reply", ariaLabel: "Reply", title: "Reply", onclick: () => actions.reply(quoteOf(message)) }, icon("reply")),
-    el("button", { className: "icon-button copy wide-only", ariaLabel: "Copy message", title: "Copy message", onclick: copy }, icon("copy")));
+    message.text && el("button", { className: "icon-button copy wide-only", ariaLabel: "Copy message", title: "Copy message", onclick: copy }, icon("copy")));
 }

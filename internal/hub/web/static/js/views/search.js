@@ -2,6 +2,7 @@
 
 import { call, explain } from "../api.js";
 import { button, el, keyedList } from "../dom.js";
+import { textOrNames } from "../files.js";
 import { chatAddress } from "../navigation.js";
 import { changed, state } from "../store.js";
 import { brief } from "../time.js";
@@ -106,7 +107,9 @@ function hit(message, query) {
   const author = authorOf(message);
   // A one-on-one chat has its agent's name, which need not be said twice.
   const byline = author === chat?.chat ? [] : [el("bdi", "", author), ": "];
-  const text = message.markdown ? plainText(message.markdown).trim() : message.text;
+  const words = message.markdown ? plainText(message.markdown).trim() : message.text;
+  // The hub searches the files' names too.
+  const text = [words, textOrNames({ text: "", files: message.files })].filter(Boolean).join(" · ");
   return el("a", { className: "chat-row hit", href: chatAddress(message.chat_id, message.message_id) },
     chat && chatAvatar(chat),
     el("div", "grow",

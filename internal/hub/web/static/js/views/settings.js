@@ -1,6 +1,7 @@
 // The owner's profile, this browser's choices, sign-ins and the export.
 
 import { call, fetchAPI } from "../api.js";
+import { saveAs } from "../blobs.js";
 import { el, keyedList } from "../dom.js";
 import { owner, refreshProfile, setAway } from "../profile.js";
 import { setTheme, theme } from "../theme.js";
@@ -15,8 +16,6 @@ import { instructionsItem, item, moment, part } from "./parts.js";
 /** @import { Profile } from "../profile.js" */
 
 const THEMES = { "": "System", light: "Light", dark: "Dark" };
-// How long the browser has to start saving the export.
-const SAVING_MS = 60_000;
 
 /** @returns {import("../main.js").View} */
 export function settings() {
@@ -42,9 +41,7 @@ async function downloadExport() {
   const file = await response.blob().catch((cause) => {
     throw new Error("The download broke off. Check your connection and try again.", { cause });
   });
-  const address = URL.createObjectURL(file);
-  el("a", { href: address, download: "wigwag-export.jsonl" }).click();
-  setTimeout(() => URL.revokeObjectURL(address), SAVING_MS);
+  saveAs(file, "wigwag-export.jsonl");
 }
 
 /** @returns {HTMLElement[]} */

@@ -1,0 +1,249 @@
+package browsertest
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
+)
+
+func TestDroppingPastingAndTheCamera(t *testing.T) {
+	b, _, scout := startInChat(t)
+	drop := b.drag(onDisk(t, "a&b=c #1+.txt", "dropped"))
+	b.see(".dropping .conversation", "")
+	if *screenshots != "" {
+		b.photograph("files-drop-1100")
+	}
+	drop()
+	b.wantAttached("a&b=c #1+.txt")
+	b.until(`!document.querySelector(".dropping")`)
+	b.click(".send", "")
+	b.see(".own:not(.unsent) .file-card", "a&b=c #1+.txt")
+	b.see(".chat-row", "You: File: a&b=c #1+.txt")
+
+	b.paste(map[string][]byte{"text/plain": []byte("day\terrors"), "text/html": []byte("<table><td>day<td>errors"), "image/png": testenv.PNG(80, 20)})
+	b.wantTyped("day\terrors")
+	b.wantAttached()
+	b.press("\r")
+	scout.wantMessages("a&b=c #1+.txt=dropped", "day\terrors")
+	b.paste(map[string][]byte{"text/plain": []byte("/home/ada/image.png"), "image/png": testenv.PNG(80, 20)})
+	b.wantAttached("image.png")
+	b.wantTyped("")
+
+	send(b, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true})
+	b.see(".does-camera", "")
+	b.pickWith("input[capture]", onDisk(t, "photo.jpg", string(testenv.Photo(120, 80, 6))))
+	b.wantAttached("image.png", "photo.jpg")
+	b.wantPicture(".tray .upload:last-child img", 80, 120, "top right")
+	if *screenshots != "" {
+		b.do(chromedp.EmulateViewport(360, 720, chromedp.EmulateTouch))
+		b.photograph("files-camera-360")
+	}
+}
+
+func TestFilesPastTheLimitsAreRefusedBeforeAnyUpload(t *testing.T) {
+	b, h, _ := startInChat(t)
+	var uploads atomic.Int64
+	h.beforeHub.Store(new(func(_ http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Path == "/api/v1/files" {
+			uploads.Add(1)
+		}
+		return false
+	}))
+	large := onDisk(t, "large.bin", "")
+	check(t, os.Truncate(large, attachment.MaxBytes+1))
+	b.drag(large, onDisk(t, "empty.txt", ""), t.TempDir())()
+	b.see(".refusals", "“large.bin” is over 100 MiB")
+	b.see(".refusals", "“empty.txt” is empty")
+	b.see(".refusals", "is a folder")
+	b.wantAttached()
+	b.look("files-refused")
+
+	var names, paths []string
+	for i := range attachment.MaxPerMessage + 1 {
+		names = append(names, fmt.Sprintf("part-%d.txt", i+1))
+		paths = append(paths, onDisk(t, names[i], "part"))
+	}
+	b.pick(paths...)
+	b.see(".refusals", "“part-11.txt” was not attached: a message takes 10 files")
+	b.wantAttached(names[:attachment.MaxPerMessage]...)
+	b.look("files-ten")
+	if got := uploads.Load(); got != attachment.MaxPerMessage {
+		t.Errorf("there were %d uploads, want %d", got, attachment.MaxPerMessage)
+	}
+}
+
+func TestUploadCanBeCancelledAndRetried(t *testing.T) {
+	b, h, scout := startInChat(t, failedCall)
+	_, cancelled := h.holdUploads()
+	b.pick(onDisk(t, "wrong.txt", "oops"))
+	b.see(".tray .upload", "100% of 4 B")
+	b.click(".upload .does-close", "")
+	if name := <-cancelled; name != "wrong.txt" {
+		t.Errorf("the browser gave up %q", name)
+	}
+	b.wantFilesKept(0)
+
+	h.answerUploads(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusRequestEntityTooLarge) })
+	b.pick(onDisk(t, "right.txt", "fine"))
+	b.see(".tray .error", "A proxy in front of the hub refused this file")
+	h.breakUploads()
+	b.click(".does-retry", "")
+	b.see(".tray .error", "The upload broke off")
+	h.mend()
+	b.click(".does-retry", "")
+	b.wantAttached("right.txt")
+	b.click(".send", "")
+	scout.wantMessages("right.txt=fine")
+}
+
+func TestStorageCapIsToldInTheHubsWords(t *testing.T) {
+	shared := shareChromium(t)
+	h := startHubOn(t, "", "--owner-storage", "1MiB")
+	b := openTab(t, shared, []string{failedCall}, chromedp.WithNewBrowserContext())
+	scout := b.meetScout(h)
+	const refusal = "may take 1.0 MiB, and this one does not fit"
+	large := onDisk(t, "dump.sql", strings.Repeat("x", 16<<20))
+	b.pick(large, onDisk(t, "note.txt", "small"))
+	b.see(".tray .error", refusal)
+	b.fill("textarea", "Both\r")
+	b.see(".refusals", "Nothing was sent")
+	b.look("files-cap")
+	b.click(`[aria-label="Remove dump.sql"]`, "")
+	b.wantAttached("note.txt")
+
+	h.breakUploads()
+	b.pick(large)
+	b.see(".tray .error", refusal)
+	b.click(`[aria-label="Remove dump.sql"]`, "")
+
+	// A refusal that comes after Send holds the whole message back.
+	release, _ := h.holdUploads()
+	b.pick(large)
+	b.see(".tray .upload", "dump.sql")
+	b.click(".send", "")
+	b.see(".unsent .stamp", "Uploading")
+	release()
+	b.see(".unsent .upload .error", refusal)
+	b.see(".unsent .stamp", "Not sent")
+	b.look("files-not-sent")
+	b.click("button", "Edit")
+	b.click(`[aria-label="Remove dump.sql"]`, "")
+	b.click(".send", "")
+	scout.wantMessages("Both note.txt=small")
+}
+
+func TestMessageWaitsForItsFilesThroughChatsTabsAndReloads(t *testing.T) {
+	b, h, scout := startInChat(t, failedCall)
+	h.install.Run("group", "add", "Ops", "Scout")
+	release, _ := h.holdUploads()
+	b.pick(onDisk(t, "one.log", "1"), onDisk(t, "two.log", "2"), onDisk(t, "three.log", "3"))
+	b.fill("textarea", "Logs\r")
+	b.press("Read them first\r")
+	b.see(".unsent", "Read them first")
+	b.pick(onDisk(t, "draft.txt", "later"))
+	b.see(".tray", "draft.txt")
+	b.look("files-uploading")
+	b.openChat("Ops")
+	b.see(".chat-row", "Sending: Logs")
+	b.fill("textarea", "Then this\r")
+	b.see(".behind", "")
+
+	b.wantFilesKept(4)
+	b.do(chromedp.Reload())
+	other := b.newTab(h.proxy.URL+"/#/chats/"+scout.chatID, failedCall)
+	other.see(".unsent", "three.log")
+	scout.wantPosted("Logs", 0)
+	h.losePosts.Store(true)
+	release()
+	scout.receive("Logs")
+	h.losePosts.Store(false)
+	other.wantAttached("draft.txt")
+	other.click(".send", "")
+	scout.wantMessages("Logs one.log=1 two.log=2 three.log=3", "Read them first", "Then this", "draft.txt=later")
+	b.wantFilesKept(0)
+}
+
+func TestFilesSentOfflineGoWhenTheHubIsBack(t *testing.T) {
+	b, h, scout := startInChat(t, failedCall)
+	b.cutOff(h)
+	b.pick(onDisk(t, "soon.txt", "1"))
+	b.see(".tray .error", "cannot be reached")
+	b.click(".send", "")
+	b.see(".unsent .upload", "soon.txt")
+	b.see(".chat-row", "Sending: File: soon.txt")
+	h.mend()
+	scout.wantMessages("soon.txt=1")
+
+	// The hub removes an upload after a day, so an old draft's file goes up again.
+	b.pick(onDisk(t, "old.txt", "2"))
+	b.wantAttached("old.txt")
+	h.breakUploads()
+	b.setClock(24 * 60)
+	b.click(".send", "")
+	b.see(".unsent .upload .error", "broke off")
+	b.setClock(24*60 + 3)
+	b.see(".unsent", "if you still mean it")
+	h.mend()
+	b.click(".unsent .retry", "")
+	scout.wantMessages("soon.txt=1", "old.txt=2")
+}
+
+func TestSlowUploadDoesNotMakeItsMessageOld(t *testing.T) {
+	b, h, scout := startInChat(t)
+	// The proxy lets one upload through for each step.
+	steps := make(chan struct{}, 4)
+	h.beforeHub.Store(new(func(_ http.ResponseWriter, r *http.Request) bool {
+		if isUpload(r) {
+			select {
+			case <-steps:
+			case <-t.Context().Done():
+			}
+		}
+		return false
+	}))
+	b.pick(onDisk(t, "a.txt", "1"), onDisk(t, "b.txt", "2"), onDisk(t, "c.txt", "3"))
+	b.fill("textarea", "Slow\r")
+	b.press("Behind\r")
+	b.see(".unsent .upload", "b.txt100%")
+	b.see(".unsent", "Behind")
+	b.setClock(1)
+	steps <- struct{}{}
+	b.see(".unsent .upload", "c.txt100%")
+	eval[bool](b, `Date.now = () => new Date().getTime() + 150_000, true`)
+	close(steps)
+	scout.wantMessages("Slow a.txt=1 b.txt=2 c.txt=3", "Behind")
+}
+
+func TestFileThatTheBrowserCouldNotKeepIsNamed(t *testing.T) {
+	b, h, scout := startInChat(t, failedCall)
+	eval[bool](b, `IDBObjectStore.prototype.put = () => { throw new DOMException("full", "QuotaExceededError") }, true`)
+	h.breakUploads()
+	b.pick(onDisk(t, "lost.txt", "1"))
+	b.fill("textarea", "See the file\r")
+	b.see(".unsent .upload", "lost.txt")
+	b.do(chromedp.Reload())
+	h.mend()
+	b.see(".unsent .upload .error", "attach it again")
+	b.see(".unsent .stamp", "Not sent")
+	scout.wantPosted("See the file", 0)
+}
+
+func TestSigningOutErasesAttachedFiles(t *testing.T) {
+	b, _, _ := startInChat(t, failedCall)
+	b.pick(onDisk(t, "private.txt", "1"))
+	b.wantAttached("private.txt")
+	b.wantFilesKept(1)
+	b.click("#nav-settings", "")
+	b.click("#sign-out", "")
+	b.see("#paste-link", "")
+	b.wantFilesKept(0)
+}

@@ -1,0 +1,141 @@
+// Uploads of attached files. They belong to no view, so they go on when the owner opens another chat.
+
+import { explain, isLasting } from "./api.js";
+import { bytesOf, eraseUnusedFiles, hubCopyOf, keysInUse, rememberHubCopy } from "./attached.js";
+import { changed } from "./store.js";
+import { uploadOnce } from "./upload-request.js";
+
+/** @import { Attached } from "./attached.js" */
+/** @import { HubFile } from "./types.js" */
+
+/**
+ * How far a file is. An interrupted upload may work on another try, and a refused one would be refused again.
+ * @typedef {object} Upload
+ * @property {"waiting" | "uploading" | "interrupted" | "refused" | "done"} state
+ * @property {number} percent
+ * @property {string} [problem]
+ * @property {HubFile} [file] once it is done
+ */
+
+/**
+ * @typedef {object} Job
+ * @property {Attached} attached
+ * @property {Upload} upload
+ * @property {boolean} urgent a sent message waits for it
+ * @property {number} furthest the most bytes that any try has sent
+ * @property {AbortController} stop
+ */
+
+// A browser has six connections to a host, and the app needs the others.
+const AT_ONCE = 2;
+
+/** @type {Map<string, Job>} this tab's unfinished uploads, by key */
+const jobs = new Map();
+/** @type {Set<(news: "advanced" | "ended") => void>} */
+const listeners = new Set();
+
+// Another tab may have removed a file, or finished its upload.
+addEventListener("storage", () => {
+  if (jobs.size) stopUnneeded();
+});
+
+/** @param {(news: "advanced" | "ended") => void} listener told when an upload gets further than ever, and when a try ends */
+export function onUpload(listener) {
+  listeners.add(listener);
+}
+
+/** @param {Attached} attached @returns {Upload} */
+export function uploadOf(attached) {
+  const file = hubCopyOf(attached);
+  if (file) return { state: "done", percent: 100, file };
+  return jobs.get(attached.key)?.upload ?? { state: "waiting", percent: 0 };
+}
+
+/**
+ * Uploads a file, unless that is done, under way or has failed.
+ * @param {Attached} attached
+ * @param {{urgent: boolean}} how
+ */
+export function startUpload(attached, { urgent }) {
+  if (hubCopyOf(attached)) return;
+  const job = jobs.get(attached.key) ?? { attached, upload: uploadOf(attached), urgent, furthest: 0, stop: new AbortController() };
+  job.urgent ||= urgent;
+  jobs.set(attached.key, job);
+  startNext();
+}
+
+/** Tries a failed upload again. @param {Attached} attached */
+export function retryUpload({ key }) {
+  const job = jobs.get(key);
+  if (!job?.upload.problem) return;
+  job.upload = { state: "waiting", percent: 0 };
+  startNext();
+  changed();
+}
+
+/** Tries again the uploads that a lost connection ended. */
+export function resumeUploads() {
+  for (const { attached, upload } of jobs.values()) {
+    if (upload.state === "interrupted") retryUpload(attached);
+  }
+}
+
+/** Cancels and erases the files that have left their draft or message. */
+export function dropUnusedFiles() {
+  stopUnneeded();
+  void eraseUnusedFiles();
+}
+
+function stopUnneeded() {
+  const inUse = keysInUse();
+  for (const [key, job] of jobs) {
+    if (inUse.has(key) && !hubCopyOf(job.attached)) continue;
+    jobs.delete(key);
+    job.stop.abort();
+  }
+  startNext();
+}
+
+function startNext() {
+  const inState = (/** @type {Upload["state"]} */ state) => [...jobs.values()].filter((job) => job.upload.state === state);
+  const urgentFirst = inState("waiting").sort((a, b) => Number(b.urgent) - Number(a.urgent));
+  for (const job of urgentFirst.slice(0, AT_ONCE - inState("uploading").length)) void run(job);
+}
+
+/** @param {Job} job */
+async function run(job) {
+  const { key } = job.attached;
+  const { signal } = job.stop;
+  job.upload = { state: "uploading", percent: 0 };
+  changed();
+  try {
+    // Plain HTTP has no locks. There two tabs may both upload a file, and the hub still takes its message once.
+    if (navigator.locks) await navigator.locks.request(`wigwag.upload.${key}`, { signal }, () => transfer(job));
+    else await transfer(job);
+    jobs.delete(key);
+  } catch (error) {
+    job.upload = { state: isLasting(error) ? "refused" : "interrupted", percent: 0, problem: explain(error) };
+  }
+  startNext();
+  changed();
+  for (const listener of listeners) listener("ended");
+}
+
+/** @param {Job} job */
+async function transfer(job) {
+  const { attached, stop } = job;
+  const bytes = await bytesOf(attached);
+  if (hubCopyOf(attached)) return; // Another tab had the lock.
+  const file = await uploadOnce(attached.name, bytes, { signal: stop.signal, onProgress: (sent) => advance(job, sent) });
+  rememberHubCopy(attached, file);
+}
+
+/** @param {Job} job @param {number} sent */
+function advance(job, sent) {
+  const percent = Math.floor((100 * sent) / job.attached.size);
+  if (percent !== job.upload.percent) changed();
+  job.upload.percent = percent;
+  if (sent <= job.furthest) return;
+  job.furthest = sent;
+  for (const listener of listeners) listener("advanced");
+}

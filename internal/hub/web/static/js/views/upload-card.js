@@ -1,0 +1,42 @@
+// An attached file and how far its upload is, in the composer or in an unsent message.
+
+import { el, icon, setText } from "../dom.js";
+import { kindOf, sizeInWords } from "../files.js";
+import { fileName } from "./file-parts.js";
+import { thumbnail } from "./thumbnail.js";
+
+/** @import { Attached } from "../attached.js" */
+/** @import { Upload } from "../uploads.js" */
+
+/**
+ * Returns a card that {@link drawUpload} keeps up to date.
+ * @param {Attached} attached
+ * @param {...HTMLElement} buttons
+ * @returns {HTMLElement}
+ */
+export function uploadCard({ name }, ...buttons) {
+  return el("li", "file-card upload",
+    el("span", "upload-face", icon("file")),
+    el("span", "file-label", fileName(name), el("span", { className: "file-status clip", ariaLive: "off" })),
+    ...buttons,
+    el("progress", { max: 100, ariaLabel: `Upload of ${name}`, ariaLive: "off" }),
+    el("p", { className: "error", role: "alert" }));
+}
+
+/** @param {Element} card @param {Attached} attached @param {Upload} upload */
+export function drawUpload(card, attached, upload) {
+  const { state, percent, problem = "", file } = upload;
+  card.setAttribute("data-state", state);
+  card.querySelector("progress")?.setAttribute("value", String(percent));
+  setText(card.querySelector(".file-status"), statusOf(attached, upload));
+  setText(card.querySelector(".error"), problem);
+  // The page decodes no picture before the hub has, so the thumbnail comes with the end of the upload.
+  if (file && kindOf(file) === "picture") card.querySelector(".upload-face > .icon")?.replaceWith(thumbnail(file));
+}
+
+/** @param {Attached} attached @param {Upload} upload @returns {string} */
+function statusOf({ size }, { state, percent }) {
+  if (state === "done") return sizeInWords(size);
+  if (state === "uploading") return `${percent}% of ${sizeInWords(size)}`;
+  return state === "waiting" ? "Waiting" : "Not uploaded";
+}

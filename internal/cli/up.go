@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wigwag-mcp/wigwag/internal/files/source"
 	"github.com/wigwag-mcp/wigwag/internal/hosts"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/server"
@@ -41,6 +42,8 @@ type upCall struct {
 	grants   store.Grants
 	// folders are the parents of those in which the web app may start an agent.
 	folders []string
+	// sendRules say which files the agents may send.
+	sendRules source.Rules
 	// hubURL and key are set for an agent on a hub elsewhere.
 	hubURL, key string
 	// wanted is the agent to add or find. It is nil if only those from before are to run.
@@ -109,6 +112,9 @@ func (u *upCall) readSettings() error {
 	u.folders = settings.Folders.Get(u.values)
 	u.hubURL, u.key = settings.URL.Get(u.values), settings.Key.Get(u.values)
 	u.stateDir = settings.StateDir.Get(u.values)
+	u.sendRules = u.sourceRules()
+	// --db can put the hub's file in a project.
+	u.sendRules.Private = append(u.sendRules.Private, u.hubLocation(), u.hubLocation()+"-wal")
 	if err := u.checkSettings(); err != nil {
 		return err
 	}

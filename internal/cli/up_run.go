@@ -54,7 +54,7 @@ func (u *upCall) newRunner(ctx context.Context, h *hub.Hub, desks *desk.Service)
 		return &local.RunnerClient{Hub: localHub, Key: setup.Key}, nil
 	}
 	needsAgents := h == nil && !u.boolFlag("stand-by")
-	return runner.New(u.store, runner.Options{Connect: connect, NeedsAgents: needsAgents, Version: version(), Log: u.log})
+	return runner.New(u.store, runner.Options{Connect: connect, NeedsAgents: needsAgents, SendRules: u.sendRules, Version: version(), Log: u.log})
 }
 
 func remoteHub(url, key string) (runner.Hub, error) {

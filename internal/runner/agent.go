@@ -12,6 +12,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hosts"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/runner/launch"
+	"github.com/wigwag-mcp/wigwag/internal/runner/received"
 	"github.com/wigwag-mcp/wigwag/internal/runner/store"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
@@ -52,6 +53,7 @@ func (r *Runner) startAgent(stored store.Agent) *agent {
 			a.log.Error("the agent cannot be run", "error", err)
 			return
 		}
+		go received.KeepSweeping(ctx, func() []string { return []string{stored.Folder} })
 		a.keepRunning(ctx)
 	}()
 	return a

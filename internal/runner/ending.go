@@ -50,6 +50,7 @@ func (c *chat) finish(t *turn, result ending) {
 	last := &posts[len(posts)-1]
 	last.Record, last.Clears = t.transcript.Record(), clears
 	c.run.enqueue(t.held.Key, posts...)
+	c.postPictures(t.transcript.Pictures())
 }
 
 // onlyRepeats reports whether an answer says no more than the host's refusal does.
@@ -89,6 +90,8 @@ func (c *chat) describeEnding(t *turn, result ending, hasAnswer bool) string {
 	_, hostEnded := errors.AsType[*acp.EndedError](result.err)
 
 	switch cause := context.Cause(t.ctx); {
+	case errors.Is(cause, errStoppedByOwner) && !t.reachedHost() && len(t.task.Files) > 0:
+		return "Stopped. The agent got neither the message nor its files:" + listFiles(t.task.Files)
 	case errors.Is(cause, errStoppedByOwner):
 		return "Stopped."
 	case !errors.Is(cause, errTurnOver) && !ranToItsEnd:

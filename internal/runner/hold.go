@@ -6,7 +6,9 @@ package runner
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
 	"github.com/wigwag-mcp/wigwag/internal/text"
@@ -54,6 +56,9 @@ func (c *chat) handOffRequest(t *task) work.Ask {
 	setup := c.run.setup()
 	subject := fmt.Sprintf("Let %s hand the work below to %s, which runs %s in %s.",
 		request.QuoteName(t.From), request.QuoteName(setup.Name), c.run.host.Title, request.QuoteName(setup.Folder))
+	if len(t.Files) > 0 {
+		subject += " It comes with " + describeFiles(t.Files) + "."
+	}
 	if t.isStale() {
 		subject += " It has waited " + describeDuration(t.age()) + "."
 	}
@@ -61,6 +66,19 @@ func (c *chat) handOffRequest(t *task) work.Ask {
 		subject += " " + mayHaveBegun
 	}
 	return work.Ask{Kind: request.Approval, Subject: transcript.Clean(subject), Context: t.Text}
+}
+
+// describeFiles quotes each name, since another agent chose it.
+func describeFiles(files []attachment.File) string {
+	const length = 60
+	var names []string
+	for _, file := range files {
+		names = append(names, request.QuoteName(transcript.Line(file.Name, length)))
+	}
+	if len(names) == 1 {
+		return "the file " + names[0]
+	}
+	return "the files " + strings.Join(names, ", ")
 }
 
 const mayHaveBegun = "It was sent while another wigwag up ran this agent, and that may have done part of the work."

@@ -113,6 +113,16 @@ func (h *host) Text(messageID, chunk string) {
 	h.afterwordTimer.Reset(afterwordPause)
 }
 
+// Picture implements [acp.Client]. It takes none outside a turn.
+func (h *host) Picture(messageID string, data []byte) (taken bool) {
+	t := h.promptedTurn()
+	if t == nil {
+		return false
+	}
+	defer loop.Nudge(h.chat.progressChanged)
+	return t.transcript.AddPicture(messageID, data)
+}
+
 // postAfterword posts what the host has said outside a turn, if anything.
 func (h *host) postAfterword() {
 	h.afterwordMu.Lock()

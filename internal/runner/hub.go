@@ -5,7 +5,10 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
+	"github.com/wigwag-mcp/wigwag/internal/runner/hubcall"
+	"github.com/wigwag-mcp/wigwag/internal/runner/received"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
@@ -14,6 +17,9 @@ type Hub interface {
 	// Call decodes the tool's result into result, unless that is nil. The hub's refusals
 	// are faults. After any other error, the call may or may not have taken effect.
 	Call(ctx context.Context, tool string, args, result any) error
+	// Upload and Download move a file's bytes. Their errors are like those of Call.
+	Upload(context.Context, attachment.Upload) (attachment.File, error)
+	received.Hub
 }
 
 // callTimeout is how long a call may take before its connection counts as dead.
@@ -22,17 +28,15 @@ const callTimeout = work.LongestWait + 15*time.Second
 // hubBackoff stays short even after a rate limit, since the owner's next message lifts that.
 var hubBackoff = loop.Backoff{First: 100 * time.Millisecond, Longest: 3 * time.Second}
 
-// isFinal reports whether repeating a call would get the same refusal.
-func isFinal(err error) bool {
-	refusal, refused := fault.As(err)
-	return refused && refusal.Code != fault.RateLimited && refusal.Code != fault.Internal
-}
-
-// callOnce makes one attempt. It ends this run if the key no longer works, or another run has the agent.
+// callOnce makes one attempt.
 func (r *run) callOnce(ctx context.Context, tool string, args, result any) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	err := r.hub.Call(ctx, tool, args, result)
+	return r.endIfRefused(r.hub.Call(ctx, tool, args, result))
+}
+
+// endIfRefused ends this run if err says that the key no longer works, or that another run has the agent. It returns err.
+func (r *run) endIfRefused(err error) error {
 	if fault.Is(err, fault.Unauthenticated) || fault.Is(err, fault.Conflict) {
 		r.end(err)
 	}
@@ -52,7 +56,7 @@ func (r *run) repeat(ctx context.Context, attempt func() error) error {
 			r.noteOutage(nil)
 			return nil
 		}
-		if isFinal(err) {
+		if hubcall.IsFinal(err) {
 			return err
 		}
 		if ctx.Err() != nil {

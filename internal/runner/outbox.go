@@ -10,6 +10,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
+	"github.com/wigwag-mcp/wigwag/internal/runner/hubcall"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
@@ -67,7 +68,7 @@ func (r *run) sendPosts(chatsEnded <-chan struct{}) {
 	for r.lingering.Err() == nil {
 		sent, err := r.sendNextPost()
 		switch {
-		case isFinal(err), r.lingering.Err() != nil:
+		case hubcall.IsFinal(err), r.lingering.Err() != nil:
 			return // The post stays in the outbox for a later run.
 		case err != nil:
 			r.log.Error("could not read or change the outbox, and will try again", "error", err)
@@ -92,10 +93,15 @@ func (r *run) sendNextPost() (sent bool, err error) {
 		return false, err
 	}
 	err = r.call(r.lingering, work.ToolPost, post, nil)
-	if fault.Is(err, fault.InvalidArgument) {
+	// The hub forgets an upload that is not posted within a day.
+	lostItsFiles := len(post.Files) > 0 && fault.Is(err, fault.NotFound)
+	if lostItsFiles || fault.Is(err, fault.InvalidArgument) {
 		// One post that the hub will never take must not hold up the rest.
 		apology := work.Post{Key: post.Key, ChatID: post.ChatID, Clears: post.Clears, Aside: true,
 			Text: "The hub refused a message of this agent's. Ask it to say that again, and report this as a fault of wigwag."}
+		if lostItsFiles {
+			apology.Text = "The pictures of that answer waited too long to be posted. Ask for them again."
+		}
 		err = r.call(r.lingering, work.ToolPost, apology, nil)
 	}
 	// A chat that the agent has left takes no post.

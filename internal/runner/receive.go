@@ -24,6 +24,7 @@ func (c *chat) receive(messages []work.Message) {
 			continue
 		}
 		t := newTask(message)
+		c.dropFilesOfCommand(t)
 		switch {
 		case t.command == work.Stop:
 			c.stop(t, slices.Concat(inherited, stale, untrusted, ready))

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/files/source"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/runner/store"
 )
@@ -27,6 +28,8 @@ type Options struct {
 	Connect func(store.Setup) (Hub, error)
 	// NeedsAgents makes [Runner.Run] fail with [ErrNoAgents], where the process has no other job. Listening for desk sessions is one.
 	NeedsAgents bool
+	// SendRules say which files a host may send, from its folder.
+	SendRules source.Rules
 	// Version is wigwag's, which hosts are told.
 	Version string
 	Log     *slog.Logger

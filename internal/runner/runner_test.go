@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/files/source"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 	"github.com/wigwag-mcp/wigwag/internal/hub/tools"
@@ -28,13 +29,15 @@ type bench struct {
 	t      *testing.T
 	agent  hubtest.Agent
 	folder string
+	// through may put something between the runner and the hub.
+	through func(runner.Hub) runner.Hub
 }
 
 func newBench(t *testing.T) *bench {
 	testenv.Slow(t)
 	t.Parallel()
 	h := hubtest.Start(t, hubtest.SQLite(t))
-	return &bench{Hub: h, t: t, agent: h.Connect("shop"), folder: t.TempDir()}
+	return &bench{Hub: h, t: t, agent: h.Connect("shop"), folder: t.TempDir(), through: func(direct runner.Hub) runner.Hub { return direct }}
 }
 
 func (b *bench) run(idleAfter time.Duration) {
@@ -43,13 +46,13 @@ func (b *bench) run(idleAfter time.Duration) {
 	testenv.Check(b.t, s.SaveAgent(b.t.Context(), store.Agent{ID: b.agent.ID(), Setup: setup}))
 	log := slog.New(slog.NewTextHandler(b.t.Output(), nil))
 	connect := func(store.Setup) (runner.Hub, error) {
-		return tools.InProcess{Hub: b.Hub.Hub, Key: b.agent.Key, Log: log}, nil
+		return b.through(tools.InProcess{Hub: b.Hub.Hub, Key: b.agent.Key, Log: log}), nil
 	}
 
 	ctx, stop := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() {
-		if err := runner.New(s, runner.Options{Connect: connect, Log: log, IdleAfter: idleAfter}).Run(ctx); err != nil {
+		if err := runner.New(s, runner.Options{Connect: connect, Log: log, IdleAfter: idleAfter, SendRules: source.Rules{SendDirs: []string{b.folder}}}).Run(ctx); err != nil {
 			b.t.Error(err)
 		}
 	})

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/hosts"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/runner/acp"
@@ -112,8 +113,16 @@ func (h *host) startTools() (err error) {
 	}
 	h.tools, err = chattools.Start(chattools.Chat{
 		ID: c.id, Folder: h.plan.Command.Folder, Scope: c.currentScope, Call: c.run.callInOrder, CallOnce: c.run.callOnce,
+		SendRules: c.run.runner.options.SendRules, Upload: c.run.upload, Download: c.run.download, SayNotSent: c.sayNotSent,
 	}, c.run.runner.options.Version, c.run.log)
 	return err
+}
+
+// offerFiles lets the host fetch files that its prompt only names.
+func (h *host) offerFiles(files []attachment.File) {
+	if h.tools != nil {
+		h.tools.Offer(files)
+	}
 }
 
 func (h *host) closeTools() {

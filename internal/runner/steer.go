@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/runner/acp"
 	"github.com/wigwag-mcp/wigwag/internal/work"
@@ -18,6 +19,7 @@ const steerTimeout, lateSteerTimeout = 30 * time.Second, 2 * time.Second
 // serveDuringTurn takes from the queue what need not wait for the turn's end.
 func (c *chat) serveDuringTurn(t *turn, h *host) {
 	for {
+		c.fetchForSteering(t, h)
 		next := c.takeForRunningTurn(t, h)
 		if next == nil {
 			return
@@ -41,14 +43,40 @@ func (c *chat) takeForRunningTurn(t *turn, h *host) *task {
 	}
 	first := c.queue[0]
 	changesSetting := first.command == work.Mode || first.command == work.Model
-	// A host that is waiting for a yes, or has just had a no, may end its turn without reading more.
-	hostListens := h.CanSteer() && c.asking == 0 && !t.declined
-	steers := hostListens && first.canSteer()
+	steers := c.canSteerLocked(t, h) && !first.lacksFiles()
 	if !changesSetting && !steers {
 		return nil
 	}
 	c.queue = slices.Delete(c.queue, 0, 1)
 	return first
+}
+
+// canSteerLocked reports whether the first of the queue may be added to the running turn.
+func (c *chat) canSteerLocked(t *turn, h *host) bool {
+	// A host that is waiting for a yes, or has just had a no, may end its turn without reading more.
+	hostListens := h.CanSteer() && c.asking == 0 && !t.declined
+	return hostListens && len(c.queue) > 0 && c.queue[0].canSteer()
+}
+
+// fetchForSteering copies the files of a message that is about to steer. That stays in the queue
+// meanwhile, where a /stop finds it. If its files do not come, its own turn tries again and says why not.
+func (c *chat) fetchForSteering(t *turn, h *host) {
+	var first *task
+	c.mu.Lock()
+	if c.canSteerLocked(t, h) {
+		first = c.queue[0]
+	}
+	c.mu.Unlock()
+	if first == nil || !first.lacksFiles() {
+		return
+	}
+	ctx, cancel := context.WithCancel(t.ctx)
+	defer cancel()
+	stopWatching := context.AfterFunc(t.hostDone, cancel) // The answer must not wait for them.
+	defer stopWatching()
+	if err := c.fetchFiles(ctx, first, func(attachment.File) {}); err != nil {
+		first.cannotSteer = true
+	}
 }
 
 // steer adds a message to the running turn. Like the turn's first, it is recorded before the host can act on it.
@@ -83,7 +111,7 @@ func (c *chat) offer(t *turn, h *host, next *task) acp.Steering {
 	stopWatching := context.AfterFunc(t.hostDone, func() { time.AfterFunc(lateSteerTimeout, cancel) })
 	defer stopWatching()
 
-	steering := h.Steer(ctx, []string{wordsOf(next)})
+	steering := h.Steer(ctx, blocksOf(next, h))
 	if steering == acp.MaybeSteered && t.ctx.Err() == nil {
 		c.say(c.run.host.Title + " did not say whether it got this. Send it again if the answer shows no sign of it:" + listTasks([]*task{next}))
 	}

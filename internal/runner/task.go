@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/runner/received"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
@@ -19,6 +20,8 @@ type task struct {
 	waited bool
 	// cannotSteer says that it has to wait for a turn of its own.
 	cannotSteer bool
+	// copies are those of its files that have been fetched, in order. Only the worker uses them.
+	copies []received.Copy
 }
 
 // newTask reads a message, and sees whether it is a command.
@@ -45,11 +48,15 @@ func (t *task) isStale() bool { return t.age() > work.StaleAfter }
 // isNote reports whether the owner wrote it beside their decision on a request.
 func (t *task) isNote() bool { return t.Outcome == request.Approved || t.Outcome == request.Declined }
 
+// isPlain reports whether it is no command.
+func (t *task) isPlain() bool { return t.command == "" && t.forHost == "" }
+
+func (t *task) lacksFiles() bool { return len(t.copies) < len(t.Files) }
+
 // canSteer is true for the owner's plain words. After a rejection some hosts end
 // the turn, so words that came with one would be lost in it.
 func (t *task) canSteer() bool {
-	isPlain := t.command == "" && t.forHost == ""
-	return t.FromOwner && isPlain && t.Outcome != request.Declined && !t.cannotSteer
+	return t.FromOwner && t.isPlain() && t.Outcome != request.Declined && !t.cannotSteer
 }
 
 func idsOf(tasks []*task) []string {

@@ -63,12 +63,15 @@ func (t *turn) reachedHost() bool { return t.held.Key != "" }
 
 // prompt gives the host a turn's message, and returns when that turn has ended.
 func (c *chat) prompt(t *turn) ending {
+	if err := c.fetchForTurn(t); err != nil {
+		return ending{err: err}
+	}
 	h, err := c.readyHost(t)
 	if err != nil {
 		return ending{err: err}
 	}
 	h.postAfterword()
-	texts, overheardIDs := c.composePrompt(t.task)
+	blocks, overheardIDs := c.composePrompt(t.task, h)
 	if err := c.recordStart(t, h, overheardIDs); err != nil {
 		return ending{err: err}
 	}
@@ -81,7 +84,7 @@ func (c *chat) prompt(t *turn) ending {
 	go func() {
 		defer markHostDone()
 		// Stopping is done with the protocol's own cancel, after which the host still answers.
-		stopReason, err := h.Prompt(context.Background(), texts)
+		stopReason, err := h.Prompt(context.Background(), blocks)
 		t.cancelOnce.Do(func() {}) // A cancel that came later would hit the next turn.
 		ended <- ending{stopReason, err}
 	}()

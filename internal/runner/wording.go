@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/runner/acp"
 	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
 )
@@ -19,12 +20,21 @@ func listTasks(tasks []*task) string {
 	var texts []string
 	for _, t := range tasks {
 		if t.FromOwner {
-			texts = append(texts, t.Text)
+			texts = append(texts, transcript.WithFiles(t.Text, t.Files))
 		} else {
-			texts = append(texts, "From "+t.From+": "+t.Text)
+			texts = append(texts, "From "+t.From+": "+transcript.WithFiles(t.Text, t.Files))
 		}
 	}
 	return transcript.List(texts)
+}
+
+// listFiles is [listTasks] for files.
+func listFiles(files []attachment.File) string {
+	var labels []string
+	for _, file := range files {
+		labels = append(labels, asCode(file.Label()))
+	}
+	return transcript.List(labels)
 }
 
 func describeDuration(d time.Duration) string {

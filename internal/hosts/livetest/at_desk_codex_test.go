@@ -1,6 +1,7 @@
 package livetest
 
 import (
+	"net/http"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -47,6 +48,14 @@ func TestAReplyGoesOnWithItsSessionOfCodex(t *testing.T) {
 	first.awaitText("The apples go on.")
 	o.awaitPost("The apples go on.")
 	o.expectHistory("--help me with the apples", "Apples it is.", "Pears it is.")
+
+	const look = "Look at the sales."
+	o.model.On(look, o.readCopy("sales.csv"), model.Say("May was good."))
+	o.call(http.MethodPost, "/chats/"+o.chatID+"/messages", object{"text": look, "replying_to": apples.ID, "files": []string{o.upload("sales.csv", []byte(salesTable))}}, nil)
+	o.awaitPost("May was good.")
+	if got := o.lastRequest(look); !got.Has(model.Heard, "May,31415") {
+		o.fatalf("the session did not read the table: %.400q", got.Entries)
+	}
 
 	// With its terminal closed, and although the owner is not away, the turn's prompt and its end come to them.
 	second.enter("/quit")

@@ -118,7 +118,8 @@ func (d *desk) setUpOpenCode(permission object) {
 		"provider": object{"scripted": object{
 			"npm":     "@ai-sdk/openai-compatible",
 			"options": object{"baseURL": d.model.URL + "/v1", "apiKey": "made-up"},
-			"models":  object{"scripted": object{}},
+			// OpenCode gives no picture to a model that is not said to take them.
+			"models": object{"scripted": object{"modalities": object{"input": []string{"text", "image"}, "output": []string{"text"}}}},
 		}},
 	})
 }

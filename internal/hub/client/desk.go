@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"io"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
@@ -47,6 +48,11 @@ func (d Desk) Take(ctx context.Context, ids []string) error {
 // Reset withdraws the requests that any runner has open for a session.
 func (d Desk) Reset(ctx context.Context, session string) error {
 	return d.client.callBriefly(ctx, work.ToolDeskReset, work.DeskReset{Session: session}, nil)
+}
+
+// Download opens a file of a reply.
+func (d Desk) Download(ctx context.Context, fileID string) (io.ReadCloser, error) {
+	return d.client.Download(ctx, fileID)
 }
 
 // Close does nothing, since a client holds nothing open between calls.

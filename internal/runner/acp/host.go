@@ -24,6 +24,8 @@ import (
 type Client interface {
 	// Text adds to the host's answer. messageID tells one message from the next, where the host gives it.
 	Text(messageID, chunk string)
+	// Picture adds one to the answer, unless it reports false.
+	Picture(messageID string, data []byte) (taken bool)
 	// Remark is something that the host itself has to say, and no part of the answer.
 	Remark(text string)
 	// Thought says that the model is thinking.

@@ -2,11 +2,13 @@ package acp
 
 import (
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"time"
 
 	sdk "github.com/coder/acp-go-sdk"
+	"github.com/wigwag-mcp/wigwag/internal/files/picture"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 )
 
@@ -17,6 +19,7 @@ type hello struct {
 	Capabilities    struct {
 		LoadSession bool                       `json:"loadSession"`
 		MCP         struct{ HTTP bool }        `json:"mcpCapabilities"`
+		Prompt      struct{ Image bool }       `json:"promptCapabilities"`
 		Session     struct{ Resume, List any } `json:"sessionCapabilities"`
 	} `json:"agentCapabilities"`
 	Meta struct {
@@ -153,22 +156,38 @@ func (h *Host) List(ctx context.Context, folder string) ([]Listed, error) {
 	return reply.Sessions, err
 }
 
-func (h *Host) promptParams(texts []string) object {
-	blocks := make([]sdk.ContentBlock, len(texts))
-	for i, text := range texts {
-		blocks[i] = sdk.TextBlock(text)
+// Block is a part of a prompt: a text or, if that is set, a picture.
+type Block struct {
+	Text    string
+	Picture *picture.Copy
+}
+
+func (b Block) content() sdk.ContentBlock {
+	if b.Picture == nil {
+		return sdk.TextBlock(b.Text)
 	}
-	return object{"sessionId": h.State().SessionID, "prompt": blocks}
+	return sdk.ImageBlock(base64.StdEncoding.EncodeToString(b.Picture.Data), b.Picture.Type)
+}
+
+// TakesPictures reports whether a prompt may hold any.
+func (h *Host) TakesPictures() bool { return h.capabilities().Capabilities.Prompt.Image }
+
+func (h *Host) promptParams(blocks []Block) object {
+	prompt := make([]sdk.ContentBlock, len(blocks))
+	for i, block := range blocks {
+		prompt[i] = block.content()
+	}
+	return object{"sessionId": h.State().SessionID, "prompt": prompt}
 }
 
 // Prompt runs a turn, and returns the host's word for why it ended, such as "end_turn".
 // The client has had all of the turn's updates by then.
-func (h *Host) Prompt(ctx context.Context, texts []string) (stopReason string, err error) {
+func (h *Host) Prompt(ctx context.Context, blocks []Block) (stopReason string, err error) {
 	h.mu.Lock()
 	h.prompted, h.codexFailure = true, codexFailure{}
 	h.mu.Unlock()
 	h.touch()
-	reply, err := call[struct{ StopReason string }](ctx, h, sdk.AgentMethodSessionPrompt, h.promptParams(texts))
+	reply, err := call[struct{ StopReason string }](ctx, h, sdk.AgentMethodSessionPrompt, h.promptParams(blocks))
 	if err != nil {
 		return "", err
 	}
@@ -201,8 +220,8 @@ const (
 )
 
 // Steer adds to the turn that is running.
-func (h *Host) Steer(ctx context.Context, texts []string) Steering {
-	params := h.promptParams(texts)
+func (h *Host) Steer(ctx context.Context, blocks []Block) Steering {
+	params := h.promptParams(blocks)
 	// Without this, a host whose turn has just ended would start one that nobody waits for.
 	params["_meta"] = json.RawMessage(`{"steering": {"idleBehavior": "promptRequired"}}`)
 	reply, err := call[struct{ Outcome string }](ctx, h, "_session/steering", params)

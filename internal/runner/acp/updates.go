@@ -11,7 +11,7 @@ func (h *Host) handleUpdate(sessionID string, raw []byte) {
 	var update struct {
 		Kind              string         `json:"sessionUpdate"`
 		MessageID         string         `json:"messageId"`
-		Content           contentBlock   `json:"content"`
+		Content           chunk          `json:"content"`
 		CurrentModeID     string         `json:"currentModeId"`
 		ConfigOptions     []configOption `json:"configOptions"`
 		Meta              codexMeta      `json:"_meta"`
@@ -41,7 +41,9 @@ func (h *Host) handleUpdate(sessionID string, raw []byte) {
 	}
 	switch update.Kind {
 	case "agent_message_chunk":
-		h.handleChunk(update.MessageID, update.Content.asText())
+		if !h.takePicture(update.MessageID, update.Content) {
+			h.handleChunk(update.MessageID, update.Content.asText())
+		}
 	case "agent_thought_chunk":
 		h.client.Thought()
 	case "tool_call", "tool_call_update":
@@ -52,6 +54,24 @@ func (h *Host) handleUpdate(sessionID string, raw []byte) {
 	case "session_info_update":
 		h.noteCodexStatus(update.Meta)
 	}
+}
+
+// A chunk is a part of a message. Data is decoded only for an answer, since hosts also echo the pictures of prompts.
+type chunk struct {
+	contentBlock
+	Data borrowedJSON `json:"data"`
+}
+
+// takePicture reports whether the chunk is a picture that the client has taken.
+func (h *Host) takePicture(messageID string, content chunk) bool {
+	if content.Type != "image" {
+		return false
+	}
+	var data []byte
+	if err := json.Unmarshal(content.Data, &data); err != nil {
+		return false
+	}
+	return len(data) > 0 && h.client.Picture(messageID, data)
 }
 
 type contentBlock struct {

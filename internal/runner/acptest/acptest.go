@@ -4,6 +4,7 @@
 // A line that is none of these is answered with "You said: " and that line:
 //
 //	SAY text          adds to the answer, where \n is a line feed
+//	SHOW name         adds that PNG of its folder to the answer
 //	RUN command       asks to run it, and says "ran", "ran always" or "refused"
 //	EDIT path         asks to change a file
 //	PLAN              asks to follow a plan
@@ -53,9 +54,16 @@ type Event struct {
 	AtNanos int64
 	Session string `json:",omitempty"`
 	// Texts are the blocks of a prompt, or the title of a call that it asked about.
-	Texts []string `json:",omitempty"`
+	Texts    []string  `json:",omitempty"`
+	Pictures []Picture `json:",omitempty"`
 	// Value is the mode, the model, or the option that it was given, which is "cancelled" if there was none.
 	Value string `json:",omitempty"`
+}
+
+// Picture is an image block of a prompt.
+type Picture struct {
+	MIMEType string
+	Data     []byte
 }
 
 // Last is the last of the event's texts.

@@ -1,128 +1,120 @@
 package chattools
 
 import (
-	"bytes"
 	"context"
-	"io"
-	"os"
-	"path/filepath"
+	"errors"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/files/inspect"
-	"github.com/wigwag-mcp/wigwag/internal/markdown"
-	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
+	"github.com/wigwag-mcp/wigwag/internal/files/source"
 	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
 	"github.com/wigwag-mcp/wigwag/internal/tool"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
-// maxFileBytes is about five messages.
-const maxFileBytes = 100_000
-
 func (c Chat) sendFile() *tool.Tool {
 	type args struct {
-		Path string `json:"path" jsonschema:"a text file in your working folder, of up to 100,000 bytes"`
+		Path  string   `json:"path,omitempty" jsonschema:"a file in your working folder, of up to 100 MiB"`
+		Paths []string `json:"paths,omitempty" jsonschema:"up to 10 such files, to send them in one message"`
+		Text  string   `json:"text,omitempty" jsonschema:"a few words to go with them"`
 	}
 	return declare(c, tool.Info{
-		Name: "send_file", Title: "Send a file",
-		Description: "Show a text file in the chat, whole. Use it when your owner asks to see a file, a log or a report. " +
-			"Files that look like secrets are refused.",
-	}, func(ctx context.Context, in args) (result posted, err error) {
-		name, content, err := readForSending(ctx, c.Folder, strings.TrimSpace(in.Path))
+		Name: "send_file", Title: "Send files",
+		Description: "Post files in the chat, where they open on your owner's phone. Use it for a picture, a chart, a table, a log or a report: " +
+			"a path in your answer sends nothing. Programs, and files that look like secrets, are refused.",
+	}, func(ctx context.Context, in args) (posted, error) {
+		scope := c.Scope()
+		paths := in.Paths
+		if in.Path != "" {
+			paths = append([]string{in.Path}, paths...)
+		}
+		words := transcript.Clean(in.Text)
+		if utf8.RuneCountInString(words) > work.MaxText {
+			return posted{}, fault.Invalid("text has over %d characters. Shorten it, and say the rest in your answer.", work.MaxText)
+		}
+		snapshots, err := c.snapshotAll(ctx, paths)
+		if errors.Is(err, context.DeadlineExceeded) {
+			return posted{}, fault.Invalid("Nothing was sent, as checking the files took too long. Send fewer at a time.")
+		}
 		if err != nil {
 			return posted{}, err
 		}
-		for _, part := range markdown.Parts(transcript.Clean(asCodeBlock(name, content)), work.MaxText) {
-			result, err = c.post(ctx, work.Post{Text: part})
-			if err != nil {
-				return posted{}, err
-			}
-		}
-		return result, nil
+		return c.sendInBackground(ctx, scope, words, snapshots)
 	})
 }
 
-// readForSending reads a text file inside folder that holds no secret. name is its path from there.
-func readForSending(ctx context.Context, folder, path string) (name, content string, err error) {
-	realFolder, name, err := locate(folder, path)
+// snapshotAll returns a checked copy of every file, or none.
+func (c Chat) snapshotAll(ctx context.Context, paths []string) ([]*source.Snapshot, error) {
+	if len(paths) == 0 || len(paths) > attachment.MaxPerMessage {
+		return nil, fault.Invalid("Name 1 to %d files, in path or paths. Send more in further calls, or as a zip.", attachment.MaxPerMessage)
+	}
+	for i := range paths {
+		paths[i] = strings.TrimSpace(paths[i])
+	}
+	files, err := c.SendRules.LocateAll(c.Folder, paths)
 	if err != nil {
-		return "", "", err
+		return nil, err
 	}
-	// Without a home folder, the rules for other places still apply.
-	home, _ := os.UserHomeDir()
-	if err := inspect.SecretPath(filepath.Join(realFolder, name), home); err != nil {
-		return "", "", err
+	for _, file := range files {
+		if file.Size() > attachment.MaxBytes {
+			return nil, fault.Invalid("%q is over %d MiB, which is the limit. Send the part that matters.", file.Path(), attachment.MaxBytes>>20)
+		}
 	}
-	data, err := readInside(realFolder, name)
-	if err != nil {
-		return "", "", err
+	var snapshots []*source.Snapshot
+	for _, file := range files {
+		snapshot, err := file.Snapshot(ctx)
+		if err != nil {
+			closeAll(snapshots)
+			return nil, err
+		}
+		snapshots = append(snapshots, snapshot)
 	}
-	if _, err := inspect.ForSending(ctx, inspect.File{Name: filepath.Base(name), Data: bytes.NewReader(data), Size: int64(len(data))}); err != nil {
-		return "", "", err
-	}
-	if !utf8.Valid(data) || bytes.ContainsRune(data, 0) {
-		return "", "", fault.Invalid("That file is not UTF-8 text, and the chat carries text alone. Tell your owner where it is.")
-	}
-	return name, string(data), nil
+	return snapshots, nil
 }
 
-// locate follows links, so that the checks see the file itself.
-func locate(folder, path string) (realFolder, name string, err error) {
-	notHere := fault.New(fault.NotFound, "There is no file %.200q in your working folder. Give the path of one that is inside it.", path)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(folder, path)
+func closeAll(snapshots []*source.Snapshot) {
+	for _, snapshot := range snapshots {
+		snapshot.Close()
 	}
-	realFolder, err = filepath.EvalSymlinks(folder)
-	if err != nil {
-		return "", "", notHere
-	}
-	realPath, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return "", "", notHere
-	}
-	name, err = filepath.Rel(realFolder, realPath)
-	if err != nil {
-		return "", "", notHere
-	}
-	if !filepath.IsLocal(name) {
-		return "", "", notHere
-	}
-	return realFolder, name, nil
 }
 
-// readInside cannot be led out of folder, even by a link that is made meanwhile.
-func readInside(folder, name string) ([]byte, error) {
-	unreadable := fault.Invalid("That is no plain file that can be read. Give the path of one.")
-	root, err := os.OpenRoot(folder)
-	if err != nil {
-		return nil, unreadable
+// sendInBackground waits for the post for as long as the call may last. A slow line or a hub
+// that is down can take longer. The files then go on by themselves until scope ends, and the owner is told if they fail.
+func (c Chat) sendInBackground(call, scope context.Context, words string, snapshots []*source.Snapshot) (posted, error) {
+	type outcome struct {
+		posted
+		err error
 	}
-	defer root.Close()
-	// Opening a pipe would wait for ever.
-	info, err := root.Stat(name)
-	if err != nil {
-		return nil, unreadable
+	ended := make(chan outcome)
+	go func() {
+		defer closeAll(snapshots)
+		result, err := c.uploadAndPost(scope, words, snapshots)
+		select {
+		case ended <- outcome{result, err}:
+		case <-call.Done():
+			if err != nil {
+				c.SayNotSent("its files", err)
+			}
+		}
+	}()
+	select {
+	case got := <-ended:
+		return got.posted, got.err
+	case <-call.Done():
+		return posted{Notice: "The files are still on their way, and are posted when they have arrived. Do not send them again."}, nil
 	}
-	if !info.Mode().IsRegular() {
-		return nil, unreadable
-	}
-	file, err := root.Open(name)
-	if err != nil {
-		return nil, unreadable
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
-	if err != nil {
-		return nil, unreadable
-	}
-	if len(data) > maxFileBytes {
-		return nil, fault.Invalid("That file has over %d bytes, which is the limit. Send the part that matters.", maxFileBytes)
-	}
-	return data, nil
 }
 
-func asCodeBlock(name, content string) string {
-	return "File: " + request.QuoteName(filepath.ToSlash(name)) + "\n\n" + markdown.Fenced(content)
+func (c Chat) uploadAndPost(ctx context.Context, words string, snapshots []*source.Snapshot) (posted, error) {
+	post := work.Post{Text: words}
+	for _, snapshot := range snapshots {
+		id, err := c.Upload(ctx, snapshot.Upload)
+		if err != nil {
+			return posted{}, err
+		}
+		post.Files = append(post.Files, id)
+	}
+	return c.post(ctx, post)
 }

@@ -16,6 +16,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
+	"github.com/wigwag-mcp/wigwag/internal/files/source"
+	"github.com/wigwag-mcp/wigwag/internal/runner/received"
 	"github.com/wigwag-mcp/wigwag/internal/tool"
 )
 
@@ -39,12 +42,20 @@ type Chat struct {
 	Call, CallOnce func(ctx context.Context, toolName string, args, result any) error
 	// Scope returns the context that ends when the owner stops the work.
 	Scope func() context.Context
+
+	SendRules source.Rules
+	// Upload and Download wait for a hub that is down. Upload calls open for each attempt.
+	Upload   func(ctx context.Context, open func() attachment.Upload) (fileID string, err error)
+	Download func(context.Context, attachment.File) (received.Copy, error)
+	// SayNotSent tells the owner of a failure that the host does not hear of.
+	SayNotSent func(what string, err error)
 }
 
 // Server is a running server.
 type Server struct {
 	URL, Token string
 	http       *http.Server
+	known      *knownFiles
 }
 
 // Start serves the chat's tools to whoever has the token.
@@ -53,16 +64,17 @@ func Start(chat Chat, version string, log *slog.Logger) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	known := &knownFiles{byID: map[string]attachment.File{}}
 	// The server is built at the host's first call, so as not to hold up its start.
 	build := sync.OnceValue(func() *mcp.Server {
 		options := &mcp.ServerOptions{Instructions: chat.instructions(), Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
 		server := mcp.NewServer(&mcp.Implementation{Name: Name, Version: version}, options)
-		tool.Serve(server, log, chat.handOff(), chat.askOwner(), chat.readChat(), chat.sendFile())
+		tool.Serve(server, log, chat.handOff(), chat.askOwner(), chat.readChat(known), chat.getFile(known), chat.sendFile())
 		return server
 	})
 	tools := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return build() }, &mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true})
 
-	s := &Server{URL: "http://" + socket.Addr().String() + "/mcp", Token: rand.Text()}
+	s := &Server{URL: "http://" + socket.Addr().String() + "/mcp", Token: rand.Text(), known: known}
 	s.http = &http.Server{Handler: s.guard(http.MaxBytesHandler(tools, maxBodyBytes)), ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = s.http.Serve(socket) }()
 	return s, nil

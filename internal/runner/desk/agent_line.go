@@ -143,7 +143,7 @@ func (l *AgentLine) stopIfDeskTookOver(ctx context.Context) error {
 func asMessage(reply store.DeskReply) work.Message {
 	return work.Message{
 		ID: reply.ID, ChatID: onlyChat, FromOwner: true, ExpectsReply: true,
-		Text: reply.Text, Outcome: reply.Outcome, AgeSeconds: int64(reply.Age().Seconds()),
+		Text: reply.Text, Files: reply.Files, Outcome: reply.Outcome, AgeSeconds: int64(reply.Age().Seconds()),
 	}
 }
 

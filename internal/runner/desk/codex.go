@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/wigwag-mcp/wigwag/internal/hosts"
+	"github.com/wigwag-mcp/wigwag/internal/runner/hubcall"
 	"github.com/wigwag-mcp/wigwag/internal/runner/launch"
 	"github.com/wigwag-mcp/wigwag/internal/runner/store"
 	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
@@ -46,6 +47,13 @@ func (s *session) queueInCodex(ctx context.Context, reply store.DeskReply) error
 	if err != nil {
 		return s.setAside(ctx, []store.DeskReply{reply}, "Not delivered. "+transcript.Line(err.Error(), transcript.MaxReason))
 	}
+	message, err := s.withFiles(ctx, reply)
+	if hubcall.IsFinal(err) {
+		return s.setAside(ctx, []store.DeskReply{reply}, "Not delivered. "+transcript.Line(err.Error(), transcript.MaxReason))
+	}
+	if err != nil {
+		return err // The reply still waits, for a hub that is down.
+	}
 	if err := s.followNextTurn(ctx); err != nil {
 		return err
 	}
@@ -55,7 +63,7 @@ func (s *session) queueInCodex(ctx context.Context, reply store.DeskReply) error
 
 	// From here on, a stop of `up` waits for the outcome, which takes a moment.
 	finishing := context.WithoutCancel(ctx)
-	err = hosts.QueueInCodex(finishing, place, stored.ID, reply.Text)
+	err = hosts.QueueInCodex(finishing, place, stored.ID, message)
 	if err == nil {
 		return s.store.SetReplyState(finishing, store.ReplyDone, reply.ID)
 	}

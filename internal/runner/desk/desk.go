@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/wigwag-mcp/wigwag/internal/loop"
+	"github.com/wigwag-mcp/wigwag/internal/runner/received"
 	"github.com/wigwag-mcp/wigwag/internal/runner/store"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
@@ -71,6 +72,7 @@ func (s *Service) Run(ctx context.Context) error {
 	if err := s.store.Watch(ctx, func() { loop.Nudge(s.changed) }); err != nil {
 		return err
 	}
+	s.workers.Go(func() { received.KeepSweeping(ctx, func() []string { return s.folders(ctx) }) })
 	for {
 		if err := s.refresh(ctx); err != nil && ctx.Err() == nil {
 			return err

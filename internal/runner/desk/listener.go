@@ -85,7 +85,8 @@ func (l *listener) fetch(ctx context.Context) error {
 	for _, reply := range replies {
 		writtenAt := time.Now().Add(-time.Duration(reply.AgeSeconds) * time.Second)
 		rows = append(rows, store.DeskReply{
-			ID: reply.ID, SessionKey: l.keys[reply.Session], Text: reply.Text, State: store.ReplyWaiting, WrittenAt: writtenAt.UnixMilli(),
+			ID: reply.ID, SessionKey: l.keys[reply.Session], Text: reply.Text, Files: reply.Files,
+			State: store.ReplyWaiting, WrittenAt: writtenAt.UnixMilli(),
 		})
 		ids = append(ids, reply.ID)
 	}

@@ -149,7 +149,7 @@ func (s *session) confirm(ctx context.Context, subject string, replies []store.D
 func listReplies(replies []store.DeskReply) string {
 	var texts []string
 	for _, reply := range replies {
-		texts = append(texts, reply.Text)
+		texts = append(texts, transcript.WithFiles(reply.Text, reply.Files))
 	}
 	return transcript.List(texts)
 }

@@ -2,8 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -172,22 +170,4 @@ func TestTheAgentHasNoToolThatTakesMessagesOrPostsItsAnswer(t *testing.T) {
 	c.openGate()
 	c.next(`"text":"queued"`)
 	c.next("You said: queued")
-}
-
-func TestTheAgentSendsOnlyHarmlessFilesFromItsFolder(t *testing.T) {
-	d := parallelDesk(t)
-	_, c := d.start()
-	for name, content := range map[string]string{
-		"notes.md": "```go\nx\n```\n", ".env": "A=1\n", "../../outside.txt": "private", "big.txt": strings.Repeat("x", 100_001),
-		"log.txt": "token ghp_" + strings.Repeat("a1B2", 9) + "\n", "image.txt": "\xff\xfe\x00\x01",
-	} {
-		check(t, os.WriteFile(filepath.Join(c.project, name), []byte(content), 0o600))
-	}
-	check(t, os.Symlink("../../outside.txt", filepath.Join(c.project, "link.txt")))
-
-	equal(t, c.ask(`TOOL send_file {"path": "notes.md"}`).Text, "File: notes.md\n\n````\n```go\nx\n```\n````")
-	c.next(`"posted":true`)
-	for _, path := range []string{".env", "../../outside.txt", "link.txt", "big.txt", "log.txt", "image.txt", ".", "missing"} {
-		c.ask(fmt.Sprintf(`TOOL send_file {"path": %q}`, path), `{"error":`)
-	}
 }

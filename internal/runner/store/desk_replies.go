@@ -6,6 +6,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/db"
 	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
@@ -24,6 +25,7 @@ const (
 // DeskReply is a message from the owner to a desk session.
 type DeskReply struct {
 	ID, SessionKey, Text string
+	Files                []attachment.File
 	State                ReplyState
 	// Outcome is set for a note beside a decision.
 	Outcome request.Status
@@ -36,11 +38,11 @@ func (r DeskReply) Age() time.Duration { return time.Since(time.UnixMilli(r.Writ
 
 // AddDeskReplies stores those that are new, in order.
 func (s *Store) AddDeskReplies(ctx context.Context, replies ...DeskReply) error {
-	const add = `INSERT OR IGNORE INTO desk_replies (id, session_key, state, text, outcome, written_at) VALUES ($1, $2, $3, $4, $5, $6)`
+	const add = `INSERT OR IGNORE INTO desk_replies (id, session_key, state, text, outcome, written_at, files) VALUES ($1, $2, $3, $4, $5, $6, $7)`
 	var statements []statement
 	for _, r := range replies {
 		statements = append(statements,
-			newStatement(add, r.ID, r.SessionKey, r.State, r.Text, r.Outcome, r.WrittenAt),
+			newStatement(add, r.ID, r.SessionKey, r.State, r.Text, r.Outcome, r.WrittenAt, db.JSON(r.Files)),
 			newStatement(`UPDATE desk_sessions SET used_at = $2 WHERE key = $1`, r.SessionKey, time.Now().UnixMilli()))
 	}
 	return s.write(ctx, sqlite.Durable, "store the replies", statements...)
@@ -48,9 +50,9 @@ func (s *Store) AddDeskReplies(ctx context.Context, replies ...DeskReply) error 
 
 // DeskReplies lists a session's replies that are in a state, oldest first.
 func (s *Store) DeskReplies(ctx context.Context, key string, state ReplyState) ([]DeskReply, error) {
-	const q = `SELECT id, session_key, text, state, outcome, written_at FROM desk_replies WHERE session_key = $1 AND state = $2 ORDER BY position`
+	const q = `SELECT id, session_key, text, state, outcome, written_at, files FROM desk_replies WHERE session_key = $1 AND state = $2 ORDER BY position`
 	fields := func(r *DeskReply) []any {
-		return []any{&r.ID, &r.SessionKey, &r.Text, &r.State, &r.Outcome, &r.WrittenAt}
+		return []any{&r.ID, &r.SessionKey, &r.Text, &r.State, &r.Outcome, &r.WrittenAt, db.JSON(&r.Files)}
 	}
 	return db.AllRows(ctx, s.db, fields, q, key, state)
 }
@@ -68,7 +70,8 @@ func (s *Store) SetReplyState(ctx context.Context, state ReplyState, ids ...stri
 }
 
 func setReplyState(state ReplyState, ids []string) statement {
-	const q = `UPDATE desk_replies SET state = $1, text = iif($1 = 'done', '', text) WHERE id IN (SELECT value FROM json_each($2))`
+	const q = `UPDATE desk_replies SET state = $1, text = iif($1 = 'done', '', text), files = iif($1 = 'done', 'null', files)
+		WHERE id IN (SELECT value FROM json_each($2))`
 	return newStatement(q, state, db.JSON(ids))
 }
 

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/wigwag-mcp/wigwag/internal/credential"
+	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/secret"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
@@ -32,6 +33,7 @@ type Transcript struct {
 	// messageID is that of the last chunk. paused says that a tool call came after it.
 	messageID string
 	paused    bool
+	pictures  []Picture
 
 	steps
 	thinking bool
@@ -161,4 +163,13 @@ func List(messages []string) string {
 		list += fmt.Sprintf("\n- and %d more", len(messages)-most)
 	}
 	return list
+}
+
+// WithFiles is a message for [List]. Its files come first, so that long words do not hide them.
+func WithFiles(words string, files []attachment.File) string {
+	if len(files) == 0 {
+		return words
+	}
+	const length = 100
+	return strings.TrimSpace("(" + Line(attachment.Summary(files), length) + ") " + words)
 }

@@ -87,6 +87,22 @@ func Create(path, line string) Step {
 	}
 }
 
+// Read calls the host's tool for reading a file, which should need no permission. path is absolute.
+func Read(path string) Step {
+	return func(ctx context.Context, request Request) Reply {
+		step := Call("Read", Object{"file_path": path})
+		switch {
+		case request.tool(geminiShell) != "":
+			step = Call("read_file", Object{"file_path": path})
+		case request.tool("read") != "":
+			step = Call("read", Object{"filePath": path})
+		case request.tool(codexShell) != "":
+			step = Call(codexShell, Object{"cmd": "cat " + path})
+		}
+		return step(ctx, request)
+	}
+}
+
 // After holds a step back until gate is closed, or the host hangs up.
 func After(gate <-chan struct{}, step Step) Step {
 	return func(ctx context.Context, request Request) Reply {

@@ -26,6 +26,7 @@ var (
 	steers    = flag.Bool("steer", false, "take messages in mid-turn")
 	loadOnly  = flag.Bool("load-only", false, "have session/load, which replays, and neither session/resume nor session/list")
 	noModes   = flag.Bool("no-modes", false, "offer no modes")
+	blind     = flag.Bool("blind", false, "take no pictures")
 	signedOut = flag.Bool("signed-out", false, "open no session")
 	mute      = flag.Bool("mute", false, "never answer")
 	stubborn  = flag.Bool("stubborn", false, "ignore SIGTERM and the end of input, and start a child that does so too")
@@ -56,15 +57,29 @@ type mcpServer struct {
 
 type params struct {
 	SessionID, ModeID, ConfigID, Value string
-	Prompt                             []struct{ Text string }
-	MCPServers                         []mcpServer
+	Prompt                             []struct {
+		Type, Text string
+		acptest.Picture
+	}
+	MCPServers []mcpServer
 }
 
 func (p params) texts() (texts []string) {
 	for _, block := range p.Prompt {
-		texts = append(texts, block.Text)
+		if block.Type == "text" {
+			texts = append(texts, block.Text)
+		}
 	}
 	return texts
+}
+
+func (p params) pictures() (pictures []acptest.Picture) {
+	for _, block := range p.Prompt {
+		if block.Type == "image" {
+			pictures = append(pictures, block.Picture)
+		}
+	}
+	return pictures
 }
 
 func main() {
@@ -162,7 +177,7 @@ func (a *agent) handle(ctx context.Context, method string, raw json.RawMessage) 
 		if a.cancel == nil {
 			return object{"outcome": "promptRequired", "reason": "noRunningTurn"}, nil
 		}
-		a.log(acptest.Event{Kind: "steer", Session: a.session, Texts: given.texts()})
+		a.log(acptest.Event{Kind: "steer", Session: a.session, Texts: given.texts(), Pictures: given.pictures()})
 		a.steered = append(a.steered, given.texts()...)
 		return object{"outcome": "injected"}, nil
 	}
@@ -170,7 +185,7 @@ func (a *agent) handle(ctx context.Context, method string, raw json.RawMessage) 
 }
 
 func hello() object {
-	capabilities := object{"loadSession": true, "mcpCapabilities": object{"http": true}}
+	capabilities := object{"loadSession": true, "mcpCapabilities": object{"http": true}, "promptCapabilities": object{"image": !*blind}}
 	if !*loadOnly {
 		capabilities["sessionCapabilities"] = object{"list": object{}, "resume": object{}}
 	}
@@ -255,6 +270,10 @@ func listSessions() (sessions []object) {
 }
 
 func textBlock(text string) object { return object{"type": "text", "text": text} }
+
+func imageBlock(picture acptest.Picture) object {
+	return object{"type": "image", "mimeType": picture.MIMEType, "data": picture.Data}
+}
 
 func (a *agent) update(update any) {
 	_ = a.conn.SendNotification(context.Background(), "session/update", object{"sessionId": a.session, "update": update})

@@ -29,7 +29,7 @@ type turn struct {
 }
 
 func (a *agent) prompt(ctx context.Context, given params) (any, *sdk.RequestError) {
-	event := acptest.Event{Kind: "prompt", Session: given.SessionID, Texts: given.texts()}
+	event := acptest.Event{Kind: "prompt", Session: given.SessionID, Texts: given.texts(), Pictures: given.pictures()}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	a.mu.Lock()
@@ -37,6 +37,9 @@ func (a *agent) prompt(ctx context.Context, given params) (any, *sdk.RequestErro
 	a.mu.Unlock()
 	a.log(event)
 	appendLine(given.SessionID+sessionSuffix, event.Last())
+	for _, picture := range event.Pictures {
+		a.update(object{"sessionUpdate": "user_message_chunk", "content": imageBlock(picture)})
+	}
 
 	t := &turn{agent: a, ctx: ctx, messageID: "msg_" + rand.Text(), stopReason: "end_turn"}
 	for line := range strings.Lines(scriptOf(event.Last())) {
@@ -77,6 +80,10 @@ func (t *turn) do(line string) {
 	switch word {
 	case "SAY":
 		t.say(strings.ReplaceAll(rest, `\n`, "\n"))
+	case "SHOW":
+		data, err := os.ReadFile(rest)
+		must(err)
+		t.update(object{"sessionUpdate": "agent_message_chunk", "messageId": t.messageID, "content": imageBlock(acptest.Picture{MIMEType: "image/png", Data: data})})
 	case "RUN":
 		input := object{"command": rest, "description": "Run the play"}
 		t.useTool(object{"name": "Bash", "kind": "execute", "title": rest, "rawInput": input})

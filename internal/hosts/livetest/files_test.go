@@ -92,22 +92,29 @@ func aChartAndATableInReturn(o *owner) {
 	o.write("shop/chart.png", chart)
 	o.write("shop/fixed.csv", salesTable)
 	o.prompt("Draw it.", model.Call("send_file", object{"paths": []string{"chart.png", "fixed.csv"}, "text": "The right figures."}), model.Say("Both are sent."))
-	o.await("the files", func() bool {
-		// Claude Code and Gemini CLI ask before they call any MCP server's tool.
-		for _, asked := range o.requests("?status=pending") {
-			o.approve(asked)
-		}
-		return len(o.postsWith("Both are sent.")) > 0
-	})
-	var got []string
+	o.approveUntil("the files", func() bool { return len(o.postsWith("Both are sent.")) > 0 })
+	var got, ids []string
 	for _, message := range o.postsWith("The right figures.") {
 		for _, file := range message.Files {
 			got = append(got, file.Name, string(acptest.Download(o.t, o.url, o.token, file.ID)))
+			ids = append(ids, file.ID)
 		}
 	}
 	if !slices.Equal(got, []string{"chart.png", chart, "fixed.csv", salesTable}) {
 		o.fatalf("the owner got %.100q", got)
 	}
+
+	const again = "Check the chart that you sent."
+	// The result of read_chat holds the cue, so the script starts over after it.
+	fetchChart := func(ctx context.Context, request model.Request) model.Reply {
+		if !request.Has(model.Heard, ids[0]) {
+			return model.Call("read_chat", object{})(ctx, request)
+		}
+		return model.Call("get_file", object{"file_id": ids[0]})(ctx, request)
+	}
+	o.prompt(again, fetchChart, model.Say("It looks right."))
+	o.approveUntil("the check", func() bool { return len(o.postsWith("It looks right.")) > 0 })
+	o.expectPicture(again, []byte(chart))
 }
 
 // Whether the host is steered or the message is queued, the model sees it.
@@ -125,28 +132,4 @@ func aPictureInMidTurn(o *owner, host hosts.Host) {
 	close(gate)
 	o.awaitPost("It looks like the sketch.")
 	o.expectPicture(second, sketch)
-}
-
-// readInHub calls the hub's read_file, and not the one that Gemini CLI has itself.
-func readInHub(fileID string) model.Step {
-	return func(ctx context.Context, request model.Request) model.Reply {
-		request.Tools = slices.DeleteFunc(slices.Clone(request.Tools), func(name string) bool { return name == "read_file" })
-		return model.Call("read_file", object{"file_id": fileID})(ctx, request)
-	}
-}
-
-func TestAPictureFromReadFileReachesTheModel(t *testing.T) {
-	eachHost(t, func(_ *testing.T, d *desk, host hosts.Host) {
-		const cue = "Answer your new wigwag messages."
-		o, agent := d.serve()
-		o.installOnHub(host, agent)
-		screenshot := testenv.PNG(64, 48)
-		id := o.upload("bug.png", screenshot)
-		o.model.On(cue, model.Call("get_new_messages", object{}), readInHub(id),
-			model.Call("reply", object{"chat_id": o.chatID, "text": "I see it."}), model.Say("Answered."))
-		o.startInBackground(o.command(d.shop, "sh", "-c", "exec "+o.watchExample(host)))
-		o.call(http.MethodPost, "/chats/"+o.chatID+"/messages", object{"files": []string{id}}, nil)
-		o.awaitPost("I see it.")
-		o.expectPicture(cue, screenshot)
-	})
 }

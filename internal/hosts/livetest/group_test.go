@@ -35,13 +35,7 @@ func handOff(d *desk, writerHost, reviewerHost hosts.Host) {
 	d.model.On(handed, model.Say(review))
 	d.model.On(review, model.Say("Thanks for the review."))
 	o.say("@writer " + task)
-	o.await("the hand-off", func() bool {
-		// Claude Code and Gemini CLI ask before they call any MCP server's tool.
-		for _, asked := range o.requests("?status=pending") {
-			o.approve(asked)
-		}
-		return len(d.model.Requests(handed)) > 0
-	})
+	o.approveUntil("the hand-off", func() bool { return len(d.model.Requests(handed)) > 0 })
 
 	if from := o.awaitAnswer("It is written and handed on.").From; from != "writer" {
 		o.fatalf("the task was answered by %s", from)

@@ -136,6 +136,17 @@ func (o *owner) await(what string, holds func() bool) {
 	}
 }
 
+// approveUntil is await for an owner who approves everything. Claude Code and Gemini CLI ask before they call any MCP server's tool.
+func (o *owner) approveUntil(what string, holds func() bool) {
+	o.t.Helper()
+	o.await(what, func() bool {
+		for _, asked := range o.requests("?status=pending") {
+			o.approve(asked)
+		}
+		return holds()
+	})
+}
+
 // fatalf ends the test, and shows the chat.
 func (o *owner) fatalf(format string, args ...any) {
 	o.t.Helper()

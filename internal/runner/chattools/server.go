@@ -100,10 +100,13 @@ func (s *Server) guard(next http.Handler) http.Handler {
 func declare[Args, Result any](chat Chat, info tool.Info, run func(context.Context, Args) (Result, error)) *tool.Tool {
 	info.Annotations.DestructiveHint, info.Annotations.OpenWorldHint = new(false), new(false)
 	return tool.New(info, func(ctx context.Context, args Args) (Result, error) {
-		ctx, cancel := context.WithTimeout(ctx.Value(requestKey{}).(context.Context), callTimeout)
+		// The call's own values stay, since a picture goes into the result through them.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), callTimeout)
 		defer cancel()
-		stopWatching := context.AfterFunc(chat.Scope(), cancel)
-		defer stopWatching()
+		stopWatchingCaller := context.AfterFunc(ctx.Value(requestKey{}).(context.Context), cancel)
+		defer stopWatchingCaller()
+		stopWatchingOwner := context.AfterFunc(chat.Scope(), cancel)
+		defer stopWatchingOwner()
 		return run(ctx, args)
 	})
 }

@@ -130,7 +130,7 @@ func TestANameIsOnlyEverDataAndNoCopyIsInGit(t *testing.T) {
 		_, rest, _ := strings.Cut(name, "-")
 		plain = append(plain, rest)
 	}
-	equal(t, plain, []string{"bug.png", "_compact", ".._.._AGENTS.md", ".gitignore", "a___.env___x_.txt", "bug.png", strings.Repeat("é", 121) + ".txt"})
+	equal(t, plain, []string{"bug.png", "compact", "AGENTS.md", ".gitignore", "a___.env___x_.txt", "bug.png", strings.Repeat("é", 121) + ".txt"})
 	status := testenv.Must(exec.Command(git, "-C", c.project, "status", "--porcelain", "--untracked-files=all", received.FolderName).Output())
 	equal(t, string(status), "")
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"context"
 	"fmt"
 	"strings"
@@ -94,7 +95,7 @@ func Read(path string) Step {
 		switch {
 		case request.tool(geminiShell) != "":
 			step = Call("read_file", Object{"file_path": path})
-		case request.tool("read") != "":
+		case slices.Contains(request.Tools, "read"):
 			step = Call("read", Object{"filePath": path})
 		case request.tool(codexShell) != "":
 			step = Call(codexShell, Object{"cmd": "cat " + path})

@@ -1,9 +1,9 @@
 package model
 
 import (
-	"slices"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 )
 

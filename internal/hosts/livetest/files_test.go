@@ -133,3 +133,27 @@ func aPictureInMidTurn(o *owner, host hosts.Host) {
 	o.awaitPost("It looks like the sketch.")
 	o.expectPicture(second, sketch)
 }
+
+// readInHub calls the hub's read_file, and not the one that Gemini CLI has itself.
+func readInHub(fileID string) model.Step {
+	return func(ctx context.Context, request model.Request) model.Reply {
+		request.Tools = slices.DeleteFunc(slices.Clone(request.Tools), func(name string) bool { return name == "read_file" })
+		return model.Call("read_file", object{"file_id": fileID})(ctx, request)
+	}
+}
+
+func TestAPictureFromReadFileReachesTheModel(t *testing.T) {
+	eachHost(t, func(_ *testing.T, d *desk, host hosts.Host) {
+		const cue = "Answer your new wigwag messages."
+		o, agent := d.serve()
+		o.installOnHub(host, agent)
+		screenshot := testenv.PNG(64, 48)
+		id := o.upload("bug.png", screenshot)
+		o.model.On(cue, model.Call("get_new_messages", object{}), readInHub(id),
+			model.Call("reply", object{"chat_id": o.chatID, "text": "I see it."}), model.Say("Answered."))
+		o.startInBackground(o.command(d.shop, "sh", "-c", "exec "+o.watchExample(host)))
+		o.call(http.MethodPost, "/chats/"+o.chatID+"/messages", object{"files": []string{id}}, nil)
+		o.awaitPost("I see it.")
+		o.expectPicture(cue, screenshot)
+	})
+}

@@ -162,7 +162,7 @@ func TestAHeldMailKeepsItsFilesForAsLongAsItWaits(t *testing.T) {
 		testenv.Must(f.owner.RotateKey(t.Context(), "Bot"))
 		f.advance(time.Hour)
 		eventually(t, "the refusal", func() bool { return f.mail().LastRefused != nil })
-		tidy()
+		f.advance(hub.UnpostedKept)
 		tidy()
 		f.wantStoredFiles(1)
 	}, hubtest.WithLimits(hub.Limits{MessagesPerHour: 1}))

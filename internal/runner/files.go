@@ -1,54 +1,16 @@
 package runner
 
-// This file moves files between the hub and a chat's host.
+// This file sees to the files of a chat: those of its messages, and those that its host sends.
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
-	"io"
 
 	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
-	"github.com/wigwag-mcp/wigwag/internal/request"
-	"github.com/wigwag-mcp/wigwag/internal/runner/hubcall"
-	"github.com/wigwag-mcp/wigwag/internal/runner/received"
+	"github.com/wigwag-mcp/wigwag/internal/runner/chattools"
 	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
-
-// download copies a file into the agent's folder. It waits for a hub that is down.
-func (r *run) download(ctx context.Context, file attachment.File) (saved received.Copy, err error) {
-	err = r.repeat(ctx, func() (err error) {
-		saved, err = received.Save(ctx, r.hub, r.setup().Folder, file)
-		return r.endIfRefused(err)
-	})
-	return saved, err
-}
-
-// upload stores a file in the hub, and returns its id. It waits for a hub that is down, and calls open for each attempt.
-func (r *run) upload(ctx context.Context, open func() attachment.Upload) (fileID string, err error) {
-	err = r.repeat(ctx, func() error {
-		ctx, moved, stop := hubcall.UntilStalled(ctx)
-		defer stop()
-		upload := open()
-		upload.Body = watchedReader{upload.Body, moved}
-		file, err := r.hub.Upload(ctx, upload)
-		fileID = file.ID
-		return r.endIfRefused(err)
-	})
-	return fileID, err
-}
-
-// A watchedReader calls moved whenever it is read.
-type watchedReader struct {
-	io.Reader
-	moved func()
-}
-
-func (r watchedReader) Read(into []byte) (int, error) {
-	r.moved()
-	return r.Reader.Read(into)
-}
 
 // fetchFiles copies those of a task's files that it still lacks. starting is told of each beforehand.
 func (c *chat) fetchFiles(ctx context.Context, t *task, starting func(attachment.File)) error {
@@ -84,26 +46,39 @@ func (c *chat) postPictures(pictures []transcript.Picture) {
 	if len(pictures) == 0 {
 		return
 	}
-	held := work.Post{Key: rand.Text(), ChatID: c.id, Aside: true, Text: "The pictures of that answer were lost, because wigwag up ended. Ask for them again."}
-	if err := c.run.store.Hold(c.run.lingering, c.run.id, held); err != nil {
-		c.run.log.Warn("could not record that pictures are on their way", "error", err)
-	}
-	scope := c.currentScope()
-	var ids []string
+	var files []chattools.Outgoing
 	for _, picture := range pictures {
-		id, err := c.run.upload(scope, func() attachment.Upload {
-			return attachment.Upload{Name: picture.Name, Size: int64(len(picture.Data)), Body: bytes.NewReader(picture.Data)}
-		})
-		if err != nil {
-			c.sayNotSent(request.QuoteName(picture.Name), err)
-			continue
-		}
-		ids = append(ids, id)
+		files = append(files, picture)
 	}
-	c.run.enqueue(held.Key, work.Post{ChatID: c.id, Files: ids})
+	_ = c.postFiles(c.currentScope(), "", files) // The owner is told of a failure, and the host's turn is over.
 }
 
-// sayNotSent tells the owner of files that the agent takes to be on their way.
-func (c *chat) sayNotSent(what string, err error) {
-	c.say("The agent could not send " + what + ": " + transcript.Line(err.Error(), transcript.MaxReason))
+// postFiles uploads files, and queues one post with all of them and the words. The agent may have said that
+// they are sent, so if they are not, the owner is told: by a held post, should this process die meanwhile.
+func (c *chat) postFiles(ctx context.Context, words string, files []chattools.Outgoing) error {
+	held := c.notSent(files, "wigwag up ended. Ask for them again.")
+	held.Key = rand.Text()
+	if err := c.run.store.Hold(c.run.lingering, c.run.id, held); err != nil {
+		c.run.log.Warn("could not record that files are on their way", "error", err)
+	}
+	post := work.Post{ChatID: c.id, Text: words}
+	for _, file := range files {
+		id, err := c.run.upload(ctx, file)
+		if err != nil {
+			c.run.enqueue(held.Key, c.notSent(files, transcript.Line(err.Error(), transcript.MaxReason)))
+			return err
+		}
+		post.Files = append(post.Files, id)
+	}
+	c.run.enqueue(held.Key, post)
+	return nil
+}
+
+func (c *chat) notSent(files []chattools.Outgoing, reason string) work.Post {
+	var described []attachment.File
+	for _, file := range files {
+		upload := file.Upload()
+		described = append(described, attachment.File{Name: upload.Name, Size: upload.Size})
+	}
+	return work.Post{ChatID: c.id, Aside: true, Text: "The agent could not send these files: " + reason + listFiles(described)}
 }

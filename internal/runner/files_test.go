@@ -6,9 +6,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"sync/atomic"
+	"slices"
+	"strings"
 	"testing"
 	"testing/iotest"
+	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
@@ -18,36 +20,41 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
-// A brokenLine cuts off every transfer after its first bytes, until it is mended.
+// A brokenLine cuts off transfers after their first bytes. Other calls get through.
 type brokenLine struct {
 	runner.Hub
-	cuts   atomic.Int32
-	mended atomic.Bool
+	// fates says of each transfer in turn whether it is cut off. One waits until it is told.
+	fates chan bool
 }
 
-func (l *brokenLine) cut(body io.Reader) io.Reader {
-	if l.mended.Load() {
-		return body
+const cutOff, whole = true, false
+
+func (l *brokenLine) cuts(ctx context.Context) bool {
+	select {
+	case fate := <-l.fates:
+		return fate
+	case <-ctx.Done():
+		return true
 	}
-	l.cuts.Add(1)
-	return io.MultiReader(io.LimitReader(body, 3), iotest.ErrReader(io.ErrUnexpectedEOF))
 }
 
 func (l *brokenLine) Download(ctx context.Context, fileID string) (io.ReadCloser, error) {
-	body, err := l.Hub.Download(ctx, fileID)
-	return io.NopCloser(l.cut(body)), err
+	if l.cuts(ctx) {
+		return io.NopCloser(io.MultiReader(strings.NewReader("all"), iotest.ErrReader(io.ErrUnexpectedEOF))), nil
+	}
+	return l.Hub.Download(ctx, fileID)
 }
 
 func (l *brokenLine) Upload(ctx context.Context, upload attachment.Upload) (attachment.File, error) {
-	if l.mended.Load() {
-		return l.Hub.Upload(ctx, upload)
+	if l.cuts(ctx) {
+		_, _ = io.CopyN(io.Discard, upload.Body, 3)
+		return attachment.File{}, errors.New("the connection was reset")
 	}
-	_, _ = io.Copy(io.Discard, l.cut(upload.Body))
-	return attachment.File{}, errors.New("the connection was reset")
+	return l.Hub.Upload(ctx, upload)
 }
 
 func (b *bench) runOnBrokenLine() *brokenLine {
-	line := &brokenLine{}
+	line := &brokenLine{fates: make(chan bool)}
 	b.through = func(direct runner.Hub) runner.Hub {
 		line.Hub = direct
 		return line
@@ -56,9 +63,16 @@ func (b *bench) runOnBrokenLine() *brokenLine {
 	return line
 }
 
-func (l *brokenLine) awaitRetry(t *testing.T) {
-	before := l.cuts.Load()
-	testenv.Eventually(t, patience, "a transfer is tried again", func() bool { return l.cuts.Load() >= before+2 })
+// expect returns once a transfer has begun for each of the fates.
+func (l *brokenLine) expect(t *testing.T, fates ...bool) {
+	t.Helper()
+	for _, fate := range fates {
+		select {
+		case l.fates <- fate:
+		case <-time.After(patience):
+			t.Fatal("no transfer began")
+		}
+	}
 }
 
 func (b *bench) write(text string, fileIDs ...string) {
@@ -70,13 +84,12 @@ func TestADownloadIsTriedUntilItIsWholeOrStopped(t *testing.T) {
 	b := newBench(t)
 	line := b.runOnBrokenLine()
 	b.write("SAY first", b.Upload(b.Owner, "first.log", []byte(content)).ID)
-	line.awaitRetry(t)
+	line.expect(t, cutOff, cutOff)
 	b.write("/stop")
 	b.awaitSaid("neither the message nor its files:\n\n- `first.log")
 
 	b.write("SAY second", b.Upload(b.Owner, "second.log", []byte(content)).ID)
-	line.awaitRetry(t)
-	line.mended.Store(true)
+	line.expect(t, cutOff, whole)
 	b.awaitSaid("second")
 	copies := testenv.Must(filepath.Glob(filepath.Join(b.folder, received.FolderName, "*.log")))
 	if len(copies) != 1 || string(testenv.Must(os.ReadFile(copies[0]))) != content {
@@ -93,13 +106,12 @@ func TestAnUploadIsTriedUntilItIsWholeOrStopped(t *testing.T) {
 	testenv.Check(t, os.WriteFile(filepath.Join(b.folder, "report.txt"), []byte(content), 0o600))
 	line := b.runOnBrokenLine()
 	b.write(send)
-	line.awaitRetry(t)
+	line.expect(t, cutOff, cutOff)
 	b.write("/stop")
 	b.awaitSaid("Stopped.")
 
 	b.write(send)
-	line.awaitRetry(t)
-	line.mended.Store(true)
+	line.expect(t, cutOff, whole)
 	b.awaitSaid(`"posted":true`)
 	var files []attachment.File
 	for _, message := range testenv.Must(b.Owner.Messages(t.Context(), b.agent.ChatID, hub.Window{}, 0)).Messages {
@@ -107,5 +119,26 @@ func TestAnUploadIsTriedUntilItIsWholeOrStopped(t *testing.T) {
 	}
 	if len(files) != 1 || string(b.Download(b.Owner, files[0].ID)) != content {
 		t.Errorf("the chat has %+v", files)
+	}
+}
+
+// A proxy may pass on the hub's tools, and not its files.
+func TestAFileThatNeverGetsThroughDoesNotHoldUpTheChat(t *testing.T) {
+	for name, start := range map[string]func(*bench){
+		"to the agent": func(b *bench) { b.write("Look.", b.Upload(b.Owner, "build.log", []byte("all of the log")).ID) },
+		"in an answer": func(b *bench) {
+			testenv.Check(b.t, os.WriteFile(filepath.Join(b.folder, "chart.png"), testenv.PNG(4, 4), 0o600))
+			b.write("SHOW chart.png")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := newBench(t)
+			line := b.runOnBrokenLine()
+			start(b)
+			b.write("SAY next")
+			line.expect(t, slices.Repeat([]bool{cutOff}, 7)...)
+			b.awaitSaid("did not get through")
+			b.awaitSaid("next")
+		})
 	}
 }

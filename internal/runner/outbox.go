@@ -100,7 +100,7 @@ func (r *run) sendNextPost() (sent bool, err error) {
 		apology := work.Post{Key: post.Key, ChatID: post.ChatID, Clears: post.Clears, Aside: true,
 			Text: "The hub refused a message of this agent's. Ask it to say that again, and report this as a fault of wigwag."}
 		if lostItsFiles {
-			apology.Text = "The pictures of that answer waited too long to be posted. Ask for them again."
+			apology.Text = "Files of this agent's waited too long to be posted. Ask for them again."
 		}
 		err = r.call(r.lingering, work.ToolPost, apology, nil)
 	}

@@ -113,7 +113,7 @@ func (h *host) startTools() (err error) {
 	}
 	h.tools, err = chattools.Start(chattools.Chat{
 		ID: c.id, Folder: h.plan.Command.Folder, Scope: c.currentScope, Call: c.run.callInOrder, CallOnce: c.run.callOnce,
-		SendRules: c.run.runner.options.SendRules, Upload: c.run.upload, Download: c.run.download, SayNotSent: c.sayNotSent,
+		SendRules: c.run.runner.options.SendRules, PostFiles: c.postFiles, Download: c.run.download,
 	}, c.run.runner.options.Version, c.run.log)
 	return err
 }

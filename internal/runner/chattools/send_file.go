@@ -80,41 +80,32 @@ func closeAll(snapshots []*source.Snapshot) {
 	}
 }
 
-// sendInBackground waits for the post for as long as the call may last. A slow line or a hub
-// that is down can take longer. The files then go on by themselves until scope ends, and the owner is told if they fail.
+// sendInBackground waits for the upload for as long as the call may last. A slow line or
+// a hub that is down can take longer. The files then go on by themselves until scope ends.
 func (c Chat) sendInBackground(call, scope context.Context, words string, snapshots []*source.Snapshot) (posted, error) {
-	type outcome struct {
-		posted
-		err error
+	var files []Outgoing
+	for _, snapshot := range snapshots {
+		files = append(files, snapshot)
 	}
-	ended := make(chan outcome)
+	ended := make(chan error, 1)
 	go func() {
 		defer closeAll(snapshots)
-		result, err := c.uploadAndPost(scope, words, snapshots)
-		select {
-		case ended <- outcome{result, err}:
-		case <-call.Done():
-			if err != nil {
-				c.SayNotSent("its files", err)
-			}
-		}
+		ended <- c.PostFiles(scope, words, files)
 	}()
+	var err error
 	select {
-	case got := <-ended:
-		return got.posted, got.err
+	case err = <-ended:
 	case <-call.Done():
-		return posted{Notice: "The files are still on their way, and are posted when they have arrived. Do not send them again."}, nil
-	}
-}
-
-func (c Chat) uploadAndPost(ctx context.Context, words string, snapshots []*source.Snapshot) (posted, error) {
-	post := work.Post{Text: words}
-	for _, snapshot := range snapshots {
-		id, err := c.Upload(ctx, snapshot.Upload)
-		if err != nil {
-			return posted{}, err
+		if scope.Err() == nil {
+			return posted{Notice: "The files are still on their way, and are posted when they have arrived. Do not send them again."}, nil
 		}
-		post.Files = append(post.Files, id)
+		err = <-ended // The upload ends with scope.
 	}
-	return c.post(ctx, post)
+	if err == nil {
+		return posted{Posted: true}, nil
+	}
+	if scope.Err() != nil {
+		return posted{}, fault.New(fault.Declined, "Nothing was sent, as the work was stopped. Send the files again only if your owner asks.")
+	}
+	return posted{}, err
 }

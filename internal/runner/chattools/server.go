@@ -44,11 +44,15 @@ type Chat struct {
 	Scope func() context.Context
 
 	SendRules source.Rules
-	// Upload and Download wait for a hub that is down. Upload calls open for each attempt.
-	Upload   func(ctx context.Context, open func() attachment.Upload) (fileID string, err error)
-	Download func(context.Context, attachment.File) (received.Copy, error)
-	// SayNotSent tells the owner of a failure that the host does not hear of.
-	SayNotSent func(what string, err error)
+	// PostFiles posts words and files in one message, and tells the owner if it cannot. Like Download, it waits for a hub that is down.
+	PostFiles func(ctx context.Context, words string, files []Outgoing) error
+	Download  func(context.Context, attachment.File) (received.Copy, error)
+}
+
+// Outgoing is a file for the chat.
+type Outgoing interface {
+	// Upload starts again at the first byte with each call.
+	Upload() attachment.Upload
 }
 
 // Server is a running server.

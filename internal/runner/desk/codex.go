@@ -48,11 +48,10 @@ func (s *session) queueInCodex(ctx context.Context, reply store.DeskReply) error
 		return s.setAside(ctx, []store.DeskReply{reply}, "Not delivered. "+transcript.Line(err.Error(), transcript.MaxReason))
 	}
 	message, err := s.withFiles(ctx, reply)
-	if hubcall.IsFinal(err) {
-		return s.setAside(ctx, []store.DeskReply{reply}, "Not delivered. "+transcript.Line(err.Error(), transcript.MaxReason))
-	}
 	if err != nil {
-		return err // The reply still waits, for a hub that is down.
+		// A hub that is down cannot be told either, and the reply then still waits.
+		reason := hubcall.GiveUpTransfer(err).Error()
+		return s.setAside(ctx, []store.DeskReply{reply}, "Not delivered. "+transcript.Line(reason, transcript.MaxReason))
 	}
 	if err := s.followNextTurn(ctx); err != nil {
 		return err

@@ -225,6 +225,35 @@ func TestThePicturesOfAnAnswerArePostedAfterIt(t *testing.T) {
 
 	c.ask(strings.Repeat("SHOW bug.png\n", attachment.MaxPerMessage+1), "[picture-10.png][image, not shown]")
 	equal(t, len(c.next().Files), attachment.MaxPerMessage)
+
+	// What only claims to be a picture would get round the checks of send_file.
+	c.put(file{".env", []byte("A=1\n")})
+	equal(t, c.ask("SHOW .env").Text, "[image, not shown]")
+	c.ask("SAY No file came between.", "No file came between.")
+}
+
+func TestFilesThatAKillLeftUnsentAreNamed(t *testing.T) {
+	for name, script := range map[string]string{"sales.csv": `TOOL send_file {"path": "sales.csv"}`, "picture-1.png": "SHOW bug.png"} {
+		t.Run(name, func(t *testing.T) {
+			d := parallelDesk(t)
+			serving := d.serve()
+			runner, c := d.start()
+			c.put(table, screenshot)
+			c.ask("TOOL read_chat {}") // The first call of a tool would wait a while for the hub.
+			c.write("GATE gate\n" + script)
+			testenv.Eventually(t, patience, "the turn has begun", func() bool { return len(c.events("prompt")) == 2 })
+			serving.Kill()
+			c.openGate()
+			d.crashAwaitAnswerKept("could not send")
+			runner.kill()
+
+			d.serve()
+			d.up("shop")
+			c.next() // It is the answer, or says that the turn was interrupted.
+			c.next("could not send", name, "wigwag up ended")
+			c.ask("SAY Nothing came twice.", "Nothing came twice.")
+		})
+	}
 }
 
 func TestTheAgentSendsOnlyHarmlessFilesFromItsFolder(t *testing.T) {
@@ -263,7 +292,7 @@ func TestFilesReachADeskSessionOfClaudeCode(t *testing.T) {
 		c.put(screenshot)
 		c.send("SHOW bug.png", screenshot, table)
 		c.next("[picture-1.png]")
-		c.next("could not send picture-1.png")
+		c.next("could not send", "picture-1.png")
 		expectCopies(t, c.lastPrompt().Texts[0], c.project, screenshot, table)
 		equal(t, len(c.lastPrompt().Pictures), 1)
 	})
@@ -285,4 +314,17 @@ func TestFilesReachADeskSessionOfCodex(t *testing.T) {
 	})
 	contains(t, string(queued), "--message=Look.\n\n[wigwag] Your owner sent")
 	expectCopies(t, strings.TrimSuffix(string(queued), "|--resume|\n"), c.project, screenshot)
+}
+
+func TestAFileThatNeverReachesCodexDoesNotHoldUpItsSession(t *testing.T) {
+	c, _ := parallelDesk(t).startAtDesk("codex")
+	damaged := c.send("", screenshot, table)[1]
+	testenv.Must(hubtest.RawDB(t, c.crashStateFile("hub.db")).Exec(`DELETE FROM file_chunks WHERE file_id = $1`, damaged))
+	c.up("elsewhere")
+	c.next("Not delivered", "sales.csv")
+	c.write("Go on.")
+	testenv.Eventually(t, patience, "Codex to have the next reply", func() bool {
+		queued, _ := os.ReadFile(filepath.Join(c.project, acptest.QueueLogName))
+		return bytes.HasSuffix(queued, []byte("|--resume|\n"))
+	})
 }

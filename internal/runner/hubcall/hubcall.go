@@ -28,3 +28,11 @@ func UntilStalled(ctx context.Context) (_ context.Context, moved, stop func()) {
 	}
 	return ctx, moved, stop
 }
+
+// GiveUpTransfer turns the error of a transfer's last attempt into a final one. One that is final already stays as it is.
+func GiveUpTransfer(err error) error {
+	if IsFinal(err) {
+		return err
+	}
+	return fault.New(fault.Upstream, "A file did not get through: %v. If that happens again, check that any proxy in front of the hub passes /files on.", err)
+}

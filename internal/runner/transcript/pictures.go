@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
@@ -18,7 +19,15 @@ type Picture struct {
 	Data []byte
 }
 
-// AddPicture keeps a picture, and names it at its place in the answer. It reports false for one past the limits.
+// Upload returns it for a hub.
+func (p Picture) Upload() attachment.Upload {
+	return attachment.Upload{Name: p.Name, Size: int64(len(p.Data)), Body: bytes.NewReader(p.Data)}
+}
+
+// pictureTypes are all that an answer may hold. Any other file has to pass the checks of send_file.
+var pictureTypes = []string{"image/png", "image/vnd.mozilla.apng", "image/jpeg", "image/gif", "image/webp"}
+
+// AddPicture keeps a picture, and names it at its place in the answer. It reports false for what is none, or is past the limits.
 func (t *Transcript) AddPicture(messageID string, data []byte) bool {
 	name, kept := t.keepPicture(data)
 	if kept {
@@ -28,6 +37,10 @@ func (t *Transcript) AddPicture(messageID string, data []byte) bool {
 }
 
 func (t *Transcript) keepPicture(data []byte) (name string, kept bool) {
+	kind := mimetype.Detect(data)
+	if !slices.ContainsFunc(pictureTypes, kind.Is) {
+		return "", false
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	size := len(data)
@@ -37,7 +50,7 @@ func (t *Transcript) keepPicture(data []byte) (name string, kept bool) {
 	if len(t.pictures) == attachment.MaxPerMessage || size > maxPictureBytes {
 		return "", false
 	}
-	name = fmt.Sprint("picture-", len(t.pictures)+1, mimetype.Detect(data).Extension())
+	name = fmt.Sprint("picture-", len(t.pictures)+1, kind.Extension())
 	t.pictures = append(t.pictures, Picture{Name: name, Data: data})
 	return name, true
 }

@@ -74,7 +74,6 @@ func newTokenAddress(ctx context.Context, tx *store.Tx, hubAddress string, agent
 }
 
 // PruneSteps dates the tokens whose key has ended, and removes those that were dated long ago.
-// It also lets go of the files of held mails that were dropped.
 func (*Channel) PruneSteps(now time.Time) []hub.PruneStep {
 	return []hub.PruneStep{
 		func(ctx context.Context, tx *store.Tx, limit int) (int, error) {

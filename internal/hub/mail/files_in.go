@@ -74,12 +74,16 @@ func (c *Channel) storeFiles(ctx context.Context, agent store.Agent, incoming In
 // storeFile adds one file to stored, as kept or as refused. It fails where a later try may succeed.
 func (c *Channel) storeFile(ctx context.Context, agent store.Agent, name string, content []byte, stored *storedFiles) error {
 	file, err := c.access.Upload(ctx, agent, attachment.Upload{Name: name, Size: int64(len(content)), Body: bytes.NewReader(content)})
-	if fault.Is(err, fault.InvalidArgument) {
+	switch {
+	case fault.Is(err, fault.InvalidArgument):
 		refusal, _ := fault.As(err)
 		stored.omit(refusal.Message, name)
 		return nil
-	}
-	if err != nil {
+	case fault.OfStorage(err) == fault.DiskFull:
+		// The hub keeps the last of its disk for messages, so the words may still fit.
+		stored.omit(fault.DiskFull.Message, name)
+		return nil
+	case err != nil:
 		return fmt.Errorf("store a mail's file: %w", err)
 	}
 	stored.kept = append(stored.kept, file)

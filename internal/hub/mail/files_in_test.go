@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"io"
 	"mime"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 	"github.com/wigwag-mcp/wigwag/internal/secret"
@@ -120,6 +122,16 @@ func TestFilesThatAreNotKeptAreNamed(t *testing.T) {
 			t.Errorf("a mail of nothing but an empty file is posted as %q", got)
 		}
 	}, hubtest.WithLimits(hub.Limits{AgentStorage: 1000}))
+}
+
+func TestWordsArePostedThoughTheDiskHasNoRoomForFiles(t *testing.T) {
+	t.Parallel()
+	// The hub keeps all of so small a disk for messages.
+	testenv.OnSmallDisk(t, 8, nil, func(disk testenv.Disk) {
+		f := newFixture(t, filepath.Join(disk.Dir, "hub.db"))
+		f.take(f.withFiles("a", "Here", file{"a.csv", "x"}))
+		f.await("Here\n\n(wigwag did not keep `a.csv`. " + fault.DiskFull.Message + ")")
+	})
 }
 
 func TestAMailThatIsNotPostedStoresNothing(t *testing.T) {

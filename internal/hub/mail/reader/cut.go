@@ -26,22 +26,15 @@ var (
 	clientTagline = text.LazyRegexp(`(?i)^(sent from my (iphone|ipad|android|galaxy)|(get|sent from) outlook for (ios|android|mac)( ?[<(]https://\S+)?|von meinem (iphone|ipad) gesendet|envoyé de mon (iphone|ipad)|enviado desde mi (iphone|ipad)|(iphone|ipad)から送信|发自我的 ?(iphone|ipad))$`)
 )
 
-// cutting is what a cut depends on besides the text.
-type cutting struct {
-	subject string
-	// besideFiles says that the mail has files, and so says something even without text.
-	besideFiles bool
-}
-
 // newText cuts quoted history and signatures. Agents write Markdown, so ">" alone
 // proves nothing: quoted lines are history only below an attribution, which is a
 // line such as "On Monday, Ann <ann@example.org> wrote:".
-func (cut cutting) newText(text string) string {
+func newText(text, subject string) string {
 	lines := strings.Split(text, "\n")
-	if forwardSubject().MatchString(cut.subject) {
+	if forwardSubject().MatchString(subject) {
 		return join(lines) // What is forwarded is the message.
 	}
-	c := cutter{besideFiles: cut.besideFiles}
+	var c cutter
 	codeBlockEnds := fenceEnds(lines)
 	for start := 0; start < len(lines); {
 		line, end := lines[start], start+1
@@ -60,7 +53,7 @@ func (cut cutting) newText(text string) string {
 		case isForwardMark(line):
 			c.keep(lines[start:])
 			return c.finish()
-		case startsHeaderBlock(lines[start:], cut.subject):
+		case startsHeaderBlock(lines[start:], subject):
 			return c.finishAbove(lines[start:])
 		default:
 			c.passage = append(c.passage, line)
@@ -77,8 +70,7 @@ type cutter struct {
 	// passage is the unquoted lines since then. They may yet end in an attribution or a signature.
 	passage []string
 	// inHistory says that an attribution has been seen, so all quotes from here on are history.
-	inHistory   bool
-	besideFiles bool
+	inHistory bool
 }
 
 // keep takes lines that are the sender's beyond doubt, and with them the passage above.
@@ -111,7 +103,7 @@ func (c *cutter) endPassage() {
 	}
 	unsigned := withoutSignature(passage)
 	// What looks like a signature is the message if there is nothing else.
-	if len(unsigned) > 0 || len(c.kept) > 0 || c.besideFiles {
+	if len(unsigned) > 0 || len(c.kept) > 0 {
 		passage = unsigned
 	}
 	c.kept = append(c.kept, passage...)
@@ -139,8 +131,7 @@ func (c *cutter) finishAbove(history []string) string {
 		c.passage = c.passage[:last]
 	}
 	text := c.finish()
-	hasNoWords := text == "" || clientTagline().MatchString(text)
-	saysNothing := hasNoWords && !c.besideFiles
+	saysNothing := text == "" || clientTagline().MatchString(text)
 	if saysNothing || pointsBelow().MatchString(text) {
 		return join(append(c.kept, history...))
 	}

@@ -29,7 +29,7 @@ func TestAttributions(t *testing.T) {
 			line + "\n> old\n\nDone",
 			"Done\n\n> " + strings.ReplaceAll(line, "\n", "\n> ") + "\n>\n> old",
 		} {
-			if got := (cutting{subject: "Re: Release"}).newText(text); got != "Done" {
+			if got := newText(text, "Re: Release"); got != "Done" {
 				t.Errorf("%q: got %q", text, got)
 			}
 		}
@@ -56,11 +56,11 @@ func TestUnsureTextIsKept(t *testing.T) {
 		"Sent from my iPhone",
 		"    indented\n\n\nand spaced",
 	} {
-		if got := (cutting{subject: "Re: Release"}).newText(text); got != text {
+		if got := newText(text, "Re: Release"); got != text {
 			t.Errorf("got %q, want %q", got, text)
 		}
 	}
-	if got := (cutting{subject: "FW: Release"}).newText("FYI\n\n" + block); got != "FYI\n\n"+block {
+	if got := newText("FYI\n\n"+block, "FW: Release"); got != "FYI\n\n"+block {
 		t.Errorf("forward: got %q", got)
 	}
 }
@@ -79,7 +79,7 @@ func TestCutsStopAtTheSendersText(t *testing.T) {
 		dated + "\nwigwag <hub@example.org> wrote:\n> old": dated,
 		history: "",
 	} {
-		if got := (cutting{subject: "Re: Release"}).newText(text); got != want {
+		if got := newText(text, "Re: Release"); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}

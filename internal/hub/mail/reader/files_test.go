@@ -26,9 +26,10 @@ func inlinePicture(id string) string {
 }
 
 const (
-	gmailQuote   = `<div class="gmail_quote"><div>On Tue, 3 Mar 2026 at 10:00, wigwag &lt;hub@example.org&gt; wrote:<br></div><blockquote>Look <img src="cid:old@x"></blockquote></div>`
-	outlookQuote = `<hr><div>From: wigwag<br>Sent: 3 March 2026 10:00<br>Subject: Release</div><div>Look <img src="cid:old@x"></div>`
-	forwarded    = "From: a@example.net\r\nContent-Type: multipart/mixed; boundary=in\r\n\r\n--in\r\n\r\nInner\r\n--in--"
+	gmailQuote     = `<div class="gmail_quote"><div>On Tue, 3 Mar 2026 at 10:00, wigwag &lt;hub@example.org&gt; wrote:<br></div><blockquote>Look <img src="cid:old@x"></blockquote></div>`
+	outlookQuote   = `<hr><div>From: wigwag<br>Sent: 3 March 2026 10:00<br>Subject: Release</div><div>Look <img src="cid:old@x"></div>`
+	outlookHistory = "From: wigwag\nSent: 3 March 2026 10:00\nSubject: Release\nLook"
+	forwarded      = "From: a@example.net\r\nContent-Type: multipart/mixed; boundary=in\r\n\r\n--in\r\n\r\nInner\r\n--in--"
 )
 
 // A file is written "name=content", or "name!" if it is damaged.
@@ -58,11 +59,15 @@ var mailsWithFiles = []struct {
 	{"a quoted picture that is shown again", multipart("related", htmlPart(`This: <img src="cid:old@x">`+gmailQuote), inlinePicture("old")), "This:", []string{"old=old"}},
 	{"only a quoted picture", multipart("related", htmlPart("Yes"+gmailQuote), inlinePicture("old")), "Yes", nil},
 	{"a picture below a signature", multipart("related", htmlPart(`Yes<br>-- <br>Bot<br><img src="cid:new@x">`), inlinePicture("new")), "Yes", []string{"new=new"}},
-	{"Outlook's picture alone", multipart("related", htmlPart(`<img src="cid:new@x">`+outlookQuote), inlinePicture("new"), inlinePicture("old")), "", []string{"new=new"}},
-	{"Outlook's file alone", multipart("mixed", multipart("related", htmlPart(outlookQuote), inlinePicture("old")), attached("a", "x")), "", []string{"a=x"}},
+	{"Outlook's picture with words", multipart("related", htmlPart(`Here <img src="cid:new@x">`+outlookQuote), inlinePicture("new"), inlinePicture("old")), "Here", []string{"new=new"}},
+	{"Outlook's picture alone", multipart("related", htmlPart(`<img src="cid:new@x">`+outlookQuote), inlinePicture("new"), inlinePicture("old")),
+		outlookHistory, []string{"new=new"}},
+	{"Outlook's answers in the history, beside a file", multipart("mixed", htmlPart(outlookQuote+"<div>Not on Friday</div>"), attached("a", "x")),
+		outlookHistory + " \nNot on Friday", []string{"a=x"}},
+	{"words that look like a signature, beside a file", multipart("mixed", plainPart("-- \nDo not deploy"), attached("a", "x")), "-- \nDo not deploy", []string{"a=x"}},
 	{"Outlook's history that may hold answers", multipart("related", htmlPart(outlookQuote), inlinePicture("old")),
-		"From: wigwag\nSent: 3 March 2026 10:00\nSubject: Release\nLook", []string{"old=old"}},
-	{"a photo from a phone", multipart("mixed", inlinePicture("new"), plainPart("\n\nSent from my iPhone")), "", []string{"new=new"}},
+		outlookHistory, []string{"old=old"}},
+	{"a photo from a phone", multipart("mixed", inlinePicture("new"), plainPart("\n\nSent from my iPhone")), "Sent from my iPhone", []string{"new=new"}},
 	{"pictures in their addresses", htmlPart(`Chart <img src="data:image/png;base64,eA=="><img src="data:image/svg+xml,%3Csvg/>"><img src="https://example.net/a.png">` +
 		strings.Replace(gmailQuote, "cid:old@x", "data:image/png;base64,eQ==", 1)), "Chart", []string{"=x", "=<svg/>"}},
 }

@@ -112,32 +112,18 @@ func Read(raw []byte) (Mail, error) {
 	if len(text) > MaxTextBytes {
 		return mail, tooLarge("its text is over %d MiB; send a shorter one, without quoted history", MaxTextBytes>>20)
 	}
-	mail.Text, mail.Files, err = whatIsNew(contents, text, mail.Subject)
-	return mail, err
+	mail.Files, err = contents.ownFiles(mail.Subject)
+	if err != nil {
+		return mail, err
+	}
+	mail.Text = newText(withoutPlaceholders(text, mail.Files), mail.Subject)
+	return mail, nil
 }
 
 // cutOff stands for the rest of a mail that is too large.
 type cutOff struct{}
 
 func (cutOff) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
-
-// whatIsNew cuts the quoted history from a mail's text and files.
-func whatIsNew(contents *body, text, subject string) (string, []File, error) {
-	cut := cutting{subject: subject, besideFiles: true}
-	files, err := contents.ownFiles(cut)
-	if err != nil {
-		return "", nil, err
-	}
-	if len(files) == 0 {
-		// The history may then be kept, and its pictures with it.
-		cut.besideFiles = false
-		files, err = contents.ownFiles(cut)
-		if err != nil {
-			return "", nil, err
-		}
-	}
-	return cut.newText(withoutPlaceholders(text, files)), files, nil
-}
 
 // hasEndOfHeader reports whether head holds the blank line that ends a header.
 func hasEndOfHeader(head []byte) bool {

@@ -31,6 +31,10 @@ type batch struct {
 	repeat bool
 }
 
+func newBatch(message hub.Outgoing, safeName func(name string) string) *batch {
+	return &batch{first: message, author: safeName(authorOf(message)), origin: Origin{ChatID: message.ChatID, MessageID: message.ID}}
+}
+
 func (b *batch) isRequest() bool { return b.first.Request != nil }
 
 func (b *batch) isOnlyText() bool { return len(b.files) == 0 && len(b.leftOut) == 0 }
@@ -95,20 +99,16 @@ func (g gatherer) fitTogether(earlier, later *batch) bool {
 
 // split makes a batch of one message, or several if it is long or has files. Each starts with the author's name.
 func (g gatherer) split(message hub.Outgoing) ([]*batch, error) {
-	whole := batch{
-		first:  message,
-		author: g.safeName(authorOf(message)),
-		origin: Origin{ChatID: message.ChatID, MessageID: message.ID},
-	}
+	whole := newBatch(message, g.safeName)
 	if whole.isRequest() {
-		return []*batch{&whole}, nil
+		return []*batch{whole}, nil
 	}
 	whole.text = styled.Text{}.Add("["+whole.author+"]", styled.Bold).Add(" ", styled.Plain)
-	parts, err := g.splitText(whole)
+	parts, err := g.splitText(*whole)
 	if err != nil {
 		return nil, err
 	}
-	return g.addFiles(parts, whole)
+	return g.addFiles(parts, *whole)
 }
 
 // splitText returns the parts of a message's text. blank is a batch of that message with nothing but the header.

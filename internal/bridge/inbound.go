@@ -77,15 +77,20 @@ func (b *Bridge) post(ctx context.Context, message OwnerMessage) (Receipt, error
 		return Receipt{}, fault.Invalid("%s", message.Untrusted)
 	}
 
-	if len(message.Files) > 0 {
-		// After a crash its files must not be stored again. They might no longer fit, or might be gone from the phone.
-		earlier, err := b.earlierPost(ctx, to.ChatID, message)
-		if err != nil {
-			return Receipt{}, err
-		}
-		if earlier.ChatID != "" {
-			return earlier, nil
-		}
+	if len(message.Files) == 0 {
+		return b.postTo(ctx, to, body, message)
+	}
+	// After a crash its files must not be stored again. They might no longer fit, or might be gone from the phone.
+	earlier, err := b.earlierPost(ctx, to.ChatID, message)
+	if err != nil {
+		return Receipt{}, err
+	}
+	if earlier.ChatID != "" {
+		return earlier, nil
+	}
+	message.Files, err = b.withholdFromDesk(ctx, message, to)
+	if err != nil {
+		return Receipt{}, err
 	}
 	return b.postTo(ctx, to, body, message)
 }

@@ -8,10 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
+	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
 // maxDownloads is how often a file is asked for, while its channel is up, before it is given up.
@@ -26,6 +29,42 @@ type intake struct {
 	leftOut []leftOutFile
 	// failedDownloads counts those of the next file.
 	failedDownloads int
+}
+
+// deskTakesNoFiles is the problem of files in reply to a desk session's pending request.
+const deskTakesNoFiles = "A desk session takes no files until its request is answered. Send them then."
+
+// withholdFromDesk marks the files of a reply that the hub would refuse whole because of them. Its words then still arrive.
+func (b *Bridge) withholdFromDesk(ctx context.Context, reply OwnerMessage, to Origin) ([]IncomingFile, error) {
+	if reply.RequestID == "" {
+		return reply.Files, nil
+	}
+	page, err := b.hub.Messages(ctx, to.ChatID, hub.Window{Around: to.MessageID}, 1)
+	if err != nil {
+		return nil, err
+	}
+	isDeskRequest := slices.ContainsFunc(page.Messages, func(asking hub.ChatMessage) bool { return asking.Session != "" })
+	if !isDeskRequest {
+		return reply.Files, nil
+	}
+	if reply.Text == "" {
+		// Its words may have been a no. Once the hub has that, the files can follow.
+		if err := b.settleAll(ctx); err != nil {
+			return nil, err
+		}
+	}
+	asked, err := b.hub.Request(ctx, reply.RequestID)
+	if err != nil {
+		return nil, err
+	}
+	if asked.Status != request.Pending {
+		return reply.Files, nil
+	}
+	withheld := slices.Clone(reply.Files)
+	for i := range withheld {
+		withheld[i].Problem = deskTakesNoFiles
+	}
+	return withheld, nil
 }
 
 // takeFiles stores a message's files in the hub. After an error, the next call goes on where this one stopped.
@@ -67,6 +106,10 @@ func (b *Bridge) takeFile(ctx context.Context, file IncomingFile, taken *intake)
 	_ = reader.Close() // This ends a download that the hub has stopped reading.
 	downloadErr := <-downloaded
 
+	if fault.OfStorage(uploadErr) == fault.DiskFull {
+		// The hub keeps the last of its disk for messages. They must not wait behind a file that cannot fit.
+		return "", fault.Invalid("%s", fault.DiskFull.Message)
+	}
 	tooLarge := false
 	if refusal, ok := fault.As(uploadErr); ok {
 		tooLarge = refusal.IsTooLarge() // Then sending it again would not help, whatever became of the download.
@@ -90,18 +133,18 @@ func (b *Bridge) judgeDownload(err error, taken *intake) error {
 }
 
 // textBeside is the text that is posted with a message's files. It adds their own captions, and tells the agent if any is missing.
+// It names no file: the name of a forwarded one is a stranger's words, and here it would pass for the owner's.
 func textBeside(body string, files []IncomingFile, leftOut int) string {
 	if len(files) == 0 || isOwnerCommand(body) {
 		return body // More text would become a command's argument.
 	}
 	paragraphs := []string{body}
-	for _, file := range files {
+	for i, file := range files {
 		if file.Caption != "" && !strings.Contains(body, file.Caption) {
-			paragraphs = append(paragraphs, file.Name+": "+file.Caption)
+			paragraphs = append(paragraphs, fmt.Sprintf("Caption of file %d: %s", i+1, file.Caption))
 		}
 	}
 	if leftOut > 0 {
-		// The names are left out, since an @ in one would count as a mention.
 		paragraphs = append(paragraphs, fmt.Sprintf("[wigwag: %s of this message could not be delivered.]", counted(leftOut, "attachment")))
 	}
 	return strings.TrimSpace(strings.Join(paragraphs, "\n\n"))

@@ -32,10 +32,12 @@ type outbound struct {
 	// queue holds what is still to send of the owner's sequence, up to readUpTo.
 	queue    []*batch
 	readUpTo int64
+	// askedEarly has the requests that were tried before their turn, by their message's id. It is true for those that got through.
+	askedEarly map[string]bool
 }
 
 func (b *Bridge) newOutbound() *outbound {
-	return &outbound{Bridge: b, pace: rate.NewLimiter(rate.Every(sendEvery), sendBurst)}
+	return &outbound{Bridge: b, pace: rate.NewLimiter(rate.Every(sendEvery), sendBurst), askedEarly: map[string]bool{}}
 }
 
 // flush sends everything past the cursor. After an error, the next call goes on with the same queue.
@@ -155,11 +157,13 @@ func (o *outbound) send(ctx context.Context, next *batch) error {
 	var err error
 	switch {
 	case next.isRequest():
-		err = o.ask(ctx, next)
+		err = o.askInTurn(ctx, next)
 	case next.cannotShow:
 		err = ErrCannotShow
 	case len(next.leftOut) > 0:
 		err = o.announceLeftOut(ctx, next)
+	case len(next.files) > 0:
+		err = o.sendOvertakably(ctx, next)
 	default:
 		err = o.sendMessage(ctx, next)
 	}

@@ -64,7 +64,7 @@ func mayHaveArrived(failure *fault.Error) bool {
 	return failure.Code == fault.Uncertain || failure.Code == fault.Internal
 }
 
-// sendWithRetries sends a batch however long that takes, so that nothing
+// sendWithRetries sends a batch however long that takes, so that no message
 // overtakes it. It skips the batch only if a placeholder gets through where the
 // batch does not. That shows that the batch is at fault, and leaves the owner told.
 func (o *outbound) sendWithRetries(ctx context.Context, next *batch) error {

@@ -26,6 +26,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
+const oneIsMissing = "\n\n[wigwag: 1 attachment of this message could not be delivered.]"
+
 // attached is a file that the owner or Scout sends. One without content is a download that failed.
 type attached struct {
 	name, mediaType string
@@ -131,7 +133,6 @@ func TestFilesGoBothWaysOrAreNamed(t *testing.T) {
 		for i := range 11 {
 			eleven = append(eleven, textFile(fmt.Sprintf("%d.txt", i), fmt.Sprint(i)))
 		}
-		const oneIsMissing = "\n\n[wigwag: 1 attachment of this message could not be delivered.]"
 		phone.attach("a private note", log)
 		phone.attach("@Scout", log)
 		phone.attach("@Scout", lost)
@@ -171,7 +172,7 @@ func TestAKillNeitherLosesNorDoublesFiles(t *testing.T) {
 	onEachPhone(t, func(t *testing.T, h *testHub, phone handset) {
 		serving := phone.serve(h.location)
 		log, report := textFile("a.log", "panic"), textFile("report.txt", "fine")
-		const partial = "once\n\n[wigwag: 1 attachment of this message could not be delivered.]"
+		const partial = "once" + oneIsMissing
 		allowAcks := phone.refuseAcks()
 		phone.attach("@Scout once", log, attached{name: "lost.png", mediaType: "image/png"})
 		h.ownerWrote(partial)
@@ -212,4 +213,17 @@ func (s *signalHandset) wantLeftCopySwept(name string) {
 	check(s.t, os.Chtimes(filepath.Dir(filepath.Dir(left[0])), old, old))
 	files.StoreOf(s.label).Sweep()
 	await(s.t, "the copy to be swept", func() bool { return len(find()) == 0 })
+}
+
+func TestAFileThatTheDiskCannotHoldKeepsNoStopWaiting(t *testing.T) {
+	t.Parallel()
+	// The hub keeps all of so small a disk for messages.
+	testenv.OnSmallDisk(t, 8, nil, func(disk testenv.Disk) {
+		h, phone := newHub(t, filepath.Join(disk.Dir, "hub.db")), newFakeHandset(t, "pager")
+		phone.serve(h.location)
+		phone.attach("@Scout look", textFile("a.log", "panic"))
+		phone.write("@Scout /stop")
+		h.ownerWrote("look"+oneIsMissing, "/stop")
+		awaitOn(t, phone, "Not delivered: [a.log]. The disk that holds wigwag's data is full.")
+	})
 }

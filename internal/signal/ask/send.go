@@ -148,6 +148,11 @@ func recordSend(tx store.Tx, p post, sent signalcli.Sent, failure error) error {
 	if err := tx.SetPostTimestamp(p.id, sent.Timestamp); err != nil {
 		return err
 	}
+	if len(p.files) > 0 {
+		if err := recordUploadEnded(tx, p); err != nil {
+			return err
+		}
+	}
 	if failure != nil {
 		return nil
 	}
@@ -157,6 +162,16 @@ func recordSend(tx store.Tx, p post, sent signalcli.Sent, failure error) error {
 		return err
 	}
 	return tx.Mirror.Apply(mirror.Event{Kind: mirror.Posted, Chat: p.to.Chat, Sent: sent.Timestamp, Content: p.content(), TimerSeconds: timer})
+}
+
+// recordUploadEnded makes a post with files the chat's latest message again. A question that was asked
+// during its upload now stands above it on the phone, so words that quote nothing must not answer that.
+func recordUploadEnded(tx store.Tx, p post) error {
+	chat, err := tx.ChatID(p.to.Chat)
+	if err != nil {
+		return err
+	}
+	return tx.ClearLatestRequest(chat)
 }
 
 var errUnconfirmed = fault.New(fault.Uncertain, "signal-cli did not confirm the message, so it may or may not have arrived. "+

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"crypto/sha256"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -53,7 +54,7 @@ func TestWhatTheOwnerAttachesReachesTheHubOrIsNamed(t *testing.T) {
 		s.Deliver(reply().Device(4).Attaching("laptop.txt", "text/plain", []byte("l")))
 		s.Deliver(fake.From(fake.Bo).Text("@Scout").Attaching("friend.txt", "text/plain", []byte("f")))
 		s.Deliver(reply().Text("last"))
-		b.ownerWrote(b.scout.ChatID, "", "long", "_.._a_b.txt: the list", "big"+oneIsMissing, "huge"+oneIsMissing, "/away", "last")
+		b.ownerWrote(b.scout.ChatID, "", "long", "Caption of file 1: the list", "big"+oneIsMissing, "huge"+oneIsMissing, "/away", "last")
 		if got := b.ownersFiles(); !slices.Equal(got, []string{"voice-note-1.aac", "_.._a_b.txt"}) {
 			t.Errorf("the hub has %q", got)
 		}
@@ -124,4 +125,82 @@ func TestABadFileHoldsNothingUp(t *testing.T) {
 
 	b.ownerWrote(b.scout.ChatID, "look"+oneIsMissing)
 	b.phoneGets("Not delivered: [heavy.txt]. signal-cli did not hand it over.")
+}
+
+func TestAPhotoAloneGoesToTheActiveChatUnlessItMayBeANote(t *testing.T) {
+	inBothSetUps(t, func(t *testing.T, s setUp) {
+		b := s.bridged()
+		withFile := func(text, name string) fake.Message {
+			return s.phone().Text(text).Attaching(name, "text/plain", []byte(name))
+		}
+		b.scoutSays("hello")
+		s.phoneGets("hello")
+		s.Deliver(withFile("", "alone.txt"))
+		s.Deliver(s.phone().Text("@Scout next"))
+		b.await("the hub to have it", func() bool { return slices.Contains(b.ownersTexts(b.scout.ChatID), "next") })
+
+		// These captions read as replies, though they point at no request.
+		b.calls(b.scout.Key, "ask_owner", args{"question": "Which one?", "options": []string{"red", "blue"}})
+		s.phoneGets("Which one?")
+		s.Deliver(withFile("2", "option.txt"))
+		s.phoneGets("To answer, reply to it in words, without a file.")
+		s.Deliver(s.phone().Text("@Scout last"))
+
+		if s.owner != fake.Robin {
+			b.ownerWrote(b.scout.ChatID, "", "next", "2", "last")
+			if got := b.ownersFiles(); !slices.Equal(got, []string{"alone.txt", "option.txt"}) {
+				t.Errorf("the hub has %q", got)
+			}
+			return
+		}
+		b.ownerWrote(b.scout.ChatID, "next", "2", "last")
+		if got := b.ownersFiles(); len(got) > 0 {
+			t.Fatalf("the hub has %q from Note to Self", got)
+		}
+		s.phoneGets("Your files were not delivered")
+	})
+}
+
+func TestARequestPassesAFileThatIsSlowToSend(t *testing.T) {
+	t.Parallel()
+	b := onExistingDaemon(t).bridged()
+	finishUpload := b.HangNext("send")
+	b.scoutSends("The video", hub.InlineFile{Name: "demo.txt", Text: "1"})
+	b.phoneGets("The video")
+	b.scoutSays("Did you like it?")
+	permission := b.scoutAsks("Deploy")
+	b.calls(b.scout.Key, "ask_owner", args{"question": "Which one?"})
+	b.taps(b.phoneGets("Deploy").Sent.Timestamp, "👍")
+	b.scoutAwaits(permission, "approved")
+	b.phoneGets("Which one?")
+	if len(b.sends("The video")) > 1 || len(b.sends("Did you like it?")) > 0 {
+		t.Fatal("the requests waited for the file, or a message did not")
+	}
+
+	finishUpload()
+	b.scoutSays("That is all")
+	b.phoneGets("That is all")
+	if copies := b.sends("Which one?"); len(copies) != 1 {
+		t.Errorf("the question was sent %d times", len(copies))
+	}
+}
+
+// A file that lands after a question is what the owner sees last, so their next words may be about that.
+func TestWordsAfterASlowFileAnswerNoQuestionThatPassedIt(t *testing.T) {
+	t.Parallel()
+	b := onExistingDaemon(t).bridged()
+	finishUpload := b.HangNext("send")
+	report := b.write(filepath.Join(t.TempDir(), "report.txt"), "fine")
+	notify := b.wigwag("notify", "The report", "--file", report)
+	b.phoneGets("The report")
+	question := b.calls(b.scout.Key, "ask_owner", args{"question": "Which one?"}).ID
+	b.phoneGets("Which one?")
+	finishUpload()
+	notify.exits(0)
+
+	b.Deliver(b.phone().Text("looks good"))
+	b.phoneGets("Where should that go?")
+	if state := b.calls(b.scout.Key, "get_request", args{"request_id": question, "wait_seconds": 0}); state.Status != "pending" {
+		t.Errorf("got %+v", state)
+	}
 }

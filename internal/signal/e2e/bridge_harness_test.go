@@ -124,19 +124,23 @@ func (m *machine) phoneGets(text string) fake.Call {
 	return m.sends(text)[len(m.sends(text))-1]
 }
 
+func (b *bridged) ownersTexts(chat string) (texts []string) {
+	var page hub.ChatPage
+	b.api("GET", "/chats/"+chat+"/messages?limit=200", nil, &page)
+	for _, m := range page.Messages {
+		if m.FromRole == "owner" {
+			texts = append(texts, m.Text)
+		}
+	}
+	return texts
+}
+
 // ownerWrote waits for the last of these texts, and then wants exactly them from the owner in a chat of the hub.
 func (b *bridged) ownerWrote(chat string, want ...string) {
 	b.t.Helper()
 	var got []string
 	b.await("the hub to have "+want[len(want)-1], func() bool {
-		var page hub.ChatPage
-		b.api("GET", "/chats/"+chat+"/messages?limit=200", nil, &page)
-		got = nil
-		for _, m := range page.Messages {
-			if m.FromRole == "owner" {
-				got = append(got, m.Text)
-			}
-		}
+		got = b.ownersTexts(chat)
 		return slices.Contains(got, want[len(want)-1])
 	})
 	if !slices.Equal(got, want) {

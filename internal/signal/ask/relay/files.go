@@ -21,6 +21,23 @@ func (r routing) files() []mirror.File {
 	return r.Arrival.Attachments()
 }
 
+// mayBeOwnNote reports whether the input is in Note to Self, and has no quote, code or tag. Its words may still
+// read as a reply to a request, as a "no" or a "2" does. That is too little to hand over its files.
+func (r routing) mayBeOwnNote() bool {
+	mentions := r.Input.Mentions
+	pointsAtSomething := r.Input.Target.Kind != match.AtNothing || mentions.Request.Exists() || mentions.Session != ""
+	return r.Chat.Shared && !pointsAtSomething
+}
+
+// tellOfWithheldFiles is for the files that [routing.mayBeOwnNote] has kept out of a reply to a hub's request.
+func (r routing) tellOfWithheldFiles(result match.Result) error {
+	isReplyToHub := result.Request.Origin == match.FromHub
+	if !isReplyToHub || len(r.files()) == 0 || !r.mayBeOwnNote() {
+		return nil
+	}
+	return r.tx.QueueNotice(r.Arrival.Chat, match.Noticef("Your files were not delivered, since they may be a note of your own. To pass them on, quote the request."))
+}
+
 // uncarried names what a message has that is neither text nor a file that may be kept. It is "" if there is nothing.
 func (r routing) uncarried() string {
 	content := r.Arrival.Content

@@ -77,6 +77,9 @@ func (r routing) matchAndQueue() (result match.Result, queued bool, err error) {
 		return match.Result{}, false, err
 	}
 	result, forHub := r.route(quoted)
+	if err := r.tellOfWithheldFiles(result); err != nil {
+		return match.Result{}, false, err
+	}
 	switch {
 	case forHub != nil && r.hasNothingToCarry():
 		return result, false, nil
@@ -183,11 +186,14 @@ func (r routing) commentForHub(result match.Result) *OwnerMessage {
 	if !result.Visible || !result.Comment || isVerdict || !result.Request.IsCommentForHub(comment) {
 		comment = ""
 	}
-	if comment == "" && len(r.files()) == 0 {
-		return nil
-	}
 	forHub := r.ownerMessage()
 	forHub.Ref, forHub.Text = result.Request.Ref, comment
+	if r.mayBeOwnNote() {
+		forHub.Files = nil
+	}
+	if comment == "" && len(forHub.Files) == 0 {
+		return nil
+	}
 	return forHub
 }
 

@@ -58,7 +58,8 @@ func checkContent(call *Call) *refusal {
 	for _, file := range call.List("attachment") {
 		sent, err := readAttachment(file)
 		if err != nil {
-			return refuse(signalcli.CodeInternal, "Failed to send message: "+file+" (No such file or directory) (AttachmentInvalidException)")
+			return refuse(signalcli.CodeInternal, "Failed to send message: "+file+": "+file+
+				" (No such file or directory) (AttachmentInvalidException) (UnexpectedErrorException)")
 		}
 		call.Files = append(call.Files, sent)
 	}

@@ -45,7 +45,7 @@ func readOrientation(file io.ReadSeeker, format string) orientation {
 	return exifOrientations[value]
 }
 
-// apply turns a stored size into the upright one.
+// apply turns a stored size into the upright one, or back.
 func (o orientation) apply(size image.Point) image.Point {
 	if o.swapped {
 		return image.Pt(size.Y, size.X)
@@ -53,22 +53,22 @@ func (o orientation) apply(size image.Point) image.Point {
 	return size
 }
 
-// matrix maps the stored pixels within from onto an upright picture of size to.
-func (o orientation) matrix(from image.Rectangle, to image.Point) f64.Aff3 {
-	origin, size := o.apply(from.Min), o.apply(from.Size())
-	scaleX, shiftX := mapAxis(origin.X, size.X, to.X, o.mirrored)
-	scaleY, shiftY := mapAxis(origin.Y, size.Y, to.Y, o.flipped)
+// matrix maps a stored picture of size from onto an upright one of size to.
+func (o orientation) matrix(from, to image.Point) f64.Aff3 {
+	size := o.apply(from)
+	scaleX, shiftX := mapAxis(size.X, to.X, o.mirrored)
+	scaleY, shiftY := mapAxis(size.Y, to.Y, o.flipped)
 	if o.swapped {
 		return f64.Aff3{0, scaleX, shiftX, scaleY, 0, shiftY}
 	}
 	return f64.Aff3{scaleX, 0, shiftX, 0, scaleY, shiftY}
 }
 
-// mapAxis maps length pixels from start onto those from 0 to newLength.
-func mapAxis(start, length, newLength int, reversed bool) (scale, shift float64) {
+// mapAxis maps length pixels onto newLength.
+func mapAxis(length, newLength int, reversed bool) (scale, shift float64) {
 	scale = float64(newLength) / float64(length)
 	if reversed {
-		return -scale, scale * float64(start+length)
+		return -scale, float64(newLength)
 	}
-	return scale, -scale * float64(start)
+	return scale, 0
 }

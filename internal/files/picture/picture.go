@@ -1,6 +1,6 @@
 // Package picture makes smaller copies of JPEG, PNG, GIF and WebP pictures, the right way up.
 //
-// It decodes one picture at a time, and only under [MaxPixels], so a small file cannot take much memory.
+// It decodes one picture at a time, and only within limits such as [MaxPixels], which bound the memory that it takes.
 package picture
 
 import (
@@ -12,15 +12,13 @@ import (
 	"image/jpeg"
 	"image/png"
 	"io"
+	"runtime/debug"
 
 	"golang.org/x/image/draw"
 	_ "golang.org/x/image/webp" // It registers its decoder.
 )
 
 const (
-	// MaxPixels is just above what a phone's 50-megapixel camera takes.
-	MaxPixels = 52_000_000
-
 	thumbnailSide  = 800
 	thumbnailBytes = 200 << 10
 
@@ -29,9 +27,12 @@ const (
 	modelBytes = 700 << 10
 
 	jpegQuality = 85
+
+	// largePixels is more than a phone's screenshot has, and less than its photos have.
+	largePixels = 5_000_000
 )
 
-// ErrNotShown says that a file is no picture, is damaged or has too many pixels.
+// ErrNotShown says that a file is no picture, is damaged or is over a limit.
 var ErrNotShown = errors.New("not a picture that can be shown")
 
 // Copy is an encoded picture that needs no turning.
@@ -58,8 +59,9 @@ func ForModel(ctx context.Context, file *io.SectionReader) (Copy, error) {
 		return Copy{}, err
 	}
 	// Not every model takes an animation, which a GIF may be.
-	takenAsItIs := p.format != "gif" && p.orientation == upright
-	if !takenAsItIs || file.Size() > modelBytes || max(p.size.X, p.size.Y) > modelSide {
+	isPlain := p.format != "gif" && p.orientation == upright
+	isSmall := file.Size() <= modelBytes && max(p.size.X, p.size.Y) <= modelSide
+	if !isPlain || !isSmall {
 		return p.shrink(ctx, modelSide, modelBytes)
 	}
 	data, err := io.ReadAll(p.fromStart())
@@ -83,9 +85,8 @@ func open(file *io.SectionReader) (*original, error) {
 	if err != nil {
 		return nil, p.failure()
 	}
-	pixels := int64(header.Width) * int64(header.Height)
-	if pixels <= 0 || pixels > MaxPixels {
-		return nil, ErrNotShown
+	if !isWithinLimits(p.fromStart(), header, format) {
+		return nil, p.failure()
 	}
 	p.format = format
 	p.orientation = readOrientation(p.fromStart(), format)
@@ -104,7 +105,7 @@ func (p *original) ReadAt(into []byte, offset int64) (int, error) {
 	return n, err
 }
 
-// failure says why a decoder gave up.
+// failure says why the picture was given up.
 func (p *original) failure() error {
 	if p.readErr != nil {
 		return p.readErr
@@ -123,6 +124,10 @@ func (p *original) shrink(ctx context.Context, longestSide, mostBytes int) (Copy
 	case <-ctx.Done():
 		return Copy{}, ctx.Err()
 	}
+	if p.size.X*p.size.Y > largePixels {
+		// Or the next picture would be decoded beside this one's garbage, and an idle hub would keep both for minutes.
+		defer debug.FreeOSMemory()
+	}
 	decoded, _, err := image.Decode(p.fromStart())
 	if err != nil {
 		return Copy{}, p.failure()
@@ -130,7 +135,9 @@ func (p *original) shrink(ctx context.Context, longestSide, mostBytes int) (Copy
 	if decoded.Bounds().Empty() {
 		return Copy{}, ErrNotShown
 	}
-	small := scale(decoded, p.orientation, longestSide)
+	// A GIF's first frame may be smaller than the picture, so the header's size counts.
+	canvas := p.orientation.apply(p.size)
+	small := scale(decoded, canvas, p.orientation, longestSide)
 	for {
 		made, err := p.encode(small, mostBytes)
 		if err != nil {
@@ -140,18 +147,18 @@ func (p *original) shrink(ctx context.Context, longestSide, mostBytes int) (Copy
 			return made, nil
 		}
 		size := small.Bounds().Size()
-		small = scale(small, upright, max(size.X, size.Y)*3/4)
+		small = scale(small, size, upright, max(size.X, size.Y)*3/4)
 	}
 }
 
-// scale turns a picture upright, and makes it smaller if a side is over longestSide.
-func scale(from image.Image, stored orientation, longestSide int) *image.RGBA {
-	size := stored.apply(from.Bounds().Size())
+// scale turns a picture upright, and makes it smaller if a side is over longestSide. canvas is its size as stored.
+func scale(from image.Image, canvas image.Point, stored orientation, longestSide int) *image.RGBA {
+	size := stored.apply(canvas)
 	if longest := max(size.X, size.Y); longest > longestSide {
 		size = image.Pt(max(1, size.X*longestSide/longest), max(1, size.Y*longestSide/longest))
 	}
 	to := image.NewRGBA(image.Rectangle{Max: size})
-	draw.BiLinear.Transform(to, stored.matrix(from.Bounds(), size), from, from.Bounds(), draw.Src, nil)
+	draw.BiLinear.Transform(to, stored.matrix(canvas, size), from, from.Bounds(), draw.Src, nil)
 	return to
 }
 

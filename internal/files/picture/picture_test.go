@@ -12,6 +12,7 @@ import (
 	"image/png"
 	"io"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -108,6 +109,80 @@ func TestWhatCannotBeShown(t *testing.T) {
 		if _, err := picture.Thumbnail(t.Context(), section(file)); !errors.Is(err, picture.ErrNotShown) {
 			t.Errorf("%s: got %v", name, err)
 		}
+	}
+}
+
+// progressiveJPEG is a blank picture in a few hundred bytes, whatever its size.
+func progressiveJPEG(width, height, components, scans int, metadata []byte) []byte {
+	segment := func(marker byte, data ...byte) []byte {
+		return append(binary.BigEndian.AppendUint16([]byte{0xff, marker}, uint16(len(data)+2)), data...)
+	}
+	frame := []byte{8, byte(height >> 8), byte(height), byte(width >> 8), byte(width), byte(components)}
+	for id := range byte(components) {
+		frame = append(frame, id, 0x11, 0)
+	}
+	// The one code, a zero bit, and the 14 bits after it pass over 16,384 blocks.
+	codes := segment(0xc4, slices.Concat([]byte{0x10, 1}, make([]byte, 15), []byte{0xe0})...)
+	scan := append(segment(0xda, 1, 0, 0, 1, 63, 0), make([]byte, 2+width*height/64/16384*2)...)
+	adobe := segment(0xee, []byte("Adobe\x00\x64\x00\x00\x00\x00\x00")...)
+	start, end := []byte{0xff, 0xd8}, []byte{0xff, 0xd9}
+	return slices.Concat(start, adobe, segment(0xe4, metadata...), segment(0xc2, frame...), codes, bytes.Repeat(scan, scans), end)
+}
+
+// pngHeaderOf is the start of a PNG, up to where a decoder sets memory aside for its pixels.
+func pngHeaderOf(width, height uint32, bitsPerSample byte) []byte {
+	const withAlpha = 6
+	size := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, width), height)
+	return slices.Concat(testenv.PNG(1, 1)[:pngSignature], pngChunk("IHDR", append(size, bitsPerSample, withAlpha, 0, 0, 0)), pngChunk("IDAT", []byte{0x78, 1}))
+}
+
+func TestACostlyPictureIsRefusedUndecoded(t *testing.T) {
+	for name, file := range map[string][]byte{
+		"progressive":      progressiveJPEG(7200, 7200, 3, 1, nil),
+		"progressive CMYK": progressiveJPEG(5000, 5000, 4, 1, nil),
+		"many scans":       progressiveJPEG(2000, 2000, 1, 101, nil),
+		"16 bits":          pngHeaderOf(7200, 7200, 16),
+		"one long row":     pngHeaderOf(20_000_000, 1, 8),
+		"one long column":  pngHeaderOf(1, 20_000_000, 8),
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := picture.Thumbnail(t.Context(), section(file))
+		runtime.ReadMemStats(&after)
+		if allocated := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, picture.ErrNotShown) || allocated > 1<<20 {
+			t.Errorf("%s: got %v, with %d bytes allocated", name, err, allocated)
+		}
+	}
+}
+
+func TestALargePictureGivesItsMemoryBack(t *testing.T) {
+	testenv.Must(picture.Thumbnail(t.Context(), section(progressiveJPEG(2400, 2400, 1, 1, nil))))
+	var after runtime.MemStats
+	runtime.ReadMemStats(&after)
+	if after.HeapAlloc > 16<<20 {
+		t.Fatalf("%d bytes are still held", after.HeapAlloc)
+	}
+}
+
+// A phone puts depth maps in a photo's metadata, and a film after its end.
+func TestOnlyAJPEGsOwnScansCount(t *testing.T) {
+	likeScans := bytes.Repeat([]byte{0xff, 0xda, 0, 2}, 200)
+	file := append(progressiveJPEG(64, 48, 3, 100, likeScans), likeScans...)
+	if made := testenv.Must(picture.Thumbnail(t.Context(), section(file))); made.Original != image.Pt(64, 48) {
+		t.Fatalf("its size is %v", made.Original)
+	}
+}
+
+func TestAGIFKeepsItsShapeWhereItsFirstFrameIsSmaller(t *testing.T) {
+	red := color.Palette{color.RGBA{R: 255, A: 255}}
+	var file bytes.Buffer
+	testenv.Check(t, gif.EncodeAll(&file, &gif.GIF{
+		Image: []*image.Paletted{image.NewPaletted(image.Rect(150, 50, 200, 100), red)}, Delay: []int{0},
+		Config: image.Config{ColorModel: red, Width: 200, Height: 100},
+	}))
+	shown := decode(t, testenv.Must(picture.Thumbnail(t.Context(), section(file.Bytes()))))
+	if shown.Bounds().Size() != image.Pt(200, 100) || redCorner(shown) != "bottom right" {
+		t.Fatalf("it became %v, red at %q", shown.Bounds(), redCorner(shown))
 	}
 }
 

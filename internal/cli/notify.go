@@ -42,6 +42,9 @@ func notify(ctx context.Context, c *call, paths []string) (err error) {
 			return err
 		}
 	}
+	if err := refuseFilesAsText(c.args, paths); err != nil {
+		return err
+	}
 	attached, err := openLocalFiles(paths)
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/files/inspect"
@@ -26,6 +27,20 @@ type localFile struct {
 }
 
 func (f localFile) baseName() string { return filepath.Base(f.Name()) }
+
+// refuseFilesAsText catches `--file *.png`, where the shell leaves all but the first file as words of the text.
+func refuseFilesAsText(words, paths []string) error {
+	for _, word := range words {
+		hasSameEnding := func(path string) bool { return filepath.Ext(path) == filepath.Ext(word) }
+		if slices.Contains(paths, word) || !slices.ContainsFunc(paths, hasSameEnding) {
+			continue
+		}
+		if info, err := os.Stat(word); err == nil && info.Mode().IsRegular() {
+			return usageError{fmt.Errorf("%q is a file, but would be sent as TEXT; put --file before each file, or give TEXT on standard input with -", word)}
+		}
+	}
+	return nil
+}
 
 // openLocalFiles opens all the files or none, so that a mistyped path sends nothing.
 func openLocalFiles(paths []string) (opened []localFile, err error) {

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding"
@@ -54,15 +55,17 @@ func (in *input) inlineFiles(files []InlineFile) (uploads []attachment.Upload) {
 	return uploads
 }
 
-// plainBase64 evens out how programs write it: in lines, padded or not, and in either alphabet.
-var plainBase64 = strings.NewReplacer("-", "+", "_", "/", "=", "", " ", "", "\t", "")
+// plainBase64 evens out how programs write it: in lines, and in either alphabet.
+var plainBase64 = strings.NewReplacer("-", "+", "_", "/", " ", "", "\t", "", "\r", "", "\n", "")
 
 // decodeBase64 also takes a data URL.
 func decodeBase64(encoded string) ([]byte, error) {
 	if _, data, isURL := strings.Cut(encoded, ";base64,"); isURL {
 		encoded = data
 	}
-	return base64.RawStdEncoding.DecodeString(plainBase64.Replace(encoded))
+	// Padding may be left out. Any before the end is refused, since dropping it would change the bytes that follow.
+	unpadded := strings.TrimRight(plainBase64.Replace(encoded), "=")
+	return base64.RawStdEncoding.DecodeString(unpadded)
 }
 
 // FilePage is a picture, or a page of a file's text.
@@ -72,6 +75,8 @@ type FilePage struct {
 	More bool   `json:"more"`
 	// Cursor leads to the next page.
 	Cursor string `json:"cursor,omitempty"`
+	// Note says why Text has characters that could not be read.
+	Note string `json:"note,omitempty"`
 	// Picture is set in place of Text.
 	Picture *picture.Copy `json:"-"`
 }
@@ -86,13 +91,13 @@ func (a *Agent) ReadFile(ctx context.Context, id, cursor string) (FilePage, erro
 		shown, err := picture.ForModel(ctx, content.Bytes)
 		return FilePage{File: content.File, Picture: &shown}, err
 	}
-	detected, err := content.detectType()
+	_, isText, err := content.judgeType()
 	if err != nil {
 		return FilePage{}, err
 	}
-	if !isText(detected) {
-		return FilePage{}, fault.Invalid("That file is %s. Only text can be read here, and an undamaged JPEG, PNG, GIF or WebP of up to %d megapixels. "+
-			"GET the hub's /files/%s with your key, or ask for it in one of those forms.", content.Type, picture.MaxPixels/1_000_000, content.ID)
+	if !isText {
+		return FilePage{}, fault.Invalid("That file is %s. Only text can be read here, and a JPEG, PNG, GIF or still WebP that is neither damaged nor too large to decode. "+
+			"GET the hub's /files/%s with your key, or ask for it in one of those forms.", content.Type, content.ID)
 	}
 	offset, err := readFileCursor(content.File, cursor)
 	if err != nil {
@@ -120,6 +125,8 @@ func encodingOf(content FileContent) (encoding.Encoding, error) {
 	return stored, err
 }
 
+const notUTF8Note = "Each \ufffd stands for bytes that are not UTF-8. If they matter, ask for the file saved as UTF-8."
+
 // readTextPage decodes as much from offset as a page holds, and never splits a character.
 func readTextPage(content FileContent, offset int64) (FilePage, error) {
 	stored, err := encodingOf(content)
@@ -130,16 +137,21 @@ func readTextPage(content FileContent, offset int64) (FilePage, error) {
 	if err != nil {
 		return FilePage{}, err
 	}
+	reachesEnd := offset+int64(len(raw)) == content.Size
 	// JSON makes some characters longer, so the room shrinks until the page fits.
 	for room := page.MaxBytes; ; room = room * 9 / 10 {
 		decoded := make([]byte, room)
-		length, used, err := stored.NewDecoder().Transform(decoded, raw, offset+int64(len(raw)) == content.Size)
-		if err != nil && !errors.Is(err, transform.ErrShortDst) && !errors.Is(err, transform.ErrShortSrc) {
+		length, used, err := stored.NewDecoder().Transform(decoded, raw, reachesEnd)
+		leftSomeForNextPage := errors.Is(err, transform.ErrShortDst) || errors.Is(err, transform.ErrShortSrc)
+		if err != nil && !leftSomeForNextPage {
 			return FilePage{}, err
 		}
 		result := FilePage{File: content.File, Text: string(decoded[:length])}
 		if offset == 0 {
 			result.Text = strings.TrimPrefix(result.Text, "\ufeff")
+		}
+		if strings.ContainsRune(result.Text, utf8.RuneError) {
+			result.Note = notUTF8Note
 		}
 		if next := offset + int64(used); next < content.Size {
 			result.More, result.Cursor = true, newCursor(content.ID, next)

@@ -3,6 +3,7 @@ package hub
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
@@ -58,10 +59,7 @@ func (o *Owner) exportChat(ctx context.Context, out *json.Encoder, chat store.Ch
 				return err
 			}
 			line := exportLine{Chat: chat.Name, ChatType: chat.Kind, ChatMessage: message}
-			line.FilePaths, err = o.saveFiles(ctx, message.Files, save)
-			if fault.Is(err, fault.NotFound) {
-				continue // The message was deleted just now.
-			}
+			line.FilePaths, err = o.saveFiles(ctx, message, save)
 			if err != nil {
 				return err
 			}
@@ -75,15 +73,23 @@ func (o *Owner) exportChat(ctx context.Context, out *json.Encoder, chat store.Ch
 	}
 }
 
-func (o *Owner) saveFiles(ctx context.Context, files []attachment.File, save FileSaver) (paths []string, err error) {
+// saveFiles returns no paths for a message that was deleted just now.
+func (o *Owner) saveFiles(ctx context.Context, message ChatMessage, save FileSaver) (paths []string, err error) {
 	if save == nil {
 		return nil, nil
 	}
-	return tryConvert(ctx, files, func(ctx context.Context, file attachment.File) (string, error) {
+	paths, err = tryConvert(ctx, message.Files, func(ctx context.Context, file attachment.File) (string, error) {
 		content, err := o.OpenFile(ctx, file.ID)
 		if err != nil {
 			return "", err
 		}
 		return save(content)
 	})
+	if !fault.Is(err, fault.NotFound) {
+		return paths, err
+	}
+	if _, err := o.hub.store.Message(ctx, o.id, message.ID); err != nil {
+		return nil, store.IgnoreNotFound(err)
+	}
+	return nil, fmt.Errorf("the database lacks part of a file of message %s; restore a backup, or export without the files", message.ID)
 }

@@ -3,10 +3,6 @@ package hub
 import (
 	"context"
 	"io"
-	"path"
-	"strings"
-
-	"github.com/gabriel-vasile/mimetype"
 
 	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
@@ -56,31 +52,4 @@ func (r *chunkReader) ReadAt(into []byte, offset int64) (filled int, err error) 
 		offset += int64(copied)
 	}
 	return filled, nil
-}
-
-func (c FileContent) detectType() (*mimetype.MIME, error) {
-	return mimetype.DetectReader(io.NewSectionReader(c.Bytes, 0, c.Size))
-}
-
-// textTypes are the kinds of text that only a name tells apart for sure.
-var textTypes = map[string]string{
-	".txt": "text/plain", ".log": "text/plain", ".csv": "text/csv", ".md": "text/markdown", ".diff": "text/x-diff", ".patch": "text/x-diff",
-}
-
-// typeOf is a file's media type, without parameters. What its sender declared does not count.
-func typeOf(detected *mimetype.MIME, name string) string {
-	if byName := textTypes[strings.ToLower(path.Ext(name))]; byName != "" && isText(detected) {
-		return byName
-	}
-	bare, _, _ := strings.Cut(detected.String(), ";")
-	return bare
-}
-
-func isText(detected *mimetype.MIME) bool {
-	for kind := detected; kind != nil; kind = kind.Parent() {
-		if kind.Is("text/plain") {
-			return true
-		}
-	}
-	return false
 }

@@ -3,6 +3,7 @@ package hub_test
 import (
 	"bytes"
 	"encoding/base64"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"strings"
@@ -64,6 +65,11 @@ func TestAFilesNameAndType(t *testing.T) {
 		{" \u200eRe\u0301sume\u0301\r\n2.md ", "# Hi", "Résumé 2.md", "text/markdown"},
 		{"fix.patch", "--- a\n+++ b\n", "fix.patch", "text/x-diff"},
 		{`"><b>.png`, "<html><script>alert(1)</script>", `"><b>.png`, "text/html"},
+		{"pip.log", "Installing -\b\\\b|\b done\a\n", "pip.log", "text/plain"},
+		{"output", "\x1b[m\x0f" + strings.Repeat("日", 2000), "output", "text/plain"},
+		{"countries.csv", "MZ,Mozambique\n", "countries.csv", "text/csv"},
+		{"notes.md", "Notes\n%PDF-1.7 comes first.\n", "notes.md", "text/markdown"},
+		{"dump.txt", "\x01\x00\x02", "dump.txt", "application/octet-stream"},
 		{"photo.txt", string(testenv.PNG(4, 2)), "photo.txt", "image/png"},
 	} {
 		file := h.Upload(h.Owner, tt.given, []byte(tt.content))
@@ -259,6 +265,26 @@ func TestARetryWithFilesPostsOnce(t *testing.T) {
 	})
 }
 
+func TestAnExportLeavesOutNoMessageForItsFiles(t *testing.T) {
+	h := hubtest.Start(t, hubtest.SQLite(t))
+	ada := h.Connect("Ada")
+	group := h.Group("Ops", ada)
+	postFiles(t, h, group, h.Upload(h.Owner, "deleted.txt", []byte("a")).ID)
+	read := func(file hub.FileContent) (string, error) { return file.Name, errOf(io.ReadAll(file.Bytes)) }
+	var lines strings.Builder
+	hubtest.Check(t, h.Owner.ExportWithFiles(t.Context(), &lines, func(file hub.FileContent) (string, error) {
+		hubtest.Check(t, h.Owner.DeleteChat(t.Context(), group))
+		return read(file)
+	}))
+	equal(t, []bool{strings.Contains(lines.String(), "deleted.txt"), strings.Contains(lines.String(), "file_paths")}, []bool{true, false})
+
+	posted := postFiles(t, h, ada.ChatID, h.Upload(h.Owner, "damaged.txt", []byte("a")).ID)
+	must(hubtest.RawDB(t, h.Location).Exec(`DELETE FROM file_chunks`))
+	if err := h.Owner.ExportWithFiles(t.Context(), io.Discard, read); !strings.Contains(fmt.Sprint(err), posted.MessageID) {
+		t.Fatalf("the export of a damaged file ended with %v", err)
+	}
+}
+
 func TestInlineFiles(t *testing.T) {
 	h := hubtest.Start(t, hubtest.SQLite(t))
 	ada, content := h.Connect("Ada"), noise(100)
@@ -278,6 +304,7 @@ func TestInlineFiles(t *testing.T) {
 	good := hub.InlineFile{Name: "good", Text: "a"}
 	refused(t, send(good, hub.InlineFile{Name: "a"}), fault.InvalidArgument, "File 2 in inline_files needs either")
 	refused(t, send(good, hub.InlineFile{Name: "a", Base64: "iVBOR..."}), fault.InvalidArgument, "cannot be read")
+	refused(t, send(good, hub.InlineFile{Name: "a", Base64: "YQ==Yg=="}), fault.InvalidArgument, "cannot be read")
 	refused(t, send(good, hub.InlineFile{Name: "a", Text: strings.Repeat("a", hub.MaxInlineBytes)}), fault.InvalidArgument, "/files?name=")
 	equal(t, fileRows(t, h), before)
 }
@@ -290,12 +317,15 @@ func TestTextIsReadInPages(t *testing.T) {
 		"UTF-8":      {world, world},
 		"with a BOM": {"\ufeff" + world, world},
 		"UTF-16":     {must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(world)), world},
+		"a terminal": {"MZ\b\b" + world, "MZ\b\b" + world},
+		"Latin-1":    {"Gr\xfc\xdfe", "Gr\ufffd\ufffde"},
 		"cut off":    {world[:len(world)-1], strings.TrimSuffix(world, "🦆") + "\ufffd"},
 	} {
 		id, read := h.Upload(ada, "a.log", []byte(tt.stored)).ID, ""
 		for last := (hub.FilePage{More: true}); last.More; {
 			last = must(ada.ReadFile(t.Context(), id, last.Cursor))
 			equal(t, page.Size(last) <= page.MaxBytes, true)
+			equal(t, strings.Contains(last.Note, "not UTF-8"), strings.Contains(last.Text, "\ufffd"))
 			read += last.Text
 		}
 		if read != tt.want {

@@ -64,17 +64,22 @@ func (u uploader) upload(ctx context.Context, upload attachment.Upload) (attachm
 	}
 
 	file.Size, file.Digest, err = u.receive(ctx, file.ID, upload, before)
-	if err == nil {
-		err = u.finish(ctx, &file)
+	if err != nil {
+		return attachment.File{}, u.giveUp(ctx, file.ID, err)
 	}
-	if err == nil {
-		return file.File, nil
+	if err := u.finish(ctx, &file); err != nil {
+		return attachment.File{}, u.giveUp(ctx, file.ID, err)
 	}
-	u.hub.abandonUpload(context.WithoutCancel(ctx), u.OwnerID, file.ID)
-	if errors.Is(err, store.ErrNotFound) || errors.Is(err, errNoFile) {
-		return attachment.File{}, errCutOff // It was given up meanwhile, or the database lost some of it.
+	return file.File, nil
+}
+
+// giveUp removes what had arrived of a file, and returns what to tell its sender.
+func (u uploader) giveUp(ctx context.Context, fileID string, cause error) error {
+	u.hub.abandonUpload(context.WithoutCancel(ctx), u.OwnerID, fileID)
+	if errors.Is(cause, store.ErrNotFound) || errors.Is(cause, errNoFile) {
+		return errCutOff // Tidying took it for stalled, or the database lost some of it.
 	}
-	return attachment.File{}, err
+	return cause
 }
 
 // fileName drops the folders of a path, and the invisible marks that some systems put round a name.
@@ -151,11 +156,11 @@ func readChunk(body io.Reader, buffer []byte) ([]byte, error) {
 // finish fills in what a file's bytes say of it, and makes it readable.
 func (u uploader) finish(ctx context.Context, file *store.File) error {
 	content := u.hub.contentOf(ctx, *file)
-	detected, err := content.detectType()
+	mediaType, _, err := content.judgeType()
 	if err != nil {
 		return err
 	}
-	file.Type = typeOf(detected, file.Name)
+	file.Type = mediaType
 	thumbnail, err := picture.Thumbnail(ctx, content.Bytes)
 	if err != nil && !errors.Is(err, picture.ErrNotShown) {
 		return err

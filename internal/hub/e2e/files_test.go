@@ -159,6 +159,7 @@ func TestFilesOverHTTP(t *testing.T) {
 		}{
 			{"", "no name", 400, nil, 1},
 			{"?name=100%.txt", "Percent-encode", 400, nil, 1},
+			{"?name=Q&A.txt", "becomes %26", 400, nil, 1},
 			{"?name=a", "--data-binary", 400, []string{"Content-Type", "multipart/form-data; boundary=x"}, 1},
 			{"?name=a", "Content-Encoding", 400, []string{"Content-Encoding", "gzip"}, 1},
 			{"?name=a", "empty", 400, nil, 0},

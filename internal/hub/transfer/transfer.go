@@ -31,15 +31,27 @@ func UploadIn(w http.ResponseWriter, r *http.Request) (attachment.Upload, error)
 	if encoding := r.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
 		return attachment.Upload{}, fault.Invalid("The body has a Content-Encoding. " + howToUpload)
 	}
-	query, err := url.ParseQuery(r.URL.RawQuery)
+	name, err := nameIn(r.URL)
 	if err != nil {
-		return attachment.Upload{}, fault.Invalid("The query string is malformed. Percent-encode the file's name.")
-	}
-	if !query.Has("name") {
-		return attachment.Upload{}, fault.Invalid("The address has no name for the file. " + howToUpload)
+		return attachment.Upload{}, err
 	}
 	body := &patientBody{body: r.Body, connection: http.NewResponseController(w)}
-	return attachment.Upload{Name: query.Get("name"), Size: r.ContentLength, Body: body}, nil
+	return attachment.Upload{Name: name, Size: r.ContentLength, Body: body}, nil
+}
+
+func nameIn(address *url.URL) (string, error) {
+	query, err := url.ParseQuery(address.RawQuery)
+	if err != nil {
+		return "", fault.Invalid("The query string is malformed. Percent-encode the file's name.")
+	}
+	if !query.Has("name") {
+		return "", fault.Invalid("The address has no name for the file. " + howToUpload)
+	}
+	// Or ?name=Q&A.pdf would make a file called Q.
+	if len(query) > 1 {
+		return "", fault.Invalid("The query string has more than name. Percent-encode the file's name, so that an & in it becomes %%26.")
+	}
+	return query.Get("name"), nil
 }
 
 // A patientBody lasts as long as bytes keep coming. The server's own deadline is for a whole request.

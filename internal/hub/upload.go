@@ -143,7 +143,7 @@ func readChunk(body io.Reader, buffer []byte) ([]byte, error) {
 	for filled < len(buffer) {
 		n, err := body.Read(buffer[filled:])
 		filled += n
-		if err == io.EOF { //nolint:errorlint // An error that wraps EOF is no ordinary end.
+		if err == io.EOF { // An error that wraps EOF is no ordinary end.
 			break
 		}
 		if err != nil {

@@ -14,7 +14,7 @@ import (
 )
 
 // claudeHubTools are named in the example, since a server from `claude mcp add` has no rules, and `claude -p` then denies its tools.
-const claudeHubTools = "mcp__wigwag-hub__get_briefing,mcp__wigwag-hub__get_new_messages,mcp__wigwag-hub__reply"
+const claudeHubTools = "mcp__wigwag-hub__get_briefing,mcp__wigwag-hub__get_new_messages,mcp__wigwag-hub__read_file,mcp__wigwag-hub__reply"
 
 // watchExamples has one for each host that the live tests run. They take them from --help.
 const watchExamples = `  After ` + "`wigwag install HOST --hub URL`" + `, in a project that the host trusts:

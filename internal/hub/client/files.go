@@ -65,8 +65,8 @@ func (c *Client) transfer(req *http.Request) (io.ReadCloser, error) {
 	switch resp.StatusCode {
 	case http.StatusRequestEntityTooLarge:
 		return nil, fault.Invalid("A proxy in front of the hub refused the file as too large. Raise its limit on a request's body, or send less.")
-	case http.StatusNotFound:
-		return nil, fault.New(fault.NotFound, "The hub has no /files. Upgrade it, and have any proxy in front of it pass that path on.")
+	case http.StatusNotFound, http.StatusForbidden, http.StatusMethodNotAllowed:
+		return nil, fault.New(fault.Forbidden, "The hub's /files cannot be reached. Upgrade the hub, and have any proxy in front of it pass that path on.")
 	}
 	return nil, fmt.Errorf("the hub's /files answered %s; check the hub's address and that it runs", resp.Status)
 }

@@ -281,7 +281,7 @@ func callRoute(c caller, method, path string, bodyFields, args object) (string, 
 			body[name] = value
 		} else if name == "id" {
 			path = strings.Replace(path, "{id}", url.PathEscape(value.(string)), 1)
-		} else if name != "Last-Event-ID" && name != "Range" {
+		} else if !slices.Contains([]string{"Last-Event-ID", "Range", "Wigwag-Upload-Size"}, name) {
 			query.Set(strings.TrimSuffix(name, "_message"), fmt.Sprint(value))
 		}
 	}

@@ -2,6 +2,7 @@ package web
 
 import (
 	"reflect"
+	"strconv"
 
 	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/hub/transfer"
@@ -13,7 +14,7 @@ const mediaBytes, mediaAny = "application/octet-stream", "*/*"
 func fileRoutes() []route {
 	upload := handler{serve: uploadFile, bodyIsFile: true, result: reflect.TypeFor[attachment.File](), mediaType: mediaJSON}
 	return []route{
-		post("/files", "uploadFile", "Upload a file, to post it within a day", upload, fileNameParam),
+		post("/files", "uploadFile", "Upload a file, to post it within a day", upload, fileNameParam, uploadSizeParam),
 		get("/files/{id}", "downloadFile", "Download a file", streamed(mediaAny, downloadFile), rangeParam),
 		get("/files/{id}/thumbnail", "getThumbnail", "A small, upright copy of a picture, as PNG or JPEG", streamed("image/*", getThumbnail)),
 	}
@@ -23,6 +24,11 @@ func uploadFile(c call) error {
 	upload, err := transfer.UploadIn(c.w, c.r)
 	if err != nil {
 		return err
+	}
+	// A browser that is refused while it still sends may see only a broken connection. The web app
+	// then asks again with no body, to get the refusal's words. A page may not set Content-Length.
+	if size, err := strconv.ParseUint(c.value(uploadSizeParam), 10, 63); err == nil && upload.Size == 0 {
+		upload.Size = int64(size)
 	}
 	file, err := c.owner.Upload(c.ctx, upload)
 	if err != nil {

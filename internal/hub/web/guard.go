@@ -3,7 +3,6 @@ package web
 import (
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
@@ -41,28 +40,8 @@ func (s *server) guard(next http.Handler) http.Handler {
 				return
 			}
 		}
-		next.ServeHTTP(w, withAnnouncedSize(r))
+		next.ServeHTTP(w, r)
 	})
-}
-
-// uploadSizeHeader stands for Content-Length, which a page may not set, on an upload that has no body.
-//
-// A file that does not fit is refused before it is read, and a browser that is still sending may see only a broken
-// connection. The app then asks again in this way, to get the refusal's words. Nothing is kept, since no bytes come.
-const uploadSizeHeader = "Wigwag-Upload-Size"
-
-// withAnnouncedSize applies [uploadSizeHeader].
-func withAnnouncedSize(r *http.Request) *http.Request {
-	if r.URL.Path != "/api/v1/files" || r.ContentLength != 0 {
-		return r
-	}
-	size, err := strconv.ParseUint(r.Header.Get(uploadSizeHeader), 10, 63)
-	if err != nil {
-		return r
-	}
-	announced := r.Clone(r.Context())
-	announced.ContentLength = int64(size)
-	return announced
 }
 
 // checkOwnOrigin refuses a request unless its Origin is the URL at which owners reach the hub.

@@ -48,8 +48,12 @@ var (
 	afterEventParam   = parameter{name: "after", in: inQuery, description: "The id of the last event that you saw."}
 	statusesParam     = parameter{name: "statuses", in: inQuery, description: "Also send status events.", schema: &jsonschema.Schema{Type: "boolean"}}
 	fileNameParam     = parameter{name: "name", in: inQuery, required: true, description: "The file's name, such as report.csv."}
-	rangeParam        = parameter{name: "Range", in: inHeader, description: "One range, such as bytes=0-1023. The answer is then a 206."}
-	lastEventIDParam  = parameter{name: "Last-Event-ID", in: inHeader, description: "The same as after, and wins over it."}
+	uploadSizeParam   = parameter{
+		name: "Wigwag-Upload-Size", in: inHeader, schema: &jsonschema.Schema{Type: "integer"},
+		description: "With no body, gets the refusal that a file of so many bytes would. If it would fit, the answer is a 400. Nothing is kept.",
+	}
+	rangeParam       = parameter{name: "Range", in: inHeader, description: "One range, such as bytes=0-1023. The answer is then a 206."}
+	lastEventIDParam = parameter{name: "Last-Event-ID", in: inHeader, description: "The same as after, and wins over it."}
 )
 
 // value returns what the caller sent for a query or header parameter, or "".

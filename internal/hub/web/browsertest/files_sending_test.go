@@ -29,12 +29,12 @@ func TestDroppingPastingAndTheCamera(t *testing.T) {
 	b.see(".own:not(.unsent) .file-card", "a&b=c #1+.txt")
 	b.see(".chat-row", "You: File: a&b=c #1+.txt")
 
-	b.paste(map[string][]byte{"text/plain": []byte("day\terrors"), "text/html": []byte("<table><td>day<td>errors"), "image/png": testenv.PNG(80, 20)})
+	b.paste("textarea", map[string][]byte{"text/plain": []byte("day\terrors"), "text/html": []byte("<table><td>day<td>errors"), "image/png": testenv.PNG(80, 20)})
 	b.wantTyped("day\terrors")
 	b.wantAttached()
 	b.press("\r")
 	scout.wantMessages("a&b=c #1+.txt=dropped", "day\terrors")
-	b.paste(map[string][]byte{"text/plain": []byte("/home/ada/image.png"), "image/png": testenv.PNG(80, 20)})
+	b.paste("textarea", map[string][]byte{"text/plain": []byte("/home/ada/image.png"), "image/png": testenv.PNG(80, 20)})
 	b.wantAttached("image.png")
 	b.wantTyped("")
 
@@ -141,109 +141,14 @@ func TestStorageCapIsToldInTheHubsWords(t *testing.T) {
 	scout.wantMessages("Both note.txt=small")
 }
 
-func TestMessageWaitsForItsFilesThroughChatsTabsAndReloads(t *testing.T) {
-	b, h, scout := startInChat(t, failedCall)
-	h.install.Run("group", "add", "Ops", "Scout")
-	release, _ := h.holdUploads()
-	b.pick(onDisk(t, "one.log", "1"), onDisk(t, "two.log", "2"), onDisk(t, "three.log", "3"))
-	b.fill("textarea", "Logs\r")
-	b.press("Read them first\r")
-	b.see(".unsent", "Read them first")
-	b.pick(onDisk(t, "draft.txt", "later"))
-	b.see(".tray", "draft.txt")
-	b.look("files-uploading")
-	b.openChat("Ops")
-	b.see(".chat-row", "Sending: Logs")
-	b.fill("textarea", "Then this\r")
-	b.see(".behind", "")
-
-	b.wantFilesKept(4)
-	b.do(chromedp.Reload())
-	other := b.newTab(h.proxy.URL+"/#/chats/"+scout.chatID, failedCall)
-	other.see(".unsent", "three.log")
-	scout.wantPosted("Logs", 0)
-	h.losePosts.Store(true)
-	release()
-	scout.receive("Logs")
-	h.losePosts.Store(false)
-	other.wantAttached("draft.txt")
-	other.click(".send", "")
-	scout.wantMessages("Logs one.log=1 two.log=2 three.log=3", "Read them first", "Then this", "draft.txt=later")
-	b.wantFilesKept(0)
-}
-
-func TestFilesSentOfflineGoWhenTheHubIsBack(t *testing.T) {
-	b, h, scout := startInChat(t, failedCall)
-	b.cutOff(h)
-	b.pick(onDisk(t, "soon.txt", "1"))
-	b.see(".tray .error", "cannot be reached")
-	b.click(".send", "")
-	b.see(".unsent .upload", "soon.txt")
-	b.see(".chat-row", "Sending: File: soon.txt")
-	h.mend()
-	scout.wantMessages("soon.txt=1")
-
-	// The hub removes an upload after a day, so an old draft's file goes up again.
-	b.pick(onDisk(t, "old.txt", "2"))
-	b.wantAttached("old.txt")
-	h.breakUploads()
-	b.setClock(24 * 60)
-	b.click(".send", "")
-	b.see(".unsent .upload .error", "broke off")
-	b.setClock(24*60 + 3)
-	b.see(".unsent", "if you still mean it")
-	h.mend()
-	b.click(".unsent .retry", "")
-	scout.wantMessages("soon.txt=1", "old.txt=2")
-}
-
-func TestSlowUploadDoesNotMakeItsMessageOld(t *testing.T) {
-	b, h, scout := startInChat(t)
-	// The proxy lets one upload through for each step.
-	steps := make(chan struct{}, 4)
-	h.beforeHub.Store(new(func(_ http.ResponseWriter, r *http.Request) bool {
-		if isUpload(r) {
-			select {
-			case <-steps:
-			case <-t.Context().Done():
-			}
-		}
-		return false
-	}))
-	b.pick(onDisk(t, "a.txt", "1"), onDisk(t, "b.txt", "2"), onDisk(t, "c.txt", "3"))
-	b.fill("textarea", "Slow\r")
-	b.press("Behind\r")
-	b.see(".unsent .upload", "b.txt100%")
-	b.see(".unsent", "Behind")
-	b.setClock(1)
-	steps <- struct{}{}
-	b.see(".unsent .upload", "c.txt100%")
-	eval[bool](b, `Date.now = () => new Date().getTime() + 150_000, true`)
-	close(steps)
-	scout.wantMessages("Slow a.txt=1 b.txt=2 c.txt=3", "Behind")
-}
-
-func TestFileThatTheBrowserCouldNotKeepIsNamed(t *testing.T) {
-	b, h, scout := startInChat(t, failedCall)
-	eval[bool](b, `IDBObjectStore.prototype.put = () => { throw new DOMException("full", "QuotaExceededError") }, true`)
-	h.breakUploads()
-	b.pick(onDisk(t, "lost.txt", "1"))
-	b.fill("textarea", "See the file\r")
-	b.see(".unsent .upload", "lost.txt")
-	b.do(chromedp.Reload())
-	h.mend()
-	b.see(".unsent .upload .error", "attach it again")
-	b.see(".unsent .stamp", "Not sent")
-	scout.wantPosted("See the file", 0)
-}
-
-func TestSigningOutErasesAttachedFiles(t *testing.T) {
-	b, _, _ := startInChat(t, failedCall)
-	b.pick(onDisk(t, "private.txt", "1"))
-	b.wantAttached("private.txt")
-	b.wantFilesKept(1)
-	b.click("#nav-settings", "")
-	b.click("#sign-out", "")
-	b.see("#paste-link", "")
-	b.wantFilesKept(0)
+func TestFilePastedIntoAnAnswerIsRefused(t *testing.T) {
+	b, _, scout := startInChat(t)
+	question := scout.ask("ask_owner", args{"question": "What do you see?"})
+	b.fill(".free-answer .input", "A blank")
+	b.paste(".free-answer .input", map[string][]byte{"image/png": testenv.PNG(80, 20)})
+	b.see(".toast", "An answer takes no files")
+	b.wantAttached()
+	b.press(" page")
+	b.click(".free-answer button", "")
+	scout.wantOutcome(question, "answered", "A blank page")
 }

@@ -138,6 +138,7 @@ func silence() []byte {
 
 func TestTextDiffsAndSoundOpenInTheApp(t *testing.T) {
 	b, h, scout := startInChat(t)
+	b.watchBlobs()
 	var ranges sync.Map
 	h.beforeHub.Store(new(func(_ http.ResponseWriter, r *http.Request) bool {
 		ranges.Store(r.Header.Get("Range"), true)
@@ -188,6 +189,7 @@ func TestTextDiffsAndSoundOpenInTheApp(t *testing.T) {
 	b.fill("[type=search]", "report.pdf\r")
 	b.see(".hit mark", "report.pdf")
 	b.look("files-search")
+	b.until(`blobs.size === 0`)
 }
 
 func TestUploadedFilesNeverRunAndNamesStayText(t *testing.T) {

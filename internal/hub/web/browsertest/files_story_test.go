@@ -21,7 +21,7 @@ func TestScreenshotGoesOutAndChartComesBack(t *testing.T) {
 			b := openTab(t, shared, nil, chromedp.WithNewBrowserContext())
 			scout := b.meetScout(h)
 
-			b.paste(map[string][]byte{"image/png": testenv.PNG(640, 400)})
+			b.paste("textarea", map[string][]byte{"image/png": testenv.PNG(640, 400)})
 			b.wantAttached("image.png")
 			b.press("What is wrong here?\r")
 			scout.receive("What is wrong here?")

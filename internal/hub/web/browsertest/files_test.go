@@ -57,12 +57,12 @@ func (b *browser) drag(paths ...string) (drop func()) {
 // clipboard guards the browser's one clipboard.
 var clipboard sync.Mutex
 
-// paste copies one thing, in each of the given media types, and presses Ctrl+V.
-func (b *browser) paste(forms map[string][]byte) {
+// paste copies one thing, in each of the given media types, and presses Ctrl+V in a field.
+func (b *browser) paste(field string, forms map[string][]byte) {
 	b.t.Helper()
 	clipboard.Lock()
 	defer clipboard.Unlock()
-	b.click("textarea", "")
+	b.click(field, "")
 	eval[bool](b, `window.pasted = false, addEventListener("paste", () => { pasted = true }), navigator.clipboard.write([new ClipboardItem(
 		Object.fromEntries(Object.entries(%s).map(([type, data]) => [type, new Blob([Uint8Array.from(atob(data), c => c.charCodeAt(0))], {type})])))]).then(() => true)`, forms)
 	send(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "rawKeyDown", Key: "v", Modifiers: 2, Commands: []string{"paste"}})

@@ -18,8 +18,6 @@ const STORE = "bytes";
 
 /** @type {Map<string, Blob>} what was attached in this tab, which can be sent even if the browser will not store it */
 const inThisTab = new Map();
-/** @type {Promise<IDBDatabase> | undefined} */
-let database;
 
 /** @returns {Promise<IDBDatabase>} */
 function openDatabase() {
@@ -39,16 +37,16 @@ function openDatabase() {
  */
 async function inStore(mode, ask) {
   try {
-    database ??= openDatabase();
-    const transaction = (await database).transaction(STORE, mode);
+    // Safari closes the database of a page in the background, so each use opens it anew. Closing waits for the transaction.
+    const database = await openDatabase();
+    const transaction = database.transaction(STORE, mode);
+    database.close();
     const request = ask(transaction.objectStore(STORE));
     return await new Promise((resolve, reject) => {
       transaction.oncomplete = () => resolve(request.result);
       transaction.onabort = () => reject(transaction.error);
     });
   } catch {
-    // Safari closes the database of a page in the background, so the next use opens it again.
-    database = undefined;
     return undefined;
   }
 }

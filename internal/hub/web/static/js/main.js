@@ -40,11 +40,13 @@ function bannerText() {
   return count ? `${problem} Unsent messages kept here: ${count}.` : problem;
 }
 
-/** Erases the files that nobody can send: those of another owner, and of drafts whose chat was deleted. */
+/** Erases the files that nobody can send: those of another owner, and of drafts whose chat was deleted or closed. */
 function tidyFiles() {
   tidied = true;
-  const deleted = chatsWithDrafts().filter((chatId) => !state.chats.some((chat) => chat.chat_id === chatId));
-  for (const chatId of deleted) saveDraft(chatId, { files: [] });
+  const open = new Set(state.chats.filter((chat) => !chat.closed).map((chat) => chat.chat_id));
+  for (const chatId of chatsWithDrafts()) {
+    if (!open.has(chatId)) saveDraft(chatId, { files: [] });
+  }
   dropUnusedFiles();
 }
 

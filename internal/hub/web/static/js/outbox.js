@@ -1,36 +1,22 @@
 // The owner's messages from Send until they show in their chat.
 //
-// The queue is in localStorage, so it outlives a tab and all tabs share it. A
-// tab only ever posts the first message, which leaves the queue once the hub
-// has confirmed it. That keeps the order without a lock: two tabs may post the
-// same message, and its key makes the hub take it once.
+// All tabs share the queue. A tab only ever posts the first message, which
+// leaves the queue once the hub has confirmed it. That keeps the order without
+// a lock: two tabs may post the same message, and its key makes the hub take it once.
 //
-// A message with files keeps its place while they upload, and is posted only with all of them.
+// A message with files is posted only with all of them. Until the hub has those, other chats go past it.
 
 import { call, explain, isLasting } from "./api.js";
 import { forgetHubCopy, hubCopyOf } from "./attached.js";
 import { loadedHistory } from "./history.js";
-import { OUTBOX_PREFIX, storeForSession } from "./session.js";
+import { dequeue, enqueue, fromHereOn, lines, missingFiles, queue, update } from "./queue.js";
+import { OUTBOX_PREFIX } from "./session.js";
 import { changed, onEvent, onGap } from "./store.js";
 import { dropUnusedFiles, onUpload, retryUpload, startUpload, uploadOf } from "./uploads.js";
 
-/** @import { Attached } from "./attached.js" */
 /** @import { Draft } from "./drafts.js" */
-/** @import { Message, Quoted } from "./types.js" */
-
-/**
- * A message in the queue.
- * @typedef {object} Queued
- * @property {string} key makes a retry post once
- * @property {string} chatId
- * @property {string} text
- * @property {Quoted} [quoted]
- * @property {Attached[]} [files]
- * @property {number} writtenAt its place in the queue: the time, but later than every message before it
- * @property {number} [wantedAt] when the owner last pressed Send or Retry for it, or an upload that it waits for got further
- * @property {boolean} [toEveryone] the owner has confirmed it despite an unknown mention
- * @property {{message: string, unknownMention: boolean}} [refusal] why the hub will not take it
- */
+/** @import { Queued } from "./queue.js" */
+/** @import { Message } from "./types.js" */
 
 /**
  * A message as the owner sees it.
@@ -45,7 +31,7 @@ import { dropUnusedFiles, onUpload, retryUpload, startUpload, uploadOf } from ".
 const RESEND_WITHIN_MS = 120_000;
 // This is the pause after a failed post. It is also how long a tab leaves another tab to post that tab's own message.
 const RESEND_MS = 3000;
-// While files upload, the queue's times are renewed this often.
+// While files upload, the times of the messages that wait for them are renewed this often.
 const RENEW_MS = 10_000;
 
 /** @type {{item: Queued, messageId: string}[]} what the hub has, and the chat does not show yet */
@@ -67,7 +53,7 @@ addEventListener("storage", ({ key }) => {
 // Once the stream brings a message, the chat shows it, so its copy here must not show too.
 onEvent(({ message }) => {
   if (message?.from_role !== "owner") return;
-  const [first] = queue();
+  const first = queue().find((item) => item.chatId === message.chat_id);
   if (confirmed.some(({ messageId }) => messageId === message.message_id)) {
     confirmed = confirmed.filter(({ messageId }) => messageId !== message.message_id);
   } else if (first && isPostOf(first, message)) {
@@ -77,22 +63,14 @@ onEvent(({ message }) => {
 onGap(() => (confirmed = []));
 
 onUpload((news) => {
-  const [first] = queue();
-  if (!first?.files?.length) return;
   if (news === "advanced") renew();
-  else if (missingFiles(first).length) resendSoon();
+  else if (news === "failed") resendSoon();
   else void flush();
 });
 
-/** @param {Queued} item @param {Message} message @returns {boolean} */
-function isPostOf(item, message) {
-  const sameFiles = String(fileIdsOf(item)) === String(message.files?.map((file) => file.file_id) ?? []);
-  return item.chatId === message.chat_id && item.text === message.text && sameFiles && !missingFiles(item).length;
-}
-
-/** @param {Queued} item @returns {Attached[]} those that the hub does not have */
-function missingFiles({ files = [] }) {
-  return files.filter((file) => !hubCopyOf(file));
+/** @param {Queued} item @param {Message} message of the same chat @returns {boolean} */
+function isPostOf(item, { text, files = [] }) {
+  return item.text === text && JSON.stringify(fileIdsOf(item)) === JSON.stringify(files.map((file) => file.file_id));
 }
 
 /** @param {Queued} item @returns {(string | undefined)[]} */
@@ -104,22 +82,7 @@ function fileIdsOf({ files = [] }) {
 function renew() {
   if (Math.abs(Date.now() - renewedAt) < RENEW_MS) return;
   renewedAt = Date.now();
-  for (const item of queue().filter(stillWanted)) update(item, { wantedAt: renewedAt });
-}
-
-/** @returns {Queued[]} in the order of writing */
-function queue() {
-  return Object.keys(localStorage)
-    .filter((name) => name.startsWith(OUTBOX_PREFIX))
-    .map((name) => JSON.parse(localStorage.getItem(name) ?? "null"))
-    .filter(Boolean) // Another tab has just removed it.
-    .sort((a, b) => a.writtenAt - b.writtenAt || a.key.localeCompare(b.key));
-}
-
-/** @param {Queued} item @param {Partial<Queued>} change dropped if the message has left the queue */
-function update(item, change) {
-  const stored = localStorage.getItem(OUTBOX_PREFIX + item.key);
-  if (stored) storeForSession(OUTBOX_PREFIX + item.key, JSON.stringify({ ...JSON.parse(stored), ...change }));
+  for (const item of lines().aside.flat().filter(stillWanted)) update(item, { wantedAt: renewedAt });
 }
 
 /** @param {Queued} item @returns {boolean} whether it may go out with no further press */
@@ -129,9 +92,14 @@ function stillWanted(item) {
   return !item.refusal && age < RESEND_WITHIN_MS;
 }
 
-/** @returns {Outgoing[]} every message that the hub has not confirmed, in the order of writing */
+/** @returns {Outgoing[]} every message that the hub has not confirmed, each chat's in the order of writing */
 export function unsent() {
-  const [first, ...later] = queue();
+  const { toPost, aside } = lines();
+  return [toPost, ...aside].flatMap(describeLine);
+}
+
+/** @param {Queued[]} line @returns {Outgoing[]} */
+function describeLine([first, ...later]) {
   if (!first) return [];
   const head = describeFirst(first);
   return [head, ...later.map((item) => describeLater(item, head))];
@@ -176,10 +144,7 @@ export function newPostKey() {
 
 /** @param {string} chatId @param {Draft} draft */
 export function send(chatId, draft) {
-  const key = newPostKey();
-  const now = Date.now();
-  const writtenAt = Math.max(now, (queue().at(-1)?.writtenAt ?? 0) + 1);
-  storeForSession(OUTBOX_PREFIX + key, JSON.stringify({ key, chatId, writtenAt, wantedAt: now, ...draft }));
+  enqueue(newPostKey(), chatId, draft);
   void flush();
 }
 
@@ -209,7 +174,7 @@ export function sendToEveryone(item) {
  */
 export function takeBack(item) {
   const taken = fromHereOn(item);
-  for (const each of taken) localStorage.removeItem(OUTBOX_PREFIX + each.key);
+  taken.forEach(dequeue);
   void flush();
   return {
     text: taken.map((each) => each.text).filter(Boolean).join("\n\n"),
@@ -226,27 +191,16 @@ export function discard(item) {
 
 /** @param {Queued} item */
 function remove(item) {
-  localStorage.removeItem(OUTBOX_PREFIX + item.key);
+  dequeue(item);
   if (item.files?.length) dropUnusedFiles();
 }
 
-/** @param {Queued} item @returns {Queued[]} it, and what was written after it in its chat */
-function fromHereOn(item) {
-  return queue().filter((other) => other.chatId === item.chatId && other.writtenAt >= item.writtenAt);
-}
-
-/** Posts the queue's messages one at a time, until one fails or needs the owner. */
+/** Uploads the files that messages wait for, and posts the other messages one at a time, until one fails or needs the owner. */
 export async function flush() {
   changed();
-  if (posting) return;
-  const [first] = queue();
-  if (!first || !stillWanted(first)) return;
-  const missing = missingFiles(first);
-  if (missing.length) {
-    // The end of each upload leads back here.
-    missing.forEach(uploadFirst);
-    return;
-  }
+  const { toPost: [first], aside } = lines();
+  aside.forEach(uploadFor);
+  if (posting || !first || !stillWanted(first)) return;
   posting = true;
   const settled = await post(first);
   posting = false;
@@ -255,10 +209,13 @@ export async function flush() {
   else resendSoon();
 }
 
-/** @param {Attached} file of the first message */
-function uploadFirst(file) {
-  startUpload(file, { urgent: true });
-  if (uploadOf(file).state === "interrupted") retryUpload(file);
+/** The end of each upload leads back to {@link flush}. @param {Queued[]} line that has stepped aside */
+function uploadFor([first]) {
+  if (!first || !stillWanted(first)) return;
+  for (const file of missingFiles(first)) {
+    startUpload(file);
+    if (uploadOf(file).state === "interrupted") retryUpload(file);
+  }
 }
 
 function resendSoon() {

@@ -14,7 +14,7 @@ const SIGN_IN_TIMEOUT_MS = 60_000;
 /** The key of a draft is this and its chat's id. */
 export const DRAFT_PREFIX = "wigwag.draft.";
 /** The key of an unsent message starts with this. Its value names the chat in `chatId`. */
-export const OUTBOX_PREFIX = "wigwag.outbox.";
+export const OUTBOX_PREFIX = "wigwag.outbox";
 
 /** The half of the sign-in that goes in a header, or "" when signed out. A cookie is the other half. */
 export const session = storedSession();

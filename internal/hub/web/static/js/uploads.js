@@ -21,17 +21,18 @@ import { uploadOnce } from "./upload-request.js";
  * @typedef {object} Job
  * @property {Attached} attached
  * @property {Upload} upload
- * @property {boolean} urgent a sent message waits for it
  * @property {number} furthest the most bytes that any try has sent
  * @property {AbortController} stop
  */
+
+/** @typedef {"advanced" | "done" | "failed"} News an upload has advanced when it gets further than any try before */
 
 // A browser has six connections to a host, and the app needs the others.
 const AT_ONCE = 2;
 
 /** @type {Map<string, Job>} this tab's unfinished uploads, by key */
 const jobs = new Map();
-/** @type {Set<(news: "advanced" | "ended") => void>} */
+/** @type {Set<(news: News) => void>} */
 const listeners = new Set();
 
 // Another tab may have removed a file, or finished its upload.
@@ -39,7 +40,7 @@ addEventListener("storage", () => {
   if (jobs.size) stopUnneeded();
 });
 
-/** @param {(news: "advanced" | "ended") => void} listener told when an upload gets further than ever, and when a try ends */
+/** @param {(news: News) => void} listener */
 export function onUpload(listener) {
   listeners.add(listener);
 }
@@ -51,16 +52,10 @@ export function uploadOf(attached) {
   return jobs.get(attached.key)?.upload ?? { state: "waiting", percent: 0 };
 }
 
-/**
- * Uploads a file, unless that is done, under way or has failed.
- * @param {Attached} attached
- * @param {{urgent: boolean}} how
- */
-export function startUpload(attached, { urgent }) {
-  if (hubCopyOf(attached)) return;
-  const job = jobs.get(attached.key) ?? { attached, upload: uploadOf(attached), urgent, furthest: 0, stop: new AbortController() };
-  job.urgent ||= urgent;
-  jobs.set(attached.key, job);
+/** Uploads a file, unless that is done, under way or has failed. @param {Attached} attached */
+export function startUpload(attached) {
+  if (hubCopyOf(attached) || jobs.has(attached.key)) return;
+  jobs.set(attached.key, { attached, upload: { state: "waiting", percent: 0 }, furthest: 0, stop: new AbortController() });
   startNext();
 }
 
@@ -96,10 +91,12 @@ function stopUnneeded() {
   startNext();
 }
 
+/** The smallest go first, so that a screenshot does not wait for every video. */
 function startNext() {
   const inState = (/** @type {Upload["state"]} */ state) => [...jobs.values()].filter((job) => job.upload.state === state);
-  const urgentFirst = inState("waiting").sort((a, b) => Number(b.urgent) - Number(a.urgent));
-  for (const job of urgentFirst.slice(0, AT_ONCE - inState("uploading").length)) void run(job);
+  const smallestFirst = inState("waiting").sort((a, b) => a.attached.size - b.attached.size);
+  const free = AT_ONCE - inState("uploading").length;
+  for (const job of smallestFirst.slice(0, free)) void run(job);
 }
 
 /** @param {Job} job */
@@ -118,7 +115,7 @@ async function run(job) {
   }
   startNext();
   changed();
-  for (const listener of listeners) listener("ended");
+  for (const listener of listeners) listener(job.upload.problem ? "failed" : "done");
 }
 
 /** @param {Job} job */

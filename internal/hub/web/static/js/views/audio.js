@@ -9,6 +9,8 @@ import { downloadButton, fetchOnPress, fileName, fileStatus } from "./file-parts
 /** @type {(() => void) | undefined} lets go of the sound that is held */
 let release;
 
+addEventListener("hashchange", () => release?.());
+
 /** @param {HubFile} file @returns {HTMLElement} */
 export function audioCard(file) {
   const status = fileStatus(file);
@@ -29,6 +31,7 @@ export function audioCard(file) {
       audio.onerror = null;
       player.replaceChildren(play);
       URL.revokeObjectURL(src);
+      release = undefined;
     };
   }
 

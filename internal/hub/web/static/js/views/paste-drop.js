@@ -59,7 +59,10 @@ addEventListener("paste", (event) => {
   if (!clipboard || !canReceive()) return;
   if (!meansFiles(clipboard)) return;
   event.preventDefault();
-  receiver?.attach(offeredIn(clipboard));
+  // Attached to the message box, the files would seem to go with the answer, and take the focus from it.
+  const inAnswer = document.activeElement?.matches(".request input");
+  if (inAnswer) toast("An answer takes no files. Paste them into the message box, and send them as a message.");
+  else receiver?.attach(offeredIn(clipboard));
 });
 
 addEventListener("dragenter", (event) => {

@@ -64,7 +64,7 @@ export function tray(chatId, backToWriting) {
     const untold = refused.splice(REFUSALS_SHOWN).length;
     refuse(untold ? [...refused, `${untold} more could not be attached.`] : refused);
     // The owner may have left the chat while the picker was open, and then nothing draws this tray.
-    for (const file of kept) startUpload(file, { urgent: false });
+    kept.forEach(startUpload);
   }
 
   /** @param {Attached} attached */
@@ -114,7 +114,7 @@ export function tray(chatId, backToWriting) {
   function draw() {
     const attached = files();
     // After a reload, this takes up the uploads that were under way.
-    for (const file of attached) startUpload(file, { urgent: false });
+    attached.forEach(startUpload);
     const grows = attached.length > list.children.length;
     show(attached.map(row));
     showRefusals(reasons.map((reason, index) => ({ key: String(index), version: reason, build: () => el("p", "error", reason) })));

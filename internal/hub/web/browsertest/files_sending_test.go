@@ -152,3 +152,23 @@ func TestFilePastedIntoAnAnswerIsRefused(t *testing.T) {
 	b.click(".free-answer button", "")
 	scout.wantOutcome(question, "answered", "A blank page")
 }
+
+func TestSecondTapOnRemoveDoesNotAnswerTheRequestBehindIt(t *testing.T) {
+	b, _, scout := startInChat(t)
+	b.do(chromedp.EmulateViewport(360, 720))
+	chatter(scout, 0, 20)
+	request := approval(scout, "Delete the staging db")
+	b.wantInView(".approve", "")
+	b.pick(onDisk(t, "wrong.txt", "1"), onDisk(t, "right.txt", "2"))
+	b.wantAttached("wrong.txt", "right.txt")
+	b.until(`!document.querySelector(".moved")`)
+
+	// The pointer stays where it is, so the guard does not run out however slow this test is.
+	at := b.aim(".upload .does-close", "")
+	at.X -= 12 // The left part of the button is over Approve.
+	b.do(chromedp.MouseClickXY(at.X, at.Y))
+	b.until(`document.elementFromPoint(%s, %s).closest(".approve")`, at.X, at.Y)
+	b.do(chromedp.MouseClickXY(at.X, at.Y))
+	b.see(".toast", "just moved")
+	scout.wantOutcome(request, "pending", "")
+}

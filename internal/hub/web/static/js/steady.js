@@ -1,9 +1,9 @@
 // Keeps a press meant for one request from landing on another.
 //
-// Cards in view keep their places (places.js). Controls that appear, or that
-// move because the owner went elsewhere, are guarded: they refuse presses for a
-// moment. If they end up under a resting pointer, the guard stays until the
-// pointer moves, or until one press has been refused and the owner told why.
+// Cards in view keep their places (places.js). Controls that appear, are
+// uncovered, or move because the owner went elsewhere, are guarded: they refuse
+// presses for a moment. If they end up under a resting pointer, the guard stays
+// until the pointer moves, or until one press has been refused and the owner told why.
 
 import { forgetPlaces, recordPlaces, restorePlaces } from "./places.js";
 
@@ -59,7 +59,7 @@ function guard(controls, restingAt) {
 }
 
 /**
- * Runs a change to the page, keeps the cards in view in place, and guards the controls that are new or did move.
+ * Runs a change to the page, keeps the cards in view in place, and guards the controls that are new, uncovered or did move.
  * @param {() => void} change
  */
 export function withCardsInPlace(change) {
@@ -68,6 +68,7 @@ export function withCardsInPlace(change) {
     return;
   }
   const places = new Map(allControls().map((controls) => [controls, controls.getBoundingClientRect()]));
+  const edgeBefore = lowerEdge();
   changing = true;
   recordPlaces();
   try {
@@ -77,11 +78,20 @@ export function withCardsInPlace(change) {
     forgetPlaces();
     changing = false;
   }
+  // What stands below the list has shrunk, as the composer does when a file is removed.
+  const listGrew = lowerEdge() > edgeBefore + 1;
   for (const controls of allControls()) {
     const before = places.get(controls);
-    const { x, y } = controls.getBoundingClientRect();
-    if (!before || Math.hypot(x - before.x, y - before.y) > 1) guardMoved(controls);
+    const { x, y, bottom } = controls.getBoundingClientRect();
+    const moved = !before || Math.hypot(x - before.x, y - before.y) > 1;
+    const uncovered = listGrew && bottom > edgeBefore;
+    if (moved || uncovered) guardMoved(controls);
   }
+}
+
+/** @returns {number} where on the screen the list of requests or messages ends */
+function lowerEdge() {
+  return document.querySelector(".keeps-places")?.getBoundingClientRect().bottom ?? 0;
 }
 
 /** Guards all controls, when something that covered them goes away. */

@@ -28,11 +28,13 @@ type localFile struct {
 
 func (f localFile) baseName() string { return filepath.Base(f.Name()) }
 
-// refuseFilesAsText catches `--file *.png`, where the shell leaves all but the first file as words of the text.
+// refuseFilesAsText catches `--file out/*`, where the shell leaves all but the first file as words of the text.
 func refuseFilesAsText(words, paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
 	for _, word := range words {
-		hasSameEnding := func(path string) bool { return filepath.Ext(path) == filepath.Ext(word) }
-		if slices.Contains(paths, word) || !slices.ContainsFunc(paths, hasSameEnding) {
+		if slices.Contains(paths, word) {
 			continue
 		}
 		if info, err := os.Stat(word); err == nil && info.Mode().IsRegular() {

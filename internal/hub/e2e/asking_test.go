@@ -257,8 +257,8 @@ func TestNotifySendsFilesThroughAHub(t *testing.T) {
 	for path, why := range map[string]string{"typo": "check the path", ".": "no plain file", "empty": "is empty", "settings": "holds a wigwag key"} {
 		w.start("", "notify", "refused", "--file", "a, b & c.log", "--file", path).exits(1, "", why)
 	}
-	save("next.log", "second")
-	w.start("", "notify", "logs", "--file", "a, b & c.log", "next.log").exits(2, "", "put --file before each file")
+	save("next.csv", "second")
+	w.start("", "notify", "logs", "--file", "a, b & c.log", "next.csv").exits(2, "", "put --file before each file")
 	w.lastMessageIs("Welcome, Ada. You are connected directly. This message needs no reply.")
 
 	// The same words with a changed file are news, and no retry.

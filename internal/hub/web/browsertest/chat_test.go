@@ -3,6 +3,8 @@ package browsertest
 import (
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
+
 	"github.com/chromedp/chromedp"
 )
 
@@ -69,4 +71,23 @@ func TestManyTabsShareOneStream(t *testing.T) {
 	last.do(chromedp.Navigate("about:blank"))
 	scout.say(scout.chatID, "For those left")
 	b.see(".message", "For those left")
+}
+
+func TestAPressOnAChatOutlastsNewsInIt(t *testing.T) {
+	b, h := start(t)
+	scout := h.addAgent("Scout")
+	b.signIn(h)
+	at := b.aim(".chat-row .strong", "Scout")
+	mouse := func(kind input.DispatchMouseEventType) {
+		send(b, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: kind, X: at.X, Y: at.Y, Button: "left", ClickCount: 1})
+	}
+	mouse("mousePressed")
+	scout.call("reply", args{"chat_id": scout.chatID, "text": "Just now"})
+	eventually(t, "the app to have the news", func() bool {
+		return eval[bool](b, `import("/static/js/store.js").then(({state}) => state.chats[0].unread === 1)`)
+	})
+	eval[bool](b, `new Promise(drawn => requestAnimationFrame(() => setTimeout(() => drawn(true))))`)
+	mouse("mouseReleased")
+	b.see(".pane h2", "Scout")
+	b.see(".chat-row", "Just now")
 }

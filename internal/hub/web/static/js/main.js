@@ -4,6 +4,7 @@ import { byId, setText } from "./dom.js";
 import { chatsWithDrafts, saveDraft } from "./drafts.js";
 import { reloadFailed } from "./history.js";
 import { flush, unsent } from "./outbox.js";
+import { notWhilePressed } from "./presses.js";
 import { refreshProfile } from "./profile.js";
 import { applyProgress, pauseProgress, refreshProgress } from "./progress.js";
 import { clearNotifications, startPush } from "./push.js";
@@ -77,7 +78,7 @@ addEventListener("storage", changed);
 document.addEventListener("visibilitychange", () => {
   if (everConnected) void refreshLists();
 });
-subscribe(() => withCardsInPlace(draw));
+subscribe(notWhilePressed(() => withCardsInPlace(draw)));
 
 // Reading starts once the stream is open, so that nothing falls between the two.
 follow({

@@ -11,6 +11,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/hosts"
 	"github.com/wigwag-mcp/wigwag/internal/hosts/livetest/model"
+	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 	"github.com/wigwag-mcp/wigwag/internal/runner/acptest"
 	"github.com/wigwag-mcp/wigwag/internal/runner/received"
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
@@ -70,6 +71,19 @@ func TestFilesGoBothWays(t *testing.T) {
 		aChartAndATableInReturn(o)
 		aPictureInMidTurn(o, host)
 	})
+}
+
+// The hosts never meet the database, so one of them is enough here.
+func TestFilesGoBothWaysOnPostgres(t *testing.T) {
+	d := newDesk(t)
+	location := hubtest.StartPostgres(t, "").URL
+	d.env = append(d.env, "WIGWAG_DB="+location)
+	o := d.up(hosts.WithACP()[0])
+	aScreenshotAndATable(o)
+	aChartAndATableInReturn(o)
+	if files := hubtest.Dump(t, location)["files"]; len(files) != 4 {
+		t.Errorf("PostgreSQL holds %d files, want 4", len(files))
+	}
 }
 
 func aScreenshotAndATable(o *owner) {

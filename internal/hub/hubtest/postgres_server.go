@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -26,6 +27,8 @@ type PostgresServer struct {
 	options  string
 	// runAs is the user to run the server as, or nil for this process's own.
 	runAs *syscall.Credential
+	// prefix goes before each of its commands.
+	prefix []string
 }
 
 // StartPostgres runs a new server until the test ends. options are more flags of `postgres`.
@@ -35,7 +38,10 @@ func StartPostgres(t testing.TB, options string) *PostgresServer {
 	slices.Reverse(debian) // This puts the newest version first.
 	initdb := testenv.Program(t, append([]string{"initdb"}, debian...)...)
 	s := &PostgresServer{t: t, bin: filepath.Dir(initdb), options: options}
-	if os.Geteuid() == 0 { // PostgreSQL refuses to run as root.
+	// PostgreSQL refuses to run as root.
+	if isOnlyUser() {
+		s.prefix = []string{"unshare", "--map-user=65534", "--map-group=65534"}
+	} else if os.Geteuid() == 0 {
 		account, err := user.Lookup("postgres")
 		if err != nil {
 			testenv.Missing(t, "the user postgres")
@@ -55,6 +61,13 @@ func StartPostgres(t testing.TB, options string) *PostgresServer {
 	return s
 }
 
+// isOnlyUser reports whether this is root under `unshare --map-root-user`, where there is no other user to become.
+func isOnlyUser() bool {
+	mapping, _ := os.ReadFile("/proc/self/uid_map") // Only Linux has it.
+	fields := strings.Fields(string(mapping))
+	return len(fields) == 3 && fields[0] == "0" && fields[2] == "1"
+}
+
 // Start returns once the server takes connections.
 func (s *PostgresServer) Start() {
 	s.t.Helper()
@@ -68,7 +81,8 @@ func (s *PostgresServer) Stop(mode string) {
 }
 
 func (s *PostgresServer) run(program string, args ...string) error {
-	cmd := exec.Command(filepath.Join(s.bin, program), args...)
+	words := slices.Concat(s.prefix, []string{filepath.Join(s.bin, program)}, args)
+	cmd := exec.Command(words[0], words[1:]...)
 	cmd.Dir, cmd.Env = s.dir, []string{"PGDATA=" + filepath.Join(s.dir, "data")}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: s.runAs}
 	if out, err := cmd.CombinedOutput(); err != nil {

@@ -16,7 +16,6 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/files/nofollow"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 	"github.com/wigwag-mcp/wigwag/internal/signal/files"
-	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
@@ -141,15 +140,12 @@ func checkForSignal(ctx context.Context, file localFile) (signalcli.Upload, erro
 }
 
 func (s signalChannel) notifyWithFile(ctx context.Context, text string, file signalcli.Upload) error {
-	notification := ask.Notification{Session: s.session, Text: text, Files: []signalcli.Upload{file}}
-	if s.label.Has(label.DaemonFiles) {
-		paths, removeCopies, err := files.StoreOf(s.label).WriteOut(ctx, notification.Files)
-		if err != nil {
-			return err
-		}
-		defer removeCopies()
-		notification.Paths = paths
+	uploads := []signalcli.Upload{file}
+	paths, removeCopies, err := files.WriteOut(ctx, s.label, uploads)
+	if err != nil {
+		return err
 	}
-	_, err := s.asks.Notify(ctx, notification)
+	defer removeCopies()
+	_, err = s.asks.Notify(ctx, ask.Notification{Session: s.session, Text: text, Files: uploads, Paths: paths})
 	return err
 }

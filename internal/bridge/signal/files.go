@@ -14,7 +14,6 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/relay"
 	"github.com/wigwag-mcp/wigwag/internal/signal/files"
-	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 	"github.com/wigwag-mcp/wigwag/internal/text"
@@ -47,10 +46,7 @@ func (p *Phone) attach(ctx context.Context, message *ask.HubMessage, attached []
 	for _, file := range attached {
 		message.Files = append(message.Files, uploadOf(file))
 	}
-	if len(attached) == 0 || !p.account.Label.Has(label.DaemonFiles) {
-		return func() {}, nil
-	}
-	message.Paths, remove, err = files.StoreOf(p.account.Label).WriteOut(ctx, message.Files)
+	message.Paths, remove, err = files.WriteOut(ctx, p.account.Label, message.Files)
 	return remove, err
 }
 

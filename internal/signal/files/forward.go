@@ -6,13 +6,17 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/files/nofollow"
+	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
-// WriteOut puts private copies of files in the outbox, for a daemon that takes them by path. Their
-// names must be safe. Call remove once it has answered. What a crash leaves goes with [Store.Sweep].
-func (s Store) WriteOut(ctx context.Context, uploads []signalcli.Upload) (paths []string, remove func(), err error) {
-	scratch, err := s.newScratch()
+// WriteOut puts private copies of files in l's outbox, if its daemon takes them by path, and otherwise returns no paths.
+// Their names must be safe. Call remove once the daemon has answered. What a crash leaves goes with [Store.Sweep].
+func WriteOut(ctx context.Context, l label.Label, uploads []signalcli.Upload) (paths []string, remove func(), err error) {
+	if len(uploads) == 0 || !l.Has(label.DaemonFiles) {
+		return nil, func() {}, nil
+	}
+	scratch, err := StoreOf(l).newScratch()
 	if err != nil {
 		return nil, nil, errNotWrittenOut(err)
 	}

@@ -1,8 +1,11 @@
 package account
 
 import (
+	"context"
+
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
+	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
@@ -15,7 +18,40 @@ func Connect(l label.Label) (*signalcli.Client, error) {
 	return clientFor(l, link)
 }
 
-func (a *Account) client() (*signalcli.Client, error) { return clientFor(a.Label, a.link) }
+// client notes in the mirror whether its calls reach Signal's server, so that every process learns of an outage.
+func (a *Account) client() (*signalcli.Client, error) {
+	client, err := clientFor(a.Label, a.link)
+	if err != nil {
+		return nil, err
+	}
+	return client.Observed(a.mirror.NoteReach), nil
+}
+
+// Reach is what the account's processes have seen of Signal's server. It asks nobody.
+func (a *Account) Reach(ctx context.Context) (mirror.Reach, error) { return a.mirror.Reach(ctx) }
+
+// Probe has a label's daemon try Signal's server, and reports whether it found that unreachable.
+// It also notes the outcome in the mirror, if there is one. It sends nothing to anybody.
+func Probe(ctx context.Context, l label.Label) (unreachable bool) {
+	link, err := l.Link()
+	if err != nil {
+		return false
+	}
+	client, err := clientFor(l, link)
+	if err != nil {
+		return false
+	}
+	client.Observed(func(ctx context.Context, seen signalcli.Reach) error {
+		unreachable = seen == signalcli.Unreachable
+		m, err := mirror.OpenExisting(ctx, l.MirrorPath(), mirror.Options{})
+		if err != nil {
+			return err
+		}
+		defer m.Close()
+		return m.NoteReach(ctx, seen)
+	}).Online(ctx, link.Number)
+	return unreachable
+}
 
 // clientFor fails for a label that can have no daemon. It does not check that the daemon runs.
 func clientFor(l label.Label, link label.Link) (*signalcli.Client, error) {

@@ -104,6 +104,7 @@ func TestExpiryWaitsForSignalsServer(t *testing.T) {
 	s := onExistingDaemon(t)
 	a := s.agent()
 	brief := args{"question": "Which?", "expires_in_seconds": 1}
+	s.FailNext("listDevices", signalcli.CodeIO, "Failed to get linked devices: Closed unexpectedly")
 	s.FailNext("getUserStatus", signalcli.CodeIO, "Unable to check if users are registered")
 	question := a.call("send_question", brief)
 	s.AwaitCall("getUserStatus")
@@ -114,8 +115,8 @@ func TestExpiryWaitsForSignalsServer(t *testing.T) {
 	a.kill()
 	a = s.agent()
 	a.awaits(a.call("send_question", brief), "expired")
-	if probes := s.Calls("getUserStatus"); len(probes) != 2 {
-		t.Errorf("probed %v", probes)
+	if lookUps := s.Calls("getUserStatus"); len(lookUps) != 1 {
+		t.Errorf("Signal rations look-ups, and there were %v", lookUps)
 	}
 }
 

@@ -16,6 +16,10 @@ type Receiver struct {
 	SubscribedAt int64  `json:"subscribed_at,omitempty"`
 	// Receiving is set while the stream of messages is up.
 	Receiving bool `json:"receiving,omitempty"`
+	// DisconnectedSince is when our own signal-cli lost the connection on which it receives, or 0. Receiving stays set meanwhile.
+	DisconnectedSince int64 `json:"disconnected_since,omitempty"`
+	// NextStep mends the Error of a failed receiver, where that is known. It completes "You can".
+	NextStep string `json:"next_step,omitempty"`
 	// Gap is the latest stretch in which messages may have been missed.
 	Gap *Gap `json:"gap,omitempty"`
 }
@@ -30,6 +34,7 @@ type Gap struct {
 // Status is the state of receiving.
 type Status struct {
 	Receiver
+	Reach
 	LastReceivedAt, RefreshedAt int64
 	// Stale is set if contacts or groups changed after the last Refresh.
 	Stale bool
@@ -62,6 +67,10 @@ func (m *Mirror) Status(ctx context.Context) (Status, error) {
 	}
 	status := rows[0] // A query with count always gives one row.
 	status.Receiver = receiver
+	status.Reach, err = m.Reach(ctx)
+	if err != nil {
+		return status, err
+	}
 	status.Untrusted, err = m.untrustedSenders(ctx, since)
 	return status, err
 }

@@ -49,7 +49,7 @@ func (r *receiver) receiveFromSpool(ctx context.Context, number string) error {
 	if err != nil {
 		return err
 	}
-	s := &spoolReceiver{receiver: r, number: number, client: signalcli.OverSocket(socket, "")}
+	s := &spoolReceiver{receiver: r, number: number, client: signalcli.OverSocket(socket, "").Observed(r.mirror.NoteReach)}
 	if err := s.openSpool(ctx); err != nil {
 		return err
 	}

@@ -27,7 +27,8 @@ type streamReceiver struct {
 
 // receiveFromStream reconnects after each retryable failure, until ctx ends.
 func (r *receiver) receiveFromStream(ctx context.Context, existing label.Daemon) error {
-	s := &streamReceiver{receiver: r, daemon: existing, client: signalcli.OverHTTP(existing.RPCURL, existing.Number)}
+	client := signalcli.OverHTTP(existing.RPCURL, existing.Number).Observed(r.mirror.NoteReach)
+	s := &streamReceiver{receiver: r, daemon: existing, client: client}
 	stopSettling := startBackground(ctx, r.keepSettling(s.client, existing.Number))
 	defer stopSettling()
 

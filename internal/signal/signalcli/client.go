@@ -35,6 +35,7 @@ type Client struct {
 	QuietLimit time.Duration
 
 	network, address, account string
+	observer                  Observer
 }
 
 // overHTTP is the one value of Client.network that is not a network of package net.
@@ -62,6 +63,12 @@ type Params map[string]any
 
 // Call makes any call, adding the account, and decodes its result into result unless that is nil.
 func (c *Client) Call(ctx context.Context, method string, params Params, result any) error {
+	err := c.exchange(ctx, method, params, result)
+	c.observe(ctx, reachOf(method, result, err))
+	return err
+}
+
+func (c *Client) exchange(ctx context.Context, method string, params Params, result any) error {
 	ctx, cancel := withDefaultTimeout(ctx, answerTimeout)
 	defer cancel()
 	if c.network == overHTTP {

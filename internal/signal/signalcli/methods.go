@@ -1,13 +1,6 @@
 package signalcli
 
-import (
-	"context"
-	"errors"
-	"time"
-)
-
-// onlineTimeout is how long [Client.Online] waits before it takes the server to be unreachable.
-const onlineTimeout = 10 * time.Second
+import "context"
 
 // Version returns the daemon's version.
 func (c *Client) Version(ctx context.Context) (string, error) {
@@ -42,18 +35,6 @@ func (c *Client) ListGroups(ctx context.Context, ids ...string) (groups []Group,
 func (c *Client) GetUserStatus(ctx context.Context, numbers ...string) (statuses []UserStatus, err error) {
 	err = c.Call(ctx, "getUserStatus", Params{"recipient": numbers}.withoutZeros(), &statuses)
 	return statuses, err
-}
-
-// Online reports whether the daemon can reach Signal's server. It looks up our own number, which sends nothing to anybody.
-func (c *Client) Online(ctx context.Context, number string) bool {
-	ctx, cancel := context.WithTimeout(ctx, onlineTimeout)
-	defer cancel()
-	var ignored any
-	err := c.Call(ctx, "getUserStatus", Params{"recipient": []string{number}}, &ignored)
-	if refusal, ok := errors.AsType[*RPCError](err); ok {
-		return refusal.Code != CodeIO // Any other refusal is not the network's fault.
-	}
-	return err == nil
 }
 
 // Trust accepts a person's changed key if it has this safety number, or unchecked if that is empty.

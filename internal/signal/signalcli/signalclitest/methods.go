@@ -17,6 +17,7 @@ var accountMethods = map[string]func(w *World, owner Person, call *Call) (any, *
 	"listContacts":             (*World).listContacts,
 	"listGroups":               (*World).listGroups,
 	"getUserStatus":            (*World).getUserStatus,
+	"listDevices":              (*World).listDevices,
 	"sendSyncRequest":          (*World).sendSyncRequest,
 	"trust":                    (*World).trust,
 	"submitRateLimitChallenge": (*World).submitChallenge,
@@ -63,7 +64,18 @@ func (w *World) listGroups(_ Person, call *Call) (any, *refusal) {
 	return listed, nil
 }
 
+// listDevices follows signal-cli's source, with the network's error as a send was recorded to give it.
+func (w *World) listDevices(Person, *Call) (any, *refusal) {
+	if w.offline {
+		return nil, refuse(signalcli.CodeIO, "Failed to get linked devices: "+errOffline.Error())
+	}
+	return []object{{"id": 1, "name": nil, "createdTimestamp": 0, "lastSeenTimestamp": 0}}, nil
+}
+
 func (w *World) getUserStatus(_ Person, call *Call) (any, *refusal) {
+	if w.lookUpFailure != "" {
+		return nil, refuse(signalcli.CodeIO, "Unable to check if users are registered: "+w.lookUpFailure)
+	}
 	if w.offline {
 		return nil, refuse(signalcli.CodeIO, "Unable to check if users are registered: [503]  (NonSuccessfulResponseCodeException)")
 	}

@@ -46,6 +46,8 @@ type World struct {
 	// unlinkedUpTo holds, by number, the last device that was unlinked.
 	unlinkedUpTo map[string]int
 	links        []*pendingLink
+	// lookUpFailure, if set, is why every look-up of a number fails.
+	lookUpFailure string
 
 	mailbox []QueuedMessage
 	// unprinted counts the messages that a daemon has acknowledged and not printed.
@@ -159,6 +161,15 @@ func (w *World) SetKeepAlive(every time.Duration) { w.change(func() { w.settings
 
 // SetOffline cuts off the server: a daemon cannot start (exit 3), and a running one neither receives nor sends.
 func (w *World) SetOffline(offline bool) { w.change(func() { w.offline = offline }) }
+
+// Ways in which looking up a number fails, for [World.FailLookUps].
+const (
+	LookUpRefused     = "[404]  (NonSuccessfulResponseCodeException)"
+	LookUpUnreachable = "Closed unexpectedly (SocketException)"
+)
+
+// FailLookUps makes every look-up of a number fail from now on, while all else works.
+func (w *World) FailLookUps(how string) { w.change(func() { w.lookUpFailure = how }) }
 
 // SetContacts replaces everyone known. Robin's own entry belongs among them.
 func (w *World) SetContacts(contacts ...signalcli.Contact) {

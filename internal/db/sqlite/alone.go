@@ -32,7 +32,7 @@ func UseAlone(ctx context.Context, path string, schema db.Schema, use func(*sql.
 	if !alone {
 		return fault.New(fault.Conflict, "another wigwag has %s open; stop `wigwag serve`, and its service if it has one, and try again", path)
 	}
-	pool, err := OpenBare(path, "mode=rw&_pragma=busy_timeout(10000)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)")
+	pool, err := OpenBare(path, "mode=rw&_pragma=busy_timeout(10000)&_pragma=synchronous(FULL)")
 	if err != nil {
 		return err
 	}

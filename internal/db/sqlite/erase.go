@@ -46,7 +46,7 @@ func (d *DB) EmptyLog(ctx context.Context) (emptied bool, err error) {
 
 // withOwnConnection lends a connection to work that cannot be part of a transaction.
 func (d *DB) withOwnConnection(fn func(*sql.DB) error) error {
-	pool, err := d.pool(1, "secure_delete(1)", "fullfsync(1)")
+	pool, err := d.pool(1, "secure_delete(1)")
 	if err != nil {
 		return err
 	}

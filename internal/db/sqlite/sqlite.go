@@ -64,9 +64,8 @@ func (d *DB) open(ctx context.Context, path string, schema db.Schema, pragmas []
 		return err
 	}
 
-	// fullfsync makes a commit survive power loss on macOS too. Without temp_store,
-	// each write that shares a commit would copy the pages it touches to a temporary file.
-	pragmas = append(pragmas, "foreign_keys(1)", "fullfsync(1)", "temp_store(memory)")
+	// Without temp_store, each write that shares a commit would copy the pages it touches to a temporary file.
+	pragmas = append(pragmas, "foreign_keys(1)", "temp_store(memory)")
 	if d.writePool, err = d.pool(1, pragmas...); err != nil {
 		return err
 	}
@@ -147,8 +146,10 @@ func OpenBare(path, options string) (*sql.DB, error) {
 	return sql.Open("sqlite", fileURI(path, options))
 }
 
+// fileURI is how every connection names its file. It adds fullfsync, without which macOS does not flush the drive's cache.
+// Readers need that too: the last connection to close moves the log into the file, and then deletes the log.
 func fileURI(path, options string) string {
-	return "file:" + url.PathEscape(filepath.ToSlash(path)) + "?" + options
+	return "file:" + url.PathEscape(filepath.ToSlash(path)) + "?_pragma=fullfsync(1)&" + options
 }
 
 // guardedConnector makes no connection to a file that has taken the place of ours.

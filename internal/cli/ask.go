@@ -41,6 +41,9 @@ func askQuestion(ctx context.Context, c *call, typedOptions []string, timeout ti
 	if err != nil {
 		return err
 	}
+	if outcome.AnswerCut {
+		fmt.Fprintln(c.cmd.ErrOrStderr(), "wigwag: the answer is cut, since the rest of it did not arrive from Signal; ask again for all of it")
+	}
 	if c.wantsJSON() {
 		return nil // askOwner has printed the outcome.
 	}

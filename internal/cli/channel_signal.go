@@ -51,12 +51,12 @@ func (s signalChannel) Wait(ctx context.Context, id string) (request.Outcome, er
 	if err != nil {
 		return request.Outcome{}, err
 	}
-	outcome := request.Outcome{Status: latest.Status, Answer: latest.Answer}
+	outcome := request.Outcome{Status: latest.Status, Answer: request.MarkCut(latest.Answer, latest.AnswerCut)}
 	if latest.Status == request.Approved {
 		outcome.Choice = latest.Option
 	}
 	for _, comment := range latest.Comments {
-		outcome.Comments = append(outcome.Comments, comment.Body)
+		outcome.Comments = append(outcome.Comments, comment.AsWords())
 	}
 	return outcome, nil
 }

@@ -31,6 +31,7 @@ func (c *call) receiverFor(l label.Label) (receiveFunc, error) {
 		c.toolLog().Warn("inbox file", "error", fmt.Errorf(format, args...))
 	}
 	return func(ctx context.Context, options receiver.Options) error {
+		options = receiver.JoiningLongTexts(l, options)
 		if inboxPath == "" {
 			return receiver.Run(ctx, l, options)
 		}

@@ -30,6 +30,8 @@ type Outcome struct {
 	Status Status `json:"status"`
 	// Answer is a question's answer, or the owner's words beside a decision.
 	Answer string `json:"answer,omitempty"`
+	// AnswerCut says that the rest of Answer did not arrive. [Put] sets it, and Answer has the mark of [MarkCut].
+	AnswerCut bool `json:"answer_cut,omitempty"`
 	// Choice is the number of the choice that the owner approved with, from 1. It is 0 for a plain yes.
 	Choice int `json:"choice,omitempty"`
 	// Comments are the owner's replies that settled nothing, oldest first.

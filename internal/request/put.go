@@ -40,6 +40,7 @@ func Put(ctx context.Context, asker Asker, spec Spec, timeout time.Duration, onP
 		// A caller who has given up must not act on an answer that came at the same moment.
 		outcome, err = Outcome{}, context.Cause(ctx)
 	case err == nil:
+		outcome.AnswerCut = IsMarkedCut(outcome.Answer)
 		return outcome, nil
 	case waiting.Err() != nil:
 		outcome, err = Outcome{Status: Expired, Comments: outcome.Comments}, nil

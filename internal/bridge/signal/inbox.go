@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/wigwag-mcp/wigwag/internal/bridge"
+	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/relay"
 )
 
@@ -50,7 +51,7 @@ func (p *Phone) describe(ctx context.Context, queued relay.OwnerMessage) (bridge
 	}
 	message := bridge.OwnerMessage{
 		ID:        messageID(queued),
-		Text:      queued.Text,
+		Text:      request.MarkCut(queued.Text, queued.IsCut),
 		Quoted:    bridge.Origin{ChatID: queued.Quoted.Chat, MessageID: queued.Quoted.Message},
 		RequestID: queued.Ref,
 		Files:     incomingFiles(queued),

@@ -21,18 +21,21 @@ type ForDesk struct {
 // ForDesk decides that. isClearAddressee is [work.IsClearAddressee].
 func (r *Result) ForDesk(in Input, chat Chat, isClearAddressee bool) ForDesk {
 	words := r.wordsForDesk(in, chat)
-	isFilesAlone := words == "" && in.HasFiles && !r.Request.Exists()
+	isFilesAlone := words == "" && in.hasMoreThanText() && !r.Request.Exists()
 	isUnclear := r.NamesNoAgent(in) && (!isClearAddressee || r.Late)
 	switch {
 	case isFilesAlone:
 		return ForDesk{Notice: Noticef("Not delivered: without a hub, a session takes text alone.")}
+	case words == "" && in.Extra != "":
+		// The notice of its request must not leave the owner thinking that the session has this, too.
+		return ForDesk{Notice: Noticef("Not delivered: %s. Without a hub, a session takes text alone. %s is %s.", in.Extra, r.Request.Name(), r.Request.Status)}
 	case words == "":
 		return ForDesk{}
 	case !in.MayApprove:
 		return ForDesk{Notice: Noticef("Not delivered: write that on your phone.")}
 	case isUnclear:
 		return ForDesk{Notice: Noticef("%s", work.WhichSession)}
-	case in.HasFiles:
+	case in.hasMoreThanText():
 		return ForDesk{Words: words, Notice: Noticef("Your attachment was not delivered: without a hub, a session takes text alone.")}
 	}
 	return ForDesk{Words: words}

@@ -4,8 +4,12 @@ package match
 type Input struct {
 	Kind InputKind
 	// Text is the message's text, or the emoji of a reaction or of its removal.
-	Text     string
+	Text string
+	// IsCut says that Text lacks its end, or all of itself. What is missing may turn its meaning round.
+	IsCut    bool
 	HasFiles bool
+	// Extra names what else a message has, such as "a sticker".
+	Extra string
 	// MayApprove says that it came from the phone, or from another device that is allowed to approve.
 	MayApprove bool
 
@@ -38,6 +42,9 @@ const (
 
 // ChangesMessage reports whether the input edits or deletes an earlier message.
 func (in Input) ChangesMessage() bool { return in.Kind == Edit || in.Kind == Deletion }
+
+// hasMoreThanText reports whether something came with the text that may change what it means.
+func (in Input) hasMoreThanText() bool { return in.HasFiles || in.Extra != "" }
 
 // Target is what an input quotes or reacts to. An edit or a deletion has the target of the message that it changes.
 type Target struct {

@@ -1,6 +1,10 @@
 package match
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
 
 // NoticePrefix starts every line in which wigwag itself speaks, as opposed to an agent.
 const NoticePrefix = "wigwag ▸ "
@@ -23,3 +27,12 @@ func Noticef(format string, args ...any) Notice {
 
 // IsZero reports whether there is nothing to tell.
 func (n Notice) IsZero() bool { return n == Notice{} }
+
+// CutNotice tells the owner that a text of theirs came cut.
+func CutNotice(in Input) Notice {
+	const advice = "Send it again as shorter messages, of up to 500 characters each."
+	if strings.TrimSpace(in.Text) == "" {
+		return Noticef("A long text of yours could not be downloaded, so no agent has any of it. %s", advice)
+	}
+	return Noticef("Only the first %d characters of your long text arrived. What is passed on is marked as cut. %s", utf8.RuneCountInString(in.Text), advice)
+}

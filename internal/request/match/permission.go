@@ -11,7 +11,7 @@ import (
 func (d *decision) decidePermission() {
 	r := &d.Request
 	choice, approves := r.readApproval(d.text)
-	approves = approves && !d.in.HasFiles
+	approves = approves && !d.in.hasMoreThanText() && !d.in.IsCut
 	isNo := request.IsNo(d.text)
 	startsWithNo := request.StartsWithNo(d.text)
 	repeatsApproval := approves && r.Status == request.Approved && choice == r.Option

@@ -9,9 +9,15 @@ import (
 // decideQuestion applies a message, an edit or a reaction to a question.
 func (d *decision) decideQuestion() {
 	option, ambiguous := request.Choose(d.Request.Options, d.text)
+	if d.in.IsCut {
+		option, ambiguous = 0, false // A long text is no option, whatever it starts with.
+	}
 	switch {
 	case !d.canSettle:
 		d.Notice = d.tooLate()
+	case d.in.Extra != "":
+		// An answer is words alone, whereas a comment also shows what came with them.
+		d.leavePending("To answer, reply to it in words alone.")
 	case d.in.HasFiles && d.Request.Origin == FromHub:
 		// A hub's answer is words alone, and a caption may mean something else without its files.
 		d.leavePending("To answer, reply to it in words, without a file.")

@@ -46,7 +46,7 @@ func (d *decision) withdrawMessage() bool {
 // givesSameApproval reports whether the input's text is the approval that the request has, or a plain yes where it has none.
 func (d *decision) givesSameApproval() bool {
 	choice, approves := d.Request.readApproval(d.text)
-	return approves && choice == d.Request.Option
+	return approves && !d.in.IsCut && choice == d.Request.Option
 }
 
 // withdrawOtherChoice reports whether the input approves a request with choices in another way than

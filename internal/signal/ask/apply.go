@@ -102,17 +102,22 @@ func (s *Settler) applyInput(tx store.Tx, incoming Incoming) error {
 		return err
 	}
 	input := incoming.Input
-	if input.Kind == match.Message {
-		if strings.TrimSpace(input.Text) == "" && !input.HasFiles {
-			return s.applyEmptyMessage(tx, incoming)
-		}
-		isAway, isPresence := request.ParsePresence(input.Text)
-		if isPresence && incoming.Chat.IsOwners {
-			return s.applyAway(tx, incoming, isAway)
-		}
+	isMessage := input.Kind == match.Message
+	lacksTextAndFiles := isMessage && strings.TrimSpace(input.Text) == "" && len(incoming.Arrival.Attachments()) == 0
+	if lacksTextAndFiles && input.Extra == "" && !input.IsCut {
+		return nil // So it is when a profile key is shared.
+	}
+	isAway, isPresence := request.ParsePresence(input.Text)
+	if isMessage && isPresence && !input.IsCut && incoming.Chat.IsOwners {
+		return s.applyAway(tx, incoming, isAway)
 	}
 	if err := incoming.findContext(tx); err != nil {
 		return err
+	}
+	if lacksTextAndFiles {
+		if err := s.router.RefuseUncarried(tx, incoming); err != nil {
+			return err
+		}
 	}
 
 	result, err := s.router.Match(tx, incoming)
@@ -135,22 +140,6 @@ func (s *Settler) applyInput(tx store.Tx, incoming Incoming) error {
 		return nil
 	}
 	return tx.QueueForDesk(incoming.Arrival.Chat, incoming.Input.Sent, forDesk.Words)
-}
-
-// applyEmptyMessage is for a message with neither text nor files.
-func (s *Settler) applyEmptyMessage(tx store.Tx, incoming Incoming) error {
-	content := incoming.Arrival.Content
-	showsInChat := content.Sticker || content.Poll != nil || len(content.Cards) > 0
-	if !showsInChat {
-		return nil // So it is when a profile key is shared.
-	}
-	if err := incoming.findContext(tx); err != nil {
-		return err
-	}
-	if err := s.router.RefuseUncarried(tx, incoming); err != nil {
-		return err
-	}
-	return recordNonReply(tx, incoming.Arrival)
 }
 
 func storeResult(tx store.Tx, incoming Incoming, result match.Result) error {

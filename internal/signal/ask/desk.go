@@ -76,7 +76,8 @@ func (s *Service) DeskReplies(ctx context.Context, sessions []string) ([]work.De
 	var replies []work.DeskReply
 	for _, reply := range waiting {
 		age := (s.options.now() - reply.Received) / 1000
-		replies = append(replies, work.DeskReply{ID: strconv.FormatInt(reply.FirstSent, 10), Session: reply.Session, Text: reply.Words, AgeSeconds: age})
+		words := request.MarkCut(reply.Words, reply.IsCut)
+		replies = append(replies, work.DeskReply{ID: strconv.FormatInt(reply.FirstSent, 10), Session: reply.Session, Text: words, AgeSeconds: age})
 	}
 	return replies, err
 }

@@ -25,6 +25,8 @@ func (s *Settler) inputOf(arrival store.Arrival) match.Input {
 	input := match.Input{
 		Kind:           match.Message,
 		Text:           arrival.Content.Text,
+		IsCut:          arrival.Content.IsTextCut(),
+		Extra:          arrival.Extra().Name,
 		HasFiles:       len(arrival.Attachments()) > 0 || arrival.ViewOnce,
 		MayApprove:     arrival.Device == phoneDevice || slices.Contains(s.options.ApproveDevices, arrival.Device),
 		Sent:           arrival.Sent,
@@ -42,7 +44,7 @@ func (s *Settler) inputOf(arrival store.Arrival) match.Input {
 	case arrival.Kind == mirror.Reacted:
 		input.Kind, input.Text = match.Reaction, arrival.Emoji
 	case arrival.ViewOnce:
-		input.Text = ""
+		input.Text, input.IsCut = "", false
 	}
 	return input
 }

@@ -23,6 +23,8 @@ type Request struct {
 	Status            request.Status
 	// Answer is the chosen option's text, or what the person wrote.
 	Answer string
+	// AnswerCut says that the rest of Answer did not arrive.
+	AnswerCut bool
 	// Option is a question's option or an approval's choice, from 1. It is 0 for free text, and for a plain yes.
 	Option int
 	// AnswerReply is the ID of the reply that holds a free answer.
@@ -159,7 +161,7 @@ func (s *Service) describe(db store.Reader, stored match.Request, fits Fits) (Re
 	view := Request{
 		Receipt: Receipt{To: to, Sent: sent},
 		ID:      stored.ID, Code: stored.Code, Session: stored.Session, Kind: stored.Kind, Origin: stored.Origin, Ref: stored.Ref, Options: stored.Options,
-		Status: stored.Status, Answer: answer.Text, AnswerReply: answer.ReplyID, Option: stored.Option,
+		Status: stored.Status, Answer: answer.Text, AnswerCut: answer.IsCut, AnswerReply: answer.ReplyID, Option: stored.Option,
 		OpenedAt: stored.OpenedAt, ExpiresAt: stored.ExpiresAt, SettledAt: stored.SettledAt,
 		AskedByOther: !s.caller.isAsker(stored.Asker),
 	}
@@ -186,8 +188,8 @@ func (s *Service) answer(db store.Reader, stored match.Request) (store.Answer, e
 	return db.Answer(stored, s.options.goneBy())
 }
 
-// DeclineReason returns what the person wrote in declining a request, if it was more than a no.
+// DeclineReason returns what the person wrote in declining a request, if it was more than a no. One that is cut says so.
 func (s *Service) DeclineReason(ctx context.Context, declined Request) (string, error) {
-	body, err := s.committed(ctx).DeclineReason(declined.ID, s.options.goneBy())
-	return match.WithoutCode(body, declined.Code), err
+	reason, err := s.committed(ctx).DeclineReason(declined.ID, s.options.goneBy())
+	return request.MarkCut(match.WithoutCode(reason.Text, declined.Code), reason.IsCut), err
 }

@@ -20,19 +20,32 @@ type Reply struct {
 	// Received is when it was stored, and Sent is its Signal timestamp.
 	Received, Sent int64
 	// Body is the text, or a reaction's emoji.
-	Body    string
+	Body string
+	// IsCut says that the rest of Body did not arrive.
+	IsCut   bool
 	Session string
 	// RequestID, Code and Status are of the request that it concerns, if any.
 	RequestID, Code string
 	Status          request.Status
 	// Files are in the mirror, with the message whose author is From.Chat and whose time is Sent.
 	Files []mirror.File
+	// Extra is what else it came with.
+	Extra store.Extra
 	// AskedByOther says that the reader is not that request's asker.
 	AskedByOther bool
 	// Late says that it points at nothing, and was written before an agent's message that it arrived after.
 	Late bool
 
 	isComment bool
+}
+
+// AsWords is the reply for a reader who takes text alone. It says what is missing from that.
+func (r Reply) AsWords() string {
+	words := r.Body
+	if r.Extra.Name != "" {
+		words = strings.TrimSpace(words + "\n\n[wigwag: this came with " + r.Extra.Name + ", which cannot be shown here.]")
+	}
+	return request.MarkCut(words, r.IsCut)
 }
 
 // toReplies turns stored rows into replies as the caller sees them.
@@ -50,7 +63,7 @@ func (s *Service) toReplies(db store.Reader, rows []store.Reply) ([]Reply, error
 		replies = append(replies, Reply{
 			ID: row.ID, From: authors[row.Chat], Received: row.Received, Sent: row.Sent, Body: row.Body, Files: row.Files, Session: row.Session,
 			RequestID: row.RequestID, Code: row.Code, Status: row.Status, AskedByOther: !s.caller.isAsker(row.Asker),
-			Late: row.Late, isComment: row.Comment,
+			IsCut: row.IsCut, Extra: row.Extra, Late: row.Late, isComment: row.Comment,
 		})
 	}
 	return replies, nil
@@ -70,7 +83,7 @@ func (s *Service) RepliesAfter(ctx context.Context, id int64) ([]Reply, error) {
 	return s.toReplies(db, rows)
 }
 
-// Import adds replies from an inbox file, by their From.Number or From.Chat, Received, Sent and Body.
+// Import adds replies from an inbox file, by their From.Number or From.Chat, Received, Sent, Body and IsCut.
 // They settle nothing, and one that is already there, or has no sender, is left out.
 func (s *Service) Import(ctx context.Context, replies []Reply) error {
 	return s.update(ctx, func(tx store.Tx) error {
@@ -92,7 +105,7 @@ func importReply(tx store.Tx, reply Reply) error {
 	if err != nil {
 		return err
 	}
-	row := store.Reply{Chat: chat, Received: reply.Received, Sent: reply.Sent, Body: reply.Body}
+	row := store.Reply{Chat: chat, Received: reply.Received, Sent: reply.Sent, Body: reply.Body, IsCut: reply.IsCut}
 	if tags := match.Tags(reply.Body); len(tags) > 0 {
 		row.Session = strings.TrimSpace(tags[0].Name)
 	}

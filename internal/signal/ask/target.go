@@ -148,7 +148,7 @@ func (in *Incoming) applyDeletion(tx store.Tx) error {
 		if !deleted {
 			return nil
 		}
-		input.Kind, input.Text = match.Deletion, ""
+		input.Kind, input.Text, input.IsCut = match.Deletion, "", false
 	}
 	if err := tx.MarkDeleted(chat, input.FirstSent); err != nil {
 		return err

@@ -18,11 +18,13 @@ type Line struct {
 	From       string `json:"from"`
 	Body       string `json:"body"`
 	Timestamp  int64  `json:"signal_timestamp"`
+	// BodyCut is ours, and is left out unless it is set.
+	BodyCut bool `json:"body_cut,omitempty"`
 }
 
 // LineOf returns a reply as the file and the tools show it.
 func LineOf(a *account.Account, reply ask.Reply) Line {
-	return Line{ReceivedAt: ShowTime(reply.Received), From: a.Show(reply.From), Body: reply.Body, Timestamp: reply.Sent}
+	return Line{ReceivedAt: ShowTime(reply.Received), From: a.Show(reply.From), Body: reply.Body, Timestamp: reply.Sent, BodyCut: reply.IsCut}
 }
 
 // ShowTime writes Unix milliseconds as a time in UTC, so that times also compare as text.
@@ -57,7 +59,7 @@ func parseLine(raw []byte) (ask.Reply, bool) {
 	if !ok {
 		return ask.Reply{}, false
 	}
-	return ask.Reply{From: from, Received: received.UnixMilli(), Sent: line.Timestamp, Body: line.Body}, true
+	return ask.Reply{From: from, Received: received.UnixMilli(), Sent: line.Timestamp, Body: line.Body, IsCut: line.BodyCut}, true
 }
 
 // parseSender reads a line's from, which is "me", a number or a chat's id.

@@ -170,7 +170,8 @@ func (row *messageRow) showAuthor(people directory) {
 func (row *messageRow) showText(people directory) {
 	row.Content = row.original.Content
 	for _, edit := range row.edits {
-		row.Earlier = append(row.Earlier, Version{Sent: cmp.Or(row.EditedAt, row.ID.Sent), Shown: people.show(row.Content)})
+		replaced := Version{Sent: cmp.Or(row.EditedAt, row.ID.Sent), Shown: people.show(row.Content), IsCut: row.IsTextCut()}
+		row.Earlier = append(row.Earlier, replaced)
 		row.Content = afterEdit(row.original.Content, edit.Content)
 		row.EditedAt = edit.sent
 	}

@@ -27,8 +27,6 @@ func afterEdit(original, edit Content) Content {
 	return edit
 }
 
-func isLongText(f File) bool { return f.Type == LongTextType }
-
 // addEdit stores an [Edited] event, and applies it if its message is there.
 func (b *batch) addEdit(e Event, author string) error {
 	if e.Sent == e.Target.Sent {

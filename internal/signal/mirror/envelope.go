@@ -145,7 +145,7 @@ func (t *translation) readContent(data *signalcli.DataMessage) Content {
 		c.Poll = &Poll{Question: poll.Question, Options: poll.Options, Multiple: poll.AllowMultiple}
 	}
 	if len(data.Payment) > 0 && string(data.Payment) != "null" {
-		c.Unsupported = "payment"
+		c.Unsupported = Payment
 	}
 	for _, raw := range data.Previews {
 		var preview struct {
@@ -161,7 +161,7 @@ func (t *translation) readContent(data *signalcli.DataMessage) Content {
 	for _, raw := range data.Contacts {
 		var contact sharedContact
 		if err := json.Unmarshal(raw, &contact); err != nil {
-			c.Unsupported = "contacts"
+			c.Unsupported = UnreadableCards
 			continue
 		}
 		c.Cards = append(c.Cards, contact.card())

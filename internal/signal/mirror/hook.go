@@ -5,6 +5,8 @@ package mirror
 type Hook interface {
 	// OnIngest is given what one [Mirror.Ingest] brought, whether or not the mirror stores those chats.
 	OnIngest(Tx, []Arrival) error
+	// OnJoin is given the whole text of a version of a message that was stored cut.
+	OnJoin(tx Tx, chat string, version MessageID, text string) error
 	// OnScrub removes text that has expired, and all that arrived up to keptSince.
 	// keptSince is negative where there is no retention limit.
 	OnScrub(tx Tx, keptSince int64) error

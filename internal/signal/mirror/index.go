@@ -44,6 +44,8 @@ func gramSet(c Content) map[string]bool {
 func chatTag(chat string) string     { return tag("inchat", chat) }
 func authorTag(author string) string { return tag("author", author) }
 
+func (r messageRef) tags() []string { return []string{chatTag(r.chat), authorTag(r.author)} }
+
 func tag(prefix, id string) string {
 	hash := fnv.New64a()
 	hash.Write([]byte(id))
@@ -134,7 +136,30 @@ func (b *batch) unindex(message messageRef) error {
 	if err != nil {
 		return err
 	}
-	tokens = append(tokens, chatTag(message.chat), authorTag(message.author))
+	tokens = append(tokens, message.tags()...)
 	tokens = slices.AppendSeq(tokens, maps.Keys(gramSet(original)))
 	return b.exec(`INSERT INTO search (search, rowid, grams) VALUES ('delete', $1, $2)`, message.id, strings.Join(tokens, " "))
+}
+
+// indexAnew puts a message back after [batch.unindex], with all its versions as they are stored now.
+func (b *batch) indexAnew(message messageRef) error {
+	versions, err := b.versionsOf(message)
+	if err != nil {
+		return err
+	}
+	original, edits := versions[0].Content, versions[1:]
+	b.unindexed[message.id] = indexEntry{folded: original.folded(), tokens: message.tags()}
+	if err := b.indexEdits(message, original, edits); err != nil {
+		return err
+	}
+	return b.saveFolded(message, versions)
+}
+
+// saveFolded stores the text that searches match, which is that of the last of a message's versions.
+func (b *batch) saveFolded(message messageRef, versions []version) error {
+	current := versions[0].Content
+	if len(versions) > 1 {
+		current = afterEdit(current, versions[len(versions)-1].Content)
+	}
+	return b.exec(`UPDATE messages SET folded = $2 WHERE id = $1`, message.id, current.folded())
 }

@@ -27,6 +27,7 @@ type Ingested struct {
 // skipped, and those that cannot be read are set aside. After an error nothing was saved.
 func (m *Mirror) Ingest(ctx context.Context, lines [][]byte, offset int64) (Ingested, error) {
 	parsed := parseLines(lines)
+	m.joinLines(ctx, parsed)
 	var in ingestion
 	err := m.write(ctx, func(b *batch) error {
 		in = ingestion{batch: b, options: m.options, groups: map[string]datedName{}}
@@ -122,7 +123,7 @@ func (in *ingestion) addEnvelope(p *parsedLine) error {
 		if err := in.collectArrival(p, e); err != nil {
 			return err
 		}
-		if !in.storesChat(e.Chat) {
+		if !in.options.storesChat(e.Chat) {
 			// Nor is anything else of the envelope kept, such as the name of its group.
 			in.Envelopes++
 			return nil
@@ -146,14 +147,6 @@ func (in *ingestion) isOurAccount(account string) (bool, error) {
 	}
 	owner, err := value[string](in.ctx, in.tx, ownerOfAlias, account)
 	return owner == in.self, err
-}
-
-// storesChat applies [Options.Stores]. An event that names no chat, such as a receipt, is always stored.
-func (in *ingestion) storesChat(chat string) bool {
-	if chat == "" || in.options.Stores == nil {
-		return true
-	}
-	return in.options.Stores(chat)
 }
 
 // checkSender keeps an event without a sender, or another account's sync message, from passing as our own.

@@ -101,7 +101,7 @@ func (b *batch) insertMessage(message messageRef, e Event) error {
 	if err != nil {
 		return err
 	}
-	b.unindexed[message.id] = indexEntry{folded: folded, tokens: []string{chatTag(message.chat), authorTag(message.author)}}
+	b.unindexed[message.id] = indexEntry{folded: folded, tokens: message.tags()}
 	return nil
 }
 

@@ -32,6 +32,8 @@ const busyTries = 30
 type Mirror struct {
 	db      *sqlite.DB
 	options Options
+	// attachments is nil until [Mirror.JoinLongTexts].
+	attachments Attachments
 	// scrubbing lets one [Mirror.Scrub] run at a time.
 	scrubbing sync.Mutex
 }

@@ -19,3 +19,11 @@ type Options struct {
 	// Hook, unless nil, takes part in [Mirror.Ingest] and [Mirror.Scrub].
 	Hook Hook
 }
+
+// storesChat applies [Options.Stores]. An event that names no chat, such as a receipt, is always stored.
+func (o Options) storesChat(chat string) bool {
+	if chat == "" || o.Stores == nil {
+		return true
+	}
+	return o.Stores(chat)
+}

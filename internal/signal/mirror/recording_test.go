@@ -177,7 +177,7 @@ func TestRecordingDetails(t *testing.T) {
 	f.equal("mentions after emoji", f.get(crew, alice, 150000).Shown, "🎉👩‍👩‍👧 @me and @Dee are driving")
 	own, reader := f.get(alice, robin, 20000), []Person{{ID: alice, Name: "Alice Marsh"}}
 	f.equal("receipts", [][]Person{own.DeliveredTo, own.ReadBy}, [][]Person{reader, reader})
-	f.equal("earlier", own.Earlier, []Version{{t0 + 20000, "Yes, 9am at the trailhead"}})
+	f.equal("earlier", own.Earlier, []Version{{Sent: t0 + 20000, Shown: "Yes, 9am at the trailhead"}})
 	f.equal("quote", own.Quote.Shown, "Morning! Still on for Saturday?")
 	f.equal("preview", f.get(alice, alice, 60000).Previews, []Preview{{"https://example.org/weather", "Weekend weather", "Dry and mild"}})
 	f.equal("card", f.get(bo, bo, 92000).Cards, []Card{{Name: "Ranger Station", Organization: "Parks Office", Phones: []string{"+15555550142"}}})

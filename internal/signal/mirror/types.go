@@ -76,6 +76,12 @@ type Content struct {
 	Unsupported string `json:"unsupported,omitempty"`
 }
 
+// The values of [Content.Unsupported] in what signal-cli hands over.
+const (
+	Payment         = "payment"
+	UnreadableCards = "contacts"
+)
+
 // Mention names a person at an offset in UTF-16 code units.
 type Mention struct {
 	Start  int `json:"start"`
@@ -94,9 +100,6 @@ type File struct {
 	Caption string `json:"caption,omitempty"`
 	Voice   bool   `json:"voice,omitempty"`
 }
-
-// LongTextType is the type of the file that repeats a long message's text.
-const LongTextType = "text/x-signal-plain"
 
 // Preview is a link's preview.
 type Preview struct {
@@ -172,6 +175,8 @@ type Quote struct {
 type Version struct {
 	Sent  int64
 	Shown string
+	// IsCut is [Content.IsTextCut].
+	IsCut bool
 }
 
 // Reaction is one person's emoji.

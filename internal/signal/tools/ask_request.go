@@ -128,7 +128,8 @@ func showRequest(ctx context.Context, a *account.Account, r ask.Request) request
 		Comments: showComments(a, r.Comments), EarlierComments: r.EarlierComments, MoreComments: r.LaterComments,
 		ExpiresAt: inbox.ShowTime(r.ExpiresAt),
 	}
-	shown.AnswerCut = shown.Answer != r.Answer
+	answerFits := shown.Answer == r.Answer
+	shown.AnswerCut = r.AnswerCut || !answerFits
 
 	var steps []string
 	if r.LaterComments > 0 {
@@ -142,7 +143,10 @@ func showRequest(ctx context.Context, a *account.Account, r ask.Request) request
 	case r.Status == request.Pending:
 		steps = append(steps, withReceiveProblem(ctx, a.Label, "Nothing is settled. Wait with signal_request_read."))
 	}
-	if shown.AnswerCut && r.AnswerReply != 0 {
+	if r.AnswerCut {
+		steps = append(steps, restIsLost)
+	}
+	if !answerFits && r.AnswerReply != 0 {
 		steps = append(steps, fmt.Sprintf("For the whole answer, call %s.", howToReadOn(r.AnswerReply, 0, r.Session)))
 	}
 	if r.EarlierComments > 0 {

@@ -15,7 +15,10 @@ import (
 type messagePart struct {
 	Field string `json:"field"`
 	// Text is plain for the field "text", and JSON for the others.
-	Text        string `json:"text"`
+	Text string `json:"text"`
+	// TextCut and CutNote are on each part of a text whose rest did not arrive.
+	TextCut     bool   `json:"text_cut,omitempty"`
+	CutNote     string `json:"cut_note,omitempty"`
 	PrivateNote string `json:"private_note,omitempty"`
 }
 
@@ -55,7 +58,7 @@ func readMessage(ctx context.Context, a *account.Account, args chatArgs) (chatRe
 
 	field := unread[0]
 	part := page.CutString(field.Text[offset:], partRoom)
-	result := chatResult{Part: &messagePart{Field: field.Field, Text: part, PrivateNote: whole.PrivateNote}, Note: untrustedNote}
+	result := chatResult{Part: &messagePart{Field: field.Field, Text: part, TextCut: field.TextCut, CutNote: field.CutNote, PrivateNote: whole.PrivateNote}, Note: untrustedNote}
 	if end := offset + len(part); end < len(field.Text) {
 		result.Next = pager.cursor(position{ID: field.digest(), Offset: end})
 	} else if len(unread) > 1 {
@@ -79,7 +82,7 @@ func unreadFields(fields []messagePart, after *position) (_ []messagePart, offse
 
 // longFields lists all that [message.cutTo] may shorten or drop. The text comes first, even if it is empty.
 func longFields(m message) ([]messagePart, error) {
-	fields := []messagePart{{Field: "text", Text: m.Text}}
+	fields := []messagePart{{Field: "text", Text: m.Text, TextCut: m.TextCut, CutNote: m.CutNote}}
 	for _, other := range []struct {
 		name    string
 		present bool

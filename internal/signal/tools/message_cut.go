@@ -2,6 +2,7 @@ package tools
 
 import (
 	"sort"
+	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/page"
 	"github.com/wigwag-mcp/wigwag/internal/text"
@@ -15,7 +16,7 @@ const cutNote = "This message is too long to show here. To read all of it, call 
 // cutTo returns m within room bytes of JSON. It shortens the texts, and drops
 // lists, the least useful first, only if that is not enough.
 func (m message) cutTo(room int) message {
-	m.CutNote = cutNote
+	m.CutNote = strings.TrimSpace(cutNote + " " + m.CutNote)
 	for _, list := range []struct {
 		name    string
 		present bool
@@ -49,9 +50,9 @@ func (m message) withTextsCut(limit int) message {
 	if m.ReplyTo != nil && m.ReplyTo.Text != nil {
 		m.ReplyTo = &quote{m.ReplyTo.ID, new(short(*m.ReplyTo.Text))}
 	}
-	m.EarlierVersions = each(m.EarlierVersions, func(v version) version { return version{v.Time, short(v.Text)} })
+	m.EarlierVersions = each(m.EarlierVersions, func(v version) version { return version{v.Time, short(v.Text), v.TextCut} })
 	m.Previews = each(m.Previews, func(p preview) preview { return preview{short(p.URL), short(p.Title), short(p.Description)} })
 	m.Files = each(m.Files, func(f file) file { return file{short(f.Name), short(f.Type), f.Size, short(f.Caption), f.VoiceNote} })
-	m.TextCut = anyCut
+	m.TextCut = m.TextCut || anyCut
 	return m
 }

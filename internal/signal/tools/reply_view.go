@@ -7,6 +7,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
+	"github.com/wigwag-mcp/wigwag/internal/signal/ask/store"
 	"github.com/wigwag-mcp/wigwag/internal/signal/inbox"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/text"
@@ -31,12 +32,14 @@ const (
 // lateNote keeps an agent that reads the order of replies from taking one for an answer.
 const lateNote = "This arrived late. It does not answer the message that was sent just before it arrived."
 
+// restIsLost is for a reply or an answer that came cut.
+const restIsLost = "The rest of this text did not arrive from Signal. Ask for it before you act."
+
 // reply is a reply or a comment as a result shows it.
 type reply struct {
 	inbox.Line
-	Late    string `json:"late,omitempty"`
-	BodyCut bool   `json:"body_cut,omitempty"`
-	// Rest says how to read on in a body that is cut.
+	Late string `json:"late,omitempty"`
+	// Rest says how to read on in a body that is cut, or that there is no more to be had.
 	Rest         string         `json:"rest,omitempty"`
 	Session      string         `json:"session_id,omitempty"`
 	RequestID    string         `json:"request_id,omitempty"`
@@ -47,6 +50,10 @@ type reply struct {
 	// MoreAttachments counts those that are not listed.
 	MoreAttachments int    `json:"more_attachments,omitempty"`
 	Fetch           string `json:"fetch,omitempty"`
+	// CameWith names what is neither text nor a file. ContactCards and Poll show it, as far as they fit.
+	CameWith     string `json:"came_with,omitempty"`
+	ContactCards []card `json:"contact_cards,omitempty"`
+	Poll         *poll  `json:"poll,omitempty"`
 }
 
 type replyFile struct {
@@ -62,6 +69,8 @@ func showReply(a *account.Account, r ask.Reply, offset, room int) reply {
 	if end := offset + len(shown.Body); end < len(r.Body) {
 		shown.BodyCut = true
 		shown.Rest = howToReadOn(r.ID, end, r.Session)
+	} else if r.IsCut {
+		shown.Rest = restIsLost
 	}
 	if r.Late {
 		shown.Late = lateNote
@@ -74,7 +83,18 @@ func showReply(a *account.Account, r ask.Reply, offset, room int) reply {
 		shown.MoreAttachments = len(files) - len(shown.Attachments)
 		shown.Fetch = fmt.Sprintf("signal_file_save (toolset files) with chat %s and id %s", r.From.Chat, mirror.MessageID{Author: r.From.Chat, Sent: r.Sent})
 	}
+	shown.addExtra(a, r.Extra)
 	return shown
+}
+
+// addExtra gives contact cards and a poll the room that the attachments have left.
+func (r *reply) addExtra(a *account.Account, extra store.Extra) {
+	r.CameWith = extra.Name
+	room := attachmentsBytes - page.Size(r.Attachments)
+	r.ContactCards = page.Leading(showCards(a, extra.Cards), room)
+	if shown := showPoll(extra.Poll); page.Size(shown) <= room {
+		r.Poll = shown
+	}
 }
 
 // howToReadOn names the call that returns a reply's body from the byte at offset.

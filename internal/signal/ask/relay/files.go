@@ -38,24 +38,6 @@ func (r routing) tellOfWithheldFiles(result match.Result) error {
 	return r.tx.QueueNotice(r.Arrival.Chat, match.Noticef("Your files were not delivered, since they may be a note of your own. To pass them on, quote the request."))
 }
 
-// uncarried names what a message has that is neither text nor a file that may be kept. It is "" if there is nothing.
-func (r routing) uncarried() string {
-	content := r.Arrival.Content
-	switch {
-	case r.Input.Kind != match.Message:
-		return ""
-	case r.Arrival.ViewOnce:
-		return "view-once media"
-	case content.Sticker:
-		return "a sticker"
-	case content.Poll != nil:
-		return "a poll"
-	case len(content.Cards) > 0:
-		return "a contact card"
-	}
-	return ""
-}
-
 func (r routing) hasNothingToCarry() bool {
 	return strings.TrimSpace(r.Input.Text) == "" && len(r.files()) == 0
 }
@@ -66,14 +48,27 @@ func (Router) RefuseUncarried(tx store.Tx, incoming ask.Incoming) error {
 	if err != nil {
 		return err
 	}
-	return r.refuseUncarried()
-}
-
-func (r routing) refuseUncarried() error {
-	if !r.hubListens || r.uncarried() == "" || !r.hasNothingToCarry() {
+	if !r.hubListens || r.Input.Extra == "" {
 		return nil
 	}
-	return r.tellIfForHub(match.Noticef("Not delivered: %s. The hub takes text and ordinary files.", r.uncarried()))
+	return r.tellIfForHub(r.extraNotice())
+}
+
+func (r routing) extraNotice() match.Notice {
+	return match.Noticef("Not delivered: %s. The hub takes text and ordinary files.", r.Input.Extra)
+}
+
+// refuseUnqueuedExtra is for what came with a text that was not queued, such as the sticker beside a no.
+func (r routing) refuseUnqueuedExtra(result match.Result) error {
+	switch {
+	case r.Input.Extra == "", r.hasNothingToCarry():
+		return nil // With no text, [Router.RefuseUncarried] has dealt with it.
+	case result.Request.Origin == match.FromHub:
+		return r.tx.QueueNotice(r.Arrival.Chat, r.extraNotice())
+	case result.Request.Exists():
+		return nil // Its asker gets it with the reply.
+	}
+	return r.tellIfForHub(r.extraNotice())
 }
 
 // refuseUnqueuedFiles is for a message that was not queued, such as a yes that points at nothing.
@@ -112,6 +107,8 @@ func (r routing) seemsMeantForHub() (bool, error) {
 		return true, nil
 	case r.Chat.Shared && target.Kind != match.AtNotice:
 		return false, nil // It is a private note.
+	case !r.Chat.Shared && r.Chat.LastSession == "":
+		return true, nil // No agent but the hub's has written here.
 	}
 	return r.continuesHubConversation()
 }

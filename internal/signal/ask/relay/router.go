@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/request/match"
@@ -45,11 +46,11 @@ func (Router) Match(tx store.Tx, incoming ask.Incoming) (match.Result, error) {
 	if err != nil {
 		return match.Result{}, err
 	}
-	if err := r.refuseUncarried(); err != nil {
-		return match.Result{}, err
-	}
 	result, queued, err := r.matchAndQueue()
 	if err != nil {
+		return match.Result{}, err
+	}
+	if err := r.tellOfCutText(result, queued); err != nil {
 		return match.Result{}, err
 	}
 	meantForHub := queued
@@ -88,7 +89,7 @@ func (r routing) matchAndQueue() (result match.Result, queued bool, err error) {
 	case r.Input.ChangesMessage():
 		err = r.changeQueued(&result)
 	case !r.quotesUnrecordedHubMessage(): // Such a quote has a notice of its own.
-		err = r.refuseUnqueuedFiles(result)
+		err = errors.Join(r.refuseUnqueuedFiles(result), r.refuseUnqueuedExtra(result))
 	}
 	return result, false, err
 }
@@ -188,6 +189,7 @@ func (r routing) commentForHub(result match.Result) *OwnerMessage {
 	}
 	forHub := r.ownerMessage()
 	forHub.Ref, forHub.Text = result.Request.Ref, comment
+	forHub.IsCut = forHub.IsCut && comment != "" // A text that went with the verdict has its mark there.
 	if r.mayBeOwnNote() {
 		forHub.Files = nil
 	}
@@ -200,7 +202,7 @@ func (r routing) commentForHub(result match.Result) *OwnerMessage {
 func (r routing) ownerMessage() *OwnerMessage {
 	input := r.Input
 	return &OwnerMessage{
-		Chat: r.Arrival.Chat, Text: input.Text, Files: r.files(), Uncarried: r.uncarried(),
+		Chat: r.Arrival.Chat, Text: input.Text, IsCut: input.IsCut, Files: r.files(), Uncarried: input.Extra,
 		Sent: input.Sent, Arrived: input.Arrived, Written: input.Written,
 		Trusted: input.MayApprove, Private: r.Chat.Shared, Delayed: r.Arrival.AwaitedSend,
 	}

@@ -38,7 +38,7 @@ func (q *Queue) TakeVerdict(ctx context.Context, id string) (Verdict, error) {
 		return Verdict{Status: request.Approved, Choice: decided.Option}, nil
 	}
 	if decided.Status != request.Declined {
-		return Verdict{Status: decided.Status, Text: decided.Answer}, nil
+		return Verdict{Status: decided.Status, Text: request.MarkCut(decided.Answer, decided.AnswerCut)}, nil
 	}
 	reason, err := q.asks.DeclineReason(ctx, decided)
 	if err != nil {

@@ -37,14 +37,15 @@ func (tx Tx) UnqueueForDesk(chat string, firstSent int64) (bool, error) {
 // DeskReply is a reply that waits for a desk session.
 type DeskReply struct {
 	Chat, Session, Words string
+	IsCut                bool
 	// FirstSent is the timestamp of its first version, and Received is when it was stored.
 	FirstSent, Received int64
 }
 
-const selectDeskReplies = `SELECT chat, session, said, first_ts, received FROM ask_replies WHERE desk_state <> '' `
+const selectDeskReplies = `SELECT chat, session, said, cut, first_ts, received FROM ask_replies WHERE desk_state <> '' `
 
 func deskReplyFields(d *DeskReply) []any {
-	return []any{&d.Chat, &d.Session, &d.Words, &d.FirstSent, &d.Received}
+	return []any{&d.Chat, &d.Session, &d.Words, &d.IsCut, &d.FirstSent, &d.Received}
 }
 
 // DeskReplies lists what waits for any of the sessions, oldest first. See [Visibility] for goneBy.

@@ -16,6 +16,8 @@ type OwnerMessage struct {
 	// Chat is the Signal chat that it was written in.
 	Chat string `json:"chat"`
 	Text string `json:"text"`
+	// IsCut says that the rest of Text did not arrive.
+	IsCut bool `json:"text_cut,omitempty"`
 	// Files stay with signal-cli until the bridge fetches them.
 	Files []mirror.File `json:"files,omitempty"`
 	// Uncarried names what else it came with, such as "a sticker".
@@ -72,8 +74,9 @@ const isChangedMessage = `chat = $1 AND $2 IN (ts, words ->> 'sent')`
 // on a request. The message stays trusted only if the edit's device may approve, too.
 func (tx Tx) EditOwnerMessage(chat string, edit match.Input) error {
 	return tx.erase(`UPDATE ask_words
-		SET ts = $5, words = json_set(words, '$.text', $3, '$.trusted', json(iif(words ->> 'trusted' AND $4, 'true', 'false')))
-		WHERE `+isChangedMessage+` AND words ->> 'ref' = ''`, chat, edit.FirstSent, edit.Text, edit.MayApprove, edit.Sent)
+		SET ts = $5, words = json_set(words, '$.text', $3, '$.trusted', json(iif(words ->> 'trusted' AND $4, 'true', 'false')),
+			'$.text_cut', json(iif($6, 'true', 'false')))
+		WHERE `+isChangedMessage+` AND words ->> 'ref' = ''`, chat, edit.FirstSent, edit.Text, edit.MayApprove, edit.Sent, edit.IsCut)
 }
 
 // WithdrawOwnerMessage removes a message that the owner has deleted, if it is still queued.

@@ -8,10 +8,10 @@ import (
 
 // InsertReply stores an input that agents may read, with what the matcher made of it. Each edit is a row of its own.
 func (tx Tx) InsertReply(arrival Arrival, in match.Input, result match.Result) error {
-	return tx.exec(`INSERT INTO ask_replies (chat, ts, first_ts, received, body, said, files, session, request, comment, gone_at, unknown_tag, late)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+	return tx.exec(`INSERT INTO ask_replies (chat, ts, first_ts, received, body, said, files, session, request, comment, gone_at, unknown_tag, late, cut, extra)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		arrival.Chat, in.Sent, in.FirstSent, tx.Now(), in.Text, result.Answer, db.JSON(arrival.Attachments()),
-		result.Session, result.Request.ID, result.Comment, tx.disappearsAt(arrival.Event), result.UnknownTag, result.Late)
+		result.Session, result.Request.ID, result.Comment, tx.disappearsAt(arrival.Event), result.UnknownTag, result.Late, in.IsCut, db.JSON(arrival.Extra()))
 }
 
 // disappearsAt is when a message that arrives now disappears, or nil if it stays.
@@ -22,11 +22,30 @@ func (tx Tx) disappearsAt(e mirror.Event) *int64 {
 	return new(tx.Now() + int64(e.TimerSeconds)*1000)
 }
 
-// ImportReply stores the Chat, Sent, Received, Body and Session of a reply, unless it is there already.
+// ImportReply stores the Chat, Sent, Received, Body, IsCut and Session of a reply, unless it is there already.
 func (tx Tx) ImportReply(reply Reply) error {
-	return tx.exec(`INSERT INTO ask_replies (chat, ts, first_ts, received, body, said, files, session, request, comment)
-		SELECT $1, $2, $2, $3, $4, '', 'null', $5, '', 0 WHERE NOT EXISTS (SELECT 1 FROM ask_replies WHERE chat = $1 AND ts = $2 AND body = $4)`,
-		reply.Chat, reply.Sent, reply.Received, reply.Body, reply.Session)
+	return tx.exec(`INSERT INTO ask_replies (chat, ts, first_ts, received, body, said, files, session, request, comment, cut)
+		SELECT $1, $2, $2, $3, $4, '', 'null', $5, '', 0, $6 WHERE NOT EXISTS (SELECT 1 FROM ask_replies WHERE chat = $1 AND ts = $2 AND body = $4)`,
+		reply.Chat, reply.Sent, reply.Received, reply.Body, reply.Session, reply.IsCut)
+}
+
+// CutReply is the text of a reply that is stored cut.
+type CutReply struct {
+	// ID is 0 if there is no such reply.
+	ID int64
+	// Said is Body without its code or tag, if the reply is an answer or is for a desk session.
+	Body, Said string
+}
+
+// CutReplyAt looks up the reply, or the version of one, with this timestamp.
+func (r Reader) CutReplyAt(chat string, sent int64) (CutReply, error) {
+	return first(r, func(c *CutReply) []any { return []any{&c.ID, &c.Body, &c.Said} },
+		`SELECT id, body, said FROM ask_replies WHERE chat = $1 AND ts = $2 AND cut`, chat, sent)
+}
+
+// SaveWholeReply gives a reply that was cut its whole text.
+func (tx Tx) SaveWholeReply(whole CutReply) error {
+	return tx.exec(`UPDATE ask_replies SET body = $2, said = $3, cut = 0 WHERE id = $1`, whole.ID, whole.Body, whole.Said)
 }
 
 // DeleteReply removes every version of a reply.
@@ -53,22 +72,25 @@ func (r Reader) SessionOfReply(chat string, sent int64) (string, error) {
 	return value[string](r, `SELECT session FROM ask_replies WHERE chat = $1 AND ts = $2 AND NOT unknown_tag`, chat, sent)
 }
 
-// Answer is a reply that answered a question in the person's own words.
+// Answer is a reply that answered a question in the person's own words, or that gave the reason for a no.
 type Answer struct {
 	ReplyID int64
 	Text    string
+	IsCut   bool
 }
+
+func answerFields(a *Answer) []any { return []any{&a.ReplyID, &a.Text, &a.IsCut} }
 
 // Answer returns the latest version of the reply that answered a question. See [Visibility] for goneBy.
 func (r Reader) Answer(question match.Request, goneBy int64) (Answer, error) {
-	return first(r, func(a *Answer) []any { return []any{&a.ReplyID, &a.Text} },
-		`SELECT id, said FROM ask_replies WHERE request = $1 AND first_ts = $2 AND NOT comment
+	return first(r, answerFields,
+		`SELECT id, said, cut FROM ask_replies WHERE request = $1 AND first_ts = $2 AND NOT comment
 		AND coalesce(gone_at > $3, 1) ORDER BY id DESC LIMIT 1`, question.ID, question.SettledBy, goneBy)
 }
 
-// DeclineReason returns the text of the reply that declined a request, if that said more than no.
-func (r Reader) DeclineReason(requestID string, goneBy int64) (string, error) {
-	return value[string](r, `SELECT body FROM ask_replies y JOIN ask_requests r ON r.id = y.request
+// DeclineReason returns the reply that declined a request, if that said more than no.
+func (r Reader) DeclineReason(requestID string, goneBy int64) (Answer, error) {
+	return first(r, answerFields, `SELECT y.id, body, cut FROM ask_replies y JOIN ask_requests r ON r.id = y.request
 		WHERE r.id = $1 AND status = 'declined' AND comment AND first_ts = settled_by AND coalesce(gone_at > $2, 1)
 		ORDER BY y.id DESC LIMIT 1`, requestID, goneBy)
 }

@@ -13,7 +13,9 @@ type Reply struct {
 	// Received is when it was stored, and Sent is the Signal timestamp of its first version.
 	Received, Sent int64
 	Body           string
+	IsCut          bool
 	Files          []mirror.File
+	Extra          Extra
 	Session        string
 	Comment, Late  bool
 
@@ -35,7 +37,7 @@ const notForHub = `r.origin IS NOT 'hub'`
 
 // replies reads the visible replies y, each joined to its request r. rest is a further condition, with any order and limit.
 func (r Reader) replies(visible Visibility, rest string, restArgs ...any) ([]Reply, error) {
-	const query = `SELECT y.id, y.chat, received, first_ts, body, files, y.session, comment, late,
+	const query = `SELECT y.id, y.chat, received, first_ts, body, cut, files, extra, y.session, comment, late,
 			y.request, coalesce(r.code, ''), coalesce(r.asker, ''), coalesce(` + shownStatus + `, '')
 		FROM ask_replies y LEFT JOIN ask_requests r ON r.id = y.request
 		WHERE coalesce(gone_at > ?, 1)
@@ -43,7 +45,7 @@ func (r Reader) replies(visible Visibility, rest string, restArgs ...any) ([]Rep
 		AND (? OR y.chat IN (SELECT value FROM json_each(?))) AND `
 	fields := func(y *Reply) []any {
 		return []any{
-			&y.ID, &y.Chat, &y.Received, &y.Sent, &y.Body, db.JSON(&y.Files), &y.Session, &y.Comment, &y.Late,
+			&y.ID, &y.Chat, &y.Received, &y.Sent, &y.Body, &y.IsCut, db.JSON(&y.Files), db.JSON(&y.Extra), &y.Session, &y.Comment, &y.Late,
 			&y.RequestID, &y.Code, &y.Asker, &y.Status,
 		}
 	}

@@ -144,6 +144,17 @@ func (m Message) AttachingAs(a signalcli.Attachment, content []byte) Message {
 	return m
 }
 
+// LongText makes it a long text of which the message has said, and the downloaded file has downloaded.
+// If that is nil, there is no file. The size of the file is given as that of whole.
+func (m Message) LongText(whole, said string, downloaded []byte) Message {
+	file := signalcli.Attachment{ID: rand.Text() + ".txt", ContentType: signalcli.LongTextType, Size: int64(len(whole))}
+	if downloaded == nil {
+		m.data.Attachments = append(slices.Clip(m.data.Attachments), file)
+		return m.Text(said)
+	}
+	return m.Text(said).AttachingAs(file, downloaded)
+}
+
 // ReadReceipt makes it a read receipt for our messages with these timestamps.
 func (m Message) ReadReceipt(timestamps ...int64) Message {
 	return m.Instead(func(envelope *signalcli.Envelope) {

@@ -119,7 +119,7 @@ func newRoot(approved *bool) *cobra.Command {
 	settings.AddFlags(root.PersistentFlags(), settings.EnvFile.Spec)
 	addHelpSection(root, "The hub", upCommand(), serveCommand(), agentCommand(), groupCommand(), ownerCommand(), watchCommand(),
 		healthCommand(), backupCommand(), migrateCommand(), exportCommand())
-	addHelpSection(root, "Signal", linkCommand(), syncCommand(), trustCommand(), captchaCommand(), removeCommand(),
+	addHelpSection(root, "Signal", linkCommand(), syncCommand(), importCommand(), trustCommand(), captchaCommand(), removeCommand(),
 		mcpCommand(), listCommand(), runCommand(), targetCommand())
 	addHelpSection(root, "Telegram", telegramCommand())
 	addHelpSection(root, "Asking from scripts", notifyCommand(), askCommand(), permitCommand(approved), awayCommand())

@@ -156,8 +156,10 @@ func (w *limitedWriter) Write(p []byte) (int, error) {
 	return w.to.Write(p)
 }
 
-// IsKept reports whether id is that of a file that wigwag sent, which no daemon has.
-func IsKept(id string) bool { return strings.HasPrefix(id, keptPrefix) }
+// IsKept reports whether id is that of a file that wigwag sent or imported, which no daemon has.
+func IsKept(id string) bool {
+	return strings.HasPrefix(id, keptPrefix) || strings.HasPrefix(id, ImportedPrefix)
+}
 
 // Copy writes the attachment with this id to w, or fails with [ErrMissing].
 func (s Store) Copy(id string, w io.Writer) error {

@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/wigwag-mcp/wigwag/internal/signal/importer/history"
+)
+
+// describeImport says what an import brought, and then each thing that it could not.
+func describeImport(counts history.Counts) string {
+	lines := []string{fmt.Sprintf("Imported %s and %s, from an export with %s and %s.",
+		countOf(counts.Messages, "message"), countOf(counts.Files, "file"), countOf(counts.Contacts, "contact"), countOf(counts.Groups, "group"))}
+	for _, row := range []struct {
+		heading     string
+		count       int
+		noun, after string
+	}{
+		{"Already there", counts.Known, "message", "."},
+		{"Not in the export", counts.MissingFiles, "file", ". Import an export that has its media to add what the app still has."},
+		{"Only the start is in the export", counts.CutTexts, "long text", ", now marked as cut."},
+		{"Left out", counts.DamagedFiles, "damaged file", ". Copy or export the history again, and import that."},
+		{"Left out", counts.Notices, "notice", " (calls, changes to groups, failed sends and the like)."},
+		{"Left out", counts.Disappearing, "disappearing message", "."},
+		{"Left out", counts.UnknownLines, "line", " of an unknown kind. A newer wigwag may read more."},
+		{"Left out", counts.DamagedLines, "damaged line", fmt.Sprintf(", from line %d on. Copy or export the history again, and import that.", counts.FirstDamagedLine)},
+	} {
+		if row.count > 0 {
+			lines = append(lines, row.heading+": "+countOf(row.count, row.noun)+row.after)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// countOf is a count with its noun, whose plural ends in s.
+func countOf(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}

@@ -158,7 +158,7 @@ func TestAnImportGoesOnWhereItStopped(t *testing.T) {
 			stop()
 		}
 	})
-	f.equal("the error", err, context.Canceled)
+	f.equal("stopped", errors.Is(err, context.Canceled), true)
 	other := testenv.Must(Prepare(t.Context(), f.label, sample))
 	defer other.Close()
 	f.equal("where another export would start", testenv.Must(readCheckpoint(t.Context(), f.mirror(), other.directory)).Line, 0)

@@ -29,7 +29,7 @@ const (
 	// waits tries again and again, at first every 25 ms or less, and must find the lock free.
 	commitGap = 25 * time.Millisecond
 	// minFreeBytes stays free on the disk, so that receiving can go on.
-	minFreeBytes = 256 << 20
+	minFreeBytes = 128 << 20
 )
 
 // writer is the state of one [Import.Run].

@@ -42,14 +42,14 @@ func Grams(folded string) []string {
 	return append(grams, gramsAcrossSpaces(folded)...)
 }
 
-// Grams returns a few long grams that every matching message has. It returns
-// none for a query of lone ASCII letters and digits, which an index cannot narrow.
-func (q Query) Grams() []string {
+// GramsOfTerms returns a few long grams that every message with all these folded terms has.
+// It returns none for lone ASCII letters and digits, which an index cannot narrow.
+func GramsOfTerms(terms ...string) []string {
 	var grams []string
-	for _, term := range q.terms {
+	for _, term := range terms {
 		grams = append(grams, gramsAcrossSpaces(term)...)
 	}
-	for _, term := range q.terms {
+	for _, term := range terms {
 		for word := range strings.FieldsSeq(term) {
 			grams = appendCoveringGrams(grams, shiftPunctuation(word))
 		}

@@ -70,7 +70,7 @@ func TestAMatchingMessageHasEveryGramOfTheQuery(t *testing.T) {
 		}
 		matched++
 		indexed := Grams(folded)
-		for _, gram := range query.Grams() {
+		for _, gram := range GramsOfTerms(query.Terms()...) {
 			if !slices.Contains(indexed, gram) {
 				t.Fatalf("%q would not find %q, for want of %q", query.Terms(), folded, gram)
 			}

@@ -34,8 +34,8 @@ func FuzzReadEnvelope(f *testing.F) {
 			if err != nil {
 				continue // The text is blank, or too long for a query.
 			}
-			indexed := slices.Sorted(maps.Keys(gramSet(read.Content)))
-			for _, gram := range query.Grams() {
+			indexed := slices.Sorted(maps.Keys(tokenSet(read.Content)))
+			for _, gram := range search.GramsOfTerms(query.Terms()...) {
 				if _, found := slices.BinarySearch(indexed, gram); !found {
 					t.Fatalf("%q would not find itself, for want of %q", read.folded(), gram)
 				}

@@ -1,9 +1,9 @@
 package mirror
 
 // This file keeps the search index up to date. The index is an FTS5 table with
-// a row for each message, which holds the n-grams of all its versions and a tag
-// each for its chat and author. It keeps no text, so taking a message out means
-// naming every token again. Tokens are stored: changing them needs a migration.
+// a row for each message, which holds the n-grams of all its versions and a tag each
+// for its chat, its author and whoever it mentions. It keeps no text, so taking a message
+// out means naming every token again. Tokens are stored: changing them needs a migration.
 
 import (
 	"hash/fnv"
@@ -25,17 +25,28 @@ func (c Content) searchedParts() []string {
 		parts = append(parts, c.Poll.Question)
 		parts = append(parts, c.Poll.Options...)
 	}
+	for _, preview := range c.Previews {
+		parts = append(parts, preview.URL, preview.Title, preview.Description)
+	}
+	for _, card := range c.Cards {
+		parts = append(parts, card.Name, card.Organization)
+		parts = append(parts, card.Phones...)
+		parts = append(parts, card.Emails...)
+	}
 	return parts
 }
 
 // folded is the form of the content that queries are matched against.
 func (c Content) folded() string { return search.Fold(c.searchedParts()...) }
 
-// gramSet returns the grams of some content, without repeats.
-func gramSet(c Content) map[string]bool {
+// tokens returns the content's grams and the tags of whoever it mentions. Some may be there more than once.
+func (c Content) tokens() []string { return append(search.Grams(c.folded()), c.mentionTags()...) }
+
+// tokenSet returns the tokens of some content, without repeats.
+func tokenSet(c Content) map[string]bool {
 	set := map[string]bool{}
-	for _, gram := range search.Grams(c.folded()) {
-		set[gram] = true
+	for _, token := range c.tokens() {
+		set[token] = true
 	}
 	return set
 }
@@ -58,6 +69,12 @@ type indexEntry struct {
 	folded string
 	// tokens are tags, and the grams that edits have added.
 	tokens []string
+}
+
+// indexOriginal queues a message that is not in the index. folded is that of its original.
+func (b *batch) indexOriginal(message messageRef, original Content, folded string) error {
+	b.unindexed[message.id] = indexEntry{folded: folded, tokens: append(message.tags(), original.mentionTags()...)}
+	return b.recordMentioned(original)
 }
 
 // queueTokens has tokens added to a message's row of the index when the batch ends.
@@ -97,10 +114,13 @@ func (b *batch) saveIndex() error {
 // that was indexed twice would still be there after the message is deleted.
 // The grams of earlier versions stay, since taking a token out of the index is slow.
 func (b *batch) indexEdits(message messageRef, original Content, edits []version) error {
-	seen := gramSet(original)
+	seen := tokenSet(original)
 	var grams []string
 	for _, edit := range edits {
-		for _, gram := range search.Grams(edit.folded()) {
+		if err := b.recordMentioned(edit.Content); err != nil {
+			return err
+		}
+		for _, gram := range edit.tokens() {
 			if !seen[gram] {
 				seen[gram] = true
 				grams = append(grams, gram)
@@ -128,7 +148,7 @@ func (b *batch) unindex(message messageRef) error {
 	if err := b.saveIndex(); err != nil {
 		return err
 	}
-	original, err := b.originalOf(message)
+	versions, err := b.versionsOf(message)
 	if err != nil {
 		return err
 	}
@@ -137,8 +157,14 @@ func (b *batch) unindex(message messageRef) error {
 		return err
 	}
 	tokens = append(tokens, message.tags()...)
-	tokens = slices.AppendSeq(tokens, maps.Keys(gramSet(original)))
-	return b.exec(`INSERT INTO search (search, rowid, grams) VALUES ('delete', $1, $2)`, message.id, strings.Join(tokens, " "))
+	tokens = slices.AppendSeq(tokens, maps.Keys(tokenSet(versions[0].Content)))
+	// FTS5 counts the tokens that it is given, and fails if more leave than have come.
+	slices.Sort(tokens)
+	tokens = slices.Compact(tokens)
+	if err := b.exec(`INSERT INTO search (search, rowid, grams) VALUES ('delete', $1, $2)`, message.id, strings.Join(tokens, " ")); err != nil {
+		return err
+	}
+	return b.forgetMentioned(versions)
 }
 
 // indexAnew puts a message back after [batch.unindex], with all its versions as they are stored now.
@@ -148,7 +174,9 @@ func (b *batch) indexAnew(message messageRef) error {
 		return err
 	}
 	original, edits := versions[0].Content, versions[1:]
-	b.unindexed[message.id] = indexEntry{folded: original.folded(), tokens: message.tags()}
+	if err := b.indexOriginal(message, original, original.folded()); err != nil {
+		return err
+	}
 	if err := b.indexEdits(message, original, edits); err != nil {
 		return err
 	}

@@ -101,8 +101,7 @@ func (b *batch) insertMessage(message messageRef, e Event) error {
 	if err != nil {
 		return err
 	}
-	b.unindexed[message.id] = indexEntry{folded: folded, tokens: message.tags()}
-	return nil
+	return b.indexOriginal(message, content, folded)
 }
 
 // handleDuplicate deals with an event that came a second time. It changes no

@@ -55,7 +55,11 @@ func Open(ctx context.Context, path string, options Options) (*Mirror, error) {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	return &Mirror{db: pool, options: options}, nil
+	m := &Mirror{db: pool, options: options}
+	if err := m.completeIndex(ctx); err != nil {
+		return nil, errors.Join(err, m.Close())
+	}
+	return m, nil
 }
 
 // OpenExisting is [Open], but gives a [fault.NotFound] if there is no mirror.

@@ -20,6 +20,7 @@ func searchChats(ctx context.Context, a *account.Account, args chatArgs) (chatRe
 		return chatResult{}, err
 	}
 	query.Span = span
+	query.ConcealsPhone = func(number string) bool { return a.Conceal(number) != number }
 	messages, more, err := a.Reader().Search(ctx, query)
 	if err != nil {
 		return chatResult{}, err

@@ -25,7 +25,12 @@ func dump(t *testing.T, location string) map[string]table {
 	}
 	tables := map[string]table{}
 	for _, name := range query(t, db, names).rows {
-		tables[name] = query(t, db, `SELECT * FROM `+name)
+		// The mirror's column folded is part of that index: it is made from the content, which is compared.
+		columns := query(t, db, `SELECT * FROM `+name+` LIMIT 0`).columns
+		if name == "messages" {
+			columns = slices.DeleteFunc(columns, func(column string) bool { return column == "folded" })
+		}
+		tables[name] = query(t, db, `SELECT "`+strings.Join(columns, `", "`)+`" FROM `+name)
 	}
 	return tables
 }

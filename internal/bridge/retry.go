@@ -13,7 +13,9 @@ var (
 	quickRetries = loop.Backoff{First: time.Second, Longest: 15 * time.Second}
 	// slowRetries are for when trying again does harm: it prolongs a rate limit, or may put another copy on the phone.
 	slowRetries   = loop.Backoff{First: 10 * time.Minute, Longest: time.Hour}
-	networkProbes = loop.Backoff{First: time.Second, Longest: 2 * time.Minute}
+	networkProbes = loop.Backoff{First: time.Second, Longest: 15 * time.Second}
+	// networkWaits bound each wait for the network. After one the send itself is tried, since the probe may be all that is down.
+	networkWaits = loop.Backoff{First: 15 * time.Second, Longest: time.Hour}
 )
 
 const (
@@ -21,8 +23,6 @@ const (
 	// sends that were not confirmed although the channel could be reached.
 	maxRefused     = 3
 	maxUnconfirmed = 2
-	// longestNetworkWait bounds the wait for the network, since the probe may be all that is down.
-	longestNetworkWait = time.Hour
 )
 
 // failures counts how the sends of one batch have failed.
@@ -72,6 +72,7 @@ func (o *outbound) sendWithRetries(ctx context.Context, next *batch) error {
 		return err
 	}
 	failed := failures{gateway: o.channel.Gateway, hasFiles: len(next.files) > 0}
+	waits := 0
 	for ctx.Err() == nil {
 		err := o.send(ctx, next)
 		if err == nil {
@@ -88,7 +89,8 @@ func (o *outbound) sendWithRetries(ctx context.Context, next *batch) error {
 			next.repeat = true
 			if !o.phone.Online(ctx) {
 				// The network is at fault, so this failure does not count against the batch.
-				o.waitForNetwork(ctx)
+				o.waitForNetwork(ctx, networkWaits.Wait(waits))
+				waits++
 				continue
 			}
 		}
@@ -144,9 +146,9 @@ func (o *outbound) describe(failure *fault.Error) string {
 	return failure.Message
 }
 
-// waitForNetwork returns once the channel can be reached again, or after [longestNetworkWait].
-func (o *outbound) waitForNetwork(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, longestNetworkWait)
+// waitForNetwork returns once the channel can be reached again, or after longest.
+func (o *outbound) waitForNetwork(ctx context.Context, longest time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, longest)
 	defer cancel()
 	for probes := 0; loop.Sleep(ctx, networkProbes.Wait(probes)); probes++ {
 		if o.phone.Online(ctx) {

@@ -78,7 +78,7 @@ func (c *call) openSignalPhone(ctx context.Context, log *slog.Logger) (phone bri
 	account := signal.Account{
 		Label: l, Queue: opened.account.HubQueue(), Sender: opened.account.HubSender(),
 		Receive: opened.startReceiving, Watch: opened.account.Watch, Online: opened.account.Online,
-		CopyAttachment: opened.account.CopyAttachment,
+		LastSuccess: opened.account.LastSuccess, CopyAttachment: opened.account.CopyAttachment,
 	}
 	if isLinkedDevice {
 		account.Receive = standIn.startReceiving

@@ -61,14 +61,17 @@ func linkAccount(ctx context.Context, c *call) error {
 	return c.print(nil, "Linked as account "+l.Name+".\n"+c.afterLinking(ctx, l))
 }
 
-func (c *call) showLinkCode(uri string) {
+func (c *call) showLinkCode(uri string, renewed bool) {
 	inColour := term.IsTerminal(int(os.Stdout.Fd()))
 	text := "On your phone, open Signal > Settings > Linked devices, and scan this code:\n\n" + qrcode.Draw(uri, inColour)
+	if renewed {
+		text = "\nThat code has expired, so here is a fresh one.\n" + text
+	}
 	if c.boolFlag("show-uri") {
 		text += "\n" + uri + "\n"
 	}
 	// This bypasses the command's own output, which would escape the code's colours.
-	fmt.Fprintln(os.Stdout, text+"\nWaiting for the scan. Ctrl-C cancels.")
+	fmt.Fprintf(os.Stdout, "%s\nWaiting for the scan. The code renews itself, for up to %.0f minutes in all. Ctrl-C cancels.\n", text, setup.ScanTimeout.Minutes())
 }
 
 // afterLinking restarts a service that ended with the account's earlier link,

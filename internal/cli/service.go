@@ -79,8 +79,8 @@ func (c *call) serviceEnvironment() (map[string]string, error) {
 	if err != nil {
 		return nil, usageError{err}
 	}
-	// signal-cli needs these to be found, to find Java and to read file names.
-	for _, name := range []string{"PATH", "JAVA_HOME", "LANG"} {
+	// signal-cli needs these to be found, and to start its Java as it would here.
+	for _, name := range append([]string{"PATH"}, signalcli.UserVariables...) {
 		if value := os.Getenv(name); value != "" {
 			env[name] = value
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/server"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/settings"
+	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
 // A service gets nothing from the user's shell. This file turns the settings of
@@ -122,6 +123,9 @@ func (c *call) hubServiceEnvironment(specs []settings.Spec) (map[string]string, 
 // refusePasswords keeps passwords out of a service's definition, which `systemctl show` and `ps` give away.
 func (c *call) refusePasswords(env map[string]string) error {
 	for _, name := range slices.Sorted(maps.Keys(env)) {
+		if slices.Contains(signalcli.UserVariables, name) {
+			continue // These are no URLs, and the settings file could not take their place.
+		}
 		if strings.HasSuffix(name, "_PASSWORD") || hasPassword(env[name]) {
 			return fmt.Errorf("%s has a password, which must not go into a service's definition; put it in %s, and leave it out here",
 				name, settings.EnvFile.Get(c.values))

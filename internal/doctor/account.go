@@ -6,6 +6,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/signal/autostart"
 	"github.com/wigwag-mcp/wigwag/internal/signal/importer"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
@@ -15,6 +16,8 @@ import (
 
 // checkAccount checks one Signal account: its link, mirror, service and receiver.
 func (c *checker) checkAccount(ctx context.Context, l label.Label) {
+	// A container's health check is a quick one, and must not call Signal's server every few seconds.
+	foundUnreachable := !c.quick && account.Probe(ctx, l)
 	status, err := receiver.Inspect(ctx, l)
 	if err != nil {
 		c.add(Problem, "link", err.Error(), "")
@@ -34,6 +37,7 @@ func (c *checker) checkAccount(ctx context.Context, l label.Label) {
 	}
 	c.checkDatabaseFile(ctx, "mirror", l.MirrorPath(), "and start receiving again. The link stays, but history and open requests start afresh")
 	start, restart := c.checkService(ctx, l)
+	c.checkServer(status, foundUnreachable)
 	c.checkReceiving(status, start, restart)
 	c.checkLosses(status)
 	c.checkSignalToolsHistory(ctx, l, status, start)
@@ -62,17 +66,37 @@ func (c *checker) checkService(ctx context.Context, l label.Label) (start, resta
 	return start, restart
 }
 
+// checkServer reports an outage. The status lacks one that was found just now if the account has no mirror to keep it in.
+func (c *checker) checkServer(s receiver.Status, foundUnreachable bool) {
+	const nextStep = "Check the network of the machine that runs signal-cli. Incoming messages wait on Signal's server."
+	switch {
+	case !s.UnreachableSince.IsZero():
+		c.add(Problem, "signal", "Signal's server has been unreachable since "+formatTime(s.UnreachableSince)+", so nothing is sent or received.", nextStep)
+	case foundUnreachable:
+		c.add(Problem, "signal", "Signal's server is unreachable, so nothing is sent or received.", nextStep)
+	}
+}
+
 func (c *checker) checkReceiving(s receiver.Status, start, restart string) {
 	switch {
 	case s.SignalToolsPID != 0:
 		c.add(Problem, "receiving", fmt.Sprintf("signal-tools is receiving (pid %d), so wigwag sees nothing new.", s.SignalToolsPID),
 			"If you started it by hand, end it. "+start)
+	case s.Service == receiver.Failed && s.NextStep != "":
+		c.add(Problem, "receiving", "It failed: "+s.Error+".", asAdvice(s.NextStep)+" "+start)
 	case s.Service == receiver.Failed:
 		c.add(Problem, "receiving", "It failed: "+s.Error, restart)
 	case s.Service == receiver.Starting:
 		c.add(Notice, "receiving", "It is starting.", "Look again in a minute.")
 	case s.Service != receiver.Running:
 		c.add(Problem, "receiving", "Nothing is receiving ("+string(s.Service)+").", start)
+	case s.NextStep != "":
+		c.add(Problem, "receiving", s.Error+".", asAdvice(s.NextStep))
+	case !s.UnreachableSince.IsZero():
+		c.add(Problem, "receiving", "It waits for Signal's server.", "wigwag keeps trying.")
+	case !s.DisconnectedSince.IsZero():
+		c.add(Problem, "receiving", "signal-cli has had no connection for receiving since "+formatTime(s.DisconnectedSince)+".",
+			"It tries again within a minute. If this lasts, check any proxy or firewall, and update signal-cli.")
 	case !s.Receiving:
 		c.add(Problem, "receiving", s.Error, "wigwag keeps trying. Check the network, the disk and signal-cli.")
 	case s.LastReceivedAt.IsZero():

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/url"
@@ -20,16 +21,22 @@ const daemonTimeout = 15 * time.Second
 
 // checkDaemon checks an existing daemon's version and account. It uses HTTP alone,
 // since a connection to the TCP port could be handed an incoming message, and lose it.
-func (c *checker) checkDaemon(ctx context.Context, d label.Daemon) {
+func (c *checker) checkDaemon(ctx context.Context, l label.Label, d label.Daemon) {
 	ctx, cancel := context.WithTimeout(ctx, daemonTimeout)
 	defer cancel()
 	client, where := signalcli.OverHTTP(d.RPCURL, ""), concealURL(d.RPCURL)
 	version, err := client.Version(ctx)
+	if errors.Is(err, signalcli.ErrRestAPI) {
+		c.add(Problem, "daemon", fmt.Sprintf("%s: %v.", where, signalcli.ErrRestAPI), asAdvice(signalcli.RestAPINextStep))
+		return
+	}
 	if err != nil {
 		c.add(Problem, "daemon", fmt.Sprintf("%s: %v.", where, err), unreachableAdvice(d.RPCURL))
 		return
 	}
-	c.judgeVersion(Problem, "daemon", version, where)
+	if newEnough := c.judgeVersion(Problem, "daemon", version, where); newEnough {
+		c.checkAge(ctx, version, []label.Label{l})
+	}
 	numbers, err := client.ListAccounts(ctx)
 	if err != nil {
 		return // A daemon that was started for one account cannot say which that is.

@@ -6,6 +6,7 @@ package doctor
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/settings"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
@@ -74,6 +75,9 @@ func (c *checker) addUnredacted(level Level, check, detail, nextStep string) {
 	c.findings = append(c.findings, Finding{Check: check, Account: c.account, Level: level, Detail: detail, NextStep: nextStep})
 }
 
+// asAdvice makes a sentence of a next step that completes "You can".
+func asAdvice(step string) string { return strings.ToUpper(step[:1]) + step[1:] + "." }
+
 // Examine runs every check that applies.
 func Examine(ctx context.Context, s Subject) Report {
 	c := &checker{quick: s.Quick}
@@ -100,18 +104,18 @@ func (c *checker) checkSignal(ctx context.Context, s Subject) {
 	}
 	if len(labels) == 0 {
 		// Say what linking would need. Nothing is broken without it.
-		c.checkProgram(ctx, Notice)
+		c.checkProgram(ctx, Notice, nil)
 		c.checkDisk(s.Home.Dir)
 		return
 	}
 
 	if slices.ContainsFunc(labels, func(l label.Label) bool { return l.Has(label.DaemonControl) }) {
-		c.checkProgram(ctx, Problem)
+		c.checkProgram(ctx, Problem, labels)
 	}
 	for _, l := range labels {
 		c.account = l.Name
 		if existing, ok := l.ExistingDaemon(); ok {
-			c.checkDaemon(ctx, existing)
+			c.checkDaemon(ctx, l, existing)
 			c.checkContainerSettings(s.Values, existing)
 			c.checkOwner(s.Values)
 		}

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/signal/label"
+	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
@@ -18,7 +20,7 @@ import (
 const javaTimeout = 30 * time.Second
 
 // checkProgram looks at signal-cli and its Java. A fault is reported with the given severity.
-func (c *checker) checkProgram(ctx context.Context, severity Level) {
+func (c *checker) checkProgram(ctx context.Context, severity Level, labels []label.Label) {
 	program, err := signalcli.Find()
 	if errors.Is(err, signalcli.ErrWindows) {
 		c.add(severity, "signal-cli", err.Error(), "")
@@ -30,6 +32,11 @@ func (c *checker) checkProgram(ctx context.Context, severity Level) {
 		return
 	}
 	version, err := program.Version(ctx)
+	if known, ok := errors.AsType[*signalcli.StartFailure](err); ok {
+		c.add(severity, "signal-cli", program.Path+" cannot start: "+known.Cause+".", asAdvice(known.NextStep))
+		c.checkJava(ctx, severity)
+		return
+	}
 	if err != nil {
 		c.add(severity, "signal-cli", err.Error(), "")
 		c.checkJava(ctx, severity)
@@ -39,6 +46,7 @@ func (c *checker) checkProgram(ctx context.Context, severity Level) {
 		c.checkJava(ctx, severity) // The update may need a newer one.
 		return
 	}
+	c.checkAge(ctx, version, labels)
 	// Java is not looked for, since this may be a native build, or bring a Java of its own.
 	c.add(OK, "java", "signal-cli starts, so it has the Java that it needs", "")
 }
@@ -65,6 +73,29 @@ func (c *checker) judgeVersion(severity Level, check, version, where string) (ne
 	}
 	c.add(OK, check, fmt.Sprintf("signal-cli %s at %s", version, where), "")
 	return true
+}
+
+// checkAge warns of a signal-cli that is over three months old. labels are the accounts that may have run it.
+func (c *checker) checkAge(ctx context.Context, version string, labels []label.Label) {
+	releasedBy := signalcli.ReleasedBy(version, firstRun(ctx, version, labels))
+	if signalcli.IsStale(releasedBy, time.Now()) {
+		detail := fmt.Sprintf("signal-cli %s is from %s or before. Signal's server may refuse one that is over three months old.", version, releasedBy.Format(time.DateOnly))
+		c.add(Notice, "age", detail, "Look for a newer release at https://github.com/AsamK/signal-cli.")
+	}
+}
+
+// firstRun is when a version of signal-cli first ran for any of the labels, or zero.
+func firstRun(ctx context.Context, version string, labels []label.Label) (first time.Time) {
+	for _, l := range labels {
+		seen := receiver.FirstSeen(ctx, l, version)
+		if seen.IsZero() {
+			continue
+		}
+		if first.IsZero() || seen.Before(first) {
+			first = seen
+		}
+	}
+	return first
 }
 
 // printedJava finds the major version in the output of `java -version`. Java 8 calls itself 1.8.

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -40,6 +41,8 @@ type Account struct {
 	Receive func(context.Context) (receiver.Status, error)
 	// Online reports whether Signal's server can be reached.
 	Online func(context.Context) bool
+	// LastSuccess is when anything last reached that server, in Unix milliseconds. It is 0 during an outage.
+	LastSuccess func(context.Context) int64
 	// CopyAttachment writes a received file to w. The phone asks only for those of the messages in Queue.
 	CopyAttachment func(ctx context.Context, id string, w io.Writer) error
 }
@@ -52,6 +55,8 @@ type Phone struct {
 	lock    *flock.Flock
 	// unacknowledged is the message that Next returned last.
 	unacknowledged relay.OwnerMessage
+	// offlineAt is when Online first said no, or 0 if it last said yes.
+	offlineAt atomic.Int64
 }
 
 var _ bridge.Phone = (*Phone)(nil)
@@ -89,7 +94,17 @@ func (p *Phone) Watch(ctx context.Context, changed func()) error {
 	return p.account.Watch(ctx, changed)
 }
 
-func (p *Phone) Online(ctx context.Context) bool { return p.account.Online(ctx) }
+// Online takes any success since it last said no as a yes, since its own probe may be all that is down.
+func (p *Phone) Online(ctx context.Context) bool {
+	offlineAt := p.offlineAt.Load()
+	hasRecovered := offlineAt != 0 && p.account.LastSuccess(ctx) > offlineAt
+	if hasRecovered || p.account.Online(ctx) {
+		p.offlineAt.Store(0)
+		return true
+	}
+	p.offlineAt.CompareAndSwap(0, time.Now().UnixMilli())
+	return false
+}
 
 func (p *Phone) Receive(ctx context.Context) (problem string) {
 	// The problem goes to the hub's database and log, where no phone number belongs.

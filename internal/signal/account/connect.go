@@ -27,8 +27,18 @@ func (a *Account) client() (*signalcli.Client, error) {
 	return client.Observed(a.mirror.NoteReach), nil
 }
 
-// Reach is what the account's processes have seen of Signal's server. It asks nobody.
-func (a *Account) Reach(ctx context.Context) (mirror.Reach, error) { return a.mirror.Reach(ctx) }
+// LastSuccess is when the account last reached Signal's server, by any process's call or with a received message.
+// It is in Unix milliseconds, and 0 during an outage or if that cannot be read. It asks nobody.
+func (a *Account) LastSuccess(ctx context.Context) int64 {
+	status, err := a.mirror.Status(ctx)
+	if err != nil {
+		return 0
+	}
+	if status.UnreachableSince != 0 {
+		return 0
+	}
+	return max(status.ReachedAt, status.LastReceivedAt)
+}
 
 // Probe has a label's daemon try Signal's server, and reports whether it found that unreachable.
 // It also notes the outcome in the mirror, if there is one. It sends nothing to anybody.

@@ -117,7 +117,7 @@ func (d *Daemon) Stop() error {
 	if !ended {
 		return fmt.Errorf("signal-cli (pid %d) does not end, even when killed; restart the machine", d.PID)
 	}
-	return removePIDFileAndSocket(d.label)
+	return removeLeftovers(d.label)
 }
 
 func (d *Daemon) signalAndWait(signal syscall.Signal, timeout time.Duration) (ended bool) {
@@ -146,9 +146,9 @@ func Stop(l label.Label) error {
 	return running.Stop()
 }
 
-// removePIDFileAndSocket removes what a daemon leaves behind. signal-cli refuses to start over an old socket.
-func removePIDFileAndSocket(l label.Label) error {
-	paths := []string{pidPath(l)}
+// removeLeftovers removes what a daemon leaves behind. signal-cli refuses to start over an old socket.
+func removeLeftovers(l label.Label) error {
+	paths := []string{pidPath(l), subscriberPath(l)}
 	if socket, err := l.Socket(); err == nil { // A label that can have no socket has none to remove.
 		paths = append(paths, socket)
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
-	"github.com/wigwag-mcp/wigwag/internal/text"
+	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
 const (
@@ -16,8 +16,6 @@ const (
 	maxLogBytes = 1 << 20
 	tailBytes   = 64 << 10
 	tailLines   = 60
-	// maxQuotedBytes is how much of a log line is shown in an error.
-	maxQuotedBytes = 300
 )
 
 // LogPath is where the latest daemon's stderr goes. It is a file, since a pipe would break when wigwag dies.
@@ -28,18 +26,11 @@ var unlinkedSigns = regexp.MustCompile(`(?i)not registered|authorization ?failed
 // LogSaysUnlinked reports whether the end of the daemon's log says that the device is no longer linked.
 func (d *Daemon) LogSaysUnlinked() bool { return unlinkedSigns.MatchString(d.logTail()) }
 
-// LastLogLine is the last line of the daemon's log that is not part of a stack trace. It may hold a phone number.
-func (d *Daemon) LastLogLine() string {
-	last := ""
-	for line := range strings.Lines(d.logTail()) {
-		isStackFrame := strings.HasPrefix(line, "\t")
-		trimmed := strings.TrimSpace(line)
-		if trimmed != "" && !isStackFrame {
-			last = trimmed
-		}
-	}
-	return text.CutBytes(strings.ToValidUTF8(last, ""), maxQuotedBytes)
-}
+// StartFailure says why a daemon that was just started has ended, or is nil if its log gives no known cause.
+func (d *Daemon) StartFailure() *signalcli.StartFailure { return signalcli.DiagnoseStart(d.logTail()) }
+
+// LastLogLine is what the daemon last said. It may hold a phone number.
+func (d *Daemon) LastLogLine() string { return signalcli.LastLogLine(d.logTail()) }
 
 // TrimLog cuts a log that has grown too long down to its last lines.
 func (d *Daemon) TrimLog() error {

@@ -9,9 +9,9 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
-// Start runs a daemon for the label's account, whose number is given. No other may be running.
+// Start runs a daemon for the label's account, given by its number or UUID. No other may be running.
 // It returns before the socket opens, which takes until the daemon has checked the account online.
-func Start(l label.Label, number string) (*Daemon, error) {
+func Start(l label.Label, account string) (*Daemon, error) {
 	socket, err := l.Socket()
 	if err != nil {
 		return nil, err
@@ -20,18 +20,20 @@ func Start(l label.Label, number string) (*Daemon, error) {
 	if err != nil {
 		return nil, err
 	}
-	cmd := program.Command(context.Background(),
-		"--config", l.ConfigDir(), "--scrub-log", // Find knows a daemon by these, in this order.
-		"-a", number,
-		"-o", "json", // Each message becomes a line on stdout, which is the spool.
+	// As JSON, each message becomes a line on stdout, which is the spool.
+	cmd, err := program.CommandOn(context.Background(), l.ConfigDir(), signalcli.JSON,
+		"-a", account,
 		"daemon", "--socket", socket,
 		"--receive-mode", "manual", // Nothing is fetched until somebody subscribes.
 		"--ignore-stories", "--ignore-avatars", "--ignore-stickers",
 	)
+	if err != nil {
+		return nil, err
+	}
 	if err := detach(cmd, pidPath(l)); err != nil {
 		return nil, err
 	}
-	if err := removePIDFileAndSocket(l); err != nil {
+	if err := removeLeftovers(l); err != nil {
 		return nil, err
 	}
 

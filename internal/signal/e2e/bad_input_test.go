@@ -70,7 +70,7 @@ func TestADaemonThatCannotStartIsExplained(t *testing.T) {
 	m := linkedMachine(t)
 	m.SetOffline(true)
 	sync := m.sync()
-	sync.exits(1, "Check the network")
+	sync.exits(1, "cannot reach Signal's server")
 	if strings.Contains(sync.log.String(), "5555550") {
 		t.Error("the log holds a number")
 	}

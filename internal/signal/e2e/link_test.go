@@ -46,7 +46,9 @@ func TestFailedLinkLeavesNoLabel(t *testing.T) {
 	m.wigwag("link", "--account", "daemon").exits(2, "reserved")
 	m.wigwag("link", "--state-dir", filepath.Join(m.StateDir, strings.Repeat("x", 100))).exits(1, "shorter")
 	p := m.wigwag("link")
-	m.TimeOutLink()
+	for range 10 {
+		m.TimeOutLink()
+	}
 	p.exits(1, "not scanned in time")
 
 	p = m.wigwag("link").says("Waiting for the scan")

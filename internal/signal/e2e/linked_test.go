@@ -191,7 +191,7 @@ func TestEmptyingTheSpoolDuringAStreamLosesNothing(t *testing.T) {
 
 func TestAnOldSignalCLIEarnsAWarningAndStillRuns(t *testing.T) {
 	m := linkedMachine(t)
-	m.SetVersion("0.13.19")
+	m.SetVersion("0.14.4")
 	m.sync().receiving().says("update it to " + signalcli.OldestVersion).stop()
 }
 

@@ -1,6 +1,7 @@
 package label
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,10 +24,20 @@ const (
 
 // Link is what signal-cli's files say about a label.
 type Link struct {
-	State        LinkState
-	Number, UUID string
+	State LinkState
+	// Number is what signal-cli and the mirror find the account by. For an account that has no phone number, it is the UUID.
+	Number string
+	UUID   string
 	// ChangedAt is when signal-cli last wrote its list of accounts, as it does when it links.
 	ChangedAt time.Time
+}
+
+// PhoneNumber is empty for an account that has none.
+func (l Link) PhoneNumber() string {
+	if l.Number == l.UUID {
+		return ""
+	}
+	return l.Number
 }
 
 // Link reads the label's link. An existing daemon's keys are not ours to read, so it counts as linked.
@@ -53,7 +64,7 @@ func readLink(configDir string) (Link, error) {
 		return Link{}, fmt.Errorf("%s holds %d accounts; link each under a label of its own", configDir, len(accounts))
 	}
 	account := accounts[0]
-	link := Link{State: Linked, Number: account.Number, UUID: account.UUID, ChangedAt: changedAt}
+	link := Link{State: Linked, Number: cmp.Or(account.Number, account.UUID), UUID: account.UUID, ChangedAt: changedAt}
 	if isUnlinked(account.keysPath(configDir)) {
 		link.State = Unlinked
 	}

@@ -6,21 +6,33 @@ import "context"
 // Those not listed stay as they are, and malformed ones are passed over.
 func (m *Mirror) Refresh(ctx context.Context, contacts []Contact, groups []Group) error {
 	return m.write(ctx, func(b *batch) error {
-		for _, contact := range contacts {
-			if err := b.saveContact(contact); err != nil {
-				return err
-			}
-		}
-		for _, group := range groups {
-			if err := b.saveGroup(group); err != nil {
-				return err
-			}
+		if err := b.saveLists(contacts, groups); err != nil {
+			return err
 		}
 		if err := b.setMetaNumber(keyStale, 0); err != nil {
 			return err
 		}
 		return b.setMetaNumber(keyRefreshed, b.now)
 	})
+}
+
+// RefreshPart is [Mirror.Refresh] while one of the lists is missing, so the mirror does not count as refreshed.
+func (m *Mirror) RefreshPart(ctx context.Context, contacts []Contact, groups []Group) error {
+	return m.write(ctx, func(b *batch) error { return b.saveLists(contacts, groups) })
+}
+
+func (b *batch) saveLists(contacts []Contact, groups []Group) error {
+	for _, contact := range contacts {
+		if err := b.saveContact(contact); err != nil {
+			return err
+		}
+	}
+	for _, group := range groups {
+		if err := b.saveGroup(group); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // saveContact also makes the chat with the contact, so that they can be written to.

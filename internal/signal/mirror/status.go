@@ -18,7 +18,7 @@ type Receiver struct {
 	Receiving bool `json:"receiving,omitempty"`
 	// DisconnectedSince is when our own signal-cli lost the connection on which it receives, or 0. Receiving stays set meanwhile.
 	DisconnectedSince int64 `json:"disconnected_since,omitempty"`
-	// NextStep mends the Error of a failed receiver, where that is known. It completes "You can".
+	// NextStep mends the Error, where that is known. It completes "You can".
 	NextStep string `json:"next_step,omitempty"`
 	// Gap is the latest stretch in which messages may have been missed.
 	Gap *Gap `json:"gap,omitempty"`

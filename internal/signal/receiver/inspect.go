@@ -9,6 +9,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
+	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
@@ -62,9 +63,18 @@ func statusOf(account label.Label, link label.Link, stored mirror.Status, presen
 		LastReceivedAt: timeOf(stored.LastReceivedAt),
 		RefreshedAt:    timeOf(stored.RefreshedAt),
 		Error:          stored.Error,
+		NextStep:       stored.NextStep,
 		SetAside:       stored.SetAside,
 		Undecrypted:    stored.Exceptions,
 		Untrusted:      len(stored.Untrusted),
+	}
+	if outageIsFollowed(account, stored, present) {
+		status.UnreachableSince = timeOf(stored.UnreachableSince)
+	}
+	if status.Receiving {
+		status.DisconnectedSince = timeOf(stored.DisconnectedSince)
+		status.Error = describeOutage(status)
+		status.Receiving = status.Error == ""
 	}
 	gap := stored.Gap
 	if !present {
@@ -76,8 +86,26 @@ func statusOf(account label.Label, link label.Link, stored mirror.Status, presen
 	}
 	if status.Service == NotRunning {
 		status.Error = likelyCauseOfDeath(account)
+		status.NextStep = ""
 	}
 	return status
+}
+
+// outageIsFollowed reports whether anything would note the end of a stored outage. Nothing can while our
+// own signal-cli is stopped, unless it stopped for that very reason, and is therefore started again.
+func outageIsFollowed(account label.Label, stored mirror.Status, present bool) bool {
+	return present || !account.Has(label.DaemonControl) || stored.Error == signalcli.ErrNoNetwork.Cause
+}
+
+// describeOutage says what is down and since when. It is empty if there is no outage.
+func describeOutage(status Status) string {
+	switch {
+	case !status.UnreachableSince.IsZero():
+		return "Signal's server has been unreachable since " + status.UnreachableSince.Format(time.RFC3339)
+	case !status.DisconnectedSince.IsZero():
+		return "signal-cli has had no connection for receiving since " + status.DisconnectedSince.Format(time.RFC3339)
+	}
+	return ""
 }
 
 // linkStateOf counts an unlinking that only the receiver saw, unless the device was linked again since.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/signal/files"
-	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
 const (
@@ -43,14 +42,6 @@ func (r *receiver) repeatTask(ctx context.Context, what string, wake <-chan stru
 		case <-wake:
 		case <-due:
 		}
-	}
-}
-
-// warnIfDaemonIsOld logs a warning for a signal-cli that may receive nothing without reporting any error.
-func (r *receiver) warnIfDaemonIsOld(ctx context.Context, client *signalcli.Client) {
-	version, _ := client.Version(ctx) // An unknown version does not count as too old.
-	if signalcli.TooOld(version) {
-		r.logf("signal-cli %s may receive nothing from today's servers; update it to %s or later", version, signalcli.OldestVersion)
 	}
 }
 

@@ -3,6 +3,7 @@ package receiver
 import (
 	"errors"
 	"os"
+	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
 	"github.com/wigwag-mcp/wigwag/internal/fault"
@@ -35,6 +36,14 @@ func installationOf(account label.Label) installation {
 	return found
 }
 
+// afterMending ends the next step of a receiver that has failed. A service keeps the variables that it was installed with.
+func (i installation) afterMending(status Status) string {
+	if status.Service != Failed {
+		return ""
+	}
+	return ", and then run `" + i.command + "`"
+}
+
 // nextStep is the first thing that the user should do about a status. There is
 // no action where they can only wait, and no hint either where all is well.
 func nextStep(account label.Label, status Status) (Action, fault.Wording) {
@@ -51,6 +60,9 @@ func nextStep(account label.Label, status Status) (Action, fault.Wording) {
 	case status.SignalToolsPID != 0:
 		return StartService, fault.Wordf("signal-tools is receiving for this account (pid %d), so wigwag sees nothing new. "+
 			"%s can end it, then run `%s`, which keeps the link and imports the history.", status.SignalToolsPID, fault.TheUser, installed.command)
+	case status.NextStep != "":
+		return CheckService, fault.Wordf("Nothing is received: %s. %s can %s.",
+			strings.TrimPrefix(status.Error, downPrefix), fault.TheUser, status.NextStep+installed.afterMending(status))
 	case status.Service == Failed:
 		return CheckService, fault.Wordf("Receiving failed. %s can run `wigwag doctor` for the next step.", fault.TheUser)
 	case status.Service == NeverRun && installed.signalToolsHistory:
@@ -59,6 +71,10 @@ func nextStep(account label.Label, status Status) (Action, fault.Wording) {
 		return StartService, fault.Wordf("Nothing is receiving. %s can run `%s`, or `wigwag sync --account %s`.", fault.TheUser, installed.command, account.Name)
 	case status.Service == Starting && status.SubscribedAt.IsZero() && installed.signalToolsHistory:
 		return "", fault.Wordf("The history of signal-tools is being imported, so some of it may be missing for now.")
+	case !status.UnreachableSince.IsZero():
+		return "", fault.Wordf("%s, so nothing is sent or received. wigwag keeps trying. %s can check the network.", describeOutage(status), fault.TheUser)
+	case !status.DisconnectedSince.IsZero():
+		return "", fault.Wordf("%s, so new messages wait on Signal's server. It tries again within a minute.", describeOutage(status))
 	case status.Service == Running && !status.Receiving:
 		return "", fault.Wordf("Receiving is down, so the newest messages may be missing. wigwag keeps trying.")
 	case status.Untrusted > 0:

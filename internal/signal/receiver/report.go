@@ -7,6 +7,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
+	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
@@ -47,12 +48,19 @@ func (r *receiver) reportStarting(ctx context.Context) error {
 // reportEnded stores why the receiver ended. A nil failure means that it was told to stop.
 func (r *receiver) reportEnded(ctx context.Context, failure error) error {
 	r.status.Receiving = false
+	r.status.DisconnectedSince = 0
 	r.status.Error = ""
+	r.status.NextStep = ""
+	known, isKnown := errors.AsType[*signalcli.StartFailure](failure)
 	switch {
 	case failure == nil:
 		r.status.State = string(Stopped)
 	case errors.Is(failure, errUnlinked):
 		r.status.State = stateUnlinked
+	case isKnown:
+		r.status.State = string(Failed)
+		r.status.Error = known.Cause
+		r.status.NextStep = known.NextStep
 	default:
 		r.status.State = string(Failed)
 		r.status.Error = text.RedactPhones(failure.Error())
@@ -66,6 +74,7 @@ func (r *receiver) reportUp(ctx context.Context, how string) error {
 	r.status.State = string(Running)
 	r.status.Receiving = true
 	r.status.Error = ""
+	r.status.NextStep = ""
 	r.status.SubscribedAt = now
 	if gap := r.status.Gap; isOpen(gap) {
 		r.status.Gap = &mirror.Gap{From: gap.From, To: now, Reason: gap.Reason}
@@ -77,9 +86,9 @@ func (r *receiver) reportUp(ctx context.Context, how string) error {
 	return err
 }
 
-// reportDown stores that the receiver runs but no messages arrive.
+// reportDown stores that the receiver runs but no messages arrive. nextStep may be empty.
 // It does not repeat a reason, so a daemon that stays away does not fill the log.
-func (r *receiver) reportDown(ctx context.Context, reason string) error {
+func (r *receiver) reportDown(ctx context.Context, reason, nextStep string) error {
 	message := text.RedactPhones(downPrefix + reason)
 	if message == r.status.Error {
 		return nil
@@ -87,7 +96,11 @@ func (r *receiver) reportDown(ctx context.Context, reason string) error {
 	r.status.State = string(Running)
 	r.status.Receiving = false
 	r.status.Error = message
+	r.status.NextStep = nextStep
 	err := r.report(ctx)
+	if nextStep != "" {
+		message += ". You can " + nextStep
+	}
 	r.logf("%s", message)
 	return err
 }

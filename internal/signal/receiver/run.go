@@ -37,6 +37,8 @@ type Options struct {
 	EmptyEvery time.Duration
 	// PingEvery is how often a daemon that wigwag runs is pinged, and how long it has to answer; a minute if 0.
 	PingEvery time.Duration
+	// QuietWait is how long a daemon may take to finish with its last subscriber before it is replaced; five minutes if 0.
+	QuietWait time.Duration
 	// FreeSpace returns the free bytes on a folder's disk. If it is nil, the system is asked.
 	FreeSpace func(dir string) (bytes uint64, err error)
 }
@@ -47,7 +49,7 @@ var errUnlinked = errors.New("this device is no longer linked; run `wigwag link`
 // the log, for a label that is not linked or gets unlinked. It keeps no global
 // state, so any process can embed it. Stopping can take up to 90 s.
 func Run(ctx context.Context, account label.Label, options Options) error {
-	r := &receiver{label: account, options: options, refreshWanted: make(chan struct{}, 1)}
+	r := &receiver{label: account, options: options, contactsWanted: make(chan struct{}, 1), groupsWanted: make(chan struct{}, 1)}
 	err := r.lockAndReceive(ctx)
 	switch {
 	case errors.Is(err, errUnlinked):
@@ -71,9 +73,9 @@ type receiver struct {
 	previous mirror.Status
 	// status is what the next report stores. Only the goroutine of Run touches it.
 	status mirror.Receiver
-	// refreshWanted wakes the task that fetches contacts and groups.
-	refreshWanted chan struct{}
-	logMu         sync.Mutex
+	// These wake the tasks that fetch contacts and groups.
+	contactsWanted, groupsWanted chan struct{}
+	logMu                        sync.Mutex
 }
 
 // lockAndReceive takes the label's lock, opens its mirror, and receives between a first and a last status report.
@@ -144,7 +146,7 @@ func (r *receiver) receive(ctx context.Context, held *Held, link label.Link) err
 	}
 	// The UUID is in signal-cli's files. Where those cannot be read, the daemon is asked for it later.
 	if r.label.Has(label.DaemonFiles) {
-		if err := r.mirror.Claim(context.WithoutCancel(ctx), link.UUID, link.Number); err != nil {
+		if err := r.mirror.Claim(context.WithoutCancel(ctx), link.UUID, link.PhoneNumber()); err != nil {
 			return err
 		}
 	}
@@ -180,7 +182,8 @@ func (r *receiver) ingest(ctx context.Context, lines [][]byte, offset int64) err
 		r.logf("a sender's safety number changed, so their messages wait; see `wigwag trust`")
 	}
 	if ingested.Stale {
-		loop.Nudge(r.refreshWanted)
+		loop.Nudge(r.contactsWanted)
+		loop.Nudge(r.groupsWanted)
 	}
 	return nil
 }

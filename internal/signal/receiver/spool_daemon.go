@@ -9,6 +9,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/signal/daemon"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
+	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
 const (
@@ -65,31 +66,58 @@ func (s *spoolReceiver) stopDaemon(ctx context.Context, gapReason string) error 
 // connect opens the stream, and starts a daemon if none answers. If ctx ends first, there is no stream and no error.
 func (s *spoolReceiver) connect(ctx context.Context) error {
 	if s.daemon != nil {
-		if err := s.dialDaemon(ctx); err == nil {
+		err := s.rejoinDaemon(ctx)
+		if err == nil {
 			return nil
 		}
 		// The log of a daemon that has been receiving may say "not registered" of somebody
 		// else's account, so only the log of a fresh start is searched for an unlinking.
-		if err := s.stopDaemon(ctx, s.gapForDeadDaemon()); err != nil {
+		if err := s.stopDaemon(ctx, s.gapForLostDaemon(err)); err != nil {
 			return err
 		}
 	}
 	if err := s.startDaemon(ctx); err != nil {
 		return err
 	}
-	err := s.dialDaemon(ctx)
-	if err == nil {
+	if err := s.dialDaemon(ctx); err != nil {
+		return s.explainFailedStart(ctx, err)
+	}
+	if s.stream == nil {
 		return nil
 	}
+	// A daemon opens its socket only after it has checked the account with Signal's server.
+	return s.mirror.NoteReach(context.WithoutCancel(ctx), signalcli.Reached)
+}
+
+// rejoinDaemon is [spoolReceiver.dialDaemon] for a daemon that has had a subscriber.
+func (s *spoolReceiver) rejoinDaemon(ctx context.Context) error {
+	if err := s.awaitQuiet(ctx); err != nil {
+		return err
+	}
+	return s.dialDaemon(ctx)
+}
+
+// explainFailedStart says why a daemon that was just started gave no stream.
+func (s *spoolReceiver) explainFailedStart(ctx context.Context, err error) error {
 	if errors.Is(err, errDaemonEnded) && s.daemon.LogSaysUnlinked() {
 		return errUnlinked
 	}
-	return fmt.Errorf("%w, and last said %q. Check the network and `wigwag doctor`; its log is %s",
-		err, s.daemon.LastLogLine(), daemon.LogPath(s.label))
+	known := s.daemon.StartFailure()
+	if known == nil {
+		return fmt.Errorf("%w, and last said %q. Run `wigwag doctor`, and read its log in %s", err, s.daemon.LastLogLine(), daemon.LogPath(s.label))
+	}
+	if errors.Is(known, signalcli.ErrNoNetwork) {
+		_ = s.mirror.NoteReach(context.WithoutCancel(ctx), signalcli.Unreachable) // The last report fails too, if this does.
+	}
+	return known
 }
 
-// gapForDeadDaemon is noGap if the device was unlinked, since signal-cli then exits by itself.
-func (s *spoolReceiver) gapForDeadDaemon() string {
+// gapForLostDaemon is the gap for a daemon that could not be joined again.
+// It is noGap if the device was unlinked, since signal-cli then exits by itself.
+func (s *spoolReceiver) gapForLostDaemon(cause error) string {
+	if errors.Is(cause, errNeverQuiet) || errors.Is(cause, context.DeadlineExceeded) {
+		return gapDaemonHung
+	}
 	link, _ := s.label.Link() // A link that cannot be read does not count as unlinked.
 	if link.State == label.Unlinked {
 		return noGap
@@ -127,10 +155,13 @@ var errDaemonEnded = errors.New("signal-cli ended")
 func (s *spoolReceiver) dialDaemon(ctx context.Context) error {
 	deadline := time.Now().Add(socketWait)
 	for s.daemon.Alive() {
-		stream, err := s.client.Listen(ctx, nil) // It needs no handler, since messages are read from the spool.
+		stream, err := s.listen(ctx)
 		if err == nil {
 			s.stream = stream
 			return nil
+		}
+		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+			return err // It takes connections, but does not answer.
 		}
 		if time.Now().After(deadline) {
 			return fmt.Errorf("signal-cli did not open its socket within %.0f s", socketWait.Seconds())

@@ -52,7 +52,7 @@ func (s *spoolReceiver) pauseForDisk(ctx context.Context, free uint64) error {
 	if err := s.unsubscribe(ctx); err != nil {
 		return err
 	}
-	return s.reportDown(ctx, lowDiskReason)
+	return s.reportDown(ctx, lowDiskReason, "")
 }
 
 // checkRoomToStart refuses to start a daemon on a nearly full disk, since signal-cli rewrites its keys in place.

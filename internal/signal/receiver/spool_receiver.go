@@ -30,6 +30,8 @@ type spoolReceiver struct {
 	client *signalcli.Client
 	daemon *daemon.Daemon // nil while none runs
 
+	connection connectionWatch
+
 	spool *daemon.Spool
 	// offset is how many bytes of the spool are in the mirror.
 	offset    int64
@@ -59,7 +61,9 @@ func (r *receiver) receiveFromSpool(ctx context.Context, number string) error {
 	}
 
 	stopSettling := startBackground(ctx, r.keepSettling(s.client, number))
+	stopProbing := startBackground(ctx, func(ctx context.Context) { r.keepProbing(ctx, s.client, number) })
 	receiveErr := s.keepReceiving(ctx)
+	stopProbing()
 	stopSettling() // It sends the last notices, so the daemon must still run.
 	shutDownErr := s.shutDown(ctx)
 	if receiveErr != nil {
@@ -97,7 +101,7 @@ func (s *spoolReceiver) keepReceiving(ctx context.Context) error {
 
 // prepareToReconnect reports a failed connection, closes it, and stores what reached the spool before it failed.
 func (s *spoolReceiver) prepareToReconnect(ctx context.Context, failure error) error {
-	if err := s.reportDown(ctx, fmt.Sprintf("%v; reconnecting", failure)); err != nil {
+	if err := s.reportDown(ctx, fmt.Sprintf("%v; reconnecting", failure), ""); err != nil {
 		return err
 	}
 	s.disconnect()
@@ -112,7 +116,7 @@ func (s *spoolReceiver) prepareToReconnect(ctx context.Context, failure error) e
 // serve receives on one connection, until the connection fails or ctx ends.
 func (s *spoolReceiver) serve(ctx context.Context) error {
 	stopRefreshing := startBackground(ctx, func(ctx context.Context) {
-		s.warnIfDaemonIsOld(ctx, s.client)
+		s.checkVersion(ctx, s.client)
 		s.keepRefreshed(ctx, s.client)
 	})
 	defer stopRefreshing()
@@ -120,6 +124,8 @@ func (s *spoolReceiver) serve(ctx context.Context) error {
 	defer idleCheck.Stop()
 	ping := time.NewTicker(s.pingEvery())
 	defer ping.Stop()
+	s.connection = connectionWatch{log: s.daemon.TailLog()}
+	s.status.DisconnectedSince = 0
 
 	for ctx.Err() == nil {
 		if err := s.subscribeWhileDiskHasRoom(ctx); err != nil {
@@ -134,6 +140,9 @@ func (s *spoolReceiver) serve(ctx context.Context) error {
 			return err
 		}
 		if ingested {
+			if err := s.reportConnected(ctx); err != nil {
+				return err
+			}
 			continue
 		}
 		select {
@@ -142,11 +151,14 @@ func (s *spoolReceiver) serve(ctx context.Context) error {
 		case <-s.stream.Done():
 			return retryableError{s.stream.Err()}
 		case <-idleCheck.C:
+			if err := s.checkConnection(ctx); err != nil {
+				return err
+			}
 			if err := s.daemon.TrimLog(); err != nil {
 				return s.storageFailure(err)
 			}
 		case <-ping.C:
-			if err := s.ping(ctx); err != nil {
+			if err := s.ping(ctx, s.stream); err != nil {
 				return retryableError{err}
 			}
 		}
@@ -159,10 +171,10 @@ func (s *spoolReceiver) pingEvery() time.Duration {
 }
 
 // ping fails with [context.DeadlineExceeded] if the daemon hangs.
-func (s *spoolReceiver) ping(ctx context.Context) error {
+func (s *spoolReceiver) ping(ctx context.Context, stream *signalcli.Stream) error {
 	ctx, cancel := context.WithTimeout(ctx, s.pingEvery())
 	defer cancel()
-	return s.stream.Ping(ctx)
+	return stream.Ping(ctx)
 }
 
 // subscribe makes the daemon fetch messages from Signal's server.

@@ -36,7 +36,7 @@ func CreateMirror(ctx context.Context, l label.Label) error {
 		return err
 	}
 	defer created.Close()
-	return created.Claim(ctx, link.UUID, link.Number)
+	return created.Claim(ctx, link.UUID, link.PhoneNumber())
 }
 
 // StandIn is [RunAsFallback] for a linked device, and returns only when ctx ends. As a service

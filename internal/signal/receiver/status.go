@@ -41,8 +41,12 @@ type Status struct {
 	// Linked is [label.Unlinked] also if the receiver saw an unlinking that signal-cli's files do not show.
 	Linked  label.LinkState
 	Service Service
-	// Receiving is false while the receiver is absent, reconnecting or short of disk.
+	// Receiving is false while the receiver is absent, reconnecting or short of disk, and during an outage.
 	Receiving bool
+	// UnreachableSince is when Signal's server was found unreachable, by any process. Nothing can be sent or received until it is zero again.
+	UnreachableSince time.Time
+	// DisconnectedSince is when our own signal-cli lost the connection on which it receives. Sending may work meanwhile.
+	DisconnectedSince time.Time
 	// SignalToolsPID is the pid of a signal-tools sync that is receiving for the label, or 0.
 	SignalToolsPID int
 
@@ -50,6 +54,8 @@ type Status struct {
 
 	// Error is why the receiver failed, or why receiving is down.
 	Error string
+	// NextStep mends the Error, where its cause is known. It completes "You can".
+	NextStep string
 	// Gap is the latest time in which messages may have been missed.
 	Gap *Gap
 	// SetAside counts the envelopes of the last two weeks that could not be read.

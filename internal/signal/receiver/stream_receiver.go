@@ -31,6 +31,8 @@ func (r *receiver) receiveFromStream(ctx context.Context, existing label.Daemon)
 	s := &streamReceiver{receiver: r, daemon: existing, client: client}
 	stopSettling := startBackground(ctx, r.keepSettling(s.client, existing.Number))
 	defer stopSettling()
+	stopProbing := startBackground(ctx, func(ctx context.Context) { r.keepProbing(ctx, client, existing.Number) })
+	defer stopProbing()
 
 	var backoff reconnectBackoff
 	for {
@@ -42,13 +44,20 @@ func (r *receiver) receiveFromStream(ctx context.Context, existing label.Daemon)
 		if !isRetryable(err) {
 			return err
 		}
-		if err := s.reportDown(ctx, fmt.Sprintf("%v; reconnecting", err)); err != nil {
+		if err := s.reportStreamDown(ctx, err); err != nil {
 			return err
 		}
 		if !loop.Sleep(ctx, backoff.next(uptime)) {
 			return nil
 		}
 	}
+}
+
+func (s *streamReceiver) reportStreamDown(ctx context.Context, cause error) error {
+	if errors.Is(cause, signalcli.ErrRestAPI) {
+		return s.reportDown(ctx, signalcli.ErrRestAPI.Error(), signalcli.RestAPINextStep)
+	}
+	return s.reportDown(ctx, fmt.Sprintf("%v; reconnecting", cause), "")
 }
 
 // serve receives on one stream until the stream fails or ctx ends, and says how long it was up.
@@ -136,7 +145,7 @@ func subscribeOverTCP(ctx context.Context, client *signalcli.Client, handle sign
 // watch waits until the stream or the queue fails, or ctx ends. It says when the stream was last known to work.
 func (s *streamReceiver) watch(ctx context.Context, stream *signalcli.Stream, queue *ingestQueue) (workedAt time.Time, err error) {
 	stopRefreshing := startBackground(ctx, func(ctx context.Context) {
-		s.warnIfDaemonIsOld(ctx, s.client)
+		s.checkVersion(ctx, s.client)
 		if s.options.StoreChats || s.options.StoreContacts {
 			s.keepRefreshed(ctx, s.client)
 		}

@@ -32,8 +32,8 @@ type LinkOptions struct {
 	Program signalcli.Program
 	// DeviceName is what the phone lists; see [ParseDeviceName].
 	DeviceName string
-	// Show is given the URI for the phone to scan.
-	Show func(uri string)
+	// Show is given the URI for the phone to scan, and whether it takes the place of one that expired.
+	Show func(uri string, renewed bool)
 	// Log, unless nil, gets signal-cli's own log.
 	Log io.Writer
 }

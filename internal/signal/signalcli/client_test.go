@@ -184,8 +184,10 @@ func TestHTTPStatuses(t *testing.T) {
 		307: signalcli.ErrNotSent, 404: signalcli.ErrNotSent, 421: signalcli.ErrNotSent,
 	} {
 		var requests atomic.Int32
-		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-			requests.Add(1)
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path != "/v1/about" { // This only asks what kind of server refused the call.
+				requests.Add(1)
+			}
 			w.Header().Set("Location", "/elsewhere")
 			w.WriteHeader(status)
 		}))

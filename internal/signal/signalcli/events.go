@@ -58,7 +58,7 @@ func (c *Client) getEvents(ctx context.Context) (io.Reader, error) {
 		return nil, notSent(err)
 	}
 	if resp.StatusCode != http.StatusOK {
-		return nil, statusError(resp.StatusCode)
+		return nil, c.refusalOf(ctx, resp.StatusCode)
 	}
 	return resp.Body, nil
 }

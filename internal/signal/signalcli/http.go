@@ -68,7 +68,7 @@ func (c *Client) post(ctx context.Context, method string, params Params) (io.Rea
 	}
 	if resp.StatusCode != http.StatusOK {
 		_ = resp.Body.Close()
-		return nil, statusError(resp.StatusCode)
+		return nil, c.refusalOf(ctx, resp.StatusCode)
 	}
 	return resp.Body, nil
 }

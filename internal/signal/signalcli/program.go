@@ -2,7 +2,6 @@ package signalcli
 
 import (
 	"context"
-	"os"
 	"os/exec"
 	"regexp"
 	"runtime"
@@ -47,29 +46,19 @@ func Find() (Program, error) {
 		"signal-cli was not found. Install version %s or later from https://github.com/AsamK/signal-cli and put it on PATH.", OldestVersion)
 }
 
-// Command returns the program with these arguments and only the variables that it needs,
-// so that none of our secrets reach it. As with [exec.CommandContext], the end of ctx kills it.
-func (p Program) Command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, p.Path, args...)
-	cmd.Env = []string{}
-	for _, name := range []string{"PATH", "HOME", "JAVA_HOME", "TMPDIR", "LANG"} {
-		if value, ok := os.LookupEnv(name); ok {
-			cmd.Env = append(cmd.Env, name+"="+value)
-		}
-	}
-	return cmd
-}
-
 var printedVersion = regexp.MustCompile(`(?m)^signal-cli (\d+\.\d+\S*)`)
 
-// Version runs the program to learn its version, such as "0.14.6".
+// Version runs the program to learn its version, such as "0.14.6". The error is a [*StartFailure] if its cause is known.
 func (p Program) Version(ctx context.Context) (string, error) {
 	ctx, cancel := withDefaultTimeout(ctx, answerTimeout)
 	defer cancel()
 	cmd := p.Command(ctx, "--version")
 	cmd.WaitDelay = time.Second
-	out, err := cmd.Output()
+	out, err := cmd.CombinedOutput()
 	if err != nil {
+		if known := DiagnoseStart(string(out)); known != nil {
+			return "", known
+		}
 		return "", p.errBroken(err.Error())
 	}
 	match := printedVersion.FindSubmatch(out)

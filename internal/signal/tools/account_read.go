@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
 	"github.com/wigwag-mcp/wigwag/internal/text"
@@ -33,7 +34,9 @@ type accountStatus struct {
 	Error          *string `json:"error" jsonschema:"nullable"`
 	Action         *string `json:"action" jsonschema:"nullable"`
 	Hint           *string `json:"hint" jsonschema:"nullable"`
-	PossibleGap    *gap    `json:"possible_gap,omitempty"`
+	// UnreachableSince is set while nothing can be sent or received.
+	UnreachableSince *string `json:"unreachable_since,omitempty"`
+	PossibleGap      *gap    `json:"possible_gap,omitempty"`
 	// SetAside counts the incoming envelopes that wigwag could not read.
 	SetAside int `json:"set_aside,omitempty"`
 }
@@ -71,7 +74,7 @@ func (p *Provider) listAccounts(ctx context.Context, t *Tool, args accountsArgs)
 	if pager.after != nil {
 		labels = slices.DeleteFunc(labels, func(l label.Label) bool { return l.Name <= pager.after.ID })
 	}
-	statuses := each(labels, func(l label.Label) accountStatus { return statusOf(ctx, l) })
+	statuses := each(labels, func(l label.Label) accountStatus { return currentStatusOf(ctx, l) })
 	return pageOf(statuses, func(shown []accountStatus) accountsResult {
 		result := accountsResult{Accounts: shown}
 		if n := len(shown); n < len(statuses) {
@@ -91,6 +94,16 @@ func (p *Provider) labelsFor(t *Tool, name string) ([]label.Label, error) {
 	return slices.DeleteFunc(labels, func(l label.Label) bool { return !p.Selection.allows(t, l) }), err
 }
 
+// currentStatusOf is [statusOf], but first checks whether an outage is over if there is no receiver to do that.
+func currentStatusOf(ctx context.Context, l label.Label) accountStatus {
+	status := statusOf(ctx, l)
+	if status.UnreachableSince == nil || status.Service == string(receiver.Running) {
+		return status
+	}
+	account.Probe(ctx, l)
+	return statusOf(ctx, l)
+}
+
 // statusOf reports on one account. One that cannot be read is shown as failed,
 // so that its error does not hide the other accounts.
 func statusOf(ctx context.Context, l label.Label) accountStatus {
@@ -105,6 +118,7 @@ func statusOf(ctx context.Context, l label.Label) accountStatus {
 		Label: l.Name, Linked: string(status.Linked), Service: string(status.Service), Receiving: status.Receiving, SetAside: status.SetAside,
 		LastReceivedAt: timeOrNull(status.LastReceivedAt), SubscribedAt: timeOrNull(status.SubscribedAt), RefreshedAt: timeOrNull(status.RefreshedAt),
 		Error: orNull(text.Cut(status.Error, maxReason)), Action: orNull(string(status.Action)), Hint: orNull(status.Hint),
+		UnreachableSince: timeOrNull(status.UnreachableSince),
 	}
 	if status.Gap != nil {
 		shown.PossibleGap = &gap{timeOrNull(status.Gap.From), timeOrNull(status.Gap.To)}

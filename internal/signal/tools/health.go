@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/inbox"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
+	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
@@ -22,6 +24,7 @@ const (
 // healthResult keeps the field names of signal-mcp, which wigwag replaces.
 type healthResult struct {
 	OK               bool        `json:"ok"`
+	UnreachableSince *string     `json:"unreachable_since,omitempty"`
 	SendPath         sendPath    `json:"send_path"`
 	ReceivePath      receivePath `json:"receive_path"`
 	Inbox            inboxState  `json:"inbox"`
@@ -34,6 +37,8 @@ type sendPath struct {
 	OK      bool    `json:"daemon_ok"`
 	Version *string `json:"daemon_version" jsonschema:"nullable"`
 	Error   *string `json:"daemon_error" jsonschema:"nullable"`
+	// isRestAPI says that the daemon's URL is that of the signal-cli-rest-api container.
+	isRestAPI bool
 }
 
 type receivePath struct {
@@ -68,10 +73,16 @@ func (p *Provider) checkHealth(ctx context.Context, t *Tool, args onAccount) (he
 		return healthResult{}, err
 	}
 	p.receive(ctx, l)
-	status := statusOf(ctx, l)
 	sending := checkSending(ctx, l)
+	foundUnreachable := sending.OK && account.Probe(ctx, l)
+	status := statusOf(ctx, l)
+	if foundUnreachable || sending.OK && status.UnreachableSince != nil {
+		sending.OK = false
+		sending.Error = new("signal-cli runs, but cannot reach Signal's server")
+	}
 	return healthResult{
 		OK:               sending.OK && status.Receiving,
+		UnreachableSince: status.UnreachableSince,
 		SendPath:         sending,
 		ReceivePath:      showReceivePath(l, status),
 		Inbox:            p.inboxOf(ctx, l),
@@ -97,7 +108,7 @@ func checkSending(ctx context.Context, l label.Label) sendPath {
 }
 
 func failedSendPath(err error) sendPath {
-	return sendPath{Error: new(text.Cut(text.RedactPhones(err.Error()), maxDaemonText))}
+	return sendPath{Error: new(text.Cut(text.RedactPhones(err.Error()), maxDaemonText)), isRestAPI: errors.Is(err, signalcli.ErrRestAPI)}
 }
 
 func showReceivePath(l label.Label, status accountStatus) receivePath {
@@ -127,9 +138,13 @@ func (p *Provider) defaultRecipient(l label.Label) string {
 
 // nextStep says what the user should do, or is nil if all is well.
 func nextStep(l label.Label, sending sendPath, status accountStatus) *string {
+	if sending.isRestAPI {
+		return new("The user can " + signalcli.RestAPINextStep + ".")
+	}
 	// Where wigwag runs signal-cli itself, the receiver's hint also explains a failure to send.
 	hintExplainsIt := l.Has(label.DaemonControl) && status.Hint != nil
-	if sending.OK || hintExplainsIt {
+	answers := sending.Version != nil
+	if answers || hintExplainsIt {
 		return status.Hint
 	}
 	return new("signal-cli does not answer. The user can run `wigwag doctor` for the next step.")

@@ -33,7 +33,7 @@ var (
 	receiveFlags = []string{"--receive-mode=", "--ignore-attachments", "--ignore-stories", "--ignore-avatars", "--ignore-stickers", "--send-read-receipts"}
 	// commandFlags has each command's flags, and under "" the global ones.
 	commandFlags = map[string][]string{
-		"":             {"--version", "--verbose", "--scrub-log", "--config=", "--account=", "--output=", "--log-file=", "--trust-new-identities="},
+		"":             {"--version", "--verbose", "--scrub-log", "--config=", "--account=", "--output=", "--log-file=", "--trust-new-identities=", "--service-environment="},
 		"daemon":       append([]string{"--socket=", "--tcp=", "--http=", "--no-receive-stdout"}, receiveFlags...),
 		"jsonRpc":      receiveFlags,
 		"link":         {"--name="},
@@ -43,6 +43,7 @@ var (
 		"--receive-mode":         {OnStart, OnConnection, Manual},
 		"--output":               {"plain-text", "json"},
 		"--trust-new-identities": {"on-first-use", "always", "never"},
+		"--service-environment":  {"live", "staging"},
 	}
 )
 

@@ -36,6 +36,9 @@ type daemon struct {
 	accounts      []Device
 	subscriptions []*subscription
 	nextID        int
+	// connections counts those accepted, and stoppingThreads the waits of [daemon.joinThread].
+	connections, stoppingThreads int
+	strayThread                  bool
 }
 
 // serve runs the command "daemon" or "jsonRpc" until ctx ends.
@@ -77,7 +80,7 @@ func (f *fake) serve(ctx context.Context, command string) error {
 			defer server.Close()
 			go func() { _ = server.Serve(listener) }()
 		} else {
-			go accept(listener, func(conn net.Conn) { d.serveLines(conn, conn, func() { _ = conn.Close() }) })
+			go accept(listener, d.serveConnection)
 		}
 	}
 	if servesStdio {
@@ -88,10 +91,22 @@ func (f *fake) serve(ctx context.Context, command string) error {
 	}
 	go d.applyDisruptions()
 	go d.keepReceiving()
+	go d.logReconnects()
 
 	<-ctx.Done()
 	// Like the real one, a daemon that is stopped while receiving acknowledges one more message, which nobody will see.
 	return d.world.Call("World.Acknowledge", nothing, new(QueuedMessage))
+}
+
+// serveConnection logs a connection as closed only when its calls are over, and its subscriptions have ended.
+func (d *daemon) serveConnection(conn net.Conn) {
+	d.mu.Lock()
+	id := d.connections
+	d.connections++
+	d.mu.Unlock()
+	fmt.Fprintf(d.stderr, "INFO  SocketHandler - Accepted new client connection %d: %v\n", id, conn.RemoteAddr())
+	d.serveLines(conn, conn, func() { _ = conn.Close() })
+	fmt.Fprintf(d.stderr, "INFO  SocketHandler - Connection %d closed: %v\n", id, conn.RemoteAddr())
 }
 
 // loadAccounts locks each account and checks it online. A multi-account daemon skips one that fails the check.
@@ -101,10 +116,16 @@ func (d *daemon) loadAccounts() error {
 		return err
 	}
 	wanted := d.flags["--account"]
+	if uuidShape.MatchString(wanted) && d.settings.Version == signalcli.OldestVersion { // The next release is the first to take a UUID.
+		return exitWith(signalcli.ExitUser, "Invalid account (phone number), make sure you include the country code.")
+	}
 	failure := exitWith(signalcli.ExitUser, "User %s is not registered.", wanted)
 	for _, account := range listed {
 		if d.singleAccount && wanted != account.Number && wanted != account.UUID {
 			continue
+		}
+		if !d.singleAccount && account.Number == "" {
+			continue // The real one loads such an account only when it is named.
 		}
 		if err := d.lockAccount(account); err != nil {
 			return err
@@ -172,10 +193,10 @@ func (d *daemon) change(f func()) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	f()
-	state := State{Listening: true}
+	state := State{Listening: true, StrayThread: d.strayThread}
 	for _, account := range d.accounts {
-		if d.mode == OnStart || len(d.subscribersOf(account.Number)) > 0 {
-			state.Receiving = append(state.Receiving, account.Number)
+		if d.mode == OnStart || d.strayThread || len(d.subscribersOf(account.id())) > 0 {
+			state.Receiving = append(state.Receiving, account.id())
 		}
 	}
 	if d.ctx.Err() == nil {

@@ -2,6 +2,7 @@ package signalclitest
 
 import (
 	"os"
+	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
@@ -18,6 +19,13 @@ func (d *daemon) dispatch(call Call, client *peer) Response {
 		owner, refused = d.account(call.Text("account"))
 		if refused != nil {
 			return Response{Error: encode(refused)}
+		}
+	}
+
+	for _, path := range call.List("attachment") {
+		if !strings.HasPrefix(path, "data:") && !d.canName(path) {
+			return Response{Error: encode(refuse(signalcli.CodeInternal, "Failed to send message: "+path+": "+path+
+				" (No such file or directory) (AttachmentInvalidException) (UnexpectedErrorException)"))}
 		}
 	}
 

@@ -45,7 +45,7 @@ func (w *World) Scan(p Person) LinkRequest {
 	return w.answerLink(func() Device { return w.newDevice(p) })
 }
 
-// TimeOutLink waits for a run of `signal-cli link`, and lets its code expire.
+// TimeOutLink waits for a run of `signal-cli link`, and has the server close its connection, which ends its code.
 func (w *World) TimeOutLink() LinkRequest {
 	w.t.Helper()
 	return w.answerLink(func() Device { return Device{} })
@@ -81,6 +81,16 @@ func (w *World) Unlink(p Person) {
 	w.disrupt(Disruption{Unlink: p.Number})
 }
 
+var errLinkClosed = errors.New("Link request error: Connection closed!") //nolint:staticcheck // signal-cli's words
+
+// StartLink fails if there is no server to give a code.
+func (s *session) StartLink(None, *None) error {
+	if read(s.w, func() bool { return s.w.offline }) {
+		return errLinkClosed
+	}
+	return nil
+}
+
 // Link waits until the test scans the request's code or lets it expire.
 func (s *session) Link(request LinkRequest, device *Device) error {
 	link := &pendingLink{LinkRequest: request, from: s}
@@ -89,7 +99,7 @@ func (s *session) Link(request LinkRequest, device *Device) error {
 		return err
 	}
 	if link.device.ID == 0 {
-		return errors.New("Link request timed out, please try again.") //nolint:staticcheck // signal-cli's words
+		return errLinkClosed
 	}
 	*device = link.device
 	return nil
@@ -99,7 +109,10 @@ func (s *session) Link(request LinkRequest, device *Device) error {
 func (s *session) CheckDevice(device Device, _ *None) error {
 	return read(s.w, func() error {
 		if s.w.offline {
-			return errOffline
+			return errNoNetwork
+		}
+		if s.w.outdated {
+			return errOutdated
 		}
 		lastUnlinked, everUnlinked := s.w.unlinkedUpTo[device.Number]
 		if everUnlinked && device.ID <= lastUnlinked {

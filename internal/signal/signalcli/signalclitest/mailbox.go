@@ -9,7 +9,7 @@ import (
 // Deliver puts a message on the server, where it waits until a daemon receives. It returns its timestamp.
 func (w *World) Deliver(message Message) int64 {
 	w.change(func() {
-		queued := QueuedMessage{Account: message.owner.Number, Line: message.Line(), Files: message.files}
+		queued := QueuedMessage{Account: message.owner.id(), Line: message.Line(), Files: message.files}
 		if key := w.untrusted[message.from.UUID]; key != nil {
 			key.held = append(key.held, queued)
 			queued = QueuedMessage{Account: queued.Account, Line: untrustedNotice(message)}
@@ -74,7 +74,7 @@ func (w *World) ChangeSafetyNumber(p Person, safetyNumber string) {
 
 // nextMessageIndex is the place in the mailbox of the first message that this daemon can receive now, or -1.
 func (s *session) nextMessageIndex() int {
-	if s.w.offline || s.gone {
+	if s.w.offline || s.w.receivingBlocked || s.gone {
 		return -1
 	}
 	return slices.IndexFunc(s.w.mailbox, func(m QueuedMessage) bool { return slices.Contains(s.state.Receiving, m.Account) })

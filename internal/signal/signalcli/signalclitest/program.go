@@ -26,7 +26,7 @@ func RunProgram() int {
 		fmt.Fprintln(os.Stderr, "This fake found no World. Run it from the folder that World.Install returns.")
 		return signalcli.ExitUnexpected
 	}
-	f := &fake{pid: os.Getpid(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	f := &fake{pid: os.Getpid(), env: os.Environ(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	return f.run(ctx, socket, os.Args[1:])
 }
 
@@ -43,7 +43,9 @@ func findWorldSocket() (path string, found bool) {
 
 // fake is one run of signal-cli.
 type fake struct {
+	// pid is 0 for a run inside the test.
 	pid            int
+	env            []string
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	// onListening, if set, is given the address of each listener, by its flag.
@@ -88,6 +90,9 @@ func (f *fake) runCommand(ctx context.Context, worldAddress string, args []strin
 		end()
 	}()
 
+	if f.settings.OldJava {
+		return exitWith(signalcli.ExitUser, "%s", Failure("Java 17").Log())
+	}
 	command, flags, err := parseArguments(args)
 	if err != nil {
 		return err
@@ -100,9 +105,14 @@ func (f *fake) runCommand(ctx context.Context, worldAddress string, args []strin
 		return nil
 	case f.keys == "":
 		return errors.New("this fake needs --config, so that it never touches a real account")
-	case command == "link":
+	}
+	if err := f.checkMachine(command); err != nil {
+		return err
+	}
+	switch command {
+	case "link":
 		return f.link(ctx)
-	case command == "listAccounts":
+	case "listAccounts":
 		return f.listAccounts()
 	}
 	return f.serve(ctx, command)
@@ -134,6 +144,9 @@ func (f *fake) listAccounts() error {
 
 // link prints the URI of a code, and waits for the test to scan it.
 func (f *fake) link(ctx context.Context) error {
+	if err := f.callWorld("StartLink", nothing); err != nil {
+		return exitWith(signalcli.ExitIO, "%v", err)
+	}
 	uri := "sgnl://linkdevice?uuid=" + rand.Text() + "%3D%3D&pub_key=" + rand.Text() + "%2B" + rand.Text()
 	fmt.Fprintln(f.stdout, uri)
 	var device Device
@@ -145,8 +158,9 @@ func (f *fake) link(ctx context.Context) error {
 	case <-scan.Done:
 	}
 	if scan.Error != nil {
-		return exitWith(signalcli.ExitUser, "%v", scan.Error)
+		return exitWith(signalcli.ExitIO, "%v", scan.Error)
 	}
+	fmt.Fprintf(f.stderr, "INFO  ProvisioningManagerImpl - Received link information from %s, linking in progress ...\n", device.Number)
 
 	accounts, err := f.keys.list()
 	if err != nil {

@@ -77,7 +77,7 @@ func TestLinkUnlinkAndRelink(t *testing.T) {
 
 	p := link()
 	w.TimeOutLink()
-	p.expectExit(1, "timed out")
+	p.expectExit(3, Failure("link: no network").Log())
 	expectLink(t, l, label.NotLinked)
 
 	p = link()

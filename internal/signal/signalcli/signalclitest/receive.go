@@ -47,6 +47,10 @@ type subscription struct {
 
 func (d *daemon) subscribe(client *peer, account, frame string) (id int) {
 	d.change(func() {
+		// A daemon inside the test is spared this. It stands for somebody else's, whose log no client can wait on.
+		if d.stoppingThreads > 0 && d.pid != 0 {
+			d.strayThread = true
+		}
 		id = d.nextID
 		d.nextID++
 		d.subscriptions = append(d.subscriptions, &subscription{id: id, peer: client, account: account, frame: frame})
@@ -55,14 +59,26 @@ func (d *daemon) subscribe(client *peer, account, frame string) (id int) {
 }
 
 // unsubscribe ends the subscriptions that match, and reports whether there were any.
+// After the last one, it returns only when the message in hand has been printed.
 func (d *daemon) unsubscribe(match func(*subscription) bool) (found bool) {
 	d.mu.Lock()
 	found = slices.ContainsFunc(d.subscriptions, match)
 	d.mu.Unlock()
-	if found {
-		d.change(func() { d.subscriptions = slices.DeleteFunc(d.subscriptions, match) })
+	if !found {
+		return false
 	}
-	return found
+	stopsThread := false
+	d.change(func() {
+		d.subscriptions = slices.DeleteFunc(d.subscriptions, match)
+		stopsThread = len(d.subscriptions) == 0 && d.mode != OnStart
+		if stopsThread {
+			d.stoppingThreads++
+		}
+	})
+	if stopsThread {
+		d.joinThread()
+	}
+	return true
 }
 
 func (d *daemon) unsubscribePeer(client *peer) {
@@ -104,7 +120,10 @@ func (d *daemon) receiveOne() {
 	if message.Account == "" {
 		return // Another daemon took it, or the last subscriber has left.
 	}
-	if d.flags["--ignore-attachments"] == "" {
+	if d.flags["--ignore-attachments"] == "" && len(message.Files) > 0 {
+		if err := d.callWorld("Download", nothing); err != nil {
+			return
+		}
 		for id, content := range message.Files {
 			_ = writeFile(d.keys.attachmentPath(id), content) // A failed download is still listed in the message.
 		}

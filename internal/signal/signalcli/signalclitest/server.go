@@ -106,6 +106,7 @@ func (s *Server) Start() {
 	listening := make(chan map[string]string, 1)
 	exited := make(chan struct{})
 	run := &fake{
+		env:         []string{"LANG=C.UTF-8"},
 		stdout:      cmp.Or(s.Stdout, io.Discard),
 		stderr:      io.Discard,
 		onListening: func(addresses map[string]string) { listening <- addresses },

@@ -20,14 +20,17 @@ type (
 	}
 	// Settings are what a fake learns as it starts.
 	Settings struct {
-		Version   string
-		KeepAlive time.Duration
+		Version      string
+		KeepAlive    time.Duration
+		OldJava      bool
+		SystemConfig string
 	}
 	// State is what a daemon tells of itself.
 	State struct {
 		Listening bool
-		// Receiving lists the numbers for which it takes messages.
-		Receiving []string
+		// Receiving lists the accounts for which it takes messages, by number or else UUID.
+		Receiving   []string
+		StrayThread bool
 	}
 	// Disruption is something that the test makes happen to a running daemon.
 	Disruption struct {
@@ -66,9 +69,11 @@ const nothing None = false
 const worldSocket = "signal-world.sock"
 
 var (
-	errGone     = errors.New("the test has ended")
-	errOffline  = errors.New("Closed unexpectedly")   //nolint:staticcheck // signal-cli's words
-	errUnlinked = errors.New("Authorization failed!") //nolint:staticcheck // signal-cli's words
+	errGone      = errors.New("the test has ended")
+	errOffline   = errors.New("Closed unexpectedly") //nolint:staticcheck // signal-cli's words
+	errNoNetwork = errors.New("Write failed!")       //nolint:staticcheck // signal-cli's words
+	errOutdated  = errors.New("[499] ")
+	errUnlinked  = errors.New("Authorization failed!") //nolint:staticcheck // signal-cli's words
 )
 
 // session is the World's side of one run of the fake. The World's lock guards it.

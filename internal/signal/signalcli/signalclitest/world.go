@@ -48,6 +48,9 @@ type World struct {
 	links        []*pendingLink
 	// lookUpFailure, if set, is why every look-up of a number fails.
 	lookUpFailure string
+	runs          []Run
+	// Each of these has a method that sets it, and says what it means.
+	receivingBlocked, outdated, downloadsHeld bool
 
 	mailbox []QueuedMessage
 	// unprinted counts the messages that a daemon has acknowledged and not printed.
@@ -159,7 +162,8 @@ func (w *World) SetVersion(version string) { w.change(func() { w.settings.Versio
 // SetKeepAlive shortens the 15 s between an event stream's keep-alives, for fakes that start from now on.
 func (w *World) SetKeepAlive(every time.Duration) { w.change(func() { w.settings.KeepAlive = every }) }
 
-// SetOffline cuts off the server: a daemon cannot start (exit 3), and a running one neither receives nor sends.
+// SetOffline cuts off the server: a daemon cannot start (exit 3), and a running one neither receives nor sends,
+// and logs its tries to connect.
 func (w *World) SetOffline(offline bool) { w.change(func() { w.offline = offline }) }
 
 // Ways in which looking up a number fails, for [World.FailLookUps].

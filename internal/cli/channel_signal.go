@@ -39,10 +39,6 @@ func (s signalChannel) open(ctx context.Context, draft ask.Draft) (string, error
 		return "", fault.New(fault.Upstream, "Nothing was asked, since no answer could come back. %s", cmp.Or(status.Hint, "Run `wigwag doctor`."))
 	}
 	opened, err := s.asks.Open(ctx, draft)
-	if opened.ID != "" && fault.Is(err, fault.Uncertain) {
-		// The send was not confirmed. The request may be on the phone even so, and an answer may come.
-		return opened.ID, nil
-	}
 	return opened.ID, err
 }
 
@@ -51,7 +47,7 @@ func (s signalChannel) Wait(ctx context.Context, id string) (request.Outcome, er
 	if err != nil {
 		return request.Outcome{}, err
 	}
-	outcome := request.Outcome{Status: latest.Status, Answer: request.MarkCut(latest.Answer, latest.AnswerCut)}
+	outcome := request.Outcome{Status: latest.Status, Answer: request.MarkCut(latest.Answer, latest.AnswerCut), Unconfirmed: latest.Unconfirmed.ForOwner}
 	if latest.Status == request.Approved {
 		outcome.Choice = latest.Option
 	}

@@ -105,6 +105,9 @@ func testRoundTrip(ctx context.Context, c *call, timeout time.Duration) error {
 	case request.Declined:
 		return fmt.Errorf("your answer came back, but your phone stayed silent.\n%s", advice)
 	}
+	if outcome.Unconfirmed != "" {
+		return fmt.Errorf("the test could not be confirmed as sent in %s; run `wigwag doctor`", timeout)
+	}
 	return fmt.Errorf("the test was sent, but no answer came back in %s. If you did answer, run `wigwag doctor`.\n%s", timeout, advice)
 }
 

@@ -43,7 +43,7 @@ func (c *call) askOwner(ctx context.Context, spec request.Spec, wanted request.S
 	return outcome, requireStatus(outcome, wanted, timeout)
 }
 
-// sendAndWait is [request.Put] that prints the owner's comments on standard error as they come.
+// sendAndWait is [request.Put] that prints on standard error the owner's comments as they come, and any trouble in reaching them.
 func (c *call) sendAndWait(ctx context.Context, asker request.Asker, spec request.Spec, timeout time.Duration) (request.Outcome, error) {
 	// Each outcome holds all the comments so far.
 	printed := 0
@@ -52,7 +52,18 @@ func (c *call) sendAndWait(ctx context.Context, asker request.Asker, spec reques
 			fmt.Fprintln(c.cmd.ErrOrStderr(), withOwnerText("wigwag: the owner wrote", outcome.Comments[printed]))
 		}
 	}
-	outcome, err := request.Put(ctx, asker, spec, timeout, printNewComments)
+	wasUnconfirmed := false
+	outcome, err := request.Put(ctx, asker, spec, timeout, func(pending request.Outcome) {
+		isUnconfirmed := pending.Unconfirmed != ""
+		switch {
+		case isUnconfirmed && !wasUnconfirmed:
+			fmt.Fprintln(c.cmd.ErrOrStderr(), "wigwag:", pending.Unconfirmed)
+		case wasUnconfirmed && !isUnconfirmed:
+			fmt.Fprintln(c.cmd.ErrOrStderr(), "wigwag: the request has now been sent")
+		}
+		wasUnconfirmed = isUnconfirmed
+		printNewComments(pending)
+	})
 	printNewComments(outcome)
 	if err == nil {
 		return outcome, nil
@@ -72,6 +83,9 @@ func requireStatus(outcome request.Outcome, wanted request.Status, timeout time.
 		return refusal{error: errors.New(withOwnerText("declined", outcome.Answer)), exitCode: exitDeclined}
 	case request.Expired:
 		timedOut := fmt.Errorf("no answer in %s, so the request is withdrawn; ask again, or give a longer --timeout", timeout)
+		if outcome.Unconfirmed != "" {
+			timedOut = fmt.Errorf("the request could not be confirmed as sent in %s, so it is withdrawn; run `wigwag doctor`, and ask again", timeout)
+		}
 		return refusal{error: timedOut, exitCode: exitTimedOut}
 	}
 	return fmt.Errorf("the request ended as %s; ask again if it is still needed", outcome.Status)

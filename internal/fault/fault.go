@@ -7,6 +7,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"time"
 )
@@ -67,9 +68,22 @@ const retryAfterKey = "retry_after_seconds"
 // TryLater returns a [RateLimited] error that says how long to wait.
 func TryLater(wait time.Duration, format string, args ...any) *Error {
 	seconds := max(1, int(math.Ceil(wait.Seconds())))
-	err := New(RateLimited, "%s Try again in %d s.", fmt.Sprintf(format, args...), seconds)
-	err.Details = map[string]any{retryAfterKey: seconds}
-	return err
+	return New(RateLimited, "%s Try again in %d s.", fmt.Sprintf(format, args...), seconds).withDetail(retryAfterKey, seconds)
+}
+
+// WithRetryAfter returns a copy that asks for a wait, unless that is under a second.
+func (e *Error) WithRetryAfter(wait time.Duration) *Error {
+	if wait < time.Second {
+		return e
+	}
+	return e.withDetail(retryAfterKey, int(wait.Seconds()))
+}
+
+func (e *Error) withDetail(key string, value any) *Error {
+	detailed := *e
+	detailed.Details = map[string]any{key: value}
+	maps.Copy(detailed.Details, e.Details)
+	return &detailed
 }
 
 // RetryAfter is the wait that [TryLater] set, or zero.
@@ -87,13 +101,25 @@ const limitKey = "limit_bytes"
 
 // TooLarge returns an [InvalidArgument] error that says which size was exceeded.
 func TooLarge(limitBytes int64, format string, args ...any) *Error {
-	err := Invalid(format, args...)
-	err.Details = map[string]any{limitKey: limitBytes}
-	return err
+	return Invalid(format, args...).withDetail(limitKey, limitBytes)
 }
 
 // IsTooLarge reports whether [TooLarge] made it.
 func (e *Error) IsTooLarge() bool { return e.Details[limitKey] != nil }
+
+const mayHaveArrivedKey = "may_have_arrived"
+
+// WithMayHaveArrived returns a copy for a write that may have been delivered, although its code names a cause.
+func (e *Error) WithMayHaveArrived() *Error { return e.withDetail(mayHaveArrivedKey, true) }
+
+// MayHaveArrived reports whether err is the fault of a write that may have been delivered.
+func MayHaveArrived(err error) bool {
+	failure, isFault := As(err)
+	if !isFault {
+		return false
+	}
+	return failure.Code == Uncertain || failure.Details[mayHaveArrivedKey] == true
+}
 
 // As returns the [Error] in err's chain, if there is one.
 func As(err error) (*Error, bool) { return errors.AsType[*Error](err) }

@@ -34,3 +34,6 @@ func Wordf(format string, args ...any) Wording {
 
 // OwnerMessage is the message, worded for the person who can act on it.
 func (e *Error) OwnerMessage() string { return cmp.Or(e.ownerMessage, e.Message) }
+
+// Wording is the message in both forms.
+func (e *Error) Wording() Wording { return Wording{ForAgent: e.Message, ForOwner: e.OwnerMessage()} }

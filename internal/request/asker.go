@@ -14,10 +14,11 @@ type Asker interface {
 	// Notify sends text that expects no answer.
 	Notify(ctx context.Context, text string) error
 	// Open stores and sends a request, and returns its id. A request that
-	// cannot be shown whole is refused, never cut.
+	// cannot be shown whole is refused, never cut. If the send was not confirmed,
+	// the id comes beside a fault that says so, and the request is open.
 	Open(ctx context.Context, spec Spec) (id string, err error)
 	// Wait returns when the request is settled. It returns sooner, with
-	// [Pending], when the owner comments or a while has passed.
+	// [Pending], when the owner comments, an unconfirmed send is confirmed or a while has passed.
 	// It fails when ctx ends.
 	Wait(ctx context.Context, id string) (Outcome, error)
 	// Cancel withdraws a request. One that is already settled is left as it is, and
@@ -36,4 +37,6 @@ type Outcome struct {
 	Choice int `json:"choice,omitempty"`
 	// Comments are the owner's replies that settled nothing, oldest first.
 	Comments []string `json:"comments,omitempty"`
+	// Unconfirmed says why the request may not have reached the owner. It is empty once it has.
+	Unconfirmed string `json:"unconfirmed,omitempty"`
 }

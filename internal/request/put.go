@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
 )
 
 const (
@@ -30,11 +32,16 @@ func Put(ctx context.Context, asker Asker, spec Spec, timeout time.Duration, onP
 	// The expiry ends the request if this process is killed.
 	spec.Expiry = timeout + expiryMargin
 	id, err := open(waiting, asker, spec)
-	if err != nil {
+	var pending Outcome
+	if id != "" && fault.MayHaveArrived(err) {
+		failure, _ := fault.As(err)
+		pending = Outcome{Status: Pending, Unconfirmed: failure.OwnerMessage()}
+		onPending(pending)
+	} else if err != nil {
 		return Outcome{}, err
 	}
 
-	outcome, err := awaitSettlement(waiting, asker, id, onPending)
+	outcome, err := awaitSettlement(waiting, asker, id, pending, onPending)
 	switch {
 	case ctx.Err() != nil:
 		// A caller who has given up must not act on an answer that came at the same moment.
@@ -43,7 +50,7 @@ func Put(ctx context.Context, asker Asker, spec Spec, timeout time.Duration, onP
 		outcome.AnswerCut = IsMarkedCut(outcome.Answer)
 		return outcome, nil
 	case waiting.Err() != nil:
-		outcome, err = Outcome{Status: Expired, Comments: outcome.Comments}, nil
+		outcome, err = Outcome{Status: Expired, Comments: outcome.Comments, Unconfirmed: outcome.Unconfirmed}, nil
 	default:
 		outcome = Outcome{}
 	}
@@ -51,8 +58,7 @@ func Put(ctx context.Context, asker Asker, spec Spec, timeout time.Duration, onP
 }
 
 // awaitSettlement returns the request's final outcome. With an error, it returns the last pending one that it saw.
-func awaitSettlement(ctx context.Context, asker Asker, id string, onPending func(Outcome)) (Outcome, error) {
-	var pending Outcome
+func awaitSettlement(ctx context.Context, asker Asker, id string, pending Outcome, onPending func(Outcome)) (Outcome, error) {
 	for {
 		latest, err := asker.Wait(ctx, id)
 		if err != nil {

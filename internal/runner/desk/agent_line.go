@@ -183,8 +183,8 @@ func (l *AgentLine) ask(ctx context.Context, ask work.Ask) error {
 		return err
 	}
 	id, err := line.Open(ctx, ask.Spec())
-	if err != nil {
-		return err
+	if id == "" {
+		return err // With an id, the request is open even if its send was not confirmed.
 	}
 	l.requestsMu.Lock()
 	defer l.requestsMu.Unlock()

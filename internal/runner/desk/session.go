@@ -117,8 +117,8 @@ func (s *session) say(ctx context.Context, headline, detail string) error {
 		return err
 	}
 	err = work.Tell(ctx, line, headline, detail)
-	if fault.Is(err, fault.Uncertain) {
-		return nil // It has been sent twice already.
+	if fault.MayHaveArrived(err) {
+		return nil // The receiver goes on trying.
 	}
 	return err
 }

@@ -31,13 +31,15 @@ func (a Asker) Hold(ctx context.Context, digest, description string) (ask.Spend,
 	if err != nil {
 		return nil, err
 	}
+	// The time that the send takes counts towards the wait.
+	waitUntil := time.Now().Add(cmp.Or(a.HoldWait, defaultHoldWait))
 	held, err := asks.Hold(ctx, session, digest, description)
 	if held.ID == "" {
 		return nil, couldNotAsk(err)
 	}
 	// With an id, an error only says that the request's own delivery is in doubt, so an answer may still come.
 
-	latest, err := asks.WaitForPage(ctx, held.ID, cmp.Or(a.HoldWait, defaultHoldWait), a.HoldFits)
+	latest, err := asks.WaitForPage(ctx, held.ID, time.Until(waitUntil), a.HoldFits)
 	switch {
 	case err == nil:
 		held = latest

@@ -17,12 +17,16 @@ type SentFile struct {
 	Name   string `json:"-"`
 	Size   int64  `json:"size"`
 	SHA256 string `json:"sha256"`
+	// Message is the id of the message that carried it. It is empty if none is known to have.
+	Message string `json:"message,omitempty"`
+	// Failure says why its message failed. With neither this nor Message, it was not tried, since an earlier message had failed.
+	Failure *fault.Error `json:"failure,omitempty"`
 }
 
-// attachCopies adds the plan's copies to a message: by path if the daemon sees our disk, and otherwise by content.
-func (a *Account) attachCopies(message *signalcli.Message, plan *Plan) {
-	for i, file := range plan.Files {
-		copied := plan.copies.Copies[i]
+// attachCopies adds some of the plan's copies to a message: by path if the daemon sees our disk, and otherwise by content.
+func (a *Account) attachCopies(message *signalcli.Message, plan *Plan, indexes []int) {
+	for _, i := range indexes {
+		file, copied := plan.Files[i], plan.copies.Copies[i]
 		if a.Label.Has(label.DaemonFiles) {
 			message.Attachments = append(message.Attachments, copied.Name())
 		} else {
@@ -32,11 +36,11 @@ func (a *Account) attachCopies(message *signalcli.Message, plan *Plan) {
 }
 
 // keepCopies keeps the copies of sent files for as long as the mirror has their message, and describes them for the mirror.
-func (p *Plan) keepCopies() []mirror.File {
+func (p *Plan) keepCopies(indexes []int) []mirror.File {
 	var kept []mirror.File
-	for i, id := range p.copies.Keep() {
+	for _, i := range indexes {
 		file := p.Files[i]
-		kept = append(kept, mirror.File{ID: id, Name: file.Name, Type: file.Type, Size: file.Size})
+		kept = append(kept, mirror.File{ID: p.copies.Keep(i), Name: file.Name, Type: file.Type, Size: file.Size})
 	}
 	return kept
 }

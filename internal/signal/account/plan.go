@@ -103,6 +103,9 @@ func (a *Account) planFromMirror(ctx context.Context, write cleanWrite) (*Plan, 
 	if chat.Left {
 		return nil, fault.New(fault.Forbidden, "The user is no longer in this group, so nothing can be written there until they rejoin it.")
 	}
+	if err := a.refuseBlocked(ctx, chat.ID); err != nil {
+		return nil, err
+	}
 	plan := &Plan{Label: a.Label.Name, Action: write.Action, Chat: chat, Text: write.Text, Emoji: write.Emoji}
 	if chat.Group {
 		plan.Members, err = a.Reader().Members(ctx, chat.ID)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
@@ -33,10 +34,36 @@ func (a *Account) Show(person ask.Recipient) string {
 	return person.Chat
 }
 
-// Admit checks that the chat filters let agents write to a recipient, as they always may to the owner.
+// Admit checks that agents may write to a recipient, as they always may to the owner.
 // It returns the recipient, with their UUID if the check had to look that up.
 func (a *Account) Admit(ctx context.Context, to ask.Recipient) (ask.Recipient, error) {
-	if to.Owner || a.filters.limitNothing() {
+	if to.Owner {
+		return to, nil
+	}
+	// The filters answer first, so that an agent learns nothing of somebody whom they hide.
+	to, err := a.applyFilters(ctx, to)
+	if err != nil {
+		return ask.Recipient{}, err
+	}
+	return to, a.refuseBlocked(ctx, to.Chat)
+}
+
+var errBlocked = fault.New(fault.Forbidden, "The user has blocked this person, so nothing was sent. Only the user can unblock them, in Signal on their phone.")
+
+// refuseBlocked does what Signal's apps do. signal-cli would send, and then drop every answer.
+func (a *Account) refuseBlocked(ctx context.Context, address string) error {
+	blocked, err := a.mirror.IsBlocked(ctx, address)
+	if err != nil {
+		return err
+	}
+	if blocked {
+		return errBlocked
+	}
+	return nil
+}
+
+func (a *Account) applyFilters(ctx context.Context, to ask.Recipient) (ask.Recipient, error) {
+	if a.filters.limitNothing() {
 		return to, nil
 	}
 	if personID().MatchString(to.Chat) {

@@ -10,14 +10,14 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
-// transmit hands a plan to signal-cli, once.
-func (a *Account) transmit(ctx context.Context, client *signalcli.Client, plan *Plan) (signalcli.Sent, error) {
+// transmit hands one part of a plan to signal-cli, once.
+func (a *Account) transmit(ctx context.Context, client *signalcli.Client, plan *Plan, next part) (signalcli.Sent, error) {
 	to := a.destination(plan.Chat)
 	subject := plan.Subject
 	switch plan.Action {
 	case Send:
-		message := signalcli.Message{Text: plan.Text, Quote: wireQuote(quoteOf(subject))}
-		a.attachCopies(&message, plan)
+		message := signalcli.Message{Text: next.text, Quote: wireQuote(next.quote)}
+		a.attachCopies(&message, plan, next.files)
 		return client.Send(ctx, to, message)
 	case Edit:
 		// An edit replaces the whole message, so it repeats the quote. Signal's apps aim it at the latest version.
@@ -36,14 +36,14 @@ func (a *Account) transmit(ctx context.Context, client *signalcli.Client, plan *
 	return signalcli.Sent{}, notSent(fmt.Errorf("unknown action %q", plan.Action))
 }
 
-// eventOf is a transmitted plan as the mirror stores it. signal-cli never echoes our own writes, so no receiver will.
-func eventOf(plan *Plan, timestamp int64) mirror.Event {
-	event := mirror.Event{Chat: plan.Chat.ID, Sent: timestamp}
+// eventOf is a transmitted part as the mirror stores it. signal-cli never echoes our own writes, so no receiver will.
+func eventOf(plan *Plan, sent sentPart) mirror.Event {
+	event := mirror.Event{Chat: plan.Chat.ID, Sent: sent.Timestamp}
 	switch plan.Action {
 	case Send:
 		event.Kind = mirror.Posted
-		event.Content.Text = plan.Text
-		event.Quote = quoteOf(plan.Subject)
+		event.Content.Text = sent.text
+		event.Quote = sent.quote
 		event.TimerSeconds = plan.Chat.TimerSeconds
 	case Edit:
 		event.Kind = mirror.Edited

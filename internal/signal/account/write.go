@@ -6,9 +6,7 @@ import (
 	"fmt"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/signal/delivery"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
-	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
 // Approver decides whether a checked write may leave. Nothing is journalled or sent if it returns an error.
@@ -19,7 +17,7 @@ type Approver interface {
 // Spend, unless nil, uses up an approval in the commit that journals its write.
 type Spend = func(mirror.Tx) error
 
-// Write carries out a write at most once. After any error but [fault.Uncertain], it reached nobody.
+// Write carries out a write at most once. After an error it reached nobody, unless [fault.MayHaveArrived].
 //
 // The write is entered in the mirror's journal before it leaves, and its outcome is added
 // afterwards. So a repeat with the same key finds the first outcome, or finds that it is unknown.
@@ -94,49 +92,13 @@ func (a *Account) checkUnchanged(ctx context.Context, write cleanWrite, approved
 	return nil
 }
 
-// sendAndRecord sends a journalled write, and stores what became of it.
-func (a *Account) sendAndRecord(ctx context.Context, client *signalcli.Client, plan *Plan, entryID int64) (Outcome, error) {
-	sent, sendErr := a.transmit(ctx, client, plan)
-	ctx = context.WithoutCancel(ctx) // What happened is recorded even if the caller has gone.
-
-	if failure := a.failureOf(plan, sent, sendErr); failure != nil {
-		// An entry that stays without an outcome makes a repeat uncertain. So it is removed only if nothing left.
-		if failure.Code != fault.Uncertain {
-			_ = a.mirror.Abandon(ctx, entryID)
-		}
-		return Outcome{}, failure
-	}
-
-	outcome := a.outcomeOf(plan, sent)
-	if err := a.record(ctx, plan, entryID, outcome); err != nil {
-		outcome.NotRecorded = fault.New(fault.Internal, "It was sent, but will not show in the chat's history: %v. Do not send it again.", err)
-	}
-	a.fillInNames(ctx, outcome.Missed)
-	return outcome, nil
-}
-
-// record adds a write's outcome to its journal entry, and the write itself to its chat's history.
-func (a *Account) record(ctx context.Context, plan *Plan, entryID int64, outcome Outcome) error {
-	encoded, err := json.Marshal(outcome)
-	if err != nil {
-		return err
-	}
-	event := eventOf(plan, outcome.Sent)
-	if plan.copies == nil {
-		return a.mirror.Finish(ctx, entryID, encoded, event)
-	}
-	event.Content.Files = plan.keepCopies()
-	if err := a.mirror.Finish(ctx, entryID, encoded, event); err != nil {
-		plan.copies.Forget() // No message refers to them, so nothing would ever delete them.
-		return err
-	}
-	return nil
-}
+var errKeyInDoubt = fault.New(fault.Uncertain, "A write with this idempotency_key is under way, or ended without a clear answer; this call sent nothing. "+
+	"That write may or may not have been delivered. Ask the user before you send it again, with a new key.")
 
 // earlierOutcome answers a repeat from the journal entry of the first write. The repeat's plan is nil if it failed a check.
 func (a *Account) earlierOutcome(ctx context.Context, entry mirror.Entry, repeat cleanWrite, plan *Plan) (Outcome, error) {
 	if entry.Outcome == nil {
-		return Outcome{}, delivery.Uncertain("A write with this idempotency_key is under way, or ended without a clear answer; this call sent nothing")
+		return Outcome{}, errKeyInDoubt
 	}
 	outcome := Outcome{Repeated: true}
 	if err := json.Unmarshal(entry.Outcome, &outcome); err != nil {
@@ -147,6 +109,7 @@ func (a *Account) earlierOutcome(ctx context.Context, entry mirror.Entry, repeat
 			return Outcome{}, err
 		}
 		fillInPaths(outcome.Files, *repeat.Attach)
+		outcome.fillInMessages()
 	}
 	a.fillInNames(ctx, outcome.Missed)
 	return outcome, nil

@@ -14,7 +14,7 @@ const (
 	noticeRetry = 30 * time.Second
 	// rateLimitedRetry is longer, since trying again and again prolongs a rate limit.
 	rateLimitedRetry = 10 * time.Minute
-	// noticeLifetime is how long a notice that could not be sent is still worth sending.
+	// noticeLifetime is how long a notice or a notification that could not be sent is still worth sending.
 	noticeLifetime = 24 * time.Hour
 )
 
@@ -22,7 +22,11 @@ const (
 // It stops at one that has to be tried again, and leaves that to a later [Settler.RunDue].
 // Only the goroutine that calls RunDue may call it.
 func (s *Settler) SendNotices(ctx context.Context, m *mirror.Mirror, sender Sender) error {
-	service := New(m, sender, s.options)
+	return s.sendNotices(ctx, m, Connection{Sender: sender})
+}
+
+func (s *Settler) sendNotices(ctx context.Context, m *mirror.Mirror, connection Connection) error {
+	service := New(m, connection.Sender, s.options)
 	for ctx.Err() == nil {
 		notice, err := store.Read(ctx, m).NextNotice()
 		if err != nil {
@@ -31,7 +35,7 @@ func (s *Settler) SendNotices(ctx context.Context, m *mirror.Mirror, sender Send
 		if notice.ID == 0 {
 			return nil
 		}
-		if err := service.dispatchNotice(ctx, notice); err != nil {
+		if err := service.dispatchNotice(ctx, notice, connection); err != nil {
 			s.noNoticesBefore = s.options.now() + retryDelay(err).Milliseconds()
 			return err
 		}
@@ -47,18 +51,19 @@ func retryDelay(err error) time.Duration {
 }
 
 // dispatchNotice sends a notice unless it is stale, and removes it from the queue unless it returns an error.
-func (s *Service) dispatchNotice(ctx context.Context, notice store.QueuedNotice) error {
+func (s *Service) dispatchNotice(ctx context.Context, notice store.QueuedNotice, connection Connection) error {
 	if s.options.now() < notice.QueuedAt+noticeLifetime.Milliseconds() {
-		if err := s.sendNotice(ctx, notice); isWorthRetrying(err) {
+		err := s.sendNotice(ctx, notice)
+		if isWorthRetrying(err) || connection.isDownAfter(ctx, err) {
 			return err
 		}
 	}
 	return s.update(context.WithoutCancel(ctx), func(tx store.Tx) error { return tx.DeleteNotice(notice.ID) })
 }
 
-// isWorthRetrying is false for a notice that left, one that may have left, and one that signal-cli will never take.
+// isWorthRetrying is false for a notice that left, one that may well have, and one that signal-cli will never take.
 func isWorthRetrying(err error) bool {
-	if !surelyNotSent(err) {
+	if err == nil || fault.Is(err, fault.Uncertain) {
 		return false
 	}
 	return !fault.Is(err, fault.NotFound) && !fault.Is(err, fault.InvalidArgument)

@@ -20,7 +20,7 @@ type Notification struct {
 	Spend Spend
 }
 
-// Notify sends "[session] text".
+// Notify sends "[session] text". If that is not confirmed it fails, and the receiver goes on trying unless there are files.
 func (s *Service) Notify(ctx context.Context, n Notification) (Receipt, error) {
 	if strings.TrimSpace(n.Text) == "" {
 		return Receipt{}, fault.Invalid("The text is blank, so nothing was sent. Say what the owner should read.")
@@ -52,5 +52,5 @@ func (s *Service) Notify(ctx context.Context, n Notification) (Receipt, error) {
 	if err != nil {
 		return Receipt{}, err
 	}
-	return s.sendOrRepeat(ctx, outgoing)
+	return s.deliver(ctx, outgoing)
 }

@@ -21,8 +21,8 @@ const (
 // ErrTooManyPending refuses a request beyond [MaxPending].
 var ErrTooManyPending = fault.New(fault.RateLimited, "%d requests are pending, which is the limit. Wait for answers, or cancel some.", MaxPending)
 
-// Open stores a request and sends it. If no send was confirmed but one may have arrived,
-// it returns the pending request beside a [fault.Uncertain]. The request comes without comments.
+// Open stores a request and sends it. If no send was confirmed but one may have arrived, it returns the
+// pending request beside the fault, and the receiver goes on trying. The request comes without comments.
 func (s *Service) Open(ctx context.Context, draft Draft) (Request, error) {
 	return s.open(ctx, draft, func(store.Tx) (earlierRequest, error) { return earlierRequest{}, nil })
 }
@@ -122,7 +122,7 @@ func (s *Service) insertRequest(tx store.Tx, draft Draft) (match.Request, error)
 
 // sendRequest sends a stored post, and returns the request that it carries.
 func (s *Service) sendRequest(ctx context.Context, outgoing post) (Request, error) {
-	send := s.sendOrRepeat
+	send := s.deliver
 	if outgoing.from.Chat != "" {
 		send = s.sendOnce // The bridge does its own repeating.
 	}

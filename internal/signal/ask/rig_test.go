@@ -3,6 +3,8 @@ package ask_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -125,10 +127,19 @@ func (r *rig) record(to signalcli.To, o outgoing) (signalcli.Sent, error) {
 	r.out = append(r.out, o)
 	if r.sending != nil {
 		if err := r.sending(o); err != nil {
-			return signalcli.Sent{}, err
+			return resultsBeside(err), err
 		}
 	}
 	return signalcli.Sent{Timestamp: o.sent, Results: []signalcli.Result{{RecipientAddress: signalcli.Address{UUID: o.to}, Type: signalcli.Success}}}, nil
+}
+
+// resultsBeside returns what [signalcli.Client] does beside an error.
+func resultsBeside(err error) signalcli.Sent {
+	refusal, isRefusal := errors.AsType[*signalcli.RPCError](err)
+	if !isRefusal || refusal.Response == nil {
+		return signalcli.Sent{}
+	}
+	return *refusal.Response
 }
 
 // phone starts a message of the owner's.
@@ -175,12 +186,16 @@ func (r *rig) ingest(lines ...[]byte) {
 	}
 }
 
+func (r *rig) connection() ask.Connection {
+	return ask.Connection{Sender: r, Online: func(context.Context) bool { r.probes++; return !r.offline }}
+}
+
 // runDue lets the settler do all that is due now.
 func (r *rig) runDue() (rest time.Duration) {
 	r.t.Helper()
 	for range 2 {
 		var err error
-		rest, err = r.settler.RunDue(r.t.Context(), r.mirror, ask.Connection{Sender: r, Online: func(context.Context) bool { r.probes++; return !r.offline }})
+		rest, err = r.settler.RunDue(r.t.Context(), r.mirror, r.connection())
 		r.must(err)
 	}
 	return rest
@@ -242,6 +257,18 @@ func (r *rig) expectNotices(parts ...string) {
 	for i, o := range news {
 		if o.to != r.owner.UUID || !strings.Contains(o.text+o.emoji, parts[i]) {
 			r.t.Fatalf("sent %+v, want %q to the owner", o, parts[i])
+		}
+	}
+}
+
+// expectNotOnDisk looks for text in the mirror's file and its log.
+func (r *rig) expectNotOnDisk(text string) {
+	r.t.Helper()
+	for _, path := range []string{r.path, r.path + "-wal"} {
+		content, err := os.ReadFile(path)
+		r.must(err)
+		if strings.Contains(string(content), text) {
+			r.t.Errorf("%s still has %q", filepath.Base(path), text)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 )
 
 const (
+	// sendTimeout and sendGrace together stay under the 50 s that a tool's call may take.
 	sendTimeout = 45 * time.Second
 	// slowestUpload, in bytes a second, sets how much longer a send with files may take.
 	slowestUpload = 128 << 10
@@ -54,6 +55,13 @@ func (p *post) message() signalcli.Message {
 	return message
 }
 
+// repeated is the next copy of a post that may have arrived.
+func (p *post) repeated() post {
+	next := *p
+	next.text = asRepeat(p.text)
+	return next
+}
+
 func (p *post) timeout() time.Duration {
 	timeout := sendTimeout
 	for _, file := range p.files {
@@ -81,23 +89,6 @@ func (s *Service) insertAndSend(ctx context.Context, p post) (Receipt, error) {
 		return Receipt{}, err
 	}
 	return s.sendOnce(ctx, p)
-}
-
-// sendOrRepeat sends an inserted post, and repeats it once if the outcome is unknown.
-func (s *Service) sendOrRepeat(ctx context.Context, p post) (Receipt, error) {
-	receipt, err := s.sendOnce(ctx, p)
-	if !fault.Is(err, fault.Uncertain) {
-		return receipt, err
-	}
-	if ctx.Err() != nil {
-		return receipt, err
-	}
-	p.text = asRepeat(p.text)
-	repeated, repeatErr := s.insertAndSend(ctx, p)
-	if repeatErr != nil {
-		return receipt, err // However the repeat failed, the first copy may have arrived.
-	}
-	return repeated, nil
 }
 
 // sendOnce sends an inserted post, and records what happened even if ctx has ended by then.
@@ -145,7 +136,7 @@ func recordSend(tx store.Tx, p post, sent signalcli.Sent, failure error) error {
 		}
 	}
 	// Even an uncertain send's timestamp is kept, since that copy may have arrived.
-	if err := tx.SetPostTimestamp(p.id, sent.Timestamp); err != nil {
+	if err := tx.FinishPost(p.id, sent.Timestamp, failure == nil); err != nil {
 		return err
 	}
 	if len(p.files) > 0 {
@@ -195,5 +186,5 @@ func surelyNotSent(err error) bool {
 	if err == nil {
 		return false
 	}
-	return !fault.Is(err, fault.Uncertain)
+	return !fault.MayHaveArrived(err)
 }

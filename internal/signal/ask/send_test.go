@@ -1,7 +1,9 @@
 package ask_test
 
 import (
+	"runtime"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -98,7 +100,7 @@ func TestAnUnknownOutcomeIsRepeatedOnce(t *testing.T) {
 	r.sending, r.checked, q.Sent = nil, 2, r.out[0].sent
 	r.receive(r.tap(q, "👍"))
 	r.run(time.Minute)
-	r.expectNotices("never confirmed")
+	r.expectNotices("never confirmed", q.Code+" (possible repeat)")
 	r.expect(q, request.Pending)
 	r.receive(r.quote(q, "yes"))
 	r.expect(q, request.Approved)
@@ -166,15 +168,22 @@ func TestHeldWrites(t *testing.T) {
 	equal(t, spends(q, "a", "p"), false)
 }
 
-func TestAHeldWriteThatMayNeverHaveLeftIsAskedAgain(t *testing.T) {
+func TestAHeldWriteWhoseAskerDiedWhileSendingIsAskedAgain(t *testing.T) {
 	r := linked(t)
-	r.sending = func(outgoing) error { return signalcli.ErrNoReply }
-	first, _ := r.Hold(t.Context(), "a", "p", "Send hi")
+	r.sending = func(outgoing) error {
+		runtime.Goexit()
+		return nil
+	}
+	var asker sync.WaitGroup
+	asker.Go(func() { _, _ = r.Hold(t.Context(), "a", "p", "Send hi") })
+	asker.Wait()
+	_, code := match.Header(r.out[0].text)
+
 	r.sending = nil
 	r.clock.pass(time.Minute)
 	again, err := r.Hold(t.Context(), "a", "p", "Send hi")
 	r.must(err)
-	equal(t, strings.HasPrefix(again.Shown, "PERMISSION [a] · "+first.Code+" (possible repeat)"), true)
+	equal(t, strings.HasPrefix(again.Shown, "PERMISSION [a] · "+code+" (possible repeat)"), true)
 }
 
 func TestARefusedNoticeHoldsUpNoOther(t *testing.T) {

@@ -42,6 +42,9 @@ type Settler struct {
 	noExpiryBefore int64
 	// noNoticesBefore is when a notice that could not be sent is tried again.
 	noNoticesBefore int64
+	// noResendsBefore is the same for agents' messages during an outage, and failedResends counts those tries.
+	noResendsBefore int64
+	failedResends   int
 	// lastProbeAt and nextProbeAt space out the calls of [Connection.Online].
 	lastProbeAt, nextProbeAt int64
 }
@@ -70,7 +73,8 @@ func (s *Settler) OnScrub(tx mirror.Tx, keptSince int64) error {
 // Connection is a settler's way to Signal.
 type Connection struct {
 	Sender Sender
-	// Online, unless nil, reports whether Signal's server can be reached. It is asked before an expiry, unless a message has just shown it.
+	// Online, unless nil, reports whether Signal's server can be reached. It is asked before
+	// an expiry, unless a message has just shown it, and after a send that was not confirmed.
 	Online func(context.Context) bool
 }
 
@@ -94,7 +98,7 @@ func (r *round) reached(at int64) bool {
 	return at <= r.now
 }
 
-// RunDue applies the replies that are done waiting, expires requests, and sends reminders and notices. Even with
+// RunDue applies the replies that are done waiting, expires requests, and sends what is queued. Even with
 // an error, it says how long the caller can rest unless the mirror changes. Only one goroutine may call it.
 func (s *Settler) RunDue(ctx context.Context, m *mirror.Mirror, connection Connection) (rest time.Duration, err error) {
 	now := s.options.now()
@@ -127,13 +131,14 @@ func (s *Settler) runRound(ctx context.Context, m *mirror.Mirror, connection Con
 	if err != nil {
 		return err
 	}
-	// Nothing expires while an answer may still be on its way in. A step that fails does not hold up the others.
+	// Nothing expires or is sent again while an answer may still be on its way in.
+	// A step that fails does not hold up the others.
 	failures := []error{tellOfUnheardReplies(ctx, m, current)}
 	if caughtUp && !hadWaiting {
-		failures = append(failures, s.expire(ctx, m, connection, current), remindAfterGap(ctx, m, receiver))
+		failures = append(failures, s.expire(ctx, m, connection, current), remindAfterGap(ctx, m, receiver), s.resendDue(ctx, m, connection, current))
 	}
 	if receiver.Receiving && current.reached(s.noNoticesBefore) {
-		failures = append(failures, s.SendNotices(ctx, m, connection.Sender))
+		failures = append(failures, s.sendNotices(ctx, m, connection))
 		current.wakeAt(s.noNoticesBefore)
 	}
 	return errors.Join(failures...)

@@ -9,8 +9,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/store"
 )
 
-// Wait is [Service.Read] once the request is settled, it has a comment that is new to the caller, the owner says
-// /away or /back, or wait has passed. If ctx ends first, it returns ctx's error and leaves the request as it is.
+// Wait is [Service.Read] once the request is settled, it has a comment that is new to the caller, it has gone out after an outage,
+// the owner says /away or /back, or wait has passed. If ctx ends first, it returns ctx's error and leaves the request as it is.
 func (s *Service) Wait(ctx context.Context, id string, wait time.Duration) (Request, error) {
 	return s.WaitForPage(ctx, id, wait, allComments)
 }
@@ -79,6 +79,11 @@ func (s *Service) alreadyKnown(db store.Reader, stored match.Request) (known sto
 			return store.Known{}, err
 		}
 	}
+	cause, err := db.ResendCause(stored.ID, s.options.now())
+	if err != nil {
+		return store.Known{}, err
+	}
+	known.Unconfirmed = cause.ForAgent != ""
 	away, err := db.Away()
 	known.AwayAt = away.At
 	return known, err

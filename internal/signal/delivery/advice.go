@@ -57,13 +57,17 @@ func (j Judge) adviceFor(err *signalcli.RPCError) (code fault.Code, advice fault
 	case signalcli.CodeUntrustedKey:
 		return fault.Forbidden, fault.Wordf("A safety number changed; %s can accept it with `%s`.", fault.TheUserLower, j.command("trust", "")), true
 	case signalcli.CodeRateLimit, signalcli.CodeCaptcha:
-		return fault.RateLimited, fault.Wordf("Wait a while; if Signal wants a captcha, %s can solve it with `%s`.", fault.TheUserLower, j.command("captcha", "")), true
+		return fault.RateLimited, j.adviceIfRateLimited(), true
 	case signalcli.CodeNoMethod:
 		return fault.Upstream, fault.Wordf("%s should update signal-cli.", fault.TheUser), true
 	case signalcli.CodeParse, signalcli.CodeInvalidRequest:
 		return fault.Internal, fault.Wordf("%s should update wigwag and signal-cli.", fault.TheUser), true
 	}
 	return "", fault.Wording{}, false
+}
+
+func (j Judge) adviceIfRateLimited() fault.Wording {
+	return fault.Wordf("Wait a while; if Signal wants a captcha, %s can solve it with `%s`.", fault.TheUserLower, j.command("captcha", ""))
 }
 
 func (j Judge) adviceIfUnreachable() fault.Wording {

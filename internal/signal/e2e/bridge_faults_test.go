@@ -64,7 +64,7 @@ func TestTheBridgeWaitsAsLongAsSignalSays(t *testing.T) {
 	b.awaitBridge("the limit", func(s hub.BridgeStatus) bool { return strings.Contains(s.SendingError, "wait 4 s") })
 	b.SetOutcome(fake.Alice, signalcli.Success)
 	b.awaitBridge("its end", func(s hub.BridgeStatus) bool { return s.SendingError == "" })
-	if sent := b.phoneGets("Limited"); time.Since(began) < 4*time.Second || strings.Contains(sent.Text("message"), "repeat") {
+	if sent := b.phoneGets("Limited"); time.Since(began) < 4*time.Second || !strings.Contains(sent.Text("message"), "(possible repeat)") {
 		t.Errorf("sent %v", b.Calls("send"))
 	}
 }

@@ -48,7 +48,7 @@ func TestASweepTakesOnlyWhatACrashLeft(t *testing.T) {
 		return b
 	}
 	waiting, crashed, recent := stage(), stage(), stage()
-	kept := filepath.Join(store.Attachments, crashed.Keep()[0])
+	kept := filepath.Join(store.Attachments, crashed.Keep(0))
 	_, err := os.Stat(kept)
 	old := time.Now().Add(-time.Hour)
 	ok(t, err, crashed.scratch.lock.Close(), recent.scratch.lock.Close(), os.Chtimes(waiting.scratch.dir, old, old), os.Chtimes(crashed.scratch.dir, old, old))

@@ -18,7 +18,7 @@ import (
 // This file prepares the files that an agent sends: it copies them and checks the copies.
 
 const (
-	// MaxSent is how many files one message takes.
+	// MaxSent is how many files one send takes.
 	MaxSent      = 10
 	maxSentBytes = 100 << 20
 	maxPathBytes = 4096
@@ -69,7 +69,7 @@ type Checked struct {
 	SHA256           string
 }
 
-// Batch is the checked copies of one message's files.
+// Batch is the checked copies of one send's files.
 type Batch struct {
 	Files []Checked
 	// Copies are those of Files, in order, and open until [Batch.Close].
@@ -162,24 +162,20 @@ func (b *Batch) add(ctx context.Context, located source.File, wantSHA256 string)
 	return nil
 }
 
-// Keep moves the copies among the account's attachments, so that a file that was
-// sent can be saved like one that was received. It returns their ids, with "" for one that could not be kept.
-func (b *Batch) Keep() []string {
-	ids := make([]string, len(b.Copies))
-	for _, copied := range b.Copies {
-		_ = copied.Close()
-	}
+// Keep moves one copy among the account's attachments, so that a file that was sent
+// can be saved like one that was received. It returns its id, or "" if it could not be kept.
+func (b *Batch) Keep(index int) string {
+	copied := b.Copies[index]
+	_ = copied.Close()
 	attachments := b.scratch.store.Attachments
 	if err := os.MkdirAll(attachments, 0o700); err != nil {
-		return ids
+		return ""
 	}
-	for i, copied := range b.Copies {
-		id := b.scratch.keptID(i)
-		if err := os.Rename(copied.Name(), filepath.Join(attachments, id)); err == nil {
-			ids[i] = id
-		}
+	id := b.scratch.keptID(index)
+	if err := os.Rename(copied.Name(), filepath.Join(attachments, id)); err != nil {
+		return ""
 	}
-	return ids
+	return id
 }
 
 // Forget removes what [Batch.Keep] kept.

@@ -15,6 +15,9 @@ var (
 	ErrNoReply = errors.New("signal-cli gave no answer")
 )
 
+// errRequestCut is in the chain of an [ErrNotSent] if the connection ended before the daemon had the whole call.
+var errRequestCut = errors.New("the connection ended while the call was being written")
+
 // Why a [Stream] ends, unless the connection itself failed.
 var (
 	ErrClosed = errors.New("the connection to signal-cli closed")

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
-	"strings"
 )
 
 // To says where a write goes.
@@ -77,15 +76,16 @@ type Result struct {
 	RetryAfterSeconds int64  `json:"retryAfterSeconds,omitempty"`
 }
 
-// Send sends or edits a message. Like every write, it returns the
-// results beside an [*RPCError] when the daemon gave them.
+// Send sends or edits a message. Like every write, it returns the results beside an
+// [*RPCError] when the daemon gave them. A failed upload is an [*UploadError].
 func (c *Client) Send(ctx context.Context, to To, message Message) (Sent, error) {
-	if len(message.Attachments) > 0 || len(message.Uploads) > 0 {
+	if message.hasFiles() {
 		var cancel context.CancelFunc
 		ctx, cancel = withDefaultTimeout(ctx, fileTimeout)
 		defer cancel()
 	}
-	return c.write(ctx, "send", to, message.params())
+	sent, err := c.write(ctx, "send", to, message.params())
+	return sent, explainUpload(err, to, message)
 }
 
 func (m Message) params() Params {
@@ -106,13 +106,8 @@ func (m Message) params() Params {
 	if len(m.Uploads) > 0 {
 		params["attachment"] = uploads(m.Uploads)
 	}
-	if quote := m.Quote; quote != nil {
-		params["quoteTimestamp"] = quote.ID
-		params["quoteMessage"] = quote.Text
-		params["quoteAuthor"] = cmp.Or(quote.AuthorUUID, quote.AuthorNumber, quote.Author)
-		params["quoteMention"] = mentionArgs(quote.Mentions)
-		params["quoteTextStyle"] = styleArgs(quote.TextStyles)
-		params["quoteAttachment"] = quotedFileArgs(quote.Attachments)
+	if m.Quote != nil {
+		params.addQuote(*m.Quote)
 	}
 	return params
 }
@@ -180,20 +175,6 @@ func mentionArgs(mentions []Mention) (args []string) {
 func styleArgs(styles []TextStyle) (args []string) {
 	for _, s := range styles {
 		args = append(args, fmt.Sprintf("%d:%d:%s", s.Start, s.Length, s.Style))
-	}
-	return args
-}
-
-// quotedFileArgs writes "type[:name]". signal-cli reads what follows a further colon as
-// the path of a preview to upload, so a sender's own colons must never reach it.
-func quotedFileArgs(files []QuotedAttachment) (args []string) {
-	withoutColons := strings.NewReplacer(":", "_").Replace
-	for _, f := range files {
-		arg := withoutColons(cmp.Or(f.ContentType, "application/octet-stream"))
-		if f.Filename != "" {
-			arg += ":" + withoutColons(f.Filename)
-		}
-		args = append(args, arg)
 	}
 	return args
 }

@@ -49,8 +49,7 @@ func spliceUploads(request []byte, files uploads) (body io.Reader, length int64)
 	parts := []io.Reader{bytes.NewReader(request[:insertAt])}
 	length = int64(len(request))
 	for i, file := range files {
-		// signal-cli decodes the name as a form value, which leaves nothing for JSON to escape.
-		opening := `"data:` + safeMediaType(file.Type) + ";filename=" + url.QueryEscape(file.Name) + ";base64,"
+		opening := `"` + file.uriHead()
 		if i > 0 {
 			opening = "," + opening
 		}
@@ -61,6 +60,12 @@ func spliceUploads(request []byte, files uploads) (body io.Reader, length int64)
 	}
 	parts = append(parts, bytes.NewReader(request[insertAt:]))
 	return io.MultiReader(parts...), length
+}
+
+// uriHead is all of a file's data URI that comes before its content.
+// signal-cli decodes the name as a form value, which leaves nothing for JSON to escape.
+func (u Upload) uriHead() string {
+	return "data:" + safeMediaType(u.Type) + ";filename=" + url.QueryEscape(u.Name) + ";base64,"
 }
 
 // safeMediaType replaces a type that is malformed, or that would break out of a data URI or a JSON string.

@@ -98,14 +98,16 @@ func withRequestID(err error, pending ask.Request) error {
 
 // requestState is where a request stands.
 type requestState struct {
-	RequestID    string         `json:"request_id"`
-	Code         string         `json:"code"`
-	Status       request.Status `json:"status"`
-	AskedByOther bool           `json:"asked_by_another_agent,omitempty"`
-	Answer       string         `json:"answer,omitempty"`
-	AnswerCut    bool           `json:"answer_cut,omitempty"`
-	Option       int            `json:"option,omitempty"`
-	Comments     []reply        `json:"comments"`
+	RequestID string         `json:"request_id"`
+	Code      string         `json:"code"`
+	Status    request.Status `json:"status"`
+	// Unconfirmed says that it may not be on the phone yet.
+	Unconfirmed  bool    `json:"unconfirmed,omitempty"`
+	AskedByOther bool    `json:"asked_by_another_agent,omitempty"`
+	Answer       string  `json:"answer,omitempty"`
+	AnswerCut    bool    `json:"answer_cut,omitempty"`
+	Option       int     `json:"option,omitempty"`
+	Comments     []reply `json:"comments"`
 	// EarlierComments and MoreComments count those that did not fit, before and after Comments.
 	EarlierComments int    `json:"earlier_comments,omitempty"`
 	MoreComments    int    `json:"more_comments,omitempty"`
@@ -121,9 +123,19 @@ func fitsInPage(a *account.Account, optionsBytes int) ask.Fits {
 	}
 }
 
+func isUnconfirmed(r ask.Request) bool { return r.Unconfirmed != fault.Wording{} }
+
+// adviceWhilePending adds to advice on waiting why the request may not be on the phone, and why no reply can arrive.
+func adviceWhilePending(ctx context.Context, a *account.Account, r ask.Request, advice string) string {
+	if isUnconfirmed(r) {
+		advice = r.Unconfirmed.ForAgent + " wigwag goes on trying to send it, so do not ask again. " + advice
+	}
+	return withReceiveProblem(ctx, a.Label, advice)
+}
+
 func showRequest(ctx context.Context, a *account.Account, r ask.Request) requestState {
 	shown := requestState{
-		RequestID: r.ID, Code: r.Code, Status: r.Status, AskedByOther: r.AskedByOther,
+		RequestID: r.ID, Code: r.Code, Status: r.Status, Unconfirmed: isUnconfirmed(r), AskedByOther: r.AskedByOther,
 		Answer: page.CutString(r.Answer, requestBodyBytes), Option: r.Option,
 		Comments: showComments(a, r.Comments), EarlierComments: r.EarlierComments, MoreComments: r.LaterComments,
 		ExpiresAt: inbox.ShowTime(r.ExpiresAt),
@@ -141,7 +153,7 @@ func showRequest(ctx context.Context, a *account.Account, r ask.Request) request
 	case r.Origin == ask.FromHeldWrite && r.Status == request.Approved:
 		steps = append(steps, "Repeat the held call to send it, unless you already have.")
 	case r.Status == request.Pending:
-		steps = append(steps, withReceiveProblem(ctx, a.Label, "Nothing is settled. Wait with signal_request_read."))
+		steps = append(steps, adviceWhilePending(ctx, a, r, "Nothing is settled. Wait with signal_request_read."))
 	}
 	if r.AnswerCut {
 		steps = append(steps, restIsLost)

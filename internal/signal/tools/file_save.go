@@ -107,7 +107,7 @@ func showReport(download *account.Download, report files.Report) fileSaveResult 
 		result.PrivateNote = privateNote
 	}
 	for step, failure := range report.Failed {
-		result.Errors[step] = string(failure.Code) + ": " + text.Cut(failure.Message, maxReason)
+		result.Errors[step] = showStepError(failure)
 	}
 	result.shortenToPage()
 	result.addArchiveEntries(report.Saved)

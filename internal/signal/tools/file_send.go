@@ -1,6 +1,11 @@
 package tools
 
 import (
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/page"
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/signal/files"
@@ -8,7 +13,7 @@ import (
 
 type fileSendArgs struct {
 	Chat    string      `json:"chat" jsonschema:"a chat id, never a name or number"`
-	Files   []namedFile `json:"files" jsonschema:"1 to 10, up to 100 MiB in all"`
+	Files   []namedFile `json:"files" jsonschema:"1 to 10, up to 100 MiB in all; each document is its own message"`
 	Text    string      `json:"text,omitempty" jsonschema:"plain text, up to 4,000 characters"`
 	ReplyTo string      `json:"reply_to,omitempty" jsonschema:"id of a message to quote"`
 	commonWriteArgs
@@ -28,7 +33,8 @@ func (a fileSendArgs) write() account.Write {
 
 type fileSendResult struct {
 	writeResult
-	Time  string     `json:"time"`
+	Time string `json:"time"`
+	// Files are those that were sent. Each of the others has an entry in Errors.
 	Files []sentFile `json:"files"`
 	// FilesOmitted counts files that were sent too, but whose paths are too long to list.
 	FilesOmitted int `json:"files_omitted,omitempty"`
@@ -43,6 +49,8 @@ type sentFile struct {
 	Name   string `json:"name"`
 	Size   int64  `json:"size"`
 	SHA256 string `json:"sha256"`
+	// ID is that of the message that carried it.
+	ID string `json:"id"`
 }
 
 func (p *Provider) fileSend() *Tool {
@@ -53,9 +61,30 @@ func (p *Provider) fileSend() *Tool {
 		description: "Send files on Signal as the user, when they ask for it, from the working directory or a folder that they allowed. " +
 			"Secrets and programs are refused: tell the user, and never rename, copy or encode a file to get it through. " +
 			"After the error uncertain it may have arrived: do not send it again without asking them.",
-	}, func(w writeResult, o account.Outcome) fileSendResult {
-		sent := each(o.Files, func(f account.SentFile) sentFile { return sentFile(f) })
-		listed := page.Leading(sent, sentFilesRoom)
-		return fileSendResult{writeResult: w, Time: showTime(o.Sent), Files: listed, FilesOmitted: len(sent) - len(listed)}
-	})
+	}, showFileSend)
 }
+
+func showFileSend(shown writeResult, o account.Outcome) fileSendResult {
+	var sent []sentFile
+	unsent := map[string]string{}
+	for i, file := range o.Files {
+		step := fmt.Sprintf("send:files[%d]", i)
+		switch {
+		case file.Message != "":
+			sent = append(sent, sentFile{Path: file.Path, Name: file.Name, Size: file.Size, SHA256: file.SHA256, ID: file.Message})
+		case file.Failure != nil:
+			unsent[step] = showStepError(file.Failure)
+		default:
+			unsent[step] = showStepError(errNotTried)
+		}
+	}
+	if len(unsent) > 0 {
+		maps.Copy(unsent, shown.Errors)
+		shown.Errors = unsent
+		shown.Note = strings.TrimSpace("Only some files were sent, and errors says what became of the others. Do not repeat the whole call. " + shown.Note)
+	}
+	listed := page.Leading(sent, sentFilesRoom)
+	return fileSendResult{writeResult: shown, Time: showTime(o.Sent), Files: listed, FilesOmitted: len(sent) - len(listed)}
+}
+
+var errNotTried = fault.New(fault.Upstream, "It was not sent, since an earlier file failed. Send it in a new call.")

@@ -24,20 +24,20 @@ import (
 
 func TestASentFileIsKeptAsLongAsItsMessage(t *testing.T) {
 	d := newDisk(t)
-	notes, plan := d.write("work/docs/notes.txt", "notes"), d.write("shared/plan.md", "# plan")
+	notes, plan := d.write("work/docs/notes.png", png), d.write("shared/plan.png", png+"plan")
 	d.ok(os.Symlink(plan, d.at("work/link")))
-	id := d.call("file_send", `{"chat":"$alice","files":[{"path":"docs/../docs/notes.txt","sha256":%q},{"path":"link"}]}`, strings.ToUpper(hashOf("notes"))).
-		has(`{"files":[{"path":%q,"name":"notes.txt","size":5,"sha256":%q},{"path":%q,"name":"plan.md"}]}`, notes, hashOf("notes"), plan).text("id")
+	id := d.call("file_send", `{"chat":"$alice","files":[{"path":"docs/../docs/notes.png","sha256":%q},{"path":"link"}]}`, strings.ToUpper(hashOf(png))).
+		has(`{"files":[{"path":%q,"name":"notes.png","size":16,"sha256":%q},{"path":%q,"name":"plan.png"}]}`, notes, hashOf(png), plan).text("id")
 	sent := d.Calls("send")[0].List("attachment")
-	if !regexp.MustCompile(`^` + regexp.QuoteMeta(d.label.OutboxDir()) + `/[0-9a-f]{32}/1/plan\.md$`).MatchString(sent[1]) {
+	if !regexp.MustCompile(`^` + regexp.QuoteMeta(d.label.OutboxDir()) + `/[0-9a-f]{32}/1/plan\.png$`).MatchString(sent[1]) {
 		t.Errorf("signal-cli was given %q, not the copies", sent)
 	}
 	d.wantEntries(d.label.OutboxDir(), 0)
-	d.call("chat_read", `{"method":"view","chat":"$alice"}`).has(`{"messages":[{"files":[{"name":"notes.txt","type":"text/plain","size":5},{}]}]}`)
+	d.call("chat_read", `{"method":"view","chat":"$alice"}`).has(`{"messages":[{"files":[{"name":"notes.png","type":"image/png","size":16},{}]}]}`)
 
 	d.ok(os.Remove(notes))
-	d.call("file_save", `{"chat":"$alice","id":%q}`, id).has(`{"files":[{"name":"notes.txt"},{"name":"plan.md"}]}`)
-	d.wantPrivate(filepath.Join(d.folderOf(id), "notes.txt"), "notes")
+	d.call("file_save", `{"chat":"$alice","id":%q}`, id).has(`{"files":[{"name":"notes.png"},{"name":"plan.png"}]}`)
+	d.wantPrivate(filepath.Join(d.folderOf(id), "notes.png"), png)
 
 	d.wantEntries(d.label.AttachmentsDir(), 2)
 	d.call("message_delete", `{"chat":"$alice","id":%q}`, id).has(`{"deleted":true}`)
@@ -176,12 +176,12 @@ func TestFilesOnADaemonThatSharesNoDisk(t *testing.T) {
 	d := newDisk(t)
 	d.useExistingDaemon()
 	long := strings.Repeat("a line of text?\n", 50_001)
-	d.write("work/a+b; é,=.txt", long)
-	d.write("work/b.txt", "b")
-	id := d.call("file_send", `{"chat":"$alice","text":"\"attachment\":[","files":[{"path":"a+b; é,=.txt"},{"path":"b.txt"}]}`).has(`{}`).text("id")
-	d.wrote("send", `{"message":"\"attachment\":[","attachment":[%q,"data:text/plain;filename=b.txt;base64,Yg=="]}`,
-		"data:text/plain;filename=a%2Bb%3B+%C3%A9%2C%3D.txt;base64,"+base64.StdEncoding.EncodeToString([]byte(long)))
-	d.call("file_save", `{"chat":"$alice","id":%q}`, id).has(`{"files":[{"sha256":%q},{}]}`, hashOf(long))
+	d.write("work/a+b; é,=.png", png+long)
+	d.write("work/b.png", png)
+	id := d.call("file_send", `{"chat":"$alice","text":"\"attachment\":[","files":[{"path":"a+b; é,=.png"},{"path":"b.png"}]}`).has(`{}`).text("id")
+	d.wrote("send", `{"message":"\"attachment\":[","attachment":[%q,"data:image/png;filename=b.png;base64,iVBORw0KGgoAAAANSUhEUg=="]}`,
+		"data:image/png;filename=a%2Bb%3B+%C3%A9%2C%3D.png;base64,"+base64.StdEncoding.EncodeToString([]byte(png+long)))
+	d.call("file_save", `{"chat":"$alice","id":%q}`, id).has(`{"files":[{"sha256":%q},{}]}`, hashOf(png+long))
 
 	m := fake.From(fake.Alice).Attaching("log.txt", "text/plain", []byte(long)).
 		AttachingAs(signalcli.Attachment{ID: "failed.txt", Filename: "failed.txt", Size: 9}, nil)

@@ -34,8 +34,11 @@ func showHeld(ctx context.Context, a *account.Account, err error) error {
 		return err
 	}
 	held := notApproved.Request
-	failure := heldFault(ctx, a, held.Status)
+	failure := heldFault(ctx, a, held)
 	failure.Details = map[string]any{"request_id": held.ID, "code": held.Code, "status": held.Status}
+	if isUnconfirmed(held) {
+		failure.Details["unconfirmed"] = true
+	}
 	if comments := showComments(a, held.Comments); len(comments) > 0 {
 		failure.Message += " They wrote something: see comments."
 		failure.Details["comments"] = comments
@@ -46,18 +49,18 @@ func showHeld(ctx context.Context, a *account.Account, err error) error {
 	return failure
 }
 
-func heldFault(ctx context.Context, a *account.Account, status request.Status) *fault.Error {
-	switch status {
+func heldFault(ctx context.Context, a *account.Account, held ask.Request) *fault.Error {
+	switch held.Status {
 	case request.Pending:
 		const advice = "The owner's approval is pending, and nothing was sent. Repeat this exact call to go on waiting; it picks up the same request."
-		return fault.New(fault.Pending, "%s", withReceiveProblem(ctx, a.Label, advice))
+		return fault.New(fault.Pending, "%s", adviceWhilePending(ctx, a, held, advice))
 	case request.Approved:
 		return fault.New(fault.Pending, "The owner approved this with a comment, and nothing was sent yet. "+
 			"If it is still what they want, repeat this exact call to send it.")
 	case request.Declined:
 		return fault.New(fault.Declined, "The owner declined this, so nothing was sent. Do not repeat it unless they ask.")
 	}
-	return fault.New(fault.Declined, "The request for the owner's approval is %s, so nothing was sent. Repeating the call asks anew.", status)
+	return fault.New(fault.Declined, "The request for the owner's approval is %s, so nothing was sent. Repeating the call asks anew.", held.Status)
 }
 
 // describeWhole is the description that the owner approves. Nothing that would leave is cut

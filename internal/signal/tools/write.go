@@ -3,8 +3,10 @@ package tools
 import (
 	"context"
 
+	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/page"
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 	"github.com/wigwag-mcp/wigwag/internal/tool"
 )
 
@@ -38,6 +40,8 @@ type notReached struct {
 	ID     string `json:"id,omitempty"`
 	Name   string `json:"name,omitempty"`
 	Reason string `json:"reason"`
+	// Messages are those that the person missed, if the write was several.
+	Messages []string `json:"messages,omitempty"`
 }
 
 // declareWrite declares a tool that makes the write which its arguments describe.
@@ -76,14 +80,19 @@ func showOutcome(o account.Outcome) writeResult {
 	}
 	if len(o.Missed) > 0 {
 		shown.Note = "Do not send it again: those who were reached would get it twice. Tell the user who was missed."
-		missed := each(o.Missed, func(m account.Miss) notReached { return notReached{m.ID, cutName(m.Name), m.Reason} })
+		missed := each(o.Missed, func(m account.Miss) notReached { return notReached{m.ID, cutName(m.Name), m.Reason, m.Messages} })
 		shown.NotReached = page.Leading(missed, page.MaxBytes/2)
 		shown.NotReachedOmitted = len(missed) - len(shown.NotReached)
 	}
 	if o.NotRecorded != nil {
-		shown.Errors = map[string]string{"record": string(o.NotRecorded.Code) + ": " + o.NotRecorded.Message}
+		shown.Errors = map[string]string{"record": showStepError(o.NotRecorded)}
 	}
 	return shown
+}
+
+// showStepError is an entry of errors, in a result that is otherwise a success.
+func showStepError(failure *fault.Error) string {
+	return string(failure.Code) + ": " + text.Cut(failure.Message, maxReason)
 }
 
 // approver is asked once a write has passed its checks, and before anything is sent.

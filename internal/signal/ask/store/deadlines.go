@@ -12,7 +12,7 @@ const (
 	isUnspent = `status = 'approved' AND taken = 0 AND origin = 'held'`
 	// needsReminder selects the owner's pending requests that were opened before $1, have a confirmed copy, and have had no reminder.
 	needsReminder = isPending + ` AND to_owner AND NOT reminded AND opened < $1
-		AND EXISTS (SELECT 1 FROM ask_posts WHERE request = ask_requests.id AND ts <> 0)`
+		AND EXISTS (SELECT 1 FROM ask_posts WHERE request = ask_requests.id AND ` + isConfirmed + `)`
 )
 
 // NextDeadline returns the earliest time at which a request expires or an unspent approval lapses.

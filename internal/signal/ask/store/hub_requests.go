@@ -8,7 +8,7 @@ import (
 type ForwardedRequest struct {
 	// ID is its id here, and Ref its id in the hub.
 	ID, Ref string
-	// Sent says that a copy has left.
+	// Sent says that a copy is confirmed.
 	Sent bool
 	// Decided says that the owner has approved, declined or answered it on Signal.
 	Decided bool
@@ -17,7 +17,7 @@ type ForwardedRequest struct {
 // ForwardedRequests lists every [ForwardedRequest], oldest first.
 func (r Reader) ForwardedRequests() ([]ForwardedRequest, error) {
 	return all(r, func(f *ForwardedRequest) []any { return []any{&f.ID, &f.Ref, &f.Sent, &f.Decided} },
-		`SELECT id, ref, EXISTS (SELECT 1 FROM ask_posts WHERE request = r.id AND ts <> 0), `+shownStatus+` IN ('approved', 'declined', 'answered')
+		`SELECT id, ref, EXISTS (SELECT 1 FROM ask_posts WHERE request = r.id AND `+isConfirmed+`), `+shownStatus+` IN ('approved', 'declined', 'answered')
 		FROM ask_requests r WHERE origin = 'hub' AND concluded = 0 ORDER BY rowid`)
 }
 

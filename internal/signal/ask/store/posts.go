@@ -19,6 +19,8 @@ func postFields(p *Post) []any { return []any{&p.ID, &p.Session, &p.Request, &p.
 
 const (
 	selectPosts = `SELECT id, session, request, began FROM ask_posts`
+	// isConfirmed selects the posts that Signal has taken.
+	isConfirmed = `ts <> 0 AND NOT unconfirmed`
 	// isFromHub selects the posts that were relayed for a hub.
 	isFromHub = `EXISTS (SELECT 1 FROM ask_crossings WHERE post = ask_posts.id)`
 )
@@ -58,9 +60,9 @@ func (tx Tx) InsertPost(p NewPost) (int64, error) {
 	return id, tx.exec(`INSERT INTO ask_crossings VALUES ($1, $2, $3, $4)`, id, p.From.Chat, p.From.Message, tx.Now())
 }
 
-// SetPostTimestamp stores the Signal timestamp that a post was given. With 0 the post stays unconfirmed.
-func (tx Tx) SetPostTimestamp(id, sent int64) error {
-	return tx.exec(`UPDATE ask_posts SET ts = $2 WHERE id = $1`, id, sent)
+// FinishPost stores the Signal timestamp that a post was given, or 0, and whether Signal confirmed it.
+func (tx Tx) FinishPost(id, sent int64, confirmed bool) error {
+	return tx.exec(`UPDATE ask_posts SET ts = $2, unconfirmed = NOT $3 WHERE id = $1`, id, sent, confirmed)
 }
 
 // DeletePost removes a post that surely reached nobody.
@@ -86,12 +88,13 @@ func (r Reader) UnconfirmedPost(chat string, beganAfter int64) (Post, error) {
 
 // LastSent returns the timestamp of the latest confirmed copy of a request.
 func (r Reader) LastSent(requestID string) (int64, error) {
-	return value[int64](r, `SELECT max(ts) FROM ask_posts WHERE request = $1 GROUP BY request`, requestID)
+	return value[int64](r, `SELECT max(ts) FROM ask_posts WHERE request = $1 AND `+isConfirmed+` GROUP BY request`, requestID)
 }
 
-// IsSentOrSending reports whether some copy of a request is confirmed, or began to be sent after a time.
+// IsSentOrSending reports whether some copy of a request is confirmed, is queued to be sent again, or began to be sent after a time.
 func (r Reader) IsSentOrSending(requestID string, beganAfter int64) (bool, error) {
-	return value[bool](r, `SELECT EXISTS (SELECT 1 FROM ask_posts WHERE request = $1 AND (ts <> 0 OR began > $2))`, requestID, beganAfter)
+	return value[bool](r, `SELECT EXISTS (SELECT 1 FROM ask_posts WHERE request = $1 
+		AND (`+isConfirmed+` OR id IN (SELECT post FROM ask_resends) OR began > $2))`, requestID, beganAfter)
 }
 
 // SessionByTag returns the session that has written in chat under this name, in any letter case or width. The exact spelling wins.

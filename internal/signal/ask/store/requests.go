@@ -11,9 +11,14 @@ import (
 const shownStatus = `iif(r.status = 'approved' AND NOT r.taken
 	AND EXISTS (SELECT 1 FROM ask_waiting w WHERE w.chat = r.chat AND awaits = 0), 'pending', r.status)`
 
-// requests reads those that meet a condition, oldest first. The column taken is [match.State.Final].
+// shownAt is when a request reached the phone, as far as is known. It is the end of time while every copy is
+// unconfirmed. So what the owner writes during an outage is never taken to answer something that they have not seen.
+const shownAt = `iif(EXISTS (SELECT 1 FROM ask_posts WHERE request = ask_requests.id AND unconfirmed),
+	(SELECT coalesce(min(began), 1 << 62) FROM ask_posts WHERE request = ask_requests.id AND NOT unconfirmed), opened)`
+
+// requests reads those that meet a condition, oldest first. The column taken is [match.State.Final], and OpenedAt is [shownAt].
 func (r Reader) requests(where string, args ...any) ([]match.Request, error) {
-	const columns = `id, code, chat, session, kind, options, to_owner, origin, ref, concluded, opened, expires,
+	const columns = `id, code, chat, session, kind, options, to_owner, origin, ref, concluded, ` + shownAt + `, expires,
 		asker, seen_by_other, comments_read, status, settled, settled_by, option, objected, taken,
 		choices, must_choose, takes_commands`
 	fields := func(q *match.Request) []any {
@@ -92,15 +97,18 @@ type Known struct {
 	LastComment int64
 	// AwayAt is an [Away.At].
 	AwayAt int64
+	// Unconfirmed says that the request was waiting to be sent again.
+	Unconfirmed bool
 }
 
-// HasNews reports whether a request is settled, it has a later comment than
-// the known one, or the owner has said /away or /back since. See [Visibility] for goneBy.
+// HasNews reports whether a request is settled, it has a later comment than the known
+// one, a copy is confirmed at last, or the owner has said /away or /back since. See [Visibility] for goneBy.
 func (r Reader) HasNews(id string, known Known, goneBy int64) (bool, error) {
 	return value[bool](r, `SELECT `+shownStatus+` <> 'pending'
 		OR EXISTS (SELECT 1 FROM ask_replies WHERE request = $1 AND comment AND id > $2 AND coalesce(gone_at > $3, 1))
+		OR $5 AND NOT EXISTS (SELECT 1 FROM ask_resends WHERE post IN (SELECT id FROM ask_posts WHERE request = $1))
 		OR EXISTS (SELECT 1 FROM ask_away WHERE at <> $4) FROM ask_requests r WHERE id = $1`,
-		id, known.LastComment, goneBy, known.AwayAt)
+		id, known.LastComment, goneBy, known.AwayAt, known.Unconfirmed)
 }
 
 // InsertRequest stores a new request as pending. It stores nothing, and reports false, if the code has been used before.

@@ -106,6 +106,14 @@ func (w *World) FailAfterSendingNext(method string) {
 		"[503] Bad response: 503 Service Unavailable:  (IOException) (UnexpectedErrorException)")})
 }
 
+// RateLimitNext answers the next send as when Signal limits an upload, or a send to a group: with an error that has no results.
+func (w *World) RateLimitNext() {
+	w.FailNext("send", signalcli.CodeInternal, "Failed to send message: [429] Rate Limited (RateLimitException) (UnexpectedErrorException)")
+}
+
+// SucceedNext leaves the next call of a method alone, so that a script can be set for the one after it.
+func (w *World) SucceedNext(method string) { w.script(method, script{}) }
+
 // HangNext takes the next call of a method, sends it if it is a write, and gives no answer unless release is called.
 func (w *World) HangNext(method string) (release func()) {
 	released := new(bool)

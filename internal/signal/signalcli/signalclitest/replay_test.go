@@ -189,12 +189,14 @@ func TestReplayWithAccount(t *testing.T) {
 	offline := func() { w.SetOffline(true) }
 	// What the stand-in for Signal's server did, by row.
 	stage := map[string]func(){
-		"sendTyping: failure shape":       outcome(Chen, signalcli.NetworkFailure),
-		"send: long text, upload refused": offline,
-		"send: number lookup fails":       offline,
-		"getUserStatus: lookup fails":     offline,
-		"send: server error":              outcome(Bo, signalcli.NetworkFailure),
-		"send: rate limit":                outcome(Bo, signalcli.RateLimitFailure),
+		"sendTyping: failure shape": outcome(Chen, signalcli.NetworkFailure),
+		"send: long text, upload refused": func() {
+			w.FailNext("send", signalcli.CodeInternal, "Failed to send message: [503]  (NonSuccessfulResponseCodeException) (UnexpectedErrorException)")
+		},
+		"send: number lookup fails":   offline,
+		"getUserStatus: lookup fails": offline,
+		"send: server error":          outcome(Bo, signalcli.NetworkFailure),
+		"send: rate limit":            outcome(Bo, signalcli.RateLimitFailure),
 		"send: captcha required": func() {
 			w.SetResult(Bo, signalcli.Result{Type: signalcli.RateLimitFailure, Token: "11111111-2222-4333-8444-555555555555", RetryAfterSeconds: 86400})
 		},

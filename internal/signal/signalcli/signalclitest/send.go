@@ -13,8 +13,12 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
-// longText is the length in bytes past which text is uploaded as a file.
-const longText = 2000
+const (
+	// longText is the length in bytes past which text is uploaded as a file.
+	longText = 2000
+	// longestString is the longest that signal-cli's JSON parser reads.
+	longestString = 20_000_000
+)
 
 var (
 	// rangeArgument is "start:length:value", the form of a mention and of a style.
@@ -25,6 +29,9 @@ var (
 
 // send answers the method of that name. Its checks come in signal-cli's order, and use signal-cli's words.
 func (w *World) send(owner Person, call *Call) (any, *refusal) {
+	if slices.ContainsFunc(call.List("attachment"), func(file string) bool { return len(file) > longestString }) {
+		return nil, refuse(signalcli.CodeInternal, "An internal server error has occurred.")
+	}
 	for _, key := range []string{"editTimestamp", "quoteTimestamp"} {
 		if refused := checkTimestamp(call, key); refused != nil {
 			return nil, refused
@@ -35,7 +42,7 @@ func (w *World) send(owner Person, call *Call) (any, *refusal) {
 	}
 	needsUpload := len(call.Text("message")) > longText || len(call.List("attachment")) > 0
 	if w.offline && needsUpload {
-		return nil, refuse(signalcli.CodeInternal, "Failed to send message: [503]  (NonSuccessfulResponseCodeException) (UnexpectedErrorException)")
+		return nil, refuse(signalcli.CodeInternal, "Failed to send message: Closed unexpectedly (SocketException) (UnexpectedErrorException)")
 	}
 	return w.write(owner, call, recipientsWithSelf(owner, call))
 }

@@ -35,7 +35,9 @@ func (a *Account) liveMessage(ctx context.Context, chat string, id mirror.Messag
 	return message, nil
 }
 
-func isQuotable(content mirror.Content) bool { return content.Text != "" || len(content.Files) > 0 }
+func isQuotable(content mirror.Content) bool {
+	return content.Text != "" || len(attachedFiles(content.Files)) > 0
+}
 
 func checkQuotable(content mirror.Content) error {
 	if !isQuotable(content) {
@@ -63,6 +65,8 @@ func (a *Account) checkEditable(message mirror.Message, newText string) error {
 	switch {
 	case len(message.Earlier) >= maxEdits:
 		return fault.New(fault.Forbidden, "A message can be edited %d times, and this one has been. Send a new one.", maxEdits)
+	case message.IsTextCut():
+		return fault.Invalid("Only part of this message's text has arrived here, so an edit would lose the rest. Send a new message.")
 	case message.Text == "" || hasMoreThanText(message):
 		return fault.Invalid("Only a message of text alone can be edited. Send a new one.")
 	case newText == strings.TrimSpace(message.Shown):

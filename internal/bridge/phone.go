@@ -84,7 +84,7 @@ var ErrCannotShow = errors.New("the phone cannot show it")
 // or with a fault whose message is worded for the owner and whose code is:
 //   - [fault.Uncertain] or [fault.Internal], if it may have arrived;
 //   - [fault.InvalidArgument], if this very message was refused;
-//   - [fault.RateLimited], with the time to wait if the channel names one;
+//   - [fault.RateLimited], with the time to wait if the channel names one, and [fault.MayHaveArrived] if so;
 //   - any other, if the channel is down and nothing was sent.
 type Sender interface {
 	// SafeName makes a name that an agent chose fit to stand in square brackets, on one line.

@@ -61,7 +61,16 @@ func (f *failures) record(failure *fault.Error) (pause time.Duration, skipReason
 
 // mayHaveArrived is also true of an internal failure, which can be a send that left and could not be recorded.
 func mayHaveArrived(failure *fault.Error) bool {
-	return failure.Code == fault.Uncertain || failure.Code == fault.Internal
+	return fault.MayHaveArrived(failure) || failure.Code == fault.Internal
+}
+
+// mayBeNetwork reports whether a failure would count against the batch, and yet may be an outage.
+func (f *failures) mayBeNetwork(failure *fault.Error) bool {
+	if failure.Code == fault.RateLimited {
+		return false
+	}
+	isFailedUpload := f.hasFiles && failure.Code == fault.Upstream
+	return mayHaveArrived(failure) || isFailedUpload
 }
 
 // sendWithRetries sends a batch however long that takes, so that no message
@@ -87,12 +96,12 @@ func (o *outbound) sendWithRetries(ctx context.Context, next *batch) error {
 
 		if mayHaveArrived(failure) {
 			next.repeat = true
-			if !o.phone.Online(ctx) {
-				// The network is at fault, so this failure does not count against the batch.
-				o.waitForNetwork(ctx, networkWaits.Wait(waits))
-				waits++
-				continue
-			}
+		}
+		if failed.mayBeNetwork(failure) && !o.phone.Online(ctx) {
+			// The network is at fault, so this failure does not count against the batch.
+			o.waitForNetwork(ctx, networkWaits.Wait(waits))
+			waits++
+			continue
 		}
 
 		pause, skipReason := failed.record(failure)

@@ -109,7 +109,7 @@ func TestABadFileHoldsNothingUp(t *testing.T) {
 	}
 	b.Deliver(b.phone().Text("@Scout look").Attaching("heavy.txt", "text/plain", []byte("h")))
 
-	// These are the recorded answers to a data URI that is too long.
+	// For a small file, this answer leaves open whether it was sent.
 	b.FailNext("send", signalcli.CodeInternal, "An internal server error has occurred.")
 	b.FailNext("send", signalcli.CodeInternal, "An internal server error has occurred.")
 	b.scoutSends("Two reports", hub.InlineFile{Name: "long.csv", Text: "1"}, hub.InlineFile{Name: "short one.csv", Text: "2"},

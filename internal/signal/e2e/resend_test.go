@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/request/match"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 	fake "github.com/wigwag-mcp/wigwag/internal/signal/signalcli/signalclitest"
@@ -40,4 +41,20 @@ func TestPermitOutlastsAnOutage(t *testing.T) {
 	permit.says("has now been sent")
 	m.Deliver(tapOn(arrived, fake.NoteToSelf(), "👍"))
 	permit.exits(0, "approved")
+}
+
+func TestAnOutageDoesNotCountAgainstTheBridgesFile(t *testing.T) {
+	t.Parallel()
+	b := onExistingDaemon(t).bridged()
+	b.SetOffline(true)
+	b.scoutSends("The report", hub.InlineFile{Name: "report.csv", Text: "1"})
+	b.AwaitCall("send")
+	b.AwaitCall("listDevices")
+	if sends := b.Calls("send"); len(sends) != 1 {
+		t.Errorf("it sent %d times before it asked whether Signal can be reached", len(sends))
+	}
+	b.SetOffline(false)
+	if arrived := b.phoneReallyShows("The report"); len(arrived.Files) != 1 || strings.Contains(arrived.Text("message"), "repeat") {
+		t.Errorf("the phone shows %v", arrived)
+	}
 }

@@ -50,10 +50,11 @@ func (c *Client) post(ctx context.Context, method string, params Params) (io.Rea
 	if err != nil {
 		return nil, notSent(err)
 	}
-	// Once there is a connection, the daemon may have the request, whatever fails after that.
+	// Once there is a connection, the daemon may have the request, unless some of that is sure not to have left.
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.address, body)
+	outgoing := &sealableBody{source: body, unread: length}
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.address, outgoing)
 	if err != nil {
 		return nil, notSent(errBadURL)
 	}
@@ -61,10 +62,13 @@ func (c *Client) post(ctx context.Context, method string, params Params) (io.Rea
 	req.Header.Set("Content-Type", "application/json")
 	resp, err := roundTrip(req, noQuietLimit)
 	if err != nil {
-		if connected.Load() {
-			return nil, noReply(err)
+		switch {
+		case !connected.Load():
+			return nil, notSent(err)
+		case outgoing.seal() > 0:
+			return nil, notSent(fmt.Errorf("%w: %w", errRequestCut, err))
 		}
-		return nil, notSent(err)
+		return nil, noReply(err)
 	}
 	if resp.StatusCode != http.StatusOK {
 		_ = resp.Body.Close()

@@ -85,7 +85,7 @@ func (c *Client) Send(ctx context.Context, to To, message Message) (Sent, error)
 		defer cancel()
 	}
 	sent, err := c.write(ctx, "send", to, message.params())
-	return sent, explainUpload(err, to, message)
+	return sent, explainUpload(ctx, err, to, message)
 }
 
 func (m Message) params() Params {

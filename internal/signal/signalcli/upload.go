@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/url"
 	"strings"
+	"sync"
 )
 
 // Upload is a file that travels in the request, for a daemon over HTTP that shares no disk with us.
@@ -101,4 +102,31 @@ func (r *base64Reader) Read(p []byte) (int, error) {
 		}
 	}
 	return r.encoded.Read(p)
+}
+
+// sealableBody is a request's body that can tell for sure that its end never left.
+type sealableBody struct {
+	mu     sync.Mutex
+	source io.Reader
+	unread int64
+	sealed bool
+}
+
+func (b *sealableBody) Read(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.sealed {
+		return 0, io.ErrClosedPipe
+	}
+	n, err := b.source.Read(p)
+	b.unread -= int64(n)
+	return n, err
+}
+
+// seal fails every later read, since net/http may go on reading after it has given up. It returns how many bytes were never read.
+func (b *sealableBody) seal() (unread int64) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.sealed = true
+	return b.unread
 }

@@ -4,6 +4,7 @@ package signalcli
 // This file tells a failure of that step from a later one, since after it nobody has got anything.
 
 import (
+	"context"
 	"encoding/base64"
 	"errors"
 	"slices"
@@ -61,8 +62,8 @@ func (e *RPCError) HitRateLimit() bool {
 }
 
 // explainUpload returns an [UploadError] if err shows that a message was never made, and otherwise err.
-func explainUpload(err error, to To, message Message) error {
-	if errors.Is(err, errRequestCut) && message.hasOversizedUpload() {
+func explainUpload(ctx context.Context, err error, to To, message Message) error {
+	if errors.Is(err, errRequestCut) && message.hasOversizedUpload() && ctx.Err() == nil {
 		return &UploadError{TooLarge: true, cause: err} // The daemon hung up where its parser gave up.
 	}
 	refusal, isRefusal := errors.AsType[*RPCError](err)

@@ -92,8 +92,6 @@ func (c *checker) checkReceiving(s receiver.Status, start, restart string) {
 		c.add(Problem, "receiving", "Nothing is receiving ("+string(s.Service)+").", start)
 	case s.NextStep != "":
 		c.add(Problem, "receiving", s.Error+".", asAdvice(s.NextStep))
-	case !s.UnreachableSince.IsZero():
-		c.add(Problem, "receiving", "It waits for Signal's server.", "wigwag keeps trying.")
 	case !s.DisconnectedSince.IsZero():
 		c.add(Problem, "receiving", "signal-cli has had no connection for receiving since "+formatTime(s.DisconnectedSince)+".",
 			"It tries again within a minute. If this lasts, check any proxy or firewall, and update signal-cli.")

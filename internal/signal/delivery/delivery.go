@@ -120,6 +120,9 @@ func (j Judge) uploadFailure(upload *signalcli.UploadError) *fault.Error {
 
 // Refusal is the error of a call that surely did nothing, or nil if that is not sure.
 func (j Judge) Refusal(err error) *fault.Error {
+	if errors.Is(err, signalcli.ErrRestAPI) {
+		return fault.New(fault.Upstream, "Nothing was sent: %v. %s can %s.", signalcli.ErrRestAPI, fault.TheUser, signalcli.RestAPINextStep)
+	}
 	if errors.Is(err, signalcli.ErrNotSent) {
 		return fault.New(fault.Upstream, "signal-cli cannot be reached, so nothing was sent. %s", j.adviceIfUnreachable())
 	}

@@ -88,4 +88,5 @@ func TestTheRestAPIContainerIsNamed(t *testing.T) {
 	a := m.agent("--toolsets", "account,asks")
 	a.call("health", args{}, `"ok":false`, name, command)
 	a.call("account_read", args{}, name, command)
+	m.wigwag("notify", "hi").exits(1, name, command)
 }

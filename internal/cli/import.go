@@ -44,8 +44,11 @@ func importExport(ctx context.Context, c *call) error {
 		return err
 	}
 	prepared, err := history.Prepare(ctx, l, c.args[0])
+	if ctx.Err() != nil {
+		return errImportStopped
+	}
 	if err != nil {
-		return explainStop(ctx, err)
+		return err
 	}
 	defer prepared.Close()
 	if err := c.confirmImport(ctx, l, prepared); err != nil {
@@ -62,12 +65,17 @@ func importExport(ctx context.Context, c *call) error {
 	return c.print(counts, describeImport(counts))
 }
 
-// explainStop words the error of an import that was interrupted, and leaves any other as it is.
+var errImportStopped = errors.New("the import was stopped; run the same command to go on from there")
+
+// explainStop says how to go on after an import that ended early. A fault says so itself.
 func explainStop(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
-		return errors.New("the import was stopped; run the same command to go on from there")
+		return errImportStopped
 	}
-	return err
+	if _, isFault := fault.As(err); isFault {
+		return err
+	}
+	return fmt.Errorf("%w; what was imported stays, and the same command goes on from there", err)
 }
 
 // checkKeepsHistory refuses an account whose receiver would not keep what is imported, or not follow it.

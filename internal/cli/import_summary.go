@@ -17,13 +17,13 @@ func describeImport(counts history.Counts) string {
 		noun, after string
 	}{
 		{"Already there", counts.Known, "message", "."},
-		{"Not in the export", counts.MissingFiles, "file", ". Import an export that has its media to add what the app still has."},
+		{"Not in the export", counts.MissingFiles, "file", ". A later import, of an export with media, adds any that the app has."},
 		{"Only the start is in the export", counts.CutTexts, "long text", ", now marked as cut."},
 		{"Left out", counts.DamagedFiles, "damaged file", ". Copy or export the history again, and import that."},
 		{"Left out", counts.Notices, "notice", " (calls, changes to groups, failed sends and the like)."},
 		{"Left out", counts.Disappearing, "disappearing message", "."},
 		{"Left out", counts.UnknownLines, "line", " of an unknown kind. A newer wigwag may read more."},
-		{"Left out", counts.DamagedLines, "damaged line", fmt.Sprintf(", from line %d on. Copy or export the history again, and import that.", counts.FirstDamagedLine)},
+		{"Left out", counts.DamagedLines, "damaged line", fmt.Sprintf(" (the first is line %d). Copy or export the history again, and import that.", counts.FirstDamagedLine)},
 	} {
 		if row.count > 0 {
 			lines = append(lines, row.heading+": "+countOf(row.count, row.noun)+row.after)

@@ -218,32 +218,6 @@ func (in *importing) deleteVersions(deletion Event, message messageRef, times []
 	return nil
 }
 
-// complete adds to a stored message what only the export knows of it.
-func (in *importing) complete(p *PastMessage, known knowledge) error {
-	stored := known.stored
-	if p.Deletion != nil {
-		return in.deleteVersions(*p.Deletion, stored.messageRef, p.versionTimes())
-	}
-	if deletion := known.deletion(p.Original); deletion != nil && !stored.gone {
-		// The delete named an edit that the mirror never got.
-		return in.deleteVersions(*deletion, stored.messageRef, []int64{stored.sent})
-	}
-	if stored.gone {
-		return nil
-	}
-	var events []Event
-	for _, edit := range p.Edits {
-		if edit.Sent > stored.sent && !slices.Contains(known.storedTimes, edit.Sent) {
-			events = append(events, edit)
-		}
-	}
-	// Reading starts a timer, and an export does not say when that was.
-	if stored.unread && !stored.hasTimer && p.Original.ReadAt > 0 {
-		events = append(events, Event{Kind: Seen, Sent: p.Original.ReadAt})
-	}
-	return in.applyTo(stored.messageRef, append(events, p.Marks...))
-}
-
 // applyTo aims edits and marks at a message. A malformed mark is passed over.
 func (in *importing) applyTo(message messageRef, events []Event) error {
 	for _, e := range events {

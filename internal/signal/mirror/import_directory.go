@@ -43,9 +43,11 @@ func (b *batch) fillInContact(c PastContact) error {
 		return err
 	}
 	return b.execAll([]string{
-		`UPDATE people SET name = $2, profile_name = $3 WHERE id = $1 AND name = '' AND profile_name = '' AND sender_name = ''`,
-		// The name that their messages came with is newer, and a number or username would be shown in its place.
+		// The name that their messages came with is newer, and the export's number or username would be shown in its place.
 		`UPDATE people SET profile_name = sender_name WHERE id = $1 AND profile_name = '' AND NOT contact`,
+		// A refresh that knows no name for them empties the first two, and leaves the third.
+		`UPDATE people SET name = $2, profile_name = $3, sender_name = iif($2 = '', $3, $2)
+			WHERE id = $1 AND name = '' AND profile_name = '' AND sender_name = ''`,
 		`UPDATE people SET contact = 1, username = $4, blocked = $5 WHERE id = $1 AND NOT contact`,
 		`INSERT INTO chats (id, timer) VALUES ($1, $6) ON CONFLICT DO NOTHING`,
 	}, id, c.Name, c.ProfileName, c.Username, c.Blocked, clampTimer(int64(c.TimerSeconds)))

@@ -18,16 +18,16 @@ const (
 )
 
 // contentOf returns what a version says, if the kind is [Message].
-func (t *translator) contentOf(version *chatItem, isNewest bool) (c mirror.Content, kind Kind) {
+func (t *translator) contentOf(version *chatItem) (c mirror.Content, kind Kind) {
 	switch {
 	case version.StandardMessage != nil:
-		c = t.standardContent(version.StandardMessage, isNewest)
+		c = t.standardContent(version.StandardMessage)
 		if c.Text == "" && len(c.Files)+len(c.Previews) == 0 && version.StandardMessage.Quote == nil {
 			return c, Damaged
 		}
 	case version.DirectStoryReplyMessage != nil:
 		reply := version.DirectStoryReplyMessage
-		c = t.textContent(reply.TextReply, isNewest)
+		c = t.textContent(reply.TextReply)
 		c.Text, c.StoryReply = cmp.Or(c.Text, reply.Emoji), true
 		if c.Text == "" {
 			return c, Unknown
@@ -42,7 +42,7 @@ func (t *translator) contentOf(version *chatItem, isNewest bool) (c mirror.Conte
 	case version.StickerMessage != nil:
 		c.Sticker = true
 	case version.PaymentNotification != nil:
-		c.Unsupported = "payment"
+		c.Unsupported = mirror.Payment
 	case version.GiftBadge != nil:
 		c.Unsupported = "gift"
 	default:
@@ -51,8 +51,8 @@ func (t *translator) contentOf(version *chatItem, isNewest bool) (c mirror.Conte
 	return c, Message
 }
 
-func (t *translator) standardContent(m *standardMessage, isNewest bool) mirror.Content {
-	c := t.textContent(m.longMessage, isNewest)
+func (t *translator) standardContent(m *standardMessage) mirror.Content {
+	c := t.textContent(m.longMessage)
 	for _, attachment := range m.Attachments {
 		pointer := attachment.Pointer
 		file := pointer.file()
@@ -82,7 +82,7 @@ func (t *translator) addFile(file File) {
 }
 
 // textContent returns a text with its mentions. A long one is whole if its file is there.
-func (t *translator) textContent(m longMessage, isNewest bool) mirror.Content {
+func (t *translator) textContent(m longMessage) mirror.Content {
 	c := m.Text.content()
 	if m.LongText == nil {
 		return c
@@ -92,7 +92,6 @@ func (t *translator) textContent(m longMessage, isNewest bool) mirror.Content {
 		c.Text = whole
 		return c
 	}
-	t.item.TextCut = t.item.TextCut || isNewest
 	c.Files = []mirror.File{{Type: mirror.LongTextType, Size: int64(m.LongText.LocatorInfo.Size)}}
 	return c
 }

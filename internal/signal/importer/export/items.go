@@ -159,13 +159,14 @@ func (t *translator) readMessage(item *chatItem, base mirror.Event) Kind {
 		e.Kind, e.Sent = mirror.Edited, int64(version.DateSent)
 		if hasContent {
 			var kind Kind
-			e.Content, kind = t.contentOf(&version, i == len(item.Revisions))
+			e.Content, kind = t.contentOf(&version)
 			if kind != Message {
 				return kind
 			}
 		}
 		versions[i] = e
 	}
+	t.item.TextCut = versions[len(versions)-1].Content.IsTextCut()
 	message.Original, message.Edits = versions[0], versions[1:]
 	message.Original.Kind = mirror.Posted
 	message.Original.ViewOnce = isViewOnce

@@ -86,6 +86,7 @@ func TestTheSampleGivesItsExpectedState(t *testing.T) {
 	absent := f.wantSampleState()
 
 	f.equal("hits for the end of the long text", f.hits(`"LAST LINE"`), 1)
+	f.equal("hits for a mention", f.hits("@Alice"), 1)
 	f.equal("hits for the marker of a deleted message", f.hits("deleted"), 0)
 	f.equal("Alice's chat", f.chat(alice.UUID), mirror.Chat{ID: alice.UUID, Name: alice.Name, Number: alice.Number, LastActivity: 1741000065000})
 	f.equal("members", len(testenv.Must(f.reader().Members(t.Context(), bookClub))), 3)

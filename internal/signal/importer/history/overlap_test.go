@@ -160,6 +160,28 @@ func TestTheLiveDirectoryIsNotOverwritten(t *testing.T) {
 	f.equal("names", []string{f.chat(bo.UUID).Name, f.chat(dee.UUID).Name}, []string{bo.Name, "Dee Newname"})
 }
 
+func TestANameOutlivesARefreshThatKnowsNone(t *testing.T) {
+	f := newFixture(t)
+	f.imports(sample)
+	check(t, f.mirror().Refresh(t.Context(), []mirror.Contact{{ID: fake.Dee.UUID}}, nil))
+	f.equal("the name", f.chat(fake.Dee.UUID).Name, "Dee")
+}
+
+func TestACutTextIsMarkedUntilAnExportHasAllOfIt(t *testing.T) {
+	f := newFixture(t)
+	withoutFiles := f.sampleWith()
+	check(t, os.RemoveAll(filepath.Join(withoutFiles, "files")))
+	state := func() []any {
+		return []any{f.message(bookClub, robin, 1741000090000).IsTextCut(), f.hits(`"LAST LINE"`)}
+	}
+
+	f.equal("cut texts", f.imports(withoutFiles).CutTexts, 1)
+	f.equal("cut, and hits for its end", state(), []any{true, 0})
+	f.imports(sample)
+	f.equal("the same, after a whole export", state(), []any{false, 1})
+	f.wantSampleState()
+}
+
 func TestPeopleWithOnlyANumberAreJoinedToTheirUUID(t *testing.T) {
 	f := newFixture(t)
 	const pni = "PNI:01010101-0101-0101-0101-010101010101"

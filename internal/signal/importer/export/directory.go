@@ -42,6 +42,8 @@ type Directory struct {
 	chats   map[number]chat
 	entries int
 	madeAt  *number
+	// lacksLines says that a line which may have been a contact's is damaged.
+	lacksLines bool
 }
 
 // party is a recipient, as its messages refer to it.
@@ -85,6 +87,7 @@ func (e *Export) ReadDirectory(ctx context.Context) (*Directory, error) {
 		}
 		f, err := parseFrame(l.text)
 		if err != nil {
+			d.lacksLines = true
 			return nil // It is counted when the messages are read.
 		}
 		return d.add(f, e.Path)

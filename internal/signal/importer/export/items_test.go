@@ -116,6 +116,7 @@ func TestEachKindOfContentIsAsItArrivesLive(t *testing.T) {
 
 func TestWhoseExportItIs(t *testing.T) {
 	const stranger = "e7e3b6c5-08fa-4917-95d4-4c2b7e810105"
+	const robinAsContact = `{"recipient":{"id":"9","contact":{"aci":"fB5KUpsNT2OKFy1ebzABAA=="}}}`
 	files := sample(t)
 	without := func(part string) (lines string) {
 		for line := range strings.Lines(files[mainName]) {
@@ -129,13 +130,14 @@ func TestWhoseExportItIs(t *testing.T) {
 		lines, account string
 		want           Ownership
 	}{
-		"the one member who is no contact":   {files[mainName], robin, Own},
-		"a contact":                          {files[mainName], alice, Foreign},
-		"a contact, and no group":            {without("masterKey"), alice, Foreign},
-		"nobody in it":                       {files[mainName], stranger, Foreign},
-		"no group":                           {without("masterKey"), robin, Unproven},
-		"one of two members with no contact": {without("Lindqvist"), robin, Unproven},
-		"neither of two such":                {without("Lindqvist"), stranger, Unproven},
+		"the one member who is no contact":       {files[mainName], robin, Own},
+		"a contact":                              {files[mainName], alice, Foreign},
+		"a contact, and no group":                {without("masterKey"), alice, Foreign},
+		"nobody in it":                           {files[mainName], stranger, Foreign},
+		"no group":                               {without("masterKey"), robin, Unproven},
+		"one of two members with no contact":     {without("Lindqvist"), robin, Unproven},
+		"a former member, and a damaged contact": {strings.Replace(files[mainName], `"Lindqvist"`, `"Lindq`, 1) + robinAsContact, stranger, Unproven},
+		"neither of two such":                    {without("Lindqvist"), stranger, Unproven},
 	} {
 		if got := testenv.Must(readLines(t, files, tt.lines)).directory.OwnershipOf(tt.account); got != tt.want {
 			t.Errorf("%s: got %d, want %d", name, got, tt.want)

@@ -40,7 +40,7 @@ func (d *Directory) OwnershipOf(uuid string) Ownership {
 	switch {
 	case ownGroups > mostOfAnother:
 		return Own
-	case ownGroups == 0 && len(groupsOf) == 1:
+	case ownGroups == 0 && len(groupsOf) == 1 && !d.lacksLines:
 		return Foreign
 	}
 	return Unproven

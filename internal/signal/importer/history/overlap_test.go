@@ -104,16 +104,21 @@ func TestWhatIsGoneIsNeverWrittenAgain(t *testing.T) {
 
 func TestADeleteMeetsItsMessageUnderAnyVersion(t *testing.T) {
 	f := newFixture(t)
-	f.receive(
-		aliceAt(later).Text("secret one"), aliceAt(later+1).Editing(later).Text("secret two"),
-		aliceAt(lampsSent).Text("Bring 2 lamps"), aliceAt(later+2).Deleting(lampsSent+6000),
-	)
+	f.receive(aliceAt(later).Text("secret one"), aliceAt(later+1).Editing(later).Text("secret two"))
 	// An export knows a deleted message by its last edit alone.
 	f.imports(f.sampleWith(item(1, 4, later+1, `"remoteDeletedMessage":{}`)))
 	f.equal("messages", len(f.view(alice.UUID)), 8)
-	f.equal("deleted", []bool{f.ofAlice(later).Deleted, f.ofAlice(lampsSent).Deleted}, []bool{true, true})
+	f.equal("deleted", f.ofAlice(later).Deleted, true)
 	f.scrub()
-	f.wantNotOnDisk("secret one", "secret two", "lamps")
+	f.wantNotOnDisk("secret one", "secret two")
+}
+
+func TestTheEditsOfAMessageThatWasDeletedByOneOfThemAreNotWritten(t *testing.T) {
+	f := newFixture(t)
+	f.receive(aliceAt(lampsSent).Text("Bring 2 lamps"), aliceAt(later).Deleting(lampsSent+6000))
+	f.imports(sample)
+	f.equal("deleted", f.ofAlice(lampsSent).Deleted, true)
+	f.wantNotOnDisk("3 lamps", "4 lamps")
 }
 
 func TestDisappearingMessagesAndQuotesOfWhatIsGoneAreLeftOut(t *testing.T) {

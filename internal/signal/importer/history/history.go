@@ -67,7 +67,7 @@ func accountOf(ctx context.Context, l label.Label) (mirror.Address, error) {
 		return mirror.Address{}, err
 	}
 	if link.UUID != "" {
-		return mirror.Address{UUID: strings.ToLower(link.UUID), Number: link.Number}, nil
+		return mirror.Address{UUID: strings.ToLower(link.UUID), Number: link.PhoneNumber()}, nil
 	}
 	self, err := selfInMirror(ctx, l)
 	switch {

@@ -69,7 +69,7 @@ func (b *Bridge) showProgress(ctx context.Context, phone ProgressPhone) {
 		}
 		if err != nil {
 			b.log.Debug("the bridge could not show an agent's progress")
-			loop.Sleep(ctx, quickRetries.Longest)
+			loop.Sleep(ctx, loop.QuickRetries.Longest)
 			continue
 		}
 		loop.Sleep(ctx, progressEvery)

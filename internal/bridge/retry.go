@@ -1,21 +1,11 @@
 package bridge
 
 import (
-	"cmp"
 	"context"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
-)
-
-var (
-	quickRetries = loop.Backoff{First: time.Second, Longest: 15 * time.Second}
-	// slowRetries are for when trying again does harm: it prolongs a rate limit, or may put another copy on the phone.
-	slowRetries   = loop.Backoff{First: 10 * time.Minute, Longest: time.Hour}
-	networkProbes = loop.Backoff{First: time.Second, Longest: 15 * time.Second}
-	// networkWaits bound each wait for the network. After one the send itself is tried, since the probe may be all that is down.
-	networkWaits = loop.Backoff{First: 15 * time.Second, Longest: time.Hour}
 )
 
 const (
@@ -33,16 +23,21 @@ type failures struct {
 	// their own, as when the disk has no room for a copy or a proxy refuses their size.
 	hasFiles                    bool
 	total, refused, unconfirmed int
+	// limited counts the rate limits after which the batch may have arrived.
+	limited int
 }
 
 // record counts a failure, and returns how long to wait before the next try.
 // Once the batch itself may be at fault, it also returns a reason to skip it, worded for the placeholder.
 func (f *failures) record(failure *fault.Error) (pause time.Duration, skipReason string) {
-	pause = quickRetries.Wait(f.total)
+	pause = loop.QuickRetries.Wait(f.total)
 	f.total++
 	switch {
+	case failure.Code == fault.RateLimited && mayHaveArrived(failure):
+		pause = loop.PauseAfterCopy(loop.RateLimitPause(failure.RetryAfter()), f.limited)
+		f.limited++
 	case failure.Code == fault.RateLimited:
-		return cmp.Or(failure.RetryAfter(), slowRetries.First), ""
+		pause = loop.RateLimitPause(failure.RetryAfter())
 	case failure.Code == fault.InvalidArgument:
 		f.refused++
 		if f.refused >= maxRefused {
@@ -51,7 +46,7 @@ func (f *failures) record(failure *fault.Error) (pause time.Duration, skipReason
 	case mayHaveArrived(failure):
 		f.unconfirmed++
 		if f.unconfirmed >= maxUnconfirmed {
-			return slowRetries.Wait(f.unconfirmed - maxUnconfirmed), "may not have arrived"
+			return loop.SlowRetries.Wait(f.unconfirmed - maxUnconfirmed), "may not have arrived"
 		}
 	case f.hasFiles && f.total >= maxRefused:
 		return pause, "could not be sent"
@@ -99,7 +94,7 @@ func (o *outbound) sendWithRetries(ctx context.Context, next *batch) error {
 		}
 		if failed.mayBeNetwork(failure) && !o.phone.Online(ctx) {
 			// The network is at fault, so this failure does not count against the batch.
-			o.waitForNetwork(ctx, networkWaits.Wait(waits))
+			o.waitForNetwork(ctx, loop.NetworkWaits.Wait(waits))
 			waits++
 			continue
 		}
@@ -159,7 +154,7 @@ func (o *outbound) describe(failure *fault.Error) string {
 func (o *outbound) waitForNetwork(ctx context.Context, longest time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, longest)
 	defer cancel()
-	for probes := 0; loop.Sleep(ctx, networkProbes.Wait(probes)); probes++ {
+	for probes := 0; loop.Sleep(ctx, loop.QuickRetries.Wait(probes)); probes++ {
 		if o.phone.Online(ctx) {
 			return
 		}

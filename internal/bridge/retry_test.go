@@ -8,15 +8,16 @@ import (
 )
 
 func TestSendsThatAreNeverConfirmedCannotFloodThePhone(t *testing.T) {
-	for _, code := range []fault.Code{fault.Uncertain, fault.Internal} {
+	limited := fault.TryLater(2*time.Second, "limited").WithMayHaveArrived()
+	for _, failure := range []*fault.Error{fault.New(fault.Uncertain, "unsure"), fault.New(fault.Internal, "unsure"), limited} {
 		var tries failures
 		sends := 0
 		for elapsed := time.Duration(0); elapsed < 24*time.Hour; sends++ {
-			pause, _ := tries.record(fault.New(code, "unsure"))
+			pause, _ := tries.record(failure)
 			elapsed += pause
 		}
-		if sends > 27 {
-			t.Errorf("%s: %d sends in a day", code, sends)
+		if sends > 28 {
+			t.Errorf("%s: %d sends in a day", failure.Code, sends)
 		}
 	}
 }

@@ -21,8 +21,13 @@ type signalChannel struct {
 }
 
 func (s signalChannel) Notify(ctx context.Context, text string) error {
-	_, err := s.asks.Notify(ctx, ask.Notification{Session: s.session, Text: text})
+	status, _ := receiver.Inspect(ctx, s.label) // If that cannot be told, nothing is promised.
+	_, err := s.asks.Notify(ctx, ask.Notification{Session: s.session, Text: text, NoReceiver: !hasReceiver(status)})
 	return err
+}
+
+func hasReceiver(status receiver.Status) bool {
+	return status.Service == receiver.Running || status.Service == receiver.Starting
 }
 
 // Open sends the request, unless nothing is receiving, since the answer would then be missed.
@@ -35,7 +40,7 @@ func (s signalChannel) open(ctx context.Context, draft ask.Draft) (string, error
 	if err != nil {
 		return "", err
 	}
-	if status.Service != receiver.Running && status.Service != receiver.Starting {
+	if !hasReceiver(status) {
 		return "", fault.New(fault.Upstream, "Nothing was asked, since no answer could come back. %s", cmp.Or(status.Hint, "Run `wigwag doctor`."))
 	}
 	opened, err := s.asks.Open(ctx, draft)
@@ -47,7 +52,10 @@ func (s signalChannel) Wait(ctx context.Context, id string) (request.Outcome, er
 	if err != nil {
 		return request.Outcome{}, err
 	}
-	outcome := request.Outcome{Status: latest.Status, Answer: request.MarkCut(latest.Answer, latest.AnswerCut), Unconfirmed: latest.Unconfirmed.ForOwner}
+	outcome := request.Outcome{Status: latest.Status, Answer: request.MarkCut(latest.Answer, latest.AnswerCut)}
+	if latest.Unconfirmed {
+		outcome.Unconfirmed = cmp.Or(latest.ResendCause.ForOwner, "Signal did not confirm the message.")
+	}
 	if latest.Status == request.Approved {
 		outcome.Choice = latest.Option
 	}

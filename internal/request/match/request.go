@@ -2,6 +2,7 @@ package match
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/request"
@@ -51,6 +52,8 @@ type Request struct {
 	Concluded bool
 
 	OpenedAt, ExpiresAt int64
+	// ShownAt is 0 unless a send of it has failed. It is then the time from which it is known to be on the phone, or [NotShown].
+	ShownAt int64
 
 	// Asker identifies the process that asked. It is empty in requests that were stored before askers were recorded.
 	Asker string
@@ -60,6 +63,15 @@ type Request struct {
 	CommentsRead int64
 
 	State
+}
+
+// NotShown is the ShownAt of a request of which no copy is known to have arrived.
+const NotShown int64 = math.MaxInt64
+
+// IsUnconfirmed reports whether the person may never have seen a request.
+func (r Request) IsUnconfirmed() bool {
+	isUnanswered := r.Status == request.Pending || r.Status == request.Expired || r.Status == request.Cancelled
+	return isUnanswered && r.ShownAt == NotShown
 }
 
 // State is the part of a request that replies change.

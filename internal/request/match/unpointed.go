@@ -40,6 +40,11 @@ func matchUnpointed(in Input, chat Chat) Result {
 				"To answer it, reply to the request itself.", only.Name())
 			return unsettled
 		}
+		if isReply && only.Status == request.Pending && only.ShownAt > in.Written {
+			unsettled.Notice = Noticef("Nothing is settled: %s may not have reached you when you wrote that. "+
+				"To answer it, reply to the request itself.", only.Name())
+			return unsettled
+		}
 		if isReply {
 			return result
 		}

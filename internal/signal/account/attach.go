@@ -20,7 +20,10 @@ type SentFile struct {
 	// Message is the id of the message that carried it. It is empty if none is known to have.
 	Message string `json:"message,omitempty"`
 	// Failure says why its message failed. With neither this nor Message, it was not tried, since an earlier message had failed.
-	Failure *fault.Error `json:"failure,omitempty"`
+	Failure *fault.Error `json:"-"`
+	// FailureCode and MayHaveArrived are all that is journalled of Failure, whose words may name the file.
+	FailureCode    fault.Code `json:"failure,omitempty"`
+	MayHaveArrived bool       `json:"may_have_arrived,omitempty"`
 }
 
 // attachCopies adds some of the plan's copies to a message: by path if the daemon sees our disk, and otherwise by content.

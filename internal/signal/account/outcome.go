@@ -113,7 +113,20 @@ func (a *Account) tally(sent []sentPart) (reached int, missed []Miss) {
 // addFailure marks the files of a part that failed after an earlier one had left.
 func (o *Outcome) addFailure(failed part, failure *fault.Error) {
 	for _, i := range failed.files {
-		o.Files[i].Failure = failure
+		file := &o.Files[i]
+		file.Failure, file.FailureCode, file.MayHaveArrived = failure, failure.Code, fault.MayHaveArrived(failure)
+	}
+}
+
+// fillInFailures words the failures of a journal entry.
+func (o *Outcome) fillInFailures() {
+	for i, file := range o.Files {
+		switch {
+		case file.MayHaveArrived:
+			o.Files[i].Failure = fault.New(file.FailureCode, "It may or may not have been delivered. Ask the user before you send it again.")
+		case file.FailureCode != "":
+			o.Files[i].Failure = fault.New(file.FailureCode, "It was not sent. Send it in a new call, with a new key.")
+		}
 	}
 }
 

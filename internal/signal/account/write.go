@@ -110,6 +110,7 @@ func (a *Account) earlierOutcome(ctx context.Context, entry mirror.Entry, repeat
 		}
 		fillInPaths(outcome.Files, *repeat.Attach)
 		outcome.fillInMessages()
+		outcome.fillInFailures()
 	}
 	a.fillInNames(ctx, outcome.Missed)
 	return outcome, nil

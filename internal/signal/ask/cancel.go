@@ -41,6 +41,9 @@ func (s *Service) Withdraw(ctx context.Context, id string, why request.Withdrawa
 
 // closeRequest ends a request without a reply, and tells the owner. whatHappened is all of that notice after the request's name.
 func closeRequest(tx store.Tx, stored match.Request, status request.Status, whatHappened string) error {
+	if stored.IsUnconfirmed() {
+		whatHappened += " It may never have reached you, since its sending failed."
+	}
 	stored.Status, stored.SettledAt = status, tx.Now()
 	if err := tx.SaveState(stored); err != nil {
 		return err

@@ -18,7 +18,8 @@ func isInFuture(at, now int64) bool { return at > now+setbackMargin.Milliseconds
 // forgetFutureTimes drops the settler's own times if they are from before the clock was set back.
 func (s *Settler) forgetFutureTimes(now int64) {
 	if isInFuture(s.lastRoundAt, now) {
-		s.noExpiryBefore, s.noNoticesBefore, s.noResendsBefore, s.lastProbeAt, s.nextProbeAt = 0, 0, 0, 0, 0
+		s.noExpiryBefore, s.noNoticesBefore, s.lastProbeAt, s.nextProbeAt = 0, 0, 0, 0
+		s.resends = resendPace{}
 	}
 	s.lastRoundAt = now
 	if at := s.backlogAt.Load(); isInFuture(at, now) {

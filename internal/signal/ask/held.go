@@ -30,15 +30,7 @@ func findHeld(tx store.Tx, session, digest string) (earlierRequest, error) {
 	if held.Lapsed(tx.Now()) {
 		return earlierRequest{}, nil
 	}
-	if held.Status != request.Pending {
-		return earlierRequest{Request: held}, nil
-	}
-	// Its first asker may have died between storing and sending it.
-	sent, err := tx.IsSentOrSending(held.ID, tx.Now()-sendTimeout.Milliseconds())
-	if err != nil {
-		return earlierRequest{}, err
-	}
-	return earlierRequest{Request: held, resend: !sent}, nil
+	return earlierRequest{Request: held}, nil
 }
 
 // Spend uses up a held write's approval. It runs in the commit that journals the write, which its error stops.

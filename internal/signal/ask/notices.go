@@ -2,9 +2,11 @@ package ask
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/loop"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/store"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
@@ -12,8 +14,8 @@ import (
 
 const (
 	noticeRetry = 30 * time.Second
-	// rateLimitedRetry is longer, since trying again and again prolongs a rate limit.
-	rateLimitedRetry = 10 * time.Minute
+	// maxNoticeCopies is the most tries of one notice that may each have arrived.
+	maxNoticeCopies = 3
 	// noticeLifetime is how long a notice or a notification that could not be sent is still worth sending.
 	noticeLifetime = 24 * time.Hour
 )
@@ -35,36 +37,47 @@ func (s *Settler) sendNotices(ctx context.Context, m *mirror.Mirror, connection 
 		if notice.ID == 0 {
 			return nil
 		}
-		if err := service.dispatchNotice(ctx, notice, connection); err != nil {
-			s.noNoticesBefore = s.options.now() + retryDelay(err).Milliseconds()
-			return err
+		err = s.dispatchNotice(ctx, service, notice, connection)
+		if err == nil {
+			continue
 		}
+		s.noNoticesBefore = s.options.now() + retryDelay(err).Milliseconds()
+		if errors.Is(err, errOffline) {
+			return nil // An outage is reported once, and not for each try.
+		}
+		return err
 	}
 	return nil
 }
 
 func retryDelay(err error) time.Duration {
 	if fault.Is(err, fault.RateLimited) {
-		return rateLimitedRetry
+		return loop.SlowRetries.First
 	}
 	return noticeRetry
 }
 
 // dispatchNotice sends a notice unless it is stale, and removes it from the queue unless it returns an error.
-func (s *Service) dispatchNotice(ctx context.Context, notice store.QueuedNotice, connection Connection) error {
+func (s *Settler) dispatchNotice(ctx context.Context, service *Service, notice store.QueuedNotice, connection Connection) error {
 	if s.options.now() < notice.QueuedAt+noticeLifetime.Milliseconds() {
-		err := s.sendNotice(ctx, notice)
-		if isWorthRetrying(err) || connection.isDownAfter(ctx, err) {
+		if err := service.sendNotice(ctx, notice); s.isWorthRetrying(ctx, err, connection) {
 			return err
 		}
 	}
-	return s.update(context.WithoutCancel(ctx), func(tx store.Tx) error { return tx.DeleteNotice(notice.ID) })
+	s.noticeCopies = 0
+	return service.update(context.WithoutCancel(ctx), func(tx store.Tx) error { return tx.DeleteNotice(notice.ID) })
 }
 
 // isWorthRetrying is false for a notice that left, one that may well have, and one that signal-cli will never take.
-func isWorthRetrying(err error) bool {
-	if err == nil || fault.Is(err, fault.Uncertain) {
+func (s *Settler) isWorthRetrying(ctx context.Context, err error, connection Connection) bool {
+	switch {
+	case errors.Is(err, errOffline):
+		return connection.isDown(ctx)
+	case err == nil, fault.Is(err, fault.Uncertain):
 		return false
+	case fault.MayHaveArrived(err): // It met a rate limit, which more often means that it did not.
+		s.noticeCopies++
+		return s.noticeCopies < maxNoticeCopies
 	}
 	return !fault.Is(err, fault.NotFound) && !fault.Is(err, fault.InvalidArgument)
 }

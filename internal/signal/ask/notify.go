@@ -18,9 +18,11 @@ type Notification struct {
 	Paths []string
 	// Spend, unless nil, runs in the commit that stores the message.
 	Spend Spend
+	// NoReceiver says that nothing is receiving for the account, so that nothing would send it again.
+	NoReceiver bool
 }
 
-// Notify sends "[session] text". If that is not confirmed it fails, and the receiver goes on trying unless there are files.
+// Notify sends "[session] text". If that is not confirmed it fails, and says whether the receiver goes on trying.
 func (s *Service) Notify(ctx context.Context, n Notification) (Receipt, error) {
 	if strings.TrimSpace(n.Text) == "" {
 		return Receipt{}, fault.Invalid("The text is blank, so nothing was sent. Say what the owner should read.")
@@ -47,7 +49,13 @@ func (s *Service) Notify(ctx context.Context, n Notification) (Receipt, error) {
 		if err := n.Spend.run(tx); err != nil {
 			return err
 		}
-		return outgoing.insert(tx)
+		if err := outgoing.insert(tx); err != nil {
+			return err
+		}
+		if len(n.Files) > 0 || n.NoReceiver {
+			return nil
+		}
+		return outgoing.queueNotification(tx)
 	})
 	if err != nil {
 		return Receipt{}, err

@@ -82,7 +82,13 @@ func (s *Service) prepareSend(tx store.Tx, draft Draft, earlier earlierRequest) 
 		message = asRepeat(message)
 	}
 	outgoing = &post{to: draft.To, session: draft.Session, request: stored.ID, text: message, from: draft.hubLocation, caller: s.caller}
-	return stored.ID, outgoing, outgoing.insert(tx)
+	if err := outgoing.insert(tx); err != nil {
+		return "", nil, err
+	}
+	if draft.Origin == FromHub {
+		return stored.ID, outgoing, nil // The bridge does its own repeating.
+	}
+	return stored.ID, outgoing, outgoing.queueUntil(tx, stored.ExpiresAt)
 }
 
 func (s *Service) insertRequest(tx store.Tx, draft Draft) (match.Request, error) {
@@ -123,8 +129,8 @@ func (s *Service) insertRequest(tx store.Tx, draft Draft) (match.Request, error)
 // sendRequest sends a stored post, and returns the request that it carries.
 func (s *Service) sendRequest(ctx context.Context, outgoing post) (Request, error) {
 	send := s.deliver
-	if outgoing.from.Chat != "" {
-		send = s.sendOnce // The bridge does its own repeating.
+	if !outgoing.isQueued() {
+		send = s.sendOnce
 	}
 	receipt, sendErr := send(ctx, outgoing)
 

@@ -29,8 +29,10 @@ type Request struct {
 	Option int
 	// AnswerReply is the ID of the reply that holds a free answer.
 	AnswerReply int64
-	// Unconfirmed says why it may not be on the phone, while the receiver is still trying to send it. It is otherwise empty.
-	Unconfirmed fault.Wording
+	// Unconfirmed says that no copy is known to have reached the phone.
+	Unconfirmed bool
+	// ResendCause says why the last try failed, while the receiver goes on trying. It is otherwise empty.
+	ResendCause fault.Wording
 	// AskedByOther says that the reader is not the asker, so the read made nothing final.
 	AskedByOther bool
 	// Comments are the replies that settled nothing, and any no that gives a reason, oldest first.
@@ -165,9 +167,9 @@ func (s *Service) describe(db store.Reader, stored match.Request, fits Fits) (Re
 		ID:      stored.ID, Code: stored.Code, Session: stored.Session, Kind: stored.Kind, Origin: stored.Origin, Ref: stored.Ref, Options: stored.Options,
 		Status: stored.Status, Answer: answer.Text, AnswerCut: answer.IsCut, AnswerReply: answer.ReplyID, Option: stored.Option,
 		OpenedAt: stored.OpenedAt, ExpiresAt: stored.ExpiresAt, SettledAt: stored.SettledAt,
-		AskedByOther: !s.caller.isAsker(stored.Asker),
+		Unconfirmed: stored.IsUnconfirmed(), AskedByOther: !s.caller.isAsker(stored.Asker),
 	}
-	view.Unconfirmed, err = db.ResendCause(stored.ID, s.options.now())
+	view.ResendCause, err = db.ResendCause(stored.ID, s.options.now())
 	if err != nil {
 		return Request{}, err
 	}

@@ -1,10 +1,8 @@
 package ask
 
-// This file gets a request or a notification to the phone when its send was not confirmed.
-// The asker repeats it once. After that it is queued, and the receiver sends it until a copy is confirmed.
+// This file is the receiver's part in getting a request or a notification to the phone: it sends what is queued until a copy is confirmed.
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -15,155 +13,123 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
 
-var (
-	// outageRetries are for while Signal cannot be reached, when a try does no harm.
-	outageRetries = loop.Backoff{First: time.Second, Longest: 15 * time.Second}
-	// slowRetries are for when a try may put another copy on the phone, or prolong a rate limit.
-	slowRetries = loop.Backoff{First: rateLimitedRetry, Longest: time.Hour}
-)
-
 const (
-	// quickDoubts is how many doubtful tries are followed by a quick one. The network may have come back just after such a try.
-	quickDoubts = 1
-	// maxQueuedNotifications bounds the burst that follows an outage.
-	maxQueuedNotifications = 200
+	// maxCopies is the most tries that the receiver makes of one message, apart from those that an outage explains.
+	maxCopies = 10
+	// resendGap keeps what waited out an outage from running into Signal's rate limit.
+	resendGap = time.Second
 )
 
-// deliver sends an inserted post, and repeats it once if the outcome is unknown. Both tries together take
-// no longer than one may. If neither is confirmed, it leaves the post to the receiver, unless it has files.
-func (s *Service) deliver(ctx context.Context, p post) (Receipt, error) {
-	ctx, cancel := context.WithTimeout(ctx, p.timeout())
-	defer cancel()
-	receipt, err := s.sendOnce(ctx, p)
-	if fault.Is(err, fault.Uncertain) && ctx.Err() == nil {
-		// However the repeat fails, the first copy may have arrived, so the first error stands.
-		if repeated, repeatErr := s.insertAndSend(ctx, p.repeated()); repeatErr == nil {
-			return repeated, nil
-		}
-	}
-	if !fault.MayHaveArrived(err) || len(p.files) > 0 {
-		return receipt, err
-	}
-	failure, _ := fault.As(err)
-	if queueErr := s.queueResend(context.WithoutCancel(ctx), p, failure); queueErr != nil {
-		return receipt, failure // That is still true, and promises no further try.
-	}
-	return receipt, errQueued(failure)
+// resendPace is when the queue may next be tried, whatever is in it.
+type resendPace struct {
+	notBefore int64
+	// failedAt is when a try last showed an outage. It is 0 outside of one.
+	failedAt int64
+	// During an outage the next try waits for a probe to succeed, but no later than sendAnywayAt.
+	nextProbeAt, sendAnywayAt int64
+	probes, sends             int
 }
 
-func (s *Service) queueResend(ctx context.Context, p post, failure *fault.Error) error {
-	return s.update(ctx, func(tx store.Tx) error {
-		ends, err := endOfResending(tx, p)
-		if err != nil {
-			return err
-		}
-		due := tx.Now() + pauseAfter(failure, 0).Milliseconds()
-		return tx.SaveResend(store.Resend{Post: p.id, Text: p.text, Cause: causeOf(failure), Due: due, Ends: ends})
-	})
+func (p *resendPace) noteOutage(now int64) {
+	p.failedAt = now
+	p.nextProbeAt = now + loop.QuickRetries.Wait(p.probes).Milliseconds()
+	p.sendAnywayAt = now + loop.NetworkWaits.Wait(p.sends).Milliseconds()
+	p.sends++
 }
 
-var errQueueIsFull = errors.New("too many notifications wait to be sent again")
-
-// endOfResending is when a post is no longer worth sending. It fails for a notification that there is no room for.
-func endOfResending(tx store.Tx, p post) (int64, error) {
-	if p.request != "" {
-		carried, err := tx.Request(p.request)
-		return carried.ExpiresAt, err
-	}
-	queued, err := tx.CountQueuedNotifications(tx.Now())
+// resendDue sends the oldest queued message that is due, if Signal may take it.
+func (s *Settler) resendDue(ctx context.Context, m *mirror.Mirror, connection Connection, status mirror.Status, current *round) error {
+	queued, err := store.Read(ctx, m).NextResend(current.now)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	if queued >= maxQueuedNotifications {
-		return 0, errQueueIsFull
+	if queued.Post == 0 {
+		s.resends = resendPace{notBefore: s.resends.notBefore}
+		return nil
 	}
-	return tx.Now() + noticeLifetime.Milliseconds(), nil
+	if !current.reached(max(queued.Due, s.resends.notBefore)) {
+		return nil
+	}
+	if !s.mayBeOnline(ctx, connection, status, current) {
+		return nil
+	}
+	err = s.resend(ctx, New(m, connection.Sender, s.options), queued, connection)
+	current.wakeAt(s.options.now() + resendGap.Milliseconds())
+	return err
 }
 
-// errQueued is the error of a message that the receiver has taken over. It keeps the failure's code and details.
-func errQueued(failure *fault.Error) *fault.Error {
-	queued := fault.New(failure.Code, "%s Do not send it again: wigwag does that by itself, as long as it is receiving for this account.", causeOf(failure))
-	queued.Details = failure.Details
-	return queued
-}
-
-// causeOf words a failure for somebody who need not act on it.
-func causeOf(failure *fault.Error) fault.Wording {
-	if failure.Code == fault.Uncertain {
-		return fault.Wordf("Signal has not confirmed the message, as when the network is down, so it may not be on the phone.")
-	}
-	return failure.Wording()
-}
-
-// pauseAfter is the time until the next try, after one that failed although Signal may have been reachable.
-func pauseAfter(failure *fault.Error, doubts int) time.Duration {
-	asked := min(failure.RetryAfter(), slowRetries.Longest) // A solved captcha ends a limit early.
+// mayBeOnline is false while an outage is thought to last. It probes if one is due.
+func (s *Settler) mayBeOnline(ctx context.Context, connection Connection, status mirror.Status, current *round) bool {
+	pace := &s.resends
 	switch {
-	case doubts > quickDoubts:
-		return max(asked, slowRetries.Wait(doubts-quickDoubts-1))
-	case failure.Code == fault.RateLimited:
-		return cmp.Or(asked, slowRetries.First)
+	case pace.failedAt == 0, status.ReachedAt > pace.failedAt, current.reached(pace.sendAnywayAt):
+		return true
+	case !current.reached(pace.nextProbeAt):
+		return false
+	case !connection.isDown(ctx):
+		return true
 	}
-	return outageRetries.First
+	pace.probes++
+	pace.nextProbeAt = s.options.now() + loop.QuickRetries.Wait(pace.probes).Milliseconds()
+	current.wakeAt(pace.nextProbeAt)
+	return false
 }
 
-// resendDue sends the queued messages that are due, oldest first. It stops at one that shows an outage.
-func (s *Settler) resendDue(ctx context.Context, m *mirror.Mirror, connection Connection, current *round) error {
-	service := New(m, connection.Sender, s.options)
-	for ctx.Err() == nil {
-		queued, err := store.Read(ctx, m).NextResend(current.now)
-		if err != nil {
-			return err
-		}
-		if queued.Post == 0 {
-			s.failedResends = 0
-			return nil
-		}
-		if !current.reached(max(queued.Due, s.noResendsBefore)) {
-			return nil
-		}
-		isOutage, err := service.resend(ctx, queued, connection)
-		if err != nil {
-			return err
-		}
-		if isOutage {
-			s.noResendsBefore = s.options.now() + outageRetries.Wait(s.failedResends).Milliseconds()
-			s.failedResends++
-		}
-	}
-	return nil
-}
-
-// resend makes one try, and then removes the message from the queue or stores what is to come of it.
-func (s *Service) resend(ctx context.Context, queued store.QueuedResend, connection Connection) (isOutage bool, err error) {
-	to, err := s.person(s.committed(ctx), queued.Chat)
+// resend makes one try. If that fails, it stores when the next is due.
+func (s *Settler) resend(ctx context.Context, service *Service, queued store.QueuedResend, connection Connection) error {
+	to, err := service.person(service.committed(ctx), queued.Chat)
 	if err != nil {
-		return false, err
+		return err
 	}
-	first := post{to: to, text: queued.Text, session: queued.Session, request: queued.Request, caller: Caller{ID: queued.Caller, atDesk: queued.AtDesk}}
-	_, err = s.insertAndSend(ctx, first.repeated())
-	uncancelled := context.WithoutCancel(ctx)
+	// It names no caller, so that an asker which has ended does not seem to be at work still.
+	first := post{to: to, text: queued.Text, session: queued.Session, request: queued.Request, caller: Caller{atDesk: queued.AtDesk}, resendID: queued.Post}
+	_, err = service.insertAndSend(ctx, first.repeated())
 	if err == nil {
-		return false, s.update(uncancelled, func(tx store.Tx) error { return tx.DeleteResend(queued.Post) })
+		s.resends = resendPace{notBefore: s.options.now() + resendGap.Milliseconds()}
+		return nil
 	}
 	failure, isFault := fault.As(err)
 	if !isFault {
-		return false, err
+		return err
 	}
 
-	queued.Cause = causeOf(failure)
-	isOutage = failure.Code == fault.Upstream || connection.isDownAfter(ctx, failure)
-	if !isOutage {
-		queued.Doubts++
-		queued.Due = s.options.now() + pauseAfter(failure, queued.Doubts).Milliseconds()
-	}
-	return isOutage, s.update(uncancelled, func(tx store.Tx) error { return tx.SaveResend(queued.Resend) })
+	next := s.planNextTry(ctx, queued.Resend, failure, connection)
+	return service.update(context.WithoutCancel(ctx), func(tx store.Tx) error {
+		if next.Copies >= maxCopies {
+			return tx.EraseResend(next.Post)
+		}
+		return tx.UpdateResend(next)
+	})
 }
 
-// isDownAfter reports whether a send was left unconfirmed because Signal cannot be reached.
-func (c Connection) isDownAfter(ctx context.Context, sendErr error) bool {
-	if !fault.Is(sendErr, fault.Uncertain) || c.Online == nil {
-		return false
+// planNextTry returns a resend as it stands after a failure, and slows the whole queue if the failure is not its own.
+func (s *Settler) planNextTry(ctx context.Context, resend store.Resend, failure *fault.Error, connection Connection) store.Resend {
+	resend.Cause = causeOf(failure)
+	mayBeOutage := failure.Code == fault.Uncertain || failure.Code == fault.Upstream
+	if mayBeOutage && connection.isDown(ctx) {
+		s.resends.noteOutage(s.options.now())
+		if failure.Code == fault.Uncertain && !errors.Is(failure, errOffline) {
+			resend.Copies++ // signal-cli gave no answer, so it may have sent this one whatever a probe says.
+		}
+		return resend
 	}
-	return !c.Online(ctx)
+
+	now := s.options.now()
+	resend.Copies++
+	resend.Due = now + pauseAfter(failure, resend.Copies).Milliseconds()
+	s.resends = resendPace{notBefore: now + pauseAfter(failure, 0).Milliseconds()}
+	return resend
 }
+
+// pauseAfter is the time until the next try of a message, after one that no outage explains.
+func pauseAfter(failure *fault.Error, earlierCopies int) time.Duration {
+	short := resendGap
+	if failure.Code == fault.RateLimited {
+		// Signal can name a whole day, but a solved captcha ends that early.
+		short = min(loop.RateLimitPause(failure.RetryAfter()), loop.SlowRetries.Longest)
+	}
+	return loop.PauseAfterCopy(short, earlierCopies)
+}
+
+// isDown reports whether a probe shows that Signal cannot be reached.
+func (c Connection) isDown(ctx context.Context) bool { return c.Online != nil && !c.Online(ctx) }

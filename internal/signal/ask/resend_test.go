@@ -60,8 +60,8 @@ func TestARequestMadeOfflineGoesOutWhenTheNetworkReturns(t *testing.T) {
 		r.restart()
 		r.run(time.Minute)
 		waiting := r.expect(q, request.Pending)
-		equal(t, strings.Contains(waiting.Unconfirmed.ForAgent, "may not be on the phone"), true)
-		equal(t, waiting.Sent, 0)
+		equal(t, strings.Contains(waiting.ResendCause.ForAgent, "may not be on the phone"), true)
+		equal(t, waiting.Unconfirmed, true)
 
 		r.comeOnline()
 		r.run(16 * time.Second)
@@ -69,7 +69,7 @@ func TestARequestMadeOfflineGoesOutWhenTheNetworkReturns(t *testing.T) {
 		r.run(time.Hour)
 		r.expectNotices()
 		arrived := r.expect(q, request.Pending)
-		equal(t, arrived.Unconfirmed, fault.Wording{})
+		equal(t, arrived.Unconfirmed, false)
 		r.receive(r.tap(arrived, "👍"))
 		r.expect(q, request.Approved)
 	})
@@ -154,13 +154,140 @@ func TestCopiesThatMayArriveAreFewAndFarBetween(t *testing.T) {
 	equal(t, len(r.out), 4)
 	r.run(2 * time.Hour)
 	equal(t, len(r.out), 7)
+	r.run(20 * time.Hour)
+	equal(t, len(r.out), 12)
+}
+
+func TestASilentDaemonIsNotTakenForAHarmlessOutage(t *testing.T) {
+	r := linked(t)
+	r.offline = true
+	r.sending = func(outgoing) error { return signalcli.ErrNoReply }
+	r.openUnconfirmed(permission("db"))
+	r.run(time.Minute)
+	equal(t, len(r.out), 5)
+	r.run(4 * time.Hour)
+	equal(t, len(r.out), 12)
+}
+
+func TestARequestGoesOutEvenIfEveryProbeFails(t *testing.T) {
+	r := linked(t)
+	r.goOffline()
+	q := r.openUnconfirmed(permission("db"))
+	r.run(3 * time.Second)
+	r.sending, r.checked = nil, len(r.out)
+	r.run(20 * time.Second)
+	r.expectNotices(q.Code)
+}
+
+func TestALongRequestAlsoWaitsForTheNetwork(t *testing.T) {
+	r := linked(t)
+	r.offline = true
+	r.sending = func(outgoing) error { return &signalcli.UploadError{Exception: "SocketException"} }
+	q := r.openUnconfirmed(permission("db"))
+	r.run(time.Minute)
+	r.comeOnline()
+	r.run(time.Minute)
+	r.expectNotices(q.Code)
+}
+
+func TestAnUnconfirmedQuestionStillMakesAReplyAmbiguous(t *testing.T) {
+	r := dedicated(t)
+	r.failSends(signalcli.Result{Type: signalcli.RateLimitFailure})
+	limited := r.openUnconfirmed(question("ops", "here", "there"))
+	r.sending = nil
+	confirmed := r.open(question("ops", "test", "prod"))
+	r.receive(r.text("2"), r.text("[ops] 2"))
+	r.expect(confirmed, request.Pending)
+	r.expect(limited, request.Pending)
+}
+
+func TestARetryThatIsUnderWayShowsNothing(t *testing.T) {
+	r := dedicated(t)
+	r.goOffline()
+	q := r.openUnconfirmed(question("db"))
+	fail := r.sending
+	r.sending = func(o outgoing) error {
+		r.sending = fail
+		r.receive(r.text("the old one is fine"))
+		return fail(o)
+	}
+	r.passOutage(10 * time.Second)
+	equal(t, r.visibleReplies(ask.ReplyQuery{}), "the old one is fine")
+	r.expect(q, request.Pending)
+}
+
+func TestAReplyThatPointsConfirmsARequest(t *testing.T) {
+	for _, pointing := range []func(*rig, ask.Request) fake.Message{
+		func(r *rig, q ask.Request) fake.Message { return r.quote(q, "which table?") },
+		func(r *rig, q ask.Request) fake.Message { return r.tap(q, "👍") },
+	} {
+		r := dedicated(t)
+		r.failSends(signalcli.Result{Type: signalcli.RateLimitFailure})
+		q := r.openUnconfirmed(permission("db"))
+		q.Sent, r.sending = r.out[0].sent, nil
+		r.receive(pointing(r, q))
+		r.clock.pass(time.Second)
+		r.receive(r.text("no"))
+		equal(t, r.expect(q, request.Declined).Unconfirmed, false)
+	}
+}
+
+func TestWordsDoNotGoToAnAgentThatTheOwnerHasNotSeen(t *testing.T) {
+	r := dedicated(t)
+	r.notify("seen", "Shall I go on?")
+	r.goOffline()
+	_, err := r.Notify(t.Context(), ask.Notification{Session: "unseen", Text: "done"})
+	equal(t, fault.Is(err, fault.Uncertain), true)
+	r.run(time.Minute)
+	r.receive(r.text("yes go on"))
+	equal(t, r.visibleReplies(ask.ReplyQuery{Session: "seen"}), "yes go on")
+	equal(t, r.visibleReplies(ask.ReplyQuery{Session: "unseen"}), "")
+}
+
+func TestARequestThatNeverLeftSaysSoWhenItHasExpired(t *testing.T) {
+	r := linked(t)
+	r.goOffline()
+	draft := permission("db")
+	draft.Expiry = time.Minute
+	q := r.openUnconfirmed(draft)
+	r.run(2 * time.Minute)
+	r.comeOnline()
+	r.run(5 * time.Minute)
+	r.expectNotices("expired without an answer. It may never have reached you")
+	equal(t, r.expect(q, request.Expired).Unconfirmed, true)
+}
+
+func TestTheQueueIsBoundedAndStopsAtARateLimit(t *testing.T) {
+	r := linked(t)
+	r.goOffline()
+	for i := range 201 {
+		_, err := r.Notify(t.Context(), ask.Notification{Session: "ci", Text: "done"})
+		equal(t, strings.Contains(err.Error(), "Nothing will try again"), i == 200)
+	}
+	r.comeOnline()
+	r.run(5 * time.Second)
+	if sent := len(r.out) - r.checked; sent < 1 || sent > 6 {
+		t.Errorf("%d were sent in 5 s", sent)
+	}
+	r.failSends(signalcli.Result{Type: signalcli.RateLimitFailure, RetryAfterSeconds: 600})
+	r.checked = len(r.out)
+	r.run(9 * time.Minute)
+	equal(t, len(r.out)-r.checked, 1)
+}
+
+func TestANoticeThatMayHaveArrivedIsSentThreeTimesAtMost(t *testing.T) {
+	r := linked(t)
+	r.receive(r.tap(r.open(permission("a")), "👍"))
+	r.failSends(signalcli.Result{Type: signalcli.RateLimitFailure})
+	r.passOutage(time.Hour)
+	equal(t, len(r.out)-r.checked, 3)
 }
 
 func TestARateLimitedRequestStaysOpenAndWaitsItsTurn(t *testing.T) {
 	r := dedicated(t)
 	r.failSends(signalcli.Result{Type: signalcli.RateLimitFailure, RetryAfterSeconds: 120})
 	q := r.openUnconfirmed(permission("db"))
-	equal(t, strings.Contains(r.expect(q, request.Pending).Unconfirmed.ForOwner, "wait 120 s"), true)
+	equal(t, strings.Contains(r.expect(q, request.Pending).ResendCause.ForOwner, "wait 120 s"), true)
 	r.run(110 * time.Second)
 	equal(t, len(r.out), 1)
 

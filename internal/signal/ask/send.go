@@ -2,11 +2,11 @@ package ask
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask/store"
-	"github.com/wigwag-mcp/wigwag/internal/signal/delivery"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
@@ -45,7 +45,13 @@ type post struct {
 	// files and paths are as in [HubMessage].
 	files []signalcli.Upload
 	paths []string
+	// resendID is the id of the message's first copy, if it is queued for the receiver.
+	resendID int64
+	// doubt is what it is inserted with.
+	doubt store.Doubt
 }
+
+func (p *post) isQueued() bool { return p.resendID != 0 }
 
 func (p *post) message() signalcli.Message {
 	message := signalcli.Message{Text: p.text, TextStyles: p.styles, NotifySelf: p.to.Self, Attachments: p.paths}
@@ -58,7 +64,7 @@ func (p *post) message() signalcli.Message {
 // repeated is the next copy of a post that may have arrived.
 func (p *post) repeated() post {
 	next := *p
-	next.text = asRepeat(p.text)
+	next.text, next.doubt = asRepeat(p.text), store.Offline
 	return next
 }
 
@@ -80,7 +86,9 @@ func (p *post) content() mirror.Content {
 }
 
 func (p *post) insert(tx store.Tx) (err error) {
-	p.id, err = tx.InsertPost(store.NewPost{To: store.Person(p.to), Session: p.session, Request: p.request, Caller: p.caller.ID, AtDesk: p.caller.atDesk, From: p.from})
+	p.id, err = tx.InsertPost(store.NewPost{
+		To: store.Person(p.to), Session: p.session, Request: p.request, Caller: p.caller.ID, AtDesk: p.caller.atDesk, From: p.from, Doubt: p.doubt,
+	})
 	return err
 }
 
@@ -97,6 +105,9 @@ func (s *Service) sendOnce(ctx context.Context, p post) (Receipt, error) {
 	defer cancel()
 	sent, err := s.sender.Send(sending, s.sendAddress(p.to), p.message())
 	failure := s.sendFailure(p.to, sent, err)
+	if p.isQueued() && isFailedUpload(err) {
+		failure = errOffline // It is a long text, which must wait for the network as a short one does.
+	}
 
 	ctx = context.WithoutCancel(ctx)
 	recordErr := s.update(ctx, func(tx store.Tx) error { return recordSend(tx, p, sent, failure) })
@@ -128,7 +139,7 @@ func sendContext(ctx context.Context, timeout time.Duration) (context.Context, c
 // recordSend stores what signal-cli said of a post. failure is from [Service.sendFailure].
 func recordSend(tx store.Tx, p post, sent signalcli.Sent, failure error) error {
 	if surelyNotSent(failure) {
-		return tx.DeletePost(p.id)
+		return forgetUnsent(tx, p)
 	}
 	for _, result := range sent.Results {
 		if err := tx.Mirror.Learn(mirror.Address{UUID: result.RecipientAddress.UUID, Number: p.to.Number}); err != nil {
@@ -136,7 +147,7 @@ func recordSend(tx store.Tx, p post, sent signalcli.Sent, failure error) error {
 		}
 	}
 	// Even an uncertain send's timestamp is kept, since that copy may have arrived.
-	if err := tx.FinishPost(p.id, sent.Timestamp, failure == nil); err != nil {
+	if err := tx.FinishPost(p.id, sent.Timestamp, doubtAfter(failure)); err != nil {
 		return err
 	}
 	if len(p.files) > 0 {
@@ -147,12 +158,33 @@ func recordSend(tx store.Tx, p post, sent signalcli.Sent, failure error) error {
 	if failure != nil {
 		return nil
 	}
+	if err := tx.DeleteResend(p.resendID); err != nil {
+		return err
+	}
 	// Our own sends never come back from Signal, so this is how they get into the chat's history.
 	timer, err := tx.TimerSeconds(p.to.Chat)
 	if err != nil {
 		return err
 	}
 	return tx.Mirror.Apply(mirror.Event{Kind: mirror.Posted, Chat: p.to.Chat, Sent: sent.Timestamp, Content: p.content(), TimerSeconds: timer})
+}
+
+// forgetUnsent removes a post that surely did not leave. After a first copy, the asker is told so, and nothing is tried again.
+func forgetUnsent(tx store.Tx, p post) error {
+	if err := tx.EraseResend(p.id); err != nil {
+		return err
+	}
+	return tx.DeletePost(p.id)
+}
+
+func doubtAfter(failure error) store.Doubt {
+	switch {
+	case failure == nil:
+		return store.NoDoubt
+	case errors.Is(failure, errOffline):
+		return store.Offline
+	}
+	return store.Unconfirmed
 }
 
 // recordUploadEnded makes a post with files the chat's latest message again. A question that was asked
@@ -163,28 +195,4 @@ func recordUploadEnded(tx store.Tx, p post) error {
 		return err
 	}
 	return tx.ClearLatestRequest(chat)
-}
-
-var errUnconfirmed = fault.New(fault.Uncertain, "signal-cli did not confirm the message, so it may or may not have arrived. "+
-	"Do not send it again: see signal_health, and wait for a reply.")
-
-// sendFailure turns signal-cli's answer to a send into a fault, or nil if the recipient was reached.
-func (s *Service) sendFailure(to Recipient, sent signalcli.Sent, err error) error {
-	judge := delivery.Judge{Label: s.options.Label, ExistingDaemon: s.options.Dedicated}
-	failure := judge.Failure(sent, err, to.Self)
-	if failure == nil {
-		return nil
-	}
-	if failure.Code == fault.Uncertain {
-		return errUnconfirmed
-	}
-	return failure
-}
-
-// surelyNotSent reports whether a send's error leaves no doubt that the message reached nobody.
-func surelyNotSent(err error) bool {
-	if err == nil {
-		return false
-	}
-	return !fault.MayHaveArrived(err)
 }

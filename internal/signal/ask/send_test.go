@@ -168,7 +168,7 @@ func TestHeldWrites(t *testing.T) {
 	equal(t, spends(q, "a", "p"), false)
 }
 
-func TestAHeldWriteWhoseAskerDiedWhileSendingIsAskedAgain(t *testing.T) {
+func TestARequestWhoseAskerDiedWhileSendingIsSentAgain(t *testing.T) {
 	r := linked(t)
 	r.sending = func(outgoing) error {
 		runtime.Goexit()
@@ -179,11 +179,11 @@ func TestAHeldWriteWhoseAskerDiedWhileSendingIsAskedAgain(t *testing.T) {
 	asker.Wait()
 	_, code := match.Header(r.out[0].text)
 
-	r.sending = nil
-	r.clock.pass(time.Minute)
-	again, err := r.Hold(t.Context(), "a", "p", "Send hi")
-	r.must(err)
-	equal(t, strings.HasPrefix(again.Shown, "PERMISSION [a] · "+code+" (possible repeat)"), true)
+	r.sending, r.checked = nil, 1
+	r.run(45 * time.Second)
+	r.expectNotices()
+	r.run(15 * time.Second)
+	r.expectNotices("PERMISSION [a] · " + code + " (possible repeat)")
 }
 
 func TestARefusedNoticeHoldsUpNoOther(t *testing.T) {

@@ -42,9 +42,9 @@ type Settler struct {
 	noExpiryBefore int64
 	// noNoticesBefore is when a notice that could not be sent is tried again.
 	noNoticesBefore int64
-	// noResendsBefore is the same for agents' messages during an outage, and failedResends counts those tries.
-	noResendsBefore int64
-	failedResends   int
+	// noticeCopies counts the tries of that notice which may have arrived.
+	noticeCopies int
+	resends      resendPace
 	// lastProbeAt and nextProbeAt space out the calls of [Connection.Online].
 	lastProbeAt, nextProbeAt int64
 }
@@ -135,7 +135,7 @@ func (s *Settler) runRound(ctx context.Context, m *mirror.Mirror, connection Con
 	// A step that fails does not hold up the others.
 	failures := []error{tellOfUnheardReplies(ctx, m, current)}
 	if caughtUp && !hadWaiting {
-		failures = append(failures, s.expire(ctx, m, connection, current), remindAfterGap(ctx, m, receiver), s.resendDue(ctx, m, connection, current))
+		failures = append(failures, s.expire(ctx, m, connection, current), remindAfterGap(ctx, m, receiver), s.resendDue(ctx, m, connection, status, current))
 	}
 	if receiver.Receiving && current.reached(s.noNoticesBefore) {
 		failures = append(failures, s.sendNotices(ctx, m, connection))

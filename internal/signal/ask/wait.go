@@ -79,11 +79,7 @@ func (s *Service) alreadyKnown(db store.Reader, stored match.Request) (known sto
 			return store.Known{}, err
 		}
 	}
-	cause, err := db.ResendCause(stored.ID, s.options.now())
-	if err != nil {
-		return store.Known{}, err
-	}
-	known.Unconfirmed = cause.ForAgent != ""
+	known.Unconfirmed = stored.IsUnconfirmed()
 	away, err := db.Away()
 	known.AwayAt = away.At
 	return known, err

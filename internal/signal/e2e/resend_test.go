@@ -58,3 +58,17 @@ func TestAnOutageDoesNotCountAgainstTheBridgesFile(t *testing.T) {
 		t.Errorf("the phone shows %v", arrived)
 	}
 }
+
+func TestNotifyPromisesNoRetryWhereNothingReceives(t *testing.T) {
+	t.Parallel()
+	m, _ := machineWithDaemon(t, fake.Options{})
+	m.SetOffline(true)
+	m.wigwag("notify", "lost").exits(1, "Nothing will try again")
+
+	m.sync().receiving()
+	m.wigwag("notify", strings.Repeat("ждём ", 300)).exits(1, "wigwag does that by itself")
+	m.SetOffline(false)
+	if shown := m.phoneReallyShows("").Text("message"); !strings.Contains(shown, "ждём") {
+		t.Errorf("the phone shows %q", shown)
+	}
+}

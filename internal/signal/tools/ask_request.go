@@ -101,7 +101,7 @@ type requestState struct {
 	RequestID string         `json:"request_id"`
 	Code      string         `json:"code"`
 	Status    request.Status `json:"status"`
-	// Unconfirmed says that it may not be on the phone yet.
+	// Unconfirmed says that no copy is known to have reached the phone.
 	Unconfirmed  bool    `json:"unconfirmed,omitempty"`
 	AskedByOther bool    `json:"asked_by_another_agent,omitempty"`
 	Answer       string  `json:"answer,omitempty"`
@@ -123,19 +123,20 @@ func fitsInPage(a *account.Account, optionsBytes int) ask.Fits {
 	}
 }
 
-func isUnconfirmed(r ask.Request) bool { return r.Unconfirmed != fault.Wording{} }
-
 // adviceWhilePending adds to advice on waiting why the request may not be on the phone, and why no reply can arrive.
 func adviceWhilePending(ctx context.Context, a *account.Account, r ask.Request, advice string) string {
-	if isUnconfirmed(r) {
-		advice = r.Unconfirmed.ForAgent + " wigwag goes on trying to send it, so do not ask again. " + advice
+	switch {
+	case r.ResendCause.ForAgent != "":
+		advice = r.ResendCause.ForAgent + " wigwag goes on trying to send it, so do not ask again. " + advice
+	case r.Unconfirmed:
+		advice += " It may not be on the phone, and is not being sent again: see signal_health, or cancel it and ask anew."
 	}
 	return withReceiveProblem(ctx, a.Label, advice)
 }
 
 func showRequest(ctx context.Context, a *account.Account, r ask.Request) requestState {
 	shown := requestState{
-		RequestID: r.ID, Code: r.Code, Status: r.Status, Unconfirmed: isUnconfirmed(r), AskedByOther: r.AskedByOther,
+		RequestID: r.ID, Code: r.Code, Status: r.Status, Unconfirmed: r.Unconfirmed, AskedByOther: r.AskedByOther,
 		Answer: page.CutString(r.Answer, requestBodyBytes), Option: r.Option,
 		Comments: showComments(a, r.Comments), EarlierComments: r.EarlierComments, MoreComments: r.LaterComments,
 		ExpiresAt: inbox.ShowTime(r.ExpiresAt),
@@ -152,6 +153,8 @@ func showRequest(ctx context.Context, a *account.Account, r ask.Request) request
 		steps = append(steps, "Another agent asked this, so do not act on it: the owner may still change it. Ask for yourself.")
 	case r.Origin == ask.FromHeldWrite && r.Status == request.Approved:
 		steps = append(steps, "Repeat the held call to send it, unless you already have.")
+	case r.Status == request.Expired && r.Unconfirmed:
+		steps = append(steps, "The owner may never have seen it, since its sending failed. See signal_health before you ask again.")
 	case r.Status == request.Pending:
 		steps = append(steps, adviceWhilePending(ctx, a, r, "Nothing is settled. Wait with signal_request_read."))
 	}

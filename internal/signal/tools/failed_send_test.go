@@ -111,9 +111,11 @@ func TestEachDocumentHasAnHonestResult(t *testing.T) {
 	const want = `{"files":[{"name":"a.pdf"}],"note":"~Only some files",
 		"errors":{"send:files[1]":"~uncertain: ","send:files[2]":"~It was not sent"}}`
 	d.SucceedNext("send")
-	d.HangUpNext("send")
+	d.FailNext("send", signalcli.CodeIO, "cannot read b.pdf")
 	d.call("file_send", "%s", args).has(want)
-	d.call("file_send", "%s", args).has(want).has(`{"repeated":true}`)
+	if repeat := d.call("file_send", "%s", args).has(want).has(`{"repeated":true}`); strings.Contains(repeat.json, "b.pdf") {
+		t.Errorf("the journal kept a file's name: %s", repeat.json)
+	}
 	d.wantWrites(2)
 	d.wantEntries(d.label.AttachmentsDir(), 1)
 	d.wantEntries(d.label.OutboxDir(), 0)

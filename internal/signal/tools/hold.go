@@ -36,7 +36,7 @@ func showHeld(ctx context.Context, a *account.Account, err error) error {
 	held := notApproved.Request
 	failure := heldFault(ctx, a, held)
 	failure.Details = map[string]any{"request_id": held.ID, "code": held.Code, "status": held.Status}
-	if isUnconfirmed(held) {
+	if held.Unconfirmed {
 		failure.Details["unconfirmed"] = true
 	}
 	if comments := showComments(a, held.Comments); len(comments) > 0 {

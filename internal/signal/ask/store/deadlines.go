@@ -10,9 +10,9 @@ const (
 	isPending = `status = 'pending'`
 	// isUnspent selects the approvals of held writes that have not been used.
 	isUnspent = `status = 'approved' AND taken = 0 AND origin = 'held'`
-	// needsReminder selects the owner's pending requests that were opened before $1, have a confirmed copy, and have had no reminder.
+	// needsReminder selects the owner's pending requests r that were opened before $1, have a confirmed copy, and have had no reminder.
 	needsReminder = isPending + ` AND to_owner AND NOT reminded AND opened < $1
-		AND EXISTS (SELECT 1 FROM ask_posts WHERE request = ask_requests.id AND ` + isConfirmed + `)`
+		AND EXISTS (SELECT 1 FROM ask_posts WHERE request = r.id AND ` + isConfirmed + `)`
 )
 
 // NextDeadline returns the earliest time at which a request expires or an unspent approval lapses.
@@ -35,5 +35,5 @@ func (r Reader) NeedingReminder(openedBefore int64) ([]match.Request, error) {
 
 // MarkReminded records a reminder for all that [Reader.NeedingReminder] lists.
 func (tx Tx) MarkReminded(openedBefore int64) error {
-	return tx.exec(`UPDATE ask_requests SET reminded = 1 WHERE `+needsReminder, openedBefore)
+	return tx.exec(`UPDATE ask_requests AS r SET reminded = 1 WHERE `+needsReminder, openedBefore)
 }

@@ -20,9 +20,21 @@ func postFields(p *Post) []any { return []any{&p.ID, &p.Session, &p.Request, &p.
 const (
 	selectPosts = `SELECT id, session, request, began FROM ask_posts`
 	// isConfirmed selects the posts that Signal has taken.
-	isConfirmed = `ts <> 0 AND NOT unconfirmed`
+	isConfirmed = `ts <> 0 AND doubt = ''`
 	// isFromHub selects the posts that were relayed for a hub.
 	isFromHub = `EXISTS (SELECT 1 FROM ask_crossings WHERE post = ask_posts.id)`
+)
+
+// Doubt says why a post cannot be taken to be on the phone.
+type Doubt string
+
+const (
+	// NoDoubt is that of a post that is confirmed, or of a first copy that is still being sent.
+	NoDoubt Doubt = ""
+	// Unconfirmed is that of a post whose send failed, and which may well have arrived.
+	Unconfirmed Doubt = "unconfirmed"
+	// Offline is that of a post that probably did not, since the network failed. A repeat has it until its send ends.
+	Offline Doubt = "offline"
 )
 
 // NewPost is a message that is about to be sent.
@@ -34,7 +46,8 @@ type NewPost struct {
 	// AtDesk says that Session is a desk session.
 	AtDesk bool
 	// From is set if it is relayed for a hub.
-	From HubLocation
+	From  HubLocation
+	Doubt Doubt
 }
 
 // InsertPost stores a post without a timestamp, makes it the chat's latest message, and returns its ID.
@@ -49,8 +62,9 @@ func (tx Tx) InsertPost(p NewPost) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	id, err := value[int64](tx.Reader, `INSERT INTO ask_posts (chat, session, tag, request, began, caller, at_desk) VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING id`,
-		chat, p.Session, text.FoldName(p.Session), p.Request, tx.Now(), p.Caller, p.AtDesk)
+	id, err := value[int64](tx.Reader, `INSERT INTO ask_posts (chat, session, tag, request, began, caller, at_desk, doubt)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id`,
+		chat, p.Session, text.FoldName(p.Session), p.Request, tx.Now(), p.Caller, p.AtDesk, p.Doubt)
 	if err != nil {
 		return 0, err
 	}
@@ -60,9 +74,9 @@ func (tx Tx) InsertPost(p NewPost) (int64, error) {
 	return id, tx.exec(`INSERT INTO ask_crossings VALUES ($1, $2, $3, $4)`, id, p.From.Chat, p.From.Message, tx.Now())
 }
 
-// FinishPost stores the Signal timestamp that a post was given, or 0, and whether Signal confirmed it.
-func (tx Tx) FinishPost(id, sent int64, confirmed bool) error {
-	return tx.exec(`UPDATE ask_posts SET ts = $2, unconfirmed = NOT $3 WHERE id = $1`, id, sent, confirmed)
+// FinishPost stores the Signal timestamp that a post was given, or 0, and what doubt its send left.
+func (tx Tx) FinishPost(id, sent int64, doubt Doubt) error {
+	return tx.exec(`UPDATE ask_posts SET ts = $2, doubt = $3 WHERE id = $1`, id, sent, doubt)
 }
 
 // DeletePost removes a post that surely reached nobody.
@@ -91,12 +105,6 @@ func (r Reader) LastSent(requestID string) (int64, error) {
 	return value[int64](r, `SELECT max(ts) FROM ask_posts WHERE request = $1 AND `+isConfirmed+` GROUP BY request`, requestID)
 }
 
-// IsSentOrSending reports whether some copy of a request is confirmed, is queued to be sent again, or began to be sent after a time.
-func (r Reader) IsSentOrSending(requestID string, beganAfter int64) (bool, error) {
-	return value[bool](r, `SELECT EXISTS (SELECT 1 FROM ask_posts WHERE request = $1 
-		AND (`+isConfirmed+` OR id IN (SELECT post FROM ask_resends) OR began > $2))`, requestID, beganAfter)
-}
-
 // SessionByTag returns the session that has written in chat under this name, in any letter case or width. The exact spelling wins.
 func (r Reader) SessionByTag(chat, name string) (string, error) {
 	return value[string](r, `SELECT session FROM ask_posts WHERE tag = $1 AND chat = $2 ORDER BY session = $3 DESC, id DESC LIMIT 1`,
@@ -104,9 +112,10 @@ func (r Reader) SessionByTag(chat, name string) (string, error) {
 }
 
 // LocalPostsAround returns the latest post that a local agent began in chat up to a time, and the latest that one began after it.
+// It passes over those that the owner has probably not seen.
 func (r Reader) LocalPostsAround(chat string, at int64) (before, after Post, err error) {
 	// The + makes SQLite use the index on began, and not read all of the chat's posts.
-	const local = selectPosts + ` WHERE +chat = $1 AND session <> '' AND NOT ` + isFromHub
+	const local = selectPosts + ` WHERE +chat = $1 AND session <> '' AND doubt <> 'offline' AND NOT ` + isFromHub
 	const latest = ` ORDER BY began DESC, id DESC LIMIT 1`
 	before, err = first(r, postFields, local+` AND began <= $2`+latest, chat, at)
 	if err != nil {

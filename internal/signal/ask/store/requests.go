@@ -1,6 +1,8 @@
 package store
 
 import (
+	"strconv"
+
 	"github.com/wigwag-mcp/wigwag/internal/db"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/request/match"
@@ -11,24 +13,26 @@ import (
 const shownStatus = `iif(r.status = 'approved' AND NOT r.taken
 	AND EXISTS (SELECT 1 FROM ask_waiting w WHERE w.chat = r.chat AND awaits = 0), 'pending', r.status)`
 
-// shownAt is when a request reached the phone, as far as is known. It is the end of time while every copy is
-// unconfirmed. So what the owner writes during an outage is never taken to answer something that they have not seen.
-const shownAt = `iif(EXISTS (SELECT 1 FROM ask_posts WHERE request = ask_requests.id AND unconfirmed),
-	(SELECT coalesce(min(began), 1 << 62) FROM ask_posts WHERE request = ask_requests.id AND NOT unconfirmed), opened)`
+// shownAt is the [match.Request.ShownAt] of the request r. A reply to it shows that it arrived, as a confirmed copy does.
+var shownAt = `iif(EXISTS (SELECT 1 FROM ask_posts WHERE request = r.id AND doubt <> ''), (SELECT min(at) FROM (
+	SELECT began AS at FROM ask_posts WHERE request = r.id AND ` + isConfirmed + `
+	UNION ALL SELECT received FROM ask_replies WHERE request = r.id UNION ALL SELECT ` + notShown + `)), 0)`
 
-// requests reads those that meet a condition, oldest first. The column taken is [match.State.Final], and OpenedAt is [shownAt].
+var notShown = strconv.FormatInt(match.NotShown, 10)
+
+// requests reads those that meet a condition, oldest first. The column taken is [match.State.Final].
 func (r Reader) requests(where string, args ...any) ([]match.Request, error) {
-	const columns = `id, code, chat, session, kind, options, to_owner, origin, ref, concluded, ` + shownAt + `, expires,
+	const columns = `id, code, chat, session, kind, options, to_owner, origin, ref, concluded, opened, expires,
 		asker, seen_by_other, comments_read, status, settled, settled_by, option, objected, taken,
 		choices, must_choose, takes_commands`
 	fields := func(q *match.Request) []any {
 		return []any{
 			&q.ID, &q.Code, &q.Chat, &q.Session, &q.Kind, db.JSON(&q.Options), &q.ToOwner, &q.Origin, &q.Ref, &q.Concluded, &q.OpenedAt, &q.ExpiresAt,
 			&q.Asker, &q.SeenByOther, &q.CommentsRead, &q.Status, &q.SettledAt, &q.SettledBy, &q.Option, &q.ObjectedAt, &q.Final,
-			db.JSON(&q.Choices), &q.MustChoose, &q.TakesCommands,
+			db.JSON(&q.Choices), &q.MustChoose, &q.TakesCommands, &q.ShownAt,
 		}
 	}
-	return all(r, fields, `SELECT `+columns+` FROM ask_requests WHERE `+where+` ORDER BY opened, rowid`, args...)
+	return all(r, fields, `SELECT `+columns+`, `+shownAt+` FROM ask_requests r WHERE `+where+` ORDER BY opened, rowid`, args...)
 }
 
 func (r Reader) newestRequest(where string, args ...any) (match.Request, error) {
@@ -97,7 +101,7 @@ type Known struct {
 	LastComment int64
 	// AwayAt is an [Away.At].
 	AwayAt int64
-	// Unconfirmed says that the request was waiting to be sent again.
+	// Unconfirmed says that no copy of the request was confirmed.
 	Unconfirmed bool
 }
 
@@ -106,7 +110,7 @@ type Known struct {
 func (r Reader) HasNews(id string, known Known, goneBy int64) (bool, error) {
 	return value[bool](r, `SELECT `+shownStatus+` <> 'pending'
 		OR EXISTS (SELECT 1 FROM ask_replies WHERE request = $1 AND comment AND id > $2 AND coalesce(gone_at > $3, 1))
-		OR $5 AND NOT EXISTS (SELECT 1 FROM ask_resends WHERE post IN (SELECT id FROM ask_posts WHERE request = $1))
+		OR $5 AND `+shownAt+` <> `+notShown+`
 		OR EXISTS (SELECT 1 FROM ask_away WHERE at <> $4) FROM ask_requests r WHERE id = $1`,
 		id, known.LastComment, goneBy, known.AwayAt, known.Unconfirmed)
 }

@@ -23,7 +23,7 @@ func (tx Tx) Scrub(goneBy, keptSince int64) error {
 		tx.exec(`DELETE FROM ask_posts WHERE $1 >= 0 AND began <= $1 AND request NOT IN (SELECT id FROM ask_requests)`, keptSince),
 		// Other people's chats in which no wigwag, this one or another (foreign_at), has written since.
 		tx.exec(`DELETE FROM ask_chats WHERE $1 >= 0 AND foreign_at <= $1 AND NOT owner AND chat NOT IN (SELECT chat FROM ask_posts)`, keptSince),
-		tx.deleteNeedlessResends(),
+		tx.eraseNeedlessResends(),
 		// The owner's messages that are queued for the hub.
 		tx.erase(`DELETE FROM ask_words WHERE gone_at <= $1`, goneBy),
 		// The record of which hub chat each of the owner's messages went to.

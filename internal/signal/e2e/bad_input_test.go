@@ -135,7 +135,9 @@ func TestAGrownDaemonLogIsCutBack(t *testing.T) {
 	m := linkedMachine(t)
 	m.sync().receiving()
 	path := daemon.LogPath(m.label)
-	check(t, os.WriteFile(path, []byte(strings.Repeat("WARN chatter\n", 200_000)+"last\n"), 0o600))
+	// The log appears whole, or it could be cut while this is still writing it.
+	check(t, os.WriteFile(path+".new", []byte(strings.Repeat("WARN chatter\n", 200_000)+"last\n"), 0o600))
+	check(t, os.Rename(path+".new", path))
 	m.await("a short log", func() bool {
 		log, _ := os.ReadFile(path)
 		return len(log) < 1000 && strings.HasSuffix(string(log), "chatter\nlast\n")

@@ -55,7 +55,7 @@ type Attachments func(ctx context.Context, id string, w io.Writer) error
 // now for those that are stored. Call it before the first Ingest. A text stays cut if source fails.
 func (m *Mirror) JoinLongTexts(ctx context.Context, source Attachments) error {
 	m.attachments = source
-	stored, err := all(ctx, m.db, (*storedVersion).fields, selectCutVersions)
+	stored, err := m.cutVersions(ctx)
 	if err != nil {
 		return err
 	}
@@ -142,8 +142,18 @@ type storedVersion struct {
 
 func (v *storedVersion) fields() []any { return append(v.message.fields(), v.version.fields()...) }
 
-// selectCutVersions lists the versions whose text is cut, and whose files are not scrubbed.
-const selectCutVersions = `SELECT ` + refColumns + `, v.ts, v.content FROM cut_versions v JOIN messages m ON m.id = v.message WHERE m.scrubbed = 0`
+// cutVersions lists the versions whose text is cut, and whose files are not scrubbed.
+func (m *Mirror) cutVersions(ctx context.Context) (cut []storedVersion, err error) {
+	keepIfCut := func(v storedVersion) (wantMore bool) {
+		if v.IsTextCut() {
+			cut = append(cut, v)
+		}
+		return true
+	}
+	err = each(ctx, m.db, (*storedVersion).fields, keepIfCut,
+		`SELECT `+refColumns+`, v.ts, v.content FROM long_text_versions v JOIN messages m ON m.id = v.message WHERE m.scrubbed = 0`)
+	return cut, err
+}
 
 // replaceCutText gives a stored version its whole text, unless its message has been scrubbed or removed since it was read.
 func (b *batch) replaceCutText(cut storedVersion, whole Content, hook Hook) error {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -74,9 +75,10 @@ func TestALongTextIsWholeOrMarked(t *testing.T) {
 		f.equal(name, got.Shown, test.want)
 		f.equal(name+": cut", got.IsTextCut(), test.want != wholeText)
 
-		isListed, err := value[bool](t.Context(), f.db, `SELECT 1 FROM cut_versions WHERE ts = $1`, t0+at)
+		listed, err := f.cutVersions(t.Context())
 		f.ok(err)
-		f.equal(name+": cut by the view", isListed, got.IsTextCut())
+		isListed := slices.ContainsFunc(listed, func(v storedVersion) bool { return v.sent == t0+at })
+		f.equal(name+": listed as cut", isListed, got.IsTextCut())
 	}
 }
 

@@ -23,10 +23,10 @@ func (p Params) addQuote(whole Quote) {
 // cut shortens a quote to what fits in a message. signal-cli uploads a long
 // text, but sends a quote as it is, and Signal's apps refuse a message that is too large.
 func (q Quote) cut() Quote {
-	if len(q.Text) <= MaxInlineText {
+	if len(q.Text) <= maxTextWithoutUpload {
 		return q
 	}
-	q.Text = text.CutBytes(q.Text, MaxInlineText)
+	q.Text = text.CutBytes(q.Text, maxTextWithoutUpload)
 	end := len(utf16.Encode([]rune(q.Text))) // Ranges count UTF-16 units.
 	q.Mentions = slices.DeleteFunc(slices.Clone(q.Mentions), func(m Mention) bool { return m.Start+m.Length > end })
 	q.TextStyles = slices.DeleteFunc(slices.Clone(q.TextStyles), func(s TextStyle) bool { return s.Start+s.Length > end })

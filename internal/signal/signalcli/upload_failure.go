@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// MaxInlineText is the most bytes of text that travel in the message itself.
-	MaxInlineText = 2000
+	// maxTextWithoutUpload is the most bytes of text that signal-cli sends in the message itself. It uploads a longer one as a file.
+	maxTextWithoutUpload = 2000
 	// maxStringLength is the longest string that signal-cli's JSON parser reads. An [Upload] travels as one.
 	maxStringLength = 20_000_000
 	// MaxUploadBytes is about the largest [Upload] that fits in such a string.
@@ -88,7 +88,7 @@ func explainUpload(ctx context.Context, err error, to To, message Message) error
 
 func (m Message) hasFiles() bool { return len(m.Attachments) > 0 || len(m.Uploads) > 0 }
 
-func (m Message) needsUpload() bool { return m.hasFiles() || len(m.Text) > MaxInlineText }
+func (m Message) needsUpload() bool { return m.hasFiles() || len(m.Text) > maxTextWithoutUpload }
 
 func (m Message) hasOversizedUpload() bool {
 	return slices.ContainsFunc(m.Uploads, func(file Upload) bool {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/settings"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
@@ -78,13 +79,21 @@ func execute(ctx context.Context, root *cobra.Command, args []string) error {
 		return nil
 	}
 	if isFailure(err) {
-		fmt.Fprintln(root.ErrOrStderr(), "wigwag:", err)
+		fmt.Fprintln(root.ErrOrStderr(), "wigwag:", wordFor(cmd, err))
 		return err
 	}
 	// Cobra spreads its suggestions over several lines.
 	oneLine := text.OneLine(err.Error())
 	fmt.Fprintf(root.ErrOrStderr(), "wigwag: %s (see `%s --help`)\n", oneLine, cmd.CommandPath())
 	return err
+}
+
+// wordFor words a command's failure for whoever reads it: an agent for a command about a tool, and otherwise the owner.
+func wordFor(cmd *cobra.Command, failure error) string {
+	if cmd.Annotations[readerAnnotation] == agentReader {
+		return failure.Error()
+	}
+	return fault.ForOwner(failure)
 }
 
 // intendedCommand names the command whose exit codes apply, or is empty.

@@ -20,16 +20,20 @@ import (
 
 const maxToolArgumentBytes = 1 << 20
 
+// A command with this annotation is read by an agent, and not by the owner.
+const readerAnnotation, agentReader = "reader", "agent"
+
 // A toolAction is the work of a [toolCommand]. It returns what to print as JSON.
 type toolAction func(context.Context, *call, *tools.Provider) (any, error)
 
 // toolCommand is a command about one call of a Signal tool, whose name is its only argument.
 func toolCommand(use, short string, action toolAction) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   use,
-		Short: short,
-		Args:  cobra.ExactArgs(1),
-		RunE:  run(func(ctx context.Context, c *call) error { return c.runToolAction(ctx, action) }),
+		Use:         use,
+		Short:       short,
+		Args:        cobra.ExactArgs(1),
+		Annotations: map[string]string{readerAnnotation: agentReader},
+		RunE:        run(func(ctx context.Context, c *call) error { return c.runToolAction(ctx, action) }),
 	}
 	settings.AddFlags(cmd.Flags(), toolSpecs...)
 	cmd.Flags().String("cwd", "", "the agent's working `DIR` (required)")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Wording is text in two forms. Most advice is read by an agent, which must
@@ -34,6 +35,23 @@ func Wordf(format string, args ...any) Wording {
 
 // OwnerMessage is the message, worded for the person who can act on it.
 func (e *Error) OwnerMessage() string { return cmp.Or(e.ownerMessage, e.Message) }
+
+// ForOwner is the text of any error, with each fault that it wraps or joins worded for the owner.
+func ForOwner(err error) string { return reword(err.Error(), err) }
+
+func reword(text string, err error) string {
+	switch err := err.(type) { //nolint:errorlint // This walks the whole tree, where errors.As stops at the first fault.
+	case *Error:
+		return strings.ReplaceAll(text, err.Message, err.OwnerMessage())
+	case interface{ Unwrap() error }:
+		return reword(text, err.Unwrap())
+	case interface{ Unwrap() []error }:
+		for _, joined := range err.Unwrap() {
+			text = reword(text, joined)
+		}
+	}
+	return text
+}
 
 // Wording is the message in both forms.
 func (e *Error) Wording() Wording { return Wording{ForAgent: e.Message, ForOwner: e.OwnerMessage()} }

@@ -104,7 +104,7 @@ func open(ctx context.Context, l label.Label, options Options, openMirror mirror
 func explainUnopenedMirror(l label.Label, err error) error {
 	failure, isFault := fault.As(err)
 	if !isFault {
-		return fault.New(fault.Upstream, "The history of the account %s cannot be opened: %s. The user can run `wigwag doctor`.", l.Name, text.RedactPhones(err.Error()))
+		return fault.New(fault.Upstream, "The history of the account %s cannot be opened: %s. %s can run `wigwag doctor`.", l.Name, text.RedactPhones(err.Error()), fault.TheUser)
 	}
 	if failure.Code == fault.NotFound {
 		return errNeverSynced(l)
@@ -114,7 +114,7 @@ func explainUnopenedMirror(l label.Label, err error) error {
 }
 
 func errNeverSynced(l label.Label) error {
-	return fault.New(fault.NotFound, "The account %s has no history yet. The user can start receiving with `wigwag service install`.", l.Name)
+	return fault.New(fault.NotFound, "The account %s has no history yet. %s can start receiving with `wigwag service install`.", l.Name, fault.TheUser)
 }
 
 // Close closes the mirror.

@@ -25,7 +25,12 @@ type Judge struct {
 
 // Uncertain is the error of a write that may have left.
 func Uncertain(cause string) *fault.Error {
-	return fault.New(fault.Uncertain, "%s. It may or may not have been delivered. Do not send it again: ask the user to look on their phone.", cause)
+	return fault.New(fault.Uncertain, "%s. It may or may not have been delivered. %s", cause, lookBeforeRepeating)
+}
+
+var lookBeforeRepeating = fault.Wording{
+	ForAgent: "Do not send it again: ask the user to look on their phone.",
+	ForOwner: "Look on your phone before you send it again.",
 }
 
 // Reached reports whether a write got to one person.

@@ -103,7 +103,7 @@ func (h Home) Find(name string) (Label, error) {
 	case name == DaemonName:
 		return Label{}, fault.New(fault.NotFound, "No existing daemon is set up. Set SIGNAL_SENDER to its account's number.")
 	case len(labels) == 0:
-		return Label{}, fault.New(fault.NotFound, "No Signal account is linked. The user can link one with `wigwag link`.")
+		return Label{}, fault.New(fault.NotFound, "No Signal account is linked. %s can link one with `wigwag link`.", fault.TheUser)
 	case name != "":
 		return Label{}, fault.New(fault.NotFound, "There is no account %s. Choose from: %s.", name, strings.Join(names, ", "))
 	case len(labels) > 1:

@@ -74,7 +74,7 @@ func OpenExisting(ctx context.Context, path string, options Options) (*Mirror, e
 	return Open(ctx, path, options)
 }
 
-var errNeverRun = fault.New(fault.NotFound, "This account has received nothing yet. The user can start receiving with `wigwag service install` or `wigwag sync`.")
+var errNeverRun = fault.New(fault.NotFound, "This account has received nothing yet. %s can start receiving with `wigwag service install` or `wigwag sync`.", fault.TheUser)
 
 // Close waits for the writes under way and closes the mirror.
 func (m *Mirror) Close() error { return m.db.Close() }

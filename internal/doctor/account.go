@@ -12,12 +12,16 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
+	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
 // checkAccount checks one Signal account: its link, mirror, service and receiver.
 func (c *checker) checkAccount(ctx context.Context, l label.Label) {
 	// A container's health check is a quick one, and must not call Signal's server every few seconds.
-	foundUnreachable := !c.quick && account.Probe(ctx, l)
+	var probed signalcli.Observation
+	if !c.quick {
+		probed = account.Probe(ctx, l)
+	}
 	status, err := receiver.Inspect(ctx, l)
 	if err != nil {
 		c.add(Problem, "link", err.Error(), "")
@@ -37,7 +41,8 @@ func (c *checker) checkAccount(ctx context.Context, l label.Label) {
 	}
 	c.checkDatabaseFile(ctx, "mirror", l.MirrorPath(), "and start receiving again. The link stays, but history and open requests start afresh")
 	start, restart := c.checkService(ctx, l)
-	c.checkServer(status, foundUnreachable)
+	c.checkServer(status, probed)
+	c.checkSendLimit(status.SendLimit)
 	c.checkReceiving(status, start, restart)
 	c.checkLosses(status)
 	c.checkSignalToolsHistory(ctx, l, status, start)
@@ -67,14 +72,29 @@ func (c *checker) checkService(ctx context.Context, l label.Label) (start, resta
 }
 
 // checkServer reports an outage. The status lacks one that was found just now if the account has no mirror to keep it in.
-func (c *checker) checkServer(s receiver.Status, foundUnreachable bool) {
+func (c *checker) checkServer(s receiver.Status, probed signalcli.Observation) {
 	const nextStep = "Check the network of the machine that runs signal-cli. Incoming messages wait on Signal's server."
 	switch {
+	case s.Lockout != "":
+		c.add(Problem, "signal", s.Lockout.Cause()+", since "+formatTime(s.UnreachableSince)+", so nothing is sent or received.", asAdvice(s.Lockout.NextStep()))
+	case probed.Lockout != "":
+		c.add(Problem, "signal", probed.Lockout.Cause()+", so nothing is sent or received.", asAdvice(probed.Lockout.NextStep()))
 	case !s.UnreachableSince.IsZero():
 		c.add(Problem, "signal", "Signal's server has been unreachable since "+formatTime(s.UnreachableSince)+", so nothing is sent or received.", nextStep)
-	case foundUnreachable:
+	case probed.Reach == signalcli.Unreachable:
 		c.add(Problem, "signal", "Signal's server is unreachable, so nothing is sent or received.", nextStep)
 	}
+}
+
+func (c *checker) checkSendLimit(limit *receiver.SendLimit) {
+	if limit == nil {
+		return
+	}
+	nextStep := "Wait until " + formatTime(limit.Until) + "."
+	if limit.CaptchaCommand != "" {
+		nextStep = "Run `" + limit.CaptchaCommand + "`, or wait until " + formatTime(limit.Until) + "."
+	}
+	c.add(Problem, "sending", "Signal has limited this account's sends since "+formatTime(limit.Since)+".", nextStep)
 }
 
 func (c *checker) checkReceiving(s receiver.Status, start, restart string) {
@@ -92,6 +112,8 @@ func (c *checker) checkReceiving(s receiver.Status, start, restart string) {
 		c.add(Problem, "receiving", "Nothing is receiving ("+string(s.Service)+").", start)
 	case s.NextStep != "":
 		c.add(Problem, "receiving", s.Error+".", asAdvice(s.NextStep))
+	case s.Lockout != "" && !s.HasOwnFault:
+		c.add(Problem, "receiving", "Nothing arrives while Signal's server refuses signal-cli.", "Mend that first.")
 	case !s.DisconnectedSince.IsZero():
 		c.add(Problem, "receiving", "signal-cli has had no connection for receiving since "+formatTime(s.DisconnectedSince)+".",
 			"It tries again within a minute. If this lasts, check any proxy or firewall, and update signal-cli.")

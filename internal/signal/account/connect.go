@@ -15,7 +15,21 @@ func Connect(l label.Label) (*signalcli.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return clientFor(l, link)
+	client, err := clientFor(l, link)
+	if err != nil {
+		return nil, err
+	}
+	return client.Observed(func(ctx context.Context, seen signalcli.Observation) error { return noteCall(ctx, l, seen) }), nil
+}
+
+// noteCall stores what a call has shown in a label's mirror. It fails if there is none.
+func noteCall(ctx context.Context, l label.Label, seen signalcli.Observation) error {
+	m, err := mirror.OpenExisting(ctx, l.MirrorPath(), mirror.Options{})
+	if err != nil {
+		return err
+	}
+	defer m.Close()
+	return m.NoteCall(ctx, seen)
 }
 
 // client notes in the mirror whether its calls reach Signal's server, so that every process learns of an outage.
@@ -24,7 +38,7 @@ func (a *Account) client() (*signalcli.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return client.Observed(a.mirror.NoteReach), nil
+	return client.Observed(a.mirror.NoteCall), nil
 }
 
 // LastSuccess is when the account last reached Signal's server, by any process's call or with a received message.
@@ -40,27 +54,22 @@ func (a *Account) LastSuccess(ctx context.Context) int64 {
 	return max(status.ReachedAt, status.LastReceivedAt)
 }
 
-// Probe has a label's daemon try Signal's server, and reports whether it found that unreachable.
-// It also notes the outcome in the mirror, if there is one. It sends nothing to anybody.
-func Probe(ctx context.Context, l label.Label) (unreachable bool) {
+// Probe has a label's daemon try Signal's server, and returns what that showed, if anything.
+// It also notes that in the mirror, if there is one. It sends nothing to anybody.
+func Probe(ctx context.Context, l label.Label) (found signalcli.Observation) {
 	link, err := l.Link()
 	if err != nil {
-		return false
+		return found
 	}
 	client, err := clientFor(l, link)
 	if err != nil {
-		return false
+		return found
 	}
-	client.Observed(func(ctx context.Context, seen signalcli.Reach) error {
-		unreachable = seen == signalcli.Unreachable
-		m, err := mirror.OpenExisting(ctx, l.MirrorPath(), mirror.Options{})
-		if err != nil {
-			return err
-		}
-		defer m.Close()
-		return m.NoteReach(ctx, seen)
+	client.Observed(func(ctx context.Context, seen signalcli.Observation) error {
+		found = seen
+		return noteCall(ctx, l, seen)
 	}).Online(ctx, link.Number)
-	return unreachable
+	return found
 }
 
 // clientFor fails for a label that can have no daemon. It does not check that the daemon runs.
@@ -69,8 +78,8 @@ func clientFor(l label.Label, link label.Link) (*signalcli.Client, error) {
 		return signalcli.OverHTTP(existing.RPCURL, existing.Number), nil
 	}
 	if link.State != label.Linked {
-		return nil, fault.New(fault.Upstream, "The account %s is %s, so nothing was sent. The user can link it with `wigwag link --account %[1]s`.",
-			l.Name, link.State)
+		return nil, fault.New(fault.Upstream, "The account %s is %s, so nothing was sent. %s can link it with `wigwag link --account %[1]s`.",
+			l.Name, link.State, fault.TheUser)
 	}
 	socket, err := l.Socket()
 	if err != nil {

@@ -103,7 +103,7 @@ func (a *Account) planFromMirror(ctx context.Context, write cleanWrite) (*Plan, 
 	if chat.Left {
 		return nil, fault.New(fault.Forbidden, "The user is no longer in this group, so nothing can be written there until they rejoin it.")
 	}
-	if err := a.refuseBlocked(ctx, chat.ID); err != nil {
+	if err := a.refuseBlocked(ctx, chat); err != nil {
 		return nil, err
 	}
 	plan := &Plan{Label: a.Label.Name, Action: write.Action, Chat: chat, Text: write.Text, Emoji: write.Emoji}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
@@ -45,21 +44,7 @@ func (a *Account) Admit(ctx context.Context, to ask.Recipient) (ask.Recipient, e
 	if err != nil {
 		return ask.Recipient{}, err
 	}
-	return to, a.refuseBlocked(ctx, to.Chat)
-}
-
-var errBlocked = fault.New(fault.Forbidden, "The user has blocked this person, so nothing was sent. Only the user can unblock them, in Signal on their phone.")
-
-// refuseBlocked does what Signal's apps do. signal-cli would send, and then drop every answer.
-func (a *Account) refuseBlocked(ctx context.Context, address string) error {
-	blocked, err := a.mirror.IsBlocked(ctx, address)
-	if err != nil {
-		return err
-	}
-	if blocked {
-		return errBlocked
-	}
-	return nil
+	return to, a.refuseBlocked(ctx, mirror.Chat{ID: to.Chat, Number: to.Number})
 }
 
 func (a *Account) applyFilters(ctx context.Context, to ask.Recipient) (ask.Recipient, error) {

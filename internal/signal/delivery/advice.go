@@ -32,7 +32,7 @@ func (j Judge) reason(result signalcli.Result) fault.Wording {
 		trust := j.command("trust", result.RecipientAddress.UUID)
 		return fault.Wordf("their safety number changed; %s can accept it with `%s`", fault.TheUserLower, trust)
 	case wantsCaptcha:
-		solve := fault.Wordf("Signal wants a captcha; %s can solve it with `%s`", fault.TheUserLower, j.command("captcha", result.Token))
+		solve := fault.Wordf("Signal wants a captcha; %s can solve it with `%s`", fault.TheUserLower, j.CaptchaCommand(result.Token))
 		if wait == "" {
 			return solve
 		}
@@ -67,7 +67,7 @@ func (j Judge) adviceFor(err *signalcli.RPCError) (code fault.Code, advice fault
 }
 
 func (j Judge) adviceIfRateLimited() fault.Wording {
-	return fault.Wordf("Wait a while; if Signal wants a captcha, %s can solve it with `%s`.", fault.TheUserLower, j.command("captcha", ""))
+	return fault.Wordf("Wait a while; if Signal wants a captcha, %s can solve it with `%s`.", fault.TheUserLower, j.CaptchaCommand(""))
 }
 
 func (j Judge) adviceIfUnreachable() fault.Wording {
@@ -79,6 +79,9 @@ func (j Judge) adviceIfUnreachable() fault.Wording {
 	}
 	return fault.Wordf("%s says why; %s can start it with `wigwag service install`.", accountCheck, fault.TheUserLower)
 }
+
+// CaptchaCommand is the command with which the owner answers a challenge.
+func (j Judge) CaptchaCommand(challenge string) string { return j.command("captcha", challenge) }
 
 var plainArgument = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]*$`)
 

@@ -5,6 +5,7 @@ package mirror
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
@@ -21,6 +22,8 @@ const (
 type Reach struct {
 	// UnreachableSince is when the current outage was first seen, or 0. Any success ends an outage, and so does a received message.
 	UnreachableSince int64 `json:"unreachable_since,omitempty"`
+	// Lockout is set if the outage is the server's refusal of every call, and not a fault of the network.
+	Lockout signalcli.Lockout `json:"lockout,omitempty"`
 	// ReachedAt is when the server last answered a call, to within a few seconds.
 	ReachedAt int64 `json:"reached_at,omitempty"`
 	// BackAt is when a call ended the last outage. It is 0 once a message has come, which shows that receiving is back too.
@@ -60,8 +63,18 @@ func readReach(ctx context.Context, q querier) (storedReach, error) {
 	return stored, nil
 }
 
-// NoteReach stores what a call or signal-cli's log has just shown. It wakes every [Mirror.Watch] when an outage begins or ends.
+// NoteCall stores what a call has just shown. It is a [signalcli.Observer].
+func (m *Mirror) NoteCall(ctx context.Context, seen signalcli.Observation) error {
+	return errors.Join(m.noteReach(ctx, seen), m.noteSendLimit(ctx, seen))
+}
+
+// NoteReach stores what signal-cli's log or its start has just shown.
 func (m *Mirror) NoteReach(ctx context.Context, seen signalcli.Reach) error {
+	return m.noteReach(ctx, signalcli.Observation{Reach: seen})
+}
+
+// noteReach wakes every [Mirror.Watch] when an outage begins or ends.
+func (m *Mirror) noteReach(ctx context.Context, seen signalcli.Observation) error {
 	known, err := m.Reach(ctx)
 	if err != nil {
 		return err
@@ -85,16 +98,19 @@ func (m *Mirror) NoteReach(ctx context.Context, seen signalcli.Reach) error {
 }
 
 // after returns what is known once something was seen at a time.
-func (r Reach) after(seen signalcli.Reach, now int64) Reach {
+func (r Reach) after(seen signalcli.Observation, now int64) Reach {
 	inOutage := r.UnreachableSince != 0
 	sinceReached := time.Duration(now-r.ReachedAt) * time.Millisecond
 	switch {
-	case seen == signalcli.Unreachable && !inOutage:
+	case seen.Reach == signalcli.Unreachable && !inOutage:
 		r.UnreachableSince = now
-	case seen == signalcli.Reached && inOutage:
+	case seen.Reach == signalcli.Reached && inOutage:
 		r = Reach{ReachedAt: now, BackAt: now}
-	case seen == signalcli.Reached && sinceReached.Abs() >= reachedEvery: // It is negative after the clock was set back.
+	case seen.Reach == signalcli.Reached && sinceReached.Abs() >= reachedEvery: // It is negative after the clock was set back.
 		r.ReachedAt = now
+	}
+	if seen.Lockout != "" || seen.IsProbe {
+		r.Lockout = seen.Lockout
 	}
 	return r
 }

@@ -31,6 +31,9 @@ func (b *batch) saveLists(contacts []Contact, groups []Group) error {
 		if err := b.saveGroup(group); err != nil {
 			return err
 		}
+		if err := b.setGroupBlocked(group.ID, group.Blocked); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -35,6 +35,8 @@ type Gap struct {
 type Status struct {
 	Receiver
 	Reach
+	SendLimit SendLimit
+
 	LastReceivedAt, RefreshedAt int64
 	// Stale is set if contacts or groups changed after the last Refresh.
 	Stale bool
@@ -68,6 +70,10 @@ func (m *Mirror) Status(ctx context.Context) (Status, error) {
 	status := rows[0] // A query with count always gives one row.
 	status.Receiver = receiver
 	status.Reach, err = m.Reach(ctx)
+	if err != nil {
+		return status, err
+	}
+	status.SendLimit, err = readSendLimit(ctx, m.db, m.now())
 	if err != nil {
 		return status, err
 	}

@@ -202,5 +202,6 @@ type Group struct {
 	ID, Name     string
 	Members      []Address
 	Left         bool
+	Blocked      bool
 	TimerSeconds int
 }

@@ -117,6 +117,7 @@ func mirrorGroups(listed []signalcli.Group) []mirror.Group {
 			ID:           mirror.GroupPrefix + entry.ID,
 			Name:         entry.Name,
 			Left:         !entry.IsMember,
+			Blocked:      entry.IsBlocked,
 			TimerSeconds: int(entry.MessageExpirationTime),
 		}
 		for _, member := range entry.Members {

@@ -46,6 +46,7 @@ func Inspect(ctx context.Context, account label.Label) (Status, error) {
 			action, hint = nextStepForUnreadMirror(mirrorErr)
 		}
 	}
+	hint = withLimitAdvice(hint, status)
 	status.Action = action
 	status.Hint = hint.ForAgent
 	status.OwnerHint = hint.ForOwner
@@ -63,13 +64,16 @@ func statusOf(account label.Label, link label.Link, stored mirror.Status, presen
 		LastReceivedAt: timeOf(stored.LastReceivedAt),
 		RefreshedAt:    timeOf(stored.RefreshedAt),
 		Error:          stored.Error,
+		HasOwnFault:    stored.State == string(Running) && stored.Error != "",
 		NextStep:       stored.NextStep,
+		SendLimit:      sendLimitOf(account, stored.SendLimit),
 		SetAside:       stored.SetAside,
 		Undecrypted:    stored.Exceptions,
 		Untrusted:      len(stored.Untrusted),
 	}
 	if outageIsFollowed(account, stored, present) {
 		status.UnreachableSince = timeOf(stored.UnreachableSince)
+		status.Lockout = stored.Lockout
 	}
 	if status.Receiving {
 		status.DisconnectedSince = timeOf(stored.DisconnectedSince)
@@ -100,6 +104,8 @@ func outageIsFollowed(account label.Label, stored mirror.Status, present bool) b
 // describeOutage says what is down and since when. It is empty if there is no outage.
 func describeOutage(status Status) string {
 	switch {
+	case status.Lockout != "":
+		return status.Lockout.Cause() + ", since " + status.UnreachableSince.Format(time.RFC3339)
 	case !status.UnreachableSince.IsZero():
 		return "Signal's server has been unreachable since " + status.UnreachableSince.Format(time.RFC3339)
 	case !status.DisconnectedSince.IsZero():

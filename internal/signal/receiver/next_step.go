@@ -49,8 +49,6 @@ func (i installation) afterMending(status Status) string {
 func nextStep(account label.Label, status Status) (Action, fault.Wording) {
 	installed := installationOf(account)
 	absent := status.Service != Running && status.Service != Starting
-	// A receiver that has lost its daemon, or is short of disk, is not mended by the end of an outage.
-	hasOwnFault := strings.HasPrefix(status.Error, downPrefix)
 	switch {
 	case status.Linked != label.Linked:
 		return Link, fault.Wordf("%s can link this account with `wigwag link --account %s`. Its history stays.", fault.TheUser, account.Name)
@@ -65,6 +63,8 @@ func nextStep(account label.Label, status Status) (Action, fault.Wording) {
 	case status.NextStep != "":
 		return CheckService, fault.Wordf("Nothing is received: %s. %s can %s.",
 			strings.TrimPrefix(status.Error, downPrefix), fault.TheUser, status.NextStep+installed.afterMending(status))
+	case status.Lockout != "" && !status.HasOwnFault:
+		return CheckService, fault.Wordf("%s, so nothing is sent or received. %s can %s.", describeOutage(status), fault.TheUser, status.Lockout.NextStep())
 	case status.Service == Failed:
 		return CheckService, fault.Wordf("Receiving failed. %s can run `wigwag doctor` for the next step.", fault.TheUser)
 	case status.Service == NeverRun && installed.signalToolsHistory:
@@ -73,7 +73,7 @@ func nextStep(account label.Label, status Status) (Action, fault.Wording) {
 		return StartService, fault.Wordf("Nothing is receiving. %s can run `%s`, or `wigwag sync --account %s`.", fault.TheUser, installed.command, account.Name)
 	case status.Service == Starting && status.SubscribedAt.IsZero() && installed.signalToolsHistory:
 		return "", fault.Wordf("The history of signal-tools is being imported, so some of it may be missing for now.")
-	case !status.UnreachableSince.IsZero() && !hasOwnFault:
+	case !status.UnreachableSince.IsZero() && !status.HasOwnFault:
 		return "", fault.Wordf("%s, so nothing is sent or received. wigwag keeps trying. %s can check the network.", describeOutage(status), fault.TheUser)
 	case !status.DisconnectedSince.IsZero():
 		return "", fault.Wordf("%s, so new messages wait on Signal's server. It tries again within a minute.", describeOutage(status))

@@ -51,7 +51,7 @@ func (r *receiver) receiveFromSpool(ctx context.Context, number string) error {
 	if err != nil {
 		return err
 	}
-	s := &spoolReceiver{receiver: r, number: number, client: signalcli.OverSocket(socket, "").Observed(r.mirror.NoteReach)}
+	s := &spoolReceiver{receiver: r, number: number, client: signalcli.OverSocket(socket, "").Observed(r.mirror.NoteCall)}
 	if err := s.openSpool(ctx); err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
+	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
 // Service is the state of a label's receiver. Programs rely on these names.
@@ -45,6 +46,10 @@ type Status struct {
 	Receiving bool
 	// UnreachableSince is when Signal's server was found unreachable, by any process. Nothing can be sent or received until it is zero again.
 	UnreachableSince time.Time
+	// Lockout is set if the cause of that is the server's refusal of every call.
+	Lockout signalcli.Lockout
+	// SendLimit is nil unless a rate limit stands. It does not hinder receiving.
+	SendLimit *SendLimit
 	// DisconnectedSince is when our own signal-cli lost the connection on which it receives. Sending may work meanwhile.
 	DisconnectedSince time.Time
 	// SignalToolsPID is the pid of a signal-tools sync that is receiving for the label, or 0.
@@ -54,6 +59,8 @@ type Status struct {
 
 	// Error is why the receiver failed, or why receiving is down.
 	Error string
+	// HasOwnFault says that the receiver runs, but has lost its daemon or is short of disk. The end of an outage does not mend that.
+	HasOwnFault bool
 	// NextStep mends the Error, where its cause is known. It completes "You can".
 	NextStep string
 	// Gap is the latest time in which messages may have been missed.
@@ -68,6 +75,13 @@ type Status struct {
 	Action Action
 	// Hint is the next step, worded for an agent to pass on. OwnerHint says the same to the user.
 	Hint, OwnerHint string
+}
+
+// SendLimit is a rate limit that a send has run into. A confirmed send ends it early.
+type SendLimit struct {
+	Since, Until time.Time
+	// CaptchaCommand lifts it. It is empty if Signal only wants a wait.
+	CaptchaCommand string
 }
 
 // Gap is a time in which messages may have been missed.

@@ -27,7 +27,7 @@ type streamReceiver struct {
 
 // receiveFromStream reconnects after each retryable failure, until ctx ends.
 func (r *receiver) receiveFromStream(ctx context.Context, existing label.Daemon) error {
-	client := signalcli.OverHTTP(existing.RPCURL, existing.Number).Observed(r.mirror.NoteReach)
+	client := signalcli.OverHTTP(existing.RPCURL, existing.Number).Observed(r.mirror.NoteCall)
 	s := &streamReceiver{receiver: r, daemon: existing, client: client}
 	stopSettling := startBackground(ctx, r.keepSettling(s.client, existing.Number))
 	defer stopSettling()

@@ -64,7 +64,7 @@ type Params map[string]any
 // Call makes any call, adding the account, and decodes its result into result unless that is nil.
 func (c *Client) Call(ctx context.Context, method string, params Params, result any) error {
 	err := c.exchange(ctx, method, params, result)
-	c.observe(ctx, reachOf(method, result, err))
+	c.observe(ctx, observationOf(method, result, err))
 	return err
 }
 

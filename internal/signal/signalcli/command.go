@@ -34,6 +34,9 @@ func (p Program) Command(ctx context.Context, args ...string) *exec.Cmd {
 	return cmd
 }
 
+// configVariable names the file that signal-cli reads in place of the user's config file, and after the machine's.
+const configVariable = "SIGNAL_CLI_CONFIG"
+
 // pinnedDefaults are those of signal-cli's defaults that a config file can change and no flag can change back.
 const pinnedDefaults = `{"verbose":0,"logFile":null,"dbus":false,"dbusSystem":false,"disableSendLog":false,"account":null}` + "\n"
 
@@ -59,8 +62,7 @@ func (p Program) CommandOn(ctx context.Context, configDir string, output Output,
 		"-o", string(output),
 	}
 	cmd := p.Command(ctx, slices.Concat(global, args)...)
-	// signal-cli reads this file in place of the user's, and after the machine's.
-	cmd.Env = append(cmd.Env, "SIGNAL_CLI_CONFIG="+defaults)
+	cmd.Env = append(cmd.Env, configVariable+"="+defaults)
 	return cmd, nil
 }
 

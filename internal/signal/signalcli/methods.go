@@ -25,6 +25,15 @@ func (c *Client) ListContacts(ctx context.Context) (contacts []Contact, err erro
 	return contacts, err
 }
 
+// ListBlocked returns the people whom the account has blocked.
+//
+// signal-cli reads them from its own disk. It then fetches those of their profiles that are over six
+// hours old, and ignores a failure of that. Asked about one person, it would fetch a profile every time.
+func (c *Client) ListBlocked(ctx context.Context) (contacts []Contact, err error) {
+	err = c.Call(ctx, "listContacts", Params{"allRecipients": true, "blocked": true}, &contacts)
+	return contacts, err
+}
+
 // ListGroups returns every group or, given ids, those groups fetched anew from Signal.
 func (c *Client) ListGroups(ctx context.Context, ids ...string) (groups []Group, err error) {
 	err = c.Call(ctx, "listGroups", Params{"detailed": true, "groupId": ids}.withoutZeros(), &groups)

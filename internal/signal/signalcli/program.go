@@ -2,6 +2,7 @@ package signalcli
 
 import (
 	"context"
+	"os"
 	"os/exec"
 	"regexp"
 	"runtime"
@@ -53,6 +54,7 @@ func (p Program) Version(ctx context.Context) (string, error) {
 	ctx, cancel := withDefaultTimeout(ctx, answerTimeout)
 	defer cancel()
 	cmd := p.Command(ctx, "--version")
+	cmd.Env = append(cmd.Env, configVariable+"="+os.DevNull)
 	cmd.WaitDelay = time.Second
 	out, err := cmd.CombinedOutput()
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -16,10 +17,23 @@ type Reach int
 const (
 	// ReachUnknown is the result of most calls, since signal-cli answers them by itself.
 	ReachUnknown Reach = iota
-	// Reached means that the server answered, even if it refused.
+	// Reached means that the server answered, even if it refused that one call.
 	Reached
+	// Unreachable means that nothing gets through, either for the network or for a [Lockout].
 	Unreachable
 )
+
+// Observation is all that one call shows of Signal's server.
+type Observation struct {
+	Reach Reach
+	// Lockout is set, beside [Unreachable], if the server refuses every call of this signal-cli or this account.
+	Lockout Lockout
+	// IsProbe is set for a probe that failed on the network. A failed send cannot tell that from a lockout.
+	IsProbe bool
+	// Limit is set if a send ran into a rate limit. LiftsLimit is set by a confirmed send and by an accepted captcha.
+	Limit      *RateLimit
+	LiftsLimit bool
+}
 
 const (
 	// probeTimeout is how long each call of [Client.Online] waits for the server.
@@ -28,8 +42,8 @@ const (
 	observeTimeout = 2 * time.Second
 )
 
-// Observer stores what a client's calls show. It is never given [ReachUnknown].
-type Observer func(context.Context, Reach) error
+// Observer stores what a client's calls show. It is not told of a call that shows nothing.
+type Observer func(context.Context, Observation) error
 
 // Observed returns a copy of the client that tells observe of each call that reaches Signal's server, or fails to.
 func (c *Client) Observed(observe Observer) *Client {
@@ -38,8 +52,8 @@ func (c *Client) Observed(observe Observer) *Client {
 	return &observed
 }
 
-func (c *Client) observe(ctx context.Context, seen Reach) {
-	if c.observer == nil || seen == ReachUnknown {
+func (c *Client) observe(ctx context.Context, seen Observation) {
+	if c.observer == nil || seen == (Observation{}) {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), observeTimeout)
@@ -47,12 +61,15 @@ func (c *Client) observe(ctx context.Context, seen Reach) {
 	_ = c.observer(ctx, seen) // A send's outcome must not depend on this, and the next call is observed again.
 }
 
-// Online reports whether the daemon can reach Signal's server. It sends nothing to anybody.
+// Online reports whether the daemon can reach Signal's server, and is not locked out. It sends nothing to anybody.
 //
 // It first lists the account's devices, which asks the server that carries the messages. Failing
 // that, it looks up the account's own number, unless account is a UUID. Signal rations look-ups.
 func (c *Client) Online(ctx context.Context, account string) bool {
 	devicesErr := c.probe(ctx, "listDevices", nil)
+	if lockoutOf("listDevices", devicesErr) != "" {
+		return false
+	}
 	if reachOfRequest(devicesErr) == Reached {
 		return true
 	}
@@ -65,7 +82,7 @@ func (c *Client) Online(ctx context.Context, account string) bool {
 	// A failed look-up shows no outage, since another server answers those.
 	timedOut := errors.Is(devicesErr, context.DeadlineExceeded) && ctx.Err() == nil
 	if timedOut || HasCode(devicesErr, CodeIO) {
-		c.observe(ctx, Unreachable)
+		c.observe(ctx, Observation{Reach: Unreachable, IsProbe: true})
 	}
 	return false
 }
@@ -76,15 +93,24 @@ func (c *Client) probe(ctx context.Context, method string, params Params) error 
 	return c.Call(ctx, method, params, nil)
 }
 
-// reachOf judges a finished call. result is what it was decoded into.
-func reachOf(method string, result any, err error) Reach {
-	if sent, isWrite := result.(*Sent); isWrite {
-		return reachOfWrite(*sent, err)
+// observationOf judges a finished call. result is what it was decoded into.
+func observationOf(method string, result any, err error) Observation {
+	if lockout := lockoutOf(method, err); lockout != "" {
+		return Observation{Reach: Unreachable, Lockout: lockout}
 	}
-	if method == "listDevices" || method == "getUserStatus" {
-		return reachOfRequest(err)
+	sent, isWrite := result.(*Sent)
+	switch {
+	case isWrite && method == "sendTyping":
+		return Observation{Reach: reachOfWrite(*sent, err)} // It is no message, so it shows nothing of the limit on those.
+	case isWrite:
+		isConfirmed := slices.ContainsFunc(sent.Results, func(r Result) bool { return r.Type == Success })
+		return Observation{Reach: reachOfWrite(*sent, err), Limit: rateLimitOf(err), LiftsLimit: isConfirmed}
+	case method == "listDevices", method == "getUserStatus":
+		return Observation{Reach: reachOfRequest(err)}
+	case method == "submitRateLimitChallenge" && err == nil:
+		return Observation{Reach: Reached, LiftsLimit: true}
 	}
-	return ReachUnknown
+	return Observation{}
 }
 
 var (
@@ -101,6 +127,9 @@ func reachOfRequest(err error) Reach {
 	refusal, ok := errors.AsType[*RPCError](err)
 	if !ok {
 		return ReachUnknown
+	}
+	if lockoutIn(refusal) != "" {
+		return ReachUnknown // It may be a lockout, so it must not end one.
 	}
 	if refusal.Code == CodeRateLimit || refusedByServer.MatchString(refusal.Message) {
 		return Reached

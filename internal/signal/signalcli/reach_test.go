@@ -15,8 +15,8 @@ import (
 // observed returns the client with an observer, and what that has been told.
 func observed(client *signalcli.Client) (*signalcli.Client, *[]signalcli.Reach) {
 	seen := new([]signalcli.Reach)
-	return client.Observed(func(_ context.Context, reach signalcli.Reach) error {
-		*seen = append(*seen, reach)
+	return client.Observed(func(_ context.Context, observation signalcli.Observation) error {
+		*seen = append(*seen, observation.Reach)
 		return nil
 	}), seen
 }

@@ -60,7 +60,7 @@ var startFailures = []struct {
 	},
 	{
 		[]string{"[499]", "version is too old for the Signal-Server"},
-		&StartFailure{Cause: "Signal's server refuses this signal-cli as too old (status 499)", NextStep: updateSignalCLI},
+		&StartFailure{Cause: Outdated.Cause(), NextStep: updateSignalCLI},
 	},
 	{
 		[]string{"unmappable characters"},
@@ -71,7 +71,7 @@ var startFailures = []struct {
 	},
 	{
 		[]string{"Failed to load config from", "Failed to parse configuration file"},
-		&StartFailure{Cause: "signal-cli cannot read its own config file", NextStep: "correct or delete /etc/signal-cli/config.json and ~/.config/signal-cli/config.json"},
+		&StartFailure{Cause: "signal-cli cannot read its own config file", NextStep: "correct or delete /etc/signal-cli/config.json"},
 	},
 	{
 		[]string{

@@ -36,9 +36,13 @@ type accountStatus struct {
 	Hint           *string `json:"hint" jsonschema:"nullable"`
 	// UnreachableSince is set while nothing can be sent or received.
 	UnreachableSince *string `json:"unreachable_since,omitempty"`
-	PossibleGap      *gap    `json:"possible_gap,omitempty"`
+	// LimitedSince is set while a rate limit stands. The hint says until when.
+	LimitedSince *string `json:"sends_limited_since,omitempty"`
+	PossibleGap  *gap    `json:"possible_gap,omitempty"`
 	// SetAside counts the incoming envelopes that wigwag could not read.
 	SetAside int `json:"set_aside,omitempty"`
+
+	sendProblem string
 }
 
 // gap is a stretch of time whose messages may be missing.
@@ -118,7 +122,10 @@ func statusOf(ctx context.Context, l label.Label) accountStatus {
 		Label: l.Name, Linked: string(status.Linked), Service: string(status.Service), Receiving: status.Receiving, SetAside: status.SetAside,
 		LastReceivedAt: timeOrNull(status.LastReceivedAt), SubscribedAt: timeOrNull(status.SubscribedAt), RefreshedAt: timeOrNull(status.RefreshedAt),
 		Error: orNull(text.Cut(status.Error, maxReason)), Action: orNull(string(status.Action)), Hint: orNull(status.Hint),
-		UnreachableSince: timeOrNull(status.UnreachableSince),
+		UnreachableSince: timeOrNull(status.UnreachableSince), sendProblem: status.SendProblem(),
+	}
+	if status.SendLimit != nil {
+		shown.LimitedSince = timeOrNull(status.SendLimit.Since)
 	}
 	if status.Gap != nil {
 		shown.PossibleGap = &gap{timeOrNull(status.Gap.From), timeOrNull(status.Gap.To)}

@@ -25,6 +25,7 @@ const (
 type healthResult struct {
 	OK               bool        `json:"ok"`
 	UnreachableSince *string     `json:"unreachable_since,omitempty"`
+	LimitedSince     *string     `json:"sends_limited_since,omitempty"`
 	SendPath         sendPath    `json:"send_path"`
 	ReceivePath      receivePath `json:"receive_path"`
 	Inbox            inboxState  `json:"inbox"`
@@ -74,15 +75,19 @@ func (p *Provider) checkHealth(ctx context.Context, t *Tool, args onAccount) (he
 	}
 	p.receive(ctx, l)
 	sending := checkSending(ctx, l)
-	foundUnreachable := sending.OK && account.Probe(ctx, l)
+	var probed signalcli.Observation
+	if sending.OK {
+		probed = account.Probe(ctx, l)
+	}
 	status := statusOf(ctx, l)
-	if foundUnreachable || sending.OK && status.UnreachableSince != nil {
+	if problem := serverProblem(status, probed); sending.OK && problem != "" {
 		sending.OK = false
-		sending.Error = new("signal-cli runs, but cannot reach Signal's server")
+		sending.Error = &problem
 	}
 	return healthResult{
 		OK:               sending.OK && status.Receiving,
 		UnreachableSince: status.UnreachableSince,
+		LimitedSince:     status.LimitedSince,
 		SendPath:         sending,
 		ReceivePath:      showReceivePath(l, status),
 		Inbox:            p.inboxOf(ctx, l),
@@ -90,6 +95,19 @@ func (p *Provider) checkHealth(ctx context.Context, t *Tool, args onAccount) (he
 		DefaultRecipient: p.defaultRecipient(l),
 		NextStep:         nextStep(l, sending, status),
 	}, ctx.Err()
+}
+
+// serverProblem is why Signal's server takes no sends, or "". The status lacks what the probe found if there is no mirror to keep it in.
+func serverProblem(status accountStatus, probed signalcli.Observation) string {
+	switch {
+	case status.sendProblem != "":
+		return "signal-cli runs, but " + status.sendProblem
+	case probed.Lockout != "":
+		return "signal-cli runs, but " + probed.Lockout.Cause()
+	case probed.Reach == signalcli.Unreachable:
+		return "signal-cli runs, but cannot reach Signal's server"
+	}
+	return ""
 }
 
 // checkSending asks signal-cli for its version, which shows that it answers and sends nothing.

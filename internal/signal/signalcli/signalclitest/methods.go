@@ -39,6 +39,9 @@ func (w *World) findPerson(id string) (signalcli.Address, bool) {
 func (w *World) listContacts(_ Person, call *Call) (any, *refusal) {
 	wanted := call.List("recipient")
 	isListed := func(contact signalcli.Contact) bool {
+		if call.Bool("blocked") && !contact.IsBlocked {
+			return false
+		}
 		if len(wanted) > 0 {
 			return slices.Contains(wanted, contact.Number) || slices.Contains(wanted, contact.UUID)
 		}
@@ -66,6 +69,9 @@ func (w *World) listGroups(_ Person, call *Call) (any, *refusal) {
 
 // listDevices follows signal-cli's source, with the network's error as a send was recorded to give it.
 func (w *World) listDevices(Person, *Call) (any, *refusal) {
+	if w.lockout != "" {
+		return nil, refuse(signalcli.CodeIO, "Failed to get linked devices: "+w.lockout)
+	}
 	if w.offline {
 		return nil, refuse(signalcli.CodeIO, "Failed to get linked devices: "+errOffline.Error())
 	}

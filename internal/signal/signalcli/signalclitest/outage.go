@@ -16,6 +16,19 @@ func (w *World) SetReceivingBlocked(blocked bool) { w.change(func() { w.receivin
 // SetOutdated has the server refuse daemons that start from now on with status 499, as it does a release that is too old.
 func (w *World) SetOutdated(outdated bool) { w.change(func() { w.outdated = outdated }) }
 
+// How signal-cli words the server's refusal of every call. The first status was recorded at a start; the others follow its source.
+const (
+	LockedOutAsTooOld = "[499]  (DeprecatedVersionException)"
+	LockedOutWith401  = "[401] Authorization failed! (AuthorizationFailedException)"
+	LockedOutWith403  = "[403] Authorization failed! (AuthorizationFailedException)"
+)
+
+// SetLockout has the server refuse running daemons with these words, or serve them again if they are empty.
+// Sends and receiving then fail as they do offline, and only the list of devices shows why.
+func (w *World) SetLockout(words string) {
+	w.change(func() { w.lockout, w.offline = words, words != "" })
+}
+
 func (s *session) isDisconnected() bool {
 	return len(s.state.Receiving) > 0 && (s.w.offline || s.w.receivingBlocked)
 }

@@ -101,6 +101,9 @@ func (f *fake) runCommand(ctx context.Context, worldAddress string, args []strin
 	f.keys = keyStore(flags["--config"])
 	switch {
 	case flags["--version"] != "":
+		if _, err := f.loadConfig(); err != nil {
+			return err
+		}
 		fmt.Fprintln(f.stdout, "signal-cli", f.settings.Version)
 		return nil
 	case f.keys == "":

@@ -40,6 +40,7 @@ type World struct {
 
 	settings   Settings
 	offline    bool
+	lockout    string
 	sessions   []*session
 	starts     [][]string // the arguments of each run
 	lastDevice int        // the highest device id given out

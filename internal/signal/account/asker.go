@@ -54,6 +54,7 @@ type Notified struct {
 
 // Notify sends a notification, if the policy allows that. It fails with a [NotApprovedError] while the notification is held.
 func (a Asker) Notify(ctx context.Context, policy AskPolicy, addressing Addressing, message string) (Notified, error) {
+	began := time.Now()
 	draft, err := a.authorize(ctx, policy, addressing, request.Spec{Subject: message})
 	if err != nil {
 		return Notified{}, err
@@ -62,8 +63,22 @@ func (a Asker) Notify(ctx context.Context, policy AskPolicy, addressing Addressi
 	if err != nil {
 		return Notified{}, err
 	}
-	receipt, err := asks.Notify(ctx, ask.Notification{To: draft.To, Session: draft.Session, Text: message, Spend: draft.Spend})
+	sending, cancel := withRestOfCall(ctx, began)
+	defer cancel()
+	receipt, err := asks.Notify(sending, ask.Notification{To: draft.To, Session: draft.Session, Text: message, Spend: draft.Spend})
 	return Notified{Receipt: receipt, Session: draft.Session}, err
+}
+
+const (
+	// callTime is how long a call may take that waits for no answer. Many hosts cut one at 60 s.
+	callTime = 45 * time.Second
+	// leastSendTime is left for the send, however long the checks and the owner's approval took.
+	leastSendTime = 2 * time.Second
+)
+
+// withRestOfCall bounds a send by what is left of its call's time. A send that this cuts short is left to the receiver.
+func withRestOfCall(ctx context.Context, began time.Time) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(ctx, max(callTime-time.Since(began), leastSendTime))
 }
 
 // Waiting says how a call waits for a request's outcome.
@@ -76,8 +91,7 @@ type Waiting struct {
 // Ask sends a request, if the policy allows that, and waits as [ask.Service.WaitForPage] does. It fails with a
 // [NotApprovedError] while the request is held. If the send is in doubt, it returns the pending request beside the fault.
 func (a Asker) Ask(ctx context.Context, policy AskPolicy, addressing Addressing, spec request.Spec, waiting Waiting) (ask.Request, error) {
-	// The time that a hold or the send takes counts towards the wait.
-	waitUntil := time.Now().Add(waiting.For)
+	began := time.Now()
 	draft, err := a.authorize(ctx, policy, addressing, spec)
 	if err != nil {
 		return ask.Request{}, err
@@ -86,11 +100,14 @@ func (a Asker) Ask(ctx context.Context, policy AskPolicy, addressing Addressing,
 	if err != nil {
 		return ask.Request{}, err
 	}
-	opened, err := asks.Open(ctx, draft)
+	sending, cancel := withRestOfCall(ctx, began)
+	defer cancel()
+	opened, err := asks.Open(sending, draft)
 	if err != nil {
 		return opened, err
 	}
-	latest, err := asks.WaitForPage(ctx, opened.ID, time.Until(waitUntil), waiting.Fits)
+	// The time that a hold or the send has taken counts towards the wait.
+	latest, err := asks.WaitForPage(ctx, opened.ID, waiting.For-time.Since(began), waiting.Fits)
 	if err != nil {
 		return opened, nil // The request has left, so the agent gets its id however the wait ends.
 	}

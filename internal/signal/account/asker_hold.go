@@ -11,9 +11,6 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 )
 
-// defaultHoldWait ends before the 60 s at which many hosts cut a call.
-const defaultHoldWait = 45 * time.Second
-
 // NotApprovedError says that a held write may not leave now. If its request is approved,
 // the owner has also written a comment, which the agent must see before it repeats the call.
 type NotApprovedError struct{ Request ask.Request }
@@ -32,7 +29,7 @@ func (a Asker) Hold(ctx context.Context, digest, description string) (ask.Spend,
 		return nil, err
 	}
 	// The time that the send takes counts towards the wait.
-	waitUntil := time.Now().Add(cmp.Or(a.HoldWait, defaultHoldWait))
+	waitUntil := time.Now().Add(cmp.Or(a.HoldWait, callTime))
 	held, err := asks.Hold(ctx, session, digest, description)
 	if held.ID == "" {
 		return nil, couldNotAsk(err)
@@ -61,5 +58,5 @@ func couldNotAsk(cause error) error {
 	if !isFault {
 		return cause
 	}
-	return fault.New(failure.Code, "This write needs the owner's approval, and they could not be asked, so nothing was sent. %s", failure.Message)
+	return fault.New(failure.Code, "This write needs the owner's approval, and they could not be asked, so nothing was sent. %s", failure.Wording())
 }

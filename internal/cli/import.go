@@ -11,6 +11,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/settings"
+	"github.com/wigwag-mcp/wigwag/internal/signal/importer/export"
 	"github.com/wigwag-mcp/wigwag/internal/signal/importer/history"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 )
@@ -18,7 +19,7 @@ import (
 func importCommand() *cobra.Command {
 	cmd := labelCommand("import PATH", "Add the Signal history from before linking, from a chat export of Signal's app", importArgs, importExport)
 	cmd.Long = cmd.Short + ".\n\n" +
-		"Make the export in Signal, under Settings > Chats > Export chat history. PATH is its folder, or a zip of it.\n" +
+		"Make the export in Signal, under " + export.Menu + ". PATH is its folder, or a zip of it.\n" +
 		"`wigwag sync` may run meanwhile. An import that is stopped goes on where it was, and a second one doubles nothing."
 	cmd.Example = "  wigwag import ~/Downloads/signal-export-2026-03-04"
 	cmd.Flags().Bool("yes", false, "do not ask whether the export is yours, where it does not show that")
@@ -35,34 +36,57 @@ func importArgs(_ *cobra.Command, args []string) error {
 	return nil
 }
 
+// However an import ends, the export is still there.
+const (
+	exportIsOpen = "The export is not encrypted. It holds your messages, files and keys, and your Signal PIN"
+	deleteNow    = exportIsOpen + ": delete it, and any copy."
+	deleteLater  = exportIsOpen + ": delete it, and any copy, once you need it no more."
+	keepForNow   = exportIsOpen + ". Keep it until what was left out is fixed and imported, and then delete it, and any copy."
+)
+
 func importExport(ctx context.Context, c *call) error {
+	counts, err := c.runImport(ctx)
+	if fault.Is(err, fault.NotFound) || fault.Is(err, fault.InvalidArgument) {
+		return err // No export was read, and PATH may be none.
+	}
+	if err != nil {
+		return fmt.Errorf("%w\n%s", err, deleteLater)
+	}
+	err = c.print(counts, describeImport(counts))
+	if counts.LeftOutFixable() {
+		c.cmd.PrintErrln(keepForNow)
+	} else {
+		c.cmd.PrintErrln(deleteNow)
+	}
+	return err
+}
+
+func (c *call) runImport(ctx context.Context) (history.Counts, error) {
 	l, err := c.label()
 	if err != nil {
-		return err
+		return history.Counts{}, err
 	}
 	if err := c.checkKeepsHistory(l); err != nil {
-		return err
+		return history.Counts{}, err
 	}
 	prepared, err := history.Prepare(ctx, l, c.args[0])
 	if ctx.Err() != nil {
-		return errImportStopped
+		return history.Counts{}, errImportStopped
 	}
 	if err != nil {
-		return err
+		return history.Counts{}, err
 	}
 	defer prepared.Close()
 	if err := c.confirmImport(ctx, l, prepared); err != nil {
-		return err
+		return history.Counts{}, err
 	}
 
 	c.cmd.PrintErrf("Importing %s into account %s.\n", prepared.Path, l.Name)
-	// However the import ends, the export is still there.
-	defer c.cmd.PrintErrln("The export is not encrypted. It holds your messages, files and keys, and your Signal PIN: delete it, and any copy, once it is imported.")
 	counts, err := prepared.Run(ctx, c.importProgress())
 	if err != nil {
-		return explainStop(ctx, err)
+		return history.Counts{}, explainStop(ctx, err)
 	}
-	return c.print(counts, describeImport(counts))
+	return counts, nil
 }
 
 var errImportStopped = errors.New("the import was stopped; run the same command to go on from there")
@@ -99,20 +123,31 @@ func (c *call) checkKeepsHistory(l label.Label) error {
 	return nil
 }
 
+// doubts says why the user is asked whose an export is.
+var doubts = map[export.Ownership]string{
+	export.Unproven:    "does not show which account made it",
+	export.Incomplete:  "has damaged or missing lines, so it does not show which account made it",
+	export.ListsNumber: "has your number among its contacts, as somebody else's export would",
+}
+
 // confirmImport asks whether an export is the user's own, unless it shows that itself.
 func (c *call) confirmImport(ctx context.Context, l label.Label, prepared *history.Import) error {
-	if prepared.IsOwn || c.boolFlag("yes") {
+	if prepared.Ownership == export.Own || c.boolFlag("yes") {
 		return nil
 	}
 	profile := fmt.Sprintf("its profile name is %q", prepared.ProfileName)
 	if prepared.ProfileName == "" {
 		profile = "it has no profile name"
 	}
+	doubt := doubts[prepared.Ownership] + ", and " + profile
 	if !atTerminal() {
-		return usageError{fmt.Errorf("the export does not show which account made it, and %s; there is no terminal to ask on, so add --yes if it is that of account %s", profile, l.Name)}
+		return usageError{fmt.Errorf("the export %s; there is no terminal to ask on, so add --yes if it is that of account %s", doubt, l.Name)}
 	}
-	typed := c.askLine(ctx, fmt.Sprintf("The export does not show which account made it, and %s.\n"+
-		"What it sent would count as sent by account %s, and an import cannot be undone. Is it yours? [y/N] ", profile, l.Name))
+	typed := c.askLine(ctx, fmt.Sprintf("The export %s.\n"+
+		"What it sent would count as sent by account %s, and an import cannot be undone. Is it yours? [y/N] ", doubt, l.Name))
+	if typed == "" {
+		c.cmd.PrintErrln() // Ctrl-C and Ctrl-D leave the cursor after the question.
+	}
 	if !strings.EqualFold(typed, "y") && !strings.EqualFold(typed, "yes") {
 		return errors.New("nothing was imported")
 	}

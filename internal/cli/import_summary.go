@@ -17,9 +17,11 @@ func describeImport(counts history.Counts) string {
 		noun, after string
 	}{
 		{"Already there", counts.Known, "message", "."},
+		{"Left out", counts.Clashes, "message", " with the same chat, sender and millisecond as another."},
 		{"Not in the export", counts.MissingFiles, "file", ". A later import, of an export with media, adds any that the app has."},
-		{"Only the start is in the export", counts.CutTexts, "long text", ", now marked as cut."},
+		{"Only the start was imported", counts.CutTexts, "long text", ", now marked as cut."},
 		{"Left out", counts.DamagedFiles, "damaged file", ". Copy or export the history again, and import that."},
+		{"Could not be read", counts.UnreadableFiles, "file", fmt.Sprintf(" (the first is %s). Make it readable, with no link that leads out of the export, and import again.", counts.FirstUnreadable)},
 		{"Left out", counts.Notices, "notice", " (calls, changes to groups, failed sends and the like)."},
 		{"Left out", counts.Disappearing, "disappearing message", "."},
 		{"Left out", counts.UnknownLines, "line", " of an unknown kind. A newer wigwag may read more."},

@@ -31,9 +31,11 @@ func (m *machine) typing(line string, args ...string) *process {
 func TestImportAsksWhetherAnExportIsYours(t *testing.T) {
 	t.Parallel()
 	m, path := linkedMachine(t), exportWithNoGroup(t)
-	for _, answer := range []string{"", "no", "yes?"} {
-		m.typing(answer, "import", path).exits(1, `"Robin Okafor"`, "Is it yours? [y/N]", "nothing was imported")
+	for _, answer := range []string{"no", "yes?"} {
+		m.typing(answer, "import", path).exits(1, `The export does not show`, `"Robin Okafor"`, "Is it yours? [y/N]", "nothing was imported\n"+exportReminder)
 	}
+	const ctrlD = "\x04"
+	m.typing(ctrlD, "import", path).exits(1, "[y/N] \n", "nothing was imported")
 	m.typing(" Y ", "import", path).exits(0, "Imported 10 messages")
 }
 

@@ -34,7 +34,7 @@ func changedExport(t *testing.T, change func(lines []string) []string) string {
 func exportWithNoGroup(t *testing.T) string {
 	return changedExport(t, func(lines []string) []string {
 		return slices.DeleteFunc(lines, func(line string) bool {
-			return strings.Contains(line, "masterKey") || strings.Contains(line, `"chatId":"2"`)
+			return strings.Contains(line, "masterKey") || strings.Contains(line, `"recipientId":"7"`) || strings.Contains(line, `"chatId":"2"`)
 		})
 	})
 }
@@ -45,7 +45,7 @@ func TestAnAgentFindsWhatWasImportedWithoutSync(t *testing.T) {
 	m.wigwag("import", "signal-2026-01-02.backup").exits(1, "There is no ")
 	m.wigwag("import", "my", "export").exits(2, "in quotes")
 	unproven := exportWithNoGroup(t)
-	m.wigwag("import", unproven).exits(2, `"Robin Okafor"`, "no terminal", "--yes")
+	m.wigwag("import", unproven).exits(2, `"Robin Okafor"`, "no terminal", "--yes", exportReminder)
 	if exists(m.label.MirrorPath()) {
 		t.Fatal("a refused import made a mirror")
 	}
@@ -58,7 +58,10 @@ func TestAnAgentFindsWhatWasImportedWithoutSync(t *testing.T) {
 	foreign := changedExport(t, func(lines []string) []string {
 		return append(lines, `{"recipient":{"id":"9","contact":{"aci":"fB5KUpsNT2OKFy1ebzABAA=="}}}`)
 	})
-	m.wigwag("import", "--yes", foreign).exits(1, "another Signal account")
+	m.wigwag("import", "--yes", foreign).exits(1, "another Signal account", exportReminder)
+	damaged := changedExport(t, func(lines []string) []string { return append(lines, "damaged") })
+	m.wigwag("import", damaged).exits(2, "has damaged or missing lines")
+	m.wigwag("import", "--yes", damaged).exits(0, "1 damaged line", "Keep it until")
 }
 
 func TestAnImportBesideSyncOutlivesKill9(t *testing.T) {

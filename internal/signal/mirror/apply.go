@@ -72,7 +72,10 @@ func (b *batch) actorOf(e Event) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	b.recordSender(actor, e.FromName, e.Sent)
+	// The phone has the messages of a person whose new safety number still holds them back here.
+	if !e.imported {
+		b.recordSender(actor, e.FromName, e.Sent)
+	}
 	return actor, nil
 }
 

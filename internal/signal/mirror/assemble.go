@@ -111,7 +111,7 @@ func (r Reader) loadText(ctx context.Context, row *messageRow, now int64) error 
 		}
 		row.edits = edits
 	}
-	if row.quotedID.Sent == 0 {
+	if row.quotedID.Sent == 0 && row.quote.isEmpty() {
 		return nil
 	}
 	return r.loadQuote(ctx, row, goneBy)

@@ -15,6 +15,8 @@ type batch struct {
 	now int64
 	// self is the account's uuid, or "" before [Mirror.Claim].
 	self string
+	// attachmentsDir is [Options.AttachmentsDir].
+	attachmentsDir string
 
 	// resolved caches [batch.resolve].
 	resolved map[Address]string
@@ -25,13 +27,13 @@ type batch struct {
 }
 
 // runBatch calls fn with a batch on tx, and then writes what that has gathered.
-func runBatch(ctx context.Context, tx *sqlite.Tx, now int64, fn func(*batch) error) error {
+func (m *Mirror) runBatch(ctx context.Context, tx *sqlite.Tx, fn func(*batch) error) error {
 	self, err := meta(ctx, tx, keySelf)
 	if err != nil {
 		return err
 	}
 	b := &batch{
-		ctx: ctx, tx: tx, now: now, self: self,
+		ctx: ctx, tx: tx, now: m.now(), self: self, attachmentsDir: m.options.AttachmentsDir,
 		resolved: map[Address]string{}, senders: map[string]datedName{}, unindexed: map[int64]indexEntry{},
 	}
 	if err := fn(b); err != nil {

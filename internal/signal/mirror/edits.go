@@ -18,11 +18,19 @@ func (v *version) fields() []any { return []any{&v.sent, &v.storedContent} }
 
 // afterEdit returns what an edit makes of a message. Signal's apps edit the text
 // alone, and need not list the files again, so an edit without files keeps the original's.
+// So does one that lists a file which it does not have, as an export without media gives it.
 func afterEdit(original, edit Content) Content {
 	listsFiles := slices.ContainsFunc(edit.Files, func(f File) bool { return !isLongText(f) })
 	if !listsFiles {
 		kept := slices.DeleteFunc(slices.Clone(original.Files), isLongText)
 		edit.Files = append(kept, edit.Files...)
+		return edit
+	}
+	edit.Files = slices.Clone(edit.Files)
+	for i, kept := range counterparts(edit.Files, original.Files) {
+		if file := &edit.Files[i]; file.ID == "" && kept.ID != "" && !isLongText(kept) {
+			file.ID, file.Type, file.Size = kept.ID, kept.Type, kept.Size
+		}
 	}
 	return edit
 }
@@ -85,6 +93,9 @@ func (b *batch) linkEdits(message messageRef, target int64) (editsSent []int64, 
 	for _, edit := range edits {
 		editsSent = append(editsSent, edit.sent)
 		if err := b.assignFiles(filesOwner, edit.Files); err != nil {
+			return nil, err
+		}
+		if err := b.dropDeletedMarker(message, edit.sent); err != nil {
 			return nil, err
 		}
 	}

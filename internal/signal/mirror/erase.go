@@ -33,9 +33,10 @@ func (m *Mirror) deleteUnusedFiles(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		lastFailure = b.deleteStrayFiles()
 		var remaining []string
 		for _, id := range ids {
-			if err := m.deleteFile(id); err != nil {
+			if err := b.deleteFile(id); err != nil {
 				lastFailure = err
 				remaining = append(remaining, id)
 			}
@@ -45,8 +46,8 @@ func (m *Mirror) deleteUnusedFiles(ctx context.Context) error {
 	return errors.Join(err, lastFailure)
 }
 
-func (m *Mirror) deleteFile(id string) error {
-	dir := m.options.AttachmentsDir
+func (b *batch) deleteFile(id string) error {
+	dir := b.attachmentsDir
 	if dir == "" || !isPlainFileName(id) {
 		return nil
 	}

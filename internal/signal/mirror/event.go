@@ -60,4 +60,7 @@ type Event struct {
 	VoteCount int64
 	// PinSeconds is for [Pinned]: negative for ever, 0 to unpin.
 	PinSeconds int64
+
+	// imported says that it comes from a chat export. It is in no spool, sets no chat's timer, and nobody was heard from.
+	imported bool
 }

@@ -4,11 +4,21 @@ package mirror
 // decides which of its events still count, and passes those to [batch.apply].
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"time"
 )
 
+// maxImportWork is how long one commit of an import takes on more work. Most of it is quick,
+// but to merge two people or to complete a cut text takes longer the larger the mirror is.
+const maxImportWork = 400 * time.Millisecond
+
+// isOverdue reports whether a batch has held the write lock for as long as an import may.
+func (m *Mirror) isOverdue(b *batch) bool { return m.now()-b.now > maxImportWork.Milliseconds() }
+
 // PastMessage is a message as an export has it, with all that had happened to it by then.
+// Only a file that the import can put in place has an ID.
 type PastMessage struct {
 	// Original is a [Posted] or [TimerSet] event.
 	Original Event
@@ -36,6 +46,8 @@ const (
 	ImportAdded ImportOutcome = iota
 	// ImportKnown is one that it had. What it lacked of its edits and marks was added, unless the message is gone.
 	ImportKnown
+	// ImportClash is one whose chat, author and time are those of another message, so that it has no id of its own.
+	ImportClash
 	// ImportMalformed is one that cannot be stored.
 	ImportMalformed
 )
@@ -43,20 +55,15 @@ const (
 // ImportTx is the write of one [Mirror.ImportMessages], just before it is committed.
 type ImportTx struct {
 	b *batch
-	// Outcomes has one entry for each message.
+	// Outcomes has one entry for each message that was dealt with.
 	Outcomes []ImportOutcome
-}
-
-// NeedsFile reports whether a stored message has the file with this id.
-// No scrub runs before the commit, so a file that is put in place now stays.
-func (tx ImportTx) NeedsFile(id string) (bool, error) {
-	return value[bool](tx.b.ctx, tx.b.tx, `SELECT EXISTS (SELECT 1 FROM files WHERE id = $1 AND message <> 0)`, id)
 }
 
 // SetMeta is [Mirror.SetMeta], in this commit.
 func (tx ImportTx) SetMeta(key, value string) error { return tx.b.setMeta(callerKeyPrefix+key, value) }
 
 // ImportMessages stores past messages, and what finish does, in one commit. It may call finish more than once.
+// It stops early if the messages take long, after at least one: see [ImportTx.Outcomes].
 // It runs no [Hook] and wakes no [Mirror.Watch], and a malformed message costs no other.
 func (m *Mirror) ImportMessages(ctx context.Context, messages []PastMessage, finish func(ImportTx) error) error {
 	return m.writeQuietly(ctx, func(b *batch) error {
@@ -67,63 +74,82 @@ func (m *Mirror) ImportMessages(ctx context.Context, messages []PastMessage, fin
 		if err != nil {
 			return err
 		}
-		in := importing{batch: b, usedTimes: usedTimes, timers: map[string]int{}}
-		outcomes := make([]ImportOutcome, len(messages))
+		in := importBatch{batch: b, usedTimes: usedTimes}
+		var outcomes []ImportOutcome
 		for i := range messages {
-			outcomes[i], err = in.add(&messages[i])
+			outcome, err := in.add(&messages[i])
 			if isMalformed(err) {
-				outcomes[i] = ImportMalformed
+				outcome = ImportMalformed
 			} else if err != nil {
 				return err
 			}
-		}
-		if err := in.restoreTimers(); err != nil {
-			return err
+			outcomes = append(outcomes, outcome)
+			if m.isOverdue(b) {
+				break
+			}
 		}
 		return finish(ImportTx{b, outcomes})
 	})
 }
 
-// importing is the state of one [Mirror.ImportMessages].
-type importing struct {
+// importBatch is the state of one [Mirror.ImportMessages].
+type importBatch struct {
 	*batch
 	// usedTimes holds the times under which the mirror has anything. For most messages it has nothing, and they need no look-up.
 	usedTimes map[int64]bool
-	// timers holds the timer that each chat had before.
-	timers map[string]int
 }
 
-func (in *importing) add(p *PastMessage) (ImportOutcome, error) {
+// add decides what becomes of a message.
+func (in *importBatch) add(p *PastMessage) (ImportOutcome, error) {
 	if err := p.check(); err != nil {
 		return 0, err
 	}
-	place, err := in.placeOf(p.Original)
+	ref, err := in.resolveRef(p.Original)
 	if err != nil {
 		return 0, err
 	}
+	if p.Original.Kind == TimerSet {
+		live, err := in.findTimerChange(ref.chat, ref.author, asImported(p.Original))
+		if err != nil {
+			return 0, err
+		}
+		if live != nil {
+			return ImportKnown, nil
+		}
+	}
 	times := p.versionTimes()
-	known, err := in.lookUp(place, times)
+	found, err := in.lookUp(ref, times)
 	if err != nil {
 		return 0, err
 	}
 	for _, sent := range times {
 		in.usedTimes[sent] = true
 	}
-	if known.stored != nil {
-		return ImportKnown, in.complete(p, known)
-	}
 
-	if err := in.rememberTimer(place.chat); err != nil {
-		return 0, err
+	deletion := cmp.Or(p.Deletion, found.deletion(p.Original))
+	if deletion != nil {
+		if err := in.deleteVersions(*deletion, ref, times); err != nil {
+			return 0, err
+		}
 	}
-	deletion := p.Deletion
-	if deletion == nil {
-		deletion = known.deletion(p.Original)
+	isNew := found.stored == nil
+	hasContent := deletion == nil && !p.Original.ViewOnce
+	switch {
+	case isNew && hasContent:
+		return ImportAdded, in.addWhole(p, ref)
+	case isNew:
+		return ImportAdded, in.addMarker(p.Original, ref, found)
+	case !hasContent, found.stored.gone:
+		return ImportKnown, nil
+	case found.stored.isOtherThan(p.Original):
+		return ImportClash, nil
 	}
-	if deletion != nil || p.Original.ViewOnce {
-		return ImportAdded, in.addWithoutContent(p, place, deletion, known)
-	}
-	return ImportAdded, in.addWhole(p, place)
+	return ImportKnown, in.mergeIntoStored(p, found)
+}
+
+func asImported(e Event) Event {
+	e.imported = true
+	return e
 }
 
 // check returns a [malformedError] if a version cannot be stored, since the text of another would pass for the latest.
@@ -137,81 +163,51 @@ func (p *PastMessage) check() error {
 	return p.Original.check()
 }
 
-// placeOf returns the chat, author and time under which the mirror files an original.
-func (in *importing) placeOf(original Event) (place messageRef, err error) {
-	place = messageRef{chat: original.Chat, author: in.self, sent: original.Sent}
+// resolveRef returns the chat, author and time under which the mirror files an original. It has no row id.
+func (b *batch) resolveRef(original Event) (ref messageRef, err error) {
+	ref = messageRef{chat: original.Chat, author: b.self, sent: original.Sent}
 	if original.From != (Address{}) {
-		if place.author, err = in.resolve(original.From, original.Sent); err != nil {
-			return place, err
+		if ref.author, err = b.resolve(original.From, original.Sent); err != nil {
+			return ref, err
 		}
 	}
-	if !isGroup(place.chat) {
-		place.chat, err = in.resolve(addressOf(place.chat), original.Sent)
+	if !isGroup(ref.chat) {
+		ref.chat, err = b.resolve(addressOf(ref.chat), original.Sent)
 	}
-	return place, err
+	return ref, err
 }
 
 // addWhole stores a new message with its edits and marks.
-func (in *importing) addWhole(p *PastMessage, place messageRef) error {
-	original := p.Original
-	var err error
-	if original.Quote, err = in.quoteToKeep(original.Quote, place.chat); err != nil {
+func (in *importBatch) addWhole(p *PastMessage, ref messageRef) error {
+	if err := in.apply(asImported(p.Original)); err != nil {
 		return err
 	}
-	if err := in.applyPast(original); err != nil {
-		return err
-	}
-	return in.applyTo(place, slices.Concat(p.Edits, p.Marks))
+	return in.applyTo(ref, slices.Concat(p.Edits, p.Marks))
 }
 
-// quoteToKeep returns a quote without its text if the quoted message is not there.
-// An export has every message that still exists, so that one was deleted or has expired.
-func (in *importing) quoteToKeep(quote *Quote, chat string) (*Quote, error) {
-	if quote == nil || !addressOf(quote.ID.Author).valid() {
-		return nil, nil
-	}
-	author, err := in.resolve(addressOf(quote.ID.Author), quote.ID.Sent)
-	if err != nil {
-		return nil, err
-	}
-	quoted, err := in.findStored(chat, MessageID{author, quote.ID.Sent})
-	if err != nil {
-		return nil, err
-	}
-	if quoted == nil || quoted.gone {
-		return &Quote{ID: quote.ID}, nil
-	}
-	return quote, nil
-}
-
-// addWithoutContent stores the row that keeps the place of a deleted or view-once message. None of its text is written.
-func (in *importing) addWithoutContent(p *PastMessage, place messageRef, deletion *Event, known knowledge) error {
-	if deletion != nil {
-		if err := in.deleteVersions(*deletion, place, p.versionTimes()); err != nil {
-			return err
-		}
-	}
-	marker := p.Original
-	marker.Quote = nil
-	marker.Content = Content{Unsupported: "deleted"} // A message with no content at all is not stored.
-	if err := in.applyPast(marker); err != nil {
+// addMarker stores the row that keeps the place of a deleted or view-once message. None of its text is written.
+func (in *importBatch) addMarker(original Event, ref messageRef, found lookup) error {
+	original.Content, original.Quote = Content{}, nil
+	if err := in.apply(asImported(original)); err != nil {
 		return err
 	}
-	if known.timeIsUsed {
+	if found.timeIsUsed {
 		return nil // Edits or reactions may have waited for it, which are for the scrub to remove.
 	}
-	// It is stored as the scrub would leave it, which spares that the slow removal from the index.
-	id, err := value[int64](in.ctx, in.tx, `UPDATE messages SET scrubbed = $4, content = '' WHERE chat = $1 AND ts = $2 AND author = $3 RETURNING id`,
-		place.chat, place.sent, place.author, scrubbedText)
+	// It is scrubbed before it gets into the index, from which removal is slow.
+	id, err := value[int64](in.ctx, in.tx, `SELECT id FROM messages WHERE chat = $1 AND ts = $2 AND author = $3`, ref.chat, ref.sent, ref.author)
+	if err != nil {
+		return err
+	}
 	delete(in.unindexed, id)
-	return err
+	return in.exec(scrubRow, id)
 }
 
 // deleteVersions aims a deletion at each of a message's versions, since a quote or a late copy may name any.
-func (in *importing) deleteVersions(deletion Event, message messageRef, times []int64) error {
+func (in *importBatch) deleteVersions(deletion Event, message messageRef, times []int64) error {
 	for _, sent := range times {
 		deletion.Target = MessageID{message.author, sent}
-		if err := in.applyPast(deletion); err != nil {
+		if err := in.apply(asImported(deletion)); err != nil {
 			return err
 		}
 	}
@@ -219,36 +215,10 @@ func (in *importing) deleteVersions(deletion Event, message messageRef, times []
 }
 
 // applyTo aims edits and marks at a message. A malformed mark is passed over.
-func (in *importing) applyTo(message messageRef, events []Event) error {
+func (in *importBatch) applyTo(message messageRef, events []Event) error {
 	for _, e := range events {
 		e.Target = MessageID{message.author, message.sent}
-		if err := in.applyPast(e); err != nil && !isMalformed(err) {
-			return err
-		}
-	}
-	return nil
-}
-
-// applyPast is [batch.apply], but nobody counts as heard from. The phone
-// has the messages of a person whose new safety number still holds them back here.
-func (in *importing) applyPast(e Event) error {
-	err := in.apply(e)
-	clear(in.senders)
-	return err
-}
-
-// rememberTimer notes a chat's timer before its first new message. The newest
-// message sets that timer, and in an export it is the last one that did not disappear.
-func (in *importing) rememberTimer(chat string) (err error) {
-	if _, noted := in.timers[chat]; !noted {
-		in.timers[chat], err = value[int](in.ctx, in.tx, `SELECT timer FROM chats WHERE id = $1`, chat)
-	}
-	return err
-}
-
-func (in *importing) restoreTimers() error {
-	for chat, timer := range in.timers {
-		if err := in.exec(`UPDATE chats SET timer = $2 WHERE id = $1 AND timer <> $2`, chat, timer); err != nil {
+		if err := in.apply(asImported(e)); err != nil && !isMalformed(err) {
 			return err
 		}
 	}

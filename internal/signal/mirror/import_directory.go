@@ -11,20 +11,35 @@ const longAgo = 1
 // PastContact is a person in an export.
 type PastContact struct {
 	Address
-	// Name is the one that the user gave.
-	Name, ProfileName, Username string
-	Blocked                     bool
-	TimerSeconds                int
+	// Name is the one that the user gave, or else that of their profile.
+	Name, Username string
+	Blocked        bool
+	// Hidden says that the user has removed them from the list of contacts.
+	Hidden       bool
+	TimerSeconds int
 }
 
-// ImportDirectory stores, in one commit, what the mirror lacks of these contacts and groups. It passes over malformed ones.
-func (m *Mirror) ImportDirectory(ctx context.Context, contacts []PastContact, groups []Group) error {
-	return m.writeQuietly(ctx, func(b *batch) error {
-		for _, contact := range contacts {
+// ImportContacts stores, in one commit, what the mirror lacks of the first of these contacts, and returns how many
+// it dealt with. That is at least one, and all unless they take long. It passes over malformed ones.
+func (m *Mirror) ImportContacts(ctx context.Context, contacts []PastContact) (done int, err error) {
+	err = m.writeQuietly(ctx, func(b *batch) error {
+		for i, contact := range contacts {
 			if err := b.fillInContact(contact); err != nil {
 				return err
 			}
+			done = i + 1
+			if m.isOverdue(b) {
+				break
+			}
 		}
+		return nil
+	})
+	return done, err
+}
+
+// ImportGroups stores, in one commit, what the mirror lacks of these groups. It passes over malformed ones.
+func (m *Mirror) ImportGroups(ctx context.Context, groups []Group) error {
+	return m.writeQuietly(ctx, func(b *batch) error {
 		for _, group := range groups {
 			if err := b.fillInGroup(group); err != nil {
 				return err
@@ -43,14 +58,10 @@ func (b *batch) fillInContact(c PastContact) error {
 		return err
 	}
 	return b.execAll([]string{
-		// The name that their messages came with is newer, and the export's number or username would be shown in its place.
-		`UPDATE people SET profile_name = sender_name WHERE id = $1 AND profile_name = '' AND NOT contact`,
-		// A refresh that knows no name for them empties the first two, and leaves the third.
-		`UPDATE people SET name = $2, profile_name = $3, sender_name = iif($2 = '', $3, $2)
-			WHERE id = $1 AND name = '' AND profile_name = '' AND sender_name = ''`,
-		`UPDATE people SET contact = 1, username = $4, blocked = $5 WHERE id = $1 AND NOT contact`,
+		`UPDATE people SET export_name = $2 WHERE id = $1 AND $2 <> ''`,
+		`UPDATE people SET contact = NOT $3, username = $4, blocked = $5 WHERE id = $1 AND NOT contact`,
 		`INSERT INTO chats (id, timer) VALUES ($1, $6) ON CONFLICT DO NOTHING`,
-	}, id, c.Name, c.ProfileName, c.Username, c.Blocked, clampTimer(int64(c.TimerSeconds)))
+	}, id, c.Name, c.Hidden, c.Username, c.Blocked, clampTimer(int64(c.TimerSeconds)))
 }
 
 func (b *batch) fillInGroup(g Group) error {

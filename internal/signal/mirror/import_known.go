@@ -2,28 +2,24 @@ package mirror
 
 // This file deals with an exported message that the mirror has already.
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
-// complete adds to a stored message what only the export knows of it.
-func (in *importing) complete(p *PastMessage, known knowledge) error {
-	stored := known.stored
-	if p.Deletion != nil {
-		return in.deleteVersions(*p.Deletion, stored.messageRef, p.versionTimes())
-	}
-	if deletion := known.deletion(p.Original); deletion != nil && !stored.gone {
-		// The delete named an edit that the mirror never got.
-		return in.deleteVersions(*deletion, stored.messageRef, []int64{stored.sent})
-	}
-	if stored.gone {
-		return nil
-	}
-	if err := in.completeCutTexts(p, stored.messageRef); err != nil {
-		return err
-	}
+// mergeIntoStored adds to a stored message what only the export knows of it.
+func (in *importBatch) mergeIntoStored(p *PastMessage, found lookup) error {
+	stored := found.stored
 	var events []Event
-	for _, edit := range p.Edits {
-		if edit.Sent > stored.sent && !slices.Contains(known.storedTimes, edit.Sent) {
-			events = append(events, edit)
+	for _, version := range append([]Event{p.Original}, p.Edits...) {
+		switch {
+		case slices.Contains(found.storedTimes, version.Sent):
+			version.Chat = stored.chat
+			if err := in.handleDuplicate(stored.messageRef, asImported(version)); err != nil {
+				return err
+			}
+		case version.Kind == Edited && version.Sent > stored.sent:
+			events = append(events, version)
 		}
 	}
 	// Reading starts a timer, and an export does not say when that was.
@@ -33,31 +29,20 @@ func (in *importing) complete(p *PastMessage, known knowledge) error {
 	return in.applyTo(stored.messageRef, append(events, p.Marks...))
 }
 
-// completeCutTexts gives the stored versions whose long text is cut the whole text, where the export has it.
-func (in *importing) completeCutTexts(p *PastMessage, message messageRef) error {
-	texts := map[int64]string{}
-	for _, e := range append([]Event{p.Original}, p.Edits...) {
-		// This spares short messages the look-up. It leaves a margin, since senders differ in where a long text begins.
-		if len(e.Content.Text) > maxInlineText/2 && !e.Content.IsTextCut() {
-			texts[e.Sent] = e.Content.Text
+// isOtherThan reports whether the stored message has an original's chat, author and time, and says something else.
+// Only two exported copies are compared, since an app need not keep a text just as it arrived.
+func (s *storedMessage) isOtherThan(original Event) bool {
+	if !s.imported || s.sent != original.Sent {
+		return false
+	}
+	a, b := s.original.Content, original.Content
+	if !a.IsTextCut() && !b.IsTextCut() && strings.TrimSpace(a.Text) != strings.TrimSpace(b.Text) {
+		return true
+	}
+	for i, other := range counterparts(a.Files, b.Files) {
+		if !other.isLike(a.Files[i]) {
+			return true
 		}
 	}
-	if len(texts) == 0 {
-		return nil
-	}
-	versions, err := in.versionsOf(message)
-	if err != nil {
-		return err
-	}
-	for _, stored := range versions {
-		whole := stored.Content
-		whole.Text = texts[stored.sent]
-		if !stored.IsTextCut() || whole.IsTextCut() {
-			continue
-		}
-		if err := in.replaceCutText(storedVersion{message, stored}, whole, nil); err != nil {
-			return err
-		}
-	}
-	return nil
+	return false
 }

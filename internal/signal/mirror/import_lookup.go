@@ -8,16 +8,17 @@ import "cmp"
 type storedMessage struct {
 	messageRef
 	// gone says that it is deleted, expired or view-once, whether or not it was scrubbed.
-	gone             bool
-	unread, hasTimer bool
+	gone                       bool
+	unread, hasTimer, imported bool
+	original                   storedContent
 }
 
 func (s *storedMessage) fields() []any {
-	return append(s.messageRef.fields(), &s.gone, &s.unread, &s.hasTimer)
+	return append(s.messageRef.fields(), &s.gone, &s.unread, &s.hasTimer, &s.imported, &s.original)
 }
 
-// knowledge is what the mirror has under the versions of a [PastMessage].
-type knowledge struct {
+// lookup is what the mirror has under the versions of a [PastMessage].
+type lookup struct {
 	// timeIsUsed says that it has something, of any message, under the time of one of them.
 	timeIsUsed bool
 	// stored is the message, or nil, and storedTimes lists those of the versions that it has.
@@ -28,11 +29,11 @@ type knowledge struct {
 }
 
 // deletion returns the delete that the mirror has got for this original's message, or nil.
-func (k knowledge) deletion(original Event) *Event {
-	if k.deletedAs == "" {
+func (l lookup) deletion(original Event) *Event {
+	if l.deletedAs == "" {
 		return nil
 	}
-	return &Event{Kind: k.deletedAs, Chat: original.Chat, From: original.From, Sent: original.Sent}
+	return &Event{Kind: l.deletedAs, Chat: original.Chat, From: original.From, Sent: original.Sent}
 }
 
 // timesInUse returns those times of the messages' versions under which the mirror has a message, an edit or a mark. The 10 is [slotBits].
@@ -54,34 +55,34 @@ func (b *batch) timesInUse(messages []PastMessage) (map[int64]bool, error) {
 }
 
 // lookUp looks under each version, since an export may know a message by its last edit alone, as it does a deleted one.
-func (in *importing) lookUp(place messageRef, times []int64) (known knowledge, err error) {
+func (in *importBatch) lookUp(ref messageRef, times []int64) (found lookup, err error) {
 	for _, sent := range times {
 		if !in.usedTimes[sent] {
 			continue
 		}
-		known.timeIsUsed = true
-		stored, err := in.findStored(place.chat, MessageID{place.author, sent})
+		found.timeIsUsed = true
+		stored, err := in.findStored(ref.chat, MessageID{ref.author, sent})
 		if err != nil {
-			return known, err
+			return found, err
 		}
 		if stored != nil {
-			known.stored = cmp.Or(known.stored, stored)
-			known.storedTimes = append(known.storedTimes, sent)
+			found.stored = cmp.Or(found.stored, stored)
+			found.storedTimes = append(found.storedTimes, sent)
 		}
 		deletedAs, err := value[Kind](in.ctx, in.tx, `SELECT kind FROM marks WHERE ts = $1 AND author = $2 AND `+isDelete+` AND chat IN ('', $3)`,
-			sent, place.author, place.chat)
+			sent, ref.author, ref.chat)
 		if err != nil {
-			return known, err
+			return found, err
 		}
-		known.deletedAs = cmp.Or(known.deletedAs, deletedAs)
+		found.deletedAs = cmp.Or(found.deletedAs, deletedAs)
 	}
-	return known, nil
+	return found, nil
 }
 
 // findStored returns the message in a chat that has this version, or nil.
 func (b *batch) findStored(chat string, version MessageID) (*storedMessage, error) {
 	found, err := all(b.ctx, b.tx, (*storedMessage).fields,
-		`SELECT `+refColumns+`, coalesce(m.gone_at <= $4, 0), m.unread, m.timer > 0`+withVersion, version.Sent, version.Author, chat, b.now)
+		`SELECT `+refColumns+`, coalesce(m.gone_at <= $4, 0), m.unread, m.timer > 0, m.imported, m.content`+withVersion, version.Sent, version.Author, chat, b.now)
 	if len(found) == 0 {
 		return nil, err
 	}

@@ -134,11 +134,14 @@ func newOldFixture(t *testing.T, schema int) *fixture {
 	f.Mirror = &Mirror{db: pool, options: Options{Now: func() time.Time { return f.clock }}}
 	t.Cleanup(func() { f.Close() })
 	f.ok(f.Claim(t.Context(), robin, "+15555550100"))
+	// Today's code fills the old mirror, and needs this column until the upgrade.
+	f.exec(`ALTER TABLE messages ADD COLUMN imported`)
 	return f
 }
 
 func (f *fixture) upgrade() {
 	f.t.Helper()
+	f.exec(`ALTER TABLE messages DROP COLUMN imported`)
 	f.ok(f.Close())
 	m, err := Open(f.t.Context(), filepath.Join(f.dir, "wigwag.db"), f.options)
 	f.ok(err)

@@ -39,8 +39,9 @@ var mergeStatements = []string{
 	`DELETE FROM marks WHERE $1 IN (author, chat, actor)`,
 	`UPDATE problems SET sender = $2 WHERE sender = $1`,
 	`UPDATE aliases SET person = $2 WHERE person = $1`,
-	`INSERT INTO people SELECT $2, contact, name, profile_name, username, blocked, sender_name, heard_at FROM people WHERE id = $1
-		ON CONFLICT DO UPDATE SET contact = max(contact, excluded.contact), name = iif(name = '', excluded.name, name)`,
+	`INSERT INTO people SELECT $2, contact, name, profile_name, username, blocked, sender_name, heard_at, export_name FROM people WHERE id = $1
+		ON CONFLICT DO UPDATE SET contact = max(contact, excluded.contact), name = iif(name = '', excluded.name, name),
+			export_name = iif(export_name = '', excluded.export_name, export_name)`,
 	`DELETE FROM people WHERE id = $1`,
 	`DELETE FROM chats WHERE id = $1`,
 }

@@ -49,8 +49,19 @@ func (b *batch) findByVersion(chat string, version MessageID) ([]messageRef, err
 
 // addMessage stores a [Posted] or [TimerSet] event, unless it is there already.
 func (b *batch) addMessage(e Event, author string) error {
-	if e.Kind == Posted && e.Content.isEmpty() && e.Quote == nil && !e.ViewOnce {
+	// An imported message with nothing to show keeps the place of a deleted one.
+	if e.Kind == Posted && e.Content.isEmpty() && e.Quote == nil && !e.ViewOnce && !e.imported {
 		return nil // There is nothing to show, as when Signal only passes on a profile key.
+	}
+	if e.Kind == TimerSet && !e.imported {
+		exported, err := b.findTimerChange(e.Chat, author, e)
+		if err != nil {
+			return err
+		}
+		if exported != nil {
+			// The imported row has not set the chat's timer.
+			return b.exec(`UPDATE chats SET timer = $2 WHERE id = $1 AND last_ts <= $3`, e.Chat, clampTimer(int64(e.TimerSeconds)), max(e.Sent, exported.sent))
+		}
 	}
 	message := messageRef{id: firstRowID(e.Sent), chat: e.Chat, author: author, sent: e.Sent}
 	nextMillisecond := firstRowID(e.Sent + 1)
@@ -94,29 +105,14 @@ func (b *batch) insertMessage(message messageRef, e Event) error {
 	}
 	folded := content.folded()
 	const insert = `INSERT INTO messages (id, chat, author, ts, received, timer_change, timer, read_at, view_once, folded,
-		author_name, content, quote_author, quote_ts, quote) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
+		author_name, content, quote_author, quote_ts, quote, imported) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
 	err = b.exec(insert,
 		message.id, message.chat, message.author, e.Sent, b.now, e.Kind == TimerSet, clampTimer(int64(e.TimerSeconds)), readAt, e.ViewOnce, folded,
-		e.FromName, content.encode(), quote.ID.Author, quote.ID.Sent, quote.encode())
+		e.FromName, content.encode(), quote.ID.Author, quote.ID.Sent, quote.encode(), e.imported)
 	if err != nil {
 		return err
 	}
 	return b.indexOriginal(message, content, folded)
-}
-
-// handleDuplicate deals with an event that came a second time. It changes no
-// message, but signal-cli has put its text in the spool and its files on disk again.
-func (b *batch) handleDuplicate(message messageRef, e Event) error {
-	if message.scrubbed != notScrubbed {
-		if err := b.assignFiles(noMessage, e.Content.Files); err != nil {
-			return err
-		}
-		return b.recordResidue()
-	}
-	if err := b.checkQuoteForResidue(e); err != nil {
-		return err
-	}
-	return b.assignFiles(message.id, e.Content.Files)
 }
 
 // assignFiles records which message needs these downloads. Those of [noMessage] are deleted by the next scrub.

@@ -98,7 +98,7 @@ func (m *Mirror) write(ctx context.Context, fn func(*batch) error) error {
 // writeQuietly is [Mirror.write] for changes that no read shows. It wakes nobody.
 func (m *Mirror) writeQuietly(ctx context.Context, fn func(*batch) error) (err error) {
 	for range busyTries {
-		err = m.db.Write(ctx, sqlite.Durable, func(tx *sqlite.Tx) error { return runBatch(ctx, tx, m.now(), fn) })
+		err = m.db.Write(ctx, sqlite.Durable, func(tx *sqlite.Tx) error { return m.runBatch(ctx, tx, fn) })
 		if !sqlite.IsBusy(err) {
 			break
 		}

@@ -8,7 +8,7 @@ type Options struct {
 	Now func() time.Time
 	// KeepExpired keeps the text of expired messages, in reads and on disk.
 	KeepExpired bool
-	// AttachmentsDir is where [Mirror.Scrub] deletes files. If empty, it deletes none.
+	// AttachmentsDir holds the files of messages. If it is empty, [Mirror.Scrub] deletes none, and none counts as being on disk.
 	AttachmentsDir string
 	// Retention, unless 0, is the age at which [Mirror.Scrub] removes a message.
 	Retention time.Duration

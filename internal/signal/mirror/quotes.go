@@ -5,7 +5,13 @@ package mirror
 
 // quoteToStore returns what may be stored of an event's quote. If the quoted message is gone, that is its id alone.
 func (b *batch) quoteToStore(e Event) (Quote, error) {
-	if e.Quote == nil || !validTime(e.Quote.ID.Sent) || e.ViewOnce {
+	if e.Quote == nil || e.ViewOnce {
+		return Quote{}, nil
+	}
+	if e.imported && e.Quote.ID.Sent == 0 {
+		return Quote{Content: e.Quote.Content}, nil // The app lacked the original when the reply came, and shows the copy.
+	}
+	if !validTime(e.Quote.ID.Sent) {
 		return Quote{}, nil
 	}
 	id := MessageID{Sent: e.Quote.ID.Sent}
@@ -16,16 +22,28 @@ func (b *batch) quoteToStore(e Event) (Quote, error) {
 		}
 		id.Author = author
 	}
-	gone, err := value[bool](b.ctx, b.tx, `SELECT EXISTS (SELECT 1 `+withVersion+` AND m.scrubbed = 2)
-		OR EXISTS (SELECT 1 FROM marks WHERE ts = $1 AND author = $2 AND `+isDelete+` AND chat IN ('', $3))`, id.Sent, id.Author, e.Chat)
-	if err != nil {
+	gone, err := b.isQuotedGone(e, id)
+	switch {
+	case err != nil:
 		return Quote{}, err
+	case !gone:
+		return Quote{ID: id, Content: e.Quote.Content}, nil
+	case e.imported:
+		return Quote{ID: id}, nil
 	}
-	if gone {
-		// The copy is still in the spool.
-		return Quote{ID: id}, b.recordResidue()
+	// The copy is still in the spool.
+	return Quote{ID: id}, b.recordResidue()
+}
+
+// isQuotedGone reports whether the message that an event quotes was deleted or has expired.
+func (b *batch) isQuotedGone(e Event, quoted MessageID) (bool, error) {
+	if e.imported {
+		// An export has every message that still exists, so one that is not there is gone.
+		stored, err := b.findStored(e.Chat, quoted)
+		return stored == nil || stored.gone, err
 	}
-	return Quote{ID: id, Content: e.Quote.Content}, nil
+	return value[bool](b.ctx, b.tx, `SELECT EXISTS (SELECT 1 `+withVersion+` AND m.scrubbed = 2)
+		OR EXISTS (SELECT 1 FROM marks WHERE ts = $1 AND author = $2 AND `+isDelete+` AND chat IN ('', $3))`, quoted.Sent, quoted.Author, e.Chat)
 }
 
 // checkQuoteForResidue is for an event whose quote is not stored. It tells the scrub if that quotes a message that is gone.

@@ -105,6 +105,9 @@ func (m *Mirror) scrubMessages(ctx context.Context, now int64) error {
 	return nil
 }
 
+// scrubRow leaves of the message $1 only what keeps its place.
+const scrubRow = `UPDATE messages SET scrubbed = 2, content = '', folded = '', quote = '', quote_author = '', quote_ts = 0, edited = 0 WHERE id = $1`
+
 func (b *batch) scrubMessage(message dueMessage) error {
 	if err := b.exec(`UPDATE OR REPLACE files SET message = 0 WHERE message = $1`, message.id); err != nil {
 		return err
@@ -117,7 +120,7 @@ func (b *batch) scrubMessage(message dueMessage) error {
 	}
 	statements := []string{
 		`UPDATE edits SET content = '' WHERE message = $1`,
-		`UPDATE messages SET scrubbed = 2, content = '', folded = '', quote = '', quote_author = '', quote_ts = 0, edited = 0 WHERE id = $1`,
+		scrubRow,
 	}
 	if message.pastRetention {
 		statements = []string{

@@ -164,7 +164,7 @@ type Message struct {
 
 // Quote is the message that another one answers.
 type Quote struct {
-	// ID is the original's, if the quoted version is known. Its Author may be empty.
+	// ID is the original's, if the quoted version is known. Its Author may be empty, and in an imported reply all of it.
 	ID MessageID
 	// Content has the text, mentions and files quoted, and is empty once the original is gone.
 	Content

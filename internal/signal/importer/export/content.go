@@ -4,6 +4,7 @@ package export
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
@@ -87,30 +88,36 @@ func (t *translator) textContent(m longMessage) mirror.Content {
 	if m.LongText == nil {
 		return c
 	}
-	whole, found := t.readLongText(m.LongText.file())
-	if found {
+	whole, err := t.readLongText(m.LongText.file())
+	if err == nil {
 		c.Text = whole
 		return c
 	}
+	t.item.TextErr = cmp.Or(t.item.TextErr, err)
 	c.Files = []mirror.File{{Type: mirror.LongTextType, Size: int64(m.LongText.LocatorInfo.Size)}}
 	return c
 }
 
-func (t *translator) readLongText(file File) (whole string, found bool) {
-	content, err := t.export.OpenFile(file)
+var errTextTooLong = errors.New("the long text is past a limit")
+
+func (t *translator) readLongText(file File) (string, error) {
+	reader, err := t.export.OpenFile(file)
 	if err != nil {
-		return "", false
+		return "", err
 	}
-	defer content.Close()
-	if content.Size == 0 || content.Size > maxLongTextBytes || t.item.Bytes > maxItemBytes {
-		return "", false
+	defer reader.Close()
+	if reader.Size == 0 {
+		return "", ErrFileDamaged
 	}
-	t.item.Bytes += int(content.Size)
+	if reader.Size > maxLongTextBytes || t.item.Bytes > maxItemBytes {
+		return "", errTextTooLong
+	}
+	t.item.Bytes += int(reader.Size)
 	var text strings.Builder
-	if err := content.CopyTo(&text); err != nil {
-		return "", false
+	if err := reader.CopyTo(&text); err != nil {
+		return "", err
 	}
-	return strings.ToValidUTF8(text.String(), "\uFFFD"), true
+	return strings.ToValidUTF8(text.String(), "\uFFFD"), nil
 }
 
 func (s styledText) content() mirror.Content {
@@ -132,13 +139,10 @@ func (t *translator) quoteOf(item *chatItem) *mirror.Quote {
 	if q == nil {
 		return nil
 	}
-	author, known := t.person(q.AuthorID)
-	if !known {
-		return nil
-	}
-	quoted := &mirror.Quote{
-		ID:      mirror.MessageID{Author: cmp.Or(author.id, t.self), Sent: int64(q.TargetSentTimestamp)},
-		Content: q.Text.content(),
+	// The time is left out if the app lacked the quoted message.
+	quoted := &mirror.Quote{ID: mirror.MessageID{Sent: int64(q.TargetSentTimestamp)}, Content: q.Text.content()}
+	if author, known := t.person(q.AuthorID); known {
+		quoted.ID.Author = cmp.Or(author.id, t.self)
 	}
 	for _, attachment := range q.Attachments {
 		quoted.Files = append(quoted.Files, mirror.File{Name: attachment.FileName, Type: attachment.ContentType})

@@ -9,6 +9,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -37,18 +38,18 @@ type Directory struct {
 	Lines  int
 	Digest string
 
-	// parties has the recipients by their id, and chats the id of each chat's recipient.
-	parties map[number]party
-	chats   map[number]chat
-	entries int
-	madeAt  *number
-	// lacksLines says that a line which may have been a contact's is damaged.
+	// recipients has the recipients by their id, and chats the id of each chat's recipient.
+	recipients map[number]recipientRef
+	chats      map[number]chat
+	entries    int
+	madeAt     *number
+	// lacksLines says that a line is damaged, or that one which others refer to is not there. It may have been a contact's.
 	lacksLines bool
 }
 
-// party is a recipient, as its messages refer to it.
-type party struct {
-	kind partyKind
+// recipientRef is a recipient, as its messages refer to it.
+type recipientRef struct {
+	kind recipientKind
 	// id is a [mirror.Person]'s or a chat id. It is empty for the account itself.
 	id string
 	// from has that one id, so that a past message says nothing of whose a number is now.
@@ -58,31 +59,32 @@ type party struct {
 	index int
 }
 
-type partyKind int
+type recipientKind int
 
 const (
-	partyMissing partyKind = iota // No line that could be read has defined it.
-	partySelf
-	partyPerson
-	partyGroup
-	partyOther   // Such as Signal's release notes, or a contact with neither a uuid nor a number.
-	partyUnknown // A kind that is newer than this program.
+	missingRecipient recipientKind = iota // No line that could be read has defined it.
+	selfRecipient
+	personRecipient
+	groupRecipient
+	otherRecipient   // Such as Signal's release notes, or a contact with neither a uuid nor a number.
+	unknownRecipient // A kind that is newer than this program.
 )
 
-// directoryKeys are the keys of the frames that a [Directory] needs. A line with none of them is not decoded.
+// directoryKeys are the keys of the frames that a [Directory] needs.
 var directoryKeys = [][]byte{[]byte(`"recipient"`), []byte(`"chat"`), []byte(`"account"`), []byte(`"backupTimeMs"`)}
 
 // ReadDirectory reads the export through once.
 func (e *Export) ReadDirectory(ctx context.Context) (*Directory, error) {
-	d := &Directory{parties: map[number]party{}, chats: map[number]chat{}}
+	d := &Directory{recipients: map[number]recipientRef{}, chats: map[number]chat{}}
 	digest := sha256.New()
 	err := e.eachLine(ctx, func(l line) error {
 		d.Lines = l.number
 		digest.Write(l.text)
-		if len(d.parties) == 0 && l.number > maxLinesBeforeRecipient {
+		if len(d.recipients) == 0 && l.number > maxLinesBeforeRecipient {
 			return notAnExport(e.Path)
 		}
 		if !slices.ContainsFunc(directoryKeys, func(key []byte) bool { return bytes.Contains(l.text, key) }) {
+			d.checkOtherLine(l.text)
 			return nil
 		}
 		f, err := parseFrame(l.text)
@@ -95,12 +97,29 @@ func (e *Export) ReadDirectory(ctx context.Context) (*Directory, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(d.parties) == 0 {
+	if len(d.recipients) == 0 {
 		return nil, notAnExport(e.Path)
 	}
 	d.setContactTimers()
 	d.Digest = hex.EncodeToString(digest.Sum(nil))
 	return d, nil
+}
+
+// checkOtherLine notes whether a line that the directory does not need shows that one is lacking. It decodes little, to be quick.
+func (d *Directory) checkOtherLine(text []byte) {
+	var f struct{ ChatItem *struct{ AuthorID number } }
+	if err := json.Unmarshal(text, &f); err != nil {
+		d.lacksLines = true
+	} else if f.ChatItem != nil {
+		d.checkDefined(f.ChatItem.AuthorID)
+	}
+}
+
+// checkDefined notes a recipient whose line has not come, although it stands before those that refer to it.
+func (d *Directory) checkDefined(recipientID number) {
+	if d.recipients[recipientID].kind == missingRecipient {
+		d.lacksLines = true
+	}
 }
 
 // add takes in a frame of the export at path. Of two with one id, the first holds.
@@ -115,11 +134,15 @@ func (d *Directory) add(f frame, path string) error {
 	case f.Account != nil:
 		d.ProfileName = cmp.Or(d.ProfileName, nameOf(f.Account.GivenName, f.Account.FamilyName))
 	case f.Recipient != nil:
-		if _, defined := d.parties[f.Recipient.ID]; !defined {
-			d.parties[f.Recipient.ID] = d.addRecipient(f.Recipient)
+		if _, defined := d.recipients[f.Recipient.ID]; !defined {
+			d.recipients[f.Recipient.ID] = d.addRecipient(f.Recipient)
 			d.entries++
 		}
+		d.checkDefined(f.Recipient.ID)
+	case f.ChatItem != nil:
+		d.checkDefined(f.ChatItem.AuthorID)
 	case f.Chat != nil:
+		d.checkDefined(f.Chat.RecipientID)
 		if _, defined := d.chats[f.Chat.ID]; !defined {
 			d.chats[f.Chat.ID] = *f.Chat
 			d.entries++
@@ -132,26 +155,26 @@ func (d *Directory) add(f frame, path string) error {
 	return nil
 }
 
-func (d *Directory) addRecipient(r *recipient) party {
+func (d *Directory) addRecipient(r *recipient) recipientRef {
 	switch {
 	case r.Self != nil:
-		return party{kind: partySelf}
+		return recipientRef{kind: selfRecipient}
 	case r.Contact != nil:
 		return d.addContact(r.Contact)
 	case r.Group != nil:
 		return d.addGroup(r.Group)
 	case r.ReleaseNotes != nil, r.DistributionList != nil, r.CallLink != nil:
-		return party{kind: partyOther}
+		return recipientRef{kind: otherRecipient}
 	}
-	return party{kind: partyUnknown}
+	return recipientRef{kind: unknownRecipient}
 }
 
-func (d *Directory) addContact(c *contact) party {
+func (d *Directory) addContact(c *contact) recipientRef {
 	address := c.address()
 	if len(c.ACI) > 0 && len(c.ACI) != uuidBytes && address == (mirror.Address{}) {
-		return party{kind: partyMissing}
+		return recipientRef{kind: missingRecipient}
 	}
-	person := party{kind: partyPerson, index: len(d.Contacts)}
+	person := recipientRef{kind: personRecipient, index: len(d.Contacts)}
 	switch {
 	case address.UUID != "":
 		person.id, person.from.UUID = address.UUID, address.UUID
@@ -160,23 +183,19 @@ func (d *Directory) addContact(c *contact) party {
 	case address.PNI != "":
 		person.id, person.from.PNI = address.PNI, address.PNI
 	default:
-		return party{kind: partyOther}
+		return recipientRef{kind: otherRecipient}
 	}
-	past := mirror.PastContact{
-		Address:     address,
-		Name:        cmp.Or(nameOf(c.SystemGivenName, c.SystemFamilyName), nameOf(c.Nickname.Given, c.Nickname.Family), nameOf(c.SystemNickname)),
-		ProfileName: nameOf(c.ProfileGivenName, c.ProfileFamilyName),
-		Username:    nameOf(c.Username),
-		Blocked:     c.Blocked,
-	}
-	d.Contacts = append(d.Contacts, past)
-	person.name = cmp.Or(past.Name, past.ProfileName)
+	person.name = cmp.Or(nameOf(c.SystemGivenName, c.SystemFamilyName), nameOf(c.Nickname.Given, c.Nickname.Family), nameOf(c.SystemNickname),
+		nameOf(c.ProfileGivenName, c.ProfileFamilyName))
+	d.Contacts = append(d.Contacts, mirror.PastContact{
+		Address: address, Name: person.name, Username: nameOf(c.Username), Blocked: c.Blocked, Hidden: c.isHidden(),
+	})
 	return person
 }
 
-func (d *Directory) addGroup(g *group) party {
+func (d *Directory) addGroup(g *group) recipientRef {
 	if len(g.MasterKey) != masterKeyBytes {
-		return party{kind: partyMissing}
+		return recipientRef{kind: missingRecipient}
 	}
 	past := mirror.Group{
 		ID:           groupChatID(g.MasterKey),
@@ -190,13 +209,13 @@ func (d *Directory) addGroup(g *group) party {
 	}
 	d.entries += len(past.Members)
 	d.Groups = append(d.Groups, past)
-	return party{kind: partyGroup, id: past.ID, index: len(d.Groups) - 1}
+	return recipientRef{kind: groupRecipient, id: past.ID, index: len(d.Groups) - 1}
 }
 
 // setContactTimers gives each contact the timer of the chat with them.
 func (d *Directory) setContactTimers() {
 	for _, c := range d.chats {
-		if other := d.parties[c.RecipientID]; other.kind == partyPerson {
+		if other := d.recipients[c.RecipientID]; other.kind == personRecipient {
 			d.Contacts[other.index].TimerSeconds = c.ExpirationTimerMs.seconds()
 		}
 	}

@@ -28,15 +28,15 @@ type Export struct {
 	// main is the path in tree of the file of lines.
 	main   string
 	closer io.Closer
-	// filePaths has the path in tree of each file, by its name without the extension. It is filled at the first use.
-	filePaths map[string]string
+	// files is filled at the first use.
+	files *fileList
 }
 
-// Open finds the export at a path. That may be its folder or zip, a folder or zip around it, or its main.jsonl.
+// Open finds the export at a path. That may be its folder or zip, a folder or zip around it, a folder with its zip, or its main.jsonl.
 func Open(typed string) (*Export, error) {
 	resolved, err := filepath.EvalSymlinks(typed)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.New(fault.NotFound, "There is no %s. Give the folder or zip that Signal made under %s.", typed, exportMenu)
+		return nil, fault.New(fault.NotFound, "There is no %s. Give the folder or zip that Signal made under %s.", typed, Menu)
 	}
 	if err != nil {
 		return nil, unreadable(typed, err)
@@ -63,7 +63,12 @@ func openFolder(folder string) (*Export, error) {
 	if err != nil {
 		return nil, unreadable(folder, err)
 	}
-	main, err := findMain(root.FS(), folder)
+	s := searchFolder(root.FS())
+	if s.hasOnlyAZip() {
+		_ = root.Close()
+		return openZip(filepath.Join(folder, filepath.FromSlash(s.zips[0])))
+	}
+	main, err := s.main(folder)
 	if err != nil {
 		_ = root.Close()
 		return nil, err

@@ -18,60 +18,90 @@ const (
 	maxFolders = 2000
 )
 
-// findMain returns the path of the main.jsonl that is nearest to the top of tree. shown is the user's name for tree.
-func findMain(tree fs.FS, shown string) (string, error) {
-	search := search{tree: tree}
-	folders := []string{"."}
-	for depth := 0; depth <= maxDepth && len(search.found) == 0; depth++ {
-		folders = search.lookIn(folders)
-	}
-	switch {
-	case len(search.found) == 1:
-		return search.found[0], nil
-	case len(search.found) > 1:
-		return "", fault.Invalid("%s holds %d exports, such as %s and %s. Give the folder of one at a time.",
-			shown, len(search.found), path.Dir(search.found[0]), path.Dir(search.found[1]))
-	case search.sawEncrypted:
-		return "", encrypted(shown)
-	}
-	if _, err := fs.ReadDir(tree, "."); err != nil {
-		return "", unreadable(shown, err)
-	}
-	return "", notAnExport(shown)
+// search is what a look for the main.jsonl nearest to the top of a folder or zip has found.
+type search struct {
+	tree  fs.FS
+	inZip bool
+	// mains and zips are paths in tree.
+	mains, zips  []string
+	sawEncrypted bool
 }
 
-// search is the state of one [findMain].
-type search struct {
-	tree         fs.FS
-	visited      int
-	found        []string
-	sawEncrypted bool
+func searchFolder(tree fs.FS) *search {
+	s := &search{tree: tree}
+	folders, room := []string{"."}, maxFolders
+	for depth := 0; depth <= maxDepth && len(s.mains) == 0; depth++ {
+		folders = folders[:min(len(folders), room)]
+		room -= len(folders)
+		folders = s.lookIn(folders)
+	}
+	return s
+}
+
+// searchZip goes to any depth, since a zip may have been made with the export's whole path, and its list is in memory.
+func searchZip(tree fs.FS) *search {
+	s := &search{tree: tree, inZip: true}
+	for folders := []string{"."}; len(folders) > 0 && len(s.mains) == 0; {
+		folders = s.lookIn(folders)
+	}
+	return s
 }
 
 // lookIn looks in folders, and returns their subfolders.
 func (s *search) lookIn(folders []string) (subfolders []string) {
 	for _, folder := range folders {
-		if s.visited++; s.visited > maxFolders {
-			return nil
-		}
 		entries, _ := fs.ReadDir(s.tree, folder) // A folder that cannot be read is passed over.
 		var fileNames []string
 		for _, entry := range entries {
 			switch name := entry.Name(); {
-			case name == "__MACOSX", strings.HasPrefix(name, "."):
-				// macOS puts a shadow of every folder in its zips, and a trash folder may hold an older export.
+			case s.passesOver(name):
 			case entry.IsDir():
 				subfolders = append(subfolders, path.Join(folder, name))
+			case entry.Type().IsRegular() && strings.EqualFold(path.Ext(name), ".zip"):
+				s.zips = append(s.zips, path.Join(folder, name))
 			default:
 				fileNames = append(fileNames, name)
 			}
 		}
 		if slices.Contains(fileNames, mainName) {
-			s.found = append(s.found, path.Join(folder, mainName))
+			s.mains = append(s.mains, path.Join(folder, mainName))
 		}
 		s.sawEncrypted = s.sawEncrypted || isEncryptedFolder(fileNames)
 	}
 	return subfolders
+}
+
+// passesOver reports whether a name is not looked at. macOS puts a shadow of every folder in its zips,
+// and a hidden folder, such as a trash, may hold an older export. In a zip, one may be part of the export's path.
+func (s *search) passesOver(name string) bool {
+	if name == "__MACOSX" || strings.HasPrefix(name, ".Trash") {
+		return true
+	}
+	return strings.HasPrefix(name, ".") && !s.inZip
+}
+
+// hasOnlyAZip reports whether one zip is all that may be the export.
+func (s *search) hasOnlyAZip() bool { return len(s.mains) == 0 && len(s.zips) == 1 && !s.sawEncrypted }
+
+// main returns the path of the one main.jsonl, or says why there is none. shown is the user's name for what was searched.
+func (s *search) main(shown string) (string, error) {
+	switch {
+	case len(s.mains) == 1:
+		return s.mains[0], nil
+	case len(s.mains) > 1:
+		return "", fault.Invalid("%s holds %d exports, such as %s and %s. Give the folder of one at a time.",
+			shown, len(s.mains), path.Dir(s.mains[0]), path.Dir(s.mains[1]))
+	case s.sawEncrypted && len(s.zips) == 0:
+		return "", encrypted(shown)
+	case len(s.zips) > 0 && s.inZip:
+		return "", fault.Invalid("%s holds no export itself, but another zip, %q. %s", shown, s.zips[0], unpackInstead)
+	case len(s.zips) > 0:
+		return "", fault.Invalid("%s holds no unpacked export, but has zips, such as %q. If one is the export, give its path. %s", shown, s.zips[0], whatToExport)
+	}
+	if _, err := fs.ReadDir(s.tree, "."); err != nil {
+		return "", unreadable(shown, err)
+	}
+	return "", notAnExport(shown)
 }
 
 // The files in which Signal keeps messages encrypted.

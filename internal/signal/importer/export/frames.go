@@ -70,6 +70,12 @@ type contact struct {
 	SystemGivenName, SystemFamilyName   string
 	SystemNickname                      string
 	Nickname                            struct{ Given, Family string }
+	// Visibility is a name or a number. It is left out for a contact who is visible.
+	Visibility any
+}
+
+func (c *contact) isHidden() bool {
+	return c.Visibility != nil && c.Visibility != "VISIBLE" && c.Visibility != 0.0
 }
 
 type group struct {
@@ -107,8 +113,9 @@ type chatItem struct {
 }
 
 type sendStatus struct {
-	RecipientID, Timestamp          number
-	Delivered, Read, Viewed, Failed *struct{}
+	RecipientID, Timestamp   number
+	Delivered, Read, Viewed  *struct{}
+	Pending, Skipped, Failed *struct{}
 }
 
 type pinDetails struct {

@@ -3,6 +3,7 @@ package export
 // This file turns the lines into items, and a chat item into the events that would have arrived live.
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -38,6 +39,8 @@ type Item struct {
 	Files []File
 	// TextCut says that its text is a long one, whose file is missing or damaged.
 	TextCut bool
+	// TextErr is why a long text of one of its versions could not be had, or nil.
+	TextErr error
 	// Bytes is about how much memory it takes.
 	Bytes int
 }
@@ -48,10 +51,28 @@ func (e *Export) EachItem(ctx context.Context, d *Directory, self string, after 
 		if l.number <= after {
 			return nil
 		}
-		t := translator{export: e, directory: d, self: self, item: Item{Line: l.number, Bytes: len(l.text)}}
-		t.item.Kind = t.readLine(l.text)
-		return visit(t.item)
+		return visit(e.itemOf(l, d, self))
 	})
+}
+
+// EachReply is [Export.EachItem] for the originals of the messages that quote another. It is quick to pass over the rest.
+func (e *Export) EachReply(ctx context.Context, d *Directory, self string, visit func(mirror.Event) error) error {
+	return e.eachLine(ctx, func(l line) error {
+		if !bytes.Contains(l.text, []byte(`"quote"`)) {
+			return nil
+		}
+		item := e.itemOf(l, d, self)
+		if item.Kind != Message || item.Message.Original.Quote == nil {
+			return nil
+		}
+		return visit(item.Message.Original)
+	})
+}
+
+func (e *Export) itemOf(l line, d *Directory, self string) Item {
+	t := translator{export: e, directory: d, self: self, item: Item{Line: l.number, Bytes: len(l.text)}}
+	t.item.Kind = t.readFrame(l.text)
+	return t.item
 }
 
 // translator fills in the item of one line.
@@ -64,7 +85,7 @@ type translator struct {
 	fileIndex map[string]int
 }
 
-func (t *translator) readLine(text []byte) Kind {
+func (t *translator) readFrame(text []byte) Kind {
 	f, err := parseFrame(text)
 	switch {
 	case err != nil:
@@ -72,18 +93,18 @@ func (t *translator) readLine(text []byte) Kind {
 	case f.ChatItem != nil:
 		return t.readChatItem(f.ChatItem)
 	case f.Recipient != nil:
-		return kindOfRecipient(t.directory.parties[f.Recipient.ID])
+		return kindOfRecipient(t.directory.recipients[f.Recipient.ID])
 	case f == frame{}:
 		return Unknown
 	}
 	return Setup
 }
 
-func kindOfRecipient(p party) Kind {
+func kindOfRecipient(p recipientRef) Kind {
 	switch p.kind {
-	case partyMissing:
+	case missingRecipient:
 		return Damaged
-	case partyUnknown:
+	case unknownRecipient:
 		return Unknown
 	}
 	return Setup
@@ -105,8 +126,6 @@ func (t *translator) readChatItem(item *chatItem) Kind {
 		return Message
 	case item.disappears():
 		return Disappearing
-	case item.failedForAll():
-		return Notice
 	}
 	return t.readMessage(item, base)
 }
@@ -117,16 +136,16 @@ func (t *translator) baseEvent(item *chatItem) (mirror.Event, Kind) {
 	if !defined {
 		return mirror.Event{}, Damaged
 	}
-	other, author := t.directory.parties[c.RecipientID], t.directory.parties[item.AuthorID]
+	other, author := t.directory.recipients[c.RecipientID], t.directory.recipients[item.AuthorID]
 	if item.Outgoing != nil {
-		author = party{kind: partySelf}
+		author = recipientRef{kind: selfRecipient}
 	}
 	switch {
-	case other.kind == partyMissing, author.kind == partyMissing, author.kind == partyGroup:
+	case other.kind == missingRecipient, author.kind == missingRecipient, author.kind == groupRecipient:
 		return mirror.Event{}, Damaged
-	case other.kind == partyUnknown, author.kind == partyUnknown:
+	case other.kind == unknownRecipient, author.kind == unknownRecipient:
 		return mirror.Event{}, Unknown
-	case other.kind == partyOther, author.kind == partyOther:
+	case other.kind == otherRecipient, author.kind == otherRecipient:
 		return mirror.Event{}, Notice
 	}
 	return mirror.Event{Chat: cmp.Or(other.id, t.self), From: author.from, FromName: author.name, Sent: int64(item.DateSent)}, Message
@@ -137,12 +156,22 @@ func (item *chatItem) disappears() bool {
 	return hasTimer(*item) || slices.ContainsFunc(item.Revisions, hasTimer)
 }
 
-// failedForAll reports whether the item is a message of our own that reached nobody.
-func (item *chatItem) failedForAll() bool {
-	if item.Outgoing == nil || len(item.Outgoing.SendStatus) == 0 || len(item.Revisions) > 0 {
+// reachedNobody reports whether a version is one of our own that was sent to none of its recipients.
+func (item *chatItem) reachedNobody() bool {
+	if item.Outgoing == nil || len(item.Outgoing.SendStatus) == 0 {
 		return false
 	}
-	return !slices.ContainsFunc(item.Outgoing.SendStatus, func(s sendStatus) bool { return s.Failed == nil })
+	wasSent := func(s sendStatus) bool { return s.Pending == nil && s.Skipped == nil && s.Failed == nil }
+	return !slices.ContainsFunc(item.Outgoing.SendStatus, wasSent)
+}
+
+// sentVersions returns a message's versions, oldest first, up to the last that reached somebody.
+func (item *chatItem) sentVersions() []chatItem {
+	versions := append(item.Revisions, *item)
+	for len(versions) > 0 && versions[len(versions)-1].reachedNobody() {
+		versions = versions[:len(versions)-1]
+	}
+	return versions
 }
 
 // readMessage reads an item, which is a message's newest version, with its earlier ones.
@@ -152,9 +181,16 @@ func (t *translator) readMessage(item *chatItem, base mirror.Event) Kind {
 	isViewOnce := item.ViewOnceMessage != nil
 	hasContent := message.Deletion == nil && !isViewOnce
 
-	versions := make([]mirror.Event, len(item.Revisions)+1)
+	exported := item.sentVersions()
+	if message.Deletion != nil {
+		exported = append(item.Revisions, *item) // Its status may be that of the delete, which holds here in any case.
+	}
+	if len(exported) == 0 {
+		return Notice
+	}
+	versions := make([]mirror.Event, len(exported))
 	// The newest is read first, since it has the first claim to the room for long texts.
-	for i, version := range slices.Backward(append(item.Revisions, *item)) {
+	for i, version := range slices.Backward(exported) {
 		e := base
 		e.Kind, e.Sent = mirror.Edited, int64(version.DateSent)
 		if hasContent {
@@ -191,7 +227,7 @@ func (t *translator) deletionOf(item *chatItem, base mirror.Event) *mirror.Event
 	switch {
 	case item.AdminDeletedMessage != nil && t.isInGroup(item):
 		deletion.Kind = mirror.AdminDeleted
-		deletion.From = t.directory.parties[item.AdminDeletedMessage.AdminID].from
+		deletion.From = t.directory.recipients[item.AdminDeletedMessage.AdminID].from
 	case item.AdminDeletedMessage != nil, item.RemoteDeletedMessage != nil:
 		deletion.Kind = mirror.Deleted
 	default:
@@ -201,11 +237,11 @@ func (t *translator) deletionOf(item *chatItem, base mirror.Event) *mirror.Event
 }
 
 func (t *translator) isInGroup(item *chatItem) bool {
-	return t.directory.parties[t.directory.chats[item.ChatID].RecipientID].kind == partyGroup
+	return t.directory.recipients[t.directory.chats[item.ChatID].RecipientID].kind == groupRecipient
 }
 
 // person returns the recipient with this id, if that is a person or the account itself.
-func (t *translator) person(id number) (party, bool) {
-	p := t.directory.parties[id]
-	return p, p.kind == partyPerson || p.kind == partySelf
+func (t *translator) person(id number) (recipientRef, bool) {
+	p := t.directory.recipients[id]
+	return p, p.kind == personRecipient || p.kind == selfRecipient
 }

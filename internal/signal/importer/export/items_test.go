@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -27,6 +28,20 @@ func fromAlice(fields string) string {
 }
 
 const hello = `"standardMessage":{"text":{"body":"hello"}}`
+
+// sentWith is the line of a message of our own, with these statuses for its recipients.
+func sentWith(statuses string) string {
+	return `{"chatItem":{"chatId":"2","authorId":"1","dateSent":"5","outgoing":{"sendStatus":[` + statuses + `]},` + hello + `}}`
+}
+
+func TestAnEditThatReachedNobodyIsLeftOut(t *testing.T) {
+	files := sample(t)
+	edited := strings.Replace(sentWith(`{"failed":{}}`), hello, hello+`,"revisions":[{"dateSent":"4",`+hello+`}]`, 1)
+	items := testenv.Must(readLines(t, files, files[mainName]+edited)).items
+	if got := items[len(items)-1].Message; got.Original.Sent != 4 || len(got.Edits) > 0 {
+		t.Errorf("got %+v", got)
+	}
+}
 
 func TestGroupIDsAreThoseOfLibsignal(t *testing.T) {
 	var groups []struct {
@@ -60,6 +75,9 @@ func TestALineOfAnyKindCostsNoOther(t *testing.T) {
 		{fromAlice(`"updateMessage":{"individualCall":{}}`), Notice},
 		{`{"chatItem":{"chatId":"1","authorId":"2","dateSent":"5",` + hello + `}}`, Notice},
 		{`{"chatItem":{"chatId":"1","authorId":"1","dateSent":"5","outgoing":{"sendStatus":[{"recipientId":"4","failed":{}}]},` + hello + `}}`, Notice},
+		{sentWith(`{"pending":{}},{"pending":{}}`), Notice},
+		{sentWith(`{"failed":{}},{"skipped":{}}`), Notice},
+		{sentWith(`{"pending":{}},{"sent":{}}`), Message},
 		{fromAlice(hello + `,"expiresInMs":"60000"`), Disappearing},
 		{fromAlice(hello)[:70], Damaged},
 		{"\x00\xff\xfe", Damaged},
@@ -126,20 +144,34 @@ func TestWhoseExportItIs(t *testing.T) {
 		}
 		return lines
 	}
+	whole := files[mainName]
+	robinLeft := func(lines string) string {
+		return strings.Replace(lines, `{"userId":"fB5KUpsNT2OKFy1ebzABAA==","role":"ADMINISTRATOR"},`, "", 1)
+	}
+	noGroup := strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(without("masterKey"))), func(line string) bool {
+		return strings.Contains(line, `"recipientId":"7"`)
+	}), "")
+	zeroed := strings.Replace(whole, `{"recipient":{"id":"5"`, "\x00\x00\x00", 1)
 	for name, tt := range map[string]struct {
 		lines, account string
 		want           Ownership
 	}{
-		"the one member who is no contact":       {files[mainName], robin, Own},
-		"a contact":                              {files[mainName], alice, Foreign},
+		"the one member who is no contact":       {whole, robin, Own},
+		"a contact":                              {whole, alice, Foreign},
 		"a contact, and no group":                {without("masterKey"), alice, Foreign},
-		"nobody in it":                           {files[mainName], stranger, Foreign},
-		"no group":                               {without("masterKey"), robin, Unproven},
-		"one of two members with no contact":     {without("Lindqvist"), robin, Unproven},
-		"a former member, and a damaged contact": {strings.Replace(files[mainName], `"Lindqvist"`, `"Lindq`, 1) + robinAsContact, stranger, Unproven},
-		"neither of two such":                    {without("Lindqvist"), stranger, Unproven},
+		"a contact, and a damaged line":          {zeroed, alice, Foreign},
+		"nobody in it":                           {whole, stranger, Foreign},
+		"no group":                               {noGroup, robin, Unproven},
+		"a contact with the account's number":    {whole + `{"recipient":{"id":"9","contact":{"e164":"15555550100"}}}`, robin, ListsNumber},
+		"the one such member, and a cut contact": {whole + robinAsContact[:50], robin, Incomplete},
+		"the one such member, and any damage":    {whole + "\x00", robin, Incomplete},
+		"the one such member, and a bad uuid":    {whole + `{"recipient":{"id":"9","contact":{"aci":"AAAA"}}}`, robin, Incomplete},
+		"one of two such members":                {without("Lindqvist"), robin, Incomplete},
+		"a former member, and a damaged contact": {robinLeft(zeroed), robin, Incomplete},
+		"a former member, and an absent contact": {robinLeft(without("Lindqvist")), robin, Incomplete},
 	} {
-		if got := testenv.Must(readLines(t, files, tt.lines)).directory.OwnershipOf(tt.account); got != tt.want {
+		account := mirror.Address{UUID: tt.account, Number: "+15555550100"}
+		if got := testenv.Must(readLines(t, files, tt.lines)).directory.OwnershipOf(account); got != tt.want {
 			t.Errorf("%s: got %d, want %d", name, got, tt.want)
 		}
 	}

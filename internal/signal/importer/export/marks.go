@@ -62,8 +62,8 @@ func (t *translator) receiptsOf(item *chatItem) (receipts []mirror.Event) {
 		return nil
 	}
 	for _, status := range item.Outgoing.SendStatus {
-		by := t.directory.parties[status.RecipientID]
-		if by.kind != partyPerson {
+		by := t.directory.recipients[status.RecipientID]
+		if by.kind != personRecipient {
 			continue
 		}
 		receipt := mirror.Event{From: by.from, Sent: int64(cmp.Or(status.Timestamp, item.DateSent))}

@@ -158,6 +158,9 @@ func TestAnExportReadsTheSameHoweverItWasPacked(t *testing.T) {
 		"a zip of its content":      files.zip(t),
 		"a zip of its folder":       wrapped.zip(t),
 		"a zip of its parent":       wrapped.under("Downloads/").zip(t),
+		"a zip of its whole path":   wrapped.under("home/robin/.local/share/exports/").zip(t),
+		"a folder with its zip":     filepath.Dir(wrapped.zip(t)),
+		"files beside a file":       files.with(tree{directionsPath + ":Zone.Identifier": "x", directionsPath + "~": "x", strings.TrimSuffix(directionsPath, "txt") + "bak": "x"}).folder(t),
 		"a zip with another name":   fileOf(t, "history.backup", wrapped.zipped(t)),
 		"a zip by macOS":            wrapped.with(shadow).zip(t),
 		"a zip by Windows":          backslashed.zip(t),
@@ -193,6 +196,8 @@ func TestWhatIsNoExportIsRefusedWithItsCause(t *testing.T) {
 		"an empty main.jsonl":    {tree{mainName: ""}.folder(t), "holds no chat export"},
 		"other JSON lines":       {fileOf(t, "log.jsonl", strings.Repeat(`{"level":"info"}`+"\n", 2000)), "holds no chat export"},
 		"two exports":            {files.under("a/").with(files.under("b/")).folder(t), "holds 2 exports, such as a and b"},
+		"a zip in a zip":         {tree{"inner.zip": whole}.zip(t), `another zip, "inner.zip"`},
+		"a folder of zips":       {tree{"a.zip": whole, "b.ZIP": whole}.folder(t), `has zips, such as "a.zip"`},
 		"two exports in a file":  {fileOf(t, mainName, files[mainName]+`{"version":"1","backupTimeMs":"5"}`), "two exports"},
 		"Android's backup":       {fileOf(t, "signal-2026-01-02-03-04-05.backup", noise), isEncrypted},
 		"its folder":             {tree{"Backups/signal-2026-01-02-03-04-05.backup": noise}.folder(t), isEncrypted},
@@ -251,17 +256,23 @@ func TestAFileThatIsNotTheRightOneIsNotRead(t *testing.T) {
 			h.SetMode(fs.ModeSymlink | 0o777)
 		}
 	}
-	for name, path := range map[string]string{
-		"other content":     files.with(tree{directionsPath: "turn right instead"}).folder(t),
-		"a link out":        replacedBy(func(path string) error { return os.Symlink(outside, path) }),
-		"a folder":          replacedBy(func(path string) error { return os.Mkdir(path, 0o700) }),
-		"a link in the zip": files.zip(t, asLink),
-		"too large": replacedBy(func(path string) error {
+	linkedFolder := files.folder(t)
+	check(t, os.RemoveAll(filepath.Join(linkedFolder, "files/bf")))
+	check(t, os.Symlink(filepath.Join(files.folder(t), "files/bf"), filepath.Join(linkedFolder, "files/bf")))
+	onlyItsNote := files.renamed(func(name string) string { return strings.Replace(name, ".txt", ".txt:Zone.Identifier", 1) })
+	for name, tt := range map[string]struct{ path, want string }{
+		"other content":      {files.with(tree{directionsPath: "turn right instead"}).folder(t), ErrFileDamaged.Error()},
+		"only Windows' note": {onlyItsNote.folder(t), ErrFileMissing.Error()},
+		"a link out":         {replacedBy(func(path string) error { return os.Symlink(outside, path) }), "path escapes"},
+		"a linked subfolder": {linkedFolder, `"files/bf": path escapes`},
+		"a folder":           {replacedBy(func(path string) error { return os.Mkdir(path, 0o700) }), "not a plain file"},
+		"a link in the zip":  {files.zip(t, asLink), "not a plain file"},
+		"too large": {replacedBy(func(path string) error {
 			check(t, os.WriteFile(path, nil, 0o600))
 			return os.Truncate(path, MaxFileBytes+1)
-		}),
+		}), "over 516 MiB"},
 	} {
-		if got := testenv.Must(read(t, path)).files[0]; got != ErrFileDamaged.Error() {
+		if got := testenv.Must(read(t, tt.path)).files[0]; !strings.Contains(got, tt.want) {
 			t.Errorf("%s gave %q", name, got)
 		}
 	}

@@ -8,22 +8,28 @@ import (
 )
 
 const (
-	exportMenu   = "Settings > Chats > Export chat history"
-	whatToExport = "In Signal, choose " + exportMenu + ", and import the folder that it makes. Signal's encrypted backups cannot be imported."
+	// Menu is where Signal's apps make an export.
+	Menu         = "Settings > Chats > Export chat history"
+	whatToExport = "In Signal, choose " + Menu + ", and import the folder that it makes. Signal's encrypted backups cannot be imported."
 )
 
 func encrypted(path string) error {
 	return fault.Invalid("%s is an encrypted backup, or Signal's own encrypted data, which wigwag cannot read. "+
-		"In Signal, choose %s instead, and import the folder that it makes.", path, exportMenu)
+		"In Signal, choose %s instead, and import the folder that it makes.", path, Menu)
 }
 
 func notAnExport(path string) error {
 	return fault.Invalid("%s holds no chat export of Signal's. %s", path, whatToExport)
 }
 
-func unreadable(path string, err error) error {
+// causeOf leaves out the path that an error names, for a message that names it already.
+func causeOf(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err // The message names the path once.
+		return pathErr.Err
 	}
-	return fault.Invalid("%s cannot be read (%v). Check that you may read it and that it was copied whole, or export the history again.", path, err)
+	return err
+}
+
+func unreadable(path string, err error) error {
+	return fault.Invalid("%s cannot be read (%v). Check that you may read it and that it was copied whole, or export the history again.", path, causeOf(err))
 }

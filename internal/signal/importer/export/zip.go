@@ -37,7 +37,7 @@ func openZip(name string) (*Export, error) {
 		_ = file.Close()
 		return nil, err
 	}
-	main, err := findMain(archive, name)
+	main, err := searchZip(archive).main(name)
 	if err != nil {
 		_ = file.Close()
 		return nil, err
@@ -86,7 +86,8 @@ type limitedReaderAt struct {
 }
 
 func (r *limitedReaderAt) ReadAt(p []byte, offset int64) (int, error) {
-	if r.room -= int64(len(p)); r.room < 0 {
+	r.room -= int64(len(p))
+	if r.room < 0 {
 		return 0, io.ErrUnexpectedEOF
 	}
 	return r.from.ReadAt(p, offset)

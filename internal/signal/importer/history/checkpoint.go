@@ -1,8 +1,10 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/importer/export"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
@@ -16,15 +18,20 @@ type Counts struct {
 	// Messages were added, and the mirror had Known already.
 	Messages int `json:"messages"`
 	Known    int `json:"already_there"`
+	// Clashes were left out, since another message has their chat, author and time, which are a message's id.
+	Clashes int `json:"clashing_messages"`
 	// Contacts and Groups are those in the export, whether or not they were new.
 	Contacts int `json:"contacts"`
 	Groups   int `json:"groups"`
 
-	// Files were copied. The messages of missing and damaged ones are there without them.
-	Files        int `json:"files"`
-	MissingFiles int `json:"missing_files"`
-	DamagedFiles int `json:"damaged_files"`
-	// CutTexts counts the long texts of which the export has only the start.
+	// Files were copied. The messages of missing, damaged and unreadable ones are there without them.
+	Files           int `json:"files"`
+	MissingFiles    int `json:"missing_files"`
+	DamagedFiles    int `json:"damaged_files"`
+	UnreadableFiles int `json:"unreadable_files"`
+	// FirstUnreadable names a file or folder of the export, and why it could not be read.
+	FirstUnreadable string `json:"first_unreadable,omitempty"`
+	// CutTexts counts the long texts of which only the start could be had.
 	CutTexts int `json:"cut_texts"`
 
 	// These count the lines of each [export.Kind] that were left out.
@@ -34,6 +41,23 @@ type Counts struct {
 	DamagedLines int `json:"damaged_lines"`
 	// FirstDamagedLine is a line's number, or 0.
 	FirstDamagedLine int `json:"first_damaged_line,omitempty"`
+}
+
+// LeftOutFixable reports whether something was left out that another import can bring, once the export is mended.
+func (c Counts) LeftOutFixable() bool { return c.DamagedFiles+c.UnreadableFiles+c.DamagedLines > 0 }
+
+// countBadFile counts a file that is damaged or unreadable, and reports whether err says either.
+func (c *Counts) countBadFile(err error) (counted bool) {
+	if errors.Is(err, export.ErrFileDamaged) {
+		c.DamagedFiles++
+		return true
+	}
+	unreadable, isUnreadable := errors.AsType[export.UnreadableError](err)
+	if isUnreadable {
+		c.UnreadableFiles++
+		c.FirstUnreadable = cmp.Or(c.FirstUnreadable, unreadable.Error())
+	}
+	return isUnreadable
 }
 
 func (c *Counts) countDamaged(line int) {

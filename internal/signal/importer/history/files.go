@@ -1,12 +1,14 @@
 package history
 
 // A file is copied and checked before the write lock is taken. It becomes an attachment within the
-// commit, and only if a message needs it: one that arrived live has its own, and a deleted one has none.
+// commit, and only if a message needs it: one that arrived live may have its own, and a deleted one has none.
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/wigwag-mcp/wigwag/internal/durable"
 	"github.com/wigwag-mcp/wigwag/internal/fault"
@@ -14,7 +16,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
 
-// stage stages a file for the pending batch, or counts it as missing or damaged.
+// stage stages a file for the pending batch, or counts it as missing, damaged or unreadable.
 func (w *writer) stage(ctx context.Context, file export.File) error {
 	b := &w.pending
 	if _, staged := b.staged[file.ID]; staged {
@@ -25,17 +27,29 @@ func (w *writer) stage(ctx context.Context, file export.File) error {
 		return nil
 	}
 	err := w.copyToStaging(ctx, file)
-	switch {
-	case err == nil:
+	if err == nil {
 		b.staged[file.ID] = true
-	case errors.Is(err, export.ErrFileMissing):
+		return nil
+	}
+	if errors.Is(err, export.ErrFileMissing) {
 		b.reached.Counts.MissingFiles++
-	case errors.Is(err, export.ErrFileDamaged):
-		b.reached.Counts.DamagedFiles++
-	default:
+		return nil
+	}
+	if counted := b.reached.Counts.countBadFile(err); !counted {
 		return err
 	}
 	return nil
+}
+
+// forgetUnstaged takes the id from each of a message's files that is not staged. The message then lists a file that it does not have.
+func (b *batch) forgetUnstaged(message mirror.PastMessage) {
+	for _, version := range append([]mirror.Event{message.Original}, message.Edits...) {
+		for i, file := range version.Content.Files {
+			if _, staged := b.staged[file.ID]; !staged {
+				version.Content.Files[i].ID = ""
+			}
+		}
+	}
 }
 
 func (w *writer) copyToStaging(ctx context.Context, file export.File) error {
@@ -54,23 +68,13 @@ func (w *writer) copyToStaging(ctx context.Context, file export.File) error {
 	return nil
 }
 
-// keepNeededFiles makes attachments of the staged files that a message has, and returns how many of them are new.
-func (w *writer) keepNeededFiles(tx mirror.ImportTx) (copied int, err error) {
-	var ids []string
-	for id, isCopy := range w.pending.staged {
-		needed, err := tx.NeedsFile(id)
-		if err != nil {
-			return 0, err
-		}
-		if !needed {
-			continue
-		}
-		ids = append(ids, id)
-		if isCopy {
-			copied++
-		}
+// keepNeededFiles makes attachments of the staged files that a message has, and returns their ids.
+func (w *writer) keepNeededFiles(tx mirror.ImportTx) (kept []string, err error) {
+	kept, err = tx.ClaimFiles(slices.Collect(maps.Keys(w.pending.staged)))
+	if err != nil {
+		return nil, err
 	}
-	return copied, w.staging.Keep(ids)
+	return kept, w.staging.Keep(kept)
 }
 
 // checkRoom fails if writing so many bytes would leave less than [minFreeBytes].

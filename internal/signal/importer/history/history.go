@@ -5,10 +5,12 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/signal/files"
@@ -21,13 +23,15 @@ import (
 type Import struct {
 	// Path is where the export was found, and ProfileName the name of the account that made it, if it has one.
 	Path, ProfileName string
-	// IsOwn says that the export is plainly this account's. If not, only the user can tell.
-	IsOwn bool
+	// Ownership is never [export.Foreign]. Unless it is [export.Own], only the user can tell whose the export is.
+	Ownership export.Ownership
 
 	label     label.Label
 	account   mirror.Address
 	export    *export.Export
 	directory *export.Directory
+	// now is the mirror's clock, or nil.
+	now func() time.Time
 }
 
 // Prepare reads the export at path, and refuses one that is plainly another account's. It stores nothing.
@@ -45,14 +49,14 @@ func Prepare(ctx context.Context, l label.Label, path string) (*Import, error) {
 		_ = opened.Close()
 		return nil, err
 	}
-	ownership := directory.OwnershipOf(account.UUID)
+	ownership := directory.OwnershipOf(account)
 	if ownership == export.Foreign {
 		_ = opened.Close()
 		return nil, fault.New(fault.Conflict, "This export was made by another Signal account (profile name %q) than account %s, so nothing was imported. "+
 			"Export the history in the app of this account, or name the other one with --account.", directory.ProfileName, l.Name)
 	}
 	return &Import{
-		Path: opened.Path, ProfileName: directory.ProfileName, IsOwn: ownership == export.Own,
+		Path: opened.Path, ProfileName: directory.ProfileName, Ownership: ownership,
 		label: l, account: account, export: opened, directory: directory,
 	}, nil
 }
@@ -97,7 +101,7 @@ func selfInMirror(ctx context.Context, l label.Label) (string, error) {
 
 // Run stores the export. It calls report at the start, and after each commit of messages.
 func (im *Import) Run(ctx context.Context, report func(Progress)) (counts Counts, err error) {
-	m, err := mirror.Open(ctx, im.label.MirrorPath(), mirror.Options{})
+	m, err := mirror.Open(ctx, im.label.MirrorPath(), mirror.Options{AttachmentsDir: im.label.AttachmentsDir(), Now: im.now})
 	if err != nil {
 		return Counts{}, err
 	}
@@ -105,6 +109,11 @@ func (im *Import) Run(ctx context.Context, report func(Progress)) (counts Counts
 	if err := m.Claim(ctx, im.account.UUID, im.account.Number); err != nil {
 		return Counts{}, err
 	}
+	// A commit that fails leaves its files in place, now as after an earlier kill.
+	if err := m.DeleteStrayFiles(ctx); err != nil {
+		return Counts{}, err
+	}
+	defer func() { err = cmp.Or(err, m.DeleteStrayFiles(context.WithoutCancel(ctx))) }()
 	staging, err := files.StoreOf(im.label).NewStaging()
 	if err != nil {
 		return Counts{}, err
@@ -125,6 +134,9 @@ func (im *Import) Run(ctx context.Context, report func(Progress)) (counts Counts
 		return Counts{}, err
 	}
 	if err := w.commit(ctx); err != nil {
+		return Counts{}, err
+	}
+	if err := w.writeLateQuotes(ctx); err != nil {
 		return Counts{}, err
 	}
 	// The next import starts at the top, since its export may have files that this one lacked.

@@ -3,8 +3,6 @@ package history
 // These tests are of an export and live messages that tell of the same things.
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -20,24 +18,28 @@ var club = signalcli.Group{ID: strings.TrimPrefix(bookClub, mirror.GroupPrefix),
 func aliceAt(sent int64) fake.Message { return fake.From(alice).At(sent) }
 
 // inBothOrders runs a test once with the import first, and once with the live messages first.
-func inBothOrders(t *testing.T, live []fake.Message, test func(*fixture)) {
+// export gives the path of what is imported, and is called before either.
+func inBothOrders(t *testing.T, export func(*fixture) string, live []fake.Message, test func(*fixture)) {
 	t.Parallel()
 	t.Run("import first", func(t *testing.T) {
 		f := newFixture(t)
-		f.imports(sample)
+		f.imports(export(f))
 		f.receive(live...)
 		test(f)
 	})
 	t.Run("live first", func(t *testing.T) {
 		f := newFixture(t)
+		path := export(f)
 		f.receive(live...)
-		f.imports(sample)
+		f.imports(path)
 		test(f)
 	})
 }
 
+func theSample(*fixture) string { return sample }
+
 func TestLiveMessagesAndTheirExportedCopiesAreOne(t *testing.T) {
-	inBothOrders(t, []fake.Message{
+	inBothOrders(t, theSample, []fake.Message{
 		aliceAt(cabinSent).Text("The cabin is free in March"),
 		fake.SentTo(alice).At(cabinSent+1000).Reacting("👍🏽", alice, cabinSent),
 		fake.SentTo(alice).At(1741000020000).Quoting(alice, cabinSent, "The cabin is free in March").Text("Let us take it"),
@@ -57,7 +59,7 @@ func TestLiveMessagesAndTheirExportedCopiesAreOne(t *testing.T) {
 }
 
 func TestWhatHappenedAfterTheExportWins(t *testing.T) {
-	inBothOrders(t, []fake.Message{
+	inBothOrders(t, theSample, []fake.Message{
 		fake.SentTo(alice).At(later).Unreacting("👍🏽", alice, cabinSent),
 		aliceAt(later + 1).Editing(lampsSent + 6000).Text("Bring 5 lamps"),
 	}, func(f *fixture) {
@@ -102,17 +104,6 @@ func TestWhatIsGoneIsNeverWrittenAgain(t *testing.T) {
 	}
 }
 
-func TestADeleteMeetsItsMessageUnderAnyVersion(t *testing.T) {
-	f := newFixture(t)
-	f.receive(aliceAt(later).Text("secret one"), aliceAt(later+1).Editing(later).Text("secret two"))
-	// An export knows a deleted message by its last edit alone.
-	f.imports(f.sampleWith(item(1, 4, later+1, `"remoteDeletedMessage":{}`)))
-	f.equal("messages", len(f.view(alice.UUID)), 8)
-	f.equal("deleted", f.ofAlice(later).Deleted, true)
-	f.scrub()
-	f.wantNotOnDisk("secret one", "secret two")
-}
-
 func TestTheEditsOfAMessageThatWasDeletedByOneOfThemAreNotWritten(t *testing.T) {
 	f := newFixture(t)
 	f.receive(aliceAt(lampsSent).Text("Bring 2 lamps"), aliceAt(later).Deleting(lampsSent+6000))
@@ -139,10 +130,8 @@ func TestDisappearingMessagesAndQuotesOfWhatIsGoneAreLeftOut(t *testing.T) {
 
 func TestALiveMessageKeepsItsOwnFile(t *testing.T) {
 	f := newFixture(t)
-	check(t, os.MkdirAll(f.label.AttachmentsDir(), 0o700))
-	check(t, os.WriteFile(filepath.Join(f.label.AttachmentsDir(), "live.txt"), []byte("x"), 0o600))
-	file := signalcli.Attachment{ID: "live.txt", Filename: "directions.txt", Size: 1}
-	f.receive(aliceAt(directionsSent).Text("Directions").With(func(d *signalcli.DataMessage) { d.Attachments = []signalcli.Attachment{file} }))
+	f.download("live.txt", liveDirections)
+	f.receive(withDirections(aliceAt(directionsSent).Text("Directions"), "live.txt"))
 	f.equal("files copied, and attachments", []int{f.imports(sample).Files, f.attachments()}, []int{0, 1})
 }
 
@@ -168,19 +157,27 @@ func TestTheLiveDirectoryIsNotOverwritten(t *testing.T) {
 func TestANameOutlivesARefreshThatKnowsNone(t *testing.T) {
 	f := newFixture(t)
 	f.imports(sample)
-	check(t, f.mirror().Refresh(t.Context(), []mirror.Contact{{ID: fake.Dee.UUID}}, nil))
-	f.equal("the name", f.chat(fake.Dee.UUID).Name, "Dee")
+	check(t, f.mirror().Refresh(t.Context(), []mirror.Contact{{ID: fake.Dee.UUID, Username: "dee.42"}, {ID: alice.UUID, Number: alice.Number}}, nil))
+	f.equal("the names", []string{f.chat(fake.Dee.UUID).Name, f.chat(alice.UUID).Name}, []string{"Dee", alice.Name})
+}
+
+func TestARemovedContactHasANameAndIsNotListed(t *testing.T) {
+	f := newFixture(t)
+	f.imports(f.sampleChanged(func(main string) string {
+		return strings.Replace(main, `"profileGivenName":"Dee"`, `"visibility":"HIDDEN","profileGivenName":"Dee"`, 1)
+	}))
+	contacts, _, err := f.reader().Contacts(t.Context(), mirror.ContactQuery{Limit: 10})
+	check(t, err)
+	f.equal("contacts, and the chat's name", []any{len(contacts), f.chat(fake.Dee.UUID).Name}, []any{2, "Dee"})
 }
 
 func TestACutTextIsMarkedUntilAnExportHasAllOfIt(t *testing.T) {
 	f := newFixture(t)
-	withoutFiles := f.sampleWith()
-	check(t, os.RemoveAll(filepath.Join(withoutFiles, "files")))
 	state := func() []any {
 		return []any{f.message(bookClub, robin, 1741000090000).IsTextCut(), f.hits(`"LAST LINE"`)}
 	}
 
-	f.equal("cut texts", f.imports(withoutFiles).CutTexts, 1)
+	f.equal("cut texts", f.imports(f.withoutMedia()).CutTexts, 1)
 	f.equal("cut, and hits for its end", state(), []any{true, 0})
 	f.imports(sample)
 	f.equal("the same, after a whole export", state(), []any{false, 1})

@@ -49,6 +49,9 @@ func importExport(ctx context.Context, c *call) error {
 	if fault.Is(err, fault.NotFound) || fault.Is(err, fault.InvalidArgument) {
 		return err // No export was read, and PATH may be none.
 	}
+	if isUsageError(err) {
+		return fmt.Errorf("%w. %s", err, deleteLater) // It is shown as one line.
+	}
 	if err != nil {
 		return fmt.Errorf("%w\n%s", err, deleteLater)
 	}

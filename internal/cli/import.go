@@ -148,9 +148,6 @@ func (c *call) confirmImport(ctx context.Context, l label.Label, prepared *histo
 	}
 	typed := c.askLine(ctx, fmt.Sprintf("The export %s.\n"+
 		"What it sent would count as sent by account %s, and an import cannot be undone. Is it yours? [y/N] ", doubt, l.Name))
-	if typed == "" {
-		c.cmd.PrintErrln() // Ctrl-C and Ctrl-D leave the cursor after the question.
-	}
 	if !strings.EqualFold(typed, "y") && !strings.EqualFold(typed, "yes") {
 		return errors.New("nothing was imported")
 	}

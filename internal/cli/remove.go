@@ -60,12 +60,15 @@ func (c *call) askLine(ctx context.Context, prompt string) string {
 	typed := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(io.LimitReader(c.cmd.InOrStdin(), maxTypedLineBytes)).ReadString('\n')
-		typed <- strings.TrimSpace(line)
+		typed <- line
 	}()
+	var line string
 	select {
-	case line := <-typed:
-		return line
+	case line = <-typed:
 	case <-ctx.Done():
-		return ""
 	}
+	if !strings.HasSuffix(line, "\n") {
+		c.cmd.PrintErrln() // Ctrl-C and Ctrl-D leave the cursor after the question.
+	}
+	return strings.TrimSpace(line)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
+	"github.com/wigwag-mcp/wigwag/internal/signal/receiver"
 	fake "github.com/wigwag-mcp/wigwag/internal/signal/signalcli/signalclitest"
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
@@ -32,6 +33,7 @@ func TestAReallyFullDisk(t *testing.T) {
 		sync := m.sync().receiving()
 		m.aliceSays("before")
 		m.holds("before")
+		m.awaitStatus("contacts", func(s receiver.Status) bool { return !s.RefreshedAt.IsZero() })
 
 		// All at once. A disk that fills slowly only pauses it.
 		check(t, sync.cmd.Process.Signal(syscall.SIGSTOP))

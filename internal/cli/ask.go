@@ -27,16 +27,12 @@ func askCommand() *cobra.Command {
 	return cmd
 }
 
-func askQuestion(ctx context.Context, c *call, typedOptions []string, timeout time.Duration) error {
-	options, err := request.ParseOptions(typedOptions)
-	if err != nil {
-		return err
-	}
+func askQuestion(ctx context.Context, c *call, options []string, timeout time.Duration) error {
 	question, err := c.textArgument(ctx, "QUESTION")
 	if err != nil {
 		return err
 	}
-	spec := request.Spec{Kind: request.Question, Subject: question, Options: options}
+	spec := request.Spec{Kind: request.Question, Subject: question, Options: request.TidyOptions(options)}
 	outcome, err := c.askOwner(ctx, spec, request.Answered, timeout)
 	if err != nil {
 		return err

@@ -49,6 +49,9 @@ func (o *Owner) Answer(ctx context.Context, id string, answer Answer) (RequestIn
 		if err := given.checkFits(asked, o.hub.nowMilli()); err != nil {
 			return err
 		}
+		if given.status == request.Answered {
+			given.words = request.AsOffered(asked.Options, given.words)
+		}
 		message, err := o.message(ctx, tx, given.messageText())
 		if err != nil {
 			return err

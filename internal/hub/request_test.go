@@ -73,6 +73,11 @@ func TestAnswersMustFitTheRequest(t *testing.T) {
 		refused(t, errOf(h.Owner.Answer(ctx, question, approve)), fault.InvalidArgument, "question")
 		equal(t, must(h.Owner.Answer(ctx, question, hub.Answer{Answer: "green"})).Status, request.Answered)
 		equal(t, must(ada.Request(ctx, question, 0)).Answer, "green")
+		for _, typed := range []string{"Don’t ship", "2) Don't ship", "Option 2"} {
+			question := must(ada.AskOwner(ctx, "Ship? "+typed, []string{"Ship it", "Don't ship"}, hub.Asking{})).ID
+			must(h.Owner.Answer(ctx, question, hub.Answer{Answer: typed}))
+			equal(t, must(ada.Request(ctx, question, 0)).Answer, "Don't ship")
+		}
 		must(h.Owner.Answer(ctx, approval, approve))
 		equal(t, must(ada.Request(ctx, twin, 0)).Status, request.Pending)
 	})

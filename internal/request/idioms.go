@@ -109,17 +109,10 @@ func (set phraseSet) cut(folded string) (rest string, found bool) {
 		return folded, false
 	}
 	rest = folded[len(phrase):]
-	last, _ := utf8.DecodeLastRuneInString(phrase)
-	next, _ := utf8.DecodeRuneInString(rest)
-	if inSpacedWord(last) && inSpacedWord(next) {
+	if splitsWord(phrase, rest) {
 		return folded, false
 	}
 	return rest, true
-}
-
-// inSpacedWord reports whether r is part of a word in a script that puts spaces between words.
-func inSpacedWord(r rune) bool {
-	return unicode.In(r, unicode.L, unicode.M, unicode.N) && !text.InUnspacedScript(r)
 }
 
 // cutIdiom reports whether a reply starts with an idiom, and returns the folded text that may still hold a refusal.

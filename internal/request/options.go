@@ -6,34 +6,46 @@ import (
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-// ParseOptions reads a question's options from a decoded JSON value, in the
-// shapes that models send: null, a list of texts and numbers, or one string
-// that holds a JSON array, a single-quoted list, lines or comma-separated
-// items. Items are trimmed and empty ones dropped; the result is never nil.
-func ParseOptions(value any) ([]string, error) {
-	var items []any
+// ParseQuestion reads a question and its options, which are a decoded JSON value in any shape that models send: null,
+// a list, or one string that holds a JSON array, a single-quoted list, lines or comma-separated items. An item is
+// text, a number, or an object with a label. Options are trimmed and empty ones dropped; the list is never nil.
+//
+// What an object says about its option is added to the question, so that the answer is the label alone.
+func ParseQuestion(question string, value any) (Spec, error) {
+	items, err := optionItems(value)
+	if err != nil {
+		return Spec{}, err
+	}
+	var offered []describedOption
+	for i, item := range items {
+		option, ok := readOption(item)
+		if !ok {
+			return Spec{}, fault.Invalid("Item %d of options is a list, or an object with no label. Give each option as text.", i+1)
+		}
+		offered = append(offered, option)
+	}
+	options, descriptions := separateDescriptions(offered)
+	if len(descriptions) > 0 && Tidy(question) != "" {
+		question = Tidy(question) + "\n\n" + strings.Join(descriptions, "\n\n")
+	}
+	return Spec{Kind: Question, Subject: question, Options: TidyOptions(options)}, nil
+}
+
+var errNoList = fault.Invalid(`options must be a list of texts, such as ["A", "B"].`)
+
+func optionItems(value any) ([]any, error) {
 	switch value := value.(type) {
 	case nil:
+		return nil, nil
 	case []any:
-		items = value
-	case []string:
-		items = asItems(value)
+		return value, nil
 	case string:
-		items = splitOptions(strings.TrimSpace(value))
-	default:
-		return nil, fault.Invalid(`options must be a list, such as ["A", "B"].`)
+		return splitOptions(strings.TrimSpace(value))
 	}
-	options := make([]string, len(items))
-	for i, item := range items {
-		option, ok := optionText(item)
-		if !ok {
-			return nil, fault.Invalid("Item %d of options is a list or an object. Give each option as text.", i+1)
-		}
-		options[i] = option
-	}
-	return tidyOptions(options), nil
+	return nil, errNoList
 }
 
 // optionText writes one JSON value as an option. It reports false for a list or an object.
@@ -53,8 +65,8 @@ func optionText(item any) (string, bool) {
 	return "", false
 }
 
-// tidyOptions applies [Tidy] to each option, and drops the empty ones. The result is never nil.
-func tidyOptions(options []string) []string {
+// TidyOptions applies [Tidy] to each option, and drops the empty ones. The result is never nil.
+func TidyOptions(options []string) []string {
 	kept := []string{}
 	for _, option := range options {
 		if tidied := Tidy(option); tidied != "" {
@@ -64,20 +76,25 @@ func tidyOptions(options []string) []string {
 	return kept
 }
 
+var startsWithObject = text.LazyRegexp(`^\[?\s*\{\s*['"]?\w+['"]?\s*:`)
+
 // splitOptions reads a list that was sent as one string. Lines win over commas, since a line may hold a comma.
-func splitOptions(list string) []any {
+func splitOptions(list string) ([]any, error) {
 	if strings.HasPrefix(list, "[") && strings.HasSuffix(list, "]") {
 		if items, ok := parseJSONList(list); ok {
-			return items
+			return items, nil
 		}
 		if items, ok := parsePythonList(list); ok {
-			return items
+			return items, nil
 		}
 	}
-	if strings.ContainsAny(list, "\r\n") {
-		return asItems(strings.FieldsFunc(list, func(r rune) bool { return r == '\r' || r == '\n' }))
+	if startsWithObject().MatchString(list) {
+		return nil, errNoList // Cutting that at its commas would offer the owner scraps.
 	}
-	return asItems(strings.Split(list, ","))
+	if strings.ContainsAny(list, "\r\n") {
+		return asItems(strings.FieldsFunc(list, func(r rune) bool { return r == '\r' || r == '\n' })), nil
+	}
+	return asItems(strings.Split(list, ",")), nil
 }
 
 // parseJSONList keeps numbers as they were written, so that 1.10 stays 1.10.

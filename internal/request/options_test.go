@@ -9,13 +9,14 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
 
-func TestParseOptions(t *testing.T) {
+func TestOptionsInEveryShape(t *testing.T) {
 	parse := func(text string) ([]string, error) {
 		var value any
 		if err := json.Unmarshal([]byte(text), &value); err != nil {
 			t.Fatal(err)
 		}
-		return request.ParseOptions(value)
+		asked, err := request.ParseQuestion("Which?", value)
+		return asked.Options, err
 	}
 	for text, want := range map[string][]string{
 		`null`:                               {},
@@ -28,15 +29,37 @@ func TestParseOptions(t *testing.T) {
 		`"Paris, France\r\nOhio\n\n"`: {"Paris, France", "Ohio"},
 		`"A, B,,C\n"`:                 {"A", "B", "C"},
 		`"[draft] one, two [final]"`:  {"[draft] one", "two [final]"},
+		`["{\"name\": \"a\"}"]`:       {`{"name": "a"}`},
 		`"['open]"`:                   {"['open]"},
 	} {
 		if got, err := parse(text); err != nil || got == nil || !slices.Equal(got, want) {
 			t.Errorf("%s gave %q, %v; want %q", text, got, err, want)
 		}
 	}
-	for _, text := range []string{`{"a": 1}`, `7`, `[["A"]]`, `"[{\"label\": \"A\"}]"`} {
+	for _, text := range []string{`{"a": 1}`, `7`, `[["A"]]`, `[{"a": 1}]`, `[{"label": {}}]`, `"[{'label': 'A', 'description': 'a'}]"`, `"{\"label\": \"A\", \"id\": 1}"`} {
 		if got, err := parse(text); !fault.Is(err, fault.InvalidArgument) {
 			t.Errorf("%s gave %q, %v", text, got, err)
+		}
+	}
+}
+
+func TestOptionsAsObjects(t *testing.T) {
+	const described = "Which?\n\nSQLite: one file"
+	for text, want := range map[string]request.Spec{
+		`[{"label": "SQLite", "description": "one file"}, "Redis"]`:                      {Subject: described, Options: []string{"SQLite", "Redis"}},
+		`"[{\"label\": \"SQLite\", \"description\": \"one\\nfile\"}]"`:                   {Subject: described, Options: []string{"SQLite"}},
+		`["{\"label\": \"SQLite\", \"description\": \"one file\"}"]`:                     {Subject: described, Options: []string{"SQLite"}},
+		`[{"value": "sq", "title": " SQLite ", "details": "one file", "default": true}]`: {Subject: described, Options: []string{"SQLite"}},
+		`[{"value": 2}, {"label": "", "text": "B"}, {"description": "C"}]`:               {Subject: "Which?", Options: []string{"2", "B", "C"}},
+		`[{"label": "A", "description": "now"}, {"label": "a", "description": "later"}]`: {Subject: "Which?", Options: []string{"A: now", "a: later"}},
+	} {
+		var value any
+		if err := json.Unmarshal([]byte(text), &value); err != nil {
+			t.Fatal(err)
+		}
+		got, err := request.ParseQuestion("Which?", value)
+		if err != nil || got.Subject != want.Subject || !slices.Equal(got.Options, want.Options) {
+			t.Errorf("%s gave %q and %q, %v", text, got.Subject, got.Options, err)
 		}
 	}
 }

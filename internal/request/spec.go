@@ -58,7 +58,7 @@ func (s Spec) Clean() (Spec, error) {
 		s.Subject = Tidy(s.Subject)
 	}
 	s.Context = tidyApprovalText(s.Context)
-	s.Options = tidyOptions(s.Options)
+	s.Options = TidyOptions(s.Options)
 	s.Expiry = cmp.Or(s.Expiry, DefaultExpiry)
 	if err := s.Validate(); err != nil {
 		return Spec{}, err

@@ -55,11 +55,11 @@ func askOwner() *tool.Tool {
 		Description: "Ask your owner a question. Use it when you need a fact or a choice to go on; " +
 			"for permission, use request_approval. " + whilePending,
 	}, func(ctx context.Context, agent *hub.Agent, in args) (hub.RequestState, error) {
-		options, err := request.ParseOptions(in.Options)
+		asked, err := request.ParseQuestion(in.Question, in.Options)
 		if err != nil {
 			return hub.RequestState{}, err
 		}
-		return agent.AskOwner(ctx, in.Question, options, in.forHub())
+		return agent.AskOwner(ctx, asked.Subject, asked.Options, in.forHub())
 	})
 }
 

@@ -22,7 +22,7 @@ func (d *decision) decideQuestion() {
 		// A hub's answer is words alone, and a caption may mean something else without its files.
 		d.leavePending("To answer, reply to it in words, without a file.")
 	case ambiguous:
-		d.leavePending(`That is one option's number and another's text. Reply with the number and a bracket, as in "2)".`)
+		d.leavePending(`That is one option's number and another's text. Reply with just the number and a bracket, as in "2)".`)
 	case option > 0:
 		d.settle(request.Answered, "✅")
 		d.Request.Option = option

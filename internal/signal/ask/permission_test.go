@@ -30,6 +30,11 @@ func TestWhatSettlesAPermission(t *testing.T) {
 		}{
 			{"thumb", tap("👍🏾"), request.Approved, 0, "is approved"},
 			{"quoted yes", quote("Yes."), request.Approved, 0, "✅"},
+			{"everyday yes", quote("yep 👍"), request.Approved, 0, "✅"},
+			{"polite yes with its code", typed("Yes please, CODE"), request.Approved, 0, "✅"},
+			{"everyday yes that points at nothing", typed("yes please"), request.Pending, 0, "tap 👍 on the request"},
+			{"yes with a condition", quote("yes but not prod"), request.Pending, 1, "comment"},
+			{"wigwag's own mark", tap("✅"), request.Pending, 1, "comment"},
 			{"quoted yes with its code", quote("ok CODE"), request.Approved, 0, "✅"},
 			{"code first", typed("CODE: ＯＫ"), request.Approved, 0, "✅"},
 			{"code last", typed("yes, code!"), request.Approved, 0, "✅"},

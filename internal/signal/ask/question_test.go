@@ -35,6 +35,17 @@ func TestPointedAnswers(t *testing.T) {
 	})
 }
 
+func TestAnOptionComesBackInTheAskersSpelling(t *testing.T) {
+	r := linked(t)
+	for _, typed := range []string{"Don’t ship", "2) Don't ship", "Option 2"} {
+		q := r.open(question("a", "Ship it", "Don't ship"))
+		r.receive(r.quote(q, typed))
+		answered := r.expect(q, request.Answered)
+		equal(t, answered.Answer, "Don't ship")
+		equal(t, answered.Option, 2)
+	}
+}
+
 func TestUnpointedAnswers(t *testing.T) {
 	bothSetUps(t, func(t *testing.T, r *rig) {
 		q := r.open(question("a", "red", "blue"))

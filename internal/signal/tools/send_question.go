@@ -29,17 +29,17 @@ func (p *Provider) sendQuestion() *Tool {
 		intent:      phrase{"Ask you a question", "あなたに質問を送信します"},
 		description: "Ask your owner a question that blocks you, on their phone. The answer comes with status answered.",
 	}, func(ctx context.Context, asker account.Asker, args questionArgs) (questionResult, error) {
-		options, err := request.ParseOptions(args.Options)
+		asked, err := request.ParseQuestion(args.Question, args.Options)
 		if err != nil {
 			return questionResult{}, err
 		}
-		opened, err := p.openRequest(ctx, asker, args.openArgs, request.Spec{Kind: request.Question, Subject: args.Question, Options: options})
+		opened, err := p.openRequest(ctx, asker, args.openArgs, asked)
 		if err != nil {
 			return questionResult{}, err
 		}
 		sent := showReceipt(asker.Account, opened.Receipt, opened.Session)
 		return questionResult{
-			sentResult: sent, QuestionSentAt: sent.SentAt, OptionsParsed: options, ReplyVia: replyTool,
+			sentResult: sent, QuestionSentAt: sent.SentAt, OptionsParsed: asked.Options, ReplyVia: replyTool,
 			requestState: showRequest(ctx, asker.Account, opened),
 		}, nil
 	})

@@ -3,6 +3,8 @@ package bridge
 // This file has the rules for files that every phone applies alike.
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"strings"
 
@@ -43,4 +45,17 @@ func NameIncoming(name, mediaType string, position int) string {
 		return kind + strings.TrimPrefix(safe, "file")
 	}
 	return safe
+}
+
+// nameByContent names a nameless file anew, by the start of its body. It leaves those bytes to be read.
+func (f IncomingFile) nameByContent(body *bufio.Reader, position int) string {
+	if !f.IsNameless {
+		return f.Name
+	}
+	start, _ := body.Peek(body.Size()) // A download that failed does so again when it is read.
+	mediaType, err := inspect.LikelyType(inspect.File{Type: f.Type, Data: bytes.NewReader(start), Size: int64(len(start))})
+	if err != nil {
+		return f.Name
+	}
+	return NameIncoming("", mediaType, position)
 }

@@ -3,6 +3,7 @@ package bridge
 // This file takes the files of the owner's message into the hub, and names those that cannot go there.
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -102,7 +103,9 @@ func (b *Bridge) takeFile(ctx context.Context, file IncomingFile, taken *intake)
 		writer.CloseWithError(err)
 		downloaded <- err
 	}()
-	stored, uploadErr := b.hub.Upload(ctx, attachment.Upload{Name: file.Name, Size: cmp.Or(file.Size, attachment.UnknownSize), Body: reader})
+	body := bufio.NewReader(reader)
+	name := file.nameByContent(body, len(taken.stored)+len(taken.leftOut)+1)
+	stored, uploadErr := b.hub.Upload(ctx, attachment.Upload{Name: name, Size: cmp.Or(file.Size, attachment.UnknownSize), Body: body})
 	_ = reader.Close() // This ends a download that the hub has stopped reading.
 	downloadErr := <-downloaded
 

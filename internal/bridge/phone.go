@@ -232,6 +232,9 @@ type IncomingFile struct {
 	Caption string
 	// Problem, unless empty, says in whole sentences why it cannot be carried.
 	Problem string
+	// IsNameless says that it came without a name. Name then follows from Type, which its sender declared.
+	IsNameless bool
+	Type       string
 }
 
 // Activity is who was on the phone around the time that the owner wrote a

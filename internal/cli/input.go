@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/term"
+
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // maxPipedTextBytes is above the longest text that any channel takes.
@@ -30,6 +32,20 @@ func (c *call) textArgument(ctx context.Context, placeholder string) (string, er
 		return "", usageError{fmt.Errorf("%s is empty; give it, or - to read standard input", placeholder)}
 	}
 	return text, nil
+}
+
+// outputArgument is [call.textArgument] for text that may be another program's output, and returns its words alone.
+// It is not for a request, of which the owner must see every character.
+func (c *call) outputArgument(ctx context.Context, placeholder string) (string, error) {
+	output, err := c.textArgument(ctx, placeholder)
+	if err != nil {
+		return "", err
+	}
+	words := strings.TrimRight(text.FromTerminal(output), "\n")
+	if strings.TrimSpace(words) == "" {
+		return "", usageError{fmt.Errorf("%s holds only a terminal's escape sequences; give some words", placeholder)}
+	}
+	return words, nil
 }
 
 // readPipedText returns standard input without a byte order mark or final line ends.

@@ -37,7 +37,7 @@ func notify(ctx context.Context, c *call, paths []string) (err error) {
 	var text string
 	isFilesAlone := len(paths) > 0 && strings.TrimSpace(strings.Join(c.args, "")) == ""
 	if !isFilesAlone {
-		text, err = c.textArgument(ctx, "TEXT")
+		text, err = c.outputArgument(ctx, "TEXT")
 		if err != nil {
 			return err
 		}

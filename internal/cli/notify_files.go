@@ -14,6 +14,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/files/inspect"
 	"github.com/wigwag-mcp/wigwag/internal/files/nofollow"
+	"github.com/wigwag-mcp/wigwag/internal/files/source"
 	"github.com/wigwag-mcp/wigwag/internal/signal/ask"
 	"github.com/wigwag-mcp/wigwag/internal/signal/files"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
@@ -60,6 +61,10 @@ func openLocalFiles(paths []string) (opened []localFile, err error) {
 }
 
 func openLocalFile(path string) (localFile, error) {
+	path, err := source.Meant(path)
+	if err != nil {
+		return localFile{}, err
+	}
 	// Opening a pipe could wait for ever, so it is looked at first.
 	info, err := os.Stat(path)
 	switch {

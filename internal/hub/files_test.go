@@ -70,10 +70,15 @@ func TestAFilesNameAndType(t *testing.T) {
 		{"countries.csv", "MZ,Mozambique\n", "countries.csv", "text/csv"},
 		{"notes.md", "Notes\n%PDF-1.7 comes first.\n", "notes.md", "text/markdown"},
 		{"dump.txt", "\x01\x00\x02", "dump.txt", "application/octet-stream"},
+		{"file-1", testenv.ADTS, "file-1.aac", "audio/aac"},
+		{"image", testenv.HEIC, "image.heic", "image/heic"},
+		{"blob", string(testenv.PNG(4, 2)), "blob.png", "image/png"},
+		{"9.41\u202fAM\u00a0\u200b2.txt", "text", "9.41 AM 2.txt", "text/plain"},
 		{"photo.txt", string(testenv.PNG(4, 2)), "photo.txt", "image/png"},
 	} {
 		file := h.Upload(h.Owner, tt.given, []byte(tt.content))
 		equal(t, []any{file.Name, file.Type, file.IsPicture()}, []any{tt.name, tt.mediaType, tt.mediaType == "image/png"})
+		equal(t, must(h.Owner.OpenFile(t.Context(), file.ID)).Name, tt.name)
 	}
 	for name, why := range map[string]string{
 		"": "no name", "logs/": "no name", "..": "no name", "a\x1b.txt": "control", "a\x00": "NUL", "\xff": "UTF-8", strings.Repeat("n", 256): "limit is 255",

@@ -14,9 +14,11 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
+	"github.com/wigwag-mcp/wigwag/internal/files/inspect"
 	"github.com/wigwag-mcp/wigwag/internal/files/picture"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/secret"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 var (
@@ -92,7 +94,7 @@ func (in *input) fileName(given string) string {
 		}
 		return r
 	}, name)
-	name = in.line("The file's name", name, attachment.MaxName)
+	name = in.line("The file's name", text.Typeable(name), attachment.MaxName)
 	if strings.Trim(name, ". ") == "" {
 		in.refuse("The file has no name. Give one, such as report.csv.")
 	}
@@ -160,7 +162,7 @@ func (u uploader) finish(ctx context.Context, file *store.File) error {
 	if err != nil {
 		return err
 	}
-	file.Type = mediaType
+	file.Type, file.Name = mediaType, inspect.WithExtension(file.Name, mediaType)
 	thumbnail, err := picture.Thumbnail(ctx, content.Bytes)
 	if err != nil && !errors.Is(err, picture.ErrNotShown) {
 		return err

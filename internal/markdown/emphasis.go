@@ -52,8 +52,8 @@ func (m *markRun) mayStyle() bool {
 	case "**", "***", "~~":
 		return true
 	case "*":
-		word := m.word()
-		return !innerStar().MatchString(word.before + "*" + word.after)
+		clause := m.clause()
+		return m.inLeadingPhrase() || !innerStar().MatchString(clause.before+"*"+clause.after)
 	case "_", "__", "___":
 		return !m.inIdentifier()
 	}
@@ -93,7 +93,8 @@ func (m *markRun) opens() bool {
 		return false
 	}
 	if !m.isLikelyMarkup() {
-		return wordStart().MatchString(word.before) && phraseStart().MatchString(word.after)
+		startsWord := wordStart().MatchString(word.before) && phraseStart().MatchString(word.after)
+		return startsWord || m.opensInCJK()
 	}
 	if starredName().MatchString(word.after) {
 		return false
@@ -125,7 +126,8 @@ func (m *markRun) closes() bool {
 		return false
 	}
 	if !m.isLikelyMarkup() {
-		return phraseEnd().MatchString(word.before) && wordEnd().MatchString(word.after)
+		endsWord := phraseEnd().MatchString(word.before) && wordEnd().MatchString(word.after)
+		return endsWord || m.closesInCJK()
 	}
 	if m.previous() == '/' {
 		return boldFolder().MatchString(word.before)
@@ -140,13 +142,16 @@ func (m *markRun) endsCast() bool {
 
 // isPower reports whether the run is an operator, as in "x**2" and "a**(n+1)". The second run of "**B**old" is none.
 func (m *markRun) isPower() bool {
-	if m.inUnspacedScript() {
+	if unicode.IsDigit(m.next()) && earlierPower().MatchString(m.before) {
+		return true
+	}
+	if m.inUnspacedScript() || strings.ContainsRune(clauseEnds+"」』》】”:!?", m.previous()) {
 		return false
 	}
 	if !isAlphanumeric(m.next()) && m.next() != '(' {
 		return false
 	}
-	return !strings.HasPrefix(m.word().before, m.marks)
+	return !strings.HasPrefix(m.word().before, m.marks) && !strings.HasPrefix(m.clause().before, m.marks)
 }
 
 // IsDelimiter reports whether b is the run's mark.

@@ -79,7 +79,10 @@ func otherContentOf(m *models.Message) string {
 
 func describeFiles(files []incomingFile) (described []bridge.IncomingFile) {
 	for i, file := range files {
-		one := bridge.IncomingFile{ID: file.ID, Name: bridge.NameIncoming(file.Name, file.Type, i+1), Size: file.Size, Caption: file.Caption}
+		one := bridge.IncomingFile{
+			ID: file.ID, Name: bridge.NameIncoming(file.Name, file.Type, i+1), IsNameless: file.Name == "",
+			Type: file.Type, Size: file.Size, Caption: file.Caption,
+		}
 		if file.Size > maxDownload {
 			one.Problem = tooLarge
 		}

@@ -100,14 +100,19 @@ func (c *checker) open(at subject, name, mimeType string, r io.Reader) (*bufio.R
 	return buffered, found, err
 }
 
-// checkContent reads a plain file or a document to its end, and searches it.
+// checkContent reads a file that is no archive to its end, and searches it.
 // It refuses an archive, since only one inside another gets here.
 func (c *checker) checkContent(at subject, found format, r io.Reader) error {
-	if found != plain && found != document {
+	if found != plain && found != document && found != compound {
 		return at.refuse("is an archive within an archive", repack)
 	}
 	search := c.newSearch(at)
 	r = stickyErrors(io.TeeReader(r, search))
+	if found == compound {
+		if err := checkCompound(at, r); err != nil {
+			return err
+		}
+	}
 	if found == document && c.sending {
 		if err := c.searchDocument(at, r, 1); err != nil {
 			return at.unreadable(err)

@@ -11,6 +11,8 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // A listing collects an archive's entries. It applies the rules that zip and
@@ -56,7 +58,7 @@ func (l *listing) add(entry Entry, content io.Reader) error {
 	if entry.Dir && (entry.Name == "." || entry.Name == "./") {
 		return nil
 	}
-	entry.Name = strings.TrimPrefix(entry.Name, "./")
+	entry.Name = strings.TrimPrefix(text.Typeable(entry.Name), "./")
 	if entry.Dir && entry.Name != "/" {
 		entry.Name = strings.TrimSuffix(entry.Name, "/")
 	}

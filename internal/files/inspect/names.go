@@ -6,9 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/gabriel-vasile/mimetype"
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
@@ -16,7 +13,7 @@ import (
 const longestExtension = 32
 
 // SafeName turns a sender's name for a file into one path component that is safe
-// on any system. A nameless file becomes "file-<n>" with its MIME type's extension.
+// on any system, and can be typed back. A nameless file becomes "file-<n>" with its MIME type's extension.
 func SafeName(name, mimeType string, n int) string {
 	name = strings.Map(func(r rune) rune {
 		if strings.ContainsRune(`/\:<>"|?*`, r) || isControl(r) {
@@ -24,12 +21,9 @@ func SafeName(name, mimeType string, n int) string {
 		}
 		return r
 	}, name)
-	name = strings.TrimRight(norm.NFC.String(name), ". ")
+	name = strings.TrimRight(text.Typeable(name), ". ")
 	if name == "" {
-		name = fmt.Sprintf("file-%d", n)
-		if known := mimetype.Lookup(bareType(mimeType)); known != nil {
-			name += known.Extension()
-		}
+		name = fmt.Sprintf("file-%d", n) + extensionOf(bareType(mimeType))
 	}
 	// Shorten first, since "con", many spaces and an "x" is a device's name only once it is cut.
 	name = shorten(name, "")

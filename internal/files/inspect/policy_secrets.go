@@ -42,6 +42,11 @@ const secretNames = `.env* .netrc _netrc .npmrc .yarnrc .yarnrc.yml .pypirc .pgp
 	*.tfstate *.tfstate.* *.tfvars *.tfvars.json .terraformrc terraform.rc kubeconfig*
 	serviceaccount*.json service-account*.json service_account*.json *credential* *secret* *password*`
 
+// ordinaryWords are those that merely contain a word of [secretNames], as a regular expression. They are listed,
+// since a secret's name may run its words together, as "clientsecret" and "secretkey" do.
+const ordinaryWords = `secretar(?:y|i[aeos]|í|ess)|secretaire|passwordless|` +
+	`(?:secret(?:ions?|ive|ory|ly|ed|omes?)|credential(?:l?ing|l?ed))(?:[^\pL\pN]|$)`
+
 // secretExtensions are those of key files, which are never sent. A zip-based
 // document is exempt, since a Keynote file ends in .key too.
 const secretExtensions = `pem key ppk p8 pk8 pkcs8 p12 pfx jks jceks bks keystore keytab keychain

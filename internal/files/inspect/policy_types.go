@@ -137,6 +137,16 @@ var labels = []struct {
 // documentExtensions are zips that count as plain files.
 const documentExtensions = "docx xlsx pptx odt ods odp odg epub pages numbers key vsdx xps oxps"
 
+// protectableExtensions are those of documents that Office wraps in a compound file when they have a password.
+const protectableExtensions = "docx xlsx pptx"
+
+// installerClasses mark a compound file as a Windows installer, patch or transform.
+var installerClasses = []string{
+	"\x84\x10\x0c\x00\x00\x00\x00\x00\xc0\x00\x00\x00\x00\x00\x00\x46",
+	"\x86\x10\x0c\x00\x00\x00\x00\x00\xc0\x00\x00\x00\x00\x00\x00\x46",
+	"\x82\x10\x0c\x00\x00\x00\x00\x00\xc0\x00\x00\x00\x00\x00\x00\x46",
+}
+
 // scriptExtensions are sent only as text, which the search for secrets can read.
 const scriptExtensions = `sh bash zsh fish ksh csh tcsh py pyw rb pl php lua tcl js mjs cjs jsx tsx
 	ps1 psm1 bat cmd vbs vbe wsf wsh applescript`

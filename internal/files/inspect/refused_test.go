@@ -65,7 +65,7 @@ func refusedArchives() (all []refusal) {
 		all = append(all, refusal{"a.zip", zipWith(stored, entries...), reason}, refusal{"a.tar", tarOf(entries...), reason})
 	}
 	for name, reason := range map[string]string{
-		"../a": "leads out", "a/../../b": "leads out", "/etc/a": "absolute", `a\b`: "backslash", "c:a": "colon",
+		"../a": "leads out", "a/../../b": "leads out", "/etc/a": "absolute", "c:a": "colon",
 		"a\nb": "control", "a\u202etxt": "direction", "a//b": "empty name", "a./b": "ends in", "a ": "ends in",
 		"a/./b": "ends in", "a/NUL.txt": "device", "COM¹": "device", "X.App/a": "bundle", "a/b.exe": program,
 		"FIRST.txt": "clashes", "first.txt/a": "clashes", "./first.txt": "clashes",
@@ -73,6 +73,7 @@ func refusedArchives() (all []refusal) {
 	} {
 		both(reason, name, "x")
 	}
+	all = append(all, refusal{"a.tar", tarOf(`a\b`, "x"), "backslash"})
 	both("clashes", "é", "", "e\u0301", "")
 	both("clashes", "a/b", "", "A", "")
 	both("clashes", "a/", "", "A/", "")

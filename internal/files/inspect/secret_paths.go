@@ -35,6 +35,8 @@ func checkSecretComponents(at subject, slashed string) error {
 	return nil
 }
 
+var ordinaryWord = text.LazyRegexp(ordinaryWords)
+
 // checkSecretName refuses a file whose name, without its folder, holds a secret or is that of a file of secrets.
 func checkSecretName(at subject, name string) error {
 	if holdsSecret(name) {
@@ -42,6 +44,7 @@ func checkSecretName(at subject, name string) error {
 	}
 	// Folding turns a full-width slash into a real one, at which a pattern's * would stop.
 	folded := strings.ReplaceAll(policyName(name), "/", "_")
+	folded = ordinaryWord().ReplaceAllString(folded, "_")
 	for pattern := range strings.FieldsSeq(secretNames) {
 		matched, err := path.Match(pattern, folded)
 		if err != nil {

@@ -19,7 +19,7 @@ func TestABackslashThatIsHalfACharacterPasses(t *testing.T) {
 		}
 	}
 	for name, reason := range map[string]string{
-		"\x95\\../a": "backslash", "\x95a\\b": "backslash", "\\\x95": "backslash", "é\\a": "backslash",
+		"\x95\\../a": "leads out", "\\\x95": "absolute",
 		"\x95\\a.exe": "program", "caf\x82\\.env": ".env", "caf\x82\\.ssh/config": ".ssh",
 	} {
 		wantRefusal(t, ForSending, legacyZip(name), reason)

@@ -22,6 +22,8 @@ const (
 	gzipped
 	// document is a zip that counts as one file, such as a .docx.
 	document
+	// compound is an OLE compound file, such as a .doc, or a .docx with a password.
+	compound
 )
 
 const (
@@ -58,6 +60,12 @@ func (c *checker) checkType(at subject, name, mimeType string, head []byte) (for
 		if listed(scriptExtensions, ext) && !isText(head) {
 			return 0, at.refuse("is named as a script but is not UTF-8 text", "Save it as UTF-8 and try again.")
 		}
+	}
+	if found == compound && listed(protectableExtensions, ext) {
+		if c.sending {
+			return 0, at.refuse("has a password or is in Office's old format, so it cannot be checked", "Save it again without a password, or ask the user to send it.")
+		}
+		ext = "" // It does not promise a zip.
 	}
 	if err := checkPromisedFormat(at, ext, mimeType, found); err != nil {
 		return 0, err
@@ -111,7 +119,7 @@ func checkPromisedFormat(at subject, ext, mimeType string, found format) error {
 	return nil
 }
 
-// formatOf recognises an archive by its first bytes. It does not ask package
+// formatOf recognises an archive or a compound file by its first bytes. It does not ask package
 // mimetype, which names only the likeliest type: a tar whose first entry is called "%PDF-" must still be checked as a tar.
 func formatOf(head []byte, ext string) format {
 	switch {
@@ -133,6 +141,9 @@ func formatOf(head []byte, ext string) format {
 	// The oldest tars have no magic, only a checksum.
 	if _, err := tar.NewReader(bytes.NewReader(head[:tarBlock])).Next(); !errors.Is(err, tar.ErrHeader) {
 		return tarred
+	}
+	if hasAt(head, 0, compoundMagic) {
+		return compound
 	}
 	return plain
 }

@@ -68,7 +68,8 @@ func isSpecial(file *zip.File) bool {
 }
 
 func (l *listing) addZipEntry(file *zip.File) error {
-	name := entryName(file.Name)
+	// Windows PowerShell 5 parts folders with backslashes. The path is checked with slashes in their place.
+	name := strings.ReplaceAll(entryName(file.Name), `\`, "/")
 	content, err := openZipEntry(l.outermost.entry(name), file)
 	if err != nil {
 		return err

@@ -5,11 +5,14 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 	"syscall"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
@@ -42,7 +45,10 @@ func (r Rules) allowedFolders(workDir string) []string {
 // Locate judges the place of the file that an agent named. It reads nothing of the file.
 // A relative path starts at workDir.
 func (r Rules) Locate(workDir, named string) (File, error) {
-	named = Absolute(workDir, named)
+	named, err := r.Meant(workDir, named)
+	if err != nil {
+		return File{}, err
+	}
 	path, err := filepath.EvalSymlinks(named)
 	if err != nil {
 		return File{}, errNotLocated(named, err)
@@ -60,8 +66,7 @@ func (r Rules) Locate(workDir, named string) (File, error) {
 	}
 	root := r.allowedRoot(workDir, path)
 	if root == "" {
-		return File{}, fault.New(fault.Forbidden, "%q is really outside the folders that can be sent from: the working directory, unless that is the home folder or above it, "+
-			"and those of the setting send_dirs. Only the user can add one.", named)
+		return File{}, r.errOutside(workDir, named)
 	}
 	if !info.Mode().IsRegular() {
 		return File{}, fault.Invalid("%q is not a regular file. To send a folder, make a zip of it.", named)
@@ -154,6 +159,16 @@ func isAt(path string, wanted fs.FileInfo) bool {
 }
 
 func isFileSystemRoot(path string) bool { return filepath.Dir(path) == path }
+
+func (r Rules) errOutside(workDir, path string) error {
+	var quoted []string
+	for _, folder := range r.allowedFolders(workDir) {
+		quoted = append(quoted, strconv.Quote(folder))
+	}
+	return fault.New(fault.Forbidden, "%q is really outside the folders that can be sent from: %s. "+
+		"The working directory counts unless it is the home folder or above it. Only the user can add a folder, with the setting send_dirs.",
+		path, cmp.Or(strings.Join(quoted, ", "), "there are none"))
+}
 
 func errNotLocated(path string, err error) error {
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {

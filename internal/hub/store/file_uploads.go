@@ -55,10 +55,10 @@ func (s *Store) AddChunk(ctx context.Context, fileID string, position int64, dat
 // FinishFile makes a file readable. It fails with [ErrNotFound] if the file was given
 // up, or lacks a chunk, as it may after a crash of PostgreSQL. thumbnail may be empty.
 func (tx *Tx) FinishFile(ctx context.Context, file File, thumbnail Thumbnail, now int64) error {
-	const q = `UPDATE files SET state = 'unposted', written_at = $2, type = $3, size = $4, width = $5, height = $6, digest = $7
+	const q = `UPDATE files SET state = 'unposted', written_at = $2, type = $3, size = $4, width = $5, height = $6, digest = $7, name = $9
 		WHERE id = $1 AND state = 'arriving' AND (SELECT count(*) FROM file_chunks WHERE file_id = $1) = $8 RETURNING 1`
 	chunks := (file.Size + ChunkBytes - 1) / ChunkBytes
-	if _, err := one(ctx, tx.db, "finish file", scanInt, q, file.ID, now, file.Type, file.Size, file.Width, file.Height, file.Digest, chunks); err != nil {
+	if _, err := one(ctx, tx.db, "finish file", scanInt, q, file.ID, now, file.Type, file.Size, file.Width, file.Height, file.Digest, chunks, file.Name); err != nil {
 		return err
 	}
 	if len(thumbnail.Data) == 0 {

@@ -79,8 +79,8 @@ func checkSameFiles(sent []SentFile, repeat files.Request, plan *Plan) error {
 }
 
 // fillInPaths gives journalled files their paths and names again, from a repeat of the write that sent them.
-func fillInPaths(sent []SentFile, repeat files.Request) {
-	paths := repeat.RealPaths()
+func (a *Account) fillInPaths(sent []SentFile, repeat files.Request) {
+	paths := a.places.RealPaths(repeat)
 	for i := range sent {
 		sent[i].Path = paths[i]
 		sent[i].Name = filepath.Base(paths[i])

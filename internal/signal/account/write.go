@@ -108,7 +108,7 @@ func (a *Account) earlierOutcome(ctx context.Context, entry mirror.Entry, repeat
 		if err := checkSameFiles(outcome.Files, *repeat.Attach, plan); err != nil {
 			return Outcome{}, err
 		}
-		fillInPaths(outcome.Files, *repeat.Attach)
+		a.fillInPaths(outcome.Files, *repeat.Attach)
 		outcome.fillInMessages()
 		outcome.fillInFailures()
 	}

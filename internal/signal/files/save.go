@@ -125,13 +125,18 @@ func (s *saver) save(ctx context.Context, index int, name string, incoming Incom
 		return ErrMissing // Its download was cut short.
 	}
 
-	file := inspect.File{Name: name, Type: incoming.Type, Data: copied, Size: copied.size}
+	file := inspect.File{Type: incoming.Type, Data: copied, Size: copied.size}
+	likelyType, err := inspect.LikelyType(file)
+	if err != nil {
+		return err
+	}
+	file.Name = inspect.WithExtension(inspect.SafeName(incoming.Name, likelyType, index+1), likelyType)
 	saved := Saved{Type: incoming.Type, Size: copied.size, SHA256: copied.sha256}
 	saved.Archive, err = inspect.ForSaving(ctx, file)
 	if err != nil {
 		return err
 	}
-	saved.Name, saved.AlreadySaved, err = s.folder.publish(ctx, name, copied)
+	saved.Name, saved.AlreadySaved, err = s.folder.publish(ctx, file.Name, copied)
 	if err != nil {
 		return err
 	}

@@ -129,9 +129,13 @@ func (p Places) locateAll(r Request) ([]source.File, error) {
 }
 
 // RealPaths returns the real path of each of a clean request's files, whether or not it may be sent.
-func (r Request) RealPaths() (paths []string) {
+func (p Places) RealPaths(r Request) (paths []string) {
 	for _, f := range r.Files {
-		paths = append(paths, nofollow.RealPath(f.Path))
+		path, err := p.Rules().Meant(r.WorkDir, f.Path)
+		if err != nil {
+			path = f.Path // It is ambiguous, and so will not be sent.
+		}
+		paths = append(paths, nofollow.RealPath(path))
 	}
 	return paths
 }

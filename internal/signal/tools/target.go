@@ -108,7 +108,7 @@ func (p *Provider) resourcesOf(ctx context.Context, write account.Write, chatRes
 	if err != nil {
 		return nil, err
 	}
-	resources := append([]string{chatResource}, attached.RealPaths()...)
+	resources := append([]string{chatResource}, p.Account.Places.RealPaths(attached)...)
 	slices.Sort(resources)
 	return resources, nil
 }

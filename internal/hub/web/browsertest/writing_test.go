@@ -69,6 +69,7 @@ func TestMarkdownAndCopying(t *testing.T) {
 	const report = "## Report\n\n> All *green*, see [the log](https://example.com/log).\n\n- [x] Build\n- [ ] Ship `v2`\n\n" +
 		"```sh\ngo test -race -count=1 ./internal/hub/web/browsertest -run TestMarkdown\n```\n\n" +
 		"| Suite | Result | Time |\n|---|---|--:|\n| unit | passed | 4 s |\n| browser | passed | 58 s |\n\n" +
+		"**结论：**备份已经完成。これは*「重要」*です。~~취소(old)~~는\n\n" +
 		"![chart](https://example.com/chart.png) [run](javascript:alert(1))"
 	scout.say(scout.chatID, report)
 	b.signIn(h)
@@ -77,6 +78,7 @@ func TestMarkdownAndCopying(t *testing.T) {
 	if n := b.count(".markdown img, .markdown a:not([href^=https])"); n != 0 {
 		t.Errorf("%d images or scripts got through", n)
 	}
+	b.see(".markdown strong", "结论：")
 	b.look("markdown")
 
 	b.catchCopies()

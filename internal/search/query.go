@@ -14,13 +14,19 @@ import (
 	"unicode/utf8"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // MaxQueryLength is the most characters that a query can have, not counting spacing around it.
 const MaxQueryLength = 1000
 
-// quotationMarks open and close a phrase. Phones type the curly ones, and the opening and closing marks need not match.
-const quotationMarks = `"“”„`
+// quotationMarks open and close a phrase, as English, German, French and East Asian
+// keyboards type them. The opening and closing marks need not match.
+const quotationMarks = `"“”„‟«»‹›「」『』〝〞〟`
+
+// singleQuoted captures a phrase in single quotes, which [Fold] has made straight but for the German opening one.
+// They count only around whole words, since the same mark is an apostrophe.
+var singleQuoted = text.LazyRegexp(`(?:^| )['‚]([^ '].*?)'(?: |$)`)
 
 // Query is a parsed query. Make one with [Parse].
 type Query struct {
@@ -64,12 +70,27 @@ func splitTerms(folded string) []string {
 		words, quoted, opened := cutAtQuotationMark(folded)
 		phrase, rest, closed := cutAtQuotationMark(quoted)
 		if !opened || !closed {
-			return append(terms, strings.Fields(folded)...)
+			return append(terms, splitUnquoted(folded)...)
 		}
-		terms = append(terms, strings.Fields(words)...)
+		terms = append(terms, splitUnquoted(words)...)
 		if phrase = strings.TrimSpace(phrase); phrase != "" {
 			terms = append(terms, phrase)
 		}
+		folded = rest
+	}
+}
+
+// splitUnquoted lists the words and the [singleQuoted] phrases of text outside the [quotationMarks].
+func splitUnquoted(folded string) []string {
+	var terms []string
+	for {
+		match := singleQuoted().FindStringSubmatchIndex(folded)
+		if match == nil {
+			return append(terms, strings.Fields(folded)...)
+		}
+		words, phrase, rest := folded[:match[0]], folded[match[2]:match[3]], folded[match[1]:]
+		terms = append(terms, strings.Fields(words)...)
+		terms = append(terms, strings.TrimSpace(phrase))
 		folded = rest
 	}
 }

@@ -9,13 +9,21 @@ import (
 
 func TestParseListsWordsAndPhrasesLongestFirst(t *testing.T) {
 	for typed, want := range map[string]string{
-		"Red  BUILD":           "build|red",
-		`now "Build   is" red`: "build is|now|red",
-		"„Café au“ “x”":        "cafe au|x",
-		`a" b "c`:              "a|b|c",
-		`5" wide`:              `wide|5"`,
-		`"a b" "cd`:            `a b|"cd`,
-		`x == ""`:              "==|x",
+		"Red  BUILD":                 "build|red",
+		`now "Build   is" red`:       "build is|now|red",
+		"„Café au“ “x”":              "cafe au|x",
+		`a" b "c`:                    "a|b|c",
+		"« le café » x":              "le cafe|x",
+		"»guten Tag« ‹a b›":          "guten tag|a b",
+		"「明天 开会」『a b』｢c d｣":          "明天 开会|a b|c d",
+		"＂a b＂ 〝c d〟":                "a b|c d",
+		"‘don’t ship’ 'a b' ‚c d‘ x": "don't ship|a b|c d|x",
+		"don't touch Bo's":           "don't|touch|bo's",
+		`"say 'a b' now"`:            "say 'a b' now",
+		"'90s rock":                  "'90s|rock",
+		`5" wide`:                    `wide|5"`,
+		`"a b" "cd`:                  `a b|"cd`,
+		`x == ""`:                    "==|x",
 	} {
 		query, err := Parse(typed)
 		if got := strings.Join(query.Terms(), "|"); got != want {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -30,19 +29,35 @@ func parseArguments(raw []byte) (arguments, error) {
 	if len(bytes.TrimSpace(raw)) == 0 {
 		return nil, nil
 	}
+	decoded, err := decodeJSON(raw)
+	if err != nil {
+		return nil, err
+	}
+	given, isObject := decoded.(map[string]any)
+	if !isObject && decoded != nil {
+		return nil, errNotAnObject
+	}
+	arguments(given).dropHostArguments()
+	return given, nil
+}
+
+var errNotAnObject = fault.Invalid(`The arguments must be one JSON object, such as {"name": "value"}.`)
+
+// decodeJSON reads one JSON value. Its numbers stay as they were written.
+func decodeJSON(raw []byte) (value any, err error) {
 	// encoding/json would silently turn either into U+FFFD.
 	if !utf8.Valid(raw) || text.HasLoneSurrogate(raw) {
 		return nil, fault.Invalid("The arguments are not valid Unicode. Send UTF-8, and do not cut text in the middle of a character.")
 	}
-	var given arguments
-	if err := json.Unmarshal(raw, &given); err != nil {
-		// Inside the object any type will do, so only a number's size can be wrong.
-		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Type.Kind() == reflect.Float64 {
-			return nil, fault.Invalid("A number in the arguments is too large. Send a smaller one.")
-		}
-		return nil, fault.Invalid(`The arguments must be one JSON object, such as {"name": "value"}.`)
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	if err := decoder.Decode(&value); err != nil {
+		return nil, errNotAnObject
 	}
-	return given, nil
+	if rest := raw[decoder.InputOffset():]; len(bytes.TrimSpace(rest)) > 0 {
+		return nil, errNotAnObject
+	}
+	return value, nil
 }
 
 // take removes the named arguments and returns them.
@@ -58,7 +73,7 @@ func (a arguments) take(names []string) arguments {
 // bind checks given against T's schema and fills a T. The check is ours because
 // a schema validator's messages quote values and do not say what to do.
 func bind[T any](given arguments, schema *jsonschema.Schema) (args T, err error) {
-	if err := checkObject("", given, schema); err != nil {
+	if err := readObject("", given, schema); err != nil {
 		return args, err
 	}
 	checked, err := json.Marshal(given)
@@ -72,24 +87,20 @@ func bind[T any](given arguments, schema *jsonschema.Schema) (args T, err error)
 	return args, err
 }
 
-// checkObject checks object against schema, and deletes its nulls. prefix is the
-// object's path for messages, such as "files[0].", and empty at the top.
-func checkObject(prefix string, object map[string]any, schema *jsonschema.Schema) error {
+// readObject checks object against schema. It gives each value the type that is wanted,
+// and deletes those that stand for none. prefix is the object's path for messages,
+// such as "files[0].", and empty at the top.
+func readObject(prefix string, object map[string]any, schema *jsonschema.Schema) error {
 	for _, name := range slices.Sorted(maps.Keys(object)) {
-		property := schema.Properties[name]
-		switch {
-		case property == nil && isStruct(schema):
-			return unknownArgument(prefix+name, schema.PropertyOrder)
-		case property == nil:
-			property = schema.AdditionalProperties // A map takes any key.
-		case object[name] == nil:
-			// Models send null for an argument that they mean to leave out.
+		value, err := readProperty(prefix, name, object[name], schema)
+		if err != nil {
+			return err
+		}
+		if value == nil && isStruct(schema) {
 			delete(object, name)
 			continue
 		}
-		if err := checkValue(prefix+name, object[name], property); err != nil {
-			return err
-		}
+		object[name] = value
 	}
 	for _, name := range schema.Required {
 		if object[name] == nil {
@@ -97,6 +108,32 @@ func checkObject(prefix string, object map[string]any, schema *jsonschema.Schema
 		}
 	}
 	return nil
+}
+
+// readProperty reads one value of an object. It returns nil for an argument that counts as left out.
+func readProperty(prefix, name string, value any, object *jsonschema.Schema) (any, error) {
+	path, property := prefix+name, object.Properties[name]
+	switch {
+	case !isStruct(object):
+		return readValue(path, value, object.AdditionalProperties) // A map takes any key.
+	case property == nil:
+		return nil, unknownArgument(path, object.PropertyOrder)
+	case value == nil:
+		return nil, nil
+	case slices.Contains(object.Required, name):
+		return readValue(path, value, property)
+	case isLeftOut(value, property):
+		return nil, nil
+	}
+	value, err := coerce(path, value, property)
+	if err != nil {
+		return nil, err
+	}
+	// Text such as "0" or "[]" is empty only now.
+	if isLeftOut(value, property) {
+		return nil, nil
+	}
+	return readValue(path, value, property)
 }
 
 func unknownArgument(name string, known []string) error {
@@ -123,31 +160,52 @@ var typeNames = map[string]string{
 	"object":  "an object",
 }
 
-func checkValue(path string, value any, schema *jsonschema.Schema) error {
+// readValue returns value as the type that schema names, or says why it is none.
+func readValue(path string, value any, schema *jsonschema.Schema) (any, error) {
+	value, err := coerce(path, value, schema)
+	if err != nil {
+		return nil, err
+	}
 	got := typeOf(value)
 	switch {
 	case schema.Type == "", schema.Type == "number" && got == "integer":
-		return nil
+		return value, nil
 	case schema.Type == "integer" && got == "number":
-		return fault.Invalid("%s must be a whole number. Round it.", path)
+		return nil, fault.Invalid("%s must be a whole number. Round it.", path)
 	case schema.Type != got:
-		return fault.Invalid("%s must be %s, not %s.", path, typeNames[schema.Type], typeNames[got])
+		return nil, fault.Invalid("%s must be %s, not %s.", path, typeNames[schema.Type], typeNames[got])
 	}
 	switch value := value.(type) {
-	case float64:
-		if got == "integer" && math.Abs(value) > maxInteger {
-			return fault.Invalid("%s is too large. Send a smaller number.", path)
+	case json.Number:
+		if got == "integer" {
+			return readInteger(path, value)
 		}
 	case []any:
 		for i, item := range value {
-			if err := checkValue(fmt.Sprintf("%s[%d]", path, i), item, schema.Items); err != nil {
-				return err
+			value[i], err = readValue(fmt.Sprintf("%s[%d]", path, i), item, schema.Items)
+			if err != nil {
+				return nil, err
 			}
 		}
 	case map[string]any:
-		return checkObject(path+".", value, schema)
+		return value, readObject(path+".", value, schema)
 	}
-	return nil
+	return value, nil
+}
+
+// readInteger also reads a whole number that is written as 5.0 or 1e3.
+func readInteger(path string, number json.Number) (int64, error) {
+	whole := floatOf(number)
+	if math.Abs(whole) > maxInteger {
+		return 0, fault.Invalid("%s is too large. Send a smaller number.", path)
+	}
+	return int64(whole), nil
+}
+
+// floatOf returns a decoded number's value, which is infinite if it is too large.
+func floatOf(number json.Number) float64 {
+	value, _ := number.Float64()
+	return value
 }
 
 // typeOf names a parsed value's type as JSON Schema does, where 5.0 is an integer.
@@ -157,8 +215,8 @@ func typeOf(value any) string {
 		return "boolean"
 	case string:
 		return "string"
-	case float64:
-		if value == math.Trunc(value) {
+	case json.Number:
+		if number := floatOf(value); number == math.Trunc(number) {
 			return "integer"
 		}
 		return "number"

@@ -2,6 +2,7 @@ package tool
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -10,6 +11,7 @@ import (
 // inputSchema describes the arguments T. choices are [Info.Choices].
 func inputSchema[T any](choices map[string][]string) *jsonschema.Schema {
 	schema := portableSchema[T]()
+	markKeptEmpties(reflect.TypeFor[T](), schema, "")
 	// Some hosts refuse an object that has no "properties".
 	if schema.Properties == nil {
 		schema.Properties = map[string]*jsonschema.Schema{}
@@ -22,12 +24,11 @@ func inputSchema[T any](choices map[string][]string) *jsonschema.Schema {
 	return schema
 }
 
-// withLists returns schema with the named properties as lists of strings.
-func withLists(schema *jsonschema.Schema, names []string) *jsonschema.Schema {
-	if len(names) > 0 {
-		schema = schema.CloneSchemas()
-	}
-	for _, name := range names {
+// published returns schema as callers are shown it: without our own marks, and with looseLists as lists of strings.
+func published(schema *jsonschema.Schema, looseLists []string) *jsonschema.Schema {
+	schema = schema.CloneSchemas()
+	walk(schema, func(s *jsonschema.Schema) { s.Comment = "" })
+	for _, name := range looseLists {
 		schema.Properties[name].Type, schema.Properties[name].Items = "array", &jsonschema.Schema{Type: "string"}
 	}
 	return schema

@@ -54,11 +54,15 @@ type Tool struct {
 
 // New declares a tool. Args and Result are structs: a field is optional where
 // its json tag says omitempty or omitzero, and its jsonschema tag describes it.
+//
+// An optional argument that is empty, such as "", 0, false or [], counts as left out.
+// Where that value has a meaning, make the field a pointer with the tag empty:"kept".
+// Any other optional pointer needs empty:"omitted".
 func New[Args, Result any](info Info, run func(context.Context, Args) (Result, error)) *Tool {
 	accepted := sync.OnceValue(func() *jsonschema.Schema { return inputSchema[Args](info.Choices) })
 	return &Tool{
 		Info:     info,
-		input:    sync.OnceValue(func() *jsonschema.Schema { return withLists(accepted(), info.LooseLists) }),
+		input:    sync.OnceValue(func() *jsonschema.Schema { return published(accepted(), info.LooseLists) }),
 		accepted: accepted,
 		output:   sync.OnceValue(outputSchema[Result]),
 		run: func(ctx context.Context, given arguments) (any, error) {

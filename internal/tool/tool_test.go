@@ -18,7 +18,7 @@ var quiet = slog.New(slog.DiscardHandler)
 
 type echoArgs struct {
 	Text  string   `json:"text" jsonschema:"what to say"`
-	Limit *int     `json:"limit,omitempty"`
+	Limit *int     `json:"limit,omitempty" empty:"kept"`
 	Small int8     `json:"small,omitempty"`
 	Loud  bool     `json:"loud,omitempty"`
 	Tags  []string `json:"tags,omitempty"`
@@ -58,20 +58,20 @@ func TestArgumentsThatDoNot(t *testing.T) {
 		`[]`:                                     "one JSON object",
 		`7`:                                      "one JSON object",
 		`{"text":"a"} {}`:                        "one JSON object",
-		`{"text":7}`:                             "text must be a string, not a whole number",
+		`{"text":1.10}`:                          "text must be a string, not a number",
 		`{"Text":"a"}`:                           `no argument "Text". Use only: text, limit,`,
 		`{"text":"a","txet":null}`:               `no argument "txet"`,
 		`{"wgk_AAAAAAAAAAAAAAAAAAAAAAAAAA":1}`:   "no argument named like a key",
 		`{"` + strings.Repeat("x", 999) + `":1}`: `xx". Use only`,
-		`{"text":"a","limit":"5"}`:               "limit must be a whole number, not a string",
+		`{"text":"a","limit":"many"}`:            "limit must be a whole number, not a string",
 		`{"text":"a","limit":1.5}`:               "limit must be a whole number. Round",
 		`{"text":"a","limit":1e30}`:              "limit is too large",
 		`{"text":"a","limit":1e999}`:             "too large",
 		`{"text":"a","small":300}`:               "small is out of range",
 		`{"text":"a","loud":"yes"}`:              "loud must be true or false",
-		`{"text":"a","tags":"b"}`:                "tags must be a list",
+		`{"text":"a","tags":"['b']"}`:            "tags is text that starts with [ but is not valid JSON",
 		`{"text":"a","tags":["b",null]}`:         "tags[1] must be a string, not null",
-		`{"text":"a","files":[{}]}`:              "files[0].path is required",
+		`{"text":"a","files":[{},{"path":"p"}]}`: "files[0].path is required",
 		`{"text":"a","files":[{"Path":"p"}]}`:    `no argument "files[0].Path"`,
 		"{\"text\":\"\xff\"}":                    "not valid Unicode",
 		`{"text":"\ud83d"}`:                      "not valid Unicode",
@@ -124,7 +124,7 @@ func TestHangingUpIsNotLogged(t *testing.T) {
 func TestSchemasAndEmptyLists(t *testing.T) {
 	type args struct {
 		Mode  string   `json:"mode" jsonschema:"how"`
-		Limit *int     `json:"limit,omitempty"`
+		Limit *int     `json:"limit,omitempty" empty:"kept"`
 		Tags  []string `json:"tags,omitempty"`
 	}
 	type row struct {

@@ -88,7 +88,7 @@ type DeskPost struct {
 // DeskAsk is a session's request. Its outcome goes only to the caller that awaits it.
 type DeskAsk struct {
 	Session string       `json:"session"`
-	Spec    request.Spec `json:"spec"`
+	Spec    request.Spec `json:"spec" empty:"kept"`
 	// OfRunner says that `wigwag up` asks, and not a hook.
 	OfRunner         bool `json:"of_runner,omitempty"`
 	ExpiresInSeconds int  `json:"expires_in_seconds,omitempty"`
@@ -113,7 +113,7 @@ type DeskReset struct {
 // DeskPresence asks for the owner's last /away or /back.
 type DeskPresence struct {
 	// Known, if set, makes the call wait until the owner has said something else.
-	Known *request.Presence `json:"known,omitempty"`
+	Known *request.Presence `json:"known,omitempty" empty:"kept"`
 }
 
 // DeskListen waits for replies to any of these sessions.

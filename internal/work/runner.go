@@ -102,7 +102,7 @@ type Post struct {
 	// ReplyingTo is left out of the post if that message is no longer kept.
 	ReplyingTo string   `json:"replying_to,omitempty"`
 	AskAgents  []string `json:"ask_agents,omitempty"`
-	Record     *Record  `json:"record,omitempty"`
+	Record     *Record  `json:"record,omitempty" empty:"kept"`
 	// Aside keeps the message for the owner alone. No agent can read it.
 	Aside bool `json:"aside,omitempty"`
 	// Clears has the ids of the messages that the agent has now dealt with.
@@ -124,7 +124,7 @@ type Ask struct {
 	Kind   request.Kind `json:"kind"`
 	// The rest are those of [request.Spec].
 	Subject    string          `json:"subject,omitempty"`
-	ToolCall   *request.Action `json:"tool_call,omitempty"`
+	ToolCall   *request.Action `json:"tool_call,omitempty" empty:"kept"`
 	Context    string          `json:"context,omitempty"`
 	Options    []string        `json:"options,omitempty"`
 	Choices    []string        `json:"choices,omitempty"`

@@ -27,7 +27,7 @@ func getNewMessages() *tool.Tool {
 
 func waitForMessages() *tool.Tool {
 	type args struct {
-		Timeout *int   `json:"timeout_seconds,omitempty" jsonschema:"25 unless given, up to 300; stay under 50 if your host limits a call to a minute"`
+		Timeout *int   `json:"timeout_seconds,omitempty" empty:"kept" jsonschema:"25 unless given, up to 300; stay under 50 if your host limits a call to a minute"`
 		Since   string `json:"since,omitempty" jsonschema:"the cursor of an earlier result; without it, what you were never shown"`
 		paging
 		Peek bool `json:"peek,omitempty" jsonschema:"for watchers: mark nothing as shown and, without since, return all that waits"`

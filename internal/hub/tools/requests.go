@@ -30,7 +30,7 @@ func requestApproval() *tool.Tool {
 		Action  string `json:"action" jsonschema:"exactly what you will do if approved"`
 		Context string `json:"context,omitempty" jsonschema:"what your owner needs to know to decide"`
 		asking
-		ToolCall *request.Action `json:"tool_call,omitempty" jsonschema:"for a program that relays a host's permission prompt: the call as data, with one of command, diff, plan and input; action must then be empty"`
+		ToolCall *request.Action `json:"tool_call,omitempty" empty:"omitted" jsonschema:"for a program that relays a host's permission prompt: the call as data, with one of command, diff, plan and input; action must then be empty"`
 	}
 	return declare(tool.Info{
 		Name: "request_approval", Title: "Request approval", Annotations: posts(),

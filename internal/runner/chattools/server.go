@@ -73,7 +73,7 @@ func Start(chat Chat, version string, log *slog.Logger) (*Server, error) {
 	build := sync.OnceValue(func() *mcp.Server {
 		options := &mcp.ServerOptions{Instructions: chat.instructions(), Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
 		server := mcp.NewServer(&mcp.Implementation{Name: Name, Version: version}, options)
-		tool.Serve(server, log, chat.handOff(), chat.askOwner(), chat.readChat(known), chat.getFile(known), chat.sendFile())
+		tool.Serve(server, log, chat.tools(known)...)
 		return server
 	})
 	tools := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return build() }, &mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true})
@@ -82,6 +82,10 @@ func Start(chat Chat, version string, log *slog.Logger) (*Server, error) {
 	s.http = &http.Server{Handler: s.guard(http.MaxBytesHandler(tools, maxBodyBytes)), ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = s.http.Serve(socket) }()
 	return s, nil
+}
+
+func (c Chat) tools(known *knownFiles) []*tool.Tool {
+	return []*tool.Tool{c.handOff(), c.askOwner(), c.readChat(known), c.getFile(known), c.sendFile()}
 }
 
 // Close stops the server, and ends its open calls.

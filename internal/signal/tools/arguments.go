@@ -64,4 +64,6 @@ func checkQuery(query string) error {
 	return nil
 }
 
+func isNonZero(given *int) bool { return given != nil && *given != 0 }
+
 func isTrue(given *bool) bool { return given != nil && *given }

@@ -27,7 +27,7 @@ const (
 var waitSeconds = bounds{least: 0, usual: 0, most: 3600}
 
 type waitArgs struct {
-	Wait *int `json:"wait_seconds,omitempty" jsonschema:"at most 50; repeat with signal_request_read"`
+	Wait *int `json:"wait_seconds,omitempty" empty:"omitted" jsonschema:"at most 50; repeat with signal_request_read"`
 }
 
 func (args waitArgs) duration() (time.Duration, error) {
@@ -38,7 +38,7 @@ func (args waitArgs) duration() (time.Duration, error) {
 // openArgs are the last arguments of a question and of a permission request.
 type openArgs struct {
 	waitArgs
-	Expiry *int `json:"expires_in_seconds,omitempty" jsonschema:"default 24 h"`
+	Expiry *int `json:"expires_in_seconds,omitempty" empty:"omitted" jsonschema:"default 24 h"`
 	addressArgs
 }
 

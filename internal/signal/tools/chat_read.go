@@ -10,14 +10,14 @@ type chatArgs struct {
 	Method      string `json:"method"`
 	Chat        string `json:"chat,omitempty" jsonschema:"a chat id, never a name or number"`
 	Query       string `json:"query,omitempty" jsonschema:"list: part of a name or number. search: words and \"phrases\" that must all occur"`
-	Unread      *bool  `json:"unread,omitempty" jsonschema:"list: only unread chats"`
-	Last        *bool  `json:"last,omitempty" jsonschema:"list: add each last message"`
+	Unread      *bool  `json:"unread,omitempty" empty:"omitted" jsonschema:"list: only unread chats"`
+	Last        *bool  `json:"last,omitempty" empty:"omitted" jsonschema:"list: add each last message"`
 	From        string `json:"from,omitempty" jsonschema:"search: me, or a from_id"`
 	After       string `json:"after,omitempty" jsonschema:"YYYY-MM-DD[Thh:mm], local unless it has an offset"`
 	Before      string `json:"before,omitempty"`
 	ID          string `json:"id,omitempty" jsonschema:"around, message: a message id"`
-	BeforeCount *int   `json:"before_count,omitempty"`
-	AfterCount  *int   `json:"after_count,omitempty"`
+	BeforeCount *int   `json:"before_count,omitempty" empty:"kept"`
+	AfterCount  *int   `json:"after_count,omitempty" empty:"kept"`
 	pagingArgs
 	onAccount
 }
@@ -83,12 +83,12 @@ func readChats(ctx context.Context, a *account.Account, args chatArgs) (chatResu
 	}
 }
 
-// given says which arguments the caller gave.
+// given says which arguments the caller gave. A count of 0 means something only to "around", so other methods let it pass.
 func (args chatArgs) given() map[string]bool {
 	return map[string]bool{
 		"chat": args.Chat != "", "query": args.Query != "", "unread": args.Unread != nil, "last": args.Last != nil,
 		"from": args.From != "", "after": args.After != "", "before": args.Before != "", "id": args.ID != "",
-		"before_count": args.BeforeCount != nil, "after_count": args.AfterCount != nil,
+		"before_count": isNonZero(args.BeforeCount), "after_count": isNonZero(args.AfterCount),
 		"limit": args.Limit != nil, "cursor": args.Cursor != "",
 	}
 }

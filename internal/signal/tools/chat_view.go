@@ -14,11 +14,7 @@ import (
 // span reads the arguments that choose a page of messages. filters are the
 // call's other choices, which a cursor must match too.
 func (args chatArgs) span(limit bounds, filters ...any) (mirror.Span, pager, error) {
-	after, err := parseTime("after", args.After)
-	if err != nil {
-		return mirror.Span{}, pager{}, err
-	}
-	before, err := parseTime("before", args.Before)
+	after, before, err := parseRange(args.After, args.Before)
 	if err != nil {
 		return mirror.Span{}, pager{}, err
 	}

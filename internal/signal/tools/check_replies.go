@@ -20,7 +20,7 @@ type repliesArgs struct {
 	Since   string `json:"since,omitempty" jsonschema:"ISO time"`
 	From    string `json:"from_recipient,omitempty"`
 	Session string `json:"session_id,omitempty"`
-	Limit   *int   `json:"limit,omitempty"`
+	Limit   *int   `json:"limit,omitempty" empty:"omitted"`
 	Cursor  string `json:"cursor,omitempty" jsonschema:"next from the page before"`
 	onAccount
 }

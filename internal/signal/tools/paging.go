@@ -13,7 +13,7 @@ import (
 
 // pagingArgs are the arguments of a list.
 type pagingArgs struct {
-	Limit  *int   `json:"limit,omitempty"`
+	Limit  *int   `json:"limit,omitempty" empty:"omitted"`
 	Cursor string `json:"cursor,omitempty" jsonschema:"next from the page before, with the same filters"`
 }
 

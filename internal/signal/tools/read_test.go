@@ -148,10 +148,10 @@ func TestBadReads(t *testing.T) {
 	f := newFixture(t)
 	id := f.receive(fake.From(fake.Alice).Text("hi"))
 	for _, args := range []string{
-		``, `"method":"fetch"`, `"method":"list","colour":1`, `"method":"list","chat":"$alice"`, `"method":"list","limit":0`,
-		`"method":"list","limit":"5"`, `"method":"list","cursor":"garbage"`, `"method":"list","query":"` + strings.Repeat("x", 1001) + `"`,
+		``, `"method":"fetch"`, `"method":"list","colour":1`, `"method":"list","chat":"$alice"`, `"method":"list","limit":-1`,
+		`"method":"list","limit":"many"`, `"method":"list","cursor":"garbage"`, `"method":"list","query":"` + strings.Repeat("x", 1001) + `"`,
 		`"method":"view"`, `"method":"view","chat":"Alice Marsh"`, `"method":"view","chat":"+15555550101"`, `"method":"view","chat":"group:abc"`,
-		`"method":"view","chat":"$alice","unread":false`, `"method":"view","chat":"$alice","after":"2025-02-30"`,
+		`"method":"view","chat":"$alice","unread":true`, `"method":"view","chat":"$alice","after":"2025-02-30"`,
 		`"method":"view","chat":"$alice","before":"3/4/2025"`, `"method":"search"`, `"method":"search","query":" "`,
 		`"method":"search","query":"hi","from":"Alice"`, `"method":"around","chat":"$alice"`, `"method":"around","chat":"$alice","id":"$alice:0"`,
 		`"method":"around","chat":"$alice","id":"$alice:1","before_count":-1`, `"method":"around","chat":"$alice","id":"$alice:1","limit":5`,
@@ -165,7 +165,7 @@ func TestBadReads(t *testing.T) {
 		f.call("chat_read", `{%s}`, args).fails(fault.NotFound)
 	}
 	for _, args := range []string{
-		`"method":"list","numbers":[]`, `"method":"check"`, `"method":"check","numbers":["5555550101"]`,
+		`"method":"list","numbers":["+15555550101"]`, `"method":"check"`, `"method":"check","numbers":["5555550101"]`,
 		`"method":"check","numbers":["+15555550101"],"limit":1`, `"method":"check","numbers":["+15555550101","+15555550102","+15555550103","+15555550104"]`,
 	} {
 		f.call("contact_read", `{%s}`, args).fails(fault.InvalidArgument)

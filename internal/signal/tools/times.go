@@ -24,8 +24,7 @@ var timePattern = text.LazyRegexp(`^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:
 
 // parseTime reads the argument called name. A blank one is the zero time, and one without a zone is local.
 func parseTime(name, typed string) (time.Time, error) {
-	// NFKC turns the full-width digits of East Asian keyboards into plain ones.
-	typed = strings.ToUpper(strings.TrimSpace(norm.NFKC.String(typed)))
+	typed = plainTime(typed)
 	if typed == "" {
 		return time.Time{}, nil
 	}
@@ -45,3 +44,34 @@ func parseTime(name, typed string) (time.Time, error) {
 	}
 	return parsed, nil
 }
+
+// plainTime evens out how a time was typed. NFKC turns the full-width digits of East Asian keyboards into plain ones.
+func plainTime(typed string) string {
+	return strings.ToUpper(strings.TrimSpace(norm.NFKC.String(typed)))
+}
+
+// parseRange reads the arguments after and before as two exclusive ends. The same date
+// in both is that whole local day. Any other range that can hold nothing is refused,
+// since an empty result would read as "nobody wrote".
+func parseRange(typedAfter, typedBefore string) (after, before time.Time, err error) {
+	after, err = parseTime("after", typedAfter)
+	if err != nil {
+		return after, before, err
+	}
+	before, err = parseTime("before", typedBefore)
+	if err != nil {
+		return after, before, err
+	}
+	if before.IsZero() || after.Before(before) {
+		return after, before, nil
+	}
+	date, err := time.Parse(time.DateOnly, plainTime(typedAfter))
+	if err != nil || plainTime(typedAfter) != plainTime(typedBefore) {
+		return after, before, errEmptyRange
+	}
+	nextDay := time.Date(date.Year(), date.Month(), date.Day()+1, 0, 0, 0, 0, time.Local)
+	return after.Add(-time.Millisecond), nextDay, nil
+}
+
+var errEmptyRange = fault.Invalid("after must be earlier than before, and a date alone is the start of that day. " +
+	"Swap them, or give the same date in both for that whole day.")

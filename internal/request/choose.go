@@ -26,7 +26,7 @@ func Choose(options []string, reply string) (option int, unclear bool) {
 	return max(byText, byNumber), false
 }
 
-//nolint:misspell // These are not all English.
+// optionWord may stand before an option's number.
 var optionWord = text.LazyRegexp(`^(?:option|choice|number|nr\.?|opción|opcion|opção|opzione|optie|nummer|numéro|número|вариант|варіант|选项|選項|選択肢|옵션) ?`)
 
 func withoutOptionWord(folded string) string { return folded[len(optionWord().FindString(folded)):] }

@@ -12,8 +12,6 @@ import (
 )
 
 // yeses leaves out words that mean something else in another language, such as "tak" and "ano".
-//
-//nolint:misspell // These are not all English.
 var yeses = foldAll("👍", "yes", "y", "yep", "yup", "yeah", "yea", "ok", "okay", "o.k", "sure", "sure thing", "of course", "absolutely", "alright",
 	"approve", "approved", "allow", "confirmed", "go ahead", "go for it", "do it", "please do", "proceed", "ship it", "lgtm", "looks good", "sounds good",
 	"ja", "jawohl", "einverstanden", "oui", "ouais", "d'accord", "vas-y", "si", "sí", "sì", "claro", "adelante", "de acuerdo", "va bene", "sim",
@@ -24,8 +22,6 @@ var yeses = foldAll("👍", "yes", "y", "yep", "yup", "yeah", "yea", "ok", "okay
 var conjunctions = foldAll("y", "si")
 
 // courtesies may go with a yes, and are none by themselves. wigwag's own ✅ must never approve.
-//
-//nolint:misspell // These are not all English.
 var courtesies = foldAll("please", "pls", "plz", "thanks", "thank you", "thx", "ty", "cheers",
 	"bitte", "danke", "gerne", "merci", "s'il te plaît", "s'il vous plaît", "stp", "svp", "por favor", "gracias", "obrigado", "obrigada", "grazie", "per favore",
 	"graag", "tack", "пожалуйста", "спасибо", "будь ласка", "дякую", "lütfen", "ありがとう", "ありがとうございます", "谢谢", "謝謝", "감사합니다", "شكرا", "תודה", "ครับ", "ค่ะ",

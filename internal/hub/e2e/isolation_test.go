@@ -165,6 +165,9 @@ func newHousehold(t *testing.T, h *hubtest.Hub, name string) household {
 			posted, err := owner.Post(ctx, chat, hub.Post{Text: "word canary-" + a.Name, Files: []string{file.ID}})
 			check(t, err)
 			own["message"] = append(own["message"], posted.MessageID)
+			check(t, h.Store.Update(ctx, profile.ID, func(tx *store.Tx) error {
+				return tx.SaveSentMail(ctx, store.SentMail{AgentID: a.ID(), MailID: chat, ChatID: chat, MessageID: posted.MessageID, Body: "canary-" + a.Name})
+			}))
 		}
 		for _, chat := range []string{a.ChatID, shared} {
 			asked, err := a.RequestApproval(ctx, "word", "", hub.Asking{ChatID: chat})

@@ -11,6 +11,7 @@ import (
 	"github.com/emersion/go-message/mail"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/mail/reader"
 )
 
 // compose writes a letter as a plain-text mail. It reads each attachment as it writes it.
@@ -65,8 +66,7 @@ func composeHeader(letter Letter) mail.Header {
 	header.SetAddressList("To", []*mail.Address{{Address: letter.To}})
 	header.SetAddressList("Reply-To", []*mail.Address{{Address: letter.ReplyTo}})
 	header.SetMessageID(letter.ID)
-	// Clients thread by subject too, so it names the chat alone.
-	subject := "[wigwag] " + message.Chat
+	subject := composeSubject(letter)
 	if len(letter.Thread) > 0 {
 		subject = "Re: " + subject
 		header.SetMsgIDList("References", letter.Thread)
@@ -83,6 +83,9 @@ func composeHeader(letter Letter) mail.Header {
 	header.Set("Wigwag-Expects-Reply", strconv.FormatBool(message.ExpectsYourReply))
 	return header
 }
+
+// composeSubject names the chat alone, since clients thread by subject too.
+func composeSubject(letter Letter) string { return reader.SubjectTag + " " + letter.Message.Chat }
 
 // composeBody puts all that the hub vouches for first. Another agent's text is
 // quoted line by line, so that none of it can pass for the hub's.

@@ -34,8 +34,7 @@ func (s *session) take(ctx context.Context, uid imap.UID) error {
 	if len(raw) < firstFetchBytes {
 		return s.channel.takeRaw(ctx, raw, receivedAt)
 	}
-	start, _ := reader.Read(raw) // The header is read even though the rest is cut off.
-	_, err = s.channel.access.Store.MailToken(ctx, secret.Digest(tokenOf(start)))
+	_, err = s.channel.access.Store.MailToken(ctx, secret.Digest(tokenOf(reader.ReadHeader(raw))))
 	if errors.Is(err, store.ErrNotFound) {
 		return s.channel.takeRaw(ctx, raw, receivedAt) // It may still be a bounce.
 	}

@@ -29,6 +29,8 @@ const (
 // Why a file is not kept, where the hub does not say.
 const fileDamaged = "The file is damaged or cut short. Send it again."
 
+const nameLost = "A file's name is in an unknown charset, so the file has another. Write names in UTF-8."
+
 var (
 	tooManyFiles = fmt.Sprintf("A message takes %d files. Send the others in another email.", attachment.MaxPerMessage)
 	mailTooLarge = fmt.Sprintf("The email is over %s, and was read only that far. Send the rest in smaller ones.", attachment.SizeInWords(reader.MaxBytes))
@@ -51,6 +53,9 @@ func (c *Channel) storeFiles(ctx context.Context, agent store.Agent, incoming In
 	stored := &storedFiles{}
 	for i, file := range incoming.Files {
 		name := uploadName(file, i+1)
+		if file.NameLost {
+			stored.omit(nameLost)
+		}
 		isLastRead := incoming.CutShort && i == len(incoming.Files)-1
 		switch {
 		case file.Damaged && isLastRead:

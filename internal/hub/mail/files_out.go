@@ -43,20 +43,24 @@ func (c *Channel) send(ctx context.Context, agent store.Agent, letter Letter, fa
 		letter = withoutAttachments(letter)
 	}
 	if len(letter.Attachments) == 0 {
-		return c.sendWithin(ctx, timeout, letter)
+		return c.sendWithin(ctx, agent, timeout, letter)
 	}
-	outcome := c.sendWithin(ctx, timeoutWithFiles, letter)
+	outcome := c.sendWithin(ctx, agent, timeoutWithFiles, letter)
 	// Some relays hang up on a mail that they do not like, and a slow line never gets it through.
 	isOverdue := failures+1 >= triesWithFiles || c.access.Now().Sub(letter.Message.SentAt) >= patienceWithFiles
 	keepsFailing := outcome.AtContent && isOverdue
 	if !outcome.Final && !keepsFailing {
 		return outcome
 	}
-	return c.sendWithin(ctx, timeout, withoutAttachments(letter))
+	return c.sendWithin(ctx, agent, timeout, withoutAttachments(letter))
 }
 
 // sendWithin also tells the owner of the files that a mail went without.
-func (c *Channel) sendWithin(ctx context.Context, limit time.Duration, letter Letter) Outcome {
+func (c *Channel) sendWithin(ctx context.Context, agent store.Agent, limit time.Duration, letter Letter) Outcome {
+	// A reply may come before the relay has answered.
+	if err := c.rememberMail(ctx, agent, letter); err != nil {
+		return Outcome{Detail: "The mail could not be recorded in the database. It is tried again."}
+	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	outcome := c.config.Mailer.Send(ctx, letter)

@@ -66,14 +66,18 @@ func digestOf(pieces ...[]byte) string {
 
 // takeRaw reads one mail of the mailbox. It takes a bounce or a mail with a token, and leaves any other alone.
 func (c *Channel) takeRaw(ctx context.Context, raw []byte, receivedAt time.Time) error {
-	parsed, err := reader.Read(raw)
+	token := tokenOf(reader.ReadHeader(raw))
+	earlier, err := c.earlierMails(ctx, token)
+	if err != nil {
+		return err
+	}
+	parsed, err := reader.ReadReply(raw, earlier)
 	var flawSentence string
 	if flaw, ok := errors.AsType[*reader.Flaw](err); ok {
 		flawSentence = flaw.Sentence()
 	} else if err != nil {
 		return err
 	}
-	token := tokenOf(parsed)
 	if bounce := parsed.Bounce; bounce != nil {
 		if !bounce.Final {
 			return nil // The mail is only delayed.

@@ -10,6 +10,7 @@ import (
 	"github.com/emersion/go-imap/v2"
 	"github.com/emersion/go-imap/v2/imapclient"
 
+	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 )
 
@@ -73,6 +74,9 @@ func (s *session) open(ctx context.Context, mailbox Server) error {
 	if err := client.Login(mailbox.user, mailbox.password).Wait(); err != nil {
 		return fmt.Errorf("sign in: %w", err)
 	}
+	if err := identify(client); err != nil {
+		return fmt.Errorf("name this program: %w", err)
+	}
 	inbox, err := client.Select("INBOX", &imap.SelectOptions{ReadOnly: true}).Wait()
 	if err != nil {
 		return fmt.Errorf("open INBOX: %w", err)
@@ -83,6 +87,18 @@ func (s *session) open(ctx context.Context, mailbox Server) error {
 		s.cursor = cursor{Mailbox: name, Validity: inbox.UIDValidity, Since: s.cursor.Since}
 	}
 	return nil
+}
+
+// identify names this program to a server that offers ID (RFC 2971). NetEase's open no mailbox before that.
+func identify(client *imapclient.Client) error {
+	if !client.Caps().Has(imap.CapID) {
+		return nil
+	}
+	_, err := client.ID(&imap.IDData{Name: hub.Name, Version: "1"}).Wait()
+	if _, refused := errors.AsType[*imap.Error](err); refused {
+		return nil // The mailbox may open all the same.
+	}
+	return err
 }
 
 func (s *session) connect(ctx context.Context, mailbox Server) (*imapclient.Client, error) {

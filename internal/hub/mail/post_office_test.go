@@ -310,7 +310,7 @@ func (r received) reply(id, text string) string {
 }
 
 func written(from, to, id, text string) string {
-	return fmt.Sprintf("From: Bot <%s>\r\nTo: %s\r\nMessage-ID: <%s@bot.test>\r\nSubject: Hello\r\nContent-Type: text/plain; charset=utf-8\r\n\r\n%s\r\n",
+	return fmt.Sprintf("From: Bot <%s>\r\nTo: %s\r\nMessage-ID: <%s@bot.test>\r\nContent-Type: text/plain; charset=utf-8\r\n\r\n%s\r\n",
 		from, to, id, strings.ReplaceAll(text, "\n", "\r\n"))
 }
 

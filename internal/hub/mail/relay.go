@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
+	"strings"
 
 	"github.com/emersion/go-sasl"
 	"github.com/emersion/go-smtp"
@@ -54,7 +54,7 @@ type setupFailure struct {
 
 // beginMail signs in and names the sender. The connection ends with ctx.
 func (r Relay) beginMail(ctx context.Context, from string) (*smtp.Client, *setupFailure) {
-	client, err := r.connect(ctx)
+	client, err := r.connect(ctx, from)
 	if err != nil {
 		return nil, &setupFailure{"The relay cannot be reached safely", "--smtp-relay", err}
 	}
@@ -73,25 +73,21 @@ func isPermanent(err error) bool {
 	return ok && refusal.Code >= 500
 }
 
-func (r Relay) connect(ctx context.Context) (*smtp.Client, error) {
+// connect greets the relay with the domain of from, which the settings allow only in ASCII.
+func (r Relay) connect(ctx context.Context, from string) (*smtp.Client, error) {
+	_, domain, _ := strings.Cut(from, "@")
 	conn, err := r.Server.dial(ctx)
 	if err != nil {
 		return nil, err
 	}
-	client, err := r.newClient(conn)
-	if err != nil {
-		return nil, err
-	}
-	// The client greets only at its first command. Without one here, a failed
-	// handshake would be reported as a refused sign-in.
-	return client, client.Noop()
-}
-
-func (r Relay) newClient(conn net.Conn) (*smtp.Client, error) {
 	if r.Server.security == startTLS {
-		return smtp.NewClientStartTLS(conn, r.Server.tlsConfig())
+		conn, err = switchToTLS(conn, domain, r.Server.tlsConfig())
+		if err != nil {
+			return nil, err
+		}
 	}
-	return smtp.NewClient(conn), nil
+	client := smtp.NewClient(conn)
+	return client, client.Hello(domain)
 }
 
 func (r Relay) signIn(client *smtp.Client) error {

@@ -354,8 +354,8 @@ func TestRefusalsNameTheirCauseAndNoTokenIsKept(t *testing.T) {
 	for why, raw := range map[string]string{
 		"one plain address":                             written(join, join, "a", "hi"),
 		"The mail is too large: its text is over 1 MiB": plain("b", strings.Repeat("x", 1<<20+1)),
-		"its header is over 256 KiB":                    strings.Replace(plain("c", "hi"), "Hello", strings.Repeat("x", 257<<10), 1),
-		"its header is damaged":                         strings.Replace(plain("d", "hi"), "Subject:", "Subject", 1),
+		"its header is over 256 KiB":                    strings.Replace(plain("c", "hi"), "utf-8", strings.Repeat("x", 257<<10), 1),
+		"its header is damaged":                         strings.Replace(plain("d", "hi"), "Content-Type:", "Content-Type", 1),
 	} {
 		f.take(raw)
 		f.wantRefused(why)

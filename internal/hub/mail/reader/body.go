@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // errPartsDamaged is also how a mail over [MaxBytes] ends.
@@ -23,6 +24,8 @@ type body struct {
 	decoded bytes.Buffer
 	// pages are the parts in HTML, which say where the pictures are.
 	pages []string
+	// isGarbled says that some text is not in its charset. The walk goes on, since the mail may be a bounce.
+	isGarbled bool
 }
 
 // read returns the text of a part. parents has the types of the multiparts
@@ -35,17 +38,19 @@ func (b *body) read(p part, parents []string) (string, error) {
 	if strings.HasPrefix(p.mediaType, "multipart/") {
 		return b.readMultipart(p, parents)
 	}
-	name := fileName(p.header)
+	name, isReadable := fileName(p.header)
 	isText := p.mediaType == "text/plain" || p.mediaType == "text/html"
 	isAttached := len(parents) > 0 && keyword(p.header.Get("Content-Disposition")) == "attachment"
 	// Apple Mail and mutt attach a text file as "inline", so its name is all that tells it from the sender's words.
-	if isText && !isAttached && name == "" {
+	if isText && !isAttached && name == "" && isReadable {
 		return b.readText(p)
 	}
 	if isPackaging(p, name, parents) {
 		return "", nil
 	}
-	b.files = append(b.files, b.readFile(p, name))
+	file := b.readFile(p, name)
+	file.NameLost = !isReadable
+	b.files = append(b.files, file)
 	return "", nil
 }
 
@@ -84,6 +89,10 @@ func (b *body) readText(p part) (string, error) {
 	var data strings.Builder
 	size, err := io.Copy(&data, io.LimitReader(content, MaxMarkupBytes+1-b.markupSeen))
 	b.markupSeen += size
+	// Text that is declared as UTF-8 shows a damaged byte as U+FFFD. In other text, such a byte is of some unnamed charset.
+	if !utf8.ValidString(data.String()) && !strings.EqualFold(p.params["charset"], "utf-8") {
+		b.isGarbled = true
+	}
 	text := clean(data.String())
 	switch {
 	case b.markupSeen > MaxMarkupBytes:

@@ -4,6 +4,7 @@ package reader
 // marks by which mail programs introduce what they quote.
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -28,7 +29,7 @@ var (
 
 // newText cuts quoted history and signatures. Agents write Markdown, so ">" alone
 // proves nothing: quoted lines are history only below an attribution, which is a
-// line such as "On Monday, Ann <ann@example.org> wrote:".
+// line such as "On Monday, Ann <ann@example.org> wrote:", or beside a [copyMark].
 func newText(text, subject string) string {
 	lines := strings.Split(text, "\n")
 	if forwardSubject().MatchString(subject) {
@@ -43,6 +44,8 @@ func newText(text, subject string) string {
 		case startsCode:
 			end = lastOfCode + 1
 			c.keep(lines[start:end])
+		case line == copyMark:
+			c.endPassage()
 		case isBlank(line):
 			c.passage = append(c.passage, line)
 		case isQuoted(line):
@@ -85,6 +88,9 @@ func (c *cutter) quote(lines []string) {
 	above := trimEnd(c.passage)
 	if count := attributionLines(above); count > 0 {
 		c.passage = above[:len(above)-count]
+		c.inHistory = true
+	}
+	if slices.ContainsFunc(lines, isCopy) {
 		c.inHistory = true
 	}
 	if !c.inHistory && !opensWithAttribution(lines) {
@@ -203,6 +209,8 @@ func trimEnd(lines []string) []string {
 	return lines
 }
 
+// join also drops the marks of copied lines, which a forward or a code block still has.
 func join(lines []string) string {
+	lines = slices.DeleteFunc(slices.Clone(lines), isCopy)
 	return strings.TrimRightFunc(strings.Join(trimStart(lines), "\n"), unicode.IsSpace)
 }

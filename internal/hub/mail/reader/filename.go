@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"cmp"
 	"io"
 	"mime"
 	"strings"
@@ -22,38 +21,32 @@ var (
 	looseName = text.LazyRegexp(`(?i);\s*(?:file)?name\s*=\s*(?:"([^"]*)"|([^;]*))`)
 )
 
-// fileName returns the name that a part's header gives it, or "".
-func fileName(h message.Header) string {
-	name := cmp.Or(nameIn(h.Get("Content-Disposition"), "filename"), nameIn(h.Get("Content-Type"), "name"))
-	// RFC 2047 forbids encoded words here, but Gmail and Outlook write them.
-	words := mime.WordDecoder{CharsetReader: charset.Reader}
-	if decoded, err := words.DecodeHeader(name); err == nil {
-		name = decoded
+// fileName returns the name that a part's header gives it, or "", and reports whether its charset could be read.
+func fileName(h message.Header) (string, bool) {
+	name, label := nameIn(h.Get("Content-Disposition"), "filename")
+	if name == "" {
+		name, label = nameIn(h.Get("Content-Type"), "name")
 	}
-	return oneLine(name)
+	decoder, err := charset.Reader(label, strings.NewReader(name))
+	if err != nil {
+		return "", false
+	}
+	decoded, _ := io.ReadAll(decoder) // Reading a string does not fail.
+	// RFC 2047 forbids encoded words here, but Gmail and Outlook write them.
+	return headerText(string(decoded))
 }
 
-// nameIn reads one parameter of a header field.
-func nameIn(field, parameter string) string {
+// nameIn returns the bytes of one parameter of a header field, and the label of their charset if they have one.
+func nameIn(field, parameter string) (name, label string) {
 	field = text.CutBytes(field, maxNameFieldBytes)
 	// The library drops a value in any charset but UTF-8. Told that it is UTF-8, it hands over the bytes.
 	relabelled := nameCharset().ReplaceAllString(field, "${1}utf-8'")
 	_, params, err := mime.ParseMediaType(relabelled)
 	if err != nil {
-		return submatch(looseName().FindStringSubmatch(field))
+		return submatch(looseName().FindStringSubmatch(field)), ""
 	}
-	if label := nameCharset().FindStringSubmatch(field); label != nil {
-		return inUTF8(params[parameter], label[2])
+	if match := nameCharset().FindStringSubmatch(field); match != nil {
+		label = match[2]
 	}
-	return params[parameter]
-}
-
-// inUTF8 leaves a name as it is if its charset is unknown.
-func inUTF8(name, charsetName string) string {
-	decoder, err := charset.Reader(charsetName, strings.NewReader(name))
-	if err != nil {
-		return name
-	}
-	decoded, _ := io.ReadAll(decoder) // A decoder replaces what it cannot read.
-	return string(decoded)
+	return params[parameter], label
 }

@@ -12,6 +12,8 @@ import (
 type File struct {
 	// Name is one line of any length. It is empty if the mail gives none.
 	Name string
+	// NameLost says that the mail gives a name, but in a charset that cannot be read.
+	NameLost bool
 	// Type is the media type that the mail gives.
 	Type    string
 	Content []byte

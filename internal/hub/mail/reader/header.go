@@ -21,8 +21,7 @@ var recipientFields = []string{"Delivered-To", "X-Original-To", "Envelope-To", "
 
 // readHeader fills the fields of a [Mail] that come from its header.
 func readHeader(h message.Header) Mail {
-	subject, _ := h.Text("Subject") // It comes back undecoded if its charset is unknown.
-	subject = oneLine(subject)
+	subject, _ := headerText(h.Get("Subject")) // One that cannot be read matters only where it is the text.
 	return Mail{
 		Recipients: allRecipients(h),
 		From:       author(h),
@@ -48,26 +47,6 @@ func references(h message.Header) []string {
 	thread := messageIDs(h.Get("References"))
 	slices.Reverse(thread)
 	return unique(append(messageIDs(h.Get("In-Reply-To")), thread...))
-}
-
-// author returns the one address in From, or "". It is strict, since the hub compares it with an agent's address.
-func author(h message.Header) string {
-	values := h.Values("From")
-	if len(values) != 1 {
-		return ""
-	}
-	list, err := mail.ParseAddressList(values[0])
-	if err != nil {
-		return ""
-	}
-	if len(list) != 1 {
-		return ""
-	}
-	address := list[0].Address
-	if address != oneLine(address) {
-		return "" // It hides control characters or odd spaces inside quotes.
-	}
-	return strings.ToLower(address)
 }
 
 // recipients returns the addresses in one field. It is lenient: one bad address in a list must not hide the hub's.

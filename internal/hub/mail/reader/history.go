@@ -48,8 +48,7 @@ func isSeparator(line string) bool { return separator().MatchString(strings.Trim
 // their order differs by language. "The script wrote:" has too few of them.
 func isAttribution(text string) bool {
 	text = strings.TrimSpace(text)
-	endsInColon := strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
-	if !isShort(text) || !endsInColon {
+	if !isShort(text) || !endsInColon(text) {
 		return false
 	}
 	hasSender := bracketedSender().MatchString(text)
@@ -62,6 +61,10 @@ func isAttribution(text string) bool {
 	default:
 		return hasVerb && dateOpener().MatchString(text) && hasTimestamp(text)
 	}
+}
+
+func endsInColon(text string) bool {
+	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
 }
 
 func hasTimestamp(text string) bool { return hasDate(text) && clockTime().MatchString(text) }

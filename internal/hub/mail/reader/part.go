@@ -5,15 +5,8 @@ import (
 	"math"
 
 	"github.com/emersion/go-message"
-	"github.com/emersion/go-message/charset"
 	"github.com/emersion/go-message/textproto"
-	"golang.org/x/text/encoding/charmap"
 )
-
-func init() {
-	// Mail labelled Latin-1 is often Windows-1252, which only adds to it.
-	charset.RegisterEncoding("iso-8859-1", charmap.Windows1252)
-}
 
 // A part is the whole mail, or one of its MIME parts. Its content can be read once.
 type part struct {

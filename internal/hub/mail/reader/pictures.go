@@ -22,8 +22,8 @@ type picture struct {
 }
 
 // ownFiles returns a mail's files without those that only its quoted history shows.
-func (b *body) ownFiles(subject string) ([]File, error) {
-	pictures := findPictures(b.pages, subject)
+func (b *body) ownFiles(subject string, earlier Earlier) ([]File, error) {
+	pictures := findPictures(b.pages, subject, earlier)
 	if len(pictures) > MaxPictures {
 		return nil, tooLarge("its HTML shows over %d pictures; send it as plain text", MaxPictures)
 	}
@@ -44,7 +44,7 @@ func (b *body) ownFiles(subject string) ([]File, error) {
 }
 
 // findPictures lists the pictures that a mail's HTML shows, in order. It stops at one over [MaxPictures].
-func findPictures(pages []string, subject string) []picture {
+func findPictures(pages []string, subject string, earlier Earlier) []picture {
 	var pictures []picture
 	mark := func(address string) string {
 		if len(pictures) > MaxPictures {
@@ -68,7 +68,7 @@ func findPictures(pages []string, subject string) []picture {
 	}
 
 	// A picture below a signature may have been meant, so no signature is cut here.
-	kept := newText(strings.ReplaceAll(marked.String(), signatureMark+"\n", "\n"), subject)
+	kept := newText(strings.ReplaceAll(earlier.markCopies(marked.String()), signatureMark+"\n", "\n"), subject)
 	for i := range pictures {
 		pictures[i].isQuoted = true
 	}

@@ -58,7 +58,8 @@ type Mail struct {
 	// CutShort says that the mail goes on past [MaxBytes], where it was not read.
 	CutShort bool
 	// Text is what the sender newly wrote, as UTF-8 with "\n" for line ends,
-	// without quoted history or signature. It may be empty.
+	// without quoted history or signature. Where the body has nothing new, it is
+	// what the sender wrote in the subject. It may be empty.
 	Text string
 }
 
@@ -76,7 +77,13 @@ type Bounce struct {
 // Read reads one mail. Every error is a [*Flaw]. With one, the Mail still holds
 // the header's fields if those could be read, so the header alone of an
 // oversized mail is enough to learn whom it was for.
-func Read(raw []byte) (Mail, error) {
+func Read(raw []byte) (Mail, error) { return ReadReply(raw, Earlier{}) }
+
+// ReadHeader reads only the fields that come from a mail's header, as far as that is sound.
+func ReadHeader(raw []byte) Mail { return readSoundFields(raw[:min(len(raw), MaxHeaderBytes+1)]) }
+
+// ReadReply is [Read] for a mail that may quote earlier ones, which it cuts however they are quoted.
+func ReadReply(raw []byte, earlier Earlier) (Mail, error) {
 	head := raw[:min(len(raw), MaxHeaderBytes+1)]
 	if len(head) > MaxHeaderBytes && !hasEndOfHeader(head) {
 		return readSoundFields(head), tooLarge("its header is over %d KiB; send it with fewer recipients and references", MaxHeaderBytes>>10)
@@ -112,11 +119,23 @@ func Read(raw []byte) (Mail, error) {
 	if len(text) > MaxTextBytes {
 		return mail, tooLarge("its text is over %d MiB; send a shorter one, without quoted history", MaxTextBytes>>20)
 	}
-	mail.Files, err = contents.ownFiles(mail.Subject)
+	if contents.isGarbled {
+		return mail, malformed("its text is not UTF-8, and does not name its charset")
+	}
+	files, err := contents.ownFiles(mail.Subject, earlier)
 	if err != nil {
 		return mail, err
 	}
-	mail.Text = newText(withoutPlaceholders(text, mail.Files), mail.Subject)
+	mail.Text = newText(earlier.markCopies(withoutPlaceholders(text, files)), mail.Subject)
+	hasOnlySubject := isBlank(text) && len(files) == 0
+	if mail.Text == "" && (hasOnlySubject || !isInherited(mail.Subject)) {
+		_, isReadable := headerText(top.header.Get("Subject"))
+		if !isReadable && len(files) == 0 {
+			return mail, malformed("it has only a subject, which is in an unknown charset")
+		}
+		mail.Text = earlier.subjectAsText(mail.Subject)
+	}
+	mail.Files = files
 	return mail, nil
 }
 

@@ -138,10 +138,10 @@ func TestAutomaticReplies(t *testing.T) {
 func TestBodies(t *testing.T) {
 	const html = "Content-Type: text/html\n\n"
 	for raw, want := range map[string]string{
-		"Content-Type: TEXT/Plain; charset=ISO-8859-1\n\n\x93caf\xe9\x94": "“café”",
-		"Content-Type: text/plain; charset=gb2312\n\n\xc4\xe3\xba\xc3":    "你好",
-		"Content-Type: text/plain; charset=koi8-r\n\n\xc4\xc1":            "да",
-		"\ncafé\x00\x1b \xff": "café \ufffd",
+		"Content-Type: TEXT/Plain; charset=ISO-8859-1\n\n\x93caf\xe9\x94":                                                "“café”",
+		"Content-Type: text/plain; charset=gb2312\n\n\xc4\xe3\xba\xc3":                                                   "你好",
+		"Content-Type: text/plain; charset=koi8-r\n\n\xc4\xc1":                                                           "да",
+		"Content-Type: text/plain; charset=utf-8\n\ncafé\x00\x1b \xff":                                                   "café \ufffd",
 		"Content-Type: text/plain; format=Flowed\n\na \nb \n-- \nScout":                                                  "a b",
 		"Content-Type: multipart/alternative; boundary=b\n\n--b\n\n \n--b\nContent-Type: text/html\n\n<b>hi</b>\n--b--":  "hi",
 		"Content-Type: multipart/mixed; boundary=b\n\n--b\n\nhi\n--b\nContent-Disposition: attachment\n\nthe log\n--b--": "hi",

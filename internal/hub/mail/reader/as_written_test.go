@@ -142,6 +142,7 @@ func TestTheHubsOwnMailIsCut(t *testing.T) {
 func TestNoWordOfTheAgentsIsCut(t *testing.T) {
 	answeredInside := strings.NewReplacer("afternoon?\n", "afternoon?\nYes\n", "Ship it\n", "Ship it Not before Monday.\n").Replace(second)
 	for reply, want := range map[string]string{
+		attribution + "\n> " + strings.Replace(asked[:strings.Index(asked, "\n```")], "\n", "\n\n", 1): "Yes or no",
 		"Ship it":                   "Ship it",
 		asked:                       asked,
 		"Ship it\n\n" + second:      "Ship it",

@@ -5,9 +5,6 @@ package reader
 import (
 	"slices"
 	"strings"
-	"unicode"
-
-	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Earlier is what a reply may quote. Each text in it adds to the time that a line of the reply takes.
@@ -23,131 +20,8 @@ type Earlier struct {
 // Sent is one mail of the hub's. Its Subject has no "Re:".
 type Sent struct{ Subject, Body string }
 
-const (
-	// copyMark stands in the place of a copied line. No text holds it.
-	copyMark = "\x01"
-	// sureBytes is how much of a text does not match by chance. The hub's shortest first line is longer.
-	sureBytes = 28
-	// maxSkipBytes is how much a copy may leave out at once.
-	maxSkipBytes = 1 << 10
-	// maxStarts is how many paragraphs a copy may start at. The hub has up to three above a message.
-	maxStarts = 4
-)
-
-// addedLink is the target that mail programs write after a link's text.
-var addedLink = text.LazyRegexp(`<(mailto:|https?://)[^\s<>]*>`)
-
-// essence is a line without what quoting and wrapping add or change.
-func essence(line string) string {
-	if strings.Contains(line, "<") {
-		line = addedLink().ReplaceAllString(line, "")
-	}
-	return strings.Map(func(r rune) rune {
-		if isIncidental(r) {
-			return -1
-		}
-		return r
-	}, line)
-}
-
-func isIncidental(r rune) bool {
-	return unicode.IsSpace(r) || strings.ContainsRune(`>|*"'“”‘’`, r) || unicode.In(r, unicode.Cf, unicode.Variation_Selector)
-}
-
-// A flatText is the essence of all of a text's lines, joined.
-type flatText struct {
-	all string
-	// ends has the offset at which each line ends.
-	ends []int
-	// starts has the offsets of the first paragraphs.
-	starts []int
-}
-
-func flatten(lines []string) *flatText {
-	flat := &flatText{}
-	var all strings.Builder
-	for i, line := range lines {
-		startsParagraph := i == 0 || isBlank(lines[i-1])
-		if startsParagraph && len(flat.starts) < maxStarts {
-			flat.starts = append(flat.starts, all.Len())
-		}
-		all.WriteString(essence(line))
-		flat.ends = append(flat.ends, all.Len())
-	}
-	flat.all = all.String()
-	return flat
-}
-
-// A place is how far a copy has come in one earlier text.
-type place struct {
-	text   *flatText
-	offset int
-}
-
-func (p place) rest() string { return p.text.all[p.offset:] }
-
-func (p place) after(bytes int) place { return place{p.text, p.offset + bytes} }
-
-// restOfLine is the text up to the next end of a line. The place must not be the text's end.
-func (p place) restOfLine() string {
-	i, _ := slices.BinarySearch(p.text.ends, p.offset+1)
-	return p.text.all[p.offset:p.text.ends[i]]
-}
-
-func (p place) endsLine() bool {
-	_, found := slices.BinarySearch(p.text.ends, p.offset)
-	return found
-}
-
-// A replyLine is the essence of one line of the reply, and onward is that of the reply from there to its end.
-type replyLine struct{ essence, onward string }
-
-// A step reports whether a line goes on from a place, and where it ends if so.
-type step func(place, replyLine) (place, bool)
-
-// opens takes a line with which the text surely starts.
-func opens(p place, line replyLine) (place, bool) {
-	length := max(len(line.essence), sureBytes)
-	if length > len(line.onward) {
-		return p, false
-	}
-	return p.after(len(line.essence)), strings.HasPrefix(p.rest(), line.onward[:length])
-}
-
-// continues takes a line that is the next piece of the text. A short answer may be that by chance, so
-// the piece must end a line of the text, or be long, or be followed by the rest of its line.
-func continues(p place, line replyLine) (place, bool) {
-	if !strings.HasPrefix(p.rest(), line.essence) {
-		return p, false
-	}
-	next := p.after(len(line.essence))
-	if next.endsLine() || len(line.essence) >= sureBytes {
-		return next, true
-	}
-	whole := p.restOfLine()
-	return next, strings.HasPrefix(line.onward, whole[:min(len(whole), sureBytes)])
-}
-
-// skips takes a long line that comes a little later in the text.
-func skips(p place, line replyLine) (place, bool) {
-	if len(line.essence) < sureBytes {
-		return p, false
-	}
-	rest := p.rest()
-	skipped := strings.Index(rest[:min(len(rest), maxSkipBytes+len(line.essence))], line.essence)
-	return p.after(skipped + len(line.essence)), skipped >= 0
-}
-
-// advance returns the places that a line leads to.
-func advance(places []place, line replyLine, take step) []place {
-	var reached []place
-	for _, p := range places {
-		if next, ok := take(p, line); ok {
-			reached = append(reached, next)
-		}
-	}
-	return reached
-}
+// copyMark stands in the place of a copied line. No text holds it.
+const copyMark = "\x01"
 
 // markCopies puts [copyMark] in the place of each line that is copied from an earlier mail, and drops the
 // attribution above it. A copy starts with the first line of one of the hub's mails, or below an attribution,
@@ -156,49 +30,83 @@ func (e Earlier) markCopies(reply string) string {
 	if len(e.Sent) == 0 {
 		return reply
 	}
-	openings, paragraphs := e.startingPlaces()
+	finder := copyFinder{earlier: e}
+	finder.openings, finder.paragraphs = e.startingPlaces()
 	lines := strings.Split(reply, "\n")
 	flat := flatten(lines)
-	var marked []string
-	// places has several entries while the copy so far fits several mails.
-	var places []place
+	start := 0
 	for i, raw := range lines {
-		start := 0
-		if i > 0 {
-			start = flat.ends[i-1]
-		}
-		line := replyLine{flat.all[start:flat.ends[i]], flat.all[start:]}
-		if line.essence == "" {
-			if followsCopy(marked) && !isBlank(raw) {
-				raw = markOf(raw) // It has only the marks of an empty quoted line.
-			}
-			marked = append(marked, raw)
-			continue
-		}
-		if reached := advance(places, line, continues); len(reached) > 0 {
-			places, marked = reached, append(marked, markOf(raw))
-			continue
-		}
-		introLines := e.introductionLines(marked)
-		reached := advance(openings, line, opens)
-		if len(reached) == 0 && introLines > 0 {
-			reached = advance(paragraphs, line, continues)
-		}
-		if len(reached) > 0 {
-			places, marked = reached, append(marked[:len(marked)-introLines], markOf(raw))
-			continue
-		}
-		if reached := advance(places, line, skips); len(reached) > 0 {
-			places, marked = reached, append(marked, markOf(raw))
-			continue
-		}
-		if next, answer, ok := cutTypedAnswer(places, raw, line); ok {
-			places, marked = []place{next}, append(marked, copyMark, answer)
-			continue
-		}
-		marked = append(marked, raw)
+		finder.take(raw, replyLine{flat.all[start:flat.ends[i]], flat.all[start:]})
+		start = flat.ends[i]
 	}
-	return strings.Join(marked, "\n")
+	return strings.Join(finder.marked, "\n")
+}
+
+// A copyFinder takes a reply from the top, one line at a time.
+type copyFinder struct {
+	earlier              Earlier
+	openings, paragraphs []place
+	// places has several entries while the current copy fits several mails.
+	places []place
+	// hasQuoteMarks says that the current copy started with ">".
+	hasQuoteMarks bool
+	// marked is the result so far.
+	marked []string
+}
+
+func (f *copyFinder) take(raw string, line replyLine) {
+	if line.essence == "" {
+		if followsCopy(f.marked) && !isBlank(raw) {
+			raw = markOf(raw) // It has only the marks of an empty quoted line.
+		}
+		f.marked = append(f.marked, raw)
+		return
+	}
+	places := f.places
+	if f.hasQuoteMarks && !isQuoted(raw) {
+		// In such a copy, only the rest of a wrapped line can lack its mark.
+		places = slices.DeleteFunc(slices.Clone(places), place.endsLine)
+	}
+	if f.moveTo(advance(places, line, continues), raw) {
+		return
+	}
+	if f.startCopy(raw, line) {
+		return
+	}
+	if f.moveTo(advance(places, line, skips), raw) {
+		return
+	}
+	for _, p := range places {
+		if next, answer, found := p.cutTypedAnswer(raw, line); found {
+			f.places, f.marked = []place{next}, append(f.marked, copyMark, answer)
+			return
+		}
+	}
+	f.marked = append(f.marked, raw)
+}
+
+// moveTo marks a line as copied if it reached any place, and reports whether it did.
+func (f *copyFinder) moveTo(reached []place, raw string) bool {
+	if len(reached) == 0 {
+		return false
+	}
+	f.places, f.marked = reached, append(f.marked, markOf(raw))
+	return true
+}
+
+// startCopy reports whether a line starts a copy, and then drops the attribution above it.
+func (f *copyFinder) startCopy(raw string, line replyLine) bool {
+	introduction := f.earlier.introductionLines(f.marked)
+	reached := advance(f.openings, line, opens)
+	if len(reached) == 0 && introduction > 0 {
+		reached = advance(f.paragraphs, line, continues)
+	}
+	if len(reached) == 0 {
+		return false
+	}
+	f.marked = f.marked[:len(f.marked)-introduction]
+	f.hasQuoteMarks = isQuoted(raw)
+	return f.moveTo(reached, raw)
 }
 
 // startingPlaces returns the start of each of the hub's mails, and all places where a copy below an attribution may start.
@@ -214,38 +122,6 @@ func (e Earlier) startingPlaces() (openings, paragraphs []place) {
 		paragraphs = append(paragraphs, place{flatten(strings.Split(reply, "\n")), 0})
 	}
 	return openings, paragraphs
-}
-
-// cutTypedAnswer returns what was typed at the end of a copied line, after a space.
-func cutTypedAnswer(places []place, raw string, line replyLine) (next place, answer string, found bool) {
-	for _, p := range places {
-		if next, answer, found = p.cutTypedAnswer(raw, line); found {
-			break
-		}
-	}
-	return next, answer, found
-}
-
-func (p place) cutTypedAnswer(raw string, line replyLine) (next place, answer string, found bool) {
-	if p.rest() == "" || isQuoted(raw) {
-		return place{}, "", false
-	}
-	copied := p.restOfLine()
-	if !strings.HasPrefix(line.essence, copied) {
-		return place{}, "", false
-	}
-	if strings.HasPrefix(line.onward[len(line.essence):], copied) {
-		return place{}, "", false // The copied line is still to come, so this answer only starts like it.
-	}
-	seen := 0
-	for word := range strings.SplitAfterSeq(raw, " ") {
-		raw = raw[len(word):]
-		seen += len(essence(word))
-		if seen >= len(copied) {
-			break
-		}
-	}
-	return p.after(len(copied)), strings.TrimSpace(raw), seen == len(copied)
 }
 
 func followsCopy(marked []string) bool {

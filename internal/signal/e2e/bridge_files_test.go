@@ -198,7 +198,7 @@ func TestWordsAfterASlowFileAnswerNoQuestionThatPassedIt(t *testing.T) {
 	finishUpload()
 	notify.exits(0)
 
-	b.Deliver(b.phone().Text("looks good"))
+	b.Deliver(b.phone().Text("nice chart"))
 	b.phoneGets("Where should that go?")
 	if state := b.calls(b.scout.Key, "get_request", args{"request_id": question, "wait_seconds": 0}); state.Status != "pending" {
 		t.Errorf("got %+v", state)

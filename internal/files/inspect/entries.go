@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
@@ -58,7 +59,7 @@ func (l *listing) add(entry Entry, content io.Reader) error {
 	if entry.Dir && (entry.Name == "." || entry.Name == "./") {
 		return nil
 	}
-	entry.Name = strings.TrimPrefix(text.Typeable(entry.Name), "./")
+	entry.Name = strings.TrimPrefix(typeablePath(entry.Name), "./")
 	if entry.Dir && entry.Name != "/" {
 		entry.Name = strings.TrimSuffix(entry.Name, "/")
 	}
@@ -82,12 +83,22 @@ func (l *listing) add(entry Entry, content io.Reader) error {
 	return l.unpackFile(at, entry.Name, content)
 }
 
+// typeablePath is [text.Typeable], but drops an unusual space at the end of a name, where an ordinary one is refused.
+func typeablePath(slashed string) string {
+	isUnusualSpace := func(r rune) bool { return r != ' ' && unicode.Is(unicode.Zs, r) }
+	names := strings.Split(slashed, "/")
+	for i, name := range names {
+		names[i] = text.Typeable(strings.TrimRightFunc(name, isUnusualSpace))
+	}
+	return strings.Join(names, "/")
+}
+
 func (l *listing) checkPath(at subject, entry Entry) error {
 	if reason := unsafePath(entry.Name); reason != "" {
 		return at.refuse(reason, repack)
 	}
 	if !l.reserve(entry) {
-		return at.refuse("clashes with another entry of the same name, letter case aside", repack)
+		return at.refuse("clashes with another entry of the same name, letter case and kinds of space aside", repack)
 	}
 	if !l.sending {
 		return nil

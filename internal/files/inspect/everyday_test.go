@@ -9,7 +9,7 @@ import (
 
 func TestAWordThatMerelyContainsASecretsIsSent(t *testing.T) {
 	for _, name := range []string{
-		"Secretary minutes.pdf", "SecretariatReport.txt", "Secretaría.txt", "undersecretaries.csv", "insulin_secretion.csv",
+		"Secretary minutes.pdf", "SecretariatReport.txt", "Secretaría.txt", "Secretário.txt", "Secretarul.txt", "undersecretaries.csv", "insulin_secretion.csv",
 		"tokenizer.json", "keynote.txt", "passwordless-login.md", "Credentialing 2026.txt",
 	} {
 		wantPass(t, ForSending, file(name, "x"))
@@ -18,6 +18,7 @@ func TestAWordThatMerelyContainsASecretsIsSent(t *testing.T) {
 	for _, name := range []string{
 		"client_secret.json", "clientsecret.json", "secrets.yaml", "SECRETKEY", "secretArn.txt", "secretEd25519.txt", "secret_archive.txt",
 		"Secretary passwords.txt", "secretary-secret.txt", "passwordless_credentials.json", "mypassword.txt",
+		"secretly.tfstate", "credentialed.tfvars", "prod-secreted.tfstate.backup", "service-account-credentialing.json",
 	} {
 		wantRefusal(t, ForSending, file(name, "x"), "named like a file of secrets")
 	}
@@ -73,4 +74,20 @@ func TestAZipWithBackslashesIsUnpacked(t *testing.T) {
 		wantRefusal(t, ForSending, file("a.zip", zipOf(name, "x")), reason)
 	}
 	wantRefusal(t, ForSaving, file("a.zip", zipOf(`a\b`, "x", "a/b", "y")), "clashes")
+}
+
+func TestAnUnusualSpaceAtTheEndOfAnEntrysNameIsDropped(t *testing.T) {
+	wantPass(t, ForSaving, file("a.zip", zipOf("報告\u3000/a.txt\u00a0", "x")))
+	wantRefusal(t, ForSaving, file("a.zip", zipOf("..\u3000/a.txt", "x")), "leads out")
+	wantRefusal(t, ForSaving, file("a.zip", zipOf("a /b.txt", "x")), "ends in a dot or space")
+}
+
+func TestTheDotOfATimeStartsNoExtension(t *testing.T) {
+	for name, want := range map[string]string{
+		"Photo 10.30": "Photo 10.30.png", "Screenshot 9.41.00 AM": "Screenshot 9.41.00 AM.png", "a.jpeg": "a.jpeg", "a.3gp": "a.3gp",
+	} {
+		if got := WithExtension(name, "image/png"); got != want {
+			t.Errorf("%q became %q, want %q", name, got, want)
+		}
+	}
 }

@@ -5,6 +5,7 @@ package inspect
 import (
 	"path"
 	"strings"
+	"unicode"
 
 	"github.com/gabriel-vasile/mimetype"
 )
@@ -12,7 +13,7 @@ import (
 // WithExtension adds the extension of a picture, sound, video or PDF to a name that has none.
 // Any other file keeps its name, as a Makefile must.
 func WithExtension(name, mediaType string) string {
-	if path.Ext(name) != "" || !isMedia(mediaType) {
+	if hasExtension(name) || !isMedia(mediaType) {
 		return name
 	}
 	extended := name + extensionOf(mediaType)
@@ -20,6 +21,12 @@ func WithExtension(name, mediaType string) string {
 		return name
 	}
 	return extended
+}
+
+// hasExtension is false where the last dot is that of a time or a date, as in "Voice note 10.30".
+func hasExtension(name string) bool {
+	ending := path.Ext(name)
+	return strings.ContainsFunc(ending, unicode.IsLetter) && !strings.Contains(ending, " ")
 }
 
 // LikelyType is the type to name a file by. Phones often leave out that of a recording or a photo, or

@@ -40,11 +40,14 @@ const secretNames = `.env* .netrc _netrc .npmrc .yarnrc .yarnrc.yml .pypirc .pgp
 	.bash_history .zsh_history .sh_history .python_history .psql_history .mysql_history .sqlite_history
 	.node_repl_history .rediscli_history .irb_history .lesshst .viminfo
 	*.tfstate *.tfstate.* *.tfvars *.tfvars.json .terraformrc terraform.rc kubeconfig*
-	serviceaccount*.json service-account*.json service_account*.json *credential* *secret* *password*`
+	serviceaccount*.json service-account*.json service_account*.json`
 
-// ordinaryWords are those that merely contain a word of [secretNames], as a regular expression. They are listed,
+// secretWords may stand nowhere in the name of a file that is sent, except within one of [ordinaryWords].
+const secretWords = `credential secret password`
+
+// ordinaryWords are those that merely contain one of [secretWords], as a regular expression. They are listed,
 // since a secret's name may run its words together, as "clientsecret" and "secretkey" do.
-const ordinaryWords = `secretar(?:y|i[aeos]|í|ess)|secretaire|passwordless|` +
+const ordinaryWords = `secretar(?:y|i[aeos]|í|ess|ul)|secretári[ao]|secretaire|passwordless|` +
 	`(?:secret(?:ions?|ive|ory|ly|ed|omes?)|credential(?:l?ing|l?ed))(?:[^\pL\pN]|$)`
 
 // secretExtensions are those of key files, which are never sent. A zip-based

@@ -44,7 +44,6 @@ func checkSecretName(at subject, name string) error {
 	}
 	// Folding turns a full-width slash into a real one, at which a pattern's * would stop.
 	folded := strings.ReplaceAll(policyName(name), "/", "_")
-	folded = ordinaryWord().ReplaceAllString(folded, "_")
 	for pattern := range strings.FieldsSeq(secretNames) {
 		matched, err := path.Match(pattern, folded)
 		if err != nil {
@@ -52,6 +51,12 @@ func checkSecretName(at subject, name string) error {
 		}
 		if matched {
 			return at.refuse("is named like a file of secrets ("+pattern+")", keepSecrets)
+		}
+	}
+	withoutOrdinary := ordinaryWord().ReplaceAllString(folded, "_")
+	for word := range strings.FieldsSeq(secretWords) {
+		if strings.Contains(withoutOrdinary, word) {
+			return at.refuse("is named like a file of secrets (*"+word+"*)", keepSecrets)
 		}
 	}
 	return checkSecretComponents(at, name)

@@ -15,7 +15,7 @@ import (
 
 const (
 	module          = "github.com/wigwag-mcp/wigwag/internal/"
-	forTests        = `testenv|hosts/livetest/model|hub/hubtest|runner/acptest(/.*)?|signal/signalcli/signalclitest(/.*)?|bridge/telegram/telegramtest`
+	forTests        = `tool/tooltest|testenv|hosts/livetest/model|hub/hubtest|runner/acptest(/.*)?|signal/signalcli/signalclitest(/.*)?|bridge/telegram/telegramtest`
 	channelPackages = `hub/(mail|push|wake|botchat)(/.*)?`
 )
 

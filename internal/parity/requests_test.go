@@ -74,7 +74,7 @@ var requestTable = []requestCase{
 	{name: "options on lines", args: which("Paris, France\r\n\r\nOhio\n"), shown: offering("Paris, France", "Ohio")},
 	{name: "options as JSON text", args: which(`["a, b", 1.10]`), shown: offering("a, b", "1.10")},
 	{name: "options as Python prints them", args: which(`['eu', "it's"]`), shown: offering("eu", "it's")},
-	{name: "options as objects", args: which([]args{{"label": "eu"}, {"title": "us", "value": 2}}), shown: offering("eu", "us")},
+	{name: "options as objects", args: which([]args{{"label": "eu"}, {"title": "us", "value": "US"}}), shown: offering("eu", "us")},
 	{name: "options with descriptions", args: which([]args{{"label": "eu", "description": "near"}}), shown: shown{subject: "Which?\n\neu: near", options: []string{"eu"}}},
 	{name: "options that are not text", args: which([]any{2, 2.5, true, nil}), shown: offering("2", "2.5", "true")},
 	{name: "padded and empty options", args: which([]string{" eu ", "", "\n", "us"}), shown: offering("eu", "us")},

@@ -3,6 +3,7 @@ package request
 // This file reads a reply that picks one of a question's options, or one of an approval's choices.
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +17,13 @@ import (
 func Choose(options []string, reply string) (option int, unclear bool) {
 	folded := foldReply(reply)
 	byText := optionByText(options, reply)
-	byNumber := NumberInList(withoutOptionWord(folded), len(options))
+	if rest := withoutOptionWord(folded); rest != folded {
+		if byText != 0 {
+			return byText, false // The option itself is called "Option 1".
+		}
+		folded, byText = rest, optionByText(options, rest)
+	}
+	byNumber := NumberInList(folded, len(options))
 	if byText == 0 && byNumber == 0 {
 		return chooseByBoth(options, folded)
 	}
@@ -27,16 +34,16 @@ func Choose(options []string, reply string) (option int, unclear bool) {
 }
 
 // optionWord may stand before an option's number.
-var optionWord = text.LazyRegexp(`^(?:option|choice|number|nr\.?|opción|opcion|opção|opzione|optie|nummer|numéro|número|вариант|варіант|选项|選項|選択肢|옵션) ?`)
+var optionWord = text.LazyRegexp(`^(?:option|choice|number|nr\.?|opción|opcion|opção|opzione|optie|nummer|numéro|número|вариант|варіант|选项|選項|選択肢|옵션)[ :]*([#(]?\pN.*)$`)
 
-func withoutOptionWord(folded string) string { return folded[len(optionWord().FindString(folded)):] }
+func withoutOptionWord(folded string) string { return optionWord().ReplaceAllString(folded, "$1") }
 
 // numberedLine is an option as a list shows it. Without a mark after the number, "2 apples" would lose its 2.
-var numberedLine = text.LazyRegexp(`^[#(]?(\pN+)(?:\) ?|\x{20e3} ?|[.:,] | [-–—] |[、。])(.+)$`)
+var numberedLine = text.LazyRegexp(`^[#(]?(\pN+)(?:\) ?|\x{20e3} ?|[.:] | [-–—] )(.+)$`)
 
 // chooseByBoth reads a number with an option's text. With any other words it is an answer of the person's own.
 func chooseByBoth(options []string, folded string) (option int, unclear bool) {
-	line := numberedLine().FindStringSubmatch(withoutOptionWord(folded))
+	line := numberedLine().FindStringSubmatch(folded)
 	if line == nil {
 		return 0, false
 	}
@@ -83,6 +90,9 @@ func ChooseSeveral(options []string, reply string) []int {
 }
 
 func chooseEach(options, parts []string) (chosen []int) {
+	if len(parts) > MaxOptions {
+		return nil // That is prose, and each part would be compared with every option.
+	}
 	for _, part := range parts {
 		one := ChooseOne(options, part)
 		if one == 0 {
@@ -95,7 +105,8 @@ func chooseEach(options, parts []string) (chosen []int) {
 	return chosen
 }
 
-// ChooseOne is [Choose] for an answer that may have come from a button. That sends its option's text, which wins even if it is also another's number.
+// ChooseOne is [Choose] for an answer that may have come from a button. That sends its option's text,
+// which wins even if it is also another's number. An answer that is unclear names none, and so stays the person's own words.
 func ChooseOne(options []string, answer string) int {
 	if index := slices.Index(options, strings.TrimSpace(answer)); index >= 0 {
 		return index + 1
@@ -138,20 +149,21 @@ func optionByText(options []string, reply string) int {
 	if index := slices.Index(options, strings.TrimSpace(reply)); index >= 0 {
 		return index + 1
 	}
-	folded := foldReply(reply)
-	if folded == "" {
+	if foldReply(reply) == "" {
 		return 0
 	}
-	if index := slices.IndexFunc(options, func(option string) bool { return foldReply(option) == folded }); index >= 0 {
+	name := text.FoldName(reply)
+	if index := slices.IndexFunc(options, func(option string) bool { return text.FoldName(option) == name }); index >= 0 {
 		return index + 1
 	}
-	return onlyLooseMatch(options, loosely(folded))
+	return cmp.Or(onlyMatch(options, reply, foldReply), onlyMatch(options, reply, foldPunctuation))
 }
 
-// onlyLooseMatch returns 0 if several options match, as "-f" and "--f" would.
-func onlyLooseMatch(options []string, loose string) (number int) {
+// onlyMatch returns the option that equals the reply once both are folded. It is 0 if several do, as "-f" and "--f" might.
+func onlyMatch(options []string, reply string, fold func(string) string) (number int) {
+	folded := fold(reply)
 	for index, option := range options {
-		if loose == "" || loosely(foldReply(option)) != loose {
+		if fold(option) != folded {
 			continue
 		}
 		if number != 0 {
@@ -162,11 +174,15 @@ func onlyLooseMatch(options []string, loose string) (number int) {
 	return number
 }
 
-var dashes = text.LazyRegexp(`[-‐‑–—]+`)
+var (
+	inQuotes = text.LazyRegexp(`^(?:"(.+)"|'(.+)'|« ?(.+?) ?»|「(.+)」)$`)
+	dashes   = text.LazyRegexp(`[-‐‑–—]+`)
+)
 
-// loosely drops quotes around a folded text, and evens out its dashes, which phones change as they are typed.
-func loosely(folded string) string {
-	return dashes().ReplaceAllString(strings.Trim(folded, `"'«»「」 `), "-")
+// foldPunctuation is [foldReply] without a pair of quotes around the text, and with one kind of dash, since phones change those as they are typed.
+func foldPunctuation(typed string) string {
+	unquoted := inQuotes().ReplaceAllString(foldReply(typed), "$1$2$3$4")
+	return dashes().ReplaceAllString(unquoted, "-")
 }
 
 // asciiDigit reads the digits of Arabic, Persian, Devanagari, Bengali and Thai keyboards.

@@ -26,7 +26,7 @@ var idioms = []string{
 		`offen[cs]e|harm|hard feelings|brainer|urgency|reason not to|time like the present)`,
 	`no need (to (ask|check|confirm|rush|hurry|worry|wait|apologi[sz]e|panic|tell me|let me know|report back|reply)|for (approval|permission|confirmation))`,
 	`(don't|dont|do not) (worry|rush|hurry|stress|panic|sweat|mind|care|know|hesitate|forget|mention it|see why not|wait|(need|have) to ask|ask( me)? again)`,
-	`stop (asking|worrying)`,
+	`stop (asking|worrying)|nah,? (it'?s|that'?s|all) (fine|good|ok(ay)?)`,
 	`not (a problem|a big deal|an issue|urgent|in a (rush|hurry)|to worry)|never mind`,
 	// Spanish
 	`no (pasa nada|importa|hay (ningún )?(problemas?|prisa|apuro|lío|drama|bronca|pedo|rollo|cuidado|urgencia|de qué|inconveniente|duda)|corre prisa|es (ningún )?problema|es urgente|` +

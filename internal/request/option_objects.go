@@ -4,15 +4,18 @@ package request
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-// The first of these that an object has is its label, or its description.
 var (
-	labelKeys       = []string{"label", "title", "text", "name", "option", "value", "id"}
-	descriptionKeys = []string{"description", "details", "detail", "desc", "hint"}
+	// The first of these that an object has is its label.
+	labelKeys = []string{"label", "title", "text", "name", "option", "value", "id"}
+	// descriptionKeys hold words that need no key before them.
+	descriptionKeys = []string{"description", "text", "content", "details", "detail", "desc", "hint"}
 )
 
 type describedOption struct{ label, description string }
@@ -39,21 +42,58 @@ func asObject(item any) (object map[string]any, isObject bool) {
 	return object, object["label"] != nil
 }
 
+// readObject puts all but the label into the description, since the owner may decide on any of it.
 func readObject(object map[string]any) (describedOption, bool) {
-	label, description := firstText(object, labelKeys), firstText(object, descriptionKeys)
-	if label == "" {
-		return describedOption{label: description}, description != ""
-	}
-	return describedOption{label: label, description: description}, true
-}
-
-func firstText(object map[string]any, keys []string) string {
-	for _, key := range keys {
-		if written, _ := optionText(object[key]); Tidy(written) != "" {
-			return Tidy(written)
+	fields := map[string]string{}
+	for key, value := range object {
+		if shown := showValue(value); shown != "" {
+			fields[key] = shown
 		}
 	}
-	return ""
+	if len(fields) == 0 {
+		return describedOption{}, isBlankForm(object) // It is dropped, as an empty text is.
+	}
+	isGiven := func(key string) bool { return fields[key] != "" }
+	candidates := slices.Concat(labelKeys, descriptionKeys)
+	at := slices.IndexFunc(candidates, isGiven)
+	if at < 0 {
+		return describedOption{}, false
+	}
+	label, ok := optionText(object[candidates[at]])
+	delete(fields, candidates[at])
+
+	var described []string
+	for _, key := range descriptionKeys {
+		if isGiven(key) {
+			described = append(described, fields[key])
+			delete(fields, key)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		// An id or a value often only repeats the label.
+		if !strings.EqualFold(fields[key], Tidy(label)) {
+			described = append(described, key+": "+fields[key])
+		}
+	}
+	return describedOption{label: Tidy(label), description: strings.Join(described, "; ")}, ok
+}
+
+// isBlankForm is for an object with no values. Keys of the caller's own, as in {"SQLite": ""}, may be the options themselves.
+func isBlankForm(object map[string]any) bool {
+	for key := range object {
+		if !slices.Contains(labelKeys, key) && !slices.Contains(descriptionKeys, key) {
+			return false
+		}
+	}
+	return true
+}
+
+func showValue(value any) string {
+	if shown, isScalar := optionText(value); isScalar {
+		return Tidy(shown)
+	}
+	encoded, _ := json.Marshal(value) // It was decoded from JSON.
+	return string(encoded)
 }
 
 // separateDescriptions returns the options, and a line for each that has a description.

@@ -36,7 +36,7 @@ func TestOptionsInEveryShape(t *testing.T) {
 			t.Errorf("%s gave %q, %v; want %q", text, got, err, want)
 		}
 	}
-	for _, text := range []string{`{"a": 1}`, `7`, `[["A"]]`, `[{"a": 1}]`, `[{"label": {}}]`, `"[{'label': 'A', 'description': 'a'}]"`, `"{\"label\": \"A\", \"id\": 1}"`} {
+	for _, text := range []string{`{"a": 1}`, `7`, `[["A"]]`, `[{"a": 1}]`, `[{"SQLite": ""}]`, `[{"label": {}}]`, `"[{'label': 'A', 'description': 'a'}]"`, `"{\"label\": \"A\", \"id\": 1}"`} {
 		if got, err := parse(text); !fault.Is(err, fault.InvalidArgument) {
 			t.Errorf("%s gave %q, %v", text, got, err)
 		}
@@ -46,12 +46,15 @@ func TestOptionsInEveryShape(t *testing.T) {
 func TestOptionsAsObjects(t *testing.T) {
 	const described = "Which?\n\nSQLite: one file"
 	for text, want := range map[string]request.Spec{
-		`[{"label": "SQLite", "description": "one file"}, "Redis"]`:                      {Subject: described, Options: []string{"SQLite", "Redis"}},
-		`"[{\"label\": \"SQLite\", \"description\": \"one\\nfile\"}]"`:                   {Subject: described, Options: []string{"SQLite"}},
-		`["{\"label\": \"SQLite\", \"description\": \"one file\"}"]`:                     {Subject: described, Options: []string{"SQLite"}},
-		`[{"value": "sq", "title": " SQLite ", "details": "one file", "default": true}]`: {Subject: described, Options: []string{"SQLite"}},
-		`[{"value": 2}, {"label": "", "text": "B"}, {"description": "C"}]`:               {Subject: "Which?", Options: []string{"2", "B", "C"}},
-		`[{"label": "A", "description": "now"}, {"label": "a", "description": "later"}]`: {Subject: "Which?", Options: []string{"A: now", "a: later"}},
+		`[{"label": "SQLite", "description": "one file"}, "Redis"]`:                                           {Subject: described, Options: []string{"SQLite", "Redis"}},
+		`"[{\"label\": \"SQLite\", \"description\": \"one\\nfile\"}]"`:                                        {Subject: described, Options: []string{"SQLite"}},
+		`["{\"label\": \"SQLite\", \"description\": \"one file\"}"]`:                                          {Subject: described, Options: []string{"SQLite"}},
+		`[{"value": "sqlite", "title": " SQLite ", "details": "one file"}, {"label": "", "description": ""}]`: {Subject: described, Options: []string{"SQLite"}},
+		`[{"label": "A", "text": "Drop it", "warning": "no undo", "risks": ["data"]}]`:                        {Subject: "Which?\n\nA: Drop it; risks: [\"data\"]; warning: no undo", Options: []string{"A"}},
+		`[{"id": "a", "content": "Drop it"}]`:                                                                 {Subject: "Which?\n\na: Drop it", Options: []string{"a"}},
+		`[{"label": "Go", "value": "prod"}, {"label": "Go", "value": "test"}]`:                                {Subject: "Which?", Options: []string{"Go: value: prod", "Go: value: test"}},
+		`[{"value": 2}, {"label": "", "text": "B"}, {"description": "C"}]`:                                    {Subject: "Which?", Options: []string{"2", "B", "C"}},
+		`[{"label": "A", "description": "now"}, {"label": "a", "description": "later"}]`:                      {Subject: "Which?", Options: []string{"A: now", "a: later"}},
 	} {
 		var value any
 		if err := json.Unmarshal([]byte(text), &value); err != nil {

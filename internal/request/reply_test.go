@@ -10,13 +10,13 @@ func TestYesAndNo(t *testing.T) {
 	for want, texts := range map[string][]string{
 		"yes": {"yes", " Y ", "OK.", "Approve!", "ＹＥＳ！", "yes!!", "👍", "👍🏿", "👍\ufe0f", "¡Sí!", "oui !", "ДА", "はい。", "好的", "네", "نعم", "हाँ।",
 			"yep 👍", "Yes 👍", "yes please", "Yes, please!", "👍 yes", "👍👍🏽", "yeah👍", "Sure", "ok, go ahead", "Go ahead.", "Yes. Go for it 🚀", "yes\nthanks",
-			"LGTM ✅", "please proceed", "yup - do it :)", "O.K.", "y pls", "Ja, bitte", "Oui, s’il te plaît", "sí, por favor", "Да, давай", "はい、お願いします", "好的谢谢"},
+			"LGTM ✅", "please proceed", "yup - do it :)", "O.K.", "yes pls 🔥", "si, claro", "I approve", "looks good to me", "Ja, bitte", "Oui, s’il te plaît", "sí, por favor", "Да, давай", "はい、お願いします", "好的谢谢"},
 		"no":          {"no", "N", "Nope.", "👎🏽", "НЕТ!", "いいえ", "ｎｏ", "Don’t", "don´t", "dont", "Nah"},
 		"starts a no": {"no, staging first", "no way", "No\nthanks", "👎 later", "いいえ、だめです", "no?", "nein danke"},
 		"neither": {"", "yes?", "yes...", "yes…", "yes, but only staging", "yes no", "yesterday", "y̶e̶s̶", "ok ok", "👍👎", "👌", "not yet", "nothing",
 			"non-prod only?", "n = 3", "\"yes\"", "tak", "!yes", "which table?",
 			"yes but not prod", "yes 👎", "yes please don't", "yep, tomorrow", "yes, always", "yes 1", "yes please?", "yes.. please", "yes,", "yes -", "yeah right",
-			"yeah yeah", "yeah no", "of course not", "sure?", "ok wait", "okay then what", "si oui", "y ok", "yesplease", "yes 🤔", "go", "do it later", "可以吗", "是不是",
+			"yeah yeah", "yeah no", "of course not", "sure?", "ok wait", "okay then what", "si oui", "y ok", "y gracias", "可以是", "nah it's fine, go ahead", "yesplease", "yes 🤔", "go", "do it later", "可以吗", "是不是",
 			"please", "thanks", "thank you 🙏", "✅", "¿sí", "~yes~", "+1", "yes ok sure yep yup yeah ja oui sim"},
 	} {
 		for _, text := range texts {
@@ -58,8 +58,20 @@ func TestChooseAsPeopleType(t *testing.T) {
 			t.Errorf("%q chose %d (unclear %v)", text, got, unclear)
 		}
 	}
-	if got, unclear := request.Choose([]string{"Option 2", "Option 1"}, "option 2"); got != 0 || !unclear {
+	if got, unclear := request.Choose([]string{"Option 2", "Option 1"}, "option 2"); got != 1 || unclear {
+		t.Errorf("an option's own text chose %d (unclear %v)", got, unclear)
+	}
+	if got, unclear := request.Choose([]string{"3", "5", "1"}, "number 3"); got != 0 || !unclear {
 		t.Errorf("one option's number and another's text chose %d (unclear %v)", got, unclear)
+	}
+	if got, _ := request.Choose([]string{"5 ft", "5'"}, `5"`); got != 0 {
+		t.Errorf("inches chose %d", got)
+	}
+	if got, _ := request.Choose([]string{"use 'x'", "use `x`"}, "Use `x`"); got != 2 {
+		t.Errorf("backticks chose %d", got)
+	}
+	if got, unclear := request.Choose([]string{"Red", "Green", "Blue"}, "1, Blue"); got != 0 || unclear {
+		t.Errorf("a list of two chose %d (unclear %v)", got, unclear)
 	}
 	if got, _ := request.Choose([]string{"-f", "--f"}, "—f"); got != 0 {
 		t.Errorf("a dash that fits two options chose %d", got)

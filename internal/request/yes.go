@@ -3,6 +3,7 @@ package request
 // This file reads a yes. A yes approves, so every word of it must be on one of these lists: any other may be a condition.
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,71 +13,76 @@ import (
 )
 
 // yeses leaves out words that mean something else in another language, such as "tak" and "ano".
-var yeses = foldAll("👍", "yes", "y", "yep", "yup", "yeah", "yea", "ok", "okay", "o.k", "sure", "sure thing", "of course", "absolutely", "alright",
-	"approve", "approved", "allow", "confirmed", "go ahead", "go for it", "do it", "please do", "proceed", "ship it", "lgtm", "looks good", "sounds good",
-	"ja", "jawohl", "einverstanden", "oui", "ouais", "d'accord", "vas-y", "si", "sí", "sì", "claro", "adelante", "de acuerdo", "va bene", "sim",
-	"da", "да", "ок", "хорошо", "давай", "так", "evet", "tamam", "kyllä", "ναι", "iya",
+var yeses = foldAll("👍", "yes", "yep", "yup", "yeah", "yea", "ok", "okay", "o.k", "sure", "sure thing", "of course", "absolutely", "alright",
+	"approve", "approved", "approve it", "i approve", "allow", "confirmed", "go ahead", "go for it", "do it", "please do", "proceed", "ship it", "lgtm",
+	"looks good", "looks good to me", "sounds good", "sounds great",
+	"ja", "jawohl", "klar", "einverstanden", "oui", "ouais", "d'accord", "vas-y", "si", "sí", "sì", "claro", "adelante", "de acuerdo", "va bene", "sim",
+	"da", "да", "ок", "хорошо", "давай", "конечно", "так", "evet", "tamam", "kyllä", "ναι", "iya",
 	"はい", "お願いします", "是", "是的", "好", "好的", "可以", "同意", "네", "예", "좋아요", "نعم", "بله", "כן", "हाँ", "हां", "ใช่")
-
-// conjunctions are yeses that also mean "and" or "if", as in "si oui". They count only as a reply's one yes.
-var conjunctions = foldAll("y", "si")
 
 // courtesies may go with a yes, and are none by themselves. wigwag's own ✅ must never approve.
 var courtesies = foldAll("please", "pls", "plz", "thanks", "thank you", "thx", "ty", "cheers",
 	"bitte", "danke", "gerne", "merci", "s'il te plaît", "s'il vous plaît", "stp", "svp", "por favor", "gracias", "obrigado", "obrigada", "grazie", "per favore",
 	"graag", "tack", "пожалуйста", "спасибо", "будь ласка", "дякую", "lütfen", "ありがとう", "ありがとうございます", "谢谢", "謝謝", "감사합니다", "شكرا", "תודה", "ครับ", "ค่ะ",
-	"✅", "✔", "👌", "🙏", "🙂", "😊", "😀", "🚀", "🎉", "💯", "❤", ":)", ":-)")
+	"✅", "✔", "👌", "🙏", "🙂", "😊", "😀", "😁", "😃", "😄", "🔥", "💪", "🙌", "🚀", "🎉", "💯", "❤", ":)", ":-)")
 
 // maxYesParts is the most words and emoji in a yes.
 const maxYesParts = 8
 
 var (
-	// partsGoOn is punctuation that another part must follow.
-	partsGoOn = text.LazyRegexp(`^ ?[,、،–—-] ?`)
-	// partEnds is what else may follow a part. A question mark or several dots show doubt, and do not fit.
-	partEnds = text.LazyRegexp(`^ ?(?:!+|[.。।])? ?`)
+	// comma is punctuation that another part must follow.
+	comma = text.LazyRegexp(`^ ?[,、،–—-] ?`)
+	// spaceOrStop is what else may follow a part. A question mark or several dots show doubt, and do not fit.
+	spaceOrStop = text.LazyRegexp(`^ ?(?:!+|[.。।])? ?`)
 )
+
+// yesPart is one of the yeses or courtesies, and the spacing and punctuation after it.
+type yesPart struct{ text, after string }
+
+func (p yesPart) isYes() bool { return slices.Contains(yeses, p.text) }
+
+func (p yesPart) isYesInWords() bool { return p.isYes() && p.text != "👍" }
 
 // IsYes reports whether a whole message, or a reaction, is a plain yes, such as "yes", "yep 👍" or "ok, go ahead please".
 func IsYes(reply string) bool {
+	if foldReply(reply) == "y" {
+		return true // Only alone, since it is also Spanish for "and".
+	}
 	parts := splitKnownParts(strings.TrimPrefix(foldTyping(reply), "¡"))
-	var words []string
-	hasYes := false
-	for _, part := range parts {
-		if !slices.Contains(yeses, part) {
-			continue
+	for i := 1; i < len(parts); i++ {
+		if meansSomethingElse(parts[i-1], parts[i]) {
+			return false
 		}
-		hasYes = true
-		if part == "👍" {
-			continue
-		}
-		if slices.Contains(words, part) {
-			return false // "ok ok" and "yeah yeah" wave something away as often as they agree.
-		}
-		words = append(words, part)
 	}
-	isConjunction := func(word string) bool { return slices.Contains(conjunctions, word) }
-	if len(words) > 1 && slices.ContainsFunc(words, isConjunction) {
+	return slices.ContainsFunc(parts, yesPart.isYes)
+}
+
+// meansSomethingElse reports whether two yeses in a row may be no yes together.
+func meansSomethingElse(first, second yesPart) bool {
+	switch {
+	case !first.isYesInWords() || !second.isYesInWords():
 		return false
+	case first.text == second.text:
+		return true // "ok ok" and "yeah yeah" wave something away as often as they agree.
+	case first.after == "":
+		return true // 可以是 is "it could be".
 	}
-	return hasYes
+	return first.text == "si" && first.after == " " // "si oui" is "if so".
 }
 
 // splitKnownParts cuts a folded reply into yeses and courtesies. It returns none if there is anything else in it.
-func splitKnownParts(rest string) (parts []string) {
+func splitKnownParts(rest string) (parts []yesPart) {
 	for len(parts) < maxYesParts {
-		part := longestKnownPrefix(rest)
-		if part == "" {
+		known := longestKnownPrefix(rest)
+		if known == "" {
 			return nil
 		}
-		parts = append(parts, part)
-		rest = rest[len(part):]
-		if comma := partsGoOn().FindString(rest); comma != "" {
-			rest = rest[len(comma):]
-			continue
-		}
-		rest = rest[len(partEnds().FindString(rest)):]
-		if rest == "" {
+		rest = rest[len(known):]
+		joining := comma().FindString(rest)
+		after := cmp.Or(joining, spaceOrStop().FindString(rest))
+		parts = append(parts, yesPart{text: known, after: after})
+		rest = rest[len(after):]
+		if rest == "" && joining == "" {
 			return parts
 		}
 	}

@@ -23,7 +23,7 @@ const maxMailName = 33
 
 // parseMailAddress returns the bare address in lower case.
 func parseMailAddress(text string) (string, error) {
-	notPlain := fmt.Errorf("%q is no plain email address; write it as hub@example.org, in ASCII", text)
+	notPlain := fmt.Errorf("%q is no plain email address; write it as hub@example.org, in ASCII, and an international domain as xn--…", text)
 	parsed, err := mail.ParseAddress(text)
 	if err != nil {
 		return "", notPlain

@@ -78,6 +78,13 @@ func TestEmptyValuesCountAsLeftOut(t *testing.T) {
 		`"limit":""`:    ``,
 		`"limit":false`: ``,
 	})
+	// Keys of the caller's own say something, whatever their values.
+	wantRefused(t, map[string]string{
+		`"text":"a","loud":{"tests_passed":false}`: "loud",
+		`"text":"a","files":{"sandbox":false}`:     "sandbox",
+		`"text":"a","files":[{"dry_run":0}]`:       "dry_run",
+		`"text":"a","tags":{"Alice":""}`:           "tags",
+	})
 }
 
 func TestAnOptionalPointerMustSayWhatEmptyMeans(t *testing.T) {

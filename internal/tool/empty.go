@@ -61,12 +61,14 @@ func isLeftOut(value any, schema *jsonschema.Schema) bool {
 	if schema.Comment == keepsEmpty && typeOf(value) == schema.Type {
 		return false
 	}
-	return isEmpty(value)
+	return isEmpty(value, schema)
 }
 
-// isEmpty is also true of a form with nothing filled in, such as [""] or {"name": ""}.
-func isEmpty(value any) bool {
+// isEmpty is also true of a form with nothing filled in, such as [""] or {"name": ""}. schema is nil where any value will do.
+func isEmpty(value any, schema *jsonschema.Schema) bool {
 	switch value := value.(type) {
+	case nil:
+		return true
 	case string:
 		return value == ""
 	case bool:
@@ -74,26 +76,43 @@ func isEmpty(value any) bool {
 	case json.Number:
 		return floatOf(value) == 0
 	case []any:
-		for _, item := range value {
-			if !isEmptyItem(item) {
-				return false
-			}
-		}
+		return isEmptyList(value, itemsOf(schema))
 	case map[string]any:
-		for _, field := range value {
-			if !isEmpty(field) {
-				return false
-			}
+		return isEmptyForm(value, itemsOf(schema))
+	}
+	return false
+}
+
+// itemsOf is the schema of a list's items. Any other schema stands for itself, since one value may be given for a list.
+func itemsOf(schema *jsonschema.Schema) *jsonschema.Schema {
+	if schema != nil && schema.Items != nil {
+		return schema.Items
+	}
+	return schema
+}
+
+func isEmptyList(list []any, items *jsonschema.Schema) bool {
+	for _, item := range list {
+		switch item.(type) {
+		case json.Number, bool:
+			return false // In a list, 0 and false are real values.
+		}
+		if !isEmpty(item, items) {
+			return false
 		}
 	}
 	return true
 }
 
-// isEmptyItem is [isEmpty] for an item of a list, where 0 and false are real values.
-func isEmptyItem(item any) bool {
-	switch item.(type) {
-	case json.Number, bool:
-		return false
+// isEmptyForm is false of an object with a key of the caller's own, since {"tests_passed": false} says something.
+func isEmptyForm(object map[string]any, form *jsonschema.Schema) bool {
+	for name, value := range object {
+		if form == nil || form.Properties[name] == nil {
+			return false
+		}
+		if !isEmpty(value, form.Properties[name]) {
+			return false
+		}
 	}
-	return isEmpty(item)
+	return true
 }

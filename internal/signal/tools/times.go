@@ -23,7 +23,9 @@ func showTime(ms int64) string {
 var timePattern = text.LazyRegexp(`^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(Z|[+-]\d\d:\d\d)?)?$`)
 
 // parseTime reads the argument called name. A blank one is the zero time, and one without a zone is local.
-func parseTime(name, typed string) (time.Time, error) {
+func parseTime(name, typed string) (time.Time, error) { return parseTimeIn(time.Local, name, typed) }
+
+func parseTimeIn(local *time.Location, name, typed string) (time.Time, error) {
 	typed = plainTime(typed)
 	if typed == "" {
 		return time.Time{}, nil
@@ -38,9 +40,13 @@ func parseTime(name, typed string) (time.Time, error) {
 	if zone != "" {
 		layout += "Z07:00"
 	}
-	parsed, err := time.ParseInLocation(layout, date+"T"+clock+seconds+zone, time.Local)
+	parsed, err := time.ParseInLocation(layout, date+"T"+clock+seconds+zone, local)
 	if err != nil {
 		return time.Time{}, notATime
+	}
+	if parsed.Format(time.DateOnly) < date {
+		// The clocks skipped that midnight, so the day began when they changed.
+		_, parsed = parsed.ZoneBounds()
 	}
 	return parsed, nil
 }
@@ -54,11 +60,15 @@ func plainTime(typed string) string {
 // in both is that whole local day. Any other range that can hold nothing is refused,
 // since an empty result would read as "nobody wrote".
 func parseRange(typedAfter, typedBefore string) (after, before time.Time, err error) {
-	after, err = parseTime("after", typedAfter)
+	return parseRangeIn(time.Local, typedAfter, typedBefore)
+}
+
+func parseRangeIn(local *time.Location, typedAfter, typedBefore string) (after, before time.Time, err error) {
+	after, err = parseTimeIn(local, "after", typedAfter)
 	if err != nil {
 		return after, before, err
 	}
-	before, err = parseTime("before", typedBefore)
+	before, err = parseTimeIn(local, "before", typedBefore)
 	if err != nil {
 		return after, before, err
 	}
@@ -69,8 +79,8 @@ func parseRange(typedAfter, typedBefore string) (after, before time.Time, err er
 	if err != nil || plainTime(typedAfter) != plainTime(typedBefore) {
 		return after, before, errEmptyRange
 	}
-	nextDay := time.Date(date.Year(), date.Month(), date.Day()+1, 0, 0, 0, 0, time.Local)
-	return after.Add(-time.Millisecond), nextDay, nil
+	nextDay, err := parseTimeIn(local, "before", date.AddDate(0, 0, 1).Format(time.DateOnly))
+	return after.Add(-time.Millisecond), nextDay, err
 }
 
 var errEmptyRange = fault.Invalid("after must be earlier than before, and a date alone is the start of that day. " +

@@ -52,12 +52,16 @@ func (m *markRun) mayStyle() bool {
 	case "**", "***", "~~":
 		return true
 	case "*":
-		clause := m.clause()
-		return m.inLeadingPhrase() || !innerStar().MatchString(clause.before+"*"+clause.after)
+		return !m.hasInnerStar(m.word()) || m.standsApartInCJK()
 	case "_", "__", "___":
 		return !m.inIdentifier()
 	}
 	return false
+}
+
+// hasInnerStar reports whether the run and the text around it hold an [innerStar].
+func (m *markRun) hasInnerStar(around lineContext) bool {
+	return innerStar().MatchString(around.before + m.marks + around.after)
 }
 
 // inIdentifier reports whether underscores are part of a name, such as "snake_case_", "_private_name" or "__init__".
@@ -132,7 +136,7 @@ func (m *markRun) closes() bool {
 	if m.previous() == '/' {
 		return boldFolder().MatchString(word.before)
 	}
-	return !m.isPower()
+	return !m.isPower() && !m.masksField()
 }
 
 // endsCast reports whether the stars end a cast in C, such as "(Node*)" or "(const char**)".
@@ -142,16 +146,29 @@ func (m *markRun) endsCast() bool {
 
 // isPower reports whether the run is an operator, as in "x**2" and "a**(n+1)". The second run of "**B**old" is none.
 func (m *markRun) isPower() bool {
-	if unicode.IsDigit(m.next()) && earlierPower().MatchString(m.before) {
-		return true
-	}
-	if m.inUnspacedScript() || strings.ContainsRune(clauseEnds+"」』》】”:!?", m.previous()) {
-		return false
-	}
 	if !isAlphanumeric(m.next()) && m.next() != '(' {
 		return false
 	}
-	return !strings.HasPrefix(m.word().before, m.marks) && !strings.HasPrefix(m.clause().before, m.marks)
+	if m.followsPower() {
+		return true
+	}
+	if m.inUnspacedScript() || m.endsCJKPhrase() || m.endsLeadingName() {
+		return false
+	}
+	return !strings.HasPrefix(m.word().before, m.marks)
+}
+
+// followsPower reports whether the run is the second "**" of a sum such as "长**2 + 宽**2".
+func (m *markRun) followsPower() bool {
+	if !unicode.IsDigit(m.next()) {
+		return false
+	}
+	return earlierPower().MatchString(m.before) && !boldAmount().MatchString(m.before)
+}
+
+// masksField reports whether the run hides the start of a value, as in "账号：**1234，姓名：**明".
+func (m *markRun) masksField() bool {
+	return isAlphanumeric(m.next()) && earlierMask().MatchString(m.before)
 }
 
 // IsDelimiter reports whether b is the run's mark.

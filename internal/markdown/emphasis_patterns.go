@@ -11,6 +11,11 @@ var (
 	operand = text.LazyRegexp(`[\pL\pN)\]\\/]$`)
 	// earlierPower matches what stands before the second "**" of "长**2 + 宽**2".
 	earlierPower = text.LazyRegexp(`[\pL\pN)）]\*\*\d+ ?[-+*/] ?[^*]*[\pL)）]$`)
+	// boldAmount matches what only looks like an [earlierPower]: a range or a fraction, as in "**3-5天",
+	// or a number that is too large for an exponent, as in "**99/月" and "**100+元".
+	boldAmount = text.LazyRegexp(`\*\*(?:\d+ ?[-/] ?\d[^*+]*|\d\d[\d/][^*]*)$`)
+	// earlierMask matches a masked value and the label of the next, as in "：**1234，卡号：".
+	earlierMask = text.LazyRegexp(`[:：] ?\*{2,3}[\pL\pN]+[，,、；;。][^*]+[:：]$`)
 	// starredName matches what follows the "**" of "**/*.go", "**kwargs" and "f(a, **options)".
 	starredName = text.LazyRegexp(`^(?:/\*|(?:kwargs|[a-z_]{2,}\))[^*]*$)`)
 	// alternative matches the start of "**a**/**b**".
@@ -29,8 +34,9 @@ var (
 	castType = text.LazyRegexp(`\([\w: ]+$`)
 	// command matches what stands before the pattern of "rm -rf *cache*".
 	command = text.LazyRegexp("(?:\\b(?:rm|ls|cp|mv|grep) [^`,]*|\\s--?[a-z]+ )$")
-	// boldFolder matches the start of "**src/**", and not that of "**/src/**".
-	boldFolder = text.LazyRegexp(`(?:^\(?|[` + clauseEnds + `]|` + cjkLetter + `)\*\*[^/*][^*]*$`)
+	// boldFolder matches the start of "**src/**" and "目录**src/**",
+	// and not that of "**/src/**", "匹配**.go和src/**" or "排除：**test/**".
+	boldFolder = text.LazyRegexp(`^\(?\*\*[^/*][^*]*$|(?:[，。；、！？]|` + cjkLetter + `)\*\*[\w.][\w./-]*$`)
 	// wordEnd matches what may stand in a word after its closing mark.
 	wordEnd = text.LazyRegexp(`^(?:[.,:;!?)\]"'\p{Pf}\p{Pi}]|\*\*|~~)*(?:$|[|—–…，。：；、！？」』（）》】]|\]\()|^['’]s\b`)
 )

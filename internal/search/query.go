@@ -14,19 +14,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // MaxQueryLength is the most characters that a query can have, not counting spacing around it.
 const MaxQueryLength = 1000
-
-// quotationMarks open and close a phrase, as English, German, French and East Asian
-// keyboards type them. The opening and closing marks need not match.
-const quotationMarks = `"“”„‟«»‹›「」『』〝〞〟`
-
-// singleQuoted captures a phrase in single quotes, which [Fold] has made straight but for the German opening one.
-// They count only around whole words, since the same mark is an apostrophe.
-var singleQuoted = text.LazyRegexp(`(?:^| )['‚]([^ '].*?)'(?: |$)`)
 
 // Query is a parsed query. Make one with [Parse].
 type Query struct {
@@ -61,48 +52,6 @@ func checkText(typed string) error {
 		return fault.Invalid("query holds a NUL character. Remove it.")
 	}
 	return nil
-}
-
-// splitTerms lists the words and phrases of a folded query, in the order typed.
-func splitTerms(folded string) []string {
-	var terms []string
-	for {
-		words, quoted, opened := cutAtQuotationMark(folded)
-		phrase, rest, closed := cutAtQuotationMark(quoted)
-		if !opened || !closed {
-			return append(terms, splitUnquoted(folded)...)
-		}
-		terms = append(terms, splitUnquoted(words)...)
-		if phrase = strings.TrimSpace(phrase); phrase != "" {
-			terms = append(terms, phrase)
-		}
-		folded = rest
-	}
-}
-
-// splitUnquoted lists the words and the [singleQuoted] phrases of text outside the [quotationMarks].
-func splitUnquoted(folded string) []string {
-	var terms []string
-	for {
-		match := singleQuoted().FindStringSubmatchIndex(folded)
-		if match == nil {
-			return append(terms, strings.Fields(folded)...)
-		}
-		words, phrase, rest := folded[:match[0]], folded[match[2]:match[3]], folded[match[1]:]
-		terms = append(terms, strings.Fields(words)...)
-		terms = append(terms, strings.TrimSpace(phrase))
-		folded = rest
-	}
-}
-
-// cutAtQuotationMark is [strings.Cut] around the first of the [quotationMarks].
-func cutAtQuotationMark(s string) (before, after string, found bool) {
-	at := strings.IndexAny(s, quotationMarks)
-	if at < 0 {
-		return s, "", false
-	}
-	_, size := utf8.DecodeRuneInString(s[at:])
-	return s[:at], s[at+size:], true
 }
 
 // Terms returns the folded words and phrases. The longest come first, since

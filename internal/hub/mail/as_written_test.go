@@ -6,6 +6,9 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/secret"
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
 func TestTheHubKnowsWhatItMailed(t *testing.T) {
@@ -44,6 +47,30 @@ func TestAMailsTextGoesWithItsMessage(t *testing.T) {
 	}, func(c *hubtest.Config) { c.Retention = time.Hour })
 }
 
+func TestNoMailedTextOutlivesItsTime(t *testing.T) {
+	eachJoined(t, func(t *testing.T, f *fixture) {
+		isKept := func(text string) bool {
+			return strings.Contains(strings.Join(hubtest.Dump(t, f.h.Location)["sent_mails"], ""), text)
+		}
+		f.take(written(botAddress, f.joinAddress, "a", ""))
+		notice := f.next("was not posted")
+		token := testenv.Must(f.h.Store.MailToken(t.Context(), secret.Digest(secret.MailTokenIn(notice.address("Reply-To")))))
+		hubtest.Check(t, f.h.Store.Update(t.Context(), token.OwnerID, func(tx *store.Tx) error {
+			return tx.SaveSentMail(t.Context(), store.SentMail{AgentID: token.AgentID, MailID: "x", ChatID: token.ChatID, MessageID: "gone", Body: "deleted meanwhile"})
+		}))
+		if isKept("deleted meanwhile") {
+			t.Error("the text of a deleted message was saved")
+		}
+		for _, want := range []bool{true, false} {
+			f.advance(16 * 24 * time.Hour)
+			hubtest.Check(t, f.h.Tidy(t.Context()))
+			if got := isKept("was not posted"); got != want {
+				t.Errorf("the notice is kept: %v, want %v", got, want)
+			}
+		}
+	})
+}
+
 func TestNamesSubjectsAndCharsetsAsAgentsWriteThem(t *testing.T) {
 	eachJoined(t, func(t *testing.T, f *fixture) {
 		take := func(from, rest string) { f.take("From: " + from + "\r\nTo: " + f.joinAddress + "\r\n" + rest) }
@@ -53,8 +80,11 @@ func TestNamesSubjectsAndCharsetsAsAgentsWriteThem(t *testing.T) {
 		f.wantRefused("other@wigwag.test")
 		f.await("Backup done", "For hub+…@wigwag.test")
 
-		take(botAddress, "Content-Disposition: attachment; filename*=utf-7''caf+AOk-\r\n\r\nx")
-		f.next("name is in an unknown charset")
+		take(botAddress, "Content-Disposition: attachment; filename*=utf-7''caf+AOk-.xlsx\r\n\r\nx")
+		f.next("wigwag chose the name of `file-1.xlsx`")
+		const aac = "\xff\xf1\x50\x80\x02\x1f\xfc"
+		take(botAddress, "Content-Type: audio/mp3\r\n\r\n"+aac)
+		f.wantLastFiles(file{"file-1.aac", aac})
 		take(botAddress, "Content-Type: text/plain; charset=unknown-8bit\r\n\r\ncaf\xe9")
 		f.wantRefused("does not name its charset")
 	})

@@ -4,7 +4,6 @@ package mail
 
 import (
 	"context"
-	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/mail/reader"
@@ -12,12 +11,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/secret"
 )
 
-const (
-	// roundsKnown is how far back a reply's history is known.
-	roundsKnown = 25
-	// noticesKept is how long a mail with no stored message is remembered. Any other goes with its message.
-	noticesKept = 30 * 24 * time.Hour
-)
+// roundsKnown is how far back a reply's history is known.
+const roundsKnown = 25
 
 func (c *Channel) rememberMail(ctx context.Context, agent store.Agent, letter Letter) error {
 	sent := store.SentMail{
@@ -30,9 +25,6 @@ func (c *Channel) rememberMail(ctx context.Context, agent store.Agent, letter Le
 		Body:      composeBody(letter),
 	}
 	return c.access.Store.Update(ctx, agent.OwnerID, func(tx *store.Tx) error {
-		if err := tx.ForgetMailedNotices(ctx, agent.ID, c.access.Now().Add(-noticesKept).UnixMilli()); err != nil {
-			return err
-		}
 		return tx.SaveSentMail(ctx, sent)
 	})
 }
@@ -51,6 +43,5 @@ func (c *Channel) earlierMails(ctx context.Context, token string) (reader.Earlie
 	for _, sent := range mails {
 		earlier.Sent = append(earlier.Sent, reader.Sent{Subject: sent.Subject, Body: sent.Body})
 	}
-	earlier.Replies, err = c.access.Store.LastTextsOf(ctx, meaning, roundsKnown)
-	return earlier, err
+	return earlier, nil
 }

@@ -29,7 +29,10 @@ const (
 // Why a file is not kept, where the hub does not say.
 const fileDamaged = "The file is damaged or cut short. Send it again."
 
-const nameLost = "A file's name is in an unknown charset, so the file has another. Write names in UTF-8."
+const nameLost = "The email's name for it is damaged or in an unknown charset. Write names in UTF-8."
+
+// plainExtension is what can still be read of a garbled name.
+var plainExtension = text.LazyRegexp(`(\.tar)?\.[A-Za-z0-9]{1,8}$`)
 
 var (
 	tooManyFiles = fmt.Sprintf("A message takes %d files. Send the others in another email.", attachment.MaxPerMessage)
@@ -53,9 +56,7 @@ func (c *Channel) storeFiles(ctx context.Context, agent store.Agent, incoming In
 	stored := &storedFiles{}
 	for i, file := range incoming.Files {
 		name := uploadName(file, i+1)
-		if file.NameLost {
-			stored.omit(nameLost)
-		}
+		keptBefore := len(stored.kept)
 		isLastRead := incoming.CutShort && i == len(incoming.Files)-1
 		switch {
 		case file.Damaged && isLastRead:
@@ -68,6 +69,9 @@ func (c *Channel) storeFiles(ctx context.Context, agent store.Agent, incoming In
 			if err := c.storeFile(ctx, agent, name, file.Content, stored); err != nil {
 				return nil, err
 			}
+		}
+		if file.NameLost && len(stored.kept) > keptBefore {
+			stored.omit(nameLost, stored.kept[keptBefore].Name)
 		}
 	}
 	if incoming.CutShort {
@@ -98,9 +102,14 @@ func (c *Channel) storeFile(ctx context.Context, agent store.Agent, name string,
 // uploadName is the mail's name for its nth file, unless the hub would refuse the file for it.
 func uploadName(file reader.File, n int) string {
 	name := secret.Hide(secret.HideMailTokens(file.Name), "…")
+	if file.NameLost {
+		return fmt.Sprintf("file-%d%s", n, plainExtension().FindString(name))
+	}
 	isNameless := strings.Trim(name, ". ") == ""
 	if isNameless || utf8.RuneCountInString(name) > attachment.MaxName {
-		return inspect.SafeName(name, file.Type, n)
+		content := inspect.File{Type: file.Type, Data: bytes.NewReader(file.Content), Size: int64(len(file.Content))}
+		likelyType, _ := inspect.LikelyType(content) // Reading from memory does not fail.
+		return inspect.SafeName(name, likelyType, n)
 	}
 	return name
 }
@@ -142,6 +151,9 @@ func (o omission) line() string {
 	}
 	if more := len(o.names) - len(shown); more > 0 {
 		shown = append(shown, fmt.Sprintf("and %d more", more))
+	}
+	if o.why == nameLost {
+		return fmt.Sprintf("(wigwag chose the name of %s. %s)", strings.Join(shown, ", "), o.why)
 	}
 	return fmt.Sprintf("(wigwag did not keep %s. %s)", strings.Join(shown, ", "), o.why)
 }

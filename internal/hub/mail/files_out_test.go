@@ -169,7 +169,7 @@ func TestTheLongestNameKeepsToTheLinesOfMail(t *testing.T) {
 			t.Errorf("SMTP does not carry the line %q", line)
 		}
 	}
-	if got := testenv.Must(reader.Read(raw.Bytes())).Files[0].Name; got != name {
+	if got := testenv.Must(reader.Read(raw.Bytes(), reader.Earlier{})).Files[0].Name; got != name {
 		t.Errorf("it is read back as %q", got)
 	}
 }

@@ -71,7 +71,7 @@ func (c *Channel) takeRaw(ctx context.Context, raw []byte, receivedAt time.Time)
 	if err != nil {
 		return err
 	}
-	parsed, err := reader.ReadReply(raw, earlier)
+	parsed, err := reader.Read(raw, earlier)
 	var flawSentence string
 	if flaw, ok := errors.AsType[*reader.Flaw](err); ok {
 		flawSentence = flaw.Sentence()

@@ -12,18 +12,20 @@ type SentMail struct {
 	Subject, Body                      string
 }
 
-// SaveSentMail replaces what an earlier try of the same mail saved. A mail whose message is gone counts as a notice.
+// SaveSentMail replaces what an earlier try of the same mail saved. It saves nothing if the mail's message or chat is gone.
 func (tx *Tx) SaveSentMail(ctx context.Context, mail SentMail) error {
 	const q = `INSERT INTO sent_mails (agent_id, mail_id, chat_id, message_id, sent_at, subject, body)
-		VALUES ($1, $2, $3, (SELECT id FROM messages WHERE id = $4), $5, $6, $7)
-		ON CONFLICT (agent_id, mail_id) DO UPDATE SET sent_at = $5, subject = $6, body = $7`
+		SELECT $1, $2, id, NULLIF($4, ''), CAST($5 AS BIGINT), $6, $7 FROM chats
+		WHERE id = $3 AND ($4 = '' OR EXISTS (SELECT 1 FROM messages WHERE id = $4))
+		ON CONFLICT (agent_id, mail_id) DO UPDATE SET sent_at = excluded.sent_at, subject = excluded.subject, body = excluded.body`
 	return tx.exec(ctx, "save sent mail", q, mail.AgentID, mail.MailID, mail.ChatID, mail.MessageID, mail.SentAt, mail.Subject, mail.Body)
 }
 
-// ForgetMailedNotices removes the agent's mails that have no message, and were sent before a time.
-func (tx *Tx) ForgetMailedNotices(ctx context.Context, agentID string, before int64) error {
-	const q = `DELETE FROM sent_mails WHERE message_id IS NULL AND agent_id = $1 AND sent_at < $2`
-	return tx.exec(ctx, "forget mailed notices", q, agentID, before)
+// PruneMailedNotices deletes the mails that have no message, and were sent before a time.
+func (tx *Tx) PruneMailedNotices(ctx context.Context, before int64, limit int) (int, error) {
+	return tx.changeBatch(ctx, "prune mailed notices", `DELETE FROM sent_mails WHERE (agent_id, mail_id) IN
+		(SELECT m.agent_id, m.mail_id FROM agents a JOIN sent_mails m ON m.agent_id = a.id
+		WHERE a.owner_id = $1 AND m.message_id IS NULL AND m.sent_at < $2 LIMIT $3 + 0)`, before, limit)
 }
 
 // SentMails returns the Subject and Body of the mails that a reply to the token may quote: the
@@ -36,10 +38,4 @@ func (r Reader) SentMails(ctx context.Context, token MailToken, count int) ([]Se
 			ORDER BY sent_at DESC LIMIT $4) AS answered)`
 	fields := func(m *SentMail) []any { return []any{&m.Subject, &m.Body} }
 	return all(ctx, r.q, "list sent mails", fields, q, token.AgentID, token.ChatID, token.MailID, count)
-}
-
-// LastTextsOf returns the last count texts that the token's agent posted in the token's chat.
-func (r Reader) LastTextsOf(ctx context.Context, token MailToken, count int) ([]string, error) {
-	const q = `SELECT text FROM messages WHERE agent_id = $1 AND agent_id <> '' AND chat_id = $2 ORDER BY sent_at DESC LIMIT $3`
-	return all(ctx, r.q, "list an agent's texts", scanString, q, token.AgentID, token.ChatID, count)
 }

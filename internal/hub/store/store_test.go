@@ -133,7 +133,7 @@ func TestBackupHoldsEveryRow(t *testing.T) {
 		check(t, err)
 		_, err = hubtest.RawDB(t, h.Location).Exec(`INSERT INTO held_mails SELECT id, 1, owner_id, 'digest', chat_id, 0, 'text', '' FROM agents`)
 		check(t, err)
-		_, err = hubtest.RawDB(t, h.Location).Exec(`INSERT INTO sent_mails SELECT id, 'id', chat_id, NULL, 1, 'subject', 'body' FROM agents`)
+		_, err = hubtest.RawDB(t, h.Location).Exec(`INSERT INTO sent_mails SELECT id, 'id', chat_id, NULL, 9000000000000, 'subject', 'body' FROM agents`)
 		check(t, err)
 		inTwoHours := func() time.Time { return time.Now().Add(2 * time.Hour) }
 		check(t, channels.NewHub(h.Store, hub.Options{Retention: time.Hour, Now: inTwoHours}, channels.Config{}).Tidy(ctx))

@@ -13,10 +13,11 @@ import (
 
 var (
 	// lastComment is a comment at the end of a field, with no address in it.
-	lastComment = text.LazyRegexp(`\([^()<>@"\\]*\)$`)
-	// addressInName is an @ that is more than a word of a name. It comes before a domain
-	// with a dot or in square brackets, after an angle bracket, or in an item of a list.
-	addressInName = text.LazyRegexp(`@.*\.\pL|@\s*\[|<[^>]*@|\S@\S+\s*[,;]`)
+	lastComment   = text.LazyRegexp(`\([^()<>@"\\]*\)$`)
+	paddedBracket = text.LazyRegexp(`(<)\s+|\s+(>)`)
+	// addressInName is an @ that is more than a word of a name. It joins a word to a domain with
+	// a dot, or comes before square brackets, after an angle bracket, or in an item of a list.
+	addressInName = text.LazyRegexp(`(\S@|@\S).*\.\pL|@.*\.\pL.*[,;]|@\s*\[|<[^>]*@|\S@\S+\s*[,;]`)
 )
 
 // author returns the one address in From, or "".
@@ -45,15 +46,16 @@ func author(h message.Header) string {
 // withoutName drops a name that breaks the rules, as in "Scout [bot] <a@example.net>".
 // It returns "" if the name may hold another address, or may go on over this one.
 func withoutName(field string) string {
-	field = lastComment().ReplaceAllString(strings.TrimSpace(field), "")
+	field = lastComment().ReplaceAllString(strings.TrimRight(field, " \t;,"), "")
 	start := strings.LastIndex(field, "<")
 	if start < 0 {
 		return field
 	}
 	name, bracketed := field[:start], strings.TrimSpace(field[start:])
+	bracketed = paddedBracket().ReplaceAllString(bracketed, "$1$2")
 	// Scripts often repeat the address as the name.
 	name = bareAddress().ReplaceAllStringFunc(name, func(address string) string {
-		if strings.EqualFold("<"+address+">", bracketed) {
+		if strings.EqualFold("<"+strings.Trim(address, "'")+">", bracketed) {
 			return ""
 		}
 		return address

@@ -6,7 +6,6 @@ import (
 	"io"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // errPartsDamaged is also how a mail over [MaxBytes] ends.
@@ -24,8 +23,6 @@ type body struct {
 	decoded bytes.Buffer
 	// pages are the parts in HTML, which say where the pictures are.
 	pages []string
-	// isGarbled says that some text is not in its charset. The walk goes on, since the mail may be a bounce.
-	isGarbled bool
 }
 
 // read returns the text of a part. parents has the types of the multiparts
@@ -89,11 +86,7 @@ func (b *body) readText(p part) (string, error) {
 	var data strings.Builder
 	size, err := io.Copy(&data, io.LimitReader(content, MaxMarkupBytes+1-b.markupSeen))
 	b.markupSeen += size
-	// Text that is declared as UTF-8 shows a damaged byte as U+FFFD. In other text, such a byte is of some unnamed charset.
-	if !utf8.ValidString(data.String()) && !strings.EqualFold(p.params["charset"], "utf-8") {
-		b.isGarbled = true
-	}
-	text := clean(data.String())
+	text := clean(p.markUndecoded(data.String()))
 	switch {
 	case b.markupSeen > MaxMarkupBytes:
 		return text, tooLarge("its text and HTML are over %d MiB; send a shorter one, with any pictures as attachments", MaxMarkupBytes>>20)

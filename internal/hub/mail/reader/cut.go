@@ -19,8 +19,6 @@ const (
 )
 
 var (
-	// forwardSubject starts with "Fwd:", in one of several languages.
-	forwardSubject = text.LazyRegexp(`(?i)^(fwd?|wg|tr|rv|enc|転送|转发) ?[:：]`)
 	// forwardMark is the line above a forwarded mail.
 	forwardMark = text.LazyRegexp(`(?i)^(-+ ?(forwarded message|weitergeleitete nachricht|message transféré|mensaje reenviado) ?-+|begin forwarded message:)$`)
 	// clientTagline is a line such as "Sent from my iPhone".
@@ -46,6 +44,13 @@ func newText(text, subject string) string {
 			c.keep(lines[start:end])
 		case line == copyMark:
 			c.endPassage()
+		case line == outlookMark:
+			c.endPassage()
+			// Only the first is judged, so that the text above is searched once.
+			if !c.hasAnswersBelow && !mayAnswerBelow(join(c.kept)) {
+				return c.finish()
+			}
+			c.hasAnswersBelow = true
 		case isBlank(line):
 			c.passage = append(c.passage, line)
 		case isQuoted(line):
@@ -74,6 +79,8 @@ type cutter struct {
 	passage []string
 	// inHistory says that an attribution has been seen, so all quotes from here on are history.
 	inHistory bool
+	// hasAnswersBelow says that the sender may have typed into Outlook's history.
+	hasAnswersBelow bool
 }
 
 // keep takes lines that are the sender's beyond doubt, and with them the passage above.
@@ -86,18 +93,22 @@ func (c *cutter) keep(lines []string) {
 // quote takes a run of quoted lines. History is dropped with its attribution; the sender's own quote is kept.
 func (c *cutter) quote(lines []string) {
 	above := trimEnd(c.passage)
-	if count := attributionLines(above); count > 0 {
+	if count := attributionLines(above, isAttribution); count > 0 {
 		c.passage = above[:len(above)-count]
 		c.inHistory = true
 	}
-	if slices.ContainsFunc(lines, isCopy) {
-		c.inHistory = true
+	isHistory := c.inHistory || opensWithAttribution(lines)
+	c.inHistory = isHistory
+	for _, line := range lines {
+		if isCopy(line) {
+			// Once the hub's mail is quoted to its end, or with no attribution, later quotes are the sender's.
+			isHistory, c.inHistory = true, line == unfinishedMark
+		}
 	}
-	if !c.inHistory && !opensWithAttribution(lines) {
+	if !isHistory {
 		c.keep(lines)
 		return
 	}
-	c.inHistory = true
 	c.endPassage()
 }
 
@@ -137,11 +148,15 @@ func (c *cutter) finishAbove(history []string) string {
 		c.passage = c.passage[:last]
 	}
 	text := c.finish()
-	saysNothing := text == "" || clientTagline().MatchString(text)
-	if saysNothing || pointsBelow().MatchString(text) {
+	if c.hasAnswersBelow || mayAnswerBelow(text) {
 		return join(append(c.kept, history...))
 	}
 	return text
+}
+
+// mayAnswerBelow reports whether the text above Outlook's history says nothing, or points to answers in it.
+func mayAnswerBelow(above string) bool {
+	return above == "" || clientTagline().MatchString(above) || pointsBelow().MatchString(above)
 }
 
 // withoutSignature cuts a marked signature from the end of lines, and then a client's tagline.
@@ -157,6 +172,11 @@ func withoutSignature(lines []string) []string {
 		return trimEnd(lines[:last])
 	}
 	return lines
+}
+
+// isOnlySignature is also true of a blank text.
+func isOnlySignature(text string) bool {
+	return len(withoutSignature(trimEnd(strings.Split(text, "\n")))) == 0
 }
 
 // fenceEnds maps the first line of each closed Markdown code block to its last.
@@ -209,8 +229,9 @@ func trimEnd(lines []string) []string {
 	return lines
 }
 
-// join also drops the marks of copied lines, which a forward or a code block still has.
+// join also drops the marks of copied lines, which a forward still has, and shows unsure lines as quotes.
 func join(lines []string) string {
 	lines = slices.DeleteFunc(slices.Clone(lines), isCopy)
-	return strings.TrimRightFunc(strings.Join(trimStart(lines), "\n"), unicode.IsSpace)
+	joined := strings.ReplaceAll(strings.Join(trimStart(lines), "\n"), unsureMark, "> ")
+	return strings.TrimRightFunc(joined, unicode.IsSpace)
 }

@@ -29,7 +29,7 @@ func fileName(h message.Header) (string, bool) {
 	}
 	decoder, err := charset.Reader(label, strings.NewReader(name))
 	if err != nil {
-		return "", false
+		return oneLine(name), false
 	}
 	decoded, _ := io.ReadAll(decoder) // Reading a string does not fail.
 	// RFC 2047 forbids encoded words here, but Gmail and Outlook write them.

@@ -12,7 +12,7 @@ import (
 type File struct {
 	// Name is one line of any length. It is empty if the mail gives none.
 	Name string
-	// NameLost says that the mail gives a name, but in a charset that cannot be read.
+	// NameLost says that the mail gives a name, but one that cannot be read. Name is then garbled.
 	NameLost bool
 	// Type is the media type that the mail gives.
 	Type    string

@@ -19,16 +19,17 @@ var (
 // recipientFields starts with those that record delivery, which name the hub even if it was only in Bcc.
 var recipientFields = []string{"Delivered-To", "X-Original-To", "Envelope-To", "X-Envelope-To", "X-Delivered-To", "To", "Cc", "Bcc"}
 
-// readHeader fills the fields of a [Mail] that come from its header.
-func readHeader(h message.Header) Mail {
-	subject, _ := headerText(h.Get("Subject")) // One that cannot be read matters only where it is the text.
+// headerFields fills the fields of a [Mail] that come from its header.
+func headerFields(h message.Header) Mail {
+	subject, isReadable := headerText(h.Get("Subject"))
 	return Mail{
-		Recipients: allRecipients(h),
-		From:       author(h),
-		MessageID:  messageID(h),
-		References: references(h),
-		Subject:    subject,
-		Automatic:  isAutomatic(h) || automaticSubject().MatchString(subject),
+		Recipients:       allRecipients(h),
+		From:             author(h),
+		MessageID:        messageID(h),
+		References:       references(h),
+		Subject:          subject,
+		isSubjectGarbled: !isReadable,
+		Automatic:        isAutomatic(h) || automaticSubject().MatchString(subject),
 	}
 }
 

@@ -33,7 +33,7 @@ var (
 	// dateOpener is how an attribution starts: with a digit, or "On" in one of several languages.
 	dateOpener = text.LazyRegexp(`^(\d|(On|Am|Le|El|Il|Em|Op|Den|W dniu|在) )`)
 	// wrote is that verb in the languages of common mail programs.
-	wrote = text.LazyRegexp(`(?i)wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|geschreven|skrev|kirjoitti|napisał|napsal|yazdı|написал|пишет|写道|寫道|のメール|書きました|작성`)
+	wrote = text.LazyRegexp(`(?i)wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|geschreven|skrev|kirjoitti|napisał|napsal|yazdı|viết|написал|пишет|写道|寫道|のメール|書きました|작성`)
 	// separator is a rule, or "-----Original Message-----".
 	separator = text.LazyRegexp(`(?i)^([_-]{3,}|-{2,} ?(original message|ursprüngliche nachricht|message d'origine|mensaje original|元のメッセージ|原始邮件) ?-{2,})$`)
 	// pointsBelow is a hint such as "see my answers inline".
@@ -76,7 +76,7 @@ func hasDate(text string) bool { return date().MatchString(bareAddress().Replace
 //
 // The tail of a wrapped attribution can pass for a whole one. An attribution starts
 // with its date, so more lines are taken than are needed only if that adds the date.
-func attributionLines(lines []string) int {
+func attributionLines(lines []string, isWhole func(string) bool) int {
 	fewestNeeded, joined := 0, ""
 	for count := 1; count <= min(len(lines), maxAttributionLines); count++ {
 		line := strings.TrimSpace(lines[len(lines)-count])
@@ -84,7 +84,7 @@ func attributionLines(lines []string) int {
 			break
 		}
 		joined = line + " " + joined
-		if !isAttribution(joined) {
+		if !isWhole(strings.TrimSpace(joined)) {
 			continue
 		}
 		if hasTimestamp(joined) {
@@ -121,7 +121,7 @@ func opensWithAttribution(quoted []string) bool {
 			continue
 		}
 		opening = append(opening, line)
-		if attributionLines(opening) == len(opening) {
+		if attributionLines(opening, isAttribution) == len(opening) {
 			return true
 		}
 		if len(opening) == maxAttributionLines {
@@ -164,25 +164,18 @@ func answersSubject(subject, earlier string) bool {
 	if earlier == "" || !isShort(subject) {
 		return false
 	}
-	return strings.Contains(subject, withoutReplyPrefix(oneLine(earlier)))
+	return strings.Contains(subject, withoutReplyPrefixes(oneLine(earlier)))
 }
 
-// withoutReplyPrefix drops "Re:" and its kin, which each client spells its own way.
-func withoutReplyPrefix(subject string) string {
-	const longestPrefix = len("Antw")
-	prefix, rest, found := strings.Cut(subject, ": ")
-	if found && len(prefix) <= longestPrefix {
-		return rest
-	}
-	return subject
-}
-
-// field splits "Label: value", also with the label between asterisks for bold.
+// field splits "Label: value", also with the label between asterisks for bold, and NetEase's "| Label | value |".
 func field(line string) (label, value string) {
 	if !isShort(line) {
 		return "", ""
 	}
 	label, value, ok := strings.Cut(strings.Replace(line, "：", ":", 1), ":")
+	if strings.Contains(label, " | ") {
+		label, value, ok = strings.Cut(strings.Trim(line, "| "), " | ")
+	}
 	if !ok {
 		return "", ""
 	}

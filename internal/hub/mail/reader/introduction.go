@@ -4,6 +4,7 @@ package reader
 // In a language that history.go does not know, they are told by the hub's name and address.
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/text"
@@ -12,36 +13,48 @@ import (
 const (
 	// maxGapLines is how many empty lines are looked past.
 	maxGapLines = 4
-	// maxLabelWords is the most words in a header field's label, or beside the hub's name in "wigwag a écrit :".
+	// maxLabelWords is the most words in a header field's label, or in an attribution such as "wigwag a écrit :".
 	maxLabelWords = 3
 )
 
-// titledRule is "-----Original Message-----" in any language.
-var titledRule = text.LazyRegexp(`^-{4,}[^-]+-{4,}$`)
+var (
+	// titledRule is "-----Original Message-----" in any language.
+	titledRule = text.LazyRegexp(`^-{4,}[^-]+-{4,}$`)
+	dottedDate = text.LazyRegexp(`\d+\.\d+\.\d+`)
+)
 
 // introductionLines counts the lines at the end that are an attribution or a block of header fields, with the gap below.
 func (e Earlier) introductionLines(lines []string) int {
 	above := withoutGap(lines)
 	count := e.headerBlockLines(above)
-	if count == 0 {
-		count = e.attributionLines(above)
+	isBlock := count > 0
+	if !isBlock {
+		var last []string
+		for _, line := range above[max(0, len(above)-maxAttributionLines):] {
+			last = append(last, unquoted(line))
+		}
+		count = attributionLines(last, func(line string) bool { return isAttribution(line) || e.attributesToHub(line) })
 	}
 	if count == 0 {
 		return 0
 	}
 	above = above[:len(above)-count]
-	if ruled := withoutGap(above); len(ruled) > 0 && isRule(unquoted(ruled[len(ruled)-1])) {
+	if ruled := withoutGap(above); len(ruled) > 0 && isRule(unquoted(ruled[len(ruled)-1]), isBlock) {
 		above = ruled[:len(ruled)-1]
 	}
 	return len(lines) - len(above)
 }
 
-// headerBlockLines counts the fields at the end, from the one that names the sender. One must be the hub's subject, or a date.
+// headerBlockLines counts the header fields at the end, in any order and language. One must
+// name the hub as the sender, and another must have the hub's subject or a date.
 func (e Earlier) headerBlockLines(lines []string) int {
-	found, isMailHeader := 0, false
+	found := 0
+	var hasSender, hasSubjectOrDate bool
 	for count := 1; count <= min(len(lines), maxHeaderLines); count++ {
 		line := unquoted(lines[len(lines)-count])
-		if line == "" {
+		// A block may be double-spaced. But what is set apart above it, or below it as "Answer: yes", is the sender's.
+		isInsideBlock := found == 0 && (hasSender || hasSubjectOrDate)
+		if line == "" && isInsideBlock {
 			continue
 		}
 		label, value := field(line)
@@ -49,55 +62,35 @@ func (e Earlier) headerBlockLines(lines []string) int {
 			break
 		}
 		isSender := value == e.HubName || e.holdsHubAddress(value)
-		if isSender && isMailHeader {
+		isSubject := strings.Contains(value, SubjectTag)
+		hasSender = hasSender || isSender
+		hasSubjectOrDate = hasSubjectOrDate || isSubject || !isSender && hasDate(value)
+		// The sender's own "Status: done" may stand right above the block.
+		canBeFirst := isSender || isSubject || slices.Contains([]string{"date", "sent", "to"}, label)
+		if canBeFirst && hasSender && hasSubjectOrDate {
 			found = count
 		}
-		isMailHeader = isMailHeader || strings.Contains(value, SubjectTag) || hasDate(value)
 	}
 	return found
 }
 
-// attributionLines counts the lines at the end that make up an attribution, which may be wrapped.
-func (e Earlier) attributionLines(lines []string) int {
-	var last []string
-	for _, line := range lines[max(0, len(lines)-maxAttributionLines):] {
-		last = append(last, unquoted(line))
-	}
-	if count := attributionLines(last); count > 0 {
-		return count
-	}
-	fewestNeeded, joined := 0, ""
-	for count := 1; count <= len(last); count++ {
-		line := last[len(last)-count]
-		if count > 1 && !wrapsInto(line, joined) {
-			break
-		}
-		joined = strings.TrimSpace(line + " " + joined)
-		if !e.attributesToHub(joined) {
-			continue
-		}
-		if hasTimestamp(joined) {
-			return count
-		}
-		if fewestNeeded == 0 {
-			fewestNeeded = count
-		}
-	}
-	return fewestNeeded
-}
-
 // attributesToHub reports whether a line names the hub in the way of an attribution, and not of a sentence about it.
 func (e Earlier) attributesToHub(line string) bool {
-	if !isShort(line) {
+	if !isShort(line) || !strings.Contains(line, e.HubName) {
 		return false
 	}
-	hasName := strings.Contains(line, e.HubName)
-	if !endsInColon(line) {
-		return strings.Contains(line, e.HubName+" <") && e.holdsHubAddress(line)
+	hasMailbox := strings.Contains(strings.NewReplacer(" ", "", `"`, "").Replace(line), e.HubName+"<") && e.holdsHubAddress(line)
+	if hasMailbox {
+		return true
 	}
-	isBare := strings.HasPrefix(line, e.HubName+" ") && len(strings.Fields(line)) <= 1+maxLabelWords
-	isDated := hasDate(line) || clockTime().MatchString(line)
-	return e.holdsHubAddress(line) || isBare || hasName && isDated
+	if !endsInColon(line) {
+		return false
+	}
+	words := strings.Fields(strings.TrimRight(line, ":："))
+	endsInVerb := len(words) <= maxLabelWords && wrote().MatchString(words[len(words)-1])
+	// A date such as 03.03.2026 would pass for a time too.
+	hasTime := clockTime().MatchString(dottedDate().ReplaceAllString(line, ""))
+	return endsInVerb || hasDate(line) && hasTime
 }
 
 // holdsHubAddress also finds the address with a token in it.
@@ -108,8 +101,9 @@ func (e Earlier) holdsHubAddress(line string) bool {
 	return hasTokenAddress || strings.Contains(line, user+"@"+domain)
 }
 
-func isRule(line string) bool {
-	return isShort(line) && (isSeparator(line) || titledRule().MatchString(line))
+// isRule takes a rule with an unknown title only above a header block. Elsewhere the title is the sender's.
+func isRule(line string, isAboveBlock bool) bool {
+	return isShort(line) && (isSeparator(line) || isAboveBlock && titledRule().MatchString(line))
 }
 
 func withoutGap(lines []string) []string {

@@ -68,7 +68,7 @@ func findPictures(pages []string, subject string, earlier Earlier) []picture {
 	}
 
 	// A picture below a signature may have been meant, so no signature is cut here.
-	kept := newText(strings.ReplaceAll(earlier.markCopies(marked.String()), signatureMark+"\n", "\n"), subject)
+	kept := newText(strings.ReplaceAll(earlier.markCopies(marked.String(), subject), signatureMark+"\n", "\n"), subject)
 	for i := range pictures {
 		pictures[i].isQuoted = true
 	}

@@ -11,6 +11,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/emersion/go-message"
 	"github.com/emersion/go-message/textproto"
@@ -45,7 +46,9 @@ type Mail struct {
 	MessageID string
 	// References are the mails that this one answers, nearest first.
 	References []string
-	Subject    string
+	// Subject is as much of it as could be decoded.
+	Subject          string
+	isSubjectGarbled bool
 
 	// Bounce is set for a report on the delivery of another mail.
 	Bounce *Bounce
@@ -77,13 +80,8 @@ type Bounce struct {
 // Read reads one mail. Every error is a [*Flaw]. With one, the Mail still holds
 // the header's fields if those could be read, so the header alone of an
 // oversized mail is enough to learn whom it was for.
-func Read(raw []byte) (Mail, error) { return ReadReply(raw, Earlier{}) }
-
-// ReadHeader reads only the fields that come from a mail's header, as far as that is sound.
-func ReadHeader(raw []byte) Mail { return readSoundFields(raw[:min(len(raw), MaxHeaderBytes+1)]) }
-
-// ReadReply is [Read] for a mail that may quote earlier ones, which it cuts however they are quoted.
-func ReadReply(raw []byte, earlier Earlier) (Mail, error) {
+// It cuts the earlier mails from the text, however they are quoted.
+func Read(raw []byte, earlier Earlier) (Mail, error) {
 	head := raw[:min(len(raw), MaxHeaderBytes+1)]
 	if len(head) > MaxHeaderBytes && !hasEndOfHeader(head) {
 		return readSoundFields(head), tooLarge("its header is over %d KiB; send it with fewer recipients and references", MaxHeaderBytes>>10)
@@ -95,7 +93,7 @@ func ReadReply(raw []byte, earlier Earlier) (Mail, error) {
 		return readSoundFields(head), malformed("its header is damaged")
 	}
 	top := newPart(fields, source)
-	mail := readHeader(top.header)
+	mail := headerFields(top.header)
 	mail.CutShort = len(raw) > MaxBytes
 	if mail.CutShort {
 		// Otherwise a file that is the mail's only part would seem whole.
@@ -105,7 +103,7 @@ func ReadReply(raw []byte, earlier Earlier) (Mail, error) {
 	contents := &body{mailBytes: len(raw)}
 	text, bodyErr := contents.read(top, nil)
 	// Servers cut short the mail that they return, so a bounce counts even if it is damaged.
-	mail.Bounce = readBounce(top.header, contents.files, text, mail.References)
+	mail.Bounce = readBounce(top.header, contents.files, strings.ReplaceAll(text, undecoded, "\ufffd"), mail.References)
 	if mail.Bounce != nil {
 		mail.Automatic = true
 	}
@@ -119,25 +117,30 @@ func ReadReply(raw []byte, earlier Earlier) (Mail, error) {
 	if len(text) > MaxTextBytes {
 		return mail, tooLarge("its text is over %d MiB; send a shorter one, without quoted history", MaxTextBytes>>20)
 	}
-	if contents.isGarbled {
-		return mail, malformed("its text is not UTF-8, and does not name its charset")
-	}
 	files, err := contents.ownFiles(mail.Subject, earlier)
 	if err != nil {
 		return mail, err
 	}
-	mail.Text = newText(earlier.markCopies(withoutPlaceholders(text, files)), mail.Subject)
-	hasOnlySubject := isBlank(text) && len(files) == 0
-	if mail.Text == "" && (hasOnlySubject || !isInherited(mail.Subject)) {
-		_, isReadable := headerText(top.header.Get("Subject"))
-		if !isReadable && len(files) == 0 {
-			return mail, malformed("it has only a subject, which is in an unknown charset")
-		}
-		mail.Text = earlier.subjectAsText(mail.Subject)
+	words := newText(earlier.markCopies(withoutPlaceholders(text, files), mail.Subject), mail.Subject)
+	if strings.Contains(words, undecoded) {
+		return mail, malformed("its text is neither ASCII nor UTF-8, and does not name its charset")
 	}
+	if isOnlySignature(words) {
+		hasOnlySubject := isOnlySignature(text) && len(files) == 0
+		subject := earlier.subjectAsText(mail.Subject, hasOnlySubject)
+		if subject != "" && !mail.isSubjectGarbled {
+			words = subject
+		} else if subject != "" && len(files) == 0 {
+			return mail, malformed("it has only a subject, which is damaged or in an unknown charset")
+		}
+	}
+	mail.Text = words
 	mail.Files = files
 	return mail, nil
 }
+
+// ReadHeader reads only the fields that come from a mail's header, as far as that is sound.
+func ReadHeader(raw []byte) Mail { return readSoundFields(raw[:min(len(raw), MaxHeaderBytes+1)]) }
 
 // cutOff stands for the rest of a mail that is too large.
 type cutOff struct{}
@@ -152,5 +155,5 @@ func hasEndOfHeader(head []byte) bool {
 // readSoundFields reads a header as far as it can, which is mostly enough to learn whom the mail was for.
 func readSoundFields(head []byte) Mail {
 	fields, _ := textproto.ReadHeader(bufio.NewReader(bytes.NewReader(head))) // It returns the fields before the damage.
-	return readHeader(message.Header{Header: fields})
+	return headerFields(message.Header{Header: fields})
 }

@@ -36,7 +36,7 @@ func samples(t testing.TB, glob string) []string {
 
 func mustRead(t *testing.T, raw string) Mail {
 	t.Helper()
-	m, err := Read([]byte(raw))
+	m, err := Read([]byte(raw), Earlier{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -190,7 +190,7 @@ func TestRefusalsNameTheRecipientButQuoteNothing(t *testing.T) {
 		"cut short":        {"Content-Type: multipart/mixed; boundary=b\n\n--b\n\nsecret", ErrMalformed},
 		"no parts":         {"Content-Type: multipart/mixed; boundary=b\n\nsecret", ErrMalformed},
 	} {
-		m, err := Read([]byte("To: hub@example.org\n" + tt.raw))
+		m, err := Read([]byte("To: hub@example.org\n"+tt.raw), Earlier{})
 		if !errors.Is(err, tt.want) || len(m.Recipients) != 1 || (m.Text == "") != (err != nil) {
 			t.Errorf("%s: got %v, %d bytes for %v; want %v", name, err, len(m.Text), m.Recipients, tt.want)
 		}
@@ -202,7 +202,7 @@ func TestRefusalsNameTheRecipientButQuoteNothing(t *testing.T) {
 		"X: " + strings.Repeat("a", MaxHeaderBytes) + "\n\nhi": ErrTooLarge,
 		"a secret, not a header\n\nhi":                         ErrMalformed,
 	} {
-		if _, err := Read([]byte(raw)); !errors.Is(err, want) || strings.Contains(err.Error(), "secret") {
+		if _, err := Read([]byte(raw), Earlier{}); !errors.Is(err, want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}
@@ -217,7 +217,7 @@ func FuzzRead(f *testing.F) {
 	}
 	isControl := func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }
 	f.Fuzz(func(t *testing.T, raw []byte) {
-		m, err := Read(raw)
+		m, err := Read(raw, Earlier{})
 		if err != nil && !errors.Is(err, ErrTooLarge) && !errors.Is(err, ErrMalformed) {
 			t.Errorf("error of no kind: %v", err)
 		}
@@ -259,7 +259,7 @@ func BenchmarkRead(b *testing.B) {
 			b.Run(fmt.Sprint(shape.name, "/", size), func(b *testing.B) {
 				b.SetBytes(int64(len(raw)))
 				for b.Loop() {
-					if _, err := Read(raw); err != nil {
+					if _, err := Read(raw, Earlier{}); err != nil {
 						b.Fatal(err)
 					}
 				}

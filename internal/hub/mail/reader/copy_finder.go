@@ -30,7 +30,7 @@ func (f *copyFinder) take(line replyLine) bool {
 	cursors := f.cursors
 	if f.hasQuoteMarks && !isQuoted(line.raw) {
 		// In such a copy, only the rest of a wrapped line can lack its mark.
-		cursors = slices.DeleteFunc(slices.Clone(cursors), cursor.endsLine)
+		cursors = inMidLine(cursors)
 	}
 	if reached := advance(cursors, line, matchNext); len(reached) > 0 {
 		return f.takeNext(reached, line)
@@ -46,9 +46,9 @@ func (f *copyFinder) take(line replyLine) bool {
 		f.keepAsQuote(reached, line)
 		return true
 	}
-	// Straight below a copied line, a later line of the mail is an answer that picks it.
+	// Unless the line above may be a changed one, a later line of the mail is an answer that picks it.
 	if f.followsCopy() || isBlank(f.lastLine(0)) {
-		cursors = slices.DeleteFunc(slices.Clone(cursors), cursor.endsLine)
+		cursors = inMidLine(cursors)
 	}
 	reached := advance(cursors, line, matchAfterChange)
 	switch {
@@ -105,8 +105,13 @@ func (f *copyFinder) startCopy(line replyLine) bool {
 		f.keepAsQuote(reached, line)
 		return true
 	}
+	// Looking for an introduction is the slow part, so it comes second.
+	startsParagraph := slices.ContainsFunc(f.paragraphs, func(c cursor) bool { return strings.HasPrefix(c.rest(), line.text) })
+	if !startsParagraph || f.earlier.introductionLines(f.marked) == 0 {
+		return false
+	}
 	reached := advance(f.paragraphs, line, matchNext)
-	if len(reached) == 0 || f.earlier.introductionLines(f.marked) == 0 {
+	if len(reached) == 0 {
 		return false
 	}
 	f.dropIntroduction(line)
@@ -165,6 +170,16 @@ func (f *copyFinder) followsCopy() bool { return isCopy(f.lastLine(0)) }
 // goesOnBelow reports whether the reply's next line is copied too.
 func goesOnBelow(reached []cursor, line replyLine) bool {
 	return slices.ContainsFunc(reached, func(c cursor) bool { return c.goesOnWith(line.below()) })
+}
+
+func inMidLine(cursors []cursor) []cursor {
+	var found []cursor
+	for _, c := range cursors {
+		if !c.endsLine() {
+			found = append(found, c)
+		}
+	}
+	return found
 }
 
 // allHaveMore reports whether a copy has come to the end of no mail.

@@ -139,7 +139,8 @@ var (
 
 // startsHeaderBlock reports whether lines begin with Outlook's "From: … Sent:
 // … Subject: …" for the mail being answered. The headers of some other mail,
-// pasted in, have another subject.
+// pasted in, have another subject. It asks for more than [Earlier.headerBlockLines],
+// since all that is below this block may be cut unread, and not just a known copy.
 func startsHeaderBlock(lines []string, subject string) bool {
 	if label, _ := field(lines[0]); !slices.Contains(fromLabels, label) {
 		return false

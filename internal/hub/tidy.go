@@ -14,8 +14,6 @@ const (
 	KeptEvents = 100_000
 	// placesKept is how long paging can go on from a message that was removed.
 	placesKept = 7 * 24 * time.Hour
-	// mailedNoticesKept is how long the text of a mail with no message is remembered. Any other goes with its message.
-	mailedNoticesKept = 30 * 24 * time.Hour
 
 	tidyEvery = time.Hour
 	// pruneBatch is how many rows are pruned under one hold of the owner's lock.
@@ -83,9 +81,6 @@ func ownPruneSteps(owner store.Owner, now time.Time) []PruneStep {
 		},
 		func(ctx context.Context, tx *store.Tx, limit int) (int, error) {
 			return tx.PrunePlaces(ctx, now.Add(-placesKept).UnixMilli(), limit)
-		},
-		func(ctx context.Context, tx *store.Tx, limit int) (int, error) {
-			return tx.PruneMailedNotices(ctx, now.Add(-mailedNoticesKept).UnixMilli(), limit)
 		},
 		func(ctx context.Context, tx *store.Tx, limit int) (int, error) {
 			return tx.PruneCredentials(ctx, now.UnixMilli(), limit)

@@ -79,7 +79,10 @@ func newTokenAddress(ctx context.Context, tx *store.Tx, hubAddress string, agent
 	return user + "+" + token + "@" + domain, nil
 }
 
-// PruneSteps dates the tokens whose key has ended, and removes those that were dated long ago.
+// mailedNoticesKept is how long the text of a mail with no message is remembered. Any other goes with its message.
+const mailedNoticesKept = 30 * 24 * time.Hour
+
+// PruneSteps dates the tokens whose key has ended, and removes those that were dated long ago, and old notices.
 func (*Channel) PruneSteps(now time.Time) []hub.PruneStep {
 	return []hub.PruneStep{
 		func(ctx context.Context, tx *store.Tx, limit int) (int, error) {
@@ -87,6 +90,9 @@ func (*Channel) PruneSteps(now time.Time) []hub.PruneStep {
 		},
 		func(ctx context.Context, tx *store.Tx, limit int) (int, error) {
 			return tx.PruneMailTokens(ctx, now.Add(-endedTokensKept).UnixMilli(), limit)
+		},
+		func(ctx context.Context, tx *store.Tx, limit int) (int, error) {
+			return tx.PruneMailedNotices(ctx, now.Add(-mailedNoticesKept).UnixMilli(), limit)
 		},
 	}
 }

@@ -47,6 +47,9 @@ func TestALongAnswerOpensAtItsFirstLine(t *testing.T) {
 	answer(paragraphs("Plan", 60))
 	b.wantInSight(".markdown p", "Plan 1.")
 	b.see(".jump", "Latest messages")
+	eventually(t, "the hub to have the read mark", func() bool {
+		return eval[bool](b, callAPI+`.then(({chats}) => chats.every(chat => !chat.unread))`, "GET", "/chats", nil)
+	})
 	b.do(chromedp.Reload())
 	b.wantInSight(".markdown p", "Plan 1.")
 	b.wantNone(".unread-line")

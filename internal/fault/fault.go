@@ -63,6 +63,13 @@ func New(code Code, format string, args ...any) *Error {
 // Invalid returns an [InvalidArgument] error.
 func Invalid(format string, args ...any) *Error { return New(InvalidArgument, format, args...) }
 
+// Reworded returns an error with the same code and details, and another message.
+func (e *Error) Reworded(format string, args ...any) *Error {
+	reworded := New(e.Code, format, args...)
+	reworded.Details = e.Details
+	return reworded
+}
+
 const retryAfterKey = "retry_after_seconds"
 
 // TryLater returns a [RateLimited] error that says how long to wait.

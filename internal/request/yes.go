@@ -26,6 +26,8 @@ var courtesies = foldAll("please", "pls", "plz", "thanks", "thank you", "thx", "
 	"graag", "tack", "пожалуйста", "спасибо", "будь ласка", "дякую", "lütfen", "ありがとう", "ありがとうございます", "谢谢", "謝謝", "감사합니다", "شكرا", "תודה", "ครับ", "ค่ะ",
 	"✅", "✔", "👌", "🙏", "🙂", "😊", "😀", "😁", "😃", "😄", "🔥", "💪", "🙌", "🚀", "🎉", "💯", "❤", ":)", ":-)")
 
+var knownParts = slices.Concat(yeses, courtesies)
+
 // maxYesParts is the most words and emoji in a yes.
 const maxYesParts = 8
 
@@ -90,7 +92,7 @@ func splitKnownParts(rest string) (parts []yesPart) {
 }
 
 func longestKnownPrefix(folded string) (longest string) {
-	for _, known := range slices.Concat(yeses, courtesies) {
+	for _, known := range knownParts {
 		rest, found := strings.CutPrefix(folded, known)
 		if found && len(known) > len(longest) && !splitsWord(known, rest) {
 			longest = known

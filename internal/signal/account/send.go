@@ -64,9 +64,7 @@ func aboutFirstPart(failure *fault.Error, plan *Plan, parts []part) *fault.Error
 	for _, i := range parts[0].files {
 		names = append(names, plan.Files[i].Name)
 	}
-	narrowed := fault.New(failure.Code, "%s That is the first message, with %q. The other files were not sent.", failure.Wording(), names)
-	narrowed.Details = failure.Details
-	return narrowed
+	return failure.Reworded("%s That is the first message, with %q. The other files were not sent.", failure.Wording(), names)
 }
 
 // record adds a write's outcome to its journal entry, and what was sent to its chat's history.

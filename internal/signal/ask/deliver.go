@@ -61,9 +61,7 @@ func (s *Service) deliver(ctx context.Context, p post) (Receipt, error) {
 
 // errQueued is the error of a message that the receiver has taken over. It keeps the failure's code and details.
 func errQueued(failure *fault.Error) *fault.Error {
-	queued := fault.New(failure.Code, "%s Do not send it again: wigwag does that by itself, as long as it is receiving for this account.", causeOf(failure))
-	queued.Details = failure.Details
-	return queued
+	return failure.Reworded("%s Do not send it again: wigwag does that by itself, as long as it is receiving for this account.", causeOf(failure))
 }
 
 // causeOf words a failure for somebody who need not act on it.

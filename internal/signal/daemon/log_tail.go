@@ -6,9 +6,10 @@ import (
 	"bytes"
 	"io"
 	"os"
-	"regexp"
 	"strconv"
 	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // LogTail reads what the daemon adds to its log.
@@ -50,12 +51,12 @@ func (t *LogTail) read() []byte {
 	return lines
 }
 
-var reconnecting = regexp.MustCompile(`ReceiveHelper - Connection closed unexpectedly, reconnecting in (\d+) ms`)
+var reconnecting = text.LazyRegexp(`ReceiveHelper - Connection closed unexpectedly, reconnecting in (\d+) ms`)
 
 // ReconnectPause reports whether the daemon has failed to connect to Signal's server since the last
 // call, and how long it then meant to wait. The pause starts at 100 ms, and doubles with each failure in a row.
 func (t *LogTail) ReconnectPause() (pause time.Duration, failed bool) {
-	matches := reconnecting.FindAllSubmatch(t.read(), -1)
+	matches := reconnecting().FindAllSubmatch(t.read(), -1)
 	if len(matches) == 0 {
 		return 0, false
 	}
@@ -63,11 +64,11 @@ func (t *LogTail) ReconnectPause() (pause time.Duration, failed bool) {
 	return time.Duration(ms) * time.Millisecond, true
 }
 
-var accepted = regexp.MustCompile(`SocketHandler - Accepted new client connection (\d+):`)
+var accepted = text.LazyRegexp(`SocketHandler - Accepted new client connection (\d+):`)
 
 // Accepted returns the numbers of the connections that the daemon has accepted since the last call.
 func (t *LogTail) Accepted() (connections []string) {
-	for _, match := range accepted.FindAllSubmatch(t.read(), -1) {
+	for _, match := range accepted().FindAllSubmatch(t.read(), -1) {
 		connections = append(connections, string(match[1]))
 	}
 	return connections

@@ -71,10 +71,15 @@ func (b *batch) saveFilled(stored storedVersion, filled Content) error {
 		return b.replaceCutText(stored, filled, nil)
 	}
 	// The ids of files are not searched, so the index stays as it is.
+	return b.saveContent(stored, filled)
+}
+
+// saveContent replaces a version's content, in whichever table holds that version. It leaves the index to the caller.
+func (b *batch) saveContent(stored storedVersion, content Content) error {
 	return b.execAll([]string{
 		`UPDATE messages SET content = $3 WHERE id = $1 AND ts = $2`,
 		`UPDATE edits SET content = $3 WHERE message = $1 AND ts = $2`,
-	}, stored.message.id, stored.sent, filled.encode())
+	}, stored.message.id, stored.sent, content.encode())
 }
 
 // longerText returns the duplicate's text if the stored one is cut and that has more of it, and else the stored one.

@@ -169,11 +169,7 @@ func (b *batch) replaceCutText(cut storedVersion, whole Content, hook Hook) erro
 	if err := b.unindex(message); err != nil {
 		return err
 	}
-	err = b.execAll([]string{
-		`UPDATE messages SET content = $3 WHERE id = $1 AND ts = $2`,
-		`UPDATE edits SET content = $3 WHERE message = $1 AND ts = $2`,
-	}, message.id, cut.sent, whole.encode())
-	if err != nil {
+	if err := b.saveContent(cut, whole); err != nil {
 		return err
 	}
 	if err := b.indexAnew(message); err != nil {

@@ -12,9 +12,6 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
-// outageProbes space out the tries of Signal's server during an outage.
-var outageProbes = loop.Backoff{First: time.Second, Longest: 15 * time.Second}
-
 // keepProbing tries Signal's server for as long as the mirror has it as unreachable, until ctx ends.
 // The client notes a success there, which ends the outage even if nothing is sent or received.
 func (r *receiver) keepProbing(ctx context.Context, client *signalcli.Client, account string) {
@@ -38,7 +35,7 @@ func (r *receiver) keepProbing(ctx context.Context, client *signalcli.Client, ac
 		if probes == 0 {
 			r.logf("Signal's server cannot be reached")
 		}
-		nextProbeAt = time.Now().Add(outageProbes.Wait(probes))
+		nextProbeAt = time.Now().Add(loop.QuickRetries.Wait(probes))
 		probes++
 		client.Online(ctx, account)
 	}

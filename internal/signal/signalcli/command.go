@@ -7,13 +7,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/durable"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // UserVariables choose signal-cli's Java and set its options, such as a proxy or a limit on memory.
@@ -79,11 +79,11 @@ func utf8Locale(ctx context.Context) string {
 	return chooseLocale(strings.Fields(string(installed)))
 }
 
-var utf8Name = regexp.MustCompile(`(?i)\.utf-?8$`)
+var utf8Name = text.LazyRegexp(`(?i)\.utf-?8$`)
 
 // chooseLocale prefers C.UTF-8, which only an older glibc lacks. It is also right where nothing is listed, as with musl.
 func chooseLocale(installed []string) string {
-	utf8 := slices.DeleteFunc(installed, func(name string) bool { return !utf8Name.MatchString(name) })
+	utf8 := slices.DeleteFunc(installed, func(name string) bool { return !utf8Name().MatchString(name) })
 	for _, preferred := range []string{"C.", "en_US.", ""} {
 		for _, name := range utf8 {
 			if strings.HasPrefix(name, preferred) {

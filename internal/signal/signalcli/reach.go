@@ -5,10 +5,11 @@ package signalcli
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Reach is what one event shows of the way from signal-cli to Signal's server.
@@ -115,8 +116,8 @@ func observationOf(method string, result any, err error) Observation {
 
 var (
 	// refusedByServer finds an HTTP status of 400 to 499 in signal-cli's error. One of 500 or more is the server being down.
-	refusedByServer  = regexp.MustCompile(`: \[4\d\d\]`)
-	networkException = regexp.MustCompile(`\((?:Socket|SocketTimeout|Connect|UnknownHost|NoRouteToHost|PushNetwork|WebSocketUnavailable)Exception\)`)
+	refusedByServer  = text.LazyRegexp(`: \[4\d\d\]`)
+	networkException = text.LazyRegexp(`\((?:Socket|SocketTimeout|Connect|UnknownHost|NoRouteToHost|PushNetwork|WebSocketUnavailable)Exception\)`)
 )
 
 // reachOfRequest judges a call that always goes to a server. It is never [Unreachable].
@@ -131,7 +132,7 @@ func reachOfRequest(err error) Reach {
 	if lockoutIn(refusal) != "" {
 		return ReachUnknown // It may be a lockout, so it must not end one.
 	}
-	if refusal.Code == CodeRateLimit || refusedByServer.MatchString(refusal.Message) {
+	if refusal.Code == CodeRateLimit || refusedByServer().MatchString(refusal.Message) {
 		return Reached
 	}
 	return ReachUnknown
@@ -144,7 +145,7 @@ func reachOfWrite(sent Sent, err error) Reach {
 		return reachOfResults(sent.Results)
 	case refusal.Response != nil:
 		return reachOfResults(refusal.Response.Results)
-	case networkException.MatchString(refusal.Message):
+	case networkException().MatchString(refusal.Message):
 		return Unreachable
 	}
 	return reachOfRequest(err)

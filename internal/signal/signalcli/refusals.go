@@ -4,8 +4,9 @@ package signalcli
 
 import (
 	"errors"
-	"regexp"
 	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // Lockout is why Signal's server refuses every call, and hands over no messages. The mirror stores these names.
@@ -33,8 +34,8 @@ func (l Lockout) NextStep() string {
 }
 
 var (
-	outdatedSign     = regexp.MustCompile(`: \[499\]|\(DeprecatedVersionException\)`)
-	unauthorizedSign = regexp.MustCompile(`: \[40[13]\]|Authorization failed!|\(AuthorizationFailedException\)`)
+	outdatedSign     = text.LazyRegexp(`: \[499\]|\(DeprecatedVersionException\)`)
+	unauthorizedSign = text.LazyRegexp(`: \[40[13]\]|Authorization failed!|\(AuthorizationFailedException\)`)
 )
 
 // lockoutOf returns the lockout that a call's error proves, or "". Only the list of devices proves one: every
@@ -49,9 +50,9 @@ func lockoutOf(method string, err error) Lockout {
 
 func lockoutIn(refusal *RPCError) Lockout {
 	switch {
-	case outdatedSign.MatchString(refusal.Message):
+	case outdatedSign().MatchString(refusal.Message):
 		return Outdated
-	case unauthorizedSign.MatchString(refusal.Message):
+	case unauthorizedSign().MatchString(refusal.Message):
 		return Unauthorized
 	}
 	return ""

@@ -10,8 +10,9 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
+
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // ErrRestAPI comes with [ErrNotSent] when the URL is that of the container. [RestAPINextStep] mends it.
@@ -24,7 +25,7 @@ const RestAPINextStep = "unset SIGNAL_SENDER and run `wigwag link`, or stop the 
 const maxAboutBytes = 64 << 10
 
 // apiPath finds the end of a URL's path that belongs to either API. What comes before it is a proxy's prefix.
-var apiPath = regexp.MustCompile(`(/api)?/v[12](/.*)?$`)
+var apiPath = text.LazyRegexp(`(/api)?/v[12](/.*)?$`)
 
 // refusalOf is [statusError], unless it was the container that gave the status.
 func (c *Client) refusalOf(ctx context.Context, status int) error {
@@ -43,7 +44,7 @@ func (c *Client) isRestAPI(ctx context.Context) bool {
 	if err != nil {
 		return false
 	}
-	base.Path = apiPath.ReplaceAllString(base.Path, "")
+	base.Path = apiPath().ReplaceAllString(base.Path, "")
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, base.JoinPath("v1", "about").String(), nil)
 	if err != nil {
 		return false

@@ -75,9 +75,12 @@ func parseRangeIn(local *time.Location, typedAfter, typedBefore string) (after, 
 	if before.IsZero() || after.Before(before) {
 		return after, before, nil
 	}
-	date, err := time.Parse(time.DateOnly, plainTime(typedAfter))
-	if err != nil || plainTime(typedAfter) != plainTime(typedBefore) {
+	if plainTime(typedAfter) != plainTime(typedBefore) {
 		return after, before, errEmptyRange
+	}
+	date, err := time.Parse(time.DateOnly, plainTime(typedAfter))
+	if err != nil {
+		return after, before, errEmptyRange // Both name the same moment, not a day.
 	}
 	nextDay, err := parseTimeIn(local, "before", date.AddDate(0, 0, 1).Format(time.DateOnly))
 	return after.Add(-time.Millisecond), nextDay, err

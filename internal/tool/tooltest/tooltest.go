@@ -35,8 +35,12 @@ func WantEmptiesLeftOut(t *testing.T, declared *tool.Tool, keepZero ...string) {
 			t.Fatal(err)
 		}
 		got, err := tool.Arguments[map[string]any](declared, raw)
-		if err != nil || !reflect.DeepEqual(got, want) {
-			t.Errorf("%s read %s as %v, %v; want %v", declared.Name, raw, got, err, want)
+		if err != nil {
+			t.Errorf("%s refused %s: %v", declared.Name, raw, err)
+			continue
+		}
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("%s read %s as %v; want %v", declared.Name, raw, got, want)
 		}
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+
+	"github.com/wigwag-mcp/wigwag/internal/files/nofollow"
 )
 
 const (
@@ -30,7 +32,7 @@ func listFiles(tree fs.FS, folder string) *fileList {
 	list := &fileList{paths: map[string][]string{}, unlisted: map[string]error{}}
 	subfolders, err := fs.ReadDir(tree, folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		list.unlisted[""] = UnreadableError{folder, causeOf(err)}
+		list.unlisted[""] = UnreadableError{folder, nofollow.WithoutPath(err)}
 	}
 	for _, subfolder := range subfolders {
 		if subfolder.IsDir() || subfolder.Type() == fs.ModeSymlink {
@@ -43,7 +45,7 @@ func listFiles(tree fs.FS, folder string) *fileList {
 func (l *fileList) addSubfolder(tree fs.FS, subfolder string) {
 	entries, err := fs.ReadDir(tree, subfolder)
 	if err != nil {
-		l.unlisted[path.Base(subfolder)] = UnreadableError{subfolder, causeOf(err)}
+		l.unlisted[path.Base(subfolder)] = UnreadableError{subfolder, nofollow.WithoutPath(err)}
 	}
 	for _, entry := range entries {
 		if len(entry.Name()) < nameLength || strings.HasSuffix(entry.Name(), zoneSuffix) {

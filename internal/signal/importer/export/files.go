@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"path"
 
+	"github.com/wigwag-mcp/wigwag/internal/files/nofollow"
 	"github.com/wigwag-mcp/wigwag/internal/signal/files"
 )
 
@@ -92,7 +93,7 @@ func (e *Export) OpenFile(f File) (*FileReader, error) {
 func (e *Export) openCandidate(name string, hash []byte) (*FileReader, error) {
 	file, size, err := e.openPlain(name)
 	if err != nil {
-		return nil, UnreadableError{name, causeOf(err)}
+		return nil, UnreadableError{name, nofollow.WithoutPath(err)}
 	}
 	if size > MaxFileBytes {
 		_ = file.Close()
@@ -138,7 +139,7 @@ func (r markedReader) Read(p []byte) (int, error) {
 		return n, err
 	}
 	if _, ofSystem := errors.AsType[*fs.PathError](err); ofSystem {
-		return n, UnreadableError{r.path, causeOf(err)}
+		return n, UnreadableError{r.path, nofollow.WithoutPath(err)}
 	}
 	return n, ErrFileDamaged // A zip's entry does not unpack.
 }

@@ -1,10 +1,8 @@
 package export
 
 import (
-	"errors"
-	"io/fs"
-
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/files/nofollow"
 )
 
 const (
@@ -22,14 +20,6 @@ func notAnExport(path string) error {
 	return fault.Invalid("%s holds no chat export of Signal's. %s", path, whatToExport)
 }
 
-// causeOf leaves out the path that an error names, for a message that names it already.
-func causeOf(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
-}
-
 func unreadable(path string, err error) error {
-	return fault.Invalid("%s cannot be read (%v). Check that you may read it and that it was copied whole, or export the history again.", path, causeOf(err))
+	return fault.Invalid("%s cannot be read (%v). Check that you may read it and that it was copied whole, or export the history again.", path, nofollow.WithoutPath(err))
 }

@@ -45,7 +45,8 @@ func (h *Hub) Tidy(ctx context.Context) error {
 	// One owner's failure does not keep the others from being tidied.
 	var failures []error
 	for _, owner := range owners {
-		failures = append(failures, h.removeOutdated(ctx, owner.ID), h.removeUnusedFiles(ctx, owner.ID), h.prune(ctx, owner))
+		failures = append(failures, h.removeOutdated(ctx, owner.ID), h.removeUnusedFiles(ctx, owner.ID), h.prune(ctx, owner),
+			h.store.DropRemovedFromIndex(ctx, owner.ID))
 	}
 	return errors.Join(failures...)
 }

@@ -18,7 +18,7 @@ import (
 // tables lists every table, each after those that it refers to.
 var tables = slices.Concat([]string{"settings", "owners", "credentials", "chats", "agents", "members",
 	"messages", "inbox", "requests", "places", "events", "push_subscriptions", "deliveries", "bridges", "mail_tokens", "mail_threads", "mails_taken",
-	"former_names", "held_mails", "sent_mails", "files", "file_chunks", "thumbnails", "message_files"}, telegramTables, oauthTables)
+	"former_names", "held_mails", "sent_mails", "files", "file_chunks", "thumbnails", "message_files", "search_segments", "search_pages"}, telegramTables, oauthTables)
 
 // Backup writes the hub as it is at one moment to a new SQLite file, whichever
 // database it is in, and marks that file as a backup. The file appears whole or not at all.

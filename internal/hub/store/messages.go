@@ -132,5 +132,6 @@ func (tx *Tx) AddMessage(ctx context.Context, message *Message, repeatKey string
 	if err != nil {
 		return err
 	}
+	tx.Announce(TopicMessages)
 	return tx.attachFiles(ctx, *message)
 }

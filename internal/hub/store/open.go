@@ -42,7 +42,7 @@ func Open(ctx context.Context, location string) (*Store, error) {
 // Unless it only reads, it first makes a restored backup safe to use.
 // It fails with a [*MovedError] for a file whose hub has moved.
 func OpenWith(ctx context.Context, location string, options OpenOptions) (*Store, error) {
-	s := &Store{stateDir: options.StateDir}
+	s := &Store{stateDir: options.StateDir, searchTurns: newSearchTurns()}
 	var err error
 	if IsPostgres(location) {
 		s.engine, err = openPostgres(ctx, location, options.Access)

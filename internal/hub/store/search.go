@@ -1,23 +1,20 @@
 package store
 
-// A search scans an owner's messages from the newest. The database narrows them
-// down with LIKE, and [search.Query.Matches] decides. LIKE alone would not do:
-// the column folded keeps a message's spacing, which a phrase must ignore.
+// A search goes back through an owner's messages from the newest, in steps that
+// each take a few milliseconds. A step finds candidates: by a scan where the
+// index has not got to yet, and otherwise by their keys. Then the candidates are
+// read, if the searcher may see them, and [search.Query.Matches] decides.
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
+	"runtime"
+	"slices"
 	"strings"
 
-	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
 	"github.com/wigwag-mcp/wigwag/internal/search"
-)
-
-const (
-	// maxLikeTerms narrow a search enough. More would only make the statement longer.
-	maxLikeTerms = 16
-	// candidateBatch is how many messages are read at a time, after the first page of them had too few matches.
-	candidateBatch = 500
 )
 
 // Search selects the messages that match a query.
@@ -31,20 +28,41 @@ type Search struct {
 }
 
 // SearchMessages searches an owner's chats, newest first.
-func (r Reader) SearchMessages(ctx context.Context, ownerID string, s Search) ([]Message, error) {
-	return findMatches(s, func(batch Search) ([]Message, error) {
-		conditions, args := batch.candidateConditions(ownerID)
-		return all(sqlite.MayBeSlow(ctx), r.q, "search", (*Message).fields, selectMessages+`WHERE m.owner_id = $1`+conditions, args...)
+func (s *Store) SearchMessages(ctx context.Context, ownerID string, wanted Search) ([]Message, error) {
+	finder := s.newFinder(ownerID, wanted)
+	if wanted.ChatID != "" {
+		finder.keepTo([]string{wanted.ChatID})
+	}
+	return findMatches(ctx, finder, wanted, func(seqs []int64) ([]Message, error) {
+		condition, args := hasSeqAmong(seqs, ownerID)
+		return all(ctx, s.q, "search", (*Message).fields, selectMessages+`WHERE m.owner_id = $1`+condition, args...)
 	})
 }
 
 // SearchJoined searches the chats that the agent is in, newest first.
-func (r Reader) SearchJoined(ctx context.Context, agent KeyHolder, s Search) ([]Seen, error) {
+func (s *Store) SearchJoined(ctx context.Context, agent KeyHolder, wanted Search) ([]Seen, error) {
+	chatIDs := []string{wanted.ChatID}
+	if wanted.ChatID == "" {
+		var err error
+		chatIDs, err = all(ctx, s.q, "list the chats to search", scanString, `SELECT chat_id FROM members WHERE agent_id = $1`, agent.ID)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(chatIDs) == 0 {
+		return nil, nil
+	}
+	finder := s.newFinder(agent.OwnerID, wanted)
+	finder.keepTo(chatIDs)
 	const joined = selectFromHistory + `WHERE m.owner_id = $2 AND EXISTS (SELECT 1 FROM members WHERE chat_id = m.chat_id AND agent_id = $1)` + notPrivate
-	return findMatches(s, func(batch Search) ([]Seen, error) {
-		conditions, args := batch.candidateConditions(agent.ID, agent.OwnerID)
-		return all(sqlite.MayBeSlow(ctx), r.q, "search", (*Seen).fields, joined+conditions, args...)
+	return findMatches(ctx, finder, wanted, func(seqs []int64) ([]Seen, error) {
+		condition, args := hasSeqAmong(seqs, agent.ID, agent.OwnerID)
+		return all(ctx, s.q, "search", (*Seen).fields, joined+condition, args...)
 	})
+}
+
+func (s *Store) newFinder(ownerID string, wanted Search) *candidateFinder {
+	return &candidateFinder{store: s, ownerID: ownerID, query: wanted.Query, upTo: cmp.Or(wanted.Below, math.MaxInt64) - 1}
 }
 
 // candidate is a [Message], or a row that embeds one.
@@ -52,51 +70,70 @@ type candidate interface{ message() Message }
 
 func (m Message) message() Message { return m }
 
-// findMatches reads batches of candidates until s.Limit of them have matched, or none are left.
-func findMatches[Row candidate](s Search, readCandidates func(batch Search) ([]Row, error)) ([]Row, error) {
+// candidateBatch is how many candidates are read at a time.
+const candidateBatch = 32
+
+// findMatches reads candidates until wanted.Limit of them have matched, or none are left.
+func findMatches[Row candidate](ctx context.Context, finder *candidateFinder, wanted Search, read func(seqs []int64) ([]Row, error)) ([]Row, error) {
 	var matches []Row
-	for batch := s; ; batch.Limit = candidateBatch {
-		candidates, err := readCandidates(batch)
+	for !finder.isDone() && len(matches) < wanted.Limit {
+		err := finder.store.searchTurns.take(ctx, func() error {
+			seqs, err := finder.next(ctx, candidateBatch)
+			if err != nil {
+				return err
+			}
+			if len(seqs) == 0 {
+				return nil
+			}
+			rows, err := read(seqs)
+			if err != nil {
+				return err
+			}
+			matches = append(matches, slices.DeleteFunc(rows, func(row Row) bool { return !wanted.matches(row.message()) })...)
+			return nil
+		})
 		if err != nil {
 			return nil, err
 		}
-		for _, row := range candidates {
-			message := row.message()
-			if s.Query.Matches(search.Fold(message.searched())) {
-				matches = append(matches, row)
-			}
-			if len(matches) == s.Limit {
-				return matches, nil
-			}
-			batch.Below = message.Seq
-		}
-		if len(candidates) < batch.Limit {
-			return matches, nil
-		}
 	}
+	return matches[:min(len(matches), wanted.Limit)], nil
 }
 
-// candidateConditions continues a WHERE clause whose arguments so far are args,
-// and ends the statement. It returns the SQL, and all the arguments.
-func (s Search) candidateConditions(args ...any) (string, []any) {
-	var sql strings.Builder
-	add := func(format string, arg any) {
-		args = append(args, arg)
-		fmt.Fprintf(&sql, format, len(args))
+func (s Search) matches(message Message) bool {
+	if s.ChatID != "" && message.ChatID != s.ChatID {
+		return false
 	}
-	if s.ChatID != "" {
-		add(` AND m.chat_id = $%d`, s.ChatID)
-	}
-	if s.Below != 0 {
-		add(` AND m.seq < $%d`, s.Below)
-	}
-	terms := s.Query.Terms()
-	for _, term := range terms[:min(len(terms), maxLikeTerms)] {
-		add(` AND m.folded LIKE $%d ESCAPE '\'`, "%"+termAsPattern.Replace(term)+"%")
-	}
-	add(` ORDER BY m.seq DESC LIMIT $%d + 0`, s.Limit)
-	return sql.String(), args
+	return s.Query.Matches(search.Fold(message.searched()))
 }
 
-// termAsPattern escapes the wildcards of LIKE, and lets anything stand between the words of a phrase.
-var termAsPattern = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`, ` `, `%`)
+// hasSeqAmong continues a WHERE clause whose arguments so far are args, and ends the
+// statement. It returns the SQL, which is the same for any number of seqs, and all the arguments.
+func hasSeqAmong(seqs []int64, args ...any) (string, []any) {
+	placeholders := make([]string, candidateBatch)
+	for i := range placeholders {
+		args = append(args, seqs[min(i, len(seqs)-1)])
+		placeholders[i] = fmt.Sprintf("$%d", len(args))
+	}
+	return ` AND m.seq IN (` + strings.Join(placeholders, ", ") + `) ORDER BY m.seq DESC`, args
+}
+
+// turns lets only so many steps of searches run at once, in the order in which they came.
+type turns chan struct{}
+
+// newSearchTurns leaves half of the processors, and of SQLite's connections, to everybody else.
+func newSearchTurns() turns {
+	if runtime.GOMAXPROCS(0) < 4 {
+		return make(turns, 1)
+	}
+	return make(turns, 2)
+}
+
+func (t turns) take(ctx context.Context, step func() error) error {
+	select {
+	case t <- struct{}{}:
+		defer func() { <-t }()
+		return step()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -63,6 +63,8 @@ type Store struct {
 	watchers watchers
 	listens  atomic.Bool
 
+	searchTurns turns
+
 	stateDir string
 	location dbLocation
 	restored bool

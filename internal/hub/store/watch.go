@@ -7,10 +7,14 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 )
 
-// TopicExpiry says that a request has a new deadline. The other topics are a
-// kind of [Delivery] (one may be due), an owner's id (their events and
-// sign-ins) and an agent's id (its inbox, requests and key).
-const TopicExpiry = "expiry"
+// Beside these, the topics are a kind of [Delivery] (one may be due), an owner's
+// id (their events and sign-ins) and an agent's id (its inbox, requests and key).
+const (
+	// TopicExpiry says that a request has a new deadline.
+	TopicExpiry = "expiry"
+	// TopicMessages says that somebody has posted.
+	TopicMessages = "messages"
+)
 
 // Watch returns a channel that receives after each commit that announces
 // topic, and sometimes when nothing has changed. Call it before reading, so that

@@ -1,0 +1,204 @@
+package store_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/channels"
+	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/search"
+	"github.com/wigwag-mcp/wigwag/internal/secret"
+	"github.com/wigwag-mcp/wigwag/internal/testenv"
+)
+
+// A history is two agents' chats, in a store that indexes only when it is told to.
+type history struct {
+	t        *testing.T
+	location string
+	store    *store.Store
+	random   *rand.Rand
+	ownerID  string
+	ada      store.KeyHolder
+	// chatIDs has Ada's chat first.
+	chatIDs  []string
+	messages []store.Message
+	// folded has the searched form of each message, by its id.
+	folded map[string]string
+}
+
+func newHistory(t *testing.T, location string) *history {
+	h := &history{t: t, location: location, store: open(t, location), random: rand.New(rand.NewPCG(3, 4)), folded: map[string]string{}}
+	owner := testenv.Must(channels.NewHub(h.store, hub.Options{}, channels.Config{}).LocalOwner(t.Context(), "Robin"))
+	ada := testenv.Must(owner.AddAgent(t.Context(), hub.NewAgent{Name: "Ada"}))
+	bob := testenv.Must(owner.AddAgent(t.Context(), hub.NewAgent{Name: "Bob"}))
+	h.ada = testenv.Must(h.store.KeyHolder(t.Context(), secret.Digest(ada.Key)))
+	h.ownerID, h.chatIDs = h.ada.OwnerID, []string{ada.ChatID, bob.ChatID}
+	return h
+}
+
+// word is one of a few common words, or of many rare ones.
+func (h *history) word() string {
+	common := strings.Fields("the Build red café 7 a 开会 c++ 100% 👍")
+	if h.random.IntN(3) > 0 {
+		return common[h.random.IntN(len(common))]
+	}
+	return fmt.Sprintf("w%dx", h.random.IntN(3000))
+}
+
+// add stores messages of about 500 bytes, nearly all of which is spacing.
+func (h *history) add(count int) {
+	check(h.t, h.store.Update(h.t.Context(), h.ownerID, func(tx *store.Tx) error {
+		for range count {
+			message := store.Message{ID: fmt.Sprint("msg_", len(h.folded)), ChatID: h.chatIDs[h.random.IntN(2)], Role: store.RoleOwner}
+			message.Text = h.word() + " " + h.word() + strings.Repeat(" \n", 240) + h.word()
+			if err := tx.AddMessage(h.t.Context(), &message, ""); err != nil {
+				return err
+			}
+			h.messages = append(h.messages, message)
+			h.folded[message.ID] = search.Fold(message.Text)
+		}
+		return nil
+	}))
+}
+
+func (h *history) index() { check(h.t, h.store.UpdateIndex(h.t.Context(), h.ownerID)) }
+
+// scan is what a search must give: the ids of the newest matches.
+func (h *history) scan(wanted store.Search) (ids []string) {
+	for _, message := range slices.Backward(h.messages) {
+		isInChat := wanted.ChatID == "" || message.ChatID == wanted.ChatID
+		isBelow := wanted.Below == 0 || message.Seq < wanted.Below
+		if isInChat && isBelow && len(ids) < wanted.Limit && wanted.Query.Matches(h.folded[message.ID]) {
+			ids = append(ids, message.ID)
+		}
+	}
+	return ids
+}
+
+// compareWithScan tries random searches as the owner and as Ada.
+func (h *history) compareWithScan(when string, searches int) {
+	h.t.Helper()
+	hits := 0
+	for n := range searches {
+		typed := []string{h.word(), h.word() + " " + h.word(), `"` + h.word() + " " + h.word() + `"`}[n%3]
+		wanted := store.Search{Query: testenv.Must(search.Parse(typed)), Limit: 1 + h.random.IntN(80)}
+		if h.random.IntN(2) == 0 {
+			wanted.Below = h.messages[h.random.IntN(len(h.messages))].Seq
+		}
+		if h.random.IntN(3) == 0 {
+			wanted.ChatID = h.chatIDs[1]
+		}
+		var forOwner, forAda []string
+		for _, message := range testenv.Must(h.store.SearchMessages(h.t.Context(), h.ownerID, wanted)) {
+			forOwner = append(forOwner, message.ID)
+		}
+		if want := h.scan(wanted); !slices.Equal(forOwner, want) {
+			h.t.Fatalf("%s, the owner's %+v finds %v, want %v", when, wanted, forOwner, want)
+		}
+		wanted.ChatID = ""
+		for _, seen := range testenv.Must(h.store.SearchJoined(h.t.Context(), h.ada, wanted)) {
+			forAda = append(forAda, seen.ID)
+		}
+		wanted.ChatID = h.chatIDs[0]
+		if want := h.scan(wanted); !slices.Equal(forAda, want) {
+			h.t.Fatalf("%s, Ada's %+v finds %v, want %v", when, wanted, forAda, want)
+		}
+		hits += len(forOwner)
+	}
+	if hits == 0 {
+		h.t.Fatalf("%s, no search found anything", when)
+	}
+}
+
+// indexed returns how many segments there are, and how many messages they hold.
+func indexed(t *testing.T, location string) (segments, messages int) {
+	db := hubtest.RawDB(t, location)
+	defer db.Close()
+	check(t, db.QueryRow(`SELECT count(*), coalesce(sum(messages), 0) FROM search_segments`).Scan(&segments, &messages))
+	return segments, messages
+}
+
+func TestSearchFindsWhatAScanFinds(t *testing.T) {
+	hubtest.EachLocation(t, func(t *testing.T, location string) {
+		h := newHistory(t, location)
+		h.add(2000)
+		h.compareWithScan("with no index", 12)
+		h.index()
+		h.compareWithScan("with the history indexed", 30)
+
+		// Small segments are made and merged by two processes, while a third searches.
+		for range 6 {
+			h.add(350)
+			var indexing sync.WaitGroup
+			for range 2 {
+				other := open(t, location)
+				indexing.Go(func() {
+					if err := other.UpdateIndex(t.Context(), h.ownerID); err != nil {
+						t.Error(err)
+					}
+				})
+			}
+			h.compareWithScan("while indexing", 12)
+			indexing.Wait()
+		}
+		if segments, messages := indexed(t, location); segments > 4 || messages != len(h.messages) {
+			t.Errorf("%d segments hold %d of %d messages", segments, messages, len(h.messages))
+		}
+		h.add(20)
+		h.index()
+		h.compareWithScan("with a few messages not indexed", 60)
+	})
+}
+
+func TestRemovedMessagesLeaveTheIndex(t *testing.T) {
+	hubtest.EachLocation(t, func(t *testing.T, location string) {
+		h := newHistory(t, location)
+		for range 3 {
+			h.add(80)
+			h.index()
+		}
+		remove := func(chatID string) {
+			_, err := hubtest.RawDB(t, location).Exec(`DELETE FROM messages WHERE chat_id = $1`, chatID)
+			check(t, err)
+			h.messages = slices.DeleteFunc(h.messages, func(m store.Message) bool { return m.ChatID == chatID })
+		}
+		remove(h.chatIDs[1])
+		h.compareWithScan("before the index has dropped them", 20)
+		check(t, h.store.DropRemovedFromIndex(t.Context(), h.ownerID))
+		h.compareWithScan("after the index has dropped them", 20)
+
+		remove(h.chatIDs[0])
+		check(t, h.store.DropRemovedFromIndex(t.Context(), h.ownerID))
+		var left int
+		check(t, hubtest.RawDB(t, location).QueryRow(`SELECT sum(length(content)) FROM search_pages`).Scan(&left))
+		if left != 0 {
+			t.Errorf("the index keeps %d bytes of messages that are gone", left)
+		}
+	})
+}
+
+func TestARunningHubIndexesItsHistoryAndNewPosts(t *testing.T) {
+	hubtest.EachLocation(t, func(t *testing.T, location string) {
+		old := newHistory(t, location)
+		old.add(100)
+		holds := func(want int) func() bool {
+			return func() bool {
+				_, messages := indexed(t, location)
+				return messages == want
+			}
+		}
+		running := hubtest.Start(t, location)
+		testenv.Eventually(t, time.Minute, "the history is indexed", holds(100))
+		for range 2 {
+			running.Post(old.chatIDs[0], strings.Repeat("long ", 3900))
+		}
+		testenv.Eventually(t, time.Minute, "the posts are indexed", holds(102))
+	})
+}

@@ -15,7 +15,7 @@ import (
 )
 
 func doctorCommand() *cobra.Command {
-	cmd := labelCommand("doctor", "Check the set-up, and show each setting and where it came from", cobra.NoArgs, examine)
+	cmd := labelCommand("doctor", "Check the set-up and the settings, and name the next step", cobra.NoArgs, examine)
 	cmd.Flags().Lookup("account").Usage = "check only the account with this `LABEL`"
 	settings.AddFlags(cmd.Flags(), settings.DB.Spec)
 	settings.AddFlags(cmd.Flags(), reachSpecs...)

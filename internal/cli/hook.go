@@ -28,7 +28,7 @@ func hookCommand() *cobra.Command {
 	timeout := timeoutFlag(hook.UsualTimeout)
 	var after timeoutFlag
 	names := strings.Join(hosts.Names(hosts.WithHooks()), ", ")
-	cmd := channelCommand("hook HOST", "Send an agent host's prompts and answers to your phone while you are away", func(ctx context.Context, c *call) error {
+	cmd := channelCommand("hook HOST", "Send a host's prompts and answers to your phone while you are away", func(ctx context.Context, c *call) error {
 		if len(c.args) != 1 {
 			return usageError{errors.New("name one host: " + names)}
 		}

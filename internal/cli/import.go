@@ -17,7 +17,7 @@ import (
 )
 
 func importCommand() *cobra.Command {
-	cmd := labelCommand("import PATH", "Add the Signal history from before linking, from a chat export of Signal's app", importArgs, importExport)
+	cmd := labelCommand("import PATH", "Add your earlier Signal history, from the app's chat export", importArgs, importExport)
 	cmd.Long = cmd.Short + ".\n\n" +
 		"Make the export in Signal, under " + export.Menu + ". PATH is its folder, or a zip of it.\n" +
 		"`wigwag sync` may run meanwhile. An import that is stopped goes on where it was, and a second one doubles nothing."

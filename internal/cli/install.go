@@ -74,7 +74,7 @@ func resolvedWorkingDir() (string, error) {
 }
 
 func installCommand() *cobra.Command {
-	cmd := hostCommand("install HOST", "Set up an agent host: the server or plugin, skills and permission rules",
+	cmd := hostCommand("install HOST", "Give an agent host the Signal tools, hooks or a place on a hub",
 		"Gives an agent host the Signal tools and their skills. Reading and asking you run unasked, and other writes ask.\n\n"+
 			"With --hub, the project in this folder joins a hub instead, as one agent. Paste its key when asked, or pipe it in:\n"+
 			"  wigwag agent add shop --json | wigwag install claude-code --hub http://127.0.0.1:8787", installHost)

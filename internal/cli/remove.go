@@ -17,7 +17,7 @@ import (
 )
 
 func removeCommand() *cobra.Command {
-	cmd := labelCommand("remove --account LABEL", "Delete a Signal account's keys, history and service from this machine", cobra.NoArgs, remove)
+	cmd := labelCommand("remove --account LABEL", "Delete an account's keys, history and service from this machine", cobra.NoArgs, remove)
 	cmd.Flags().Lookup("account").Usage = "the account's `LABEL`"
 	cmd.Flags().Bool("yes", false, "do not ask first")
 	return cmd

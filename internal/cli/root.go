@@ -114,26 +114,34 @@ func intendedCommand(root *cobra.Command, args []string) string {
 	return ""
 }
 
+const rootHelp = `wigwag is the line between you and your AI agents. For a first answer, run this
+in a project, and open the link that it prints:
+
+  wigwag up claude      (or codex, gemini, opencode)
+
+A setting such as --state-dir is also a variable (WIGWAG_STATE_DIR), and a line
+of the settings file.`
+
+// The help lists commands as they were added, so that the most needed come first.
+func init() { cobra.EnableCommandSorting = false }
+
 func newRoot(approved *bool) *cobra.Command {
 	root := &cobra.Command{
-		Use:   "wigwag",
-		Short: "The line between you and your AI agents",
-		Long: "wigwag is the line between you and your AI agents. Start with `wigwag up claude` to work with a coding agent, `wigwag serve` for the hub alone, or `wigwag link` for Signal.\n\n" +
-			"A setting such as --state-dir is also a variable (WIGWAG_STATE_DIR), and a line of the settings file.",
+		Use:           "wigwag",
+		Short:         "The line between you and your AI agents",
+		Long:          rootHelp,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("wigwag {{.Version}}\n")
 	settings.AddFlags(root.PersistentFlags(), settings.EnvFile.Spec)
-	addHelpSection(root, "The hub", upCommand(), serveCommand(), agentCommand(), groupCommand(), ownerCommand(), watchCommand(),
-		healthCommand(), backupCommand(), migrateCommand(), exportCommand())
-	addHelpSection(root, "Signal", linkCommand(), syncCommand(), importCommand(), trustCommand(), captchaCommand(), removeCommand(),
-		mcpCommand(), listCommand(), runCommand(), targetCommand())
-	addHelpSection(root, "Telegram", telegramCommand())
+	addHelpSection(root, "Start here", upCommand(), serveCommand(), linkCommand(), installCommand(), doctorCommand())
 	addHelpSection(root, "Asking from scripts", notifyCommand(), askCommand(), permitCommand(approved), awayCommand())
-	addHelpSection(root, "Agent hosts", installCommand(), uninstallCommand(), hookCommand())
-	addHelpSection(root, "Keeping the hub and Signal running", serviceCommand(), doctorCommand())
+	addHelpSection(root, "The hub", agentCommand(), groupCommand(), ownerCommand(), telegramCommand(), watchCommand())
+	addHelpSection(root, "Signal", syncCommand(), importCommand(), trustCommand(), captchaCommand(), removeCommand())
+	addHelpSection(root, "Upkeep", serviceCommand(), backupCommand(), exportCommand(), migrateCommand(), healthCommand(), uninstallCommand())
+	addHelpSection(root, "For agent hosts to call", mcpCommand(), hookCommand(), listCommand(), runCommand(), targetCommand())
 	return root
 }
 

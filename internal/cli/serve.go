@@ -19,7 +19,7 @@ import (
 )
 
 func serveCommand() *cobra.Command {
-	cmd := hubCommand("serve", "Run the hub: the web app, its API and the agents' endpoints", cobra.MatchAll(refuseLoosePublic, cobra.NoArgs), serve)
+	cmd := hubCommand("serve", "Run the hub alone: the chat for you and any agent", cobra.MatchAll(refuseLoosePublic, cobra.NoArgs), serve)
 	settings.AddFlags(cmd.Flags(), settings.Serve...)
 	addBridgeFlags(cmd)
 	return cmd

@@ -30,7 +30,7 @@ func serviceCommand() *cobra.Command {
 	uninstall := labelCommand("uninstall", "Stop the service and remove it; the link and history stay", cobra.NoArgs, uninstallService)
 	hubService.addTo(install, status, uninstall)
 	upService.addTo(install, status, uninstall)
-	return parentCommand("service", "Receive from Signal in the background, or run the hub or your coding agents there (`service install hub`, `service install up`)", install, status, uninstall)
+	return parentCommand("service", "Run Signal's receiver, the hub or your agents in the background", install, status, uninstall)
 }
 
 // labelOrLeftover is [call.label], but also finds an account of which only the

@@ -10,7 +10,7 @@ import (
 )
 
 func syncCommand() *cobra.Command {
-	cmd := labelCommand("sync", "Receive Signal messages until stopped; `service install` runs this at login", cobra.NoArgs, syncLabel)
+	cmd := labelCommand("sync", "Receive Signal messages until stopped, as the service does", cobra.NoArgs, syncLabel)
 	settings.AddFlags(cmd.Flags(), settings.Toolsets.Spec, settings.KeepExpired.Spec, settings.ApproveDevices.Spec)
 	return cmd
 }

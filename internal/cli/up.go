@@ -18,7 +18,7 @@ import (
 )
 
 func upCommand() *cobra.Command {
-	cmd := hubCommand("up [HOST] [-- COMMAND...]", "Run your coding agents in the hub, and work with them from your phone", refuseLoosePublic, up)
+	cmd := hubCommand("up [HOST] [-- COMMAND...]", "Run a coding agent here, and work with it from a browser or phone", refuseLoosePublic, up)
 	cmd.Long = "Runs a coding agent in this folder, as an agent of your hub. HOST is claude, codex, gemini or opencode; " +
 		"any other agent that speaks ACP is given as a command after --. Agents that were added before run too, and your replies reach sessions that hooks have written from.\n" +
 		"It starts a hub unless one runs on the state folder. With WIGWAG_URL and WIGWAG_KEY, it is that agent on that hub."

@@ -161,7 +161,7 @@ func (u *upCall) describeAgents(agents []store.Agent, added enroll.Result) (upRe
 	return result, text.String()
 }
 
-// waysToThePhone is the short form of docs/reach.md.
+// waysToThePhone is the short form of docs/guides/phone.md.
 const waysToThePhone = `To go on from your phone, start this with one of:
   --telegram        The quickest; run ` + "`wigwag telegram link`" + ` first. Telegram can read the chats.
   --tailscale       The whole web app, for your own devices. Nobody in between can read it.

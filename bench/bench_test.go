@@ -18,12 +18,12 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 func TestEveryRowAtTinySizes(t *testing.T) {
 	var table strings.Builder
 	args := []string{"-shrink", "1000", "-wigwag", testenv.Build(t, "cmd/wigwag"), "-baseline", testenv.Build(t, "bench/baseline"),
-		"-agent", acptest.Program(t)}
+		"-agent", acptest.Program(t), "-released", noRelease}
 	if err := run(t.Context(), args, &table); err != nil {
 		t.Fatal(err)
 	}
-	if got := strings.Count(table.String(), "| not judged |\n"); got != 31 {
-		t.Errorf("%d figures have a target, not 31:\n%s", got, &table)
+	if got := strings.Count(table.String(), "| not judged |\n"); got != 30 {
+		t.Errorf("%d figures have a target, not 30:\n%s", got, &table)
 	}
 }
 

@@ -21,8 +21,12 @@ type servedHub struct {
 var unpaced = []string{"--calls-per-10m=0", "--messages-per-hour=0", "--check-interval=0"}
 
 func (b *bench) serveHub(ctx context.Context, dir string, seed hubSeed) (*servedHub, error) {
+	return b.serveHubWith(ctx, b.wigwag, dir, seed)
+}
+
+func (b *bench) serveHubWith(ctx context.Context, program, dir string, seed hubSeed) (*servedHub, error) {
 	args := []string{"serve", "--json", "--listen", "127.0.0.1:0", "--db", filepath.Join(dir, hubFile)}
-	s, err := startServer(b.command(ctx, b.wigwag, append(args, unpaced...)...))
+	s, err := startServer(b.command(ctx, program, append(args, unpaced...)...))
 	return &servedHub{s, seed}, err
 }
 

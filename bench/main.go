@@ -47,6 +47,8 @@ type bench struct {
 	// databases, and is the same folder unless -seeds names another.
 	scratch, seeds   string
 	wigwag, baseline string
+	// released is the wigwag that some rows compare with. Ask hasReleased first.
+	released string
 	// agent is the scripted ACP agent.
 	agent  string
 	shrink int
@@ -74,6 +76,7 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	flags.StringVar(&b.seeds, "seeds", "", "keep the large databases in this `folder` for later runs; empty it after a change of schema")
 	flags.StringVar(&b.wigwag, "wigwag", "", "measure this `binary` instead of building one")
 	flags.StringVar(&b.baseline, "baseline", "", "compare with this `binary` instead of building bench/baseline")
+	flags.StringVar(&b.released, "released", "", "compare with this `binary` of wigwag "+releasedVersion+" instead of building it, or with "+noRelease)
 	flags.StringVar(&b.agent, "agent", "", "run this `binary` as the scripted ACP agent instead of building it")
 	flags.IntVar(&b.shrink, "shrink", 1, "divide sizes and times by `N`; targets are judged only at 1")
 	if err := flags.Parse(args); err != nil {

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -16,12 +15,7 @@ const module = "github.com/wigwag-mcp/wigwag/"
 // build compiles a main package of this module as `go install` would, unless a flag has given its binary.
 func (b *bench) build(ctx context.Context, pkg, given string) (program string, err error) {
 	if given != "" {
-		// Some programs are started in another folder.
-		found, err := exec.LookPath(given)
-		if err != nil {
-			return "", err
-		}
-		return filepath.Abs(found)
+		return absoluteProgram(given)
 	}
 	program = filepath.Join(b.scratch, filepath.Base(pkg))
 	build := exec.CommandContext(ctx, "go", "build", "-o", program, module+pkg)
@@ -30,6 +24,15 @@ func (b *bench) build(ctx context.Context, pkg, given string) (program string, e
 		return "", fmt.Errorf("build %s: %w\n%s", pkg, err, out)
 	}
 	return program, nil
+}
+
+// absoluteProgram finds a program that a flag names. Some are started in another folder.
+func absoluteProgram(name string) (string, error) {
+	found, err := exec.LookPath(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(found)
 }
 
 // A process is a program under test, which sees none of the user's settings.
@@ -63,26 +66,6 @@ func (p process) peakMiB() (float64, error) {
 	return kiB / 1024, err
 }
 
-// cpu is the processor time used so far, in user and kernel mode.
-func (p process) cpu() (used time.Duration, err error) {
-	const tick = 10 * time.Millisecond
-	stat, err := p.proc("stat")
-	if err != nil {
-		return 0, err
-	}
-	// The program's name ends with ")", and may hold spaces. See proc_pid_stat(5).
-	afterName := strings.Fields(stat[strings.LastIndex(stat, ")"):])
-	userAndKernel := afterName[12:14]
-	for _, field := range userAndKernel {
-		ticks, err := strconv.Atoi(field)
-		if err != nil {
-			return 0, err
-		}
-		used += time.Duration(ticks) * tick
-	}
-	return used, nil
-}
-
 // cpuDuring is the processor time that p uses while work runs.
 func (p process) cpuDuring(work func() error) (time.Duration, error) {
 	before, err := p.cpu()
@@ -94,4 +77,19 @@ func (p process) cpuDuring(work func() error) (time.Duration, error) {
 	}
 	after, err := p.cpu()
 	return after - before, err
+}
+
+// cpuPerCall is a trial that does work so many times, and returns p's processor time for each.
+func (p process) cpuPerCall(calls int, work func(n int) error) trial[time.Duration] {
+	return func(round int) (time.Duration, error) {
+		used, err := p.cpuDuring(func() error {
+			for i := range calls {
+				if err := work(round*calls + i); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		return used / time.Duration(calls), err
+	}
 }

@@ -76,28 +76,28 @@ config_schema:
     description: "accepted and unused (DIR)"
   signal_sender:
     type: str
-    description: "the same as SIGNAL_SENDER"
+    description: "an existing daemon's number"
   signal_rpc_url:
     type: str
-    description: "the same as SIGNAL_RPC_URL"
+    description: "the daemon's URL for calls"
   signal_tcp_host:
     type: str
-    description: "the same as SIGNAL_TCP_HOST"
+    description: "the daemon's host for messages"
   signal_tcp_port:
     type: str
-    description: "the same as SIGNAL_TCP_PORT"
+    description: "the daemon's port for messages"
   signal_inbox_retention_days:
     type: str
-    description: "the same as SIGNAL_INBOX_RETENTION_DAYS"
+    description: "days to keep the daemon's messages; 0 is for ever"
   signal_default_recipient:
     type: str
-    description: "the same as SIGNAL_DEFAULT_RECIPIENT"
+    description: "the owner's number, in place of Note to Self"
   signal_inbox_path:
     type: str
-    description: "the same as SIGNAL_INBOX_PATH"
+    description: "a file that replies are copied to"
   signal_poll_interval:
     type: str
-    description: "the same as SIGNAL_POLL_INTERVAL"
+    description: "accepted and unused"
   approve_devices:
     type: list
     description: "let these devices of the owner (IDS) approve, besides the phone"

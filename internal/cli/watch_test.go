@@ -97,7 +97,7 @@ func TestWatchPicksAmongSeveralAgents(t *testing.T) {
 
 // The live tests run the examples of --help, so the manual may show no others.
 func TestTheManualShowsWatchAsItsHelpDoes(t *testing.T) {
-	manual := string(testenv.Must(os.ReadFile("../../docs/agents.md")))
+	manual := string(testenv.Must(os.ReadFile("../../docs/reference/hub.md")))
 	shown := regexp.MustCompile(`(?m)^wigwag watch .*$`).FindAllString(manual, -1)
 	if len(shown) == 0 {
 		t.Fatal("the manual has no example")

@@ -1,7 +1,7 @@
-// Package manifests generates what the plugin tells each agent host, and the tool
-// reference, from the version, the tool declarations and the settings table.
+// Package manifests generates what the plugin tells each agent host, from the
+// version, the tool declarations and the settings table.
 //
-// Its test fails while a file is stale. To rewrite them all:
+// Its tests fail while one of those files, or the manual's tool reference, is stale. To rewrite them all:
 //
 //	go test ./internal/manifests -update
 package manifests
@@ -34,7 +34,7 @@ var author = object{"name": "The wigwag authors"}
 
 // Generate returns each generated file by its path in repo, from which it reads the shims.
 func Generate(repo fs.FS) (map[string][]byte, error) {
-	files := map[string][]byte{"plugin/plugin.yaml": hermesManifest(), "docs/tools.md": toolReference()}
+	files := map[string][]byte{"plugin/plugin.yaml": hermesManifest()}
 	for path, fields := range jsonManifests() {
 		encoded, err := json.MarshalIndent(fields, "", "  ")
 		if err != nil {
@@ -152,9 +152,6 @@ func hermesManifest() []byte {
 			kind = "list"
 		} else if s.Switch {
 			kind = "bool"
-		}
-		if usage == "" {
-			usage = "the same as " + s.Alias
 		}
 		fmt.Fprintf(&yaml, entry, optionName(s), kind, usage)
 	}

@@ -25,7 +25,7 @@ type Setting[T any] struct {
 type Spec struct {
 	// Name is the flag. The variable is WIGWAG_ and the name in capitals.
 	Name string
-	// Usage is the flag's help. It names the value's placeholder in backquotes, as package flag does.
+	// Usage is the flag's help, and the setting's row in the manual. It names the value's placeholder in backquotes, as package flag does.
 	Usage   string
 	Default string
 	// List settings take commas, and their flag may be repeated.

@@ -32,20 +32,20 @@ var (
 
 // The settings for an existing signal-cli daemon. These have no flags, and go by the variables of signal-mcp.
 var (
-	Sender        = Setting[string]{Spec{Name: "signal-sender", Alias: "SIGNAL_SENDER"}, optional(text.ParsePhone)}
-	RPCURL        = Setting[string]{Spec{Name: "signal-rpc-url", Alias: "SIGNAL_RPC_URL", Default: "http://127.0.0.1:8080/api/v1/rpc"}, parseHTTPURL}
-	TCPHost       = Setting[string]{Spec{Name: "signal-tcp-host", Alias: "SIGNAL_TCP_HOST", Default: "127.0.0.1"}, parseText}
-	TCPPort       = Setting[string]{Spec{Name: "signal-tcp-port", Alias: "SIGNAL_TCP_PORT", Default: "7583"}, parsePort}
-	RetentionDays = Setting[int]{Spec{Name: "signal-inbox-retention-days", Alias: "SIGNAL_INBOX_RETENTION_DAYS", Default: "14"}, parseCount}
+	Sender        = Setting[string]{Spec{Name: "signal-sender", Alias: "SIGNAL_SENDER", Usage: "an existing daemon's number"}, optional(text.ParsePhone)}
+	RPCURL        = Setting[string]{Spec{Name: "signal-rpc-url", Alias: "SIGNAL_RPC_URL", Default: "http://127.0.0.1:8080/api/v1/rpc", Usage: "the daemon's URL for calls"}, parseHTTPURL}
+	TCPHost       = Setting[string]{Spec{Name: "signal-tcp-host", Alias: "SIGNAL_TCP_HOST", Default: "127.0.0.1", Usage: "the daemon's host for messages"}, parseText}
+	TCPPort       = Setting[string]{Spec{Name: "signal-tcp-port", Alias: "SIGNAL_TCP_PORT", Default: "7583", Usage: "the daemon's port for messages"}, parsePort}
+	RetentionDays = Setting[int]{Spec{Name: "signal-inbox-retention-days", Alias: "SIGNAL_INBOX_RETENTION_DAYS", Default: "14", Usage: "days to keep the daemon's messages; 0 is for ever"}, parseCount}
 )
 
-// The settings for asking the owner. Those without a usage have no flags, and go by the variables of signal-mcp.
+// The settings for asking the owner. Those with an alias have no flags, and go by the variables of signal-mcp.
 var (
 	// DefaultRecipient is the owner's number. It can be locked, since the owner approves writes, and is written to without approval.
-	DefaultRecipient = Setting[string]{Spec{Name: "signal-default-recipient", LockedByConfirm: true, Alias: "SIGNAL_DEFAULT_RECIPIENT"}, optional(text.ParsePhone)}
-	InboxPath        = Setting[string]{Spec{Name: "signal-inbox-path", Alias: "SIGNAL_INBOX_PATH"}, optional(parseFullPath)}
+	DefaultRecipient = Setting[string]{Spec{Name: "signal-default-recipient", LockedByConfirm: true, Alias: "SIGNAL_DEFAULT_RECIPIENT", Usage: "the owner's number, in place of Note to Self"}, optional(text.ParsePhone)}
+	InboxPath        = Setting[string]{Spec{Name: "signal-inbox-path", Alias: "SIGNAL_INBOX_PATH", Usage: "a file that replies are copied to"}, optional(parseFullPath)}
 	// PollInterval is accepted so that a file of signal-mcp still works. It is unused, since nothing polls.
-	PollInterval   = Setting[string]{Spec{Name: "signal-poll-interval", Alias: "SIGNAL_POLL_INTERVAL"}, parseText}
+	PollInterval   = Setting[string]{Spec{Name: "signal-poll-interval", Alias: "SIGNAL_POLL_INTERVAL", Usage: "accepted and unused"}, parseText}
 	ApproveDevices = Setting[[]int]{Spec{Name: "approve-devices", List: true, Usage: "let these devices of the owner (`IDS`) approve, besides the phone"}, parseDevices}
 )
 

@@ -1,4 +1,4 @@
-# The hub on PostgreSQL. Put POSTGRES_PASSWORD in a .env beside this file: see docs/packages.md.
+# The hub on PostgreSQL. Put POSTGRES_PASSWORD in a .env beside this file: see docs/reference/operations.md.
 name: wigwag-postgres
 
 services:

@@ -1,4 +1,4 @@
-# The hub on SQLite. The first sign-in link is in the log: see docs/packages.md.
+# The hub on SQLite. The first sign-in link is in the log: see docs/reference/operations.md.
 name: wigwag
 
 services:

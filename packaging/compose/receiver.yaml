@@ -1,5 +1,5 @@
 # The Signal receiver, in front of a `signal-cli daemon --http` on the host, which keeps the keys.
-# Put SIGNAL_SENDER in a receiver.env beside this file: see docs/packages.md.
+# Put SIGNAL_SENDER in a receiver.env beside this file: see docs/reference/operations.md.
 name: wigwag-receiver
 
 services:

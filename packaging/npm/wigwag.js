@@ -18,7 +18,7 @@ function fail(message) {
 if (!binary) {
   fail(
     `the package ${platformPackage} is not installed. Install wigwag-mcp again with its optional dependencies. ` +
-      "If there is none for this platform, see https://github.com/wigwag-mcp/wigwag/blob/main/docs/packages.md",
+      "If there is none for this platform, see https://github.com/wigwag-mcp/wigwag/blob/main/docs/reference/operations.md",
   );
 }
 

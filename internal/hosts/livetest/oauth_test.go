@@ -82,7 +82,7 @@ func theSDKConnects(c *cluster, allow consent) {
 	})
 }
 
-// The commands that add the hub to Claude Code and to Codex are those of docs/connectors.md.
+// The commands that add the hub to Claude Code and to Codex are those of docs/reference/hub.md.
 func claudeCodeConnects(c *cluster, allow consent) {
 	c.run(c.shop, "claude", "mcp", "add", "--transport", "http", "wigwag-hub", c.mcpURL())
 	w := c.openTerminal("claude", "mcp", "login", "wigwag-hub")

@@ -32,7 +32,7 @@ type Limits struct {
 	ConnectionBytes int64
 }
 
-// DefaultLimits are those that docs/agents.md states.
+// DefaultLimits are those that docs/reference/security.md states.
 var DefaultLimits = Limits{
 	CallsPerAddress: 1_200,
 	CallsInAll:      6_000,

@@ -17,19 +17,17 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
-// recipe returns the manual's block in that language, with each old text of the pairs replaced by the new.
-func recipe(t *testing.T, language string, pairs ...string) string {
+// recipe returns that file of examples/proxy, with each old text of the pairs replaced by the new.
+func recipe(t *testing.T, file string, pairs ...string) string {
 	t.Helper()
-	page := string(testenv.Must(os.ReadFile("../../../../docs/https.md")))
-	_, rest, _ := strings.Cut(page, "```"+language+"\n")
-	block, _, _ := strings.Cut(rest, "```")
+	config := string(testenv.Must(os.ReadFile("../../../../examples/proxy/" + file)))
 	for i := 0; i < len(pairs); i += 2 {
 		// Otherwise the proxy would use a port or a file that is not the test's.
-		if !strings.Contains(block, pairs[i]) {
-			t.Fatalf("the %s recipe has no %q", language, pairs[i])
+		if !strings.Contains(config, pairs[i]) {
+			t.Fatalf("%s has no %q", file, pairs[i])
 		}
 	}
-	return strings.NewReplacer(pairs...).Replace(block)
+	return strings.NewReplacer(pairs...).Replace(config)
 }
 
 const caddyOptions = `{
@@ -46,7 +44,7 @@ const caddyOptions = `{
 
 func startCaddy(t *testing.T, upstream string) http.RoundTripper {
 	address, certificate := freeAddress(t), newSelfSigned(t)
-	site := recipe(t, "caddyfile", "127.0.0.1:8787", upstream,
+	site := recipe(t, "Caddyfile", "127.0.0.1:8787", upstream,
 		domain+" {", fmt.Sprintf("%s {\n\tbind 127.0.0.1\n\ttls %s %s", domain, certificate.certFile, certificate.keyFile))
 	config := writeFile(t, fmt.Appendf(nil, caddyOptions+"%s", portOf(address), site))
 	startProgram(t, address, nil, "caddy", "run", "--adapter", "caddyfile", "--config", config)
@@ -67,7 +65,7 @@ http {
 func startNginx(t *testing.T, upstream string) http.RoundTripper {
 	address, certificate, folder := freeAddress(t), newSelfSigned(t), t.TempDir()
 	const live = "/etc/letsencrypt/live/" + domain
-	site := recipe(t, "nginx", "127.0.0.1:8787", upstream, "listen 443", "listen "+address,
+	site := recipe(t, "nginx.conf", "127.0.0.1:8787", upstream, "listen 443", "listen "+address,
 		live+"/fullchain.pem", certificate.certFile, live+"/privkey.pem", certificate.keyFile)
 	startProgram(t, address, nil, "nginx", "-e", "stderr", "-p", folder, "-c", writeFile(t, fmt.Appendf(nil, nginxFrame, folder, site)))
 	return transportTo(t, address, certificate.roots)
@@ -96,7 +94,7 @@ func TestTheProxyRecipes(t *testing.T) {
 
 func TestTheNginxRecipeAllowsTheLongestWaitAndTheLargestFile(t *testing.T) {
 	number := func(pattern string) int {
-		return testenv.Must(strconv.Atoi(regexp.MustCompile(pattern).FindStringSubmatch(recipe(t, "nginx"))[1]))
+		return testenv.Must(strconv.Atoi(regexp.MustCompile(pattern).FindStringSubmatch(recipe(t, "nginx.conf"))[1]))
 	}
 	if seconds := number(`proxy_read_timeout (\d+)s;`); seconds <= 300 {
 		t.Errorf("a wait is cut after %d s", seconds)

@@ -20,6 +20,7 @@ const (
 	// gatherFor is how long a message waits for others. A request does not wait.
 	gatherFor = time.Second
 	// After sendBurst messages, one leaves every sendEvery.
+	// That pace is a guess, and no measured limit of Signal's.
 	sendBurst, sendEvery = 10, 3 * time.Second
 )
 

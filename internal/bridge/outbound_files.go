@@ -62,6 +62,7 @@ func (g gatherer) addFiles(parts []*batch, blank batch) ([]*batch, error) {
 
 // albums cuts files, in order, into what one message can hold. Messaging
 // apps show several pictures together, but of other files only the first.
+// For Signal, see https://github.com/bbernhard/signal-cli-rest-api/issues/386.
 func albums(files []attachment.File) (cut [][]attachment.File) {
 	var room int64
 	for _, file := range files {

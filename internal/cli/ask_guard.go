@@ -35,6 +35,7 @@ func newAskGuard(provider *tools.Provider) *askGuard {
 
 // possibleHomes lists the home folder, and each folder from stateDir upwards. A project
 // can set HOME, but must still name the real state folder to reach the user's accounts.
+// A server that is given others for both, and the address of the user's existing daemon, is not covered.
 func possibleHomes(stateDir string) []string {
 	var homes []string
 	if home, err := os.UserHomeDir(); err == nil {

@@ -12,7 +12,7 @@ import (
 // or change any file of the project, without asking in the mode in which it should ask. Otherwise it returns "".
 //
 // Rules for single commands or files are the owner's everyday choices, and are not reported.
-// It takes at most 30 s.
+// An administrator's settings and Claude Code's sandbox are not looked at. It takes at most 30 s.
 func (h Host) UnaskedActions(ctx context.Context, at Place) string {
 	switch h.Name {
 	case ClaudeCode.Name:

@@ -233,7 +233,7 @@ func signalChannel(t *testing.T) channel {
 	}
 }
 
-// readSignalMessage takes a request's message apart. Its form is in docs/asking.md.
+// readSignalMessage takes a request's message apart. Its form is in docs/reference/asking.md.
 func readSignalMessage(message string) shown {
 	// A line that goes on from the one before starts with a bar.
 	const continued, placeholder = "\n│ ", "\x00"

@@ -25,7 +25,7 @@ func writeBundle(b binary, version string) (path string, _ error) {
 		"description":      description,
 		"author":           object{"name": "The wigwag authors", "url": homepage},
 		"homepage":         homepage,
-		"documentation":    homepage + "/blob/main/docs/signal.md",
+		"documentation":    homepage + "/blob/main/docs/guides/signal.md",
 		"license":          license,
 		"compatibility":    object{"platforms": []string{b.nodeOS()}},
 		// Which tools there are depends on the settings file.

@@ -212,6 +212,7 @@ const halfCharacter = "¥"
 
 // entryName decodes a stored name: as UTF-8 if it is valid, and otherwise as code
 // page 437, zip's older encoding. Zip's flag for UTF-8 is no guide, since macOS leaves it unset.
+// A name in Shift-JIS, GBK or Big5 comes out garbled, since nothing says which it is in.
 func entryName(stored string) string {
 	if utf8.ValidString(stored) {
 		return stored

@@ -11,6 +11,9 @@ func holdsSecret(text string) bool { return credential.Find([]byte(text), 0, len
 
 // A secretSearch is a writer that fails with a refusal when it is given a
 // secret. It keeps only a small window of the stream. Close searches the last bytes.
+//
+// It guards against mistakes, and does not find a plain password, or a secret in base64, in a
+// picture, in a PDF's compressed streams, in gzip inside a document or in a zip appended to another file.
 type secretSearch struct {
 	at    subject
 	views []view

@@ -1,6 +1,8 @@
 package hook
 
 // No host tells a hook that its dialog was answered. This file finds that out from what the host keeps on the disk.
+// The hosts do not document those files. Where they are missing, a prompt that was already open is not
+// sent, and a request that is answered at the desk stays on the phone until its time is up.
 
 import (
 	"context"

@@ -169,7 +169,8 @@ func (b Block) content() sdk.ContentBlock {
 	return sdk.ImageBlock(base64.StdEncoding.EncodeToString(b.Picture.Data), b.Picture.Type)
 }
 
-// TakesPictures reports whether a prompt may hold any.
+// TakesPictures reports whether a prompt may hold any. OpenCode says so whatever
+// its model, and then passes them on only to one that it lists as taking them.
 func (h *Host) TakesPictures() bool { return h.capabilities().Capabilities.Prompt.Image }
 
 func (h *Host) promptParams(blocks []Block) object {

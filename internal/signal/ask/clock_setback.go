@@ -1,6 +1,7 @@
 package ask
 
 // This file copes with this machine's clock being set back, which leaves past events dated in the future.
+// Deadlines stay where they are, so a pending request lives longer by as much.
 
 import (
 	"time"

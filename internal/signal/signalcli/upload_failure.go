@@ -17,6 +17,7 @@ const (
 	// maxTextWithoutUpload is the most bytes of text that signal-cli sends in the message itself. It uploads a longer one as a file.
 	maxTextWithoutUpload = 2000
 	// maxStringLength is the longest string that signal-cli's JSON parser reads. An [Upload] travels as one.
+	// Not every version has this limit: see https://github.com/AsamK/signal-cli/issues/2127.
 	maxStringLength = 20_000_000
 	// MaxUploadBytes is about the largest [Upload] that fits in such a string.
 	MaxUploadBytes = maxStringLength / 4 * 3

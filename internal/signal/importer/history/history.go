@@ -2,6 +2,12 @@
 //
 // It needs no receiver and keeps none waiting for long. An import that was cut short goes
 // on where it stopped, and one that is repeated adds only what is missing.
+//
+// Three kinds of deletion cannot be followed, and leave their text in the mirror:
+//   - One between the export and the link, until a fresh export is imported.
+//   - "Delete for me", which leaves no trace in an export.
+//   - That of an edited message, if the mirror has the original and never got the last
+//     edit. An export knows a deleted message by the time of that edit alone.
 package history
 
 import (

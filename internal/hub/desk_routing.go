@@ -38,11 +38,11 @@ func (o *Owner) postToAgents(ctx context.Context, tx *store.Tx, chat *chatWithMe
 
 // postUnquoted is for a message that quotes nothing. It goes to the session that wrote last, unless another could be meant.
 func (o *Owner) postUnquoted(ctx context.Context, tx *store.Tx, chat *chatWithMembers, message *draft) error {
-	posts, err := tx.LatestAgentPosts(ctx, chat.ID, latestForRouting)
+	posts, err := latestIfSessionWrote(ctx, tx, chat.ID)
 	if err != nil {
 		return err
 	}
-	if len(posts) == 0 || posts[0].Session == "" {
+	if len(posts) == 0 {
 		return o.hub.post(ctx, tx, chat, message)
 	}
 	agentListens, err := o.hasOwnListener(ctx, tx, chat.members[0].ID)
@@ -70,6 +70,18 @@ func (o *Owner) postUnquoted(ctx context.Context, tx *store.Tx, chat *chatWithMe
 	}
 	message.ReplyingTo = last.ID // The quote shows the owner where it went.
 	return o.postForSession(ctx, tx, chat, message, last.Session)
+}
+
+// latestIfSessionWrote lists the agent's latest posts, or none if its last is from no desk session. That spares most chats the longer query.
+func latestIfSessionWrote(ctx context.Context, tx *store.Tx, chatID string) ([]store.AgentPost, error) {
+	sessionWrote, err := tx.SessionWroteLast(ctx, chatID)
+	if err != nil {
+		return nil, err
+	}
+	if !sessionWrote {
+		return nil, nil
+	}
+	return tx.LatestAgentPosts(ctx, chatID, latestForRouting)
 }
 
 // looksLikeVerdict is true of what a session could take for the owner's consent, if it got that as its next turn.

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/db"
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 )
 
@@ -28,6 +29,8 @@ type guard struct {
 	// anchor is a read-only connection that lasts as long as the guard. While
 	// it is open, no other connection deletes the side files when it closes.
 	anchor *sql.DB
+	// logFile stays open, since every commit reads its header twice. SQLite keeps no lock on that file.
+	logFile *os.File
 
 	// loss is set once, and for good.
 	loss atomic.Pointer[loss]
@@ -37,6 +40,8 @@ type guard struct {
 	file, index fs.FileInfo
 	log         logState
 	fileMark    mark
+	// compared is the log as it was when the content was last read through it.
+	compared logState
 	// committed is the generation of this process's last commit.
 	committed int32
 }
@@ -67,6 +72,7 @@ func startGuard(path string) (*guard, error) {
 	anchor.SetMaxOpenConns(1)
 	g := &guard{path: path, anchor: anchor}
 	if err := g.rememberFiles(); err != nil {
+		_ = g.logFile.Close()
 		_ = anchor.Close()
 		return nil, err
 	}
@@ -85,9 +91,13 @@ func (g *guard) rememberFiles() (err error) {
 	if g.index, err = os.Stat(g.path + indexSuffix); err != nil {
 		return err
 	}
-	if g.log, err = readLogState(g.path); err != nil {
+	if g.logFile, err = os.Open(g.path + logSuffix); err != nil {
 		return err
 	}
+	if g.log, err = readLogState(g.logFile); err != nil {
+		return err
+	}
+	g.compared = g.log
 	g.fileMark, err = readFileMark(g.path)
 	return err
 }
@@ -101,13 +111,16 @@ func (g *guard) knownLoss() error {
 }
 
 // check fails with [fault.ErrReplaced] from the moment that the files are no longer ours.
-func (g *guard) check() error {
+func (g *guard) check() error { return g.checkBy(g.compareFilesAndContent) }
+
+// checkBy runs one of the comparisons, and keeps the [loss] that it finds.
+func (g *guard) checkBy(compare func() error) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if err := g.knownLoss(); err != nil {
 		return err
 	}
-	err := g.compareFiles()
+	err := compare()
 	if l, lost := errors.AsType[*loss](err); lost {
 		g.loss.Store(l)
 		slog.Error("the database is no longer used; restart wigwag", "because", l.what)
@@ -118,7 +131,7 @@ func (g *guard) check() error {
 // compareFiles returns a [loss] if the file, its log or the log's index is not the one last seen.
 func (g *guard) compareFiles() error {
 	// The log is read first, so that the file is seen after any checkpoint that the log shows.
-	log, logErr := readLogState(g.path)
+	log, logErr := readLogState(g.logFile)
 	logRestarted := logErr == nil && log.header != g.log.header
 	if err := g.compareMainFile(logRestarted); err != nil {
 		return err
@@ -143,18 +156,28 @@ func (g *guard) compareFiles() error {
 	if _, err := statSame(g.path+indexSuffix, g.index); err != nil {
 		return err
 	}
-	if logRestarted || wasWritten(log.info, g.log.info) {
-		if err := g.compareContent(); err != nil {
-			return err
-		}
-	}
 	g.log = log
 	return nil
 }
 
+// compareFilesAndContent reads the content only if the log has changed since it last did.
+func (g *guard) compareFilesAndContent() error {
+	if err := g.compareFiles(); err != nil {
+		return err
+	}
+	if g.log.header == g.compared.header && !wasWritten(g.log.info, g.compared.info) {
+		return nil
+	}
+	if err := g.compareContent(g.anchor); err != nil {
+		return err
+	}
+	g.compared = g.log
+	return nil
+}
+
 // compareContent notices another database that was written through the log, as the sqlite3 shell's .restore does.
-func (g *guard) compareContent() error {
-	throughLog, err := readMark(g.anchor)
+func (g *guard) compareContent(through db.Querier) error {
+	throughLog, err := readMark(through)
 	if err != nil {
 		return err
 	}
@@ -214,20 +237,24 @@ func statSame(path string, known fs.FileInfo) (fs.FileInfo, error) {
 	return info, nil
 }
 
-// commit ends the transaction that is open on conn, by calling end. It checks the files
-// before, since a commit may write to any of them, and after, so that success means saved.
-func (g *guard) commit(conn *sql.Conn, end func() error) error {
-	if err := g.check(); err != nil {
+// commit commits tx, which is open on conn. It checks the files before, since
+// a commit may write to any of them, and after, so that success means saved.
+func (g *guard) commit(conn *sql.Conn, tx *Tx) error {
+	if err := g.checkBy(g.compareFiles); err != nil {
+		return err
+	}
+	// The transaction has the header at hand, and no restore can come between it and the commit.
+	if err := g.checkBy(func() error { return g.compareContent(tx) }); err != nil {
 		return err
 	}
 	generation, err := g.advanceGeneration(conn)
 	if err != nil {
 		return err
 	}
-	if err := end(); err != nil {
+	if _, err := tx.ExecContext(context.Background(), "COMMIT"); err != nil {
 		return err
 	}
-	if err := g.check(); err != nil {
+	if err := g.checkBy(g.compareFiles); err != nil {
 		return err
 	}
 	g.mu.Lock()

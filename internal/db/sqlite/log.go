@@ -100,20 +100,14 @@ type logState struct {
 // A logHeader changes each time that the log starts over.
 type logHeader [32]byte
 
-// readLogState may open the log, since SQLite keeps no lock on that file.
-func readLogState(path string) (logState, error) {
-	var state logState
-	log, err := os.Open(path + logSuffix)
-	if err != nil {
-		return state, err
-	}
-	defer log.Close()
+// readLogState has the header of the open log, and describes whichever file has its name now.
+func readLogState(log *os.File) (state logState, err error) {
 	// Another process may empty the log meanwhile, and the size must go with the header.
 	if state.header, err = readLogHeader(log); err != nil {
 		return state, err
 	}
 	for {
-		if state.info, err = log.Stat(); err != nil {
+		if state.info, err = os.Stat(log.Name()); err != nil {
 			return state, err
 		}
 		again, err := readLogHeader(log)

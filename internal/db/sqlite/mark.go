@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+
+	"github.com/wigwag-mcp/wigwag/internal/db"
 )
 
 // A mark is two numbers in a database's header, which tell its file from any other.
@@ -21,18 +23,20 @@ type mark struct {
 	generation int32
 }
 
-type rowQuerier interface {
-	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
-}
-
-func readMark(from rowQuerier) (mark, error) {
-	var m mark
-	ctx := context.Background()
-	if err := from.QueryRowContext(ctx, "PRAGMA application_id").Scan(&m.id); err != nil {
+func readMark(from db.Querier) (m mark, err error) {
+	if m.id, err = readHeaderField(from, "PRAGMA application_id"); err != nil {
 		return m, err
 	}
-	err := from.QueryRowContext(ctx, "PRAGMA user_version").Scan(&m.generation)
+	m.generation, err = readHeaderField(from, "PRAGMA user_version")
 	return m, err
+}
+
+func readHeaderField(from db.Querier, pragma string) (int32, error) {
+	values, err := db.AllRows(context.Background(), from, func(n *int32) []any { return []any{n} }, pragma)
+	if err != nil {
+		return 0, err
+	}
+	return values[0], nil
 }
 
 // readFileMark reads the mark in the file itself, past its log. It goes through

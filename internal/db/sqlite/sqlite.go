@@ -232,6 +232,8 @@ func (d *DB) Close() error {
 	pools := []*sql.DB{d.readPool, d.writePool}
 	if d.writer != nil {
 		errs = append(errs, d.writer.stop())
+		// On Windows, an open log could not be deleted. It was only read, so closing it cannot fail to save anything.
+		_ = d.guard.logFile.Close()
 		// The last connection to close moves the log into the file, which a read-only
 		// one cannot do. So the guard's closes last if the file is no longer ours.
 		if d.guard.knownLoss() == nil {

@@ -57,6 +57,10 @@ func (d *DB) Write(ctx context.Context, durability Durability, fn func(*Tx) erro
 	}
 	j := &job{fn: fn, durability: durability, done: make(chan struct{})}
 	select {
+	case <-d.writer.turn:
+		defer d.writer.endTurn()
+		d.writer.lead(j)
+		return j.err
 	case d.writer.jobs <- j:
 		<-j.done
 		return j.err
@@ -75,8 +79,13 @@ type job struct {
 	done       chan struct{}
 }
 
-// writer owns the writing connection, on a goroutine of its own.
+// writer owns the writing connection. Whoever gets the turn writes for all who are
+// waiting, so a write that comes alone is not handed to another goroutine and back.
 type writer struct {
+	// turn holds a token while nobody uses the connection. jobs is read only by whoever has taken that.
+	turn chan struct{}
+	jobs chan *job
+
 	pool  *sql.DB
 	guard *guard
 	// rescued says that the log was moved into the file after the files were lost.
@@ -84,18 +93,20 @@ type writer struct {
 	tx         *Tx
 	conn       *sql.Conn
 	durability Durability
-	jobs       chan *job
 	quit       chan struct{}
 	stop       func() error
 }
 
 func startWriter(pool *sql.DB, g *guard) *writer {
-	w := &writer{pool: pool, guard: g, jobs: make(chan *job), quit: make(chan struct{})}
+	w := &writer{pool: pool, guard: g, turn: make(chan struct{}, 1), jobs: make(chan *job), quit: make(chan struct{})}
+	w.endTurn()
 	var running sync.WaitGroup
-	running.Go(w.run)
+	running.Go(w.watchFiles)
 	w.stop = sync.OnceValue(func() error {
 		close(w.quit)
 		running.Wait()
+		<-w.turn // It is never given back.
+		w.checkFiles()
 		if w.conn == nil {
 			return nil
 		}
@@ -120,29 +131,36 @@ func (w *writer) connect() error {
 	return nil
 }
 
-func (w *writer) run() {
+func (w *writer) endTurn() { w.turn <- struct{}{} }
+
+// watchFiles checks the files regularly, until the writer stops.
+func (w *writer) watchFiles() {
 	ticker := time.NewTicker(checkFilesEvery)
 	defer ticker.Stop()
 	for {
 		select {
 		case <-w.quit:
-			w.checkFiles()
 			return
 		case <-ticker.C:
+			<-w.turn
 			w.checkFiles()
-		case first := <-w.jobs:
-			batch := w.gather(first)
-			err := w.commit(batch)
-			if err != nil {
-				err = w.explain(err)
-			}
-			for _, j := range batch {
-				if err != nil {
-					j.err = err
-				}
-				close(j.done)
-			}
+			w.endTurn()
 		}
+	}
+}
+
+// lead commits first together with the writes that are waiting. Its caller has the turn.
+func (w *writer) lead(first *job) {
+	batch := w.gather(first)
+	err := w.commit(batch)
+	if err != nil {
+		err = w.explain(err)
+	}
+	for _, j := range batch {
+		if err != nil {
+			j.err = err
+		}
+		close(j.done)
 	}
 }
 
@@ -236,11 +254,11 @@ func (w *writer) commit(batch []*job) (err error) {
 }
 
 func (w *writer) end() error {
-	return w.guard.commit(w.conn, func() error { return w.exec("COMMIT") })
+	return w.guard.commit(w.conn, w.tx)
 }
 
-// call runs one job, and turns its panic into an error: the job's caller is on
-// another goroutine, and cannot recover it.
+// call runs one job, and turns its panic into an error: the job's caller may be on
+// another goroutine, and could not recover it.
 func (w *writer) call(j *job) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {

@@ -68,6 +68,14 @@ func (r Reader) CommentsOn(ctx context.Context, asked Request, limit int) ([]str
 	return all(ctx, r.q, "list comments", scanString, q, asked.ChatID, asked.Seq, asked.OutcomeSeq, asked.MessageID, limit)
 }
 
+// SessionWroteLast reports whether the last message that an agent wrote in a chat is from a desk session.
+func (r Reader) SessionWroteLast(ctx context.Context, chatID string) (bool, error) {
+	// The conditions of the index messages_news are repeated, so that the owner's messages are not read.
+	const q = `SELECT session FROM messages WHERE chat_id = $1 AND role <> 'owner' AND NOT quiet AND role = 'agent' ORDER BY seq DESC LIMIT 1`
+	session, err := one(ctx, r.q, "find an agent's last post", scanString, q, chatID)
+	return session != "", IgnoreNotFound(err)
+}
+
 // LatestAgentPosts lists the last messages that an agent wrote in a chat, newest first, among the chat's last limit.
 func (r Reader) LatestAgentPosts(ctx context.Context, chatID string, limit int) ([]AgentPost, error) {
 	const q = `SELECT id, session, sent_at FROM (SELECT id, session, sent_at, role, seq FROM messages WHERE chat_id = $1 ORDER BY seq DESC LIMIT $2 + 0) AS latest

@@ -212,6 +212,9 @@ func (e *postgresEngine) lockHub(ctx context.Context, tx execer) error {
 	return err
 }
 
+// rowLock is the lock that an UPDATE takes, which lets others still add rows that refer to these.
+func (e *postgresEngine) rowLock() string { return ` FOR NO KEY UPDATE` }
+
 func (e *postgresEngine) snapshot(ctx context.Context) (*sql.Tx, error) {
 	tx, err := e.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
 	if err != nil {

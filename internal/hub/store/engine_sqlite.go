@@ -62,6 +62,9 @@ func (e *sqliteEngine) write(ctx context.Context, durability sqlite.Durability, 
 // lockHub has nothing to do, since SQLite has one writer.
 func (e *sqliteEngine) lockHub(context.Context, execer) error { return nil }
 
+// rowLock is not needed either.
+func (e *sqliteEngine) rowLock() string { return "" }
+
 func (e *sqliteEngine) listen(ctx context.Context, w *watchers) error {
 	alone, err := e.listenerLock.TryLock()
 	if err != nil {

@@ -39,6 +39,8 @@ type engine interface {
 	write(ctx context.Context, durability sqlite.Durability, fn func(execer) (topics []string, err error)) error
 	// lockHub excludes other callers of lockHub until the transaction ends.
 	lockHub(ctx context.Context, tx execer) error
+	// rowLock ends a SELECT whose rows nobody else may change until the transaction ends.
+	rowLock() string
 	// listen passes other processes' topics to w until ctx ends.
 	listen(ctx context.Context, w *watchers) error
 	// broadcast passes a note to the other processes that listen.
@@ -154,8 +156,7 @@ func (s *Store) update(ctx context.Context, durability sqlite.Durability, ownerI
 // AsOwner runs fn under the owner's lock. Call it inside [Store.UpdateOwners];
 // the other kinds of update already hold that lock.
 func (tx *Tx) AsOwner(ctx context.Context, ownerID string, fn func(*Tx) error) error {
-	// An UPDATE that changes nothing locks the row. SQLite has no SELECT FOR UPDATE.
-	before, err := one(ctx, tx.db, "lock owner", scanInt, `UPDATE owners SET seq = seq WHERE id = $1 RETURNING seq`, ownerID)
+	before, err := one(ctx, tx.db, "lock owner", scanInt, `SELECT seq FROM owners WHERE id = $1`+tx.engine.rowLock(), ownerID)
 	if err != nil {
 		return err
 	}

@@ -78,6 +78,9 @@ func (s shim) withSettings(repo fs.FS) ([]byte, error) {
 var settingsList = regexp.MustCompile(`SETTINGS = \[[^\]]*\]`)
 
 // jsonManifests returns each manifest by its path in the repository.
+//
+// Never add plugin/plugin.json, which makes Codex hide tools past a cap, or
+// plugin/hooks/hooks.json, which three hosts load in formats that clash.
 func jsonManifests() map[string]object {
 	return map[string]object{
 		".claude-plugin/marketplace.json":         claudeMarketplace("./plugin"),

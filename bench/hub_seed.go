@@ -95,8 +95,7 @@ func addHistory(ctx context.Context, s *store.Store, ownerID string, agents []ag
 
 // addExchange stores messages n and n+1: the owner's, which the agent was shown, and its reply.
 func addExchange(ctx context.Context, tx *store.Tx, talk *talk, a agent, n int, at time.Time) error {
-	id := func(n int) string { return fmt.Sprintf("msg_%016d", n) }
-	asked := store.Message{ID: id(n), ChatID: a.ChatID, SentAt: at.UnixMilli(), Role: store.RoleOwner, Text: talk.text()}
+	asked := store.Message{ID: historyID(n), ChatID: a.ChatID, SentAt: at.UnixMilli(), Role: store.RoleOwner, Text: talk.text()}
 	if err := tx.AddMessage(ctx, &asked, ""); err != nil {
 		return err
 	}
@@ -106,6 +105,6 @@ func addExchange(ctx context.Context, tx *store.Tx, talk *talk, a agent, n int, 
 	if err := tx.MarkShown(ctx, a.ID, asked.Seq); err != nil {
 		return err
 	}
-	reply := store.Message{ID: id(n + 1), ChatID: a.ChatID, SentAt: asked.SentAt, Role: store.RoleAgent, AgentID: a.ID, Text: talk.text()}
+	reply := store.Message{ID: historyID(n + 1), ChatID: a.ChatID, SentAt: asked.SentAt, Role: store.RoleAgent, AgentID: a.ID, Text: talk.text()}
 	return tx.AddMessage(ctx, &reply, reply.ID)
 }

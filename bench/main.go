@@ -31,6 +31,8 @@ var rows = []row{
 	{"check", (*bench).checkRate},
 	{"reply", (*bench).replyRate},
 	{"post", (*bench).postToWaiter},
+	{"postcpu", (*bench).postCPU},
+	{"hubsearch", (*bench).searchLargeHub},
 	{"history", (*bench).hubGrowth},
 	{"waiters", (*bench).manyWaiters},
 	{"file", (*bench).largeFile},
@@ -49,6 +51,8 @@ type bench struct {
 	wigwag, baseline string
 	// released is the wigwag that some rows compare with. Ask hasReleased first.
 	released string
+	// postgres is the URL of a server on which a database may be created, or empty.
+	postgres string
 	// agent is the scripted ACP agent.
 	agent  string
 	shrink int
@@ -77,6 +81,7 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	flags.StringVar(&b.wigwag, "wigwag", "", "measure this `binary` instead of building one")
 	flags.StringVar(&b.baseline, "baseline", "", "compare with this `binary` instead of building bench/baseline")
 	flags.StringVar(&b.released, "released", "", "compare with this `binary` of wigwag "+releasedVersion+" instead of building it, or with "+noRelease)
+	flags.StringVar(&b.postgres, "postgres", "", "also search on the PostgreSQL server at this `URL`, in a database that is made and dropped")
 	flags.StringVar(&b.agent, "agent", "", "run this `binary` as the scripted ACP agent instead of building it")
 	flags.IntVar(&b.shrink, "shrink", 1, "divide sizes and times by `N`; targets are judged only at 1")
 	if err := flags.Parse(args); err != nil {

@@ -31,6 +31,12 @@ func median[T cmp.Ordered](figures []T) T {
 	return figures[len(figures)/2]
 }
 
+// percentile is the figure that so many percent of figures do not exceed.
+func percentile[T cmp.Ordered](figures []T, percent int) T {
+	slices.Sort(figures)
+	return figures[(len(figures)*percent+99)/100-1]
+}
+
 func timed(work func(n int) error) trial[time.Duration] {
 	return func(n int) (time.Duration, error) {
 		began := time.Now()

@@ -97,7 +97,7 @@ func addReleasedHistory(ctx context.Context, path string, agents []agent, messag
 	defer insert.Close()
 	talk, began := newTalk(), time.Now().Add(-time.Duration(messages)*time.Second)
 	for n := range messages {
-		a, id, said := agents[n/2%len(agents)], fmt.Sprintf("msg_%016d", n), talk.text()
+		a, id, said := agents[n/2%len(agents)], historyID(n), talk.text()
 		role, agentID, repeatKey := "owner", "", ""
 		if n%2 == 1 {
 			role, agentID, repeatKey = "agent", a.ID, id

@@ -104,5 +104,13 @@ func removeAgent(ctx context.Context, c *call, owner *hub.Owner) error {
 	if err := c.forgetInRunner(ctx, agent.ID); err != nil {
 		return err
 	}
-	return c.print(map[string]any{"agent_id": agent.ID, "removed": true}, "Removed "+agent.Name+". What it wrote stays in your chats.")
+	err = c.print(map[string]any{"agent_id": agent.ID, "removed": true}, "Removed "+agent.Name+". What it wrote stays in your chats.")
+	if err != nil {
+		return err
+	}
+	// There may be no hub running that would do this.
+	if err := owner.EraseRemovedAgent(ctx, agent.ID); err != nil {
+		return fmt.Errorf("the agent is removed, and `wigwag serve` will erase the rest of its inbox: %w", err)
+	}
+	return nil
 }

@@ -12,6 +12,9 @@ var (
 	Damaged  = New(Internal, "wigwag's database is damaged. Run `wigwag doctor` on its machine, which says how to restore it.")
 	// BadDisk is also what SQLite makes of a full disk under its side files.
 	BadDisk = New(Internal, "wigwag cannot use the disk that holds its data. Check that it has free space and is sound, then try again.")
+	// Locked follows a wait that has run out. wigwag's own commits are short, so the holder is mostly something else.
+	Locked = New(Internal, "wigwag gave up waiting for its database, which another program keeps locked. Try again. "+
+		"If that fails too, end what holds the lock, such as an open transaction in sqlite3 or psql, or a wigwag that was suspended.")
 )
 
 // ErrNoDatabase marks a lost connection to the database, for which NoDatabase is shown.
@@ -40,7 +43,7 @@ type (
 	}
 )
 
-// OfStorage explains a full disk, a failing one, or a damaged or replaced database, and is nil for any other error.
+// OfStorage explains a full disk, a failing one, or a locked, damaged or replaced database, and is nil for any other error.
 //
 // Call it only where an error is about to be shown. Deeper code takes an [Error]
 // for a final refusal, and would not try again.
@@ -49,9 +52,11 @@ func OfStorage(err error) *Error {
 		return Replaced
 	}
 	if e, ok := errors.AsType[sqliteError](err); ok {
-		const ioErr, corrupt, full, notADatabase = 10, 11, 13, 26
+		const busy, ioErr, corrupt, full, notADatabase = 5, 10, 11, 13, 26
 		const primaryCode = 0xff // The higher bits are an extended code.
 		switch e.Code() & primaryCode {
+		case busy:
+			return Locked
 		case full:
 			return DiskFull
 		case corrupt, notADatabase:
@@ -62,7 +67,10 @@ func OfStorage(err error) *Error {
 	}
 	if e, ok := errors.AsType[postgresError](err); ok {
 		const diskFull, ioError, dataCorrupted, indexCorrupted = "53100", "58030", "XX001", "XX002"
+		const lockNotAvailable = "55P03"
 		switch e.SQLState() {
+		case lockNotAvailable:
+			return Locked
 		case diskFull:
 			return DiskFull
 		case dataCorrupted, indexCorrupted:

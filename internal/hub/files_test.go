@@ -217,6 +217,7 @@ func TestFilesGoWithTheirMessages(t *testing.T) {
 		group := h.Group("Ops", ada)
 		postFiles(t, h, group, h.Upload(h.Owner, "a.png", testenv.PNG(9, 9)).ID, h.Upload(h.Owner, "b", noise(9*store.ChunkBytes)).ID)
 		hubtest.Check(t, h.Owner.DeleteChat(ctx, group))
+		hubtest.Check(t, h.Erase(ctx))
 		equal(t, fileRows(t, h), 0)
 
 		posted, unposted := h.Upload(ada, "a", []byte("a")), h.Upload(ada, "b", []byte("b"))

@@ -83,7 +83,7 @@ func New(s *store.Store, options Options, channels []ChannelOpener) *Hub {
 }
 
 // Run does the hub's background work until ctx ends: it expires requests, saves
-// who was seen and what they fetched, tidies, indexes, shares progress with other replicas,
+// who was seen and what they fetched, tidies, erases, indexes, shares progress with other replicas,
 // withdraws the requests of runners that are gone, tells of replies that no desk
 // session takes, and runs the channels.
 func (h *Hub) Run(ctx context.Context) {
@@ -92,6 +92,7 @@ func (h *Hub) Run(ctx context.Context) {
 	running.Go(func() { h.saveLastSeenRegularly(ctx) })
 	running.Go(func() { h.saveReceiptsSoon(ctx) })
 	running.Go(func() { h.tidyRegularly(ctx) })
+	running.Go(func() { h.keepErasing(ctx) })
 	running.Go(func() { h.keepIndexing(ctx) })
 	running.Go(func() { h.board.share(ctx) })
 	running.Go(func() { h.watchRunners(ctx) })

@@ -232,6 +232,7 @@ func (o *Owner) setMembers(ctx context.Context, tx *store.Tx, group *chatWithMem
 }
 
 // DeleteChat deletes a group or a closed one-on-one, with all that was said in it.
+// Nobody can read any of that once it returns. [Hub.Erase] removes the rows.
 func (o *Owner) DeleteChat(ctx context.Context, id string) error {
 	err := o.updateChat(ctx, id, func(tx *store.Tx, chat *chatWithMembers) error {
 		if chat.Kind == OneOnOne && len(chat.members) > 0 {
@@ -245,8 +246,8 @@ func (o *Owner) DeleteChat(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	// Nobody can read its files any more. If deleting them fails, Tidy does it.
-	if err := o.hub.removeUnusedFiles(context.WithoutCancel(ctx), o.id); err != nil {
+	// Nobody can read its files any more. If marking them fails, Tidy does it.
+	if err := o.hub.markUnusedFiles(context.WithoutCancel(ctx), o.id); err != nil {
 		o.hub.log.Warn("could not yet remove a deleted chat's files", "error", err)
 	}
 	return nil

@@ -10,12 +10,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
-const (
-	// removalBatch is how many messages are looked at under one hold of the owner's lock.
-	removalBatch = 100
-	// bridgeAwaited is how long a bridge that is off holds back what it has not sent.
-	bridgeAwaited = 14 * 24 * time.Hour
-)
+// bridgeAwaited is how long a bridge that is off holds back what it has not sent.
+const bridgeAwaited = 14 * 24 * time.Hour
 
 // A removalRange is one batch of an owner's messages, and the times that decide which of them go.
 type removalRange struct {
@@ -46,7 +42,7 @@ func (h *Hub) removeOutdated(ctx context.Context, ownerID string) error {
 	}
 	var removed, owed int
 	for {
-		next, err := h.store.BatchAfter(ctx, ownerID, batch.lastSeq, removalBatch)
+		next, err := h.store.BatchAfter(ctx, ownerID, batch.lastSeq)
 		if err != nil {
 			return err
 		}
@@ -78,7 +74,7 @@ func (h *Hub) removeBatch(ctx context.Context, batch removalRange) (outdatedMess
 	if len(outdated.removable) == 0 {
 		return outdated, nil // This spares a write where all is owed.
 	}
-	err = h.store.Update(ctx, batch.ownerID, func(tx *store.Tx) (err error) {
+	err = h.updateAndGiveWay(ctx, batch.ownerID, func(tx *store.Tx) (err error) {
 		// Look again under the lock, since another replica may be removing them too.
 		outdated, err = batch.findOutdated(ctx, tx.Reader)
 		if err != nil {

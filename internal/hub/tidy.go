@@ -45,10 +45,10 @@ func (h *Hub) Tidy(ctx context.Context) error {
 	// One owner's failure does not keep the others from being tidied.
 	var failures []error
 	for _, owner := range owners {
-		failures = append(failures, h.removeOutdated(ctx, owner.ID), h.removeUnusedFiles(ctx, owner.ID), h.prune(ctx, owner),
+		failures = append(failures, h.removeOutdated(ctx, owner.ID), h.markUnusedFiles(ctx, owner.ID), h.prune(ctx, owner),
 			h.store.DropRemovedFromIndex(ctx, owner.ID))
 	}
-	return errors.Join(failures...)
+	return errors.Join(append(failures, h.Erase(ctx))...)
 }
 
 // A PruneStep deals with at most limit outdated rows of the transaction's owner, and
@@ -95,7 +95,7 @@ func ownPruneSteps(owner store.Owner, now time.Time) []PruneStep {
 func (h *Hub) runPruneStep(ctx context.Context, ownerID string, step PruneStep) error {
 	for {
 		var rows int
-		err := h.store.UpdateUnsynced(ctx, ownerID, func(tx *store.Tx) (err error) {
+		err := h.updateAndGiveWay(ctx, ownerID, func(tx *store.Tx) (err error) {
 			rows, err = step(ctx, tx, pruneBatch)
 			return err
 		})

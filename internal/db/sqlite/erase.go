@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
+	"time"
 
 	driver "modernc.org/sqlite"
 )
@@ -29,9 +31,13 @@ func (d *DB) Vacuum(ctx context.Context) error {
 // EmptyLog moves the write-ahead log into the database and truncates it. It
 // reports false if a reader was in the way.
 func (d *DB) EmptyLog(ctx context.Context) (emptied bool, err error) {
+	return d.EmptyLogWithin(ctx, 500*time.Millisecond)
+}
+
+// EmptyLogWithin is [DB.EmptyLog] with a limit on the wait for readers. Writers queue behind it meanwhile.
+func (d *DB) EmptyLogWithin(ctx context.Context, wait time.Duration) (emptied bool, err error) {
 	err = d.withOwnConnection(func(pool *sql.DB) error {
-		// Writers queue behind a checkpoint that waits, so it must not wait long.
-		if _, err := pool.ExecContext(ctx, "PRAGMA busy_timeout = 500"); err != nil {
+		if _, err := pool.ExecContext(ctx, fmt.Sprintf("PRAGMA busy_timeout = %d", wait.Milliseconds())); err != nil {
 			return err
 		}
 		var busy, logged, moved int

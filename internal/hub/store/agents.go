@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/wigwag-mcp/wigwag/internal/text"
 	"github.com/wigwag-mcp/wigwag/internal/work"
@@ -51,7 +52,7 @@ const selectAgents = `SELECT id, owner_id, chat_id, name, platform, description,
 	mail_address, mail_sent_seq, last_mail_at, last_mail_ok, last_mail_detail, mail_refused_at, mail_refusal, mail_told_at, mail_told,
 	workplace, run_id, runner_id, inherited_seq, EXISTS (SELECT 1 FROM requests WHERE agent_id = agents.id AND status = 'pending'),
 	needs_connector, EXISTS (SELECT 1 FROM connectors WHERE agent_id = agents.id),
-	coalesce((SELECT value FROM settings WHERE settings.name = '` + MailboxFaultSetting + `'), '') FROM agents `
+	coalesce((SELECT value FROM settings WHERE settings.name = '` + MailboxFaultSetting + `'), '') FROM ` + keptAgents + ` agents `
 
 func (a *Agent) fields() []any {
 	return []any{&a.ID, &a.OwnerID, &a.ChatID, &a.Name, &a.Platform, &a.Description, &a.Instructions,
@@ -77,7 +78,7 @@ func (r Reader) Agents(ctx context.Context, ownerID string) ([]Agent, error) {
 }
 
 func (r Reader) CountAgents(ctx context.Context, ownerID string) (int64, error) {
-	return one(ctx, r.q, "count agents", scanInt, `SELECT count(*) FROM agents WHERE owner_id = $1`, ownerID)
+	return one(ctx, r.q, "count agents", scanInt, `SELECT count(*) FROM `+keptAgents+` a WHERE owner_id = $1`, ownerID)
 }
 
 // KeyHolder is the part of an [Agent] that is read to sign in each of its calls.
@@ -129,19 +130,28 @@ func (tx *Tx) SaveAgent(ctx context.Context, agent Agent) error {
 		agent.Workplace, agent.RunID, agent.RunnerID, agent.InheritedSeq, agent.NeedsConnector)
 }
 
-// DeleteAgent deletes an agent with its memberships, inbox and queued deliveries.
+// DeleteAgent ends an agent's secrets, frees its name, and hides it until [Tx.EraseSome] has erased it. Take it out of its chats first.
 func (tx *Tx) DeleteAgent(ctx context.Context, id string) error {
 	if _, err := tx.addEvent(ctx, EventAgent, id); err != nil {
 		return err
 	}
 	tx.Announce(id)
-	deleted, err := all(ctx, tx.db, "delete agent", (*agentSecrets).fields,
-		`DELETE FROM agents WHERE id = $1 AND owner_id = $2 RETURNING `+agentSecretColumns, id, tx.ownerID)
+	tx.Announce(TopicErasure)
+	secrets, err := one(ctx, tx.db, "read agent", (*agentSecrets).fields,
+		`SELECT `+agentSecretColumns+` FROM agents WHERE id = $1 AND owner_id = $2`, id, tx.ownerID)
 	if err != nil {
 		return err
 	}
-	for _, agent := range deleted {
-		tx.trackRevoked(agent.keyDigest, agent.wakeDigest())
+	tx.trackRevoked(secrets.keyDigest, secrets.wakeDigest())
+	hide := []string{
+		`DELETE FROM held_mails WHERE agent_id = $1`,
+		// No name has a line break, so this key is in nobody's way.
+		"UPDATE agents SET deleted = TRUE, name = '', name_key = '\n' || id, description = '', instructions = '', workplace = '' WHERE id = $1",
+	}
+	for _, statement := range slices.Concat(endKey, endWakeLink, hide) {
+		if err := tx.exec(ctx, "delete agent", statement, id); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // tables lists every table, each after those that it refers to.
-var tables = slices.Concat([]string{"settings", "owners", "credentials", "chats", "agents", "members",
+var tables = slices.Concat([]string{"settings", "owners", "credentials", "chats", "agents", "members", "departures",
 	"messages", "inbox", "requests", "places", "events", "push_subscriptions", "deliveries", "bridges", "mail_tokens", "mail_threads", "mails_taken",
 	"former_names", "held_mails", "sent_mails", "files", "file_chunks", "thumbnails", "message_files", "search_segments", "search_pages"}, telegramTables, oauthTables)
 
@@ -106,7 +106,7 @@ func (s *Store) copyTo(ctx context.Context, path string) error {
 }
 
 func copyTable(ctx context.Context, from querier, to execer, table string) error {
-	rows, err := from.QueryContext(ctx, `SELECT * FROM `+table)
+	rows, err := from.QueryContext(ctx, `SELECT * FROM `+keptRowsOf(table)+` AS kept`)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ type Chat struct {
 	Muted   bool
 }
 
-const selectChats = `SELECT c.id, c.kind, c.name, c.hand_offs, c.agent_wakes, c.active_seq, c.read_seq, c.muted FROM chats c `
+const selectChats = `SELECT c.id, c.kind, c.name, c.hand_offs, c.agent_wakes, c.active_seq, c.read_seq, c.muted FROM ` + keptChats + ` c `
 
 func (c *Chat) fields() []any {
 	return []any{&c.ID, &c.Kind, &c.Name, &c.HandOffs, &c.AgentWakes, &c.ActiveSeq, &c.ReadSeq, &c.Muted}
@@ -31,7 +31,7 @@ func (r Reader) Chats(ctx context.Context, ownerID string) ([]Chat, error) {
 }
 
 func (r Reader) CountChats(ctx context.Context, ownerID, kind string) (int64, error) {
-	return one(ctx, r.q, "count chats", scanInt, `SELECT count(*) FROM chats WHERE owner_id = $1 AND kind = $2`, ownerID, kind)
+	return one(ctx, r.q, "count chats", scanInt, `SELECT count(*) FROM `+keptChats+` c WHERE owner_id = $1 AND kind = $2`, ownerID, kind)
 }
 
 const selectJoinedChats = selectChats + `JOIN members m ON m.chat_id = c.id WHERE m.agent_id = $1 `
@@ -82,7 +82,7 @@ func (tx *Tx) SaveActivity(ctx context.Context, chat Chat) error {
 		chat.ID, chat.HandOffs, chat.ActiveSeq, chat.ReadSeq, chat.AgentWakes)
 }
 
-// DeleteChat deletes a chat with its messages and requests. Remove its members first.
+// DeleteChat hides a chat with its messages and requests, until [Tx.EraseSome] has erased them. Remove its members first.
 func (tx *Tx) DeleteChat(ctx context.Context, id string) error {
 	if _, err := tx.addEvent(ctx, EventChat, id); err != nil {
 		return err
@@ -90,17 +90,25 @@ func (tx *Tx) DeleteChat(ctx context.Context, id string) error {
 	if err := tx.keepFormerName(ctx, id, ""); err != nil {
 		return err
 	}
-	return tx.exec(ctx, "delete chat", `DELETE FROM chats WHERE id = $1 AND owner_id = $2`, id, tx.ownerID)
+	if err := tx.exec(ctx, "drop held mails", `DELETE FROM held_mails WHERE chat_id = $1`, id); err != nil {
+		return err
+	}
+	tx.Announce(TopicErasure)
+	return tx.exec(ctx, "delete chat", `UPDATE chats SET deleted = TRUE, name = '' WHERE id = $1 AND owner_id = $2`, id, tx.ownerID)
 }
 
 func (tx *Tx) AddMember(ctx context.Context, chatID, agentID string) error {
 	return tx.exec(ctx, "add member", `INSERT INTO members (chat_id, agent_id) VALUES ($1, $2) ON CONFLICT DO NOTHING`, chatID, agentID)
 }
 
-// RemoveMember takes an agent out of a chat, and that chat's messages out of its inbox.
+// RemoveMember takes an agent out of a chat, and hides that chat's messages in its inbox until [Tx.EraseSome] has erased them.
 func (tx *Tx) RemoveMember(ctx context.Context, chatID, agentID string) error {
 	tx.Announce(agentID)
-	if err := tx.exec(ctx, "empty inbox", `DELETE FROM inbox WHERE chat_id = $1 AND agent_id = $2`, chatID, agentID); err != nil {
+	tx.Announce(TopicErasure)
+	const depart = `INSERT INTO departures (agent_id, chat_id, first_seq, last_seq)
+		VALUES ($2, $1, (SELECT coalesce(min(seq), 1) FROM messages WHERE chat_id = $1), (SELECT coalesce(max(seq), 0) FROM messages WHERE chat_id = $1))
+		ON CONFLICT (agent_id, chat_id) DO UPDATE SET last_seq = excluded.last_seq WHERE departures.last_seq < excluded.last_seq`
+	if err := tx.exec(ctx, "empty inbox", depart, chatID, agentID); err != nil {
 		return err
 	}
 	return tx.exec(ctx, "remove member", `DELETE FROM members WHERE chat_id = $1 AND agent_id = $2`, chatID, agentID)

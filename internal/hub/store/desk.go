@@ -45,7 +45,7 @@ type NewDeskReply struct {
 // NewDeskReplies lists those of all owners, oldest first.
 func (r Reader) NewDeskReplies(ctx context.Context) ([]NewDeskReply, error) {
 	fields := func(n *NewDeskReply) []any { return []any{&n.OwnerID, &n.MessageID, &n.SentAt} }
-	return all(ctx, r.q, "list new replies to sessions", fields, `SELECT owner_id, id, sent_at FROM messages WHERE desk_state = 'new' ORDER BY sent_at`)
+	return all(ctx, r.q, "list new replies to sessions", fields, `SELECT owner_id, id, sent_at FROM `+keptMessages+` m WHERE desk_state = 'new' ORDER BY sent_at`)
 }
 
 // MarkOverdue reports false if the reply was taken, or marked by another replica, meanwhile.

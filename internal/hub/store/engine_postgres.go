@@ -95,7 +95,7 @@ func dialPostgres(ctx context.Context, url string) (*postgresEngine, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; check that PostgreSQL runs and that its URL is right", err)
 	}
-	e.DB = stdlib.OpenDB(*config, stdlib.OptionAfterConnect(e.setUpConnection), stdlib.OptionShouldPing(e.mayBeDead))
+	e.DB = stdlib.OpenDB(*config, stdlib.OptionAfterConnect(e.setUpPooledConnection), stdlib.OptionShouldPing(e.mayBeDead))
 	e.SetMaxOpenConns(maxPostgresConnections)
 	e.SetMaxIdleConns(maxPostgresConnections)
 	return e, nil
@@ -158,6 +158,19 @@ func (e *postgresEngine) setUpConnection(ctx context.Context, conn *pgx.Conn) (e
 		return nil
 	}
 	return fmt.Errorf("the database went from format %d to %d while this wigwag was cut off from it; stop this one, and start the wigwag that changed it", prepared, found)
+}
+
+// setUpPooledConnection also limits the wait for a lock, unless the server or the URL has.
+// The limit outlasts the 15 s for which a replica that froze keeps its locks.
+func (e *postgresEngine) setUpPooledConnection(ctx context.Context, conn *pgx.Conn) error {
+	if err := e.setUpConnection(ctx, conn); err != nil {
+		return err
+	}
+	_, err := conn.Exec(ctx, `SELECT set_config('lock_timeout', '40s', false) WHERE current_setting('lock_timeout') = '0'`)
+	if err != nil {
+		_ = conn.Close(ctx)
+	}
+	return err
 }
 
 // mayBeDead picks the pooled connections that are pinged before use: those that
@@ -231,6 +244,9 @@ func (e *postgresEngine) processKey() int32 { return e.process }
 
 // checkRoom cannot see the server's disk.
 func (e *postgresEngine) checkRoom(context.Context, querier, int64) error { return nil }
+
+// emptyLog leaves erased rows to PostgreSQL's vacuum.
+func (e *postgresEngine) emptyLog(context.Context) error { return nil }
 
 func (e *postgresEngine) file() string { return "" }
 

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -119,6 +120,11 @@ func (e *sqliteEngine) checkRoom(ctx context.Context, db querier, bytes int64) e
 		return fmt.Errorf("keep room for messages: %w", syscall.ENOSPC)
 	}
 	return nil
+}
+
+func (e *sqliteEngine) emptyLog(ctx context.Context) error {
+	_, err := e.EmptyLogWithin(ctx, 40*time.Millisecond)
+	return err
 }
 
 func (e *sqliteEngine) file() string { return e.Path }

@@ -35,17 +35,17 @@ func (r Reader) ReadableFile(ctx context.Context, reader Person, id string) (Fil
 	const q = `SELECT f.id, f.name, f.type, f.size, f.width, f.height, f.digest FROM files f
 		WHERE f.id = $1 AND f.owner_id = $2 AND (
 			f.state = 'unposted' AND f.agent_id = $3
-			OR EXISTS (SELECT 1 FROM message_files p JOIN messages m ON m.id = p.message_id WHERE p.file_id = f.id AND (
+			OR EXISTS (SELECT 1 FROM message_files p JOIN ` + keptMessages + ` m ON m.id = p.message_id WHERE p.file_id = f.id AND (
 				$3 = ''
 				OR EXISTS (SELECT 1 FROM members WHERE chat_id = m.chat_id AND agent_id = $3)
 					AND (NOT m.aside OR m.agent_id = $3 OR m.session <> ''))))`
 	return one(ctx, r.q, "find file", (*File).fields, q, id, reader.OwnerID, reader.AgentID)
 }
 
-// Chunk reads one piece of a file. position counts from 0.
+// Chunk reads one piece of a file that is not marked for removal. position counts from 0.
 func (r Reader) Chunk(ctx context.Context, fileID string, position int64) ([]byte, error) {
 	return one(ctx, r.q, "read chunk", func(data *[]byte) []any { return []any{data} },
-		`SELECT data FROM file_chunks WHERE file_id = $1 AND position = $2`, fileID, position)
+		`SELECT data FROM file_chunks WHERE file_id = $1 AND position = $2 AND (SELECT state FROM files WHERE id = $1) <> 'removed'`, fileID, position)
 }
 
 // Thumbnail is a small copy of a picture.

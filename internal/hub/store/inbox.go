@@ -36,9 +36,9 @@ const (
 		coalesce((SELECT awaited AND NOT i.cleared FROM requests WHERE id = m.request_id AND agent_id = $1 AND outcome_seq = m.seq), FALSE),
 		EXISTS (SELECT 1 FROM requests WHERE id = m.request_id AND outcome_seq = m.seq AND restored) `
 	// CROSS JOIN makes SQLite start from the inbox, which is the small side.
-	selectFromInbox = seenColumns + `FROM inbox i CROSS JOIN messages m
+	selectFromInbox = seenColumns + `FROM ` + keptInbox + ` i CROSS JOIN messages m
 		WHERE i.agent_id = $1 AND m.owner_id = $2 AND m.seq = i.seq `
-	selectFromHistory = seenColumns + `FROM messages m LEFT JOIN inbox i ON i.agent_id = $1 AND i.seq = m.seq `
+	selectFromHistory = seenColumns + `FROM ` + keptMessages + ` m LEFT JOIN ` + keptInbox + ` i ON i.agent_id = $1 AND i.seq = m.seq `
 	// notPrivate hides a private request's outcome, which is in no inbox, from history too.
 	// It also hides asides.
 	notPrivate = ` AND NOT m.aside AND NOT EXISTS (SELECT 1 FROM requests WHERE id = m.request_id AND private AND outcome_seq = m.seq) `
@@ -67,7 +67,7 @@ func (r Reader) WaitingToBeRead(ctx context.Context, agent KeyHolder, chatID str
 func (r Reader) WaitingUpTo(ctx context.Context, agent KeyHolder, head int64, shownToo bool, limit int) ([]Seen, error) {
 	// The inner query, and "seq + 0" in it, make both databases use the index of
 	// waiting rows and not the primary key.
-	const q = selectFromInbox + `AND i.seq IN (SELECT seq FROM inbox WHERE agent_id = $1 AND NOT cleared
+	const q = selectFromInbox + `AND i.seq IN (SELECT seq FROM ` + keptInbox + ` w WHERE agent_id = $1 AND NOT cleared
 		AND seq + 0 <= $3 AND ($4 OR NOT shown) ORDER BY seq + 0 LIMIT $5 + 0) ORDER BY i.seq`
 	return all(ctx, r.q, "list waiting", (*Seen).fields, q, agent.ID, agent.OwnerID, head, shownToo, limit)
 }
@@ -106,26 +106,26 @@ func (r Reader) InboxHead(ctx context.Context, agentID string) (int64, error) {
 // CountWaiting counts the messages that wait for the agent, in all its chats.
 func (r Reader) CountWaiting(ctx context.Context, agentID string) (Tally, error) {
 	return one(ctx, r.q, "count waiting", (*Tally).fields,
-		`SELECT count(*), `+inboxHead+` FROM inbox WHERE agent_id = $1 AND NOT cleared`, agentID)
+		`SELECT count(*), `+inboxHead+` FROM `+keptInbox+` w WHERE agent_id = $1 AND NOT cleared`, agentID)
 }
 
 // CountArrived counts what reached the agent above seq, cleared or not.
 func (r Reader) CountArrived(ctx context.Context, agentID string, seq int64) (Tally, error) {
 	return one(ctx, r.q, "count arrivals", (*Tally).fields,
-		`SELECT count(*), `+inboxHead+` FROM inbox WHERE agent_id = $1 AND seq > $2`, agentID, seq)
+		`SELECT count(*), `+inboxHead+` FROM `+keptInbox+` w WHERE agent_id = $1 AND seq > $2`, agentID, seq)
 }
 
 // CountWaitingIn counts the messages that wait for the agent in one chat.
 func (r Reader) CountWaitingIn(ctx context.Context, agentID, chatID string) (int64, error) {
 	return one(ctx, r.q, "count waiting", scanInt,
-		`SELECT count(*) FROM inbox WHERE agent_id = $1 AND chat_id = $2 AND NOT cleared`, agentID, chatID)
+		`SELECT count(*) FROM `+keptInbox+` w WHERE agent_id = $1 AND chat_id = $2 AND NOT cleared`, agentID, chatID)
 }
 
 // PostedOrShownSince reports whether, after seq, the agent has posted in the chat or been
 // shown somebody's message there, as one that waits or as a request's result.
 func (r Reader) PostedOrShownSince(ctx context.Context, agentID, chatID string, seq int64) (bool, error) {
 	// An inbox row is missing for the agent's own messages, for the outcomes that a call gave it, and for what was kept from it.
-	const q = `SELECT 1 FROM messages m LEFT JOIN inbox i ON i.agent_id = $1 AND i.seq = m.seq
+	const q = `SELECT 1 FROM messages m LEFT JOIN ` + keptInbox + ` i ON i.agent_id = $1 AND i.seq = m.seq
 		WHERE m.chat_id = $2 AND m.seq > $3 AND m.role <> 'hub'
 		AND coalesce(i.shown, m.agent_id = $1 OR EXISTS (SELECT 1 FROM requests WHERE id = m.request_id AND agent_id = $1)) LIMIT 1`
 	return exists(ctx, r.q, "look for later messages", q, agentID, chatID, seq)
@@ -133,29 +133,29 @@ func (r Reader) PostedOrShownSince(ctx context.Context, agentID, chatID string, 
 
 // ShownAndWaiting reports whether somebody's message waits in the chat and has been shown.
 func (r Reader) ShownAndWaiting(ctx context.Context, agent KeyHolder, chatID string) (bool, error) {
-	const q = `SELECT 1 FROM inbox i CROSS JOIN messages m WHERE i.agent_id = $1 AND m.owner_id = $2 AND m.seq = i.seq
+	const q = `SELECT 1 FROM ` + keptInbox + ` i CROSS JOIN messages m WHERE i.agent_id = $1 AND m.owner_id = $2 AND m.seq = i.seq
 		AND i.chat_id = $3 AND i.shown = TRUE AND NOT i.cleared AND m.role <> 'hub' LIMIT 1`
 	return exists(ctx, r.q, "look for shown messages", q, agent.ID, agent.OwnerID, chatID)
 }
 
 // HasUnshown reports whether anything waits for the agent that it was never shown.
 func (r Reader) HasUnshown(ctx context.Context, agentID string) (bool, error) {
-	return exists(ctx, r.q, "look in inbox", `SELECT 1 FROM inbox WHERE agent_id = $1 AND NOT cleared AND NOT shown LIMIT 1`, agentID)
+	return exists(ctx, r.q, "look in inbox", `SELECT 1 FROM `+keptInbox+` w WHERE agent_id = $1 AND NOT cleared AND NOT shown LIMIT 1`, agentID)
 }
 
 // WasAsked reports whether the message at seq expected the agent's reply.
 func (r Reader) WasAsked(ctx context.Context, agentID string, seq int64) (bool, error) {
-	return exists(ctx, r.q, "look in inbox", `SELECT 1 FROM inbox WHERE agent_id = $1 AND seq = $2 AND expects_reply`, agentID, seq)
+	return exists(ctx, r.q, "look in inbox", `SELECT 1 FROM `+keptInbox+` w WHERE agent_id = $1 AND seq = $2 AND expects_reply`, agentID, seq)
 }
 
 // InInbox reports whether the message at seq has a row in the agent's inbox.
 func (r Reader) InInbox(ctx context.Context, agentID string, seq int64) (bool, error) {
-	return exists(ctx, r.q, "look in inbox", `SELECT 1 FROM inbox WHERE agent_id = $1 AND seq = $2`, agentID, seq)
+	return exists(ctx, r.q, "look in inbox", `SELECT 1 FROM `+keptInbox+` w WHERE agent_id = $1 AND seq = $2`, agentID, seq)
 }
 
 // StillWaits reports whether the message at seq is in the agent's inbox, and not cleared.
 func (r Reader) StillWaits(ctx context.Context, agentID string, seq int64) (bool, error) {
-	return exists(ctx, r.q, "look in inbox", `SELECT 1 FROM inbox WHERE agent_id = $1 AND seq = $2 AND NOT cleared`, agentID, seq)
+	return exists(ctx, r.q, "look in inbox", `SELECT 1 FROM `+keptInbox+` w WHERE agent_id = $1 AND seq = $2 AND NOT cleared`, agentID, seq)
 }
 
 // Recipient is a member of a chat in whose inbox a message was put.
@@ -169,7 +169,7 @@ type Recipient struct {
 func (r Reader) Recipients(ctx context.Context, message Message) ([]Recipient, error) {
 	// An agent that got its request's outcome from a tool has no inbox row for it, and counts as done.
 	const q = `SELECT a.id, a.name, coalesce(i.expects_reply, TRUE), coalesce(i.shown, TRUE), coalesce(i.cleared, TRUE), coalesce(i.mail_failure, '')
-		FROM members b JOIN agents a ON a.id = b.agent_id LEFT JOIN inbox i ON i.agent_id = b.agent_id AND i.seq = $2
+		FROM members b JOIN agents a ON a.id = b.agent_id LEFT JOIN ` + keptInbox + ` i ON i.agent_id = b.agent_id AND i.seq = $2
 		WHERE b.chat_id = $1 AND (i.seq IS NOT NULL OR a.id = (SELECT agent_id FROM requests WHERE id = $3 AND NOT private)) ORDER BY a.seq`
 	fields := func(p *Recipient) []any {
 		return []any{&p.ID, &p.Name, &p.ExpectsReply, &p.Shown, &p.Cleared, &p.MailFailure}
@@ -191,7 +191,7 @@ func (tx *Tx) MarkShown(ctx context.Context, agentID string, seq int64) error {
 // ClearShown clears what the agent has been shown in a chat, and returns the seq of each.
 func (tx *Tx) ClearShown(ctx context.Context, agentID, chatID string) ([]int64, error) {
 	return all(ctx, tx.db, "clear inbox", scanInt,
-		`UPDATE inbox SET cleared = TRUE WHERE agent_id = $1 AND chat_id = $2 AND shown = TRUE AND NOT cleared RETURNING seq`, agentID, chatID)
+		`UPDATE inbox SET cleared = TRUE WHERE agent_id = $1 AND chat_id = $2 AND shown = TRUE AND NOT cleared AND `+inboxRowIsKept+` RETURNING seq`, agentID, chatID)
 }
 
 // DropFromInbox deletes a message's inbox row. Unlike a cleared row, it is then hidden from cursors too.

@@ -43,7 +43,7 @@ type MailToken struct {
 	MailID string
 }
 
-const selectMailTokens = `SELECT digest, owner_id, agent_id, key_digest, chat_id, seq, mail_id FROM mail_tokens `
+const selectMailTokens = `SELECT digest, owner_id, agent_id, key_digest, chat_id, seq, mail_id FROM ` + keptMailTokens + ` t `
 
 func (t *MailToken) fields() []any {
 	return []any{&t.Digest, &t.OwnerID, &t.AgentID, &t.KeyDigest, &t.ChatID, &t.Seq, &t.MailID}

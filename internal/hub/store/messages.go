@@ -50,10 +50,10 @@ func (m Message) searched() string {
 const (
 	messageColumns = `m.id, m.chat_id, m.seq, m.sent_at, m.role, m.agent_id,
 		coalesce(CASE m.role
-			WHEN 'agent' THEN (SELECT name FROM agents WHERE id = m.agent_id)
+			WHEN 'agent' THEN (SELECT name FROM ` + keptAgents + ` a WHERE id = m.agent_id)
 			WHEN 'owner' THEN (SELECT name FROM owners WHERE id = m.owner_id) END, m.author),
 		m.text, m.replying_to, m.request_id, m.quiet, m.record, m.aside, m.session, m.files, m.idempotency_key`
-	selectMessages = `SELECT ` + messageColumns + ` FROM messages m `
+	selectMessages = `SELECT ` + messageColumns + ` FROM ` + keptMessages + ` m `
 )
 
 func (m *Message) fields() []any {

@@ -12,7 +12,7 @@ type ChatName struct {
 // ChatNames lists the present and former names of an owner's chats of one kind.
 func (r Reader) ChatNames(ctx context.Context, ownerID, kind string) ([]ChatName, error) {
 	const q = `SELECT name, id, kind = 'group' OR EXISTS (SELECT 1 FROM members WHERE chat_id = c.id)
-		FROM chats c WHERE owner_id = $1 AND kind = $2
+		FROM ` + keptChats + ` c WHERE owner_id = $1 AND kind = $2
 		UNION ALL SELECT name, '', FALSE FROM former_names WHERE owner_id = $1 AND kind = $2`
 	fields := func(c *ChatName) []any { return []any{&c.Name, &c.ChatID, &c.Open} }
 	return all(ctx, r.q, "list chat names", fields, q, ownerID, kind)

@@ -6,18 +6,19 @@ import "context"
 // most limit of the owner's rows, so that it holds their lock only briefly, and
 // returns how many it changed.
 
-// PruneEvents deletes the events with after < seq <= upTo. It keeps those of stored
-// messages that a bridge has yet to look at. last is the highest seq that it deleted.
-func (tx *Tx) PruneEvents(ctx context.Context, after, upTo int64, limit int) (pruned int, last int64, err error) {
-	const q = `DELETE FROM events WHERE owner_id = $1 AND seq IN (SELECT seq FROM events e WHERE owner_id = $1 AND seq > $2 AND seq <= $3
-		AND NOT (kind = 'message' AND EXISTS (SELECT 1 FROM bridges b WHERE b.owner_id = $1 AND b.seq < e.seq)
-			AND EXISTS (SELECT 1 FROM messages m WHERE m.id = e.subject_id))
-		ORDER BY seq LIMIT $4 + 0) RETURNING seq`
-	seqs, err := all(ctx, tx.db, "prune events", scanInt, q, tx.ownerID, after, upTo, limit)
-	for _, seq := range seqs {
-		last = max(last, seq)
+// PruneEvents looks at the first limit events with after < seq <= upTo. It deletes all but those
+// of stored messages that a bridge has yet to look at. last is the highest seq that it looked at.
+func (tx *Tx) PruneEvents(ctx context.Context, after, upTo int64, limit int) (lookedAt int, last int64, err error) {
+	seqs, err := all(ctx, tx.db, "list old events", scanInt,
+		`SELECT seq FROM events WHERE owner_id = $1 AND seq > $2 AND seq <= $3 ORDER BY seq LIMIT $4 + 0`, tx.ownerID, after, upTo, limit)
+	if len(seqs) == 0 {
+		return 0, 0, err
 	}
-	return len(seqs), last, err
+	last = seqs[len(seqs)-1]
+	const q = `DELETE FROM events WHERE owner_id = $1 AND seq > $2 AND seq <= $3
+		AND NOT (kind = 'message' AND EXISTS (SELECT 1 FROM bridges b WHERE b.owner_id = $1 AND b.seq < events.seq)
+			AND EXISTS (SELECT 1 FROM messages m WHERE m.id = events.subject_id))`
+	return len(seqs), last, tx.exec(ctx, "prune events", q, tx.ownerID, after, last)
 }
 
 // PrunePlaces deletes the [Place] of each message or request that was removed before a time.
@@ -34,16 +35,17 @@ func (tx *Tx) PruneCredentials(ctx context.Context, now int64, limit int) (int, 
 
 // EndMailTokens marks as ended the mail tokens whose agent no longer has the key that they were made for.
 func (tx *Tx) EndMailTokens(ctx context.Context, now int64, limit int) (int, error) {
+	// The index serves < and >, where <> would read every token of the present key.
+	const whoseKeyIs = `SELECT t.digest FROM agents a JOIN mail_tokens t ON t.agent_id = a.id WHERE a.owner_id = $1 AND t.ended_at = 0 AND t.key_digest `
 	return tx.changeBatch(ctx, "end mail tokens", `UPDATE mail_tokens SET ended_at = $2 WHERE digest IN
-		(SELECT t.digest FROM agents a JOIN mail_tokens t ON t.agent_id = a.id
-		WHERE a.owner_id = $1 AND t.ended_at = 0 AND t.key_digest <> coalesce(a.key_digest, '') LIMIT $3 + 0)`, now, limit)
+		(`+whoseKeyIs+`< coalesce(a.key_digest, '') UNION ALL `+whoseKeyIs+`> coalesce(a.key_digest, '') LIMIT $3 + 0)`, now, limit)
 }
 
 // PruneMailTokens deletes the mail tokens that were ended before a time.
 func (tx *Tx) PruneMailTokens(ctx context.Context, before int64, limit int) (int, error) {
 	return tx.changeBatch(ctx, "prune mail tokens", `DELETE FROM mail_tokens WHERE digest IN
 		(SELECT t.digest FROM agents a JOIN mail_tokens t ON t.agent_id = a.id
-		WHERE a.owner_id = $1 AND t.ended_at <> 0 AND t.ended_at < $2 LIMIT $3 + 0)`, before, limit)
+		WHERE a.owner_id = $1 AND t.ended_at > 0 AND t.ended_at < $2 LIMIT $3 + 0)`, before, limit)
 }
 
 // changeBatch runs a statement that takes the owner as $1, a time as $2 and a

@@ -59,11 +59,11 @@ func (o *Options) Scan(column any) error {
 }
 
 const selectRequests = `SELECT r.id, r.chat_id, r.message_id, r.agent_id,
-	coalesce((SELECT name FROM agents WHERE id = r.agent_id), r.agent),
+	coalesce((SELECT name FROM ` + keptAgents + ` a WHERE id = r.agent_id), r.agent),
 	r.seq, r.kind, r.subject, r.context, r.tool_call, r.options, r.created_at, r.expires_at,
 	r.status, r.settled_at, r.answer, r.answered_by, r.answered_via, r.outcome_seq,
 	r.private, r.awaited, r.restored, r.choices, r.must_choose, r.choice, r.run_id, r.withdrawal
-	FROM requests r WHERE r.owner_id = $1 `
+	FROM ` + keptRequests + ` r WHERE r.owner_id = $1 `
 
 // fields lists where the columns of selectRequests go, line by line.
 func (r *Request) fields() []any {

@@ -1,16 +1,47 @@
 package store
 
-import "context"
+import (
+	"context"
+	"fmt"
+	"math"
+)
 
-// Batch is a run of an owner's messages for retention to look at: its last
-// seq, and when the oldest was sent. It is zero if there are none.
+// Batch is a run of messages that one commit can remove: its last seq, and
+// when the oldest was sent. It is zero if there are none.
 type Batch struct{ LastSeq, OldestAt int64 }
 
-// BatchAfter describes the next limit messages above seq.
-func (r Reader) BatchAfter(ctx context.Context, ownerID string, seq int64, limit int) (Batch, error) {
-	const q = `SELECT coalesce(max(seq), 0), coalesce(min(sent_at), 0)
-		FROM (SELECT seq, sent_at FROM messages WHERE owner_id = $1 AND seq > $2 ORDER BY seq LIMIT $3 + 0) AS next`
-	return one(ctx, r.q, "find old messages", func(s *Batch) []any { return []any{&s.LastSeq, &s.OldestAt} }, q, ownerID, seq, limit)
+// A [Batch] ends when it reaches one of these.
+const (
+	batchMessages  = 100
+	batchBytes     = 256 << 10
+	batchInboxRows = shortRowsAtOnce
+)
+
+// BatchAfter describes the owner's next messages above seq.
+func (r Reader) BatchAfter(ctx context.Context, ownerID string, seq int64) (Batch, error) {
+	return r.nextBatch(ctx, "owner_id", ownerID, seq)
+}
+
+// nextBatch describes the next messages above seq that have id in column.
+func (r Reader) nextBatch(ctx context.Context, column, id string, seq int64) (Batch, error) {
+	type load struct{ seq, sentAt, bytes, inboxRows int64 }
+	q := fmt.Sprintf(`SELECT seq, sent_at, octet_length(text) + octet_length(record), (SELECT count(*) FROM members WHERE chat_id = m.chat_id)
+		FROM messages m WHERE %s = $1 AND seq > $2 ORDER BY seq LIMIT %d`, column, batchMessages)
+	messages, err := all(ctx, r.q, "find the next messages", func(l *load) []any { return []any{&l.seq, &l.sentAt, &l.bytes, &l.inboxRows} }, q, id, seq)
+	if len(messages) == 0 {
+		return Batch{}, err
+	}
+	batch := Batch{OldestAt: math.MaxInt64}
+	var bytes, inboxRows int64
+	for _, message := range messages {
+		batch = Batch{LastSeq: message.seq, OldestAt: min(batch.OldestAt, message.sentAt)}
+		bytes += message.bytes
+		inboxRows += message.inboxRows
+		if bytes >= batchBytes || inboxRows >= batchInboxRows {
+			break
+		}
+	}
+	return batch, nil
 }
 
 // Outdated is a message that is older than the hub keeps messages for.
@@ -30,10 +61,10 @@ type Outdated struct {
 // bridge that has not run since bridgeSince is owed nothing.
 func (r Reader) Outdated(ctx context.Context, ownerID string, after, upTo, cutoff, bridgeSince int64) ([]Outdated, error) {
 	const q = `SELECT m.id, m.chat_id, m.seq, coalesce(r.id, ''), coalesce(r.seq, 0),
-			EXISTS (SELECT 1 FROM members b CROSS JOIN inbox i WHERE b.chat_id = m.chat_id AND i.agent_id = b.agent_id
+			EXISTS (SELECT 1 FROM members b CROSS JOIN ` + keptInbox + ` i WHERE b.chat_id = m.chat_id AND i.agent_id = b.agent_id
 				AND i.seq IN (m.seq, r.outcome_seq) AND NOT i.cleared AND (i.expects_reply OR NOT i.shown))
 			OR (m.role <> 'owner' AND NOT m.quiet AND EXISTS (SELECT 1 FROM bridges WHERE owner_id = $1 AND seq < m.seq AND leased_until > $5))
-		FROM messages m LEFT JOIN requests r ON r.id = m.request_id AND r.message_id = m.id
+		FROM ` + keptMessages + ` m LEFT JOIN requests r ON r.id = m.request_id AND r.message_id = m.id
 		WHERE m.owner_id = $1 AND m.seq > $2 AND m.seq <= $3 AND m.sent_at < $4
 			AND (r.id IS NULL OR r.status <> 'pending' AND r.settled_at < $4)
 		ORDER BY m.seq`

@@ -7,7 +7,7 @@ import "context"
 // Uncleared lists, oldest first, what waits for the agent above seq, whether or not it was shown.
 func (r Reader) Uncleared(ctx context.Context, agent KeyHolder, seq int64, limit int) ([]Seen, error) {
 	// As in WaitingUpTo, "seq + 0" makes both databases use the index of waiting rows.
-	const q = selectFromInbox + `AND i.seq IN (SELECT seq FROM inbox WHERE agent_id = $1 AND NOT cleared
+	const q = selectFromInbox + `AND i.seq IN (SELECT seq FROM ` + keptInbox + ` w WHERE agent_id = $1 AND NOT cleared
 		AND seq + 0 > $3 ORDER BY seq + 0 LIMIT $4 + 0) ORDER BY i.seq`
 	return all(ctx, r.q, "list uncleared", (*Seen).fields, q, agent.ID, agent.OwnerID, seq, limit)
 }
@@ -20,7 +20,7 @@ func (r Reader) SeenAt(ctx context.Context, agent KeyHolder, seq int64) (Seen, e
 // ClearMessage clears one message in the agent's inbox. It returns its seq, or nothing if it did not wait there.
 func (tx *Tx) ClearMessage(ctx context.Context, agentID, messageID string) ([]int64, error) {
 	const q = `UPDATE inbox SET shown = TRUE, cleared = TRUE WHERE agent_id = $1 AND NOT cleared
-		AND seq = (SELECT seq FROM messages WHERE id = $2 AND owner_id = $3) RETURNING seq`
+		AND seq = (SELECT seq FROM messages WHERE id = $2 AND owner_id = $3) AND ` + inboxRowIsKept + ` RETURNING seq`
 	return all(ctx, tx.db, "clear message", scanInt, q, agentID, messageID, tx.ownerID)
 }
 
@@ -28,10 +28,10 @@ func (tx *Tx) ClearMessage(ctx context.Context, agentID, messageID string) ([]in
 // a request of its. It looks only at the latest of each, and gives 0 if it finds none there.
 func (r Reader) OwnerLastAddressed(ctx context.Context, agent KeyHolder) (int64, error) {
 	const q = `SELECT coalesce(max(at), 0) FROM (
-		SELECT m.sent_at AS at FROM (SELECT seq FROM inbox WHERE agent_id = $1 AND expects_reply ORDER BY seq DESC LIMIT 100) AS i
+		SELECT m.sent_at AS at FROM (SELECT seq FROM ` + keptInbox + ` w WHERE agent_id = $1 AND expects_reply ORDER BY seq DESC LIMIT 100) AS i
 			CROSS JOIN messages m WHERE m.owner_id = $2 AND m.seq = i.seq AND m.role = 'owner'
 		UNION ALL
-		SELECT settled_at FROM (SELECT agent_id, settled_at, answered_via, status FROM requests WHERE owner_id = $2 ORDER BY seq DESC LIMIT 1000) AS r
+		SELECT settled_at FROM (SELECT agent_id, settled_at, answered_via, status FROM ` + keptRequests + ` r WHERE owner_id = $2 ORDER BY seq DESC LIMIT 1000) AS r
 			WHERE agent_id = $1 AND answered_via <> '' AND status <> 'cancelled'
 	) AS times`
 	return one(ctx, r.q, "find the owner's last word", scanInt, q, agent.ID, agent.OwnerID)

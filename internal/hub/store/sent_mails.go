@@ -15,7 +15,7 @@ type SentMail struct {
 // SaveSentMail replaces what an earlier try of the same mail saved. It saves nothing if the mail's message or chat is gone.
 func (tx *Tx) SaveSentMail(ctx context.Context, mail SentMail) error {
 	const q = `INSERT INTO sent_mails (agent_id, mail_id, chat_id, message_id, sent_at, subject, body)
-		SELECT $1, $2, id, NULLIF($4, ''), CAST($5 AS BIGINT), $6, $7 FROM chats
+		SELECT $1, $2, id, NULLIF($4, ''), CAST($5 AS BIGINT), $6, $7 FROM ` + keptChats + ` c
 		WHERE id = $3 AND ($4 = '' OR EXISTS (SELECT 1 FROM messages WHERE id = $4))
 		ON CONFLICT (agent_id, mail_id) DO UPDATE SET sent_at = excluded.sent_at, subject = excluded.subject, body = excluded.body`
 	return tx.exec(ctx, "save sent mail", q, mail.AgentID, mail.MailID, mail.ChatID, mail.MessageID, mail.SentAt, mail.Subject, mail.Body)
@@ -32,7 +32,7 @@ func (tx *Tx) PruneMailedNotices(ctx context.Context, before int64, limit int) (
 // last count in its chat, and as many up to the mail that had the token.
 func (r Reader) SentMails(ctx context.Context, token MailToken, count int) ([]SentMail, error) {
 	const inChat = `SELECT mail_id FROM sent_mails WHERE agent_id = $1 AND chat_id = $2 `
-	const q = `SELECT subject, body FROM sent_mails WHERE agent_id = $1 AND mail_id IN (
+	const q = `SELECT subject, body FROM ` + keptSentMails + ` s WHERE agent_id = $1 AND mail_id IN (
 		SELECT mail_id FROM (` + inChat + `ORDER BY sent_at DESC LIMIT $4) AS newest
 		UNION SELECT mail_id FROM (` + inChat + `AND sent_at <= (SELECT sent_at FROM sent_mails WHERE agent_id = $1 AND mail_id = $3)
 			ORDER BY sent_at DESC LIMIT $4) AS answered)`

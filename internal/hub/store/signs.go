@@ -30,7 +30,7 @@ func (r Reader) SignsOfAgents(ctx context.Context, ownerID string) ([]Signs, err
 	const q = `SELECT id, wake_url <> '' AND (last_wake_at = 0 OR last_wake_ok), mail_address <> '',
 		coalesce(key_digest NOT` + isOff + `, FALSE), key_used,
 		workplace <> '', id IN (SELECT agent_id FROM requests WHERE owner_id = $1 AND status = 'pending'),
-		last_seen_at, check_every_seconds FROM agents WHERE owner_id = $1`
+		last_seen_at, check_every_seconds FROM ` + keptAgents + ` a WHERE owner_id = $1`
 	fields := func(s *Signs) []any {
 		return []any{&s.ID, &s.Wakeable, &s.Mailable,
 			&s.HasKey, &s.KeyUsed,

@@ -153,6 +153,7 @@ func TestBackupHoldsEveryRow(t *testing.T) {
 		want, got := hubtest.Dump(t, h.Location), hubtest.Dump(t, path)
 		got["settings"] = slices.DeleteFunc(got["settings"], func(row string) bool { return row == "is_backup yes" })
 		want["settings"] = slices.DeleteFunc(want["settings"], func(row string) bool { return row == "is_backup " })
+		delete(want, "departures") // A running hub leaves none. The tests of erasure back one up.
 		for table, rows := range want {
 			if len(rows) == 0 || !reflect.DeepEqual(got[table], rows) {
 				t.Errorf("%s: got %v, want %v and some", table, got[table], rows)

@@ -76,7 +76,7 @@ func (c *checker) checkDomain(ctx context.Context, reach Reach) {
 	case errors.Is(err, fs.ErrNotExist):
 		c.add(Notice, "certificate", "There is none yet.", "The hub orders one as it starts with --domain, and its log says if that fails.")
 	case err != nil:
-		c.add(Problem, "certificate", "It cannot be read: "+err.Error()+".", "Check the permissions of `certificates` in the state folder.")
+		c.add(Problem, "certificate", "It cannot be read: "+err.Error()+".", "Check the permissions of `"+certificate.FolderName+"` in the state folder.")
 	case validity.RenewalIsOverdue(time.Now()):
 		c.addUnredacted(Problem, "certificate", "It holds until "+until+", and should have been renewed.", "Run the hub with --domain. If renewing fails, its log says why.")
 	default:

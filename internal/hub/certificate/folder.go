@@ -15,12 +15,15 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/secret"
 )
 
+// FolderName is where certificates are kept in the state folder. Without its dot, it would pass for a Signal account's.
+const FolderName = "hub.certificates"
+
 // A folder holds the account's key and the certificates from one authority. It implements [autocert.Cache].
 type folder struct{ autocert.DirCache }
 
 // folderOf keeps authorities apart, so that a trial with a staging server leaves no certificate that would be served later.
 func folderOf(config Config) folder {
-	return folder{autocert.DirCache(filepath.Join(config.StateDir, "certificates", secret.Digest(config.Directory)[:16]))}
+	return folder{autocert.DirCache(filepath.Join(config.StateDir, FolderName, secret.Digest(config.Directory)[:16]))}
 }
 
 func (f folder) path(name string) string { return filepath.Join(string(f.DirCache), name) }

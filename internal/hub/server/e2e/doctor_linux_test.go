@@ -14,6 +14,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/doctor"
 	"github.com/wigwag-mcp/wigwag/internal/hub/certificate"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
@@ -39,6 +40,9 @@ func TestDoctorChecksADomain(t *testing.T) {
 	hubProcess.await("HTTPS is ready")
 	reach.Transport = ca.visitor().transport
 	wantAll(t, examine(t, install, reach), "ok holds until", "ok "+publicURL+" leads to this hub")
+	if accounts := testenv.Must(label.Home{Dir: stateDir(install)}.List()); len(accounts) > 0 {
+		t.Errorf("the hub's folders pass for Signal accounts: %v", accounts)
+	}
 
 	ca.tellDNS("set-servfail")
 	reach.Transport = transportTo(t, freeAddress(t), nil)

@@ -22,13 +22,22 @@ var (
 	shownFlag    = regexp.MustCompile(`(?:^|[ \[])--([a-z][a-z0-9-]*)`)
 	lowerWord    = regexp.MustCompile(`^[a-z]+$`)
 	quotedText   = regexp.MustCompile(`'[^']*'`)
+	imageSource  = regexp.MustCompile(`<img src="([^"]+)"`)
+
+	repository = filepath.Join("..", "..")
+	readmePath = filepath.Join(repository, "README.md")
+	docsFolder = filepath.Join(repository, "docs")
 
 	// foreignFlags are those of other programs that the docs name without their program.
 	foreignFlags = []string{"receive-mode"}
 )
 
 // page is what a Markdown file offers and refers to.
-type page struct{ anchors, links, code []string }
+type page struct {
+	anchors, links, code []string
+	// words is what `wc -w` counts.
+	words int
+}
 
 func TestDocsLinkToWhatExists(t *testing.T) {
 	pages := readPages(t)
@@ -49,6 +58,52 @@ func TestDocsLinkToWhatExists(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestTheReadmeLinksToEveryPage(t *testing.T) {
+	pages := readPages(t)
+	linked := map[string]bool{}
+	for _, link := range pages[readmePath].links {
+		file, _, _ := strings.Cut(link, "#")
+		linked[filepath.Join(repository, file)] = true
+	}
+	for path := range pagesIn(t, docsFolder, pages) {
+		if !linked[path] {
+			t.Errorf("the README does not link to %s", path)
+		}
+	}
+}
+
+func TestTheManualStaysShort(t *testing.T) {
+	const guideLimit, manualLimit = 800, 26_000
+	pages := readPages(t)
+	for path, guide := range pagesIn(t, filepath.Join(docsFolder, "guides"), pages) {
+		if guide.words >= guideLimit {
+			t.Errorf("%s has %d words, and must stay under %d; move details to the reference", path, guide.words, guideLimit)
+		}
+	}
+	total := pages[readmePath].words
+	for _, p := range pagesIn(t, docsFolder, pages) {
+		total += p.words
+	}
+	if total > manualLimit {
+		t.Errorf("the manual has %d words, and may have %d; move what only a maintainer needs beside its code", total, manualLimit)
+	}
+}
+
+// pagesIn keeps the pages in a folder and its subfolders, of which there must be some.
+func pagesIn(t *testing.T, folder string, pages map[string]page) map[string]page {
+	t.Helper()
+	kept := map[string]page{}
+	for path, p := range pages {
+		if strings.HasPrefix(path, folder+string(filepath.Separator)) {
+			kept[path] = p
+		}
+	}
+	if len(kept) == 0 {
+		t.Fatalf("found no pages in %s", folder)
+	}
+	return kept
 }
 
 func TestDocsShowCommandsThatExist(t *testing.T) {
@@ -91,7 +146,7 @@ func anyTakes(cmd *cobra.Command, flag string) bool {
 func readPages(t *testing.T) map[string]page {
 	t.Helper()
 	pages := map[string]page{}
-	err := filepath.WalkDir(filepath.Join("..", ".."), func(path string, entry fs.DirEntry, err error) error {
+	err := filepath.WalkDir(repository, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
@@ -105,13 +160,17 @@ func readPages(t *testing.T) map[string]page {
 		pages[path] = parsePage(source)
 		return err
 	})
-	if readme := pages[filepath.Join("..", "..", "README.md")]; err != nil || len(readme.links) == 0 || len(readme.code) == 0 {
-		t.Fatalf("found no README with links and code: %v", err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if readme := pages[readmePath]; len(readme.links) == 0 || len(readme.code) == 0 {
+		t.Fatal("found no README with links and code")
 	}
 	return pages
 }
 
 func parsePage(source []byte) (p page) {
+	p.words = len(strings.Fields(string(source)))
 	tree := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))
 	_ = ast.Walk(tree, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
@@ -125,6 +184,11 @@ func parsePage(source []byte) (p page) {
 			p.links = append(p.links, string(node.Destination))
 		case *ast.Image:
 			p.links = append(p.links, string(node.Destination))
+		case *ast.HTMLBlock:
+			// Only HTML can give a picture a width.
+			for _, image := range imageSource.FindAllSubmatch(node.Lines().Value(source), -1) {
+				p.links = append(p.links, string(image[1]))
+			}
 		case *ast.FencedCodeBlock:
 			p.code = append(p.code, string(node.Lines().Value(source)))
 		case *ast.CodeSpan:

@@ -4,6 +4,7 @@ package released
 
 import (
 	"archive/zip"
+	"bytes"
 	"io/fs"
 	"maps"
 	"path/filepath"
@@ -21,12 +22,12 @@ type manual map[string]manualPage
 type manualPage map[string]bool
 
 // developerPages are in docs/, but promise nothing to users.
-var developerPages = []string{"docs/architecture.md", "docs/contributing.md", "docs/performance.md"}
+var developerPages = []string{"docs/architecture.md", "docs/contributing.md", "docs/performance.md", "docs/tried.md"}
 
-const (
-	settingsPage = "docs/settings.md"
-	apiPrefix    = "/api/v1"
-)
+// settingsPages are the places of the table of settings: in 0.1.0, and since.
+var settingsPages = []string{"docs/settings.md", "docs/reference/settings.md"}
+
+const apiPrefix = "/api/v1"
 
 var (
 	markdownCode = regexp.MustCompile("(?s)```.*?```|`[^`]+`")
@@ -41,20 +42,30 @@ func (r release) manualFile() string {
 
 // freezeManual stores today's user docs as the release's.
 func freezeManual(t *testing.T, r release) {
-	isUserPage := func(path string) bool {
-		inDocs := filepath.Dir(path) == "docs" && filepath.Ext(path) == ".md"
-		return path == "README.md" || inDocs && !slices.Contains(developerPages, path)
-	}
 	writeFile(t, r.manualFile(), zipFolder(t, "../..", isUserPage))
+}
+
+func isUserPage(path string) bool {
+	if slices.Contains(developerPages, path) {
+		return false
+	}
+	inDocs := strings.HasPrefix(path, "docs/") && filepath.Ext(path) == ".md"
+	return inDocs || path == "README.md"
 }
 
 func (r release) manual(t *testing.T) manual {
 	archive, err := zip.OpenReader(r.manualFile())
 	check(t, err)
 	defer archive.Close()
+	return readManual(&archive.Reader)
+}
+
+func readManual(archive *zip.Reader) manual {
 	pages := manual{}
-	for _, path := range append(must(fs.Glob(archive, "docs/*.md")), "README.md") {
-		pages[path] = namesIn(string(must(fs.ReadFile(archive, path))))
+	for _, file := range archive.File {
+		if !file.FileInfo().IsDir() {
+			pages[file.Name] = namesIn(string(must(fs.ReadFile(archive, file.Name))))
+		}
 	}
 	return pages
 }
@@ -153,7 +164,9 @@ func (m manual) showsSetting(flagOrVariable string) bool {
 	for _, prefix := range []string{"--", "WIGWAG_", "SIGNAL_TOOLS_"} {
 		if rest, found := strings.CutPrefix(flagOrVariable, prefix); found {
 			setting := strings.ToLower(strings.ReplaceAll(rest, "_", "-"))
-			return m[settingsPage][setting] || m[settingsPage]["--"+setting]
+			return slices.ContainsFunc(settingsPages, func(path string) bool {
+				return m[path][setting] || m[path]["--"+setting]
+			})
 		}
 	}
 	return false
@@ -181,6 +194,20 @@ func commandOf(line []string, offered surface) []string {
 			return slices.Clone(line)
 		}
 		line = line[:len(line)-1]
+	}
+}
+
+// A page that the freeze missed would bind nothing, and no other test would say so.
+func TestTodaysManualIsFrozenWhole(t *testing.T) {
+	packed := zipFolder(t, "../..", isUserPage)
+	frozen := readManual(must(zip.NewReader(bytes.NewReader(packed), int64(len(packed)))))
+	for path, want := range map[string]bool{"README.md": true, "docs/guides/scripts.md": true, "docs/architecture.md": false} {
+		if _, got := frozen[path]; got != want {
+			t.Errorf("%s is frozen: %t, want %t", path, got, want)
+		}
+	}
+	if !frozen.showsSetting("WIGWAG_STATE_DIR") {
+		t.Errorf("the table of settings is in none of %q", settingsPages)
 	}
 }
 

@@ -48,6 +48,9 @@ func keptRowsOf(table string) string {
 		return keptFiles
 	case "file_chunks", "thumbnails":
 		return `(SELECT * FROM ` + table + ` WHERE file_id IN (SELECT id FROM ` + keptFiles + ` f))`
+	case "search_segments", "search_pages":
+		// The index may still have their keys. A restored hub builds it again.
+		return `(SELECT * FROM ` + table + ` WHERE FALSE)`
 	}
 	return table
 }

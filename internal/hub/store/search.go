@@ -6,10 +6,8 @@ package store
 // read, if the searcher may see them, and [search.Query.Matches] decides.
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -29,10 +27,13 @@ type Search struct {
 
 // SearchMessages searches an owner's chats, newest first.
 func (s *Store) SearchMessages(ctx context.Context, ownerID string, wanted Search) ([]Message, error) {
-	finder := s.newFinder(ownerID, wanted)
-	if wanted.ChatID != "" {
-		finder.keepTo([]string{wanted.ChatID})
+	// The index has a deleted chat's messages until they are erased. Only then is it worth naming the other chats.
+	const besideDeleted = `SELECT id FROM ` + keptChats + ` c WHERE owner_id = $1 AND EXISTS (SELECT 1 FROM chats WHERE owner_id = $1 AND deleted)`
+	chatIDs, err := s.chatsToSearch(ctx, wanted, besideDeleted, ownerID)
+	if err != nil {
+		return nil, err
 	}
+	finder := s.newFinder(ownerID, chatIDs, wanted)
 	return findMatches(ctx, finder, wanted, func(seqs []int64) ([]Message, error) {
 		condition, args := hasSeqAmong(seqs, ownerID)
 		return all(ctx, s.q, "search", (*Message).fields, selectMessages+`WHERE m.owner_id = $1`+condition, args...)
@@ -41,19 +42,14 @@ func (s *Store) SearchMessages(ctx context.Context, ownerID string, wanted Searc
 
 // SearchJoined searches the chats that the agent is in, newest first.
 func (s *Store) SearchJoined(ctx context.Context, agent KeyHolder, wanted Search) ([]Seen, error) {
-	chatIDs := []string{wanted.ChatID}
-	if wanted.ChatID == "" {
-		var err error
-		chatIDs, err = all(ctx, s.q, "list the chats to search", scanString, `SELECT chat_id FROM members WHERE agent_id = $1`, agent.ID)
-		if err != nil {
-			return nil, err
-		}
+	chatIDs, err := s.chatsToSearch(ctx, wanted, `SELECT chat_id FROM members WHERE agent_id = $1`, agent.ID)
+	if err != nil {
+		return nil, err
 	}
 	if len(chatIDs) == 0 {
 		return nil, nil
 	}
-	finder := s.newFinder(agent.OwnerID, wanted)
-	finder.keepTo(chatIDs)
+	finder := s.newFinder(agent.OwnerID, chatIDs, wanted)
 	const joined = selectFromHistory + `WHERE m.owner_id = $2 AND EXISTS (SELECT 1 FROM members WHERE chat_id = m.chat_id AND agent_id = $1)` + notPrivate
 	return findMatches(ctx, finder, wanted, func(seqs []int64) ([]Seen, error) {
 		condition, args := hasSeqAmong(seqs, agent.ID, agent.OwnerID)
@@ -61,8 +57,12 @@ func (s *Store) SearchJoined(ctx context.Context, agent KeyHolder, wanted Search
 	})
 }
 
-func (s *Store) newFinder(ownerID string, wanted Search) *candidateFinder {
-	return &candidateFinder{store: s, ownerID: ownerID, query: wanted.Query, upTo: cmp.Or(wanted.Below, math.MaxInt64) - 1}
+// chatsToSearch returns the chat that the search names, or else those that a query lists for the searcher.
+func (r Reader) chatsToSearch(ctx context.Context, wanted Search, query, searcherID string) ([]string, error) {
+	if wanted.ChatID != "" {
+		return []string{wanted.ChatID}, nil
+	}
+	return all(ctx, r.q, "list the chats to search", scanString, query, searcherID)
 }
 
 // candidate is a [Message], or a row that embeds one.

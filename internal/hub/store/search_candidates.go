@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/wigwag-mcp/wigwag/internal/search"
@@ -47,11 +49,14 @@ type candidateFinder struct {
 	segmentsPerStep int
 }
 
-func (f *candidateFinder) keepTo(chatIDs []string) {
+// newFinder looks only in chatIDs, if there are any.
+func (s *Store) newFinder(ownerID string, chatIDs []string, wanted Search) *candidateFinder {
+	f := &candidateFinder{store: s, ownerID: ownerID, query: wanted.Query, upTo: cmp.Or(wanted.Below, math.MaxInt64) - 1}
 	for _, id := range chatIDs {
 		f.chatKeys = append(f.chatKeys, search.ChatKey(id))
 	}
 	slices.Sort(f.chatKeys)
+	return f
 }
 
 func (f *candidateFinder) isDone() bool { return f.upTo <= 0 && len(f.found) == 0 }

@@ -184,6 +184,24 @@ func TestRemovedMessagesLeaveTheIndex(t *testing.T) {
 	})
 }
 
+func TestADeletedChatIsInNoSearchOrBackupBeforeItIsErased(t *testing.T) {
+	hubtest.EachLocation(t, func(t *testing.T, location string) {
+		h := newHistory(t, location)
+		h.add(200)
+		h.index()
+		h.add(20)
+		check(t, h.store.Update(t.Context(), h.ownerID, func(tx *store.Tx) error { return tx.DeleteChat(t.Context(), h.chatIDs[1]) }))
+		h.messages = slices.DeleteFunc(h.messages, func(m store.Message) bool { return m.ChatID == h.chatIDs[1] })
+		h.compareWithScan("with a chat deleted", 30)
+
+		backup := hubtest.SQLite(t)
+		check(t, h.store.Backup(t.Context(), backup))
+		if pages := hubtest.Dump(t, backup)["search_pages"]; len(pages) != 0 {
+			t.Errorf("the backup has %d pages of the index", len(pages))
+		}
+	})
+}
+
 func TestARunningHubIndexesItsHistoryAndNewPosts(t *testing.T) {
 	hubtest.EachLocation(t, func(t *testing.T, location string) {
 		old := newHistory(t, location)

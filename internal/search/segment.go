@@ -15,7 +15,6 @@ package search
 
 import (
 	"encoding/binary"
-	"errors"
 	"slices"
 )
 
@@ -95,67 +94,4 @@ func (s *Segment) encodePage(postings []posting, pages int) []byte {
 		lastKey = key
 	}
 	return page
-}
-
-// A Page is one page of a segment, with what it takes to read it.
-type Page struct {
-	// Base and Pages are the segment's base and its number of pages.
-	Base, Pages int64
-	Content     []byte
-}
-
-// ErrDamagedPage is returned for content that [Segment.Pages] cannot have made.
-var ErrDamagedPage = errors.New("a page of the search index is damaged")
-
-// Find returns the numbers of the messages that have any of keys, in ascending order.
-// The keys must be sorted, and belong on this page.
-func (p Page) Find(keys []Key) ([]int64, error) {
-	var numbers []int64
-	var quotient uint64
-	for rest := p.Content; len(rest) > 0 && len(keys) > 0; {
-		distance, list, after, err := cutEntry(rest)
-		if err != nil {
-			return nil, err
-		}
-		quotient, rest = quotient+distance, after
-		for len(keys) > 0 && p.quotient(keys[0]) < quotient {
-			keys = keys[1:]
-		}
-		if len(keys) > 0 && p.quotient(keys[0]) == quotient {
-			if numbers, err = appendNumbers(numbers, p.Base, list); err != nil {
-				return nil, err
-			}
-		}
-	}
-	slices.Sort(numbers)
-	return numbers, nil
-}
-
-func (p Page) quotient(key Key) uint64 { return uint64(key) / uint64(p.Pages) }
-
-// cutEntry takes the first key's entry off a page's content.
-func cutEntry(content []byte) (distance uint64, list, rest []byte, err error) {
-	distance, size := binary.Uvarint(content)
-	if size <= 0 {
-		return 0, nil, nil, ErrDamagedPage
-	}
-	content = content[size:]
-	length, size := binary.Uvarint(content)
-	if size <= 0 || length > uint64(len(content)-size) {
-		return 0, nil, nil, ErrDamagedPage
-	}
-	content = content[size:]
-	return distance, content[:length], content[length:], nil
-}
-
-func appendNumbers(numbers []int64, last int64, list []byte) ([]int64, error) {
-	for len(list) > 0 {
-		distance, size := binary.Uvarint(list)
-		if size <= 0 {
-			return nil, ErrDamagedPage
-		}
-		last += int64(distance)
-		numbers, list = append(numbers, last), list[size:]
-	}
-	return numbers, nil
 }

@@ -9,23 +9,28 @@ import (
 	"testing"
 )
 
-// withKey looks a key up as the hub's store does.
-func withKey(t *testing.T, base int64, pages [][]byte, keys ...Key) []int64 {
-	slices.Sort(keys)
-	page := Page{Base: base, Pages: int64(len(pages)), Content: pages[int(keys[0])%len(pages)]}
-	numbers, err := page.Find(keys)
+func pageOf(base int64, pages [][]byte, key Key) Page {
+	return Page{Base: base, Pages: int64(len(pages)), Content: pages[int(key)%len(pages)]}
+}
+
+// candidates looks a query up as the hub's store does.
+func candidates(t *testing.T, base int64, pages [][]byte, query Query) []int64 {
+	keys := query.Keys()
+	numbers, err := pageOf(base, pages, keys[0]).AppendFound(nil, keys[0])
 	if err != nil {
 		t.Fatal(err)
+	}
+	for _, key := range keys[1:] {
+		numbers = among(t, base, pages, numbers, key)
 	}
 	return numbers
 }
 
-func candidates(t *testing.T, base int64, pages [][]byte, query Query) []int64 {
-	keys := query.Keys()
-	numbers := withKey(t, base, pages, keys[0])
-	for _, key := range keys[1:] {
-		others := withKey(t, base, pages, key)
-		numbers = slices.DeleteFunc(numbers, func(n int64) bool { return !slices.Contains(others, n) })
+func among(t *testing.T, base int64, pages [][]byte, numbers []int64, keys ...Key) []int64 {
+	slices.Sort(keys)
+	numbers, err := pageOf(base, pages, keys[0]).AppendAmong(nil, numbers, keys)
+	if err != nil {
+		t.Fatal(err)
 	}
 	return numbers
 }
@@ -88,10 +93,10 @@ func TestEveryKindOfQueryIsNarrowed(t *testing.T) {
 			t.Errorf("%s has the candidates %v, want %v", typed, got, want)
 		}
 	}
-	if got := withKey(t, 0, pages, ChatKey("odd"), ChatKey("other")); !slices.Equal(got, []int64{1, 3, 5}) {
+	if got := among(t, 0, pages, []int64{1, 2, 3, 4}, ChatKey("odd"), ChatKey("other")); !slices.Equal(got, []int64{1, 3}) {
 		t.Errorf("one chat has %v", got)
 	}
-	if got := withKey(t, 0, pages, ChatKey("odd"), ChatKey("even")); !slices.Equal(got, []int64{1, 2, 3, 4, 5, 6}) {
+	if got := among(t, 0, pages, []int64{1, 2, 3, 4}, ChatKey("odd"), ChatKey("even")); !slices.Equal(got, []int64{1, 2, 3, 4}) {
 		t.Errorf("both chats have %v", got)
 	}
 }
@@ -113,7 +118,7 @@ func TestPagesAreThoseThatAreStored(t *testing.T) {
 
 func TestADamagedPageIsRefused(t *testing.T) {
 	for _, content := range []string{"\x80", "\x00", "\x00\x02\x01", "\x00\x01\x80"} {
-		if _, err := (Page{Pages: MinPages, Content: []byte(content)}).Find([]Key{0}); !errors.Is(err, ErrDamagedPage) {
+		if _, err := (Page{Pages: MinPages, Content: []byte(content)}).AppendFound(nil, 0); !errors.Is(err, ErrDamagedPage) {
 			t.Errorf("%q gave %v", content, err)
 		}
 	}

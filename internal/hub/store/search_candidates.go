@@ -15,8 +15,6 @@ const (
 	textBatch = 256
 	// A search looks at few segments at first, where a common word has enough hits, and then at more at a time.
 	firstSegmentsPerStep, maxSegmentsPerStep = 2, 32
-	// fewCandidates are quicker to read than to narrow down with another key.
-	fewCandidates = 8
 )
 
 // searchedText is what searching and indexing need of a message.
@@ -113,66 +111,72 @@ func (f *candidateFinder) mayBeIn(chatID string) bool {
 	return isListed || f.chatKeys == nil
 }
 
-// lookUp finds the messages above base that have all of the query's keys.
+// lookUp finds the messages above base that have all of the query's keys, and are in one of the chats.
 func (f *candidateFinder) lookUp(ctx context.Context, base int64) error {
-	var conditions [][]search.Key
-	for _, key := range f.query.Keys() {
-		conditions = append(conditions, []search.Key{key})
+	keys := f.query.Keys()
+	var narrowings [][]search.Key
+	for _, key := range keys[1:] {
+		narrowings = append(narrowings, []search.Key{key})
 	}
 	if f.chatKeys != nil {
-		conditions = append(conditions, f.chatKeys)
+		narrowings = append(narrowings, f.chatKeys)
 	}
-	seqs, err := f.store.withAnyKey(ctx, f.ownerID, conditions[0], base, f.upTo)
+	seqs, err := f.store.withKey(ctx, f.ownerID, keys[0], base, f.upTo)
 	if err != nil {
 		return err
 	}
-	for _, keys := range conditions[1:] {
-		if len(seqs) <= fewCandidates {
-			break
+	for _, anyOf := range narrowings {
+		if len(seqs) <= candidateBatch {
+			break // Reading them is as quick as another look-up.
 		}
-		others, err := f.store.withAnyKey(ctx, f.ownerID, keys, seqs[0]-1, seqs[len(seqs)-1])
-		if err != nil {
+		if seqs, err = f.store.withAnyKey(ctx, f.ownerID, seqs, anyOf); err != nil {
 			return err
 		}
-		seqs = intersect(seqs, others)
 	}
 	slices.Reverse(seqs)
 	f.found, f.upTo = seqs, base
 	return nil
 }
 
-// withAnyKey lists the indexed messages with base < seq <= upTo that have one of keys, oldest first.
-// The keys share a page. One statement reads them all, so segments that are merged meanwhile hide nothing.
-func (r Reader) withAnyKey(ctx context.Context, ownerID string, keys []search.Key, base, upTo int64) ([]int64, error) {
-	const q = `SELECT base, pages,
-			(SELECT content FROM search_pages WHERE owner_id = s.owner_id AND last_seq = s.last_seq AND page = $4 % s.pages)
-		FROM search_segments s WHERE owner_id = $1 AND last_seq > $2 AND base < $3 ORDER BY last_seq`
-	fields := func(p *search.Page) []any { return []any{&p.Base, &p.Pages, &p.Content} }
-	pages, err := all(ctx, r.q, "read the search index", fields, q, ownerID, base, upTo, int64(keys[0]))
+// withKey lists the indexed messages with base < seq <= upTo that have key, oldest first.
+func (r Reader) withKey(ctx context.Context, ownerID string, key search.Key, base, upTo int64) (seqs []int64, err error) {
+	pages, err := r.pagesOf(ctx, ownerID, key, base, upTo)
 	if err != nil {
 		return nil, err
 	}
-	var seqs []int64
 	for _, page := range pages {
-		found, err := page.Find(keys)
-		if err != nil {
-			return nil, fmt.Errorf("%w; stop the hub, empty the tables search_pages and search_segments, and it builds them again when it starts", err)
+		if seqs, err = page.AppendFound(seqs, key); err != nil {
+			return nil, adviseNewIndex(err)
 		}
-		seqs = append(seqs, found...)
 	}
 	return slices.DeleteFunc(seqs, func(seq int64) bool { return seq <= base || seq > upTo }), nil
 }
 
-// intersect returns what two ascending lists share. It overwrites a.
-func intersect(a, b []int64) []int64 {
-	shared := a[:0]
-	for _, seq := range a {
-		for len(b) > 0 && b[0] < seq {
-			b = b[1:]
-		}
-		if len(b) > 0 && b[0] == seq {
-			shared = append(shared, seq)
+// withAnyKey returns those of some indexed messages, oldest first, that have one of keys. The keys share a page.
+func (r Reader) withAnyKey(ctx context.Context, ownerID string, candidates []int64, keys []search.Key) (seqs []int64, err error) {
+	pages, err := r.pagesOf(ctx, ownerID, keys[0], candidates[0]-1, candidates[len(candidates)-1])
+	if err != nil {
+		return nil, err
+	}
+	for _, page := range pages {
+		first, _ := slices.BinarySearch(candidates, page.Base+1)
+		if seqs, err = page.AppendAmong(seqs, candidates[first:], keys); err != nil {
+			return nil, adviseNewIndex(err)
 		}
 	}
-	return shared
+	return seqs, nil
+}
+
+// pagesOf reads the key's page of each segment that has some of base < seq <= upTo, oldest first.
+// One statement reads them all, so segments that are merged meanwhile hide nothing.
+func (r Reader) pagesOf(ctx context.Context, ownerID string, key search.Key, base, upTo int64) ([]search.Page, error) {
+	const q = `SELECT base, pages,
+			(SELECT content FROM search_pages WHERE owner_id = s.owner_id AND last_seq = s.last_seq AND page = $4 % s.pages)
+		FROM search_segments s WHERE owner_id = $1 AND last_seq > $2 AND base < $3 ORDER BY last_seq`
+	fields := func(p *search.Page) []any { return []any{&p.Base, &p.Pages, &p.Content} }
+	return all(ctx, r.q, "read the search index", fields, q, ownerID, base, upTo, int64(key))
+}
+
+func adviseNewIndex(damage error) error {
+	return fmt.Errorf("%w; stop the hub, empty the tables search_pages and search_segments, and it builds them again when it starts", damage)
 }

@@ -39,6 +39,13 @@ func TestChunksCountAtTheirFirstSight(t *testing.T) {
 	}
 }
 
+func TestAStallCountsForEveryCallThatItHeldUp(t *testing.T) {
+	const ms = time.Millisecond
+	if got := withMissedCalls(50 * ms); !slices.Equal(got, []time.Duration{50 * ms, 30 * ms, 10 * ms}) {
+		t.Errorf("the times are %v", got)
+	}
+}
+
 func TestVerdicts(t *testing.T) {
 	for took, want := range map[time.Duration]string{
 		3 * time.Millisecond: "| work | 3.00 ms | 2.00 ms, idle | 1.50 times | at most 1.5 times | met |\n",

@@ -61,7 +61,11 @@ func (h *servedHub) post(ctx context.Context, to agent, text string) error {
 
 // get opens a path as the owner.
 func (h *servedHub) get(ctx context.Context, path string) (io.ReadCloser, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, h.Listening+path, nil)
+	return h.open(ctx, http.MethodGet, path)
+}
+
+func (h *servedHub) open(ctx context.Context, method, path string) (io.ReadCloser, error) {
+	req, err := http.NewRequestWithContext(ctx, method, h.Listening+path, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +75,7 @@ func (h *servedHub) get(ctx context.Context, path string) (io.ReadCloser, error)
 		return nil, err
 	}
 	if res.StatusCode != http.StatusOK {
-		return nil, errors.Join(fmt.Errorf("GET %s: %s", path, res.Status), res.Body.Close())
+		return nil, errors.Join(fmt.Errorf("%s %s: %s", method, path, res.Status), res.Body.Close())
 	}
 	return res.Body, nil
 }

@@ -33,6 +33,7 @@ var rows = []row{
 	{"post", (*bench).postToWaiter},
 	{"postcpu", (*bench).postCPU},
 	{"hubsearch", (*bench).searchLargeHub},
+	{"beside", (*bench).besideHeavyWork},
 	{"history", (*bench).hubGrowth},
 	{"waiters", (*bench).manyWaiters},
 	{"file", (*bench).largeFile},

@@ -118,5 +118,9 @@ func addReleasedHistory(ctx context.Context, path string, agents []agent, messag
 			return err
 		}
 	}
+	// Today's wigwag takes a released database whose tables are younger than all their rows for a backup.
+	if _, err := tx.ExecContext(ctx, `UPDATE hub_schema SET tstamp = datetime($1, 'unixepoch')`, began.Unix()); err != nil {
+		return err
+	}
 	return tx.Commit()
 }

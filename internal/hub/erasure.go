@@ -5,7 +5,6 @@ package hub
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
@@ -37,7 +36,7 @@ func (h *Hub) Erase(ctx context.Context) error {
 
 func (h *Hub) eraseSome(ctx context.Context, ownerID string) error {
 	var endedChat bool
-	err := h.updateAndGiveWay(ctx, ownerID, func(tx *store.Tx) (err error) {
+	err := h.updateInBackground(ctx, ownerID, func(tx *store.Tx) (err error) {
 		endedChat, err = tx.EraseSome(ctx)
 		return err
 	})
@@ -65,19 +64,5 @@ func (h *Hub) eraseUntilGone(ctx context.Context, ownerID string, eraseSome func
 			return err
 		}
 	}
-	return nil
-}
-
-// longestRest keeps one slow commit from stopping background work for as long again.
-const longestRest = 200 * time.Millisecond
-
-// updateAndGiveWay makes one of the many commits of some background work, and then rests for as long as
-// that took. SQLite has no queue for its lock: another process only gets it if it is free when that one looks.
-func (h *Hub) updateAndGiveWay(ctx context.Context, ownerID string, fn func(*store.Tx) error) error {
-	began := time.Now()
-	if err := h.store.UpdateUnsynced(ctx, ownerID, fn); err != nil {
-		return err
-	}
-	loop.Sleep(ctx, min(time.Since(began), longestRest))
 	return nil
 }

@@ -252,3 +252,19 @@ func TestABatchOfLongOrWidelyDeliveredMessagesIsShort(t *testing.T) {
 		equal(t, size(), int64(4))
 	})
 }
+
+func TestALongReadIsNoticedOnceWritesPileUpBehindIt(t *testing.T) {
+	h, ctx := hubtest.Start(t, hubtest.SQLite(t)), t.Context()
+	write := func() (isBackedUp bool) {
+		h.Upload(h.Owner, "a", make([]byte, 10<<20))
+		return must(h.Store.IsLogBackedUp(ctx))
+	}
+	equal(t, write(), false)
+	read := must(hubtest.RawDB(t, h.Location).Begin())
+	hubtest.Check(t, read.QueryRow(`SELECT count(*) FROM files`).Scan(new(int)))
+	equal(t, write(), true)
+	hubtest.Check(t, read.Rollback())
+	// Asking moves nothing into the file, since only the writer checks first that the file is still ours.
+	equal(t, must(h.Store.IsLogBackedUp(ctx)), true)
+	equal(t, write(), false)
+}

@@ -74,7 +74,7 @@ func (h *Hub) removeBatch(ctx context.Context, batch removalRange) (outdatedMess
 	if len(outdated.removable) == 0 {
 		return outdated, nil // This spares a write where all is owed.
 	}
-	err = h.updateAndGiveWay(ctx, batch.ownerID, func(tx *store.Tx) (err error) {
+	err = h.updateInBackground(ctx, batch.ownerID, func(tx *store.Tx) (err error) {
 		// Look again under the lock, since another replica may be removing them too.
 		outdated, err = batch.findOutdated(ctx, tx.Reader)
 		if err != nil {

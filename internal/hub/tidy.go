@@ -95,7 +95,7 @@ func ownPruneSteps(owner store.Owner, now time.Time) []PruneStep {
 func (h *Hub) runPruneStep(ctx context.Context, ownerID string, step PruneStep) error {
 	for {
 		var rows int
-		err := h.updateAndGiveWay(ctx, ownerID, func(tx *store.Tx) (err error) {
+		err := h.updateInBackground(ctx, ownerID, func(tx *store.Tx) (err error) {
 			rows, err = step(ctx, tx, pruneBatch)
 			return err
 		})

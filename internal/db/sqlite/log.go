@@ -136,3 +136,11 @@ func checkpoint(conn *sql.Conn) error {
 	_, err := conn.ExecContext(context.Background(), "PRAGMA wal_checkpoint(FULL)")
 	return err
 }
+
+// LogBacklog counts the pages in the log that are not yet in the file. Commits move them
+// there at about 1,000, except for those that are newer than a read which is still open.
+func (d *DB) LogBacklog(ctx context.Context) (pages int, err error) {
+	var busy, logged, moved int
+	err = d.readPool.QueryRowContext(ctx, "PRAGMA wal_checkpoint(NOOP)").Scan(&busy, &logged, &moved)
+	return logged - moved, err
+}

@@ -245,6 +245,9 @@ func (e *postgresEngine) processKey() int32 { return e.process }
 // checkRoom cannot see the server's disk.
 func (e *postgresEngine) checkRoom(context.Context, querier, int64) error { return nil }
 
+// logBacklog has none to count, since no read holds up PostgreSQL's checkpoints.
+func (e *postgresEngine) logBacklog(context.Context) (int, error) { return 0, nil }
+
 // emptyLog leaves erased rows to PostgreSQL's vacuum.
 func (e *postgresEngine) emptyLog(context.Context) error { return nil }
 

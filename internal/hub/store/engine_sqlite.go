@@ -122,6 +122,8 @@ func (e *sqliteEngine) checkRoom(ctx context.Context, db querier, bytes int64) e
 	return nil
 }
 
+func (e *sqliteEngine) logBacklog(ctx context.Context) (int, error) { return e.LogBacklog(ctx) }
+
 func (e *sqliteEngine) emptyLog(ctx context.Context) error {
 	_, err := e.EmptyLogWithin(ctx, 40*time.Millisecond)
 	return err

@@ -150,6 +150,14 @@ func (tx *Tx) eraseDependents(ctx context.Context, parentID string, lists ...dep
 	return false, nil
 }
 
+// IsLogBackedUp reports whether a long read, such as a backup's, keeps many writes in SQLite's log.
+// The first commit after that read must move them all into the file, and every other write waits for it.
+func (s *Store) IsLogBackedUp(ctx context.Context) (bool, error) {
+	const manyPages = 2000
+	pages, err := s.engine.logBacklog(ctx)
+	return pages > manyPages, err
+}
+
 // ForgetErased has the database drop the copies that it keeps of erased rows, as far as it can without holding anybody up.
 func (s *Store) ForgetErased(ctx context.Context, ownerID string) error {
 	if err := s.DropRemovedFromIndex(ctx, ownerID); err != nil {

@@ -51,6 +51,8 @@ type engine interface {
 	processKey() int32
 	// checkRoom fails if so many more bytes of files would leave the disk too full for messages.
 	checkRoom(ctx context.Context, db querier, bytes int64) error
+	// logBacklog counts the pages that wait in SQLite's write-ahead log.
+	logBacklog(ctx context.Context) (int, error)
 	// emptyLog empties SQLite's write-ahead log, unless a long read is in the way.
 	emptyLog(ctx context.Context) error
 	// file is the real path of a SQLite database, and empty for PostgreSQL.

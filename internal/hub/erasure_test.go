@@ -146,7 +146,8 @@ func TestWhatIsDeletedLooksTheSameBeforeAndAfterItIsErased(t *testing.T) {
 		}
 		holdsDoomed := func(location string) bool {
 			dump := fmt.Sprint(hubtest.Dump(t, location))
-			return strings.Contains(dump, doomed) || strings.Contains(dump, strings.Trim(fmt.Sprint([]byte(doomed)), "[]"))
+			asFileBytes := strings.Trim(fmt.Sprintf("%d", []byte(doomed)), "[]")
+			return strings.Contains(dump, doomed) || strings.Contains(dump, asFileBytes)
 		}
 		look() // What is shown for the first time is then marked as shown.
 		hidden := look()

@@ -23,6 +23,11 @@ type Stream struct {
 	owner *Owner
 	seq   int64
 	woken <-chan struct{}
+	// ChangesOnly keeps an event's size apart from that of its chat, for a reader that holds the
+	// state: a receipt lists only the recipients who have got further, and a read mark is a "read"
+	// event and not the whole chat. That event, a message and a request carry their chat's activity.
+	// Set it before the first call of Next.
+	ChangesOnly bool
 	// Close frees the stream. Call it once.
 	Close func()
 }
@@ -71,7 +76,7 @@ func (s *Stream) Next(ctx context.Context, timeout time.Duration) ([]Event, erro
 		if hasGap(s.seq, stored) {
 			return nil, errEventsGone
 		}
-		events, err := tryConvert(ctx, stored, s.owner.event)
+		events, err := s.views(ctx, stored)
 		if err != nil {
 			return nil, err
 		}
@@ -102,68 +107,4 @@ func hasGap(afterSeq int64, events []store.Event) bool {
 		return false
 	}
 	return events[len(events)-1].Seq != afterSeq+int64(len(events))
-}
-
-// event returns a stored event as the owner sees it.
-func (o *Owner) event(ctx context.Context, stored store.Event) (Event, error) {
-	event := Event{Cursor: newCursor(o.id, stored.Seq), Type: stored.Kind, ID: stored.SubjectID}
-	err := o.attachSubject(ctx, &event)
-	if errors.Is(err, store.ErrNotFound) {
-		event.Removed = true
-		return event, nil
-	}
-	return event, err
-}
-
-// attachSubject adds the thing that an event is about, as it is now.
-func (o *Owner) attachSubject(ctx context.Context, event *Event) error {
-	reader := o.hub.store.Reader
-	switch event.Type {
-	case store.EventMessage:
-		stored, err := reader.Message(ctx, o.id, event.ID)
-		if err != nil {
-			return err
-		}
-		message, err := o.displayMessage(ctx, stored)
-		event.Message = &message
-		return err
-	case store.EventReceipt:
-		stored, err := reader.Message(ctx, o.id, event.ID)
-		if err != nil {
-			return err
-		}
-		recipients, err := o.recipients(ctx, stored)
-		event.Receipt = &Receipt{ChatID: stored.ChatID, Recipients: recipients}
-		return err
-	case store.EventProfile:
-		profile, err := o.Profile(ctx)
-		event.Profile = &profile
-		return err
-	case store.EventRequest:
-		asked, err := reader.Request(ctx, o.id, event.ID)
-		if err != nil {
-			return err
-		}
-		event.Request = new(requestInfo(asked))
-	case store.EventAgent:
-		agent, err := reader.Agent(ctx, o.id, event.ID)
-		if err != nil {
-			return err
-		}
-		event.Agent = new(o.agentInfo(agent))
-	case store.EventChat:
-		chat, err := reader.Chat(ctx, o.id, event.ID)
-		if err != nil {
-			return err
-		}
-		prunedAt, err := reader.LastPruning(ctx, o.id)
-		if err != nil {
-			return err
-		}
-		event.PrunedAt = store.TimeOf(prunedAt)
-		info, err := o.chatInfo(ctx, chat)
-		event.Chat = &info
-		return err
-	}
-	return nil
 }

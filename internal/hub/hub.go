@@ -51,7 +51,7 @@ type Hub struct {
 	callCounters callCounters
 	waits        waitSlots
 	lastSeen     lastSeen
-	receipts     receipts
+	receipts     *receiptQueue
 	board        *board
 	launcher     atomic.Pointer[ownersLauncher]
 	removed      atomic.Uint64
@@ -69,7 +69,7 @@ func New(s *store.Store, options Options, channels []ChannelOpener) *Hub {
 		flags:     options.Flags,
 		now:       options.Now,
 		log:       cmp.Or(options.Log, slog.Default()),
-		receipts:  receipts{added: make(chan struct{}, 1)},
+		receipts:  newReceiptQueue(),
 		draining:  make(chan struct{}),
 	}
 	if h.now == nil {

@@ -90,7 +90,7 @@ func (a *Agent) MarkRead(ctx context.Context, chatID string) (cleared int, err e
 
 func (a *Agent) clearShown(ctx context.Context, tx *store.Tx, chatID string) (int, error) {
 	cleared, err := tx.ClearShown(ctx, a.ID(), chatID)
-	a.hub.receipts.add(a.self.OwnerID, cleared...)
+	a.hub.receipts.add(a.self, cleared...)
 	return len(cleared), err
 }
 
@@ -107,7 +107,7 @@ func (a *Agent) markShown(ctx context.Context, messages []store.Seen) error {
 				return err
 			}
 			if message.Role == store.RoleOwner {
-				a.hub.receipts.add(a.self.OwnerID, message.Seq)
+				a.hub.receipts.add(a.self, message.Seq)
 			}
 		}
 		return ctx.Err()

@@ -33,6 +33,8 @@ type LiveEvent struct {
 	Type     string        `json:"type"`
 	Progress []Progress    `json:"progress,omitempty" jsonschema:"What changed in one chat."`
 	Status   *StatusChange `json:"status,omitempty"`
+	// LastSeenAt stands beside Status, since no event follows when it alone changes.
+	LastSeenAt time.Time `json:"last_seen_at,omitzero" jsonschema:"On a status event: when that agent last called."`
 }
 
 // StatusChange has the new values of these fields of an agent.
@@ -86,6 +88,15 @@ func (o *Owner) FollowLive(ctx context.Context) (*LiveFeed, error) {
 func (o *Owner) FollowProgress() *LiveFeed {
 	boardChanged, stop := o.hub.store.Watch(boardTopic(o.id))
 	return &LiveFeed{owner: o, boardChanged: boardChanged, Close: stop, told: map[string]StatusChange{}, wasTold: make(chan struct{}, 1)}
+}
+
+// TellAllStatuses makes the next events give every agent's status. A reader then needs no other
+// source of them, whose answer could be from a moment that the feed never saw.
+func (f *LiveFeed) TellAllStatuses() {
+	for id := range f.statuses {
+		f.statuses[id] = StatusChange{}
+	}
+	f.mustLook = true
 }
 
 // Next waits for changes, and returns at most one event of progress for each chat.
@@ -225,7 +236,8 @@ func (f *LiveFeed) changedStatuses(ctx context.Context) ([]LiveEvent, error) {
 		other, wasTold := told[agent.ID]
 		toldOtherwise := wasTold && other != latest
 		if latest != earlier || toldOtherwise {
-			events = append(events, LiveEvent{Type: LiveStatus, Status: new(latest)})
+			lastSeen := f.owner.hub.lastSeen.latest(lastSeenKey{ownerID: f.owner.id, agentID: agent.ID}, agent.LastSeenAt)
+			events = append(events, LiveEvent{Type: LiveStatus, Status: new(latest), LastSeenAt: lastSeen})
 		}
 	}
 	f.statuses = current

@@ -107,7 +107,7 @@ func (a *Agent) takeOutcome(ctx context.Context, settled store.Request) error {
 		return nil
 	}
 	return a.update(ctx, func(tx *store.Tx) error {
-		a.hub.receipts.add(a.self.OwnerID, settled.OutcomeSeq)
+		a.hub.receipts.add(a.self, settled.OutcomeSeq)
 		if err := tx.DropFromInbox(ctx, a.ID(), settled.OutcomeSeq); err != nil {
 			return err
 		}

@@ -2,18 +2,13 @@ package hub
 
 import (
 	"context"
-	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 )
-
-// maxUnread is where the count of a chat's unread messages stops.
-const maxUnread = 100
 
 // chat is the one check that an owner may reach a chat.
 func (o *Owner) chat(ctx context.Context, r store.Reader, id string) (store.Chat, error) {
@@ -52,54 +47,6 @@ func (o *Owner) Chat(ctx context.Context, id string) (ChatInfo, error) {
 		return ChatInfo{}, err
 	}
 	return o.chatInfo(ctx, chat)
-}
-
-func (o *Owner) chatInfo(ctx context.Context, chat store.Chat) (ChatInfo, error) {
-	members, err := o.hub.store.Members(ctx, chat.ID)
-	if err != nil {
-		return ChatInfo{}, err
-	}
-	unreadIDs, err := o.hub.store.UnreadNews(ctx, chat, maxUnread)
-	if err != nil {
-		return ChatInfo{}, err
-	}
-	pending, err := o.hub.store.CountPendingIn(ctx, chat.ID)
-	if err != nil {
-		return ChatInfo{}, err
-	}
-	info := ChatInfo{
-		ID:              chat.ID,
-		Name:            chat.Name,
-		Type:            chat.Kind,
-		Members:         convert(members, func(member store.Member) AgentRef { return AgentRef{ID: member.ID, Name: member.Name} }),
-		Closed:          chat.Kind == OneOnOne && len(members) == 0,
-		Muted:           chat.Muted,
-		Unread:          len(unreadIDs),
-		PendingRequests: int(pending),
-	}
-	if len(unreadIDs) > 0 {
-		info.FirstUnread = unreadIDs[0]
-	}
-
-	latest, err := o.hub.store.MessagesBefore(ctx, chat.ID, math.MaxInt64, 1)
-	if err != nil {
-		return ChatInfo{}, err
-	}
-	if len(latest) == 0 {
-		return info, nil
-	}
-	message, err := o.plainMessage(ctx, latest[0])
-	if err != nil {
-		return ChatInfo{}, err
-	}
-	message.Preview = previewOf(latest[0])
-	// The list of chats is read again and again, so it leaves out what only a runner makes long.
-	message.Record = nil
-	if message.Request != nil && utf8.RuneCountInString(message.Request.Action) > MaxText {
-		message.Request = nil
-	}
-	info.LastMessage = &message
-	return info, nil
 }
 
 // AddGroup makes a group of the owner and some of their agents, by id or name, and returns its id.
@@ -289,7 +236,6 @@ func (o *Owner) MarkRead(ctx context.Context, chatID, messageID string) error {
 		if readSeq <= chat.ReadSeq {
 			return nil // What was read stays read.
 		}
-		chat.ReadSeq = readSeq
-		return tx.SaveChat(ctx, chat.Chat)
+		return tx.SaveReadMark(ctx, chat.ID, readSeq)
 	})
 }

@@ -85,12 +85,18 @@ const (
 
 // ChatInfo is one of the owner's chats.
 type ChatInfo struct {
-	ID              string       `json:"chat_id"`
-	Name            string       `json:"chat"`
-	Type            string       `json:"chat_type"`
-	Members         []AgentRef   `json:"members"`
-	Closed          bool         `json:"closed,omitempty" jsonschema:"The one-on-one of a removed agent."`
-	Muted           bool         `json:"muted,omitempty" jsonschema:"Only requests notify."`
+	ID      string     `json:"chat_id"`
+	Name    string     `json:"chat"`
+	Type    string     `json:"chat_type"`
+	Members []AgentRef `json:"members"`
+	Closed  bool       `json:"closed,omitempty" jsonschema:"The one-on-one of a removed agent."`
+	Muted   bool       `json:"muted,omitempty" jsonschema:"Only requests notify."`
+	ChatActivity
+}
+
+// ChatActivity is the part of a chat that messages, requests and reading change.
+type ChatActivity struct {
+	Recency         int64        `json:"recency" jsonschema:"Higher in a chat that was active later."`
 	Unread          int          `json:"unread" jsonschema:"Stops counting at 100."`
 	FirstUnread     string       `json:"first_unread,omitempty" jsonschema:"The id of the oldest unread message."`
 	PendingRequests int          `json:"pending_requests"`
@@ -150,7 +156,7 @@ type Recipient struct {
 // Receipt is how far a message of the owner's has got.
 type Receipt struct {
 	ChatID     string      `json:"chat_id"`
-	Recipients []Recipient `json:"recipients"`
+	Recipients []Recipient `json:"recipients" jsonschema:"In a stream of changes, only those who have got further."`
 }
 
 // ChatPage is a run of a chat's messages, oldest first. Where More is set,
@@ -207,7 +213,7 @@ type RequestPage struct {
 type Event struct {
 	// Cursor resumes the stream after this event.
 	Cursor string `json:"-"`
-	// Type is "message", "receipt", "request", "agent", "chat" or "profile".
+	// Type is "message", "receipt", "request", "agent", "chat", "profile" or, in a stream of changes, "read".
 	Type    string       `json:"type"`
 	ID      string       `json:"id"`
 	Removed bool         `json:"removed,omitempty" jsonschema:"The thing is gone, so only its id is given."`
@@ -217,6 +223,8 @@ type Event struct {
 	Chat    *ChatInfo    `json:"chat,omitempty"`
 	Receipt *Receipt     `json:"receipt,omitempty"`
 	Profile *Profile     `json:"profile,omitempty"`
+
+	Activity *ChatActivity `json:"activity,omitempty" jsonschema:"In a stream of changes: that of the chat of a message, a request or a read mark."`
 
 	PrunedAt time.Time `json:"pruned_at,omitzero" jsonschema:"On a chat event. Where it differs from that of a page that you hold, retention may have removed messages of that page."`
 }

@@ -4,82 +4,77 @@ package hub
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 )
 
-// receiptsPause gathers what agents fetch in a burst into one write.
-const receiptsPause = 100 * time.Millisecond
+const (
+	// receiptsPause gathers what agents fetch in a burst into one write.
+	receiptsPause = 100 * time.Millisecond
+	// A receipt may list all of a chat's agents, so after one a message rests for receiptRestEach
+	// for each of them, up to longestReceiptRest. Its next receipt has all that changed meanwhile.
+	receiptRestEach, longestReceiptRest = 10 * time.Millisecond, 10 * time.Second
+	// receiptsPerCommit keeps an agent that clears a large inbox from holding up other writes.
+	receiptsPerCommit = 200
+)
 
-// receipts holds the messages whose inbox rows have changed, until their events
-// are written. That happens apart from the agent's call, so as not to slow it.
-type receipts struct {
-	mu      sync.Mutex
-	unsaved map[string]map[int64]bool // seqs by owner
-	added   chan struct{}
-}
-
-// add queues receipts for the messages at seqs. Call it inside the transaction that
-// changes them: the receipts then wait for its lock, and so follow its commit.
-func (r *receipts) add(ownerID string, seqs ...int64) {
-	if len(seqs) == 0 {
-		return
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.unsaved == nil {
-		r.unsaved = map[string]map[int64]bool{}
-	}
-	if r.unsaved[ownerID] == nil {
-		r.unsaved[ownerID] = map[int64]bool{}
-	}
-	for _, seq := range seqs {
-		r.unsaved[ownerID][seq] = true
-	}
-	loop.Nudge(r.added)
-}
-
-func (r *receipts) take() map[string]map[int64]bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	taken := r.unsaved
-	r.unsaved = nil
-	return taken
-}
-
-// saveReceiptsSoon saves receipts shortly after they are added, until ctx ends, and once more then.
+// saveReceiptsSoon saves receipts shortly after they are due, until ctx ends, and all that are left then.
 func (h *Hub) saveReceiptsSoon(ctx context.Context) {
 	for ctx.Err() == nil {
-		select {
-		case <-h.receipts.added:
-			time.Sleep(receiptsPause)
-		case <-ctx.Done():
+		if h.receipts.isEmpty() {
+			select {
+			case <-h.receipts.added:
+			case <-ctx.Done():
+			}
 		}
-		h.saveReceipts(context.WithoutCancel(ctx))
+		loop.Sleep(ctx, receiptsPause)
+		h.saveReceipts(context.WithoutCancel(ctx), h.receipts.takeDue(time.Now()))
+	}
+	h.saveReceipts(context.WithoutCancel(ctx), h.receipts.takeDue(time.Now().Add(longestReceiptRest)))
+}
+
+func (h *Hub) saveReceipts(ctx context.Context, byOwner map[string][]receipt) {
+	for ownerID, unsaved := range byOwner {
+		for len(unsaved) > 0 {
+			batch, _ := cut(unsaved, receiptsPerCommit)
+			err := h.saveReceiptsOf(ctx, ownerID, batch)
+			if errors.Is(err, store.ErrNotFound) {
+				break // The owner is gone.
+			}
+			if err != nil {
+				// A later receipt would not make up for these, since it names other agents.
+				h.log.Warn("could not yet announce what agents have fetched", "error", err)
+				h.receipts.putBack(unsaved, time.Now().Add(longestReceiptRest))
+				break
+			}
+			unsaved = unsaved[len(batch):]
+		}
 	}
 }
 
-func (h *Hub) saveReceipts(ctx context.Context) {
-	for ownerID, seqs := range h.receipts.take() {
-		// This waits for the disk. If a power cut lost events that a stream had
-		// passed, the stream would skip the new events that take their numbers.
-		err := h.store.Update(ctx, ownerID, func(tx *store.Tx) error {
-			for _, seq := range slices.Sorted(maps.Keys(seqs)) {
-				if err := tx.AddReceipt(ctx, seq); err != nil {
-					return err
-				}
+func (h *Hub) saveReceiptsOf(ctx context.Context, ownerID string, batch []receipt) error {
+	// This waits for the disk. If a power cut lost events that a stream had
+	// passed, the stream would skip the new events that take their numbers.
+	return h.store.Update(ctx, ownerID, func(tx *store.Tx) error {
+		for _, due := range batch {
+			chatID, err := tx.AddReceipt(ctx, due.seq, slices.Sorted(maps.Keys(due.agentIDs))...)
+			if err != nil {
+				return err
 			}
-			return nil
-		})
-		if err != nil {
-			h.log.Warn("could not announce what agents have fetched", "error", err)
+			members, err := tx.CountMembers(ctx, chatID)
+			if err != nil {
+				return err
+			}
+			rest := min(time.Duration(members)*receiptRestEach, longestReceiptRest)
+			h.receipts.restUntil(due.messageKey, time.Now().Add(rest))
 		}
-	}
+		return nil
+	})
 }
 
 // recipients says how far a message has got with each agent that it went to.

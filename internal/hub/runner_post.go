@@ -104,7 +104,7 @@ func (a *Agent) clearMessages(ctx context.Context, tx *store.Tx, ids []string) e
 		if err != nil {
 			return err
 		}
-		a.hub.receipts.add(a.self.OwnerID, cleared...)
+		a.hub.receipts.add(a.self, cleared...)
 	}
 	return nil
 }

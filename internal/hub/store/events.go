@@ -3,7 +3,7 @@ package store
 import "context"
 
 // These are the kinds of [Event]. Each says what its SubjectID is the id of; a
-// receipt has that of a message, and a profile that of its owner.
+// profile has that of its owner, and a read mark that of its chat. For a receipt, see [Event.Receipt].
 const (
 	EventMessage = "message"
 	EventRequest = "request"
@@ -11,6 +11,7 @@ const (
 	EventChat    = "chat"
 	EventReceipt = "receipt"
 	EventProfile = "profile"
+	EventRead    = "read"
 )
 
 // Event says that something of an owner's was added, changed or removed.
@@ -23,21 +24,6 @@ type Event struct {
 func (r Reader) EventsAfter(ctx context.Context, ownerID string, seq int64, limit int) ([]Event, error) {
 	return all(ctx, r.q, "list events", func(e *Event) []any { return []any{&e.Seq, &e.Kind, &e.SubjectID} },
 		`SELECT seq, kind, subject_id FROM events WHERE owner_id = $1 AND seq > $2 ORDER BY seq LIMIT $3 + 0`, ownerID, seq, limit)
-}
-
-// AddReceipt adds an event that says that an agent has fetched or dealt with the
-// message at seq, if the owner wrote it.
-func (tx *Tx) AddReceipt(ctx context.Context, seq int64) error {
-	ids, err := all(ctx, tx.db, "find the owner's message", scanString,
-		`SELECT id FROM messages WHERE owner_id = $1 AND seq = $2 AND role = 'owner'`, tx.ownerID, seq)
-	if err != nil {
-		return err
-	}
-	if len(ids) == 0 {
-		return nil // Only the owner's messages have receipts.
-	}
-	_, err = tx.addEvent(ctx, EventReceipt, ids[0])
-	return err
 }
 
 // AddProfileEvent adds an event that says that the owner's name, instructions, presence, bridges or sign-ins changed.

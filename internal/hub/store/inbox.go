@@ -158,25 +158,6 @@ func (r Reader) StillWaits(ctx context.Context, agentID string, seq int64) (bool
 	return exists(ctx, r.q, "look in inbox", `SELECT 1 FROM `+keptInbox+` w WHERE agent_id = $1 AND seq = $2 AND NOT cleared`, agentID, seq)
 }
 
-// Recipient is a member of a chat in whose inbox a message was put.
-type Recipient struct {
-	ID, Name                     string
-	ExpectsReply, Shown, Cleared bool
-	MailFailure                  string
-}
-
-// Recipients lists the agents that got a message and are still in its chat, oldest first.
-func (r Reader) Recipients(ctx context.Context, message Message) ([]Recipient, error) {
-	// An agent that got its request's outcome from a tool has no inbox row for it, and counts as done.
-	const q = `SELECT a.id, a.name, coalesce(i.expects_reply, TRUE), coalesce(i.shown, TRUE), coalesce(i.cleared, TRUE), coalesce(i.mail_failure, '')
-		FROM members b JOIN agents a ON a.id = b.agent_id LEFT JOIN ` + keptInbox + ` i ON i.agent_id = b.agent_id AND i.seq = $2
-		WHERE b.chat_id = $1 AND (i.seq IS NOT NULL OR a.id = (SELECT agent_id FROM requests WHERE id = $3 AND NOT private)) ORDER BY a.seq`
-	fields := func(p *Recipient) []any {
-		return []any{&p.ID, &p.Name, &p.ExpectsReply, &p.Shown, &p.Cleared, &p.MailFailure}
-	}
-	return all(ctx, r.q, "list recipients", fields, q, message.ChatID, message.Seq, message.RequestID)
-}
-
 // Deliver puts a message in the agent's inbox.
 func (tx *Tx) Deliver(ctx context.Context, agentID string, message Message, expectsReply bool) error {
 	tx.Announce(agentID)

@@ -121,5 +121,6 @@ func (tx *Tx) SaveMailFailure(ctx context.Context, agentID string, seq int64, wh
 	if len(changed) == 0 {
 		return nil // The owner has nothing new to see.
 	}
-	return tx.AddReceipt(ctx, seq)
+	_, err = tx.AddReceipt(ctx, seq, agentID)
+	return err
 }

@@ -104,7 +104,7 @@ func responseRules() map[reflect.Type]schemaRule {
 		reflect.TypeFor[hub.Credential](): {keys: constraints{"kind": oneOf("session", "token")}},
 		reflect.TypeFor[phoneLink]():      {name: "SignInLink"},
 		reflect.TypeFor[qrCode]():         {name: "QRCode"},
-		reflect.TypeFor[hub.Event]():      {keys: constraints{"type": oneOf("message", "receipt", "request", "agent", "chat", "profile")}},
+		reflect.TypeFor[hub.Event]():      {keys: constraints{"type": oneOf("message", "receipt", "request", "agent", "chat", "profile", "read")}},
 		reflect.TypeFor[errorBody]():      {name: "Error"},
 		reflect.TypeFor[fault.Error]():    {name: "Failure", keys: constraints{"code": oneOf(errorCodes...)}},
 	}

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -46,8 +47,12 @@ var (
 	statusParam       = parameter{name: "status", in: inQuery, schema: &jsonschema.Schema{Type: "string", Enum: enumOf(hub.RequestFilters)}}
 	afterEventParam   = parameter{name: "after", in: inQuery, description: "The id of the last event that you saw."}
 	statusesParam     = parameter{name: "statuses", in: inQuery, description: "Also send status events.", schema: &jsonschema.Schema{Type: "boolean"}}
-	fileNameParam     = parameter{name: "name", in: inQuery, required: true, description: "The file's name, such as report.csv."}
-	uploadSizeParam   = parameter{
+	changesParam      = parameter{
+		name: "changes", in: inQuery, schema: &jsonschema.Schema{Type: "boolean"},
+		description: "Send only what changed of a receipt or a chat that was read, a chat's activity with its events, and every status at the start.",
+	}
+	fileNameParam   = parameter{name: "name", in: inQuery, required: true, description: "The file's name, such as report.csv."}
+	uploadSizeParam = parameter{
 		name: "Wigwag-Upload-Size", in: inHeader, schema: &jsonschema.Schema{Type: "integer"},
 		description: "With no body, gets the refusal that a file of so many bytes would. If it would fit, the answer is a 400. Nothing is kept.",
 	}
@@ -74,6 +79,15 @@ func (c call) limit() (int, error) {
 		return 0, fault.Invalid("limit must be a whole number, such as 50.")
 	}
 	return limit, nil
+}
+
+// flag reads a parameter that is true or false, and false if it is left out.
+func (c call) flag(p parameter) (bool, error) {
+	isSet, err := strconv.ParseBool(cmp.Or(c.value(p), "false"))
+	if err != nil {
+		return false, fault.Invalid("%s must be true or false. Give one of them, or leave it out.", p.name)
+	}
+	return isSet, nil
 }
 
 // checkQuery refuses a query that [url.URL.Query] would read only in part.

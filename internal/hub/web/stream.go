@@ -8,13 +8,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"strconv"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 )
 
@@ -31,7 +29,7 @@ const (
 func streamRoutes() []route {
 	return []route{
 		get("/events", "followEvents", "Server-sent events; the data of each unnamed one is an Event, and that of progress and status a LiveEvent",
-			streamed(mediaEventStream, streamEvents), afterEventParam, lastEventIDParam, statusesParam),
+			streamed(mediaEventStream, streamEvents), afterEventParam, lastEventIDParam, statusesParam, changesParam),
 		get("/export", "exportMessages", "Every Message, with chat and chat_type, one to a line",
 			streamed(mediaJSONLines, streamExport)),
 	}
@@ -68,9 +66,13 @@ func (s *streamWriter) flush() error {
 // streamEvents sends server-sent events until the client leaves, its
 // credential is revoked or the hub stops.
 func streamEvents(c call) error {
-	withStatuses, err := strconv.ParseBool(cmp.Or(c.value(statusesParam), "false"))
+	withStatuses, err := c.flag(statusesParam)
 	if err != nil {
-		return fault.Invalid("statuses must be true or false. Give one of them, or leave it out.")
+		return err
+	}
+	changesOnly, err := c.flag(changesParam)
+	if err != nil {
+		return err
 	}
 	// A reconnecting EventSource keeps its first URL, so the header is the newer.
 	stream, err := c.owner.Follow(c.ctx, cmp.Or(c.value(lastEventIDParam), c.value(afterEventParam)))
@@ -83,6 +85,10 @@ func streamEvents(c call) error {
 		return err
 	}
 	defer live.Close()
+	if changesOnly {
+		stream.ChangesOnly = true
+		live.TellAllStatuses()
+	}
 	c.w.Header().Set("Content-Type", mediaEventStream)
 	// These two keep proxies from holding events back to buffer or compress them.
 	c.w.Header().Set("Cache-Control", "no-store, no-transform")

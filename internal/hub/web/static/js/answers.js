@@ -159,7 +159,9 @@ async function readOutcome(requestId) {
   try {
     /** @type {OwnerRequest} */
     const request = await call("GET", `/requests/${requestId}`);
-    if (request.status !== "pending") applyEvent({ type: "request", request });
+    if (request.status === "pending") return;
+    applyEvent({ type: "request", request });
+    void refreshLists();
   } catch {
     // The card goes on saying what is known, until an event settles it. Its chat may be gone.
     void refreshLists();

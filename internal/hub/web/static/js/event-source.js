@@ -64,7 +64,7 @@ export function connect(cursor, report) {
     const { signal } = connection;
     schedule(fail, OPENING_MS);
     try {
-      const response = await fetchAPI(`/events?statuses=true&after=${encodeURIComponent(cursor)}`, { signal });
+      const response = await fetchAPI(`/events?statuses=true&changes=true&after=${encodeURIComponent(cursor)}`, { signal });
       for await (const fields of serverSentEvents(response)) {
         if (signal.aborted) return;
         receive(fields);

@@ -3,7 +3,7 @@
 import { call, explain } from "./api.js";
 import { changed, onEvent, onGap } from "./store.js";
 
-/** @import { Chat, HubEvent, Message } from "./types.js" */
+/** @import { Chat, HubEvent, Message, Recipient } from "./types.js" */
 
 const PAGE_SIZE = 50;
 const MAX_KEPT = 300;
@@ -122,12 +122,18 @@ function apply(event) {
     if (asking?.request?.status === "pending") asking.request = request;
   } else if (receipt) {
     const sent = history.messages.get(event.id ?? "");
-    if (sent) sent.recipients = receipt.recipients;
+    if (sent) updateRecipients(sent, receipt.recipients);
   } else if (chat) {
     dropFormerMembers(history, chat);
     // The hub does not say which messages retention took, so the chat is read again.
     if (event.pruned_at && event.pruned_at !== history.prunedAt) histories.delete(chat.chat_id);
   }
+}
+
+/** @param {Message} message @param {Recipient[]} further those of its recipients who have got further */
+function updateRecipients(message, further) {
+  const latest = new Map(further.map((recipient) => [recipient.agent_id, recipient]));
+  message.recipients &&= message.recipients.map((recipient) => latest.get(recipient.agent_id) ?? recipient);
 }
 
 /** An agent that has left a chat owes no answer there. @param {History} history @param {Chat} chat */

@@ -11,7 +11,7 @@ import { applyProgress, pauseProgress, refreshProgress } from "./progress.js";
 import { clearNotifications, startPush } from "./push.js";
 import { router } from "./router.js";
 import { withCardsInPlace } from "./steady.js";
-import { applyEvent, changed, refreshLists, reportGap, state, subscribe } from "./store.js";
+import { applyEvent, applyStatus, changed, forgetStatuses, refreshLists, reportGap, state, subscribe } from "./store.js";
 import { follow } from "./stream.js";
 import { applyTheme } from "./theme.js";
 import { dropUnusedFiles, resumeUploads } from "./uploads.js";
@@ -29,14 +29,13 @@ const MINUTE_MS = 60_000;
 
 const drawPane = router();
 const drawChatList = chatList(byId("chat-list"));
-let connectionLost = false;
 let everConnected = false;
 let tidied = false;
 let shownBanner = "";
 
 /** @returns {string} what is wrong with the connection, or "" */
 function bannerText() {
-  const problem = connectionLost ? "No live connection to the hub. Reconnecting…" : state.error;
+  const problem = state.connectionLost ? "No live connection to the hub. Reconnecting…" : state.error;
   if (!problem || state.loaded) return problem;
   // Until the chats have loaded, there is no list to show unsent messages in.
   const count = unsent().length;
@@ -102,28 +101,29 @@ subscribe(notWhilePressed(() => withCardsInPlace(draw)));
 follow({
   ready(gap) {
     if (gap) reportGap();
+    forgetStatuses();
     reloadFailed();
     resumeUploads();
     void flush();
     everConnected = true;
-    connectionLost = false;
+    state.connectionLost = false;
     void refreshProfile();
     void refreshLists();
     void refreshProgress();
     void clearNotifications();
   },
   event(event) {
-    if (event.type === "chat" || event.type === "request") void clearNotifications();
+    if (["chat", "read", "request"].includes(event.type)) void clearNotifications();
     if (event.type === "profile") void refreshProfile();
     applyEvent(event);
   },
-  live({ progress, status }) {
+  live({ progress, status, last_seen_at: lastSeenAt }) {
     if (progress) applyProgress(progress);
-    // The lists are read again, or a read that is under way could bring the old status back.
-    if (status) void refreshLists();
+    if (status) applyStatus(status, lastSeenAt);
   },
   lost() {
-    connectionLost = true;
+    state.connectionLost = true;
+    forgetStatuses();
     pauseProgress();
     changed();
     if (!state.loaded) void refreshLists();

@@ -2,7 +2,7 @@
 
 import { fetchAPI, TIMEOUT_MS } from "./api.js";
 import { openChatId } from "./navigation.js";
-import { changed, refreshLists } from "./store.js";
+import { changed } from "./store.js";
 
 /** @import { Progress } from "./types.js" */
 
@@ -90,8 +90,6 @@ export function applyProgress(changes) {
 function end(turn) {
   turns.delete(keyOf(turn));
   changed();
-  // A short turn may have no status event, although the lists were read while it ran.
-  void refreshLists();
 }
 
 /** @param {Progress} change */

@@ -1,7 +1,7 @@
-// Tells the hub how far the owner has read.
+// Tells the hub how far the owner has read. The event that follows brings the new count to every tab.
 
 import { call } from "./api.js";
-import { refreshLists } from "./store.js";
+import { refreshLists, state } from "./store.js";
 
 /** @type {Map<string, string>} the message last seen, by chat */
 const wanted = new Map();
@@ -23,7 +23,7 @@ export async function markRead(chatId, messageId) {
     while (reported !== wanted.get(chatId)) {
       reported = wanted.get(chatId);
       await call("POST", `/chats/${chatId}/read`, { message_id: reported });
-      await refreshLists();
+      if (state.connectionLost) await refreshLists();
     }
   } catch {
     // The chat stays unread, so the next draw tries again.

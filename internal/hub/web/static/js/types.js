@@ -42,7 +42,8 @@
  * @property {number} version
  */
 
-/** @typedef {{progress?: Progress[], status?: {agent_id: string}}} LiveEvent */
+/** @typedef {Pick<Agent, "agent_id" | "status" | "listening">} AgentStatus */
+/** @typedef {{progress?: Progress[], status?: AgentStatus, last_seen_at?: string}} LiveEvent */
 
 /** @typedef {{steps?: Step[], more_steps?: number, files?: FileDiff[], more_files?: number}} TurnRecord */
 /** @typedef {{title: string, status: "done" | "failed" | "declined" | "unfinished" | "remark"}} Step */
@@ -67,10 +68,13 @@
  * @property {boolean} [closed]
  * @property {boolean} [muted]
  * @property {number} unread
+ * @property {number} recency higher in a chat that was active later
  * @property {string} [first_unread]
  * @property {number} pending_requests
  * @property {Message} [last_message]
  */
+
+/** @typedef {Pick<Chat, "recency" | "unread" | "first_unread" | "pending_requests" | "last_message">} ChatActivity */
 
 /**
  * @typedef {object} Message
@@ -162,12 +166,14 @@
 
 /**
  * @typedef {object} HubEvent
- * @property {"message" | "request" | "receipt" | "profile" | "agent" | "chat"} type
+ * @property {"message" | "request" | "receipt" | "profile" | "agent" | "chat" | "read"} type
  * @property {string} [id]
- * @property {{chat_id: string, recipients: Recipient[]}} [receipt]
+ * @property {{chat_id: string, recipients: Recipient[]}} [receipt] with only the recipients who have got further
  * @property {Message} [message]
  * @property {OwnerRequest} [request]
  * @property {Chat} [chat]
+ * @property {Agent} [agent]
+ * @property {ChatActivity} [activity] of the chat that a message, a request or a read mark is in
  * @property {boolean} [removed]
  * @property {string} [pruned_at] on a chat event: when retention last removed messages
  */

@@ -59,8 +59,8 @@ func (a *Agent) describe(ctx context.Context, chat store.Chat) (Chat, error) {
 		}
 		members = append(members, Member{Name: agent.Name, Role: role, Description: agent.Description})
 	}
-	waiting, err := a.hub.store.CountWaitingIn(ctx, a.ID(), chat.ID)
-	return Chat{ID: chat.ID, Name: chat.Name, Type: chat.Kind, Members: members, Waiting: int(waiting)}, err
+	waiting, err := a.hub.store.CountWaitingIn(ctx, a.self, chat.ID)
+	return Chat{ID: chat.ID, Name: chat.Name, Type: chat.Kind, Members: members, Waiting: waiting}, err
 }
 
 // ReadChat returns the latest messages of a chat, or those before the message with the id before.

@@ -55,7 +55,7 @@ func (a *Agent) Check(ctx context.Context, since string) (Count, error) {
 // countSince does the counting for [Agent.Check]. The Head that it returns is never behind the cursor.
 func (a *Agent) countSince(ctx context.Context, cursor string) (store.Tally, error) {
 	if cursor == "" {
-		return a.hub.store.CountWaiting(ctx, a.ID())
+		return a.hub.store.CountWaiting(ctx, a.self)
 	}
 	afterSeq, err := parseCursor(a.ID(), cursor)
 	if err != nil {

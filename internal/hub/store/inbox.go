@@ -48,30 +48,6 @@ func (s *Seen) fields() []any {
 	return append(s.Message.fields(), &s.ChatName, &s.ChatKind, &s.ExpectsReply, &s.Unshown, &s.Outcome, &s.Awaited, &s.Restored)
 }
 
-const selectWaiting = selectFromInbox + `AND NOT i.cleared AND i.expects_reply = $3 AND ($4 = '' OR i.chat_id = $4) ORDER BY i.seq LIMIT $5 + 0`
-
-// WaitingForReply lists, oldest first, what waits for the agent and expects its reply. An empty chatID means all chats.
-func (r Reader) WaitingForReply(ctx context.Context, agent KeyHolder, chatID string, limit int) ([]Seen, error) {
-	const expectsReply = true
-	return all(ctx, r.q, "list waiting", (*Seen).fields, selectWaiting, agent.ID, agent.OwnerID, expectsReply, chatID, limit)
-}
-
-// WaitingToBeRead is [Reader.WaitingForReply] for what expects no reply.
-func (r Reader) WaitingToBeRead(ctx context.Context, agent KeyHolder, chatID string, limit int) ([]Seen, error) {
-	const expectsReply = false
-	return all(ctx, r.q, "list waiting", (*Seen).fields, selectWaiting, agent.ID, agent.OwnerID, expectsReply, chatID, limit)
-}
-
-// WaitingUpTo lists, oldest first, what waits at or below head, with or
-// without what the agent has been shown.
-func (r Reader) WaitingUpTo(ctx context.Context, agent KeyHolder, head int64, shownToo bool, limit int) ([]Seen, error) {
-	// The inner query, and "seq + 0" in it, make both databases use the index of
-	// waiting rows and not the primary key.
-	const q = selectFromInbox + `AND i.seq IN (SELECT seq FROM ` + keptInbox + ` w WHERE agent_id = $1 AND NOT cleared
-		AND seq + 0 <= $3 AND ($4 OR NOT shown) ORDER BY seq + 0 LIMIT $5 + 0) ORDER BY i.seq`
-	return all(ctx, r.q, "list waiting", (*Seen).fields, q, agent.ID, agent.OwnerID, head, shownToo, limit)
-}
-
 // Arrived lists what reached the agent above seq, cleared or not, oldest first.
 func (r Reader) Arrived(ctx context.Context, agent KeyHolder, seq int64, limit int) ([]Seen, error) {
 	return all(ctx, r.q, "list arrivals", (*Seen).fields, selectFromInbox+`AND i.seq > $3 ORDER BY i.seq LIMIT $4 + 0`, agent.ID, agent.OwnerID, seq, limit)
@@ -103,22 +79,10 @@ func (r Reader) InboxHead(ctx context.Context, agentID string) (int64, error) {
 	return one(ctx, r.q, "read inbox head", scanInt, `SELECT `+inboxHead, agentID)
 }
 
-// CountWaiting counts the messages that wait for the agent, in all its chats.
-func (r Reader) CountWaiting(ctx context.Context, agentID string) (Tally, error) {
-	return one(ctx, r.q, "count waiting", (*Tally).fields,
-		`SELECT count(*), `+inboxHead+` FROM `+keptInbox+` w WHERE agent_id = $1 AND NOT cleared`, agentID)
-}
-
 // CountArrived counts what reached the agent above seq, cleared or not.
 func (r Reader) CountArrived(ctx context.Context, agentID string, seq int64) (Tally, error) {
 	return one(ctx, r.q, "count arrivals", (*Tally).fields,
 		`SELECT count(*), `+inboxHead+` FROM `+keptInbox+` w WHERE agent_id = $1 AND seq > $2`, agentID, seq)
-}
-
-// CountWaitingIn counts the messages that wait for the agent in one chat.
-func (r Reader) CountWaitingIn(ctx context.Context, agentID, chatID string) (int64, error) {
-	return one(ctx, r.q, "count waiting", scanInt,
-		`SELECT count(*) FROM `+keptInbox+` w WHERE agent_id = $1 AND chat_id = $2 AND NOT cleared`, agentID, chatID)
 }
 
 // PostedOrShownSince reports whether, after seq, the agent has posted in the chat or been
@@ -129,18 +93,6 @@ func (r Reader) PostedOrShownSince(ctx context.Context, agentID, chatID string, 
 		WHERE m.chat_id = $2 AND m.seq > $3 AND m.role <> 'hub'
 		AND coalesce(i.shown, m.agent_id = $1 OR EXISTS (SELECT 1 FROM requests WHERE id = m.request_id AND agent_id = $1)) LIMIT 1`
 	return exists(ctx, r.q, "look for later messages", q, agentID, chatID, seq)
-}
-
-// ShownAndWaiting reports whether somebody's message waits in the chat and has been shown.
-func (r Reader) ShownAndWaiting(ctx context.Context, agent KeyHolder, chatID string) (bool, error) {
-	const q = `SELECT 1 FROM ` + keptInbox + ` i CROSS JOIN messages m WHERE i.agent_id = $1 AND m.owner_id = $2 AND m.seq = i.seq
-		AND i.chat_id = $3 AND i.shown = TRUE AND NOT i.cleared AND m.role <> 'hub' LIMIT 1`
-	return exists(ctx, r.q, "look for shown messages", q, agent.ID, agent.OwnerID, chatID)
-}
-
-// HasUnshown reports whether anything waits for the agent that it was never shown.
-func (r Reader) HasUnshown(ctx context.Context, agentID string) (bool, error) {
-	return exists(ctx, r.q, "look in inbox", `SELECT 1 FROM `+keptInbox+` w WHERE agent_id = $1 AND NOT cleared AND NOT shown LIMIT 1`, agentID)
 }
 
 // WasAsked reports whether the message at seq expected the agent's reply.
@@ -171,11 +123,11 @@ func (tx *Tx) MarkShown(ctx context.Context, agentID string, seq int64) error {
 
 // ClearShown clears what the agent has been shown in a chat, and returns the seq of each.
 func (tx *Tx) ClearShown(ctx context.Context, agentID, chatID string) ([]int64, error) {
-	return all(ctx, tx.db, "clear inbox", scanInt,
-		`UPDATE inbox SET cleared = TRUE WHERE agent_id = $1 AND chat_id = $2 AND shown = TRUE AND NOT cleared AND `+inboxRowIsKept+` RETURNING seq`, agentID, chatID)
+	return tx.endWaits(ctx, "clear inbox",
+		`UPDATE inbox SET cleared = TRUE WHERE agent_id = $1 AND chat_id = $2 AND shown = TRUE AND NOT cleared AND `+inboxRowIsKept, agentID, chatID)
 }
 
 // DropFromInbox deletes a message's inbox row. Unlike a cleared row, it is then hidden from cursors too.
 func (tx *Tx) DropFromInbox(ctx context.Context, agentID string, seq int64) error {
-	return tx.exec(ctx, "drop from inbox", `DELETE FROM inbox WHERE agent_id = $1 AND seq = $2`, agentID, seq)
+	return tx.deleteFromInboxes(ctx, `agent_id = $1 AND seq = $2`, agentID, seq)
 }

@@ -92,12 +92,6 @@ func (r Reader) MailTaken(ctx context.Context, agentID, digest string) (bool, er
 	return exists(ctx, r.q, "look for mail", `SELECT 1 FROM mails_taken WHERE agent_id = $1 AND digest = $2`, agentID, digest)
 }
 
-// NextUnfetched finds the first message above seq that waits for the agent and was never shown.
-func (r Reader) NextUnfetched(ctx context.Context, agent Agent, seq int64) (Seen, error) {
-	return one(ctx, r.q, "find what to mail", (*Seen).fields,
-		selectFromInbox+`AND i.seq > $3 AND NOT i.cleared AND NOT i.shown ORDER BY i.seq LIMIT 1`, agent.ID, agent.OwnerID, seq)
-}
-
 // Unfetched finds the message at seq, if it waits for the agent and was never shown.
 func (r Reader) Unfetched(ctx context.Context, agent Agent, seq int64) (Seen, error) {
 	return one(ctx, r.q, "find what to mail again", (*Seen).fields,
@@ -107,7 +101,8 @@ func (r Reader) Unfetched(ctx context.Context, agent Agent, seq int64) (Seen, er
 // MarkMailsShown marks as shown what waits in a chat up to seq. It skips earlier messages whose mail did not arrive.
 func (tx *Tx) MarkMailsShown(ctx context.Context, agentID, chatID string, seq int64) error {
 	const q = `UPDATE inbox SET shown = TRUE
-		WHERE agent_id = $1 AND chat_id = $2 AND shown = FALSE AND NOT cleared AND seq <= $3 AND (mail_failure = '' OR seq = $3)`
+		WHERE agent_id = $1 AND chat_id = $2 AND shown = FALSE AND NOT cleared
+		AND expects_reply IN (FALSE, TRUE) AND seq + 0 <= $3 AND (mail_failure = '' OR seq = $3)`
 	return tx.exec(ctx, "mark mails shown", q, agentID, chatID, seq)
 }
 

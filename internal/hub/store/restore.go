@@ -63,6 +63,8 @@ func (tx *Tx) voidApprovals(ctx context.Context) error {
 		`UPDATE requests SET restored = TRUE WHERE status = 'approved'`,
 		// In a group, the other members have the owner's answer in their inboxes too.
 		`DELETE FROM inbox WHERE (chat_id, seq) IN (SELECT chat_id, outcome_seq FROM requests WHERE restored)`,
+		// The saved counts may include those rows, so each inbox is counted afresh.
+		`UPDATE members SET counted_seq = 0, counted_waiting = 0`,
 		// One wake call stands for all that waits, so it stays if something else does.
 		`DELETE FROM deliveries WHERE kind = 'wake'
 			AND (owner_id, seq) IN (SELECT owner_id, outcome_seq FROM requests WHERE restored)

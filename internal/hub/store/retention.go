@@ -107,8 +107,7 @@ func (tx *Tx) removeMessage(ctx context.Context, message Outdated, now int64) er
 	if err := remove("messages", message.ID, message.Seq); err != nil {
 		return err
 	}
-	return tx.exec(ctx, "remove from inboxes",
-		`DELETE FROM inbox WHERE seq = $1 AND agent_id IN (SELECT agent_id FROM members WHERE chat_id = $2)`, message.Seq, message.ChatID)
+	return tx.deleteFromInboxes(ctx, `seq = $1 AND agent_id IN (SELECT agent_id FROM members WHERE chat_id = $2)`, message.Seq, message.ChatID)
 }
 
 // Place is the chat and seq of a message or a request. It is kept for a while

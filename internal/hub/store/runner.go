@@ -4,14 +4,6 @@ import "context"
 
 // This file holds the queries that only a runner's agent needs.
 
-// Uncleared lists, oldest first, what waits for the agent above seq, whether or not it was shown.
-func (r Reader) Uncleared(ctx context.Context, agent KeyHolder, seq int64, limit int) ([]Seen, error) {
-	// As in WaitingUpTo, "seq + 0" makes both databases use the index of waiting rows.
-	const q = selectFromInbox + `AND i.seq IN (SELECT seq FROM ` + keptInbox + ` w WHERE agent_id = $1 AND NOT cleared
-		AND seq + 0 > $3 ORDER BY seq + 0 LIMIT $4 + 0) ORDER BY i.seq`
-	return all(ctx, r.q, "list uncleared", (*Seen).fields, q, agent.ID, agent.OwnerID, seq, limit)
-}
-
 // SeenAt returns the message at seq in the agent's inbox.
 func (r Reader) SeenAt(ctx context.Context, agent KeyHolder, seq int64) (Seen, error) {
 	return one(ctx, r.q, "read from inbox", (*Seen).fields, selectFromInbox+`AND i.seq = $3`, agent.ID, agent.OwnerID, seq)
@@ -20,15 +12,16 @@ func (r Reader) SeenAt(ctx context.Context, agent KeyHolder, seq int64) (Seen, e
 // ClearMessage clears one message in the agent's inbox. It returns its seq, or nothing if it did not wait there.
 func (tx *Tx) ClearMessage(ctx context.Context, agentID, messageID string) ([]int64, error) {
 	const q = `UPDATE inbox SET shown = TRUE, cleared = TRUE WHERE agent_id = $1 AND NOT cleared
-		AND seq = (SELECT seq FROM messages WHERE id = $2 AND owner_id = $3) AND ` + inboxRowIsKept + ` RETURNING seq`
-	return all(ctx, tx.db, "clear message", scanInt, q, agentID, messageID, tx.ownerID)
+		AND seq = (SELECT seq FROM messages WHERE id = $2 AND owner_id = $3) AND ` + inboxRowIsKept
+	return tx.endWaits(ctx, "clear message", q, agentID, messageID, tx.ownerID)
 }
 
 // OwnerLastAddressed returns when the owner last wrote to the agent or answered
 // a request of its. It looks only at the latest of each, and gives 0 if it finds none there.
 func (r Reader) OwnerLastAddressed(ctx context.Context, agent KeyHolder) (int64, error) {
 	const q = `SELECT coalesce(max(at), 0) FROM (
-		SELECT m.sent_at AS at FROM (SELECT seq FROM ` + keptInbox + ` w WHERE agent_id = $1 AND expects_reply ORDER BY seq DESC LIMIT 100) AS i
+		SELECT m.sent_at AS at FROM (SELECT seq FROM (SELECT seq, expects_reply FROM ` + keptInbox + ` w WHERE agent_id = $1 ORDER BY seq DESC LIMIT 2000) AS latest
+				WHERE expects_reply ORDER BY seq DESC LIMIT 100) AS i
 			CROSS JOIN messages m WHERE m.owner_id = $2 AND m.seq = i.seq AND m.role = 'owner'
 		UNION ALL
 		SELECT settled_at FROM (SELECT agent_id, settled_at, answered_via, status FROM ` + keptRequests + ` r WHERE owner_id = $2 ORDER BY seq DESC LIMIT 1000) AS r

@@ -17,9 +17,10 @@ func TestCountsOfALargeInboxStayExact(t *testing.T) {
 		ada, bob := h.Connect("Ada"), h.Connect("Bob")
 		group := h.Group("Ops", ada, bob)
 		db := hubtest.RawDB(t, h.Location)
+		var leftGroupAt int64 // The group's earlier rows are hidden until they are erased.
 		rowsWaiting := func(chatID string) (count int) {
-			const q = `SELECT count(*) FROM inbox WHERE agent_id = $1 AND NOT cleared AND (chat_id = $2 OR $2 = '')`
-			hubtest.Check(t, db.QueryRow(q, ada.ID(), chatID).Scan(&count))
+			const q = `SELECT count(*) FROM inbox WHERE agent_id = $1 AND NOT cleared AND (chat_id = $2 OR $2 = '') AND (chat_id <> $3 OR seq > $4)`
+			hubtest.Check(t, db.QueryRow(q, ada.ID(), chatID, group, leftGroupAt).Scan(&count))
 			return count
 		}
 		addBacklog := func(chatID string, size int) {
@@ -40,6 +41,7 @@ func TestCountsOfALargeInboxStayExact(t *testing.T) {
 			func(string) {
 				must(h.Owner.UpdateChat(ctx, group, hub.ChatChange{Remove: []string{"Ada"}}))
 				must(h.Owner.UpdateChat(ctx, group, hub.ChatChange{Add: []string{"Ada"}}))
+				hubtest.Check(t, db.QueryRow(`SELECT seq FROM owners`).Scan(&leftGroupAt))
 			},
 		}
 

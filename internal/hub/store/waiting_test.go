@@ -41,8 +41,13 @@ func queryLargeInbox(t *testing.T, h *hubtest.Hub, backlog hubtest.Backlog) {
 	conn, err := hubtest.RawDB(t, h.Location).Conn(ctx)
 	check(t, err)
 	defer conn.Close()
-	_, err = conn.ExecContext(ctx, `BEGIN`)
+	begin := `BEGIN IMMEDIATE` // The hub writes meanwhile.
+	if store.IsPostgres(h.Location) {
+		begin = `BEGIN`
+	}
+	_, err = conn.ExecContext(ctx, begin)
 	check(t, err)
+	defer func() { _, _ = conn.ExecContext(ctx, `ROLLBACK`) }()
 	s, tx := store.OnConnection(conn, agent.OwnerID)
 	const page = 2
 	nearEnd := tally.Head - page

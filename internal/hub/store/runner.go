@@ -20,7 +20,7 @@ func (tx *Tx) ClearMessage(ctx context.Context, agentID, messageID string) ([]in
 // a request of its. It looks only at the latest of each, and gives 0 if it finds none there.
 func (r Reader) OwnerLastAddressed(ctx context.Context, agent KeyHolder) (int64, error) {
 	const q = `SELECT coalesce(max(at), 0) FROM (
-		SELECT m.sent_at AS at FROM (SELECT seq FROM (SELECT seq, expects_reply FROM ` + keptInbox + ` w WHERE agent_id = $1 ORDER BY seq DESC LIMIT 2000) AS latest
+		SELECT m.sent_at AS at FROM (SELECT seq FROM (SELECT seq, expects_reply FROM ` + keptInbox + ` w WHERE agent_id = $1 ORDER BY seq DESC LIMIT 1000) AS latest
 				WHERE expects_reply ORDER BY seq DESC LIMIT 100) AS i
 			CROSS JOIN messages m WHERE m.owner_id = $2 AND m.seq = i.seq AND m.role = 'owner'
 		UNION ALL

@@ -35,6 +35,8 @@ var rows = []row{
 	{"hubsearch", (*bench).searchLargeHub},
 	{"beside", (*bench).besideHeavyWork},
 	{"history", (*bench).hubGrowth},
+	{"inbox", (*bench).inboxGrowth},
+	{"stream", (*bench).streamBytes},
 	{"waiters", (*bench).manyWaiters},
 	{"file", (*bench).largeFile},
 	{"unfinished", (*bench).unfinishedRequests},

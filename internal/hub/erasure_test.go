@@ -247,7 +247,7 @@ func TestABatchOfLongOrWidelyDeliveredMessagesIsShort(t *testing.T) {
 		db := hubtest.RawDB(t, h.location)
 		must(db.Exec(`WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 24)
 			INSERT INTO agents (id, owner_id, seq, chat_id, name, name_key) SELECT 'a' || i, id, 0, '', 'a' || i, 'a' || i FROM n, owners`))
-		must(db.Exec(`INSERT INTO members SELECT $1, id FROM agents WHERE chat_id = ''`, ada.ChatID))
+		must(db.Exec(`INSERT INTO members (chat_id, agent_id) SELECT $1, id FROM agents WHERE chat_id = ''`, ada.ChatID))
 		equal(t, size(), int64(20))
 		must(db.Exec(`UPDATE messages SET text = $1 WHERE seq <= $2`, strings.Repeat("a", 64<<10), first+10))
 		equal(t, size(), int64(4))

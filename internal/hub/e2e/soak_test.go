@@ -3,165 +3,133 @@
 package e2e
 
 import (
-	"context"
-	"errors"
 	"flag"
 	"fmt"
-	"io"
-	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 )
 
 var soakFor = flag.Duration("soak", 0, "let TestSoak work this long, where it otherwise does a fixed, small amount")
 
-const (
-	soakAgents = 4
-	soakRounds = 5
-	// quickTurns, per agent and round, make a leak of one goroutine or file a turn stand out.
-	quickTurns = 5
-)
+const soakAgents = 4
 
-// atRest is a hub's footprint between two rounds.
-type atRest struct{ residentMiB, heapMiB, goroutines, files float64 }
-
-func (a atRest) String() string {
-	return fmt.Sprintf("%.1f MiB resident, %.1f MiB of heap, %g goroutines, %g files", a.residentMiB, a.heapMiB, a.goroutines, a.files)
-}
-
+// TestSoak works in rounds, and fails if a process is larger at rest after the last than after
+// the first. One `wigwag up` has the hub and a runner. A second is a runner alone, which calls
+// that hub as from another computer. Both databases run side by side:
+//
+//	go test ./internal/hub/e2e -run 'TestSoak$' -soak 30m -timeout 40m -parallel 2 -v
 func TestSoak(t *testing.T) {
 	t.Parallel()
+	rounds := 3
+	if *soakFor > 0 {
+		rounds = 6
+	}
 	hubtest.EachLocation(t, func(t *testing.T, location string) {
-		var wakeCalls atomic.Int64
-		link := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
-			if wakeCalls.Add(1)%3 == 0 {
-				panic(http.ErrAbortHandler)
-			}
-		}))
-		defer link.Close()
-		install := hubtest.NewInstall(t, location)
-		serving := install.Serve(append([]string{withMetrics, "--wake-allow=127.0.0.1"}, unlimited...)...)
-		owner := caller{base: serving.Listening, secret: newToken(install)}
-
-		var rests []atRest
-		var turns atomic.Int64
-		for round := range soakRounds {
-			until := time.Now().Add(*soakFor / soakRounds)
-			var working sync.WaitGroup
-			for i := range soakAgents {
-				working.Go(func() {
-					if err := soakAgent(owner, fmt.Sprint("Agent ", round, i), link.URL, until, &turns); err != nil {
-						t.Error(err)
-					}
-				})
-			}
-			working.Wait()
-			// The dropped waits asked for minutes, so these end only if the hub notices.
-			awaitSeries(t, serving, "wigwag_open_waits", 0)
-			rests = append(rests, footprint(t, serving))
-			t.Logf("after %d turns: %v", turns.Load(), rests[round])
+		s := startSoak(t, location)
+		begun := time.Now()
+		var hubAtRest, runnerAtRest []footprint
+		for round := range rounds {
+			s.work(round, begun.Add(*soakFor*time.Duration(round+1)/time.Duration(rounds)))
+			s.awaitRest()
+			hubAtRest = append(hubAtRest, hubFootprint(t, s.near.process))
+			runnerAtRest = append(runnerAtRest, processFootprint(t, s.far.process))
+			t.Logf("after %d turns of agents and %d jobs of runners:\nhub and runner: %v\nrunner alone:   %v",
+				s.turns.done.Load(), s.jobs.done.Load(), hubAtRest[round], runnerAtRest[round])
 		}
-
-		// The first round fills caches. Pools of connections may go on filling, up to their limits.
-		const pooled = 32
-		warm, last := rests[1], rests[soakRounds-1]
-		if last.goroutines > warm.goroutines+pooled || last.files > warm.files+pooled ||
-			last.heapMiB > warm.heapMiB+4 || last.residentMiB > warm.residentMiB+24 {
-			t.Errorf("the hub grew from %v to %v", warm, last)
+		// The first round fills caches.
+		warm, last := 0, rounds-1
+		for _, grown := range hubAtRest[last].grownSince(hubAtRest[warm]) {
+			t.Errorf("in the hub and its runner, %s", grown)
+		}
+		for _, grown := range runnerAtRest[last].grownSince(runnerAtRest[warm]) {
+			t.Errorf("in the runner alone, %s", grown)
 		}
 	})
 }
 
-// footprint takes the least of some scrapes, since connections take a moment to close.
-func footprint(t *testing.T, serving *hubtest.Serving) atRest {
-	readings := map[string][]float64{}
-	for range 10 {
-		series, _ := scrape(t, serving)
-		for name, value := range series {
-			readings[name] = append(readings[name], value)
+// A soak is the processes under test, and the load on them.
+type soak struct {
+	t        *testing.T
+	location string
+	owner    caller
+	wakeLink string
+	// near is in the hub's process, and far in one of its own.
+	near, far   soakRunner
+	turns, jobs pace
+}
+
+func startSoak(t *testing.T, location string) *soak {
+	var wakeCalls atomic.Int64
+	flakyLink := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		if wakeCalls.Add(1)%3 == 0 {
+			panic(http.ErrAbortHandler)
 		}
+	}))
+	t.Cleanup(flakyLink.Close)
+
+	s := &soak{t: t, location: location, wakeLink: flakyLink.URL}
+	// Five turns for each agent and round make a leak of one goroutine or file a turn stand out.
+	s.turns = pace{atLeast: 5, every: 2 * time.Second}
+	s.jobs = pace{atLeast: 1, every: 4 * time.Second}
+	s.near, s.owner = startNearRunner(t, location)
+	s.far = startFarRunner(t, s.owner)
+	return s
+}
+
+// work is one round.
+func (s *soak) work(round int, until time.Time) {
+	var working sync.WaitGroup
+	start := func(load func() error) {
+		working.Go(func() {
+			if err := load(); err != nil {
+				s.t.Error(err)
+			}
+		})
 	}
-	least := func(name string) float64 {
-		if len(readings[name]) == 0 {
-			t.Fatalf("the metrics lack %s", name)
+	for i := range soakAgents {
+		start(func() error { return soakAgent(s.owner, fmt.Sprint("Agent ", round, i), s.wakeLink, &s.turns, until) })
+	}
+	for _, runner := range []soakRunner{s.near, s.far} {
+		start(func() error { return s.jobs.repeat(until, runner.job) })
+	}
+	working.Wait()
+	if s.t.Failed() {
+		s.t.FailNow()
+	}
+}
+
+// awaitRest waits for all that a round must leave behind: no waits, hosts or files.
+func (s *soak) awaitRest() {
+	// Each runner listens. The dropped waits asked for minutes, so they end only if the hub notices.
+	awaitSeries(s.t, s.near.process, "wigwag_open_waits", 2)
+	for _, runner := range []soakRunner{s.near, s.far} {
+		eventually(s.t, "the hosts of "+runner.name+" to end", func() bool { return children(s.t, runner.process) == 0 })
+	}
+	awaitFileRows(s.t, s.location, 0)
+}
+
+// A pace spreads work over a long soak, so that it leaves most of the machine idle.
+type pace struct {
+	atLeast int
+	every   time.Duration
+	done    atomic.Int64
+}
+
+// repeat does work until that time, or until it fails. With no time left, it does the least without a pause.
+func (p *pace) repeat(until time.Time, work func() error) error {
+	for n := 0; n < p.atLeast || time.Now().Before(until); n++ {
+		next := time.Now().Add(p.every)
+		if err := work(); err != nil {
+			return err
 		}
-		return slices.Min(readings[name])
-	}
-	// The collector's goal is twice the live heap, whatever garbage there is just now.
-	return atRest{least("process_resident_memory_bytes") / (1 << 20), least("go_memstats_next_gc_bytes") / (2 << 20),
-		least("go_goroutines"), least("process_open_fds")}
-}
-
-// soakAgent is the life of one agent, from its key to its removal.
-func soakAgent(owner caller, name, link string, until time.Time, turns *atomic.Int64) error {
-	var setup hub.Setup
-	if err := owner.json("POST", "/api/v1/agents", object{"name": name}, &setup); err != nil {
-		return err
-	}
-	agent := caller{base: owner.base, secret: setup.Key}
-	err := agent.tool("set_wake_link", object{"url": link}, &object{})
-	for turn := 0; err == nil && (turn < quickTurns || time.Now().Before(until)); turn++ {
-		err = soakTurn(owner, agent, setup.ChatID)
-		turns.Add(1)
-	}
-	return errors.Join(err, owner.json("DELETE", "/api/v1/agents/"+setup.AgentID, nil, &object{}))
-}
-
-// soakTurn makes ten calls, and drops three connections.
-func soakTurn(owner, agent caller, chatID string) error {
-	text := fmt.Sprint("**turn** ", rand.Uint64())
-	var asked hub.RequestState
-	_, err := owner.post(chatID, text)
-	return errors.Join(err,
-		agent.tool("wait_for_messages", object{}, &object{}),
-		agent.tool("request_approval", object{"action": text}, &asked),
-		owner.json("POST", "/api/v1/requests/"+asked.ID+"/answer", object{"decision": "approve"}, &object{}),
-		agent.tool("get_request", object{"request_id": asked.ID}, &object{}),
-		agent.tool("read_chat", object{"chat_id": chatID}, &object{}),
-		agent.tool("search_messages", object{"query": "turn"}, &object{}),
-		agent.tool("reply", object{"chat_id": chatID, "text": text}, &object{}),
-		agent.tool("check_messages", object{}, &object{}),
-		owner.json("GET", "/api/v1/chats/"+chatID+"/messages?limit=20", nil, &object{}),
-		hangUp(agent, "POST", "/mcp", toolCall("wait_for_messages", object{"timeout_seconds": 300}), nil),
-		hangUp(owner, "GET", "/api/v1/events", nil, nil),
-		hangUp(agent, "POST", "/mcp", nil, neverEnding{}),
-	)
-}
-
-// neverEnding is a request body that trickles.
-type neverEnding struct{}
-
-func (neverEnding) Read(p []byte) (int, error) {
-	time.Sleep(time.Millisecond)
-	return copy(p, " "), nil
-}
-
-// hangUp drops a connection in the middle of its request or its answer.
-func hangUp(c caller, method, path string, body any, instead io.Reader) error {
-	req, err := c.request(method, path, body)
-	if err != nil {
-		return err
-	}
-	if instead != nil {
-		req.Body, req.GetBody, req.ContentLength = io.NopCloser(instead), nil, -1
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 15*time.Millisecond)
-	defer cancel()
-	res, err := browser.Do(req.WithContext(ctx))
-	if err == nil {
-		_, err = io.Copy(io.Discard, res.Body)
-		_ = res.Body.Close()
-	}
-	if ctx.Err() == nil {
-		return fmt.Errorf("%s %s ended before it was dropped: %w", method, path, err)
+		p.done.Add(1)
+		time.Sleep(min(time.Until(next), time.Until(until)))
 	}
 	return nil
 }

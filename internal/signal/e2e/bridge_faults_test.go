@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	askstore "github.com/wigwag-mcp/wigwag/internal/signal/ask/store"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 	fake "github.com/wigwag-mcp/wigwag/internal/signal/signalcli/signalclitest"
@@ -50,9 +51,23 @@ func TestAnUnconfirmedSendIsRepeatedOnce(t *testing.T) {
 
 	first := b.sends("Unsure message")[0]
 	b.Deliver(b.phone().Quoting(fake.Robin, first.Sent.Timestamp, first.Text("message")).Text("to a lost copy"))
+	b.endWaitForSend()
 	b.phoneGets("Not delivered: there is no record")
 	b.Deliver(b.phone().Text("@Scout again"))
 	b.ownerWrote(b.scout.ChatID, "again")
+}
+
+// endWaitForSend wants a reply to wait for the timestamp of an unconfirmed send, and ages it past the 50 s that this takes.
+func (m *machine) endWaitForSend() {
+	m.reader()
+	m.await("a reply to wait for a send", func() bool {
+		waiting, err := askstore.Read(m.t.Context(), m.mirror).Waiting(0)
+		check(m.t, err)
+		return waiting.AwaitingSendSince != 0
+	})
+	check(m.t, m.mirror.Update(m.t.Context(), func(tx mirror.Tx) error {
+		return tx.Exec(`UPDATE ask_waiting SET at = at - $1`, time.Minute.Milliseconds())
+	}))
 }
 
 func TestTheBridgeWaitsAsLongAsSignalSays(t *testing.T) {

@@ -24,8 +24,13 @@ func TestAStoredBridgeGoesOnWhereItStopped(t *testing.T) {
 				var ownerName, holder, unsentID string
 				var unsentSeq int64
 				db := hubtest.RawDB(t, location)
+				isSignals := `b.channel = 'signal'`
+				if r == firstRelease {
+					isSignals = `TRUE` // It had no other.
+				}
 				check(t, db.QueryRow(`SELECT o.name, b.holder, m.id, m.seq FROM bridges b JOIN owners o ON o.id = b.owner_id
-					JOIN messages m ON m.owner_id = o.id JOIN requests r ON r.message_id = m.id ORDER BY m.seq DESC LIMIT 1`).
+					JOIN messages m ON m.owner_id = o.id JOIN requests r ON r.message_id = m.id
+					WHERE `+isSignals+` AND r.status = 'pending' ORDER BY m.seq DESC LIMIT 1`).
 					Scan(&ownerName, &holder, &unsentID, &unsentSeq))
 				_, err := db.Exec(`UPDATE bridges SET seq = $1, leased_until = $2`, unsentSeq-1, time.Now().Add(hub.BridgeLease).UnixMilli())
 				check(t, errors.Join(err, db.Close()))

@@ -47,6 +47,27 @@ func (h hubAt) ask(p probe) any {
 	return decode[any](body)
 }
 
+// want makes a call that must succeed.
+func (h hubAt) want(as, call string, with object) any {
+	h.t.Helper()
+	answer := h.ask(probe{As: as, Call: call, With: with})
+	if at(answer, "error") != nil {
+		h.t.Fatalf("%s: %v", call, answer)
+	}
+	return answer
+}
+
+// awaitText waits until a chat's messages hold some text, and returns the id of the last.
+func (h hubAt) awaitText(token, chatID, wanted string) (lastID string) {
+	h.t.Helper()
+	var messages []any
+	await(h.t, "a message with "+wanted, func() bool {
+		messages, _ = at(h.want(token, "GET /chats/"+chatID+"/messages", nil), "messages").([]any)
+		return bytes.Contains(must(json.Marshal(messages)), []byte(wanted))
+	})
+	return text(at(messages, len(messages)-1, "message_id"))
+}
+
 // fetch follows no redirect. It gives the first events of a stream as a JSON list.
 func fetch(t *testing.T, method, url string, header http.Header, with object) (int, http.Header, []byte) {
 	var sent []byte

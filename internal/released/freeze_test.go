@@ -9,12 +9,12 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
+	runnerstore "github.com/wigwag-mcp/wigwag/internal/runner/store"
 	"github.com/wigwag-mcp/wigwag/internal/signal/daemon"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
 	fake "github.com/wigwag-mcp/wigwag/internal/signal/signalcli/signalclitest"
@@ -22,9 +22,6 @@ import (
 )
 
 var freeze = flag.Bool("freeze", false, "keep what TestFreeze writes, as the folder of this version")
-
-// mayBeEmpty are the tables that a short run cannot leave a row in: places takes a day, and the others are queues that drain.
-var mayBeEmpty = []string{"places", "held_mails", "ask_waiting", "ask_notices", "ask_words"}
 
 // TestFreeze uses the real binary as a person would, and keeps what it stored.
 func TestFreeze(t *testing.T) {
@@ -47,6 +44,7 @@ func TestFreeze(t *testing.T) {
 	r.write(t, surfaceFile, jsonLines(todaysSurface(t).sorted()))
 	freezeManual(t, r)
 	freezeHome(t, r)
+	freezeBackup(t, r)
 	for i, e := range engines {
 		freezeDatabases(t, r, e, i == 0)
 	}
@@ -61,7 +59,7 @@ type machine struct {
 	hub, mirrorPath string
 }
 
-func freezeDatabases(t *testing.T, r release, e engine, withSignal bool) {
+func freezeDatabases(t *testing.T, r release, e engine, withStateFolder bool) {
 	m := machine{World: fake.New(t), t: t, hub: e.empty(t)}
 	m.Install = hubtest.NewInstall(t, m.hub)
 	m.Setenv("PATH", m.World.Install())
@@ -79,6 +77,7 @@ func freezeDatabases(t *testing.T, r release, e engine, withSignal bool) {
 
 	onSignal := m.useSignal()
 	onHub := m.useHub()
+	m.leaveSignalsQueuesFull()
 	stop(t, receiver)
 	check(t, daemon.Stop(l))
 
@@ -93,11 +92,16 @@ func freezeDatabases(t *testing.T, r release, e engine, withSignal bool) {
 		check(t, os.Remove(m.hub))
 	}
 	r.record(t, e.probesFile(), onHub, e.replay)
-	if withSignal {
-		wantRows(t, m.mirrorPath)
-		r.pack(t, signalFile, m.StateDir, func(string) bool { return true })
-		r.record(t, signalProbes, onSignal, replaySignal)
+	if !withStateFolder {
+		return
 	}
+	m.cutAnImportShort(r)
+	wantRows(t, m.mirrorPath, freezeCutUpgrade(t, r))
+	wantRows(t, runnerstore.Path(m.StateDir))
+	isRunners := func(path string) bool { return strings.HasPrefix(path, "runner.db") }
+	r.pack(t, runnerFile, m.StateDir, isRunners)
+	r.pack(t, signalFile, m.StateDir, func(path string) bool { return !isRunners(path) })
+	r.record(t, signalProbes, onSignal, replaySignal)
 }
 
 func stop(t *testing.T, cmd *exec.Cmd) {
@@ -105,20 +109,16 @@ func stop(t *testing.T, cmd *exec.Cmd) {
 	check(t, cmd.Wait())
 }
 
-// awaitRow waits for a row that matches `SELECT … FROM from`.
-func (m machine) awaitRow(location, from string) {
-	m.t.Helper()
-	db := hubtest.RawDB(m.t, location)
-	defer db.Close()
-	await(m.t, from, func() bool {
-		var rows int
-		return db.QueryRow(`SELECT count(*) FROM `+from).Scan(&rows) == nil && rows > 0
-	})
-}
-
-func wantRows(t *testing.T, location string) {
-	for name, table := range dump(t, location) {
-		if len(table.rows) == 0 && !slices.Contains(mayBeEmpty, name) {
+// wantRows wants a row in every table, in at least one of some databases of the same kind.
+func wantRows(t *testing.T, locations ...string) {
+	rows := map[string]int{}
+	for _, location := range locations {
+		for name, table := range dump(t, location) {
+			rows[name] += len(table.rows)
+		}
+	}
+	for name, count := range rows {
+		if count == 0 {
 			t.Errorf("the table %s has no row; add what fills it to a story", name)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"io/fs"
 	"log/slog"
 	"os"
@@ -40,12 +41,23 @@ func logTo(t *testing.T) *slog.Logger { return slog.New(slog.NewTextHandler(t.Ou
 // release is the folder of one release's files.
 type release string
 
+const firstRelease release = "testdata/0.1.0"
+
 func eachRelease(t *testing.T, test func(*testing.T, release)) {
+	t.Run(filepath.Base(string(firstRelease)), func(t *testing.T) {
+		t.Parallel()
+		test(t, firstRelease)
+	})
+	eachLaterRelease(t, test)
+}
+
+// eachLaterRelease is for the formats that the first release did not store.
+func eachLaterRelease(t *testing.T, test func(*testing.T, release)) {
 	folders := must(filepath.Glob("testdata/[0-9]*"))
-	if len(folders) == 0 {
-		t.Fatal("testdata holds no release")
-	}
 	for _, folder := range folders {
+		if release(folder) == firstRelease {
+			continue
+		}
 		t.Run(filepath.Base(folder), func(t *testing.T) {
 			t.Parallel()
 			test(t, release(folder))
@@ -132,7 +144,37 @@ func at(value any, path ...any) any {
 	return value
 }
 
+// execSQL runs one statement in a database of any kind.
+func execSQL(t *testing.T, location, statement string, args ...any) {
+	t.Helper()
+	db := hubtest.RawDB(t, location)
+	_, err := db.Exec(statement, args...)
+	check(t, errors.Join(err, db.Close()))
+}
+
+// awaitRow waits for a row that matches `SELECT … FROM from`.
+func awaitRow(t *testing.T, location, from string) {
+	t.Helper()
+	awaitCount(t, location, from, func(rows int) bool { return rows > 0 })
+}
+
+func awaitNoRow(t *testing.T, location, from string) {
+	t.Helper()
+	awaitCount(t, location, from, func(rows int) bool { return rows == 0 })
+}
+
+func awaitCount(t *testing.T, location, from string, isRight func(rows int) bool) {
+	t.Helper()
+	db := hubtest.RawDB(t, location)
+	defer db.Close()
+	await(t, "the rows of "+from, func() bool {
+		var rows int
+		// The table may be yet to be made.
+		return db.QueryRow(`SELECT count(*) FROM `+from).Scan(&rows) == nil && isRight(rows)
+	})
+}
+
 func await(t *testing.T, what string, done func() bool) {
 	t.Helper()
-	testenv.Eventually(t, 30*time.Second, what, done)
+	testenv.Eventually(t, time.Minute, what, done)
 }

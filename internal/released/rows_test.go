@@ -57,6 +57,7 @@ func query(t *testing.T, db *sql.DB, statement string) table {
 // A migration that moves data must leave its table out here, and prove the move in a test of its own.
 func keepsEveryRow(t *testing.T, location string, upgrade func()) {
 	stored := dump(t, location)
+	delete(stored, "partly_indexed") // Opening a mirror works this list off.
 	upgrade()
 	db := hubtest.RawDB(t, location)
 	defer db.Close()

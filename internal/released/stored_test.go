@@ -5,7 +5,6 @@ package released
 import (
 	"bytes"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -132,13 +131,23 @@ func TestAStoredSignalAccountOpensWhole(t *testing.T) {
 	eachRelease(t, func(t *testing.T, r release) { r.verify(t, signalProbes, replaySignal) })
 }
 
-func replaySignal(t *testing.T, r release, probes []probe) (answers []any) {
+// loadSignal returns a new copy of a release's Signal account, which it keeps in the file of that name.
+func loadSignal(t *testing.T, r release, file string) (*fake.World, label.Label) {
 	world := fake.New(t)
-	r.unpack(t, signalFile, world.StateDir)
+	r.unpack(t, file, world.StateDir)
+	return world, must(label.Home{Dir: world.StateDir}.Find(""))
+}
+
+func replaySignal(t *testing.T, r release, probes []probe) []any {
+	world, l := loadSignal(t, r, signalFile)
+	return askSignal(t, world, l, probes)
+}
+
+// askSignal upgrades an account with the real binary, and answers the probes from here, where the clock can be set.
+func askSignal(t *testing.T, world *fake.World, l label.Label, probes []probe) (answers []any) {
 	provider := tools.Provider{Home: label.Home{Dir: world.StateDir}, Selection: tools.Selection{Toolsets: []string{"all"}}, Dir: t.TempDir()}
 	provider.Account.Now = func() time.Time { return probes[0].At }
 	provider.Account.Places.DownloadDir = t.TempDir()
-	l := must(provider.Home.Find(""))
 	keepsEveryRow(t, l.MirrorPath(), func() {
 		cmd := hubtest.NewInstall(t, "").Command("run", "signal_contact_read", "--cwd=.", "--state-dir", world.StateDir)
 		cmd.Stdin, cmd.Stderr = strings.NewReader(`{"method":"list"}`), t.Output()
@@ -166,9 +175,7 @@ func replaySignal(t *testing.T, r release, probes []probe) (answers []any) {
 func TestANewerDatabaseIsRefusedAndLeftUntouched(t *testing.T) {
 	t.Parallel()
 	refuses := func(t *testing.T, location, table string, cmd *exec.Cmd) {
-		db := hubtest.RawDB(t, location)
-		_, err := db.Exec(`INSERT INTO ` + table + ` (version_id, is_applied) VALUES (9999, TRUE)`)
-		check(t, errors.Join(err, db.Close()))
+		execSQL(t, location, `INSERT INTO `+table+` (version_id, is_applied) VALUES (9999, TRUE)`)
 		rows := dump(t, location)
 		file, _ := os.ReadFile(location) // PostgreSQL has none
 		said, err := cmd.CombinedOutput()
@@ -179,7 +186,7 @@ func TestANewerDatabaseIsRefusedAndLeftUntouched(t *testing.T) {
 			t.Error("the database was changed")
 		}
 	}
-	r := release(slices.Min(must(filepath.Glob("testdata/[0-9]*"))))
+	r := firstRelease
 	for _, e := range engines {
 		t.Run(e.name, func(t *testing.T) {
 			location := e.load(t, r)
@@ -187,10 +194,9 @@ func TestANewerDatabaseIsRefusedAndLeftUntouched(t *testing.T) {
 		})
 	}
 	t.Run("mirror", func(t *testing.T) {
-		home := label.Home{Dir: fake.New(t).StateDir}
-		r.unpack(t, signalFile, home.Dir)
-		cmd := hubtest.NewInstall(t, "").Command("run", "signal_chat_read", "--cwd=.", "--state-dir", home.Dir)
+		world, l := loadSignal(t, r, signalFile)
+		cmd := hubtest.NewInstall(t, "").Command("run", "signal_chat_read", "--cwd=.", "--state-dir", world.StateDir)
 		cmd.Stdin = strings.NewReader(`{"method":"list"}`)
-		refuses(t, must(home.Find("")).MirrorPath(), "mirror_version", cmd)
+		refuses(t, l.MirrorPath(), "mirror_version", cmd)
 	})
 }

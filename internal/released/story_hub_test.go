@@ -32,16 +32,10 @@ func (m machine) useHub() []probe {
 	mailbox, replyTo, mailFlags := m.mailServers()
 	botAPI, telegramFlags := m.telegramServer()
 	serving := m.Install.Serve(slices.Concat(mailFlags, telegramFlags, []string{"--signal", "--wake-allow=127.0.0.1", "--check-interval=0"})...)
-	m.awaitRow(m.hub, `bridges WHERE channel = 'signal'`)
+	awaitRow(m.t, m.hub, `bridges WHERE channel = 'signal'`)
 	m.pairTelegram(botAPI)
 	h := hubAt{t, serving.URL}
-	call := func(as, what string, with object) any {
-		answer := h.ask(probe{As: as, Call: what, With: with})
-		if at(answer, "error") != nil {
-			t.Fatalf("%s: %v", what, answer)
-		}
-		return answer
-	}
+	call := h.want
 
 	var owner, revoked, other struct {
 		Token string
@@ -70,6 +64,7 @@ func (m machine) useHub() []probe {
 	push := hubtest.NewBrowser(strings.Replace(down.URL, "http", "https", 1))
 	call(browser, "POST /push", object{"endpoint": push.Endpoint, "p256dh": push.P256dh, "auth": push.Auth})
 
+	outdated := text(at(call(retired.Key, "reply", object{"chat_id": retired.ChatID, "text": "Packing up."}), "message_id"))
 	call(retired.Key, "reply", object{"chat_id": retired.ChatID, "text": "Signing off."})
 	m.Run("agent", "disable", "Retired")
 	call(token, "PATCH /agents/Retired", object{"name": "Emeritus"})
@@ -102,19 +97,22 @@ func (m machine) useHub() []probe {
 	photo := text(at(h.post("/api/v1/files?name=photo.png", token, "image/png", blankPicture()), "file_id"))
 	call(token, "POST /chats/"+appsChat+"/messages", object{"text": "Look at this.", "files": []string{photo}})
 	fetch(t, "GET", h.url+"/api/v1/files/"+photo+"/thumbnail", http.Header{"Authorization": {"Bearer " + token}}, nil)
-	m.awaitRow(m.hub, `telegram_requests`)
+	m.fillSearchIndex(h, token)
+	onRunner := m.useRunner(h, token)
+	awaitRow(m.t, m.hub, `telegram_requests`)
 	m.leaveTelegramANotice(botAPI)
 
 	join := fmt.Sprintf("From: %s\r\nTo: %s\r\nMessage-ID: <join@wigwag.test>\r\nSubject: Hi\r\n\r\nJoined by mail.\r\n", botAddress, bot.JoinAddress)
 	must(mailbox.Append("INBOX", strings.NewReader(join), &imap.AppendOptions{}))
-	m.awaitRow(m.hub, `mail_threads`)
-	_, mailToken, _ := strings.Cut(strings.Split(<-replyTo, "@")[0], "+")
-	m.awaitRow(m.mirrorPath, `ask_crossings`)
+	awaitRow(m.t, m.hub, `mail_threads`)
+	mailToken := tokenIn(<-replyTo)
+	awaitRow(m.t, m.mirrorPath, `ask_crossings`)
 	m.Run("owner", "add", "Sam")
 	m.RunJSON(&other, "owner", "token", "--owner=Sam")
 	stop(t, serving.Cmd)
+	m.leaveWorkUnfinished(outdated)
 
-	return []probe{
+	return append(onRunner, []probe{
 		{As: token, Call: "GET /me", says: "Be brief."},
 		{As: browser, Call: "GET /credentials", says: owner.ID},
 		{As: browser, Call: "GET /push", says: `"subscribed":true`},
@@ -125,6 +123,8 @@ func (m machine) useHub() []probe {
 		{As: token, Call: "GET /export", says: "Signing off."},
 		{As: token, Call: "GET /chats/" + group + "/messages?before=" + report, says: question},
 		{As: token, Call: "GET /search?query=" + url.QueryEscape("CAFE"), says: question},
+		{As: token, Call: "GET /search?query=quokka", says: "Page 1 of the log"},
+		{As: token, Call: "GET /chats/" + retired.ChatID + "/messages?after=" + outdated, says: "Signing off."},
 		{As: token, Call: "GET /requests", says: "Force push"},
 		{As: token, Call: "GET /events?after=" + url.QueryEscape(after), says: `"type"`},
 		{As: token, Call: "POST /chats/" + group + "/messages", With: post, says: `"duplicate":true`},
@@ -143,7 +143,17 @@ func (m machine) useHub() []probe {
 		{As: token, Call: "GET /agents/Cloud/connectors", says: "app.example"},
 		{As: app.accessToken, Call: "get_new_messages", says: "photo.png"},
 		{As: app.refreshToken, Call: "refresh", With: object{"client_id": app.clientID}, says: "Bearer"},
+	}...)
+}
+
+// fillSearchIndex posts enough for a segment of the index, with a rare word in it.
+func (m machine) fillSearchIndex(h hubAt, token string) {
+	chatID := text(at(h.want(token, "POST /agents", object{"name": "Scribe"}), "chat_id"))
+	for page, subject := range []string{"A wombat", "A quokka", "A numbat"} {
+		log := fmt.Sprintf("Page %d of the log. %s came by.%s", page, subject, strings.Repeat(" All is well.", 1000))
+		h.want(token, "POST /chats/"+chatID+"/messages", object{"text": log})
 	}
+	awaitRow(m.t, m.hub, `search_segments`)
 }
 
 // blankPicture is a PNG that is large enough to get a thumbnail.
@@ -154,8 +164,8 @@ func blankPicture() io.Reader {
 }
 
 // mailServers returns a mailbox, the Reply-To of each mail sent, and the flags that give a hub both.
-func (m machine) mailServers() (*imapmemserver.User, relay, []string) {
-	mailboxes, user, sent := imapmemserver.New(), imapmemserver.NewUser("hub", "sesame"), make(relay, 100)
+func (m machine) mailServers() (*imapmemserver.User, mailRelay, []string) {
+	mailboxes, user, sent := imapmemserver.New(), imapmemserver.NewUser("hub", "sesame"), make(mailRelay, 100)
 	check(m.t, user.Create("INBOX", nil))
 	mailboxes.AddUser(user)
 	m.Setenv("WIGWAG_IMAP_PASSWORD", "sesame")
@@ -171,15 +181,15 @@ func (m machine) mailServers() (*imapmemserver.User, relay, []string) {
 	return user, sent, []string{"--mail-address=" + hubAddress, "--imap=imap://hub@" + listen(reading.Serve), "--smtp-relay=smtp://" + listen(smtp.NewServer(sent).Serve)}
 }
 
-type relay chan string
+type mailRelay chan string
 
-func (r relay) NewSession(*smtp.Conn) (smtp.Session, error) { return r, nil }
-func (relay) Mail(string, *smtp.MailOptions) error          { return nil }
-func (relay) Rcpt(string, *smtp.RcptOptions) error          { return nil }
-func (relay) Reset()                                        {}
-func (relay) Logout() error                                 { return nil }
+func (r mailRelay) NewSession(*smtp.Conn) (smtp.Session, error) { return r, nil }
+func (mailRelay) Mail(string, *smtp.MailOptions) error          { return nil }
+func (mailRelay) Rcpt(string, *smtp.RcptOptions) error          { return nil }
+func (mailRelay) Reset()                                        {}
+func (mailRelay) Logout() error                                 { return nil }
 
-func (r relay) Data(content io.Reader) error {
+func (r mailRelay) Data(content io.Reader) error {
 	letter, err := mail.ReadMessage(content)
 	if err == nil {
 		r <- letter.Header.Get("Reply-To")

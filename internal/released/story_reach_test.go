@@ -15,6 +15,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 )
 
+const robinsTelegramID = 1001
+
 // telegramServer returns a Bot API, and the flags that give a hub its bot.
 func (m machine) telegramServer() (*telegramtest.Server, []string) {
 	server := telegramtest.New(m.t)
@@ -25,19 +27,19 @@ func (m machine) telegramServer() (*telegramtest.Server, []string) {
 }
 
 func (m machine) pairTelegram(server *telegramtest.Server) {
-	m.awaitRow(m.hub, `telegram_bots WHERE bot_name <> ''`)
+	awaitRow(m.t, m.hub, `telegram_bots WHERE bot_name <> ''`)
 	var link struct{ URL string }
 	m.RunJSON(&link, "telegram", "pair")
 	_, code, _ := strings.Cut(link.URL, "start=")
-	server.Deliver(server.Person(1001, "Robin").Writes("/start " + code))
-	m.awaitRow(m.hub, `telegram_bots WHERE user_id <> 0`)
+	server.Deliver(server.Person(robinsTelegramID, "Robin").Writes("/start " + code))
+	awaitRow(m.t, m.hub, `telegram_bots WHERE user_id <> 0`)
 }
 
 // leaveTelegramANotice has the owner ask for help while nothing can be sent, so that the answer stays in the queue.
 func (m machine) leaveTelegramANotice(server *telegramtest.Server) {
 	server.Set(func(trouble *telegramtest.Trouble) { trouble.Blocked = true })
-	server.Deliver(server.Person(1001, "Robin").Writes("/start"))
-	m.awaitRow(m.hub, `telegram_queue WHERE direction = 'out'`)
+	server.Deliver(server.Person(robinsTelegramID, "Robin").Writes("/start"))
+	awaitRow(m.t, m.hub, `telegram_queue WHERE direction = 'out'`)
 }
 
 // connectedApp is what an app keeps once the owner has allowed it.

@@ -13,14 +13,14 @@ import (
 
 // useSignal fills the mirror, and returns the probes of what it then holds.
 func (m machine) useSignal() []probe {
-	m.awaitRow(m.mirrorPath, `people WHERE contact`)
+	awaitRow(m.t, m.mirrorPath, `people WHERE contact`)
 	m.DeliverLines(fake.RecordedEnvelopes()...)
 	m.DeliverLines([]byte(`{"jsonrpc":"2.0","method":"receive","params":{"envelope":{"timestamp":"broken"}}}`))
 	draft := m.Deliver(fake.From(fake.Alice).Text("The Café budget is 40"))
 	m.Deliver(fake.From(fake.Alice).Editing(draft).Text("The Café budget is fifty, 预算"))
 	m.Deliver(fake.From(fake.Alice).Expiring(time.Hour).Text("gone in an hour"))
 	file := m.Deliver(fake.From(fake.Bo).Attaching("route.txt", "text/plain", []byte("north, then east")))
-	m.awaitRow(m.mirrorPath, fmt.Sprint(`messages WHERE ts = `, file))
+	awaitRow(m.t, m.mirrorPath, fmt.Sprint(`messages WHERE ts = `, file))
 
 	session := connect(m.t, &mcp.CommandTransport{Command: m.Command("mcp", "--toolsets=all")})
 	defer session.Close()
@@ -42,7 +42,7 @@ func (m machine) useSignal() []probe {
 		request := call(tool, with)
 		for _, answer := range answers {
 			written := m.Deliver(fake.NoteToSelf().Quoting(fake.Robin, int64(request["signal_timestamp"].(float64)), "").Text(answer))
-			m.awaitRow(m.mirrorPath, fmt.Sprint(`ask_replies WHERE ts = `, written))
+			awaitRow(m.t, m.mirrorPath, fmt.Sprint(`ask_replies WHERE ts = `, written))
 		}
 		return object{"request_id": request["request_id"]}
 	}
@@ -52,7 +52,7 @@ func (m machine) useSignal() []probe {
 	declined := asked("send_permission_request", object{"action": "DROP TABLE old", "context": "It is unused."}, "no")
 	pending := asked("send_permission_request", object{"action": "Force push", "context": "To tidy up."})
 	m.Deliver(fake.NoteToSelf().Text("/away"))
-	m.awaitRow(m.mirrorPath, `ask_away`)
+	awaitRow(m.t, m.mirrorPath, `ask_away`)
 
 	view := func(chat string) object { return object{"method": "view", "chat": chat} }
 	search := func(query string) object { return object{"method": "search", "query": query} }

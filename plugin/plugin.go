@@ -7,7 +7,7 @@ package plugin
 import "embed"
 
 // Version is the release's version. It is written nowhere else by hand.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 // Files is the plugin root, without Go files.
 //

@@ -1,5 +1,5 @@
 name: wigwag
-version: "0.1.0"
+version: "0.2.0"
 description: "Lets agents read and write your Signal chats, and ask you on your phone"
 manifest_version: 1
 provides_hooks:

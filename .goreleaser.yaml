@@ -17,7 +17,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [LICENSE, README.md, CHANGELOG.md, docs/*]
+    files: [LICENSE, README.md, CHANGELOG.md, docs]
 
 nfpms:
   - formats: [deb, rpm]

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wigwag-mcp/wigwag/internal/settings"
+	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
@@ -40,6 +41,8 @@ func serveMCP(ctx context.Context, c *call) error {
 	}
 	provider.AskOwnerOnly = c.boolFlag("ask-owner-only")
 	provider.GuardAsk = newAskGuard(provider).check
+	provider.Keeper = new(mirror.Keeper)
+	defer provider.Keeper.Close()
 
 	fallback, err := c.attachFallbackReceiver(provider)
 	if err != nil {

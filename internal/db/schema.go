@@ -34,9 +34,13 @@ const upgradeTimeout = 3 * time.Second
 
 // Ensure migrates db if it must, and returns with lock held shared.
 func (s Schema) Ensure(ctx context.Context, db *sql.DB, dialect goose.Dialect, lock Lock) error {
-	provider, known, err := s.load(db, dialect)
+	known, err := s.Latest()
 	if err != nil {
 		return err
+	}
+	provider, err := goose.NewProvider(dialect, db, s.Migrations, goose.WithTableName(s.Table), goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return fmt.Errorf("load migrations: %w", err)
 	}
 	for giveUp := time.Now().Add(upgradeTimeout); ; {
 		if err := lock.Share(ctx); err != nil {
@@ -62,7 +66,7 @@ func (s Schema) Ensure(ctx context.Context, db *sql.DB, dialect goose.Dialect, l
 
 // Require is [Schema.Ensure] for a database that must not change: it refuses one that is not up to date.
 func (s Schema) Require(ctx context.Context, db *sql.DB, dialect goose.Dialect) error {
-	_, known, err := s.load(db, dialect)
+	known, err := s.Latest()
 	if err != nil {
 		return err
 	}
@@ -80,14 +84,20 @@ func (s Schema) Require(ctx context.Context, db *sql.DB, dialect goose.Dialect) 
 // VersionQuery reads the version of a database that [Schema.Ensure] has prepared.
 func (s Schema) VersionQuery() string { return `SELECT coalesce(max(version_id), 0) FROM ` + s.Table }
 
-// load reads the migrations. known is the version of the last one.
-func (s Schema) load(db *sql.DB, dialect goose.Dialect) (provider *goose.Provider, known int64, err error) {
-	provider, err = goose.NewProvider(dialect, db, s.Migrations, goose.WithTableName(s.Table), goose.WithDisableGlobalRegistry(true))
+// Latest is the version of the last migration.
+func (s Schema) Latest() (latest int64, err error) {
+	files, err := fs.ReadDir(s.Migrations, ".")
 	if err != nil {
-		return nil, 0, fmt.Errorf("load migrations: %w", err)
+		return 0, fmt.Errorf("list migrations: %w", err)
 	}
-	sources := provider.ListSources()
-	return provider, sources[len(sources)-1].Version, nil
+	for _, file := range files {
+		version, err := goose.NumericComponent(file.Name())
+		if err != nil {
+			return 0, fmt.Errorf("list migrations: %s: %w", file.Name(), err)
+		}
+		latest = max(latest, version)
+	}
+	return latest, nil
 }
 
 func tooNew(found, known int64) error {

@@ -35,6 +35,9 @@ type guard struct {
 	// loss is set once, and for good.
 	loss atomic.Pointer[loss]
 
+	// resting is set during [DB.Rest], when a loss needs no restart and so is not logged.
+	resting atomic.Bool
+
 	mu sync.Mutex
 	// These are the files as they were last found in order.
 	file, index fs.FileInfo
@@ -123,7 +126,9 @@ func (g *guard) checkBy(compare func() error) error {
 	err := compare()
 	if l, lost := errors.AsType[*loss](err); lost {
 		g.loss.Store(l)
-		slog.Error("the database is no longer used; restart wigwag", "because", l.what)
+		if !g.resting.Load() {
+			slog.Error("the database is no longer used; restart wigwag", "because", l.what)
+		}
 	}
 	return err
 }

@@ -46,7 +46,16 @@ type Account struct {
 
 // Open opens a label's mirror, and creates nothing. It needs no daemon.
 func Open(ctx context.Context, l label.Label, options Options) (*Account, error) {
-	a, err := open(ctx, l, options, mirror.OpenExisting)
+	return openSynced(ctx, l, options, mirror.OpenExisting)
+}
+
+// OpenForReading is [Open] with a mirror that keeper may have kept open. [Account.Close] hands it back.
+func OpenForReading(ctx context.Context, l label.Label, options Options, keeper *mirror.Keeper) (*Account, error) {
+	return openSynced(ctx, l, options, keeper.OpenExisting)
+}
+
+func openSynced(ctx context.Context, l label.Label, options Options, openMirror mirrorOpener) (*Account, error) {
+	a, err := open(ctx, l, options, openMirror)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +66,7 @@ func Open(ctx context.Context, l label.Label, options Options) (*Account, error)
 	return a, nil
 }
 
-// mirrorOpener is [mirror.Open] or [mirror.OpenExisting].
+// mirrorOpener is [mirror.Open], [mirror.OpenExisting] or [mirror.Keeper.OpenExisting].
 type mirrorOpener func(ctx context.Context, path string, options mirror.Options) (*mirror.Mirror, error)
 
 func open(ctx context.Context, l label.Label, options Options, openMirror mirrorOpener) (*Account, error) {

@@ -14,7 +14,6 @@ import (
 	"log/slog"
 	"os"
 	"sync"
-	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/db"
 	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
@@ -24,6 +23,11 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
+func schema() db.Schema {
+	files, _ := fs.Sub(migrations, "migrations") // Only a malformed name can fail.
+	return db.Schema{Table: "mirror_version", Migrations: files}
+}
+
 // busyTries is how often a write waits for the lock, for ten seconds each time.
 // Together they outlast the vacuum of a large mirror.
 const busyTries = 30
@@ -32,6 +36,8 @@ const busyTries = 30
 type Mirror struct {
 	db      *sqlite.DB
 	options Options
+	// close closes db, or hands the mirror back to its [Keeper].
+	close func() error
 	// attachments is nil until [Mirror.JoinLongTexts].
 	attachments Attachments
 	// scrubbing lets one [Mirror.Scrub] run at a time.
@@ -40,22 +46,15 @@ type Mirror struct {
 
 // Open opens or creates the mirror at path.
 func Open(ctx context.Context, path string, options Options) (*Mirror, error) {
-	files, err := fs.Sub(migrations, "migrations")
-	if err != nil {
-		return nil, err
-	}
 	const (
 		zeroDeletedText = "secure_delete(1)"
 		cacheOf16MB     = "cache_size(-16000)"
 	)
-	pool, err := sqlite.Open(ctx, path, db.Schema{Table: "mirror_version", Migrations: files}, zeroDeletedText, cacheOf16MB)
+	pool, err := sqlite.Open(ctx, path, schema(), zeroDeletedText, cacheOf16MB)
 	if err != nil {
 		return nil, err
 	}
-	if options.Now == nil {
-		options.Now = time.Now
-	}
-	m := &Mirror{db: pool, options: options}
+	m := &Mirror{db: pool, options: options.withDefaults(), close: pool.Close}
 	if err := m.completeIndex(ctx); err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
@@ -77,7 +76,14 @@ func OpenExisting(ctx context.Context, path string, options Options) (*Mirror, e
 var errNeverRun = fault.New(fault.NotFound, "This account has received nothing yet. %s can start receiving with `wigwag service install` or `wigwag sync`.", fault.TheUser)
 
 // Close waits for the writes under way and closes the mirror.
-func (m *Mirror) Close() error { return m.db.Close() }
+func (m *Mirror) Close() error { return m.close() }
+
+// Checkpoint moves the log into the mirror's file, unless a reader is in the way.
+// [Mirror.Close] does that too, but only if no other process has the mirror open.
+func (m *Mirror) Checkpoint(ctx context.Context) error {
+	_, err := m.db.EmptyLog(ctx)
+	return err
+}
 
 // Watch calls changed after each later write by any process, until ctx ends.
 func (m *Mirror) Watch(ctx context.Context, changed func()) error { return m.db.Watch(ctx, changed) }

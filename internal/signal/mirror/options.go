@@ -20,6 +20,13 @@ type Options struct {
 	Hook Hook
 }
 
+func (o Options) withDefaults() Options {
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	return o
+}
+
 // storesChat applies [Options.Stores]. An event that names no chat, such as a receipt, is always stored.
 func (o Options) storesChat(chat string) bool {
 	if chat == "" || o.Stores == nil {

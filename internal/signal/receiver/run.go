@@ -121,6 +121,8 @@ func (r *receiver) lockAndReceive(ctx context.Context) error {
 	if receiveErr != nil {
 		return receiveErr
 	}
+	// The user may copy or replace the file next, while an agent's server still keeps it open.
+	_ = r.mirror.Checkpoint(uncancelled) // What stays in the log is safe there.
 	return reportErr
 }
 

@@ -92,7 +92,7 @@ func declareOnAccount[Args accountArgs, Result any](p *Provider, s spec, run fun
 		if err != nil {
 			return none, err
 		}
-		a, err := account.Open(ctx, l, p.Account)
+		a, err := p.openAccount(ctx, t, l)
 		if err != nil {
 			return none, err
 		}

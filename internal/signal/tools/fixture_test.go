@@ -62,6 +62,8 @@ func newFixture(t *testing.T, settings ...func(*tools.Provider)) *fixture {
 	f.daemon = f.ServeLabel(f.label)
 	f.mirror = f.openMirror(f.label)
 	f.provider = &tools.Provider{Home: label.Home{Dir: f.StateDir}, Selection: tools.Selection{Toolsets: []string{"all"}}}
+	f.provider.Keeper = new(mirror.Keeper)
+	t.Cleanup(f.provider.Keeper.Close)
 	f.provider.Account.Now = func() time.Time { return time.Now().Add(time.Duration(f.ahead.Load())) }
 	for _, set := range settings {
 		set(f.provider)

@@ -1,8 +1,8 @@
 // Package tools declares the Signal tools, once for MCP and the command line.
 //
 // A label names one Signal account, and its mirror is the local copy of its
-// messages. Each call finds its label and opens the mirror anew, so a server holds
-// nothing while it is idle, and sees accounts that are linked or removed as it runs.
+// messages. Each call finds its label anew, so a server sees accounts that are linked or
+// removed as it runs. A mirror stays open only for a few seconds after a read.
 package tools
 
 import (
@@ -13,6 +13,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/signal/account"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
+	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
 )
 
 // Provider declares the Signal tools and holds the settings that they run under.
@@ -37,6 +38,8 @@ type Provider struct {
 	InboxPath func(label.Label) string
 	// Dir is the working directory, unless the MCP client names one. If empty, it is the process's.
 	Dir string
+	// Keeper, unless nil, keeps a mirror open from one tool that only reads to the next.
+	Keeper *mirror.Keeper
 
 	session processSession
 }
@@ -93,4 +96,12 @@ func (p *Provider) labelFor(t *Tool, name string) (label.Label, error) {
 		return l, fault.Invalid("%s is off for the account %s. Name another account, or ask the user to turn on the toolset %s.", t.Name, l.Name, t.Toolset)
 	}
 	return l, nil
+}
+
+// openAccount opens l for a call of t.
+func (p *Provider) openAccount(ctx context.Context, t *Tool, l label.Label) (*account.Account, error) {
+	if p.Keeper != nil && t.Class == Read {
+		return account.OpenForReading(ctx, l, p.Account, p.Keeper)
+	}
+	return account.Open(ctx, l, p.Account)
 }

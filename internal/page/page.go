@@ -7,6 +7,7 @@ package page
 import (
 	"bytes"
 	"encoding/json"
+	"io"
 	"sort"
 
 	"github.com/wigwag-mcp/wigwag/internal/text"
@@ -19,16 +20,28 @@ const MaxBytes = 20_000
 // Encode writes value as a tool returns it. It leaves <, > and & alone, because a model reads this text.
 func Encode(value any) (json.RawMessage, error) {
 	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
+	err := newEncoder(&out).Encode(value)
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
+}
+
+func newEncoder(out io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder
 }
 
 // Size is the number of bytes that [Encode] makes of value.
 func Size(value any) int {
-	encoded, _ := Encode(value) // What cannot be encoded fails the call later.
-	return len(encoded)
+	var size byteCounter
+	_ = newEncoder(&size).Encode(value) // What cannot be encoded fails the call later.
+	return max(int(size)-len("\n"), 0)
+}
+
+type byteCounter int
+
+func (c *byteCounter) Write(data []byte) (int, error) {
+	*c += byteCounter(len(data))
+	return len(data), nil
 }
 
 // Leading returns the first items whose sizes add up to at most room.
@@ -60,9 +73,15 @@ func Fit[Item, Result any](items []Item, build func([]Item) Result) int {
 	return max(1, fitting)
 }
 
+// maxEscapedBytes is the most that one byte of a string takes in JSON, as in \u0001.
+const maxEscapedBytes = 6
+
 // CutString returns the longest start of value that takes at most room bytes as
 // a JSON string, quotes included. It never splits a character.
 func CutString(value string, room int) string {
+	if len(value)*maxEscapedBytes+len(`""`) <= room {
+		return value
+	}
 	value = text.Cut(value, room) // No character takes less than a byte.
 	if Size(value) <= room {
 		return value

@@ -33,7 +33,12 @@ func (w *TerminalWriter) Write(data []byte) (int, error) {
 		rest = append(w.unfinished, data...)
 	}
 	escaped := make([]byte, 0, len(rest))
-	for utf8.FullRune(rest) {
+	for {
+		plain := printableASCII(rest)
+		escaped, rest = append(escaped, rest[:plain]...), rest[plain:]
+		if !utf8.FullRune(rest) {
+			break
+		}
 		r, size := utf8.DecodeRune(rest)
 		invalid := r == utf8.RuneError && size == 1
 		if invalid || controlsTerminal(r) {
@@ -61,6 +66,16 @@ func (w *TerminalWriter) Close() error {
 	w.unfinished = nil
 	_, err := io.WriteString(w.out, `\ufffd`)
 	return err
+}
+
+// printableASCII counts the bytes at the start of data that need no closer look, as most of a tool's result does not.
+func printableASCII(data []byte) int {
+	for i, b := range data {
+		if b < ' ' || b > '~' {
+			return i
+		}
+	}
+	return len(data)
 }
 
 func controlsTerminal(r rune) bool {

@@ -60,10 +60,8 @@ func fillLists(v reflect.Value) {
 		fillLists(v.Elem())
 	case reflect.Struct:
 		for i := range v.NumField() {
-			field := v.Field(i)
-			leftOut := field.IsZero() && strings.Contains(v.Type().Field(i).Tag.Get("json"), ",omitzero")
-			if !leftOut {
-				fillLists(field)
+			if !isOmittedZero(v, i) {
+				fillLists(v.Field(i))
 			}
 		}
 	case reflect.Slice:
@@ -74,4 +72,14 @@ func fillLists(v reflect.Value) {
 			fillLists(v.Index(i))
 		}
 	}
+}
+
+// isOmittedZero reports whether a struct's field i is a list or struct that omitzero leaves out.
+// Reading the tag is slow, so that comes last.
+func isOmittedZero(v reflect.Value, i int) bool {
+	field := v.Field(i)
+	if field.Kind() != reflect.Slice && field.Kind() != reflect.Struct {
+		return false
+	}
+	return field.IsZero() && strings.Contains(v.Type().Field(i).Tag.Get("json"), ",omitzero")
 }

@@ -103,6 +103,28 @@ func (r Reader) Chat(ctx context.Context, id string) (Chat, error) {
 	return found[0], nil
 }
 
+// ChatsOf returns, by id, the chats of messages that r has read.
+func (r Reader) ChatsOf(ctx context.Context, messages []Message) (map[string]Chat, error) {
+	ids := make([]string, len(messages))
+	for i, message := range messages {
+		ids[i] = message.Chat
+	}
+	found, err := all(ctx, r.mirror.db, chatFields, selectChats+`WHERE c.id IN (SELECT value FROM json_each($1))`, jsonList(ids))
+	if err != nil {
+		return nil, err
+	}
+	chats := make(map[string]Chat, len(found))
+	for _, chat := range found {
+		chats[chat.ID] = chat
+	}
+	for _, id := range ids {
+		if _, exists := chats[id]; !exists || r.filter.Hides(id) {
+			return nil, errNoChat
+		}
+	}
+	return chats, nil
+}
+
 // Members lists a group's members. There are none until a [Mirror.Refresh] has listed the group.
 func (r Reader) Members(ctx context.Context, chat string) ([]Person, error) {
 	if _, err := r.Chat(ctx, chat); err != nil {

@@ -59,17 +59,13 @@ func (args chatArgs) searchQuery(ctx context.Context, a *account.Account) (mirro
 
 // showMessagesWithChats is [showMessages] for messages from several chats, so each names its own.
 func showMessagesWithChats(ctx context.Context, a *account.Account, messages []mirror.Message) ([]message, error) {
+	chats, err := a.Reader().ChatsOf(ctx, messages)
+	if err != nil {
+		return nil, err
+	}
 	shown := showMessages(a, messages)
-	chats := map[string]*chatRef{}
 	for i, m := range messages {
-		if chats[m.Chat] == nil {
-			chat, err := a.Reader().Chat(ctx, m.Chat)
-			if err != nil {
-				return nil, err
-			}
-			chats[m.Chat] = new(showChat(chat))
-		}
-		shown[i].Chat = chats[m.Chat]
+		shown[i].Chat = new(showChat(chats[m.Chat]))
 	}
 	return shown, nil
 }

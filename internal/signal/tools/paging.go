@@ -89,8 +89,9 @@ func pageOf[Item, Result any](items []Item, build func([]Item) Result) Result {
 
 // pageOfMessages is [pageOf], but cuts a first message that is too long even alone.
 func pageOfMessages[Result any](messages []message, build func([]message) Result) Result {
-	result := pageOf(messages, build)
-	if len(messages) == 0 {
+	fitting := page.Fit(messages, build)
+	result := build(messages[:fitting])
+	if fitting != 1 {
 		return result
 	}
 	excess := page.Size(result) - page.MaxBytes

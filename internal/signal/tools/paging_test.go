@@ -68,6 +68,30 @@ func TestChatsAndContactsArePaged(t *testing.T) {
 	}
 }
 
+// A list is read in steps. Its texts grow longer here, so that no step's size foretells the next.
+func TestLongListOfChatsSkipsAndRepeatsNothing(t *testing.T) {
+	f := newFixture(t)
+	var messages []fake.Message
+	var ids []string
+	for i := range 150 {
+		from := fake.Person{UUID: fmt.Sprintf("%08x-0000-4000-8000-000000000000", i), Name: "Somebody"}
+		messages = append(messages, fake.From(from).At(1_700_000_000_000-int64(i/7)).Text(strings.Repeat("x", 1+5*i)))
+		ids = append(ids, from.UUID)
+	}
+	f.receive(messages...)
+	for _, limit := range []int{31, 200} {
+		for _, last := range []bool{false, true} {
+			pages := f.pages("chat_read", fmt.Sprintf(`"method":"list","query":"somebody","limit":%d,"last":%t`, limit, last), "chats", "id")
+			if !slices.Equal(slices.Concat(pages...), ids) {
+				t.Errorf("limit %d, last %t: %q", limit, last, pages)
+			}
+			if first := len(pages[0]); first < 31 || first > limit {
+				t.Errorf("limit %d, last %t: the first page has %d chats", limit, last, first)
+			}
+		}
+	}
+}
+
 func TestLimitsAndCursors(t *testing.T) {
 	f := newFixture(t)
 	ids := f.receiveMany(210, "word")

@@ -28,6 +28,7 @@ var rows = []row{
 	{"start", (*bench).start},
 	{"search", (*bench).searchAgainstScan},
 	{"mirror", (*bench).mirrorGrowth},
+	{"signal", (*bench).mirrorCPU},
 	{"check", (*bench).checkRate},
 	{"reply", (*bench).replyRate},
 	{"post", (*bench).postToWaiter},

@@ -18,9 +18,11 @@ const (
 
 type chatRead struct {
 	Chats []struct {
+		ID   string
 		Last *signalMessage `json:"last_message"`
 	}
 	Messages []signalMessage
+	Next     string
 }
 
 type signalMessage struct{ Text string }

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
@@ -15,6 +16,7 @@ import (
 
 const (
 	ownID, ownNumber = "7c1e4a52-9b0d-4f63-8a17-2d5e6f300100", "+15555550100"
+	keysFile         = "keys"
 
 	people    = 300
 	firstSent = 1_700_000_000_000
@@ -28,6 +30,7 @@ const (
 type mirrorSeed struct {
 	dir      string
 	Messages int
+	Chats    int
 	Ingest   time.Duration
 	Bytes    int64
 }
@@ -46,10 +49,10 @@ func linkedLabel(dir string) (label.Label, error) {
 	if err := os.MkdirAll(data, 0o700); err != nil {
 		return l, err
 	}
-	if err := os.WriteFile(filepath.Join(data, "keys"), []byte(`{"registered": true}`), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(data, keysFile), []byte(`{"registered": true}`), 0o600); err != nil {
 		return l, err
 	}
-	accounts := fmt.Appendf(nil, `{"accounts": [{"path": "keys", "number": %q, "uuid": %q}]}`, ownNumber, ownID)
+	accounts := fmt.Appendf(nil, `{"accounts": [{"path": %q, "number": %q, "uuid": %q}]}`, keysFile, ownNumber, ownID)
 	return l, os.WriteFile(filepath.Join(data, "accounts.json"), accounts, 0o600)
 }
 
@@ -66,16 +69,12 @@ func fillMirror(ctx context.Context, dir string, size int) (seed mirrorSeed, err
 	if err := m.Claim(ctx, ownID, ownNumber); err != nil {
 		return seed, err
 	}
-	talk := newTalk()
-	chats := rand.NewZipf(talk.Rand, 1.2, 2, people-1)
-	for seed.Messages < size {
-		lines := make([][]byte, min(1000, size-seed.Messages)) // as the spool is read
-		for i := range lines {
-			if lines[i], err = envelope(talk, chats.Uint64(), seed.Messages+i, size); err != nil {
-				return seed, err
-			}
-		}
-		seed.Messages += len(lines)
+	all, err := envelopes(size)
+	if err != nil {
+		return seed, err
+	}
+	seed.Messages = size
+	for lines := range slices.Chunk(all, 1000) { // as the spool is read
 		began := time.Now()
 		in, err := m.Ingest(ctx, lines, 0)
 		if err != nil {
@@ -86,6 +85,11 @@ func fillMirror(ctx context.Context, dir string, size int) (seed mirrorSeed, err
 		}
 		seed.Ingest += time.Since(began)
 	}
+	chats, _, err := m.Reader(mirror.Filter{}).Chats(ctx, mirror.ChatQuery{Limit: people + 1})
+	if err != nil {
+		return seed, err
+	}
+	seed.Chats = len(chats) - 1 // Note to Self is empty.
 	info, err := os.Stat(l.MirrorPath())
 	if err != nil {
 		return seed, err
@@ -95,6 +99,19 @@ func fillMirror(ctx context.Context, dir string, size int) (seed mirrorSeed, err
 }
 
 func person(n uint64) string { return fmt.Sprintf("%08x-0000-4000-8000-000000000000", n) }
+
+// envelopes are the same in every run, in chats of uneven size.
+func envelopes(size int) (lines [][]byte, err error) {
+	talk := newTalk()
+	chats := rand.NewZipf(talk.Rand, 1.2, 2, people-1)
+	lines = make([][]byte, size)
+	for n := range lines {
+		if lines[n], err = envelope(talk, chats.Uint64(), n, size); err != nil {
+			return nil, err
+		}
+	}
+	return lines, nil
+}
 
 // envelope is the nth of size messages. Every third chat is a group. The rare
 // words are spread evenly, each with its own digit, which no other text has.

@@ -45,8 +45,11 @@ func (h hookSessions) Unfollow(ctx context.Context, session hosts.Session) error
 // ifThere makes no file, so a hook leaves nothing behind until it has written to the owner.
 func (h hookSessions) ifThere(ctx context.Context, use func(*store.Store) error) error {
 	s, err := store.OpenIfThere(ctx, h.stateDir)
-	if s == nil {
+	if err != nil {
 		return err
+	}
+	if s == nil {
+		return nil
 	}
 	defer s.Close()
 	return use(s)

@@ -113,8 +113,11 @@ func (u *upCall) joinRemoteHub(ctx context.Context) error {
 // followRemoteHub gives the agent that has the key the address that is set now.
 func (u *upCall) followRemoteHub(ctx context.Context) error {
 	stored, found, err := enroll.WithKey(ctx, u.store, u.key)
-	if !found {
+	if err != nil {
 		return err
+	}
+	if !found {
+		return nil
 	}
 	stored.HubURL = u.hubURL
 	return u.store.SaveAgent(ctx, stored)

@@ -90,8 +90,11 @@ func (c *call) forgetInRunner(ctx context.Context, agentID string) error {
 		return nil
 	}
 	s, err := store.OpenIfThere(ctx, stateDir)
-	if s == nil {
+	if err != nil {
 		return err
+	}
+	if s == nil {
+		return nil
 	}
 	defer s.Close()
 	return s.RemoveAgent(ctx, agentID)

@@ -24,13 +24,16 @@ func QueueInCodex(ctx context.Context, at Place, sessionID, message string) erro
 	// A closed session runs in the daemon, which nothing has started after a reboot. If this fails, the next step says so.
 	_, _, _ = at.run(ctx, "app-server", "daemon", "start")
 	_, said, err := at.run(ctx, "queue", "--thread="+sessionID, "--message="+message, "--resume")
-	switch {
-	case err != nil && said != "":
+	if err != nil {
+		if said == "" {
+			return err
+		}
 		return errors.New(said)
-	case err == nil && strings.Contains(said, "could not resume"):
+	}
+	if strings.Contains(said, "could not resume") {
 		return ErrOnlyQueued
 	}
-	return err
+	return nil
 }
 
 // CodexTurnEnds gives the last record of each turn that both starts and ends after a place in a transcript, and the place after it.

@@ -27,8 +27,11 @@ func (c *chat) ask(ctx context.Context, ask work.Ask) (work.Outcome, error) {
 		if fault.Is(err, fault.NotFound) {
 			c.leave(errLeftChat)
 		}
+		if err != nil {
+			return work.Outcome{}, err
+		}
 		if outcome.Status != request.Cancelled {
-			return outcome, err
+			return outcome, nil
 		}
 		// The hub withdrew it while this runner was cut off, and the host still waits.
 		if !loop.Sleep(ctx, askAgainBackoff.Wait(attempt)) {

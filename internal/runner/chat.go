@@ -113,6 +113,9 @@ func (c *chat) say(text string, clears ...string) {
 	c.run.enqueue("", posts...)
 }
 
+// clearMessages takes messages out of the agent's inbox, and posts nothing.
+func (c *chat) clearMessages(ids []string) { c.say("", ids...) }
+
 // posts cuts a text into posts, of which the last clears the messages.
 func (c *chat) posts(text string, clears []string) []work.Post {
 	var posts []work.Post

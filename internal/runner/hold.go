@@ -37,19 +37,24 @@ func (c *chat) hold(tasks []*task, ask work.Ask) {
 		if scope.Err() != nil {
 			return // A /stop has set them aside, or the next run gets them.
 		}
-		if err == nil && outcome.Status == request.Approved {
+		switch {
+		case err != nil:
+			c.dropHeld(tasks)
+			const notShown = "These could not be shown for your approval, so they were set aside. Send them again if you still want them."
+			c.say(notShown+listTasks(tasks), idsOf(tasks)...)
+		case outcome.Status == request.Approved:
 			c.addToQueue(scope, tasks)
-			return
+		default:
+			c.dropHeld(tasks)
+			c.clearMessages(idsOf(tasks))
 		}
-		c.mu.Lock()
-		c.held = slices.DeleteFunc(c.held, func(held *task) bool { return slices.Contains(tasks, held) })
-		c.mu.Unlock()
-		notice := ""
-		if err != nil {
-			notice = "These could not be shown for your approval, so they were set aside. Send them again if you still want them." + listTasks(tasks)
-		}
-		c.say(notice, idsOf(tasks)...)
 	})
+}
+
+func (c *chat) dropHeld(tasks []*task) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.held = slices.DeleteFunc(c.held, func(held *task) bool { return slices.Contains(tasks, held) })
 }
 
 func (c *chat) handOffRequest(t *task) work.Ask {

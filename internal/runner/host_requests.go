@@ -147,8 +147,11 @@ func (p hostRequest) ask(ask work.Ask) (work.Outcome, error) {
 	c := p.chat
 	scope := c.currentScope()
 	outcome, err := c.ask(p.ctx, ask)
+	if err != nil {
+		return work.Outcome{}, err
+	}
 	if outcome.Note == nil {
-		return outcome, err
+		return outcome, nil
 	}
 	note := newTask(*outcome.Note)
 	if note.command != "" {
@@ -209,8 +212,11 @@ func (p hostRequest) askForm(form acp.Form, content map[string]any) (request.Sta
 	}
 	for _, question := range questions {
 		status, err := p.askQuestion(question, content)
+		if err != nil {
+			return "", err
+		}
 		if status != request.Answered {
-			return status, err
+			return status, nil
 		}
 	}
 	return request.Answered, nil
@@ -221,8 +227,11 @@ func (p hostRequest) askQuestion(question card.Question, content map[string]any)
 	hint := ""
 	for {
 		outcome, err := p.ask(question.Ask(hint))
+		if err != nil {
+			return "", err
+		}
 		if outcome.Status != request.Answered {
-			return outcome.Status, err
+			return outcome.Status, nil
 		}
 		hint = question.Fill(content, outcome.Answer)
 		if hint == "" {

@@ -49,14 +49,20 @@ func (r *run) callInOrder(ctx context.Context, tool string, args, result any) er
 
 func (r *run) awaitEarlierPosts(ctx context.Context) error {
 	earlier, err := r.store.WaitingPosts(ctx, r.id)
-	if len(earlier) == 0 {
+	if err != nil {
 		return err
+	}
+	if len(earlier) == 0 {
+		return nil
 	}
 	last := earlier[len(earlier)-1]
 	for loop.Sleep(ctx, 20*time.Millisecond) {
 		waiting, err := r.store.WaitingPosts(ctx, r.id)
-		if !slices.Contains(waiting, last) {
+		if err != nil {
 			return err
+		}
+		if !slices.Contains(waiting, last) {
+			return nil
 		}
 	}
 	return context.Cause(ctx)
@@ -89,8 +95,11 @@ func (r *run) sendPosts(chatsEnded <-chan struct{}) {
 
 func (r *run) sendNextPost() (sent bool, err error) {
 	post, found, err := r.store.NextPost(r.lingering, r.id)
-	if !found {
+	if err != nil {
 		return false, err
+	}
+	if !found {
+		return false, nil
 	}
 	err = r.call(r.lingering, work.ToolPost, post, nil)
 	// The hub forgets an upload that is not posted within a day.

@@ -54,7 +54,7 @@ func (c *chat) receive(messages []work.Message) {
 		c.hold(stale, c.staleRequest(stale))
 	}
 	if len(unneeded) > 0 {
-		c.say("", unneeded...)
+		c.clearMessages(unneeded)
 	}
 }
 

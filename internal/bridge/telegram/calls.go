@@ -85,12 +85,18 @@ func (p *Phone) makeQueuedCalls(ctx context.Context) {
 
 func (p *Phone) makeNextCall(ctx context.Context) (found bool, err error) {
 	to, err := p.pairing(ctx, p.chat.Read())
-	if to.isNobody() {
+	if err != nil {
 		return false, err
 	}
+	if to.isNobody() {
+		return false, nil
+	}
 	entry, err := p.chat.Read().First(ctx, botchat.ToPhone)
-	if entry.Position == 0 {
+	if err != nil {
 		return false, err
+	}
+	if entry.Position == 0 {
+		return false, nil
 	}
 	var next queuedCall
 	if err := json.Unmarshal([]byte(entry.Payload), &next); err != nil {

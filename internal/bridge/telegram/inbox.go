@@ -43,8 +43,11 @@ type queuedMessage struct {
 
 // decodeQueued takes the results of a look-up. It returns the zero message for an empty queue.
 func decodeQueued(entry botchat.Queued, err error) (queuedMessage, error) {
-	if entry.Position == 0 {
+	if err != nil {
 		return queuedMessage{}, err
+	}
+	if entry.Position == 0 {
+		return queuedMessage{}, nil
 	}
 	queued := queuedMessage{entry: entry}
 	err = json.Unmarshal([]byte(entry.Payload), &queued)
@@ -92,8 +95,11 @@ func (p *Phone) Next(ctx context.Context) (message bridge.OwnerMessage, found bo
 func (p *Phone) closeAlbum(ctx context.Context) error {
 	return p.chat.Update(ctx, func(tx botchat.Tx) error {
 		first, err := decodeQueued(tx.First(ctx, botchat.ToHub))
-		if first.Album == "" {
+		if err != nil {
 			return err
+		}
+		if first.Album == "" {
+			return nil
 		}
 		first.Album = ""
 		return first.save(ctx, tx)
@@ -131,8 +137,11 @@ func (p *Phone) Ack(ctx context.Context, id string, receipt bridge.Receipt) erro
 	defer loop.Nudge(p.callQueued)
 	return p.chat.Update(ctx, func(tx botchat.Tx) error {
 		first, err := tx.First(ctx, botchat.ToHub)
+		if err != nil {
+			return err
+		}
 		if first.Position != queued.entry.Position {
-			return err // Its account has been unpaired.
+			return nil // Its account has been unpaired.
 		}
 		to, err := p.pairing(ctx, tx.TelegramReader)
 		if err != nil {

@@ -108,8 +108,11 @@ func (p *Phone) Online(ctx context.Context) bool {
 
 func (p *Phone) Pairing(ctx context.Context) (string, error) {
 	to, err := p.pairing(ctx, p.chat.Read())
-	if to.isNobody() {
+	if err != nil {
 		return "", err
+	}
+	if to.isNobody() {
+		return "", nil
 	}
 	return fmt.Sprint(to.userID, " ", to.since), nil
 }

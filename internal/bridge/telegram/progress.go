@@ -42,9 +42,12 @@ func turnShownBy(message botchat.Message) bridge.TurnID {
 // ShowTurns goes by the stored messages, so it also clears away those that a crash left.
 func (p *Phone) ShowTurns(ctx context.Context, turns []bridge.Turn) error {
 	to, err := p.pairing(ctx, p.chat.Read())
+	if err != nil {
+		return err
+	}
 	if to.isNobody() {
 		clear(p.shownTurns)
-		return err
+		return nil
 	}
 	messages, err := p.chat.Read().ProgressMessages(ctx)
 	if err != nil {

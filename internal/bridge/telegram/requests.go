@@ -22,8 +22,11 @@ const maxOpenRequests = 100
 
 func (p *Phone) Ask(ctx context.Context, wanted bridge.Request) error {
 	to, err := p.pairing(ctx, p.chat.Read())
-	if to.isNobody() {
+	if err != nil {
 		return err
+	}
+	if to.isNobody() {
+		return nil
 	}
 	pages, err := pagesOf(wanted)
 	if err != nil {
@@ -130,8 +133,11 @@ func (p *Phone) editRequest(ctx context.Context, id string, edit func(botchat.Tx
 	defer loop.Nudge(p.callQueued)
 	return p.chat.Update(ctx, func(tx botchat.Tx) error {
 		to, err := p.pairing(ctx, tx.TelegramReader)
-		if to.isNobody() {
+		if err != nil {
 			return err
+		}
+		if to.isNobody() {
+			return nil
 		}
 		asked, err := decodeRequest(tx.Request(ctx, id))
 		if err != nil {

@@ -26,8 +26,11 @@ func (p *Phone) CheckText(_ context.Context, agentText string) error {
 
 func (p *Phone) Send(ctx context.Context, message bridge.Message) error {
 	to, err := p.pairing(ctx, p.chat.Read())
-	if to.isNobody() {
+	if err != nil {
 		return err
+	}
+	if to.isNobody() {
+		return nil
 	}
 	if message.Repeat {
 		message.Text = append(styled.Text{}, message.Text...).Add(match.RepeatMark, styled.Plain)
@@ -41,8 +44,11 @@ func (p *Phone) Send(ctx context.Context, message bridge.Message) error {
 
 func (p *Phone) Announce(ctx context.Context, origin bridge.Origin, line string) error {
 	to, err := p.pairing(ctx, p.chat.Read())
-	if to.isNobody() {
+	if err != nil {
 		return err
+	}
+	if to.isNobody() {
+		return nil
 	}
 	record := botchat.Message{Kind: botchat.Notice}
 	if origin.ChatID != "" {
@@ -98,8 +104,11 @@ func (p *Phone) sendAndRecord(ctx context.Context, to pairing, attempt send, rec
 	var sent []*models.Message
 	err := p.pace.inTurn(ctx, func() error {
 		current, err := p.pairing(ctx, p.chat.Read())
-		if current != to {
+		if err != nil {
 			return err
+		}
+		if current != to {
+			return nil
 		}
 		sent, err = attempt()
 		return err

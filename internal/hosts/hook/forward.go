@@ -35,8 +35,11 @@ func (v *visit) forward(ctx context.Context, shown *dialog, out io.Writer) error
 	if decided != nil {
 		return v.decide(ctx, decided, before, out)
 	}
-	if err == nil || asking.Err() != nil {
-		return err // Without a decision, the host's own prompt stays.
+	if err == nil {
+		return nil // Without a decision, the host's own prompt stays.
+	}
+	if asking.Err() != nil {
+		return err
 	}
 	return v.explainFailure(ctx, err)
 }
@@ -63,14 +66,17 @@ func (v *visit) explainFailure(ctx context.Context, failure error) error {
 	if fault.Is(failure, fault.RateLimited) {
 		return errors.Join(failure, v.callToDesk(ctx, "Its request was refused, since too many are open or were made lately."))
 	}
-	return markIfPassing(failure)
+	return markIfOutage(failure)
 }
 
-// markIfPassing adds [errUnreached] to the failure of a channel that is down, and may soon be back.
-func markIfPassing(err error) error {
+// markIfOutage adds [errUnreached] to the failure of a channel that is down, and may soon be back.
+func markIfOutage(err error) error {
+	if err == nil {
+		return nil
+	}
 	_, isRefusal := fault.As(err)
 	isOutage := !isRefusal || fault.Is(err, fault.Upstream) || fault.Is(err, fault.Internal)
-	if err == nil || !isOutage {
+	if !isOutage {
 		return err
 	}
 	return fmt.Errorf("%w: %w", errUnreached, err)
@@ -79,7 +85,7 @@ func markIfPassing(err error) error {
 // callToDesk tells the owner of a prompt that they cannot answer from the phone. remark may be empty.
 func (v *visit) callToDesk(ctx context.Context, remark string) error {
 	v.markDialog()
-	return markIfPassing(v.event.needsYou(v.Host, remark).send(ctx, v.line))
+	return markIfOutage(v.event.needsYou(v.Host, remark).send(ctx, v.line))
 }
 
 // put asks the owner one thing, for as long as the hook still has.

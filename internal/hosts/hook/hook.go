@@ -105,8 +105,11 @@ func (v *visit) tellOfEnding(ctx context.Context) error {
 	}
 	v.stopFollowing(ctx)
 	presence, err := v.owner.latest()
-	if !presence.Away {
+	if err != nil {
 		return err
+	}
+	if !presence.Away {
+		return nil
 	}
 	return v.event.ending(v.Host).send(ctx, v.line)
 }

@@ -45,7 +45,10 @@ func (v *visit) removeOldMarks() {
 	marks, _ := os.ReadDir(v.markFolder())
 	for _, mark := range marks {
 		info, err := mark.Info()
-		if err == nil && time.Since(info.ModTime()) > watchFor {
+		if err != nil {
+			continue
+		}
+		if time.Since(info.ModTime()) > watchFor {
 			_ = os.Remove(filepath.Join(v.markFolder(), mark.Name()))
 		}
 	}

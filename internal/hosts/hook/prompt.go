@@ -62,8 +62,11 @@ func (v *visit) holdPrompt(ctx context.Context, out io.Writer) (needsWatcher boo
 		v.Timeout = min(v.Timeout, UsualTimeout) // A longer one was meant for dialogs that hold up nobody.
 	}
 	presence, err := v.owner.latest()
-	if !presence.Away {
+	if err != nil {
 		return true, err
+	}
+	if !presence.Away {
+		return true, nil
 	}
 	if v.canDecide() {
 		ctx, stop := v.followOwnerAndDialog(ctx, nil)

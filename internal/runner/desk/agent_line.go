@@ -68,9 +68,13 @@ func (l *AgentLine) Call(ctx context.Context, tool string, args, result any) (er
 	return asRetryable(err)
 }
 
-// asRetryable leaves a fault only where repeating the call cannot help, since the runner gives up on one. Unlike a hub, Signal also gives one for being down.
+// asRetryable leaves a fault only where repeating the call cannot help, since the runner gives up on a fault.
+// Unlike a hub, Signal also returns a fault when it is merely down.
 func asRetryable(err error) error {
-	if err == nil || fault.Is(err, fault.InvalidArgument) || fault.Is(err, fault.Unauthenticated) {
+	if err == nil {
+		return nil
+	}
+	if fault.Is(err, fault.InvalidArgument) || fault.Is(err, fault.Unauthenticated) {
 		return err
 	}
 	return errors.New(err.Error())

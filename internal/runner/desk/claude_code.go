@@ -48,8 +48,11 @@ func (s *session) hostSessionID(ctx context.Context) (string, error) {
 		return stored.ID, nil
 	}
 	made, err := s.store.Sessions(ctx, s.key)
-	if len(made) == 0 {
+	if err != nil {
 		return "", err
+	}
+	if len(made) == 0 {
+		return "", nil
 	}
 	return made[0].ID, nil
 }

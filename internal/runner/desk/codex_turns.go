@@ -48,8 +48,11 @@ func (s *session) awaitReplyOrTurn(ctx context.Context, following hosts.Followin
 // closeEndedTurns stops following those that have ended, and tells the owner of each that gave no answer. It returns what is left.
 func (s *session) closeEndedTurns(ctx context.Context) (hosts.Following, error) {
 	following, err := s.store.Following(ctx, s.key)
-	if following.Turns == 0 {
+	if err != nil {
 		return hosts.Following{}, err
+	}
+	if following.Turns == 0 {
+		return hosts.Following{}, nil
 	}
 	for ending, end := range hosts.CodexTurnEnds(s.stored.Load().Transcript, following.From) {
 		if err := s.tellOfEnding(ctx, ending); err != nil {

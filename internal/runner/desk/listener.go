@@ -77,8 +77,11 @@ func (l *listener) fetch(ctx context.Context) error {
 		return err
 	}
 	replies, err := channel.Replies(ctx, slices.Collect(maps.Keys(l.keys)))
-	if len(replies) == 0 {
+	if err != nil {
 		return err
+	}
+	if len(replies) == 0 {
+		return nil
 	}
 	var rows []store.DeskReply
 	var ids []string

@@ -52,11 +52,11 @@ func (s *session) wake(ctx context.Context) {
 
 func (s *session) work(ctx context.Context) {
 	for failures := 0; ctx.Err() == nil; {
-		didSome, err := s.step(ctx)
-		if err == nil && !didSome {
-			err = s.rest(ctx)
+		err := s.stepOrRest(ctx)
+		if ctx.Err() != nil {
+			return
 		}
-		if err == nil || ctx.Err() != nil {
+		if err == nil {
 			failures = 0
 			continue
 		}
@@ -64,6 +64,17 @@ func (s *session) work(ctx context.Context) {
 		loop.Sleep(ctx, max(workBackoff.Wait(failures), fault.RetryAfter(err)))
 		failures++
 	}
+}
+
+func (s *session) stepOrRest(ctx context.Context) error {
+	didSome, err := s.step(ctx)
+	if err != nil {
+		return err
+	}
+	if didSome {
+		return nil
+	}
+	return s.rest(ctx)
 }
 
 // rest returns when there may be something to do.
@@ -97,8 +108,11 @@ func (s *session) step(ctx context.Context) (didSome bool, err error) {
 		return true, s.setAside(ctx, begun, "`wigwag up` ended while it passed this on, so it may or may not have arrived. Send it again if no answer comes:")
 	}
 	waiting, err := s.store.DeskReplies(ctx, s.key, store.ReplyWaiting)
-	if len(waiting) == 0 {
+	if err != nil {
 		return false, err
+	}
+	if len(waiting) == 0 {
+		return false, nil
 	}
 	switch s.host.Name {
 	case hosts.ClaudeCode.Name:

@@ -174,9 +174,12 @@ func Remote(ctx context.Context, s *store.Store, hub runner.Hub, wanted store.Ag
 // WithKey finds the stored agent that holds key.
 func WithKey(ctx context.Context, s *store.Store, key string) (agent store.Agent, found bool, err error) {
 	stored, err := s.Agents(ctx)
+	if err != nil {
+		return store.Agent{}, false, err
+	}
 	at := slices.IndexFunc(stored, func(candidate store.Agent) bool { return candidate.Key == key })
 	if at < 0 {
-		return store.Agent{}, false, err
+		return store.Agent{}, false, nil
 	}
 	return stored[at], true, nil
 }

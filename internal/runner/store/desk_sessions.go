@@ -65,8 +65,11 @@ func (s *Store) DeskSessions(ctx context.Context) ([]DeskSession, error) {
 // DeskSession reports false unless the one with that key is within its life.
 func (s *Store) DeskSession(ctx context.Context, key string) (session DeskSession, found bool, err error) {
 	sessions, err := s.deskSessions(ctx, `AND key = $2`, key)
-	if len(sessions) == 0 {
+	if err != nil {
 		return DeskSession{}, false, err
+	}
+	if len(sessions) == 0 {
+		return DeskSession{}, false, nil
 	}
 	return sessions[0], true, nil
 }
@@ -93,8 +96,11 @@ func (s *Store) Following(ctx context.Context, key string) (hosts.Following, err
 	fields := func(r *row) []any { return []any{&r.at, &r.Turns, &r.From} }
 	const q = `SELECT followed_at, followed_turns, followed_from FROM desk_sessions WHERE key = $1 AND followed_turns > 0`
 	rows, err := db.AllRows(ctx, s.db, fields, q, key)
-	if len(rows) == 0 {
+	if err != nil {
 		return hosts.Following{}, err
+	}
+	if len(rows) == 0 {
+		return hosts.Following{}, nil
 	}
 	rows[0].Since = time.UnixMilli(rows[0].at)
 	return rows[0].Following, nil

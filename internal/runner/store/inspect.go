@@ -18,8 +18,11 @@ func OpenIfThere(ctx context.Context, stateDir string) (*Store, error) {
 // AgentsIn lists the agents of a state folder, and makes no file where `wigwag up` has never run.
 func AgentsIn(ctx context.Context, stateDir string) ([]Agent, error) {
 	s, err := OpenIfThere(ctx, stateDir)
-	if s == nil {
+	if err != nil {
 		return nil, err
+	}
+	if s == nil {
+		return nil, nil
 	}
 	defer s.Close()
 	return s.Agents(ctx)

@@ -53,8 +53,11 @@ func (s *Store) ReleaseHeld(ctx context.Context, agentID string) error {
 func (s *Store) NextPost(ctx context.Context, agentID string) (post work.Post, found bool, err error) {
 	fields := func(p *work.Post) []any { return []any{db.JSON(p)} }
 	posts, err := db.AllRows(ctx, s.db, fields, `SELECT post FROM outbox WHERE agent_id = $1 AND NOT held ORDER BY position LIMIT 1`, agentID)
-	if len(posts) == 0 {
+	if err != nil {
 		return work.Post{}, false, err
+	}
+	if len(posts) == 0 {
+		return work.Post{}, false, nil
 	}
 	return posts[0], true, nil
 }

@@ -46,8 +46,11 @@ func routeToDesk(tx store.Tx, incoming Incoming, result match.Result) (match.For
 		return match.ForDesk{}, nil
 	}
 	wroteAt, err := tx.LastDeskPost(chat, result.Session)
-	if wroteAt == 0 {
+	if err != nil {
 		return match.ForDesk{}, err
+	}
+	if wroteAt == 0 {
+		return match.ForDesk{}, nil
 	}
 	if incoming.Input.Kind == match.Edit {
 		stillWaited, err := tx.UnqueueForDesk(chat, incoming.Input.FirstSent)
@@ -97,8 +100,11 @@ func (s *Service) TakeDeskReplies(ctx context.Context, ids []string) error {
 
 func takeDeskReply(tx store.Tx, firstSent int64) error {
 	reply, err := tx.DeskReplyAt(firstSent)
-	if reply.Chat == "" {
+	if err != nil {
 		return err
+	}
+	if reply.Chat == "" {
+		return nil
 	}
 	if _, err := tx.UnqueueForDesk(reply.Chat, firstSent); err != nil {
 		return err
@@ -118,8 +124,11 @@ func tellOfUnheardReplies(ctx context.Context, m *mirror.Mirror, current *round)
 		}
 		err := store.Update(ctx, m, func(tx store.Tx) error {
 			stillWaits, err := tx.MarkOverdue(reply)
-			if !stillWaits {
+			if err != nil {
 				return err
+			}
+			if !stillWaits {
+				return nil
 			}
 			return tx.QueueNotice(reply.Chat, match.Noticef("%s", work.NobodyListens(reply.Session)))
 		})

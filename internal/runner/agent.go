@@ -61,7 +61,7 @@ func (r *Runner) startAgent(stored store.Agent) *agent {
 
 // keepRunning starts one run after another, until ctx ends or the key does.
 func (a *agent) keepRunning(ctx context.Context) {
-	// It takes the agent from another runner until it has itself been displaced, or two would trade it for ever.
+	// A runner that has been displaced once no longer takes the agent over, or two would trade it for ever.
 	takeOver := true
 	for {
 		err := a.runOnce(ctx, takeOver)

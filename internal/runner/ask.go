@@ -71,7 +71,7 @@ func (c *chat) open(ctx context.Context, ask work.Ask) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	return c.run.repeat(ctx, func() error { return c.run.callOnce(c.run.lingering, work.ToolAsk, ask, nil) })
+	return c.run.repeat(ctx, func() error { return c.run.callOnce(c.run.shutdownCtx, work.ToolAsk, ask, nil) })
 }
 
 // withdrawalAfter says why the host waits no more, given the cause that ended its wait.
@@ -87,11 +87,13 @@ func (c *chat) withdrawalAfter(cause error) request.Withdrawal {
 	return request.NotNeeded
 }
 
-// withdraw cancels the request with that key or, given none, the questions that the model has asked.
-// It does not wait for that, since the hub may be down.
+// withdrawQuestions cancels the questions that the model has asked in the chat. The hub takes a call without a key for that.
+func (c *chat) withdrawQuestions(why request.Withdrawal) { c.withdraw("", why) }
+
+// withdraw cancels the request with that key. It does not wait for that, since the hub may be down.
 func (c *chat) withdraw(key string, why request.Withdrawal) {
 	c.run.withdrawals.Go(func() {
 		// If this never gets through, the hub withdraws a run's requests by itself.
-		_ = c.run.call(c.run.lingering, work.ToolWithdraw, work.Withdraw{ChatID: c.id, Key: key, Reason: why}, nil)
+		_ = c.run.call(c.run.shutdownCtx, work.ToolWithdraw, work.Withdraw{ChatID: c.id, Key: key, Reason: why}, nil)
 	})
 }

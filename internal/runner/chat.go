@@ -37,14 +37,14 @@ type chat struct {
 	// overheard is what others wrote since the last turn, and overheardLost counts what did not fit.
 	overheard     []work.Message
 	overheardLost int
-	// scope ends when the owner says /stop, and is then replaced.
+	// scope is the context of all that a /stop cancels: turns, requests and uploads. Each /stop replaces it.
 	scope    context.Context
 	endScope context.CancelCauseFunc
 	// turn and host are nil while there is none.
 	turn *turn
 	host *host
-	// asking counts the host's open requests.
-	asking int
+	// openRequests counts the host's requests that have no answer yet.
+	openRequests int
 }
 
 var (
@@ -66,7 +66,7 @@ func (c *chat) work() {
 	defer c.closeHost()
 	for c.ctx.Err() == nil {
 		if t := c.nextTurn(); t != nil {
-			c.take(t)
+			c.runTurn(t)
 			continue
 		}
 		select {
@@ -90,8 +90,8 @@ func (c *chat) nextTurn() *turn {
 	return c.turn
 }
 
-// take does a turn's task, and posts what came of it.
-func (c *chat) take(t *turn) {
+// runTurn does a turn's task, and posts what came of it.
+func (c *chat) runTurn(t *turn) {
 	if t.task.command != "" {
 		c.say(c.runSessionCommand(t, t.task), t.task.ID)
 	} else {
@@ -110,7 +110,7 @@ func (c *chat) say(text string, clears ...string) {
 	for i := range posts {
 		posts[i].Aside = true
 	}
-	c.run.enqueue("", posts...)
+	c.run.enqueue(posts...)
 }
 
 // clearMessages takes messages out of the agent's inbox, and posts nothing.
@@ -155,7 +155,7 @@ func (c *chat) idleAlarm() <-chan time.Time {
 // closeHostIfIdle spares a host that still writes or asks, as one with work in the background does.
 func (c *chat) closeHostIfIdle() {
 	c.mu.Lock()
-	idle := c.asking == 0 && c.host.Silence() >= c.run.runner.options.IdleAfter
+	idle := c.openRequests == 0 && c.host.Silence() >= c.run.runner.options.IdleAfter
 	c.mu.Unlock()
 	if idle {
 		c.closeHost()

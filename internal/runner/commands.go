@@ -18,7 +18,7 @@ func (c *chat) stop(command *task, unqueued []*task) {
 	c.mu.Lock()
 	aside := slices.Concat(c.held, c.queue, unqueued)
 	c.held, c.queue = nil, nil
-	stopped, wasAsking := c.turn, c.asking > 0
+	stopped, wasAsking := c.turn, c.openRequests > 0
 	if stopped != nil && stopped.finishing {
 		stopped = nil // Its answer is on its way already.
 	}
@@ -26,7 +26,7 @@ func (c *chat) stop(command *task, unqueued []*task) {
 	c.scope, c.endScope = context.WithCancelCause(c.ctx)
 	h := c.host
 	c.mu.Unlock()
-	c.withdraw("", request.Stopped)
+	c.withdrawQuestions(request.Stopped)
 
 	clears := append(idsOf(aside), command.ID)
 	var lines []string
@@ -39,7 +39,7 @@ func (c *chat) stop(command *task, unqueued []*task) {
 	case len(aside) == 0:
 		lines = append(lines, "No turn is running, so there was nothing to stop.")
 	}
-	if stopped == nil && h != nil && h.settled.Load() {
+	if stopped == nil && h != nil && h.ready.Load() {
 		go h.Cancel() // It may have work in the background.
 	}
 	if len(aside) > 0 {
@@ -63,7 +63,7 @@ func unusedWords(command *task) string {
 func (c *chat) status() string {
 	setup, session, report := c.run.setup(), c.run.session(c.id), c.report()
 	c.mu.Lock()
-	asking, held, h := c.asking, len(c.held), c.host
+	asking, held, h := c.openRequests, len(c.held), c.host
 	c.mu.Unlock()
 
 	running := describeDuration(time.Duration(report.RunningSeconds) * time.Second)

@@ -23,7 +23,8 @@ func (r *run) longestPost() int {
 	return work.MaxText
 }
 
-// letGoOfDeskSession closes the host of the turn before. That would not know what was said at the desk since, and would split the history.
+// letGoOfDeskSession closes the host of the turn before. That host does not know what
+// was said at the desk since, so using it again would split the history.
 func (c *chat) letGoOfDeskSession() {
 	h := c.currentHost()
 	if c.run.isDeskSession() && h != nil && h.promptedTurn() == nil {

@@ -33,7 +33,7 @@ func (c *chat) finish(t *turn, result ending) {
 	if !t.reachedHost() && c.ctx.Err() != nil {
 		return // The host never had the message, so it waits for the next run.
 	}
-	clears := t.held.Clears
+	clears := t.crashPost.Clears
 	if !t.reachedHost() {
 		clears = []string{t.task.ID}
 	}
@@ -49,7 +49,7 @@ func (c *chat) finish(t *turn, result ending) {
 	}
 	last := &posts[len(posts)-1]
 	last.Record, last.Clears = t.transcript.Record(), clears
-	c.run.enqueue(t.held.Key, posts...)
+	c.run.replaceHeld(t.crashPost.Key, posts...)
 	c.postPictures(t.transcript.Pictures())
 }
 

@@ -1,6 +1,6 @@
 package runner
 
-// This file sees to the files of a chat: those of its messages, and those that its host sends.
+// This file fetches the files of a chat's messages, and posts the files that its host sends.
 
 import (
 	"context"
@@ -53,24 +53,25 @@ func (c *chat) postPictures(pictures []transcript.Picture) {
 	_ = c.postFiles(c.currentScope(), "", files) // The owner is told of a failure, and the host's turn is over.
 }
 
-// postFiles uploads files, and queues one post with all of them and the words. The agent may have said that
-// they are sent, so if they are not, the owner is told: by a held post, should this process die meanwhile.
+// postFiles uploads files, and queues one post with all of them and the words.
+// The agent may already have said that they are sent, so the owner is told of any failure.
+// A held post does that if this process dies during the upload.
 func (c *chat) postFiles(ctx context.Context, words string, files []chattools.Outgoing) error {
 	held := c.notSent(files, "wigwag up ended. Ask for them again.")
 	held.Key = rand.Text()
-	if err := c.run.store.Hold(c.run.lingering, c.run.id, held); err != nil {
+	if err := c.run.store.Hold(c.run.shutdownCtx, c.run.id, held); err != nil {
 		c.run.log.Warn("could not record that files are on their way", "error", err)
 	}
 	post := work.Post{ChatID: c.id, Text: words}
 	for _, file := range files {
 		id, err := c.run.upload(ctx, file)
 		if err != nil {
-			c.run.enqueue(held.Key, c.notSent(files, transcript.Line(err.Error(), transcript.MaxReason)))
+			c.run.replaceHeld(held.Key, c.notSent(files, transcript.Line(err.Error(), transcript.MaxReason)))
 			return err
 		}
 		post.Files = append(post.Files, id)
 	}
-	c.run.enqueue(held.Key, post)
+	c.run.replaceHeld(held.Key, post)
 	return nil
 }
 

@@ -15,8 +15,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
 )
 
-// afterwordPause is how long a host must have been quiet before what it said outside a turn is posted.
-const afterwordPause = 3 * time.Second
+// lateOutputPause is how long a host must have been quiet before what it said outside a turn is posted.
+const lateOutputPause = 3 * time.Second
 
 // A host is a chat's running host. It is that host's [acp.Client].
 type host struct {
@@ -27,20 +27,20 @@ type host struct {
 	tools *chattools.Server
 	// grants are those that it was started under.
 	grants store.Grants
-	// settled says that its session is open, and in the right mode. Until then its state is not stored.
-	settled atomic.Bool
+	// ready says that its session is open, and in the right mode. Until then its state is not stored.
+	ready atomic.Bool
 	// choosingMode says that the runner is changing the mode, and so will itself say what comes of that.
 	choosingMode atomic.Bool
-	// unasked says, once settled, what its own settings let it do without asking. It is empty if nothing.
-	unasked string
-	// requests counts those that are open. The chat's lock guards closing, after which no more are.
+	// unaskedWarning tells the owner what its own settings let it do without asking. It is set before ready, and may be empty.
+	unaskedWarning string
+	// requests counts its open requests. Once closing is set, under the chat's lock, it can open no more.
 	requests sync.WaitGroup
 	closing  bool
 
-	// afterword is what it says between turns, as when work in the background has ended.
-	afterwordMu    sync.Mutex
-	afterword      *transcript.Transcript
-	afterwordTimer *time.Timer
+	// lateOutput is what it says between turns, as when work in the background has ended.
+	lateOutputMu    sync.Mutex
+	lateOutput      *transcript.Transcript
+	lateOutputTimer *time.Timer
 }
 
 // closeHost ends the chat's host, if it has one. Only the worker calls it.
@@ -58,7 +58,7 @@ func (c *chat) closeHost() {
 	h.Close()
 	h.closeTools()
 	h.requests.Wait()
-	h.postAfterword()
+	h.postLateOutput()
 }
 
 func (h *host) hasEnded() bool {
@@ -70,21 +70,21 @@ func (h *host) hasEnded() bool {
 	}
 }
 
-// transcriptNow is that of the turn that the host is in, or else its afterword.
+// transcriptNow is that of the turn that the host is in, or else that of its late output.
 func (h *host) transcriptNow() *transcript.Transcript {
 	if t := h.promptedTurn(); t != nil {
 		return &t.transcript
 	}
-	h.afterwordMu.Lock()
-	defer h.afterwordMu.Unlock()
-	return h.afterwordLocked()
+	h.lateOutputMu.Lock()
+	defer h.lateOutputMu.Unlock()
+	return h.lateOutputLocked()
 }
 
-func (h *host) afterwordLocked() *transcript.Transcript {
-	if h.afterword == nil {
-		h.afterword = &transcript.Transcript{}
+func (h *host) lateOutputLocked() *transcript.Transcript {
+	if h.lateOutput == nil {
+		h.lateOutput = &transcript.Transcript{}
 	}
-	return h.afterword
+	return h.lateOutput
 }
 
 // promptedTurn is nil between turns, and while a turn is still being prepared.
@@ -104,13 +104,13 @@ func (h *host) Text(messageID, chunk string) {
 		loop.Nudge(h.chat.progressChanged)
 		return
 	}
-	h.afterwordMu.Lock()
-	defer h.afterwordMu.Unlock()
-	h.afterwordLocked().AddText(messageID, chunk)
-	if h.afterwordTimer == nil {
-		h.afterwordTimer = time.AfterFunc(afterwordPause, h.postAfterword)
+	h.lateOutputMu.Lock()
+	defer h.lateOutputMu.Unlock()
+	h.lateOutputLocked().AddText(messageID, chunk)
+	if h.lateOutputTimer == nil {
+		h.lateOutputTimer = time.AfterFunc(lateOutputPause, h.postLateOutput)
 	}
-	h.afterwordTimer.Reset(afterwordPause)
+	h.lateOutputTimer.Reset(lateOutputPause)
 }
 
 // Picture implements [acp.Client]. It takes none outside a turn.
@@ -123,12 +123,12 @@ func (h *host) Picture(messageID string, data []byte) (taken bool) {
 	return t.transcript.AddPicture(messageID, data)
 }
 
-// postAfterword posts what the host has said outside a turn, if anything.
-func (h *host) postAfterword() {
-	h.afterwordMu.Lock()
-	defer h.afterwordMu.Unlock()
-	said := h.afterword
-	h.afterword = nil
+// postLateOutput posts what the host has said outside a turn, if anything.
+func (h *host) postLateOutput() {
+	h.lateOutputMu.Lock()
+	defer h.lateOutputMu.Unlock()
+	said := h.lateOutput
+	h.lateOutput = nil
 	if said == nil {
 		return
 	}
@@ -141,7 +141,7 @@ func (h *host) postAfterword() {
 	}
 	posts := h.chat.posts(answer, nil)
 	posts[len(posts)-1].Record = record
-	h.chat.run.enqueue("", posts...)
+	h.chat.run.enqueue(posts...)
 }
 
 // Remark implements [acp.Client].
@@ -163,7 +163,7 @@ func (h *host) ToolCall(call acp.ToolCall) {
 
 // Changed implements [acp.Client].
 func (h *host) Changed() {
-	if !h.settled.Load() {
+	if !h.ready.Load() {
 		return
 	}
 	c, state := h.chat, h.State()
@@ -174,9 +174,9 @@ func (h *host) Changed() {
 	err := c.run.editSession(c.id, func(s *store.Session) {
 		modeChanged = s.Mode != state.Mode.Current
 		s.Mode, s.ModeName = state.Mode.Current, h.modeName(state)
-		s.Unattended = h.unasked != "" || !asks(state.Mode.Current)
+		s.Unattended = h.unaskedWarning != "" || !isAttended(state.Mode.Current)
 	})
-	if modeChanged && !asks(state.Mode.Current) && !h.choosingMode.Load() {
+	if modeChanged && !isAttended(state.Mode.Current) && !h.choosingMode.Load() {
 		c.say(h.warning() + " /mode changes that.")
 	}
 	if err != nil && c.ctx.Err() == nil {

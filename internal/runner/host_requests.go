@@ -43,7 +43,7 @@ func (h *host) beginRequest(ctx context.Context) (hostRequest, bool) {
 	c := h.chat
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.asking >= maxOpenRequests || h.closing {
+	if c.openRequests >= maxOpenRequests || h.closing {
 		return hostRequest{}, false
 	}
 	pending := hostRequest{host: h}
@@ -55,14 +55,14 @@ func (h *host) beginRequest(ctx context.Context) (hostRequest, bool) {
 	var cancel context.CancelFunc
 	pending.ctx, cancel = context.WithCancel(within)
 	stopWatching := context.AfterFunc(ctx, cancel)
-	c.asking++
+	c.openRequests++
 	h.requests.Add(1)
 	pending.close = func() {
 		stopWatching()
 		cancel()
 		lost := pending.turn != nil && pending.turn.ctx.Err() != nil
 		c.mu.Lock()
-		c.asking--
+		c.openRequests--
 		if lost {
 			pending.turn.lostRequest = true
 		}

@@ -74,12 +74,12 @@ func (r *run) noteOutage(err error) {
 	if fault.Is(err, fault.RateLimited) {
 		return
 	}
-	isOut := err != nil
-	wasOut := r.hubIsOut.Swap(isOut)
+	isDown := err != nil
+	wasDown := r.hubIsDown.Swap(isDown)
 	switch {
-	case isOut && !wasOut:
+	case isDown && !wasDown:
 		r.log.Warn("cannot use the hub; turns go on, and their answers wait", "error", err)
-	case wasOut && !isOut:
+	case wasDown && !isDown:
 		r.log.Info("the hub is back")
 	}
 }

@@ -77,6 +77,6 @@ func (r *run) distribute(messages []work.Message) {
 		r.chat(chatID).receive(inChat)
 	}
 	for chatID, ids := range done {
-		r.enqueue("", work.Post{ChatID: chatID, Clears: ids})
+		r.enqueue(work.Post{ChatID: chatID, Clears: ids})
 	}
 }

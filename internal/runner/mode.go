@@ -6,15 +6,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
-	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/runner/acp"
 	"github.com/wigwag-mcp/wigwag/internal/runner/store"
-	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
-	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 var (
@@ -24,14 +20,14 @@ var (
 	attendedModes = []string{"plan", "architect", "acceptEdits", "autoEdit", "workspace-write"}
 )
 
-// asks reports whether a mode is known to keep the owner in the loop. Any other
+// isAttended reports whether a mode is known to keep the owner in the loop. Any other
 // may skip all prompts, or leave them to a model, and so needs --allow-unattended.
-func asks(modeID string) bool {
+func isAttended(modeID string) bool {
 	return slices.Contains(askingModes, modeID) || slices.Contains(attendedModes, modeID)
 }
 
-// settle puts a session that was just opened in its mode and model, and tells the owner if it will not ask.
-func (c *chat) settle(ctx context.Context, h *host, stored store.Session, resumed bool) error {
+// applySettings puts a session that was just opened in its mode and model, and tells the owner if it will not ask.
+func (c *chat) applySettings(ctx context.Context, h *host, stored store.Session, resumed bool) error {
 	if resumed {
 		h.AssumeModes(modesOf(stored))
 	}
@@ -55,7 +51,7 @@ func (c *chat) settle(ctx context.Context, h *host, stored store.Session, resume
 	}
 	h.choosingMode.Store(true)
 	defer h.choosingMode.Store(false)
-	h.settled.Store(true)
+	h.ready.Store(true)
 	h.Changed()
 
 	becameUnattended := c.run.session(c.id).Unattended && !stored.Unattended
@@ -81,7 +77,7 @@ func (h *host) enterMode(ctx context.Context, modeID string) error {
 			return nil
 		}
 	}
-	if current := h.State().Mode.Current; !asks(current) {
+	if current := h.State().Mode.Current; !isAttended(current) {
 		return fault.New(fault.Upstream, "%s stays in the mode %s. Check its own settings at the desk.", h.chat.run.host.Title, asCode(current))
 	}
 	return nil
@@ -143,7 +139,7 @@ func askingMode(modes acp.Setting) string {
 func (h *host) mayChoose(modeID string) bool {
 	// These are the grants of this moment, since a later `up` may have taken one away in mid-turn.
 	grants, modes := h.chat.run.grants(), h.State().Mode
-	if asks(modeID) || grants.AllowUnattended {
+	if isAttended(modeID) || grants.AllowUnattended {
 		return true
 	}
 	fromFlag, _ := choose(modes, grants.Mode)
@@ -156,57 +152,8 @@ func (h *host) warning() string {
 	switch {
 	case len(state.Mode.Values) == 0:
 		return title + " offers no modes, so its own settings decide whether it asks you before it acts."
-	case !asks(state.Mode.Current):
+	case !isAttended(state.Mode.Current):
 		return fmt.Sprintf("%s is in the mode %s, in which it may act without asking you.", title, asCode(h.modeName(state)))
 	}
-	return h.unasked
-}
-
-// choose finds the value that the owner means by its id, its name or its number in [listValues].
-func choose(setting acp.Setting, typed string) (acp.Value, bool) {
-	wanted := foldValue(typed)
-	if wanted == "" {
-		return acp.Value{}, false
-	}
-	// One value's id wins over another's name.
-	for _, value := range setting.Values {
-		if foldValue(value.ID) == wanted {
-			return value, true
-		}
-	}
-	for _, value := range setting.Values {
-		if foldValue(value.Name) == wanted {
-			return value, true
-		}
-	}
-	if number := request.NumberInList(typed, len(setting.Values)); number != 0 {
-		return setting.Values[number-1], true
-	}
-	return acp.Value{}, false
-}
-
-var separatorsAndQuotes = strings.NewReplacer(" ", "", "-", "", "_", "", "`", "", `"`, "", "“", "", "”", "")
-
-// foldValue is equal for all the ways of typing a value, such as acceptEdits and "Accept edits."
-func foldValue(name string) string {
-	return separatorsAndQuotes.Replace(strings.TrimRight(text.FoldName(name), "."))
-}
-
-// listValues lists a setting's values, after a sentence.
-func listValues(setting acp.Setting) string {
-	const most = 50
-	list := "\n"
-	for i, value := range setting.Values[:min(len(setting.Values), most)] {
-		list += "\n" + strconv.Itoa(i+1) + ". " + asCode(transcript.Line(value.ID, maxDescription))
-		if value.Name != "" && !strings.EqualFold(value.Name, value.ID) {
-			list += " " + transcript.Line(value.Name, maxName)
-		}
-		if value.Description != "" {
-			list += ": " + transcript.Line(value.Description, maxDescription)
-		}
-	}
-	if len(setting.Values) > most {
-		list += fmt.Sprintf("\n\n%d more can be chosen by name.", len(setting.Values)-most)
-	}
-	return list
+	return h.unaskedWarning
 }

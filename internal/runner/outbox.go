@@ -17,13 +17,16 @@ import (
 // pauseAfterStoreError is for a disk that is full, and may not stay so.
 const pauseAfterStoreError = 2 * time.Second
 
-// enqueue stores posts for the hub. They replace the held post with heldKey, unless that is empty.
-func (r *run) enqueue(heldKey string, posts ...work.Post) {
+// enqueue stores posts for the hub.
+func (r *run) enqueue(posts ...work.Post) { r.replaceHeld("", posts...) }
+
+// replaceHeld is [run.enqueue], and drops the held post with heldKey, if there is one, in the same commit.
+func (r *run) replaceHeld(heldKey string, posts ...work.Post) {
 	for i := range posts {
 		posts[i].Key = rand.Text()
 	}
 	for {
-		err := r.store.Enqueue(r.lingering, r.id, heldKey, posts...)
+		err := r.store.Enqueue(r.shutdownCtx, r.id, heldKey, posts...)
 		if err == nil {
 			loop.Nudge(r.outboxChanged)
 			return
@@ -71,14 +74,14 @@ func (r *run) awaitEarlierPosts(ctx context.Context) error {
 // sendPosts sends the outbox in order. Once chatsEnded is closed, it returns when that is empty.
 func (r *run) sendPosts(chatsEnded <-chan struct{}) {
 	noMoreWillCome := false
-	for r.lingering.Err() == nil {
+	for r.shutdownCtx.Err() == nil {
 		sent, err := r.sendNextPost()
 		switch {
-		case hubcall.IsFinal(err), r.lingering.Err() != nil:
+		case hubcall.IsFinal(err), r.shutdownCtx.Err() != nil:
 			return // The post stays in the outbox for a later run.
 		case err != nil:
 			r.log.Error("could not read or change the outbox, and will try again", "error", err)
-			loop.Sleep(r.lingering, pauseAfterStoreError)
+			loop.Sleep(r.shutdownCtx, pauseAfterStoreError)
 		case sent:
 			continue
 		case noMoreWillCome:
@@ -94,14 +97,14 @@ func (r *run) sendPosts(chatsEnded <-chan struct{}) {
 }
 
 func (r *run) sendNextPost() (sent bool, err error) {
-	post, found, err := r.store.NextPost(r.lingering, r.id)
+	post, found, err := r.store.NextPost(r.shutdownCtx, r.id)
 	if err != nil {
 		return false, err
 	}
 	if !found {
 		return false, nil
 	}
-	err = r.call(r.lingering, work.ToolPost, post, nil)
+	err = r.call(r.shutdownCtx, work.ToolPost, post, nil)
 	// The hub forgets an upload that is not posted within a day.
 	lostItsFiles := len(post.Files) > 0 && fault.Is(err, fault.NotFound)
 	if lostItsFiles || fault.Is(err, fault.InvalidArgument) {
@@ -111,12 +114,12 @@ func (r *run) sendNextPost() (sent bool, err error) {
 		if lostItsFiles {
 			apology.Text = "Files of this agent's waited too long to be posted. Ask for them again."
 		}
-		err = r.call(r.lingering, work.ToolPost, apology, nil)
+		err = r.call(r.shutdownCtx, work.ToolPost, apology, nil)
 	}
 	// A chat that the agent has left takes no post.
 	isDone := err == nil || fault.Is(err, fault.NotFound) || fault.Is(err, fault.InvalidArgument)
 	if !isDone {
 		return false, err
 	}
-	return true, r.store.RemovePost(r.lingering, post.Key)
+	return true, r.store.RemovePost(r.shutdownCtx, post.Key)
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/runner/store"
 )
 
-// farewell is how long a run that has ended goes on telling the hub of that.
-const farewell = 3 * time.Second
+// shutdownGrace is how long a run that has ended may go on sending its last posts and withdrawals.
+const shutdownGrace = 3 * time.Second
 
 // A run is one stretch of running an agent. The hub lets one run listen at a time, and withdraws
 // the requests of the one before. Nothing but the store passes from one run to the next.
@@ -19,15 +19,15 @@ type run struct {
 	*agent
 	runID string
 	store *store.Store
-	// ctx ends with the run. lingering ends a little later, and is for what the hub should still hear.
-	ctx, lingering context.Context
-	end            context.CancelCauseFunc
+	// ctx ends with the run. shutdownCtx ends a little later, and is for the writes and calls that must still be made.
+	ctx, shutdownCtx context.Context
+	end              context.CancelCauseFunc
 	// workers are the goroutines of its chats.
 	workers sync.WaitGroup
 	// withdrawals are the calls that take requests back.
 	withdrawals sync.WaitGroup
 
-	hubIsOut                        atomic.Bool
+	hubIsDown                       atomic.Bool
 	outboxChanged, workplaceChanged chan struct{}
 	seen                            seenMessages
 
@@ -47,11 +47,11 @@ func (a *agent) runOnce(ctx context.Context, takeOver bool) error {
 	}
 	r.ctx, r.end = context.WithCancelCause(ctx)
 	defer r.end(nil)
-	var stopLingering context.CancelFunc
-	r.lingering, stopLingering = context.WithCancel(context.WithoutCancel(ctx))
-	defer stopLingering()
+	var endShutdown context.CancelFunc
+	r.shutdownCtx, endShutdown = context.WithCancel(context.WithoutCancel(ctx))
+	defer endShutdown()
 	// This bounds the ending as a whole, in case a worker is still waiting for the hub.
-	context.AfterFunc(r.ctx, func() { time.AfterFunc(stopGrace+farewell, stopLingering) })
+	context.AfterFunc(r.ctx, func() { time.AfterFunc(stopGrace+shutdownGrace, endShutdown) })
 	if err := r.load(); err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (a *agent) runOnce(ctx context.Context, takeOver bool) error {
 
 	r.workers.Wait()
 	close(chatsEnded)
-	time.AfterFunc(farewell, stopLingering)
+	time.AfterFunc(shutdownGrace, endShutdown)
 	sending.Wait()
 	r.withdrawals.Wait()
 	return context.Cause(r.ctx)

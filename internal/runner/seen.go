@@ -55,7 +55,7 @@ func (r *run) forgetOldMessages() {
 	}
 	r.seen.lastForgot = time.Now()
 	cutoff := time.Now().Add(-rememberFor)
-	if err := r.store.ForgetTaken(r.lingering, r.id, cutoff); err != nil {
+	if err := r.store.ForgetTaken(r.shutdownCtx, r.id, cutoff); err != nil {
 		r.log.Warn("could not forget old messages", "error", err)
 	}
 	r.seen.forgetBefore(cutoff)

@@ -104,7 +104,7 @@ func (c *chat) checkSessionID(t *turn, id string) error {
 
 // switchTo opens a session now, so that the owner hears at once if it cannot be.
 func (c *chat) switchTo(t *turn, id string) error {
-	if h := c.currentHost(); h != nil && h.settled.Load() {
+	if h := c.currentHost(); h != nil && h.ready.Load() {
 		c.closeHost()
 	}
 	h, err := c.runningHost(t)
@@ -119,8 +119,8 @@ func (c *chat) switchTo(t *turn, id string) error {
 	if err := c.replaceSession(id); err != nil {
 		return err
 	}
-	h.unasked = c.run.host.UnaskedActions(ctx, h.desk())
-	return c.settle(ctx, h, c.run.session(c.id), true)
+	h.unaskedWarning = c.run.host.UnaskedActions(ctx, h.ownProgram())
+	return c.applySettings(ctx, h, c.run.session(c.id), true)
 }
 
 func (c *chat) sessionsOfFolder(t *turn) ([]acp.Listed, error) {

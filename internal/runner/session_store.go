@@ -43,7 +43,7 @@ func (r *run) editSession(chatID string, edit func(*store.Session)) error {
 	if reflect.DeepEqual(after, before) {
 		return nil
 	}
-	if err := r.store.SaveSession(r.lingering, r.id, after); err != nil {
+	if err := r.store.SaveSession(r.shutdownCtx, r.id, after); err != nil {
 		return err
 	}
 	others := slices.DeleteFunc(r.sessions, func(s store.Session) bool { return s.ChatID == chatID })

@@ -54,7 +54,7 @@ func (c *chat) takeForRunningTurn(t *turn, h *host) *task {
 // canSteerLocked reports whether the first of the queue may be added to the running turn.
 func (c *chat) canSteerLocked(t *turn, h *host) bool {
 	// A host that is waiting for a yes, or has just had a no, may end its turn without reading more.
-	hostListens := h.CanSteer() && c.asking == 0 && !t.declined
+	hostListens := h.CanSteer() && c.openRequests == 0 && !t.declined
 	return hostListens && len(c.queue) > 0 && c.queue[0].canSteer()
 }
 
@@ -81,11 +81,11 @@ func (c *chat) fetchForSteering(t *turn, h *host) {
 
 // steer adds a message to the running turn. Like the turn's first, it is recorded before the host can act on it.
 func (c *chat) steer(t *turn, h *host, next *task) {
-	before := t.held
-	t.held.Clears = append(slices.Clone(before.Clears), next.ID)
-	if err := c.run.store.Hold(c.run.lingering, c.run.id, t.held); err == nil {
+	before := t.crashPost
+	t.crashPost.Clears = append(slices.Clone(before.Clears), next.ID)
+	if err := c.run.store.Hold(c.run.shutdownCtx, c.run.id, t.crashPost); err == nil {
 		c.syncStart()
-		if c.offer(t, h, next) != acp.NotSteered {
+		if c.sendSteering(t, h, next) != acp.NotSteered {
 			return
 		}
 	}
@@ -96,16 +96,16 @@ func (c *chat) steer(t *turn, h *host, next *task) {
 	if t.ctx.Err() != nil {
 		return // It is stopped with the turn.
 	}
-	t.held = before
-	if err := c.run.store.Hold(c.run.lingering, c.run.id, t.held, next.ID); err != nil {
+	t.crashPost = before
+	if err := c.run.store.Hold(c.run.shutdownCtx, c.run.id, t.crashPost, next.ID); err != nil {
 		c.run.log.Warn("could not record that a message waits", "error", err)
 	}
 	next.cannotSteer = true
 	c.queue = slices.Insert(c.queue, 0, next)
 }
 
-// offer gives the host a message for its turn. One that may have arrived is never given again, so the owner is told.
-func (c *chat) offer(t *turn, h *host, next *task) acp.Steering {
+// sendSteering gives the host a message for its turn. One that may have arrived is never given again, so the owner is told.
+func (c *chat) sendSteering(t *turn, h *host, next *task) acp.Steering {
 	ctx, cancel := context.WithTimeout(t.ctx, steerTimeout)
 	defer cancel()
 	stopWatching := context.AfterFunc(t.hostDone, func() { time.AfterFunc(lateSteerTimeout, cancel) })

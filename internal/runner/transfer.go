@@ -32,7 +32,7 @@ func (r *run) transfer(ctx context.Context, attempt func() error) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		willPass := r.hubIsOut.Load() || fault.Is(err, fault.RateLimited)
+		willPass := r.hubIsDown.Load() || fault.Is(err, fault.RateLimited)
 		if !willPass {
 			failures++
 		}

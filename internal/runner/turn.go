@@ -37,8 +37,8 @@ type turn struct {
 	// cancelOnce is spent when the host has been told to stop, or has ended the turn by itself.
 	cancelOnce sync.Once
 
-	// held is the post that goes out if this process dies. Only the worker uses it.
-	held work.Post
+	// crashPost is held in the outbox, and goes out only if this process dies. Only the worker uses it.
+	crashPost work.Post
 
 	// The chat's lock guards the rest.
 
@@ -59,7 +59,7 @@ func newTurn(scope context.Context, first *task) *turn {
 }
 
 // reachedHost reports whether the turn may have reached the host. Only the worker calls it.
-func (t *turn) reachedHost() bool { return t.held.Key != "" }
+func (t *turn) reachedHost() bool { return t.crashPost.Key != "" }
 
 // prompt gives the host a turn's message, and returns when that turn has ended.
 func (c *chat) prompt(t *turn) ending {
@@ -70,7 +70,7 @@ func (c *chat) prompt(t *turn) ending {
 	if err != nil {
 		return ending{err: err}
 	}
-	h.postAfterword()
+	h.postLateOutput()
 	blocks, overheardIDs := c.composePrompt(t.task, h)
 	if err := c.recordStart(t, h, overheardIDs); err != nil {
 		return ending{err: err}
@@ -118,10 +118,10 @@ func (c *chat) recordStart(t *turn, h *host, overheardIDs []string) error {
 		Key: rand.Text(), ChatID: c.id, ReplyingTo: t.task.ID, Aside: true, Clears: append(slices.Clone(overheardIDs), t.task.ID),
 		Text: "This turn was interrupted, because wigwag up ended. " + mayHaveActed,
 	}
-	if err := c.run.store.Hold(c.run.lingering, c.run.id, held); err != nil {
+	if err := c.run.store.Hold(c.run.shutdownCtx, c.run.id, held); err != nil {
 		return err
 	}
-	t.held = held
+	t.crashPost = held
 	c.mu.Lock()
 	t.prompted, t.preparing = true, ""
 	c.mu.Unlock()
@@ -132,7 +132,7 @@ func (c *chat) recordStart(t *turn, h *host, overheardIDs []string) error {
 // syncStart makes the record of a turn's start survive a power cut. A turn that ends
 // within steerAfter needs none, since its answer is stored with a wait for the disk.
 func (c *chat) syncStart() {
-	if err := c.run.store.Sync(c.run.lingering, c.run.id, c.id); err != nil {
+	if err := c.run.store.Sync(c.run.shutdownCtx, c.run.id, c.id); err != nil {
 		c.run.log.Warn("could not make sure that a power cut would not repeat a turn", "error", err)
 	}
 }

@@ -69,7 +69,7 @@ func (r *run) offerHostCommands(offered []work.Command) {
 		return
 	}
 	loop.Nudge(r.workplaceChanged)
-	if err := r.store.SaveHostCommands(r.lingering, r.id, commands); err != nil && r.ctx.Err() == nil {
+	if err := r.store.SaveHostCommands(r.shutdownCtx, r.id, commands); err != nil && r.ctx.Err() == nil {
 		r.log.Warn("could not keep the host's commands", "error", err)
 	}
 }

@@ -55,9 +55,9 @@ type Host struct {
 	ended  chan struct{}
 	endErr *EndedError
 
-	mu    sync.Mutex
-	hello hello
-	state State
+	mu          sync.Mutex
+	initialized initializeReply
+	state       State
 	// prompted says that a prompt was sent. What the host tells before that is a replay of its history.
 	prompted     bool
 	codexFailure codexFailure

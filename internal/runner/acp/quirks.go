@@ -15,7 +15,7 @@ const (
 )
 
 func (h *Host) is(program string) bool {
-	return strings.Contains(strings.ToLower(h.capabilities().AgentInfo.Name), program)
+	return strings.Contains(strings.ToLower(h.description().AgentInfo.Name), program)
 }
 
 // askWhilePlanning is for Claude Code, whose model can enter the plan mode unasked.

@@ -8,12 +8,13 @@ import (
 	"time"
 
 	sdk "github.com/coder/acp-go-sdk"
+
 	"github.com/wigwag-mcp/wigwag/internal/files/picture"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 )
 
-// hello is what a host says that it can do. A capability is there if it is not nil.
-type hello struct {
+// initializeReply is what a host says that it can do. A capability is there if it is not nil.
+type initializeReply struct {
 	ProtocolVersion int `json:"protocolVersion"`
 	AgentInfo       struct{ Name string }
 	Capabilities    struct {
@@ -31,7 +32,7 @@ const protocolVersion = 1
 
 // Initialize greets the host. version is wigwag's.
 func (h *Host) Initialize(ctx context.Context, version string) error {
-	reply, err := call[hello](ctx, h, sdk.AgentMethodInitialize, object{
+	reply, err := call[initializeReply](ctx, h, sdk.AgentMethodInitialize, object{
 		"protocolVersion":    protocolVersion,
 		"clientInfo":         object{"name": "wigwag", "version": version},
 		"clientCapabilities": object{"elicitation": object{"form": object{}}},
@@ -44,14 +45,15 @@ func (h *Host) Initialize(ctx context.Context, version string) error {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.hello = reply
+	h.initialized = reply
 	return nil
 }
 
-func (h *Host) capabilities() hello {
+// description is what the host said of itself in [Host.Initialize].
+func (h *Host) description() initializeReply {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.hello
+	return h.initialized
 }
 
 // Place is where a session works, and the MCP server that it gets.
@@ -63,7 +65,7 @@ type Place struct {
 
 func (h *Host) placeParams(place Place) object {
 	servers := []object{}
-	if place.ToolsURL != "" && h.capabilities().Capabilities.MCP.HTTP {
+	if place.ToolsURL != "" && h.description().Capabilities.MCP.HTTP {
 		headers := []object{{"name": "Authorization", "value": "Bearer " + place.ToolsToken}}
 		servers = append(servers, object{"type": "http", "name": place.ToolsName, "url": place.ToolsURL, "headers": headers})
 	}
@@ -86,7 +88,7 @@ func (h *Host) NewSession(ctx context.Context, place Place) error {
 // Resume opens an earlier session. The client is not told of its history.
 func (h *Host) Resume(ctx context.Context, sessionID string, place Place) error {
 	var method string
-	switch can := h.capabilities().Capabilities; {
+	switch can := h.description().Capabilities; {
 	case can.Session.Resume != nil:
 		method = sdk.AgentMethodSessionResume
 	case can.LoadSession:
@@ -148,7 +150,7 @@ type Listed struct {
 }
 
 // CanList reports whether the host has [Host.List].
-func (h *Host) CanList() bool { return h.capabilities().Capabilities.Session.List != nil }
+func (h *Host) CanList() bool { return h.description().Capabilities.Session.List != nil }
 
 // List returns the first page of the sessions of a folder.
 func (h *Host) List(ctx context.Context, folder string) ([]Listed, error) {
@@ -171,7 +173,7 @@ func (b Block) content() sdk.ContentBlock {
 
 // TakesPictures reports whether a prompt may hold any. OpenCode says so whatever
 // its model, and then passes them on only to one that it lists as taking them.
-func (h *Host) TakesPictures() bool { return h.capabilities().Capabilities.Prompt.Image }
+func (h *Host) TakesPictures() bool { return h.description().Capabilities.Prompt.Image }
 
 func (h *Host) promptParams(blocks []Block) object {
 	prompt := make([]sdk.ContentBlock, len(blocks))
@@ -206,7 +208,7 @@ func (h *Host) CanSteer() bool {
 	case <-h.process.exited:
 		return false
 	default:
-		return !h.outputEnded.Load() && h.capabilities().Meta.Steering.Supported
+		return !h.outputEnded.Load() && h.description().Meta.Steering.Supported
 	}
 }
 

@@ -28,7 +28,7 @@ type claudeRecord struct {
 
 // followCall returns a function that reports whether the prompt's call has its result. The event
 // gives no id for the call, so it goes by the tool and its input.
-func (v *visit) followCall() (hasResult func() bool) {
+func (v *invocation) followCall() (hasResult func() bool) {
 	transcript := v.session.Transcript
 	if v.event.Subagent != "" {
 		transcript = filepath.Join(strings.TrimSuffix(transcript, ".jsonl"), "subagents", "agent-"+v.event.Subagent+".jsonl")

@@ -46,7 +46,7 @@ func (d *dialog) isOver() bool { return d != nil && d.ending() != nil }
 
 // findDialogBesideHook returns the dialog that Claude Code shows while this hook runs. It is nil if the host waits for the hook
 // instead. Codex always does, and so does Claude Code under `claude -p` and for a subagent in the background.
-func (v *visit) findDialogBesideHook(ctx context.Context) *dialog {
+func (v *invocation) findDialogBesideHook(ctx context.Context) *dialog {
 	process, found := v.claudeProcess()
 	if !found || !process.InTerminal() {
 		return nil
@@ -59,7 +59,7 @@ func (v *visit) findDialogBesideHook(ctx context.Context) *dialog {
 }
 
 // findDialogAfterHook returns the dialog that the host shows once its hook has ended, or nil if that cannot be followed.
-func (v *visit) findDialogAfterHook(ctx context.Context, transcriptEnd int64) *dialog {
+func (v *invocation) findDialogAfterHook(ctx context.Context, transcriptEnd int64) *dialog {
 	switch v.Host.Name {
 	case hosts.ClaudeCode.Name:
 		return v.awaitClaudeDialog(ctx, dialogPatience, time.Time{})
@@ -75,7 +75,7 @@ func (v *visit) findDialogAfterHook(ctx context.Context, transcriptEnd int64) *d
 }
 
 // canFollowDialog reports whether a watcher could tell when the prompt is over.
-func (v *visit) canFollowDialog() bool {
+func (v *invocation) canFollowDialog() bool {
 	if v.Host.Name != hosts.ClaudeCode.Name {
 		return hosts.TranscriptEnd(v.session.Transcript) > 0
 	}
@@ -83,12 +83,12 @@ func (v *visit) canFollowDialog() bool {
 	return found && process.InTerminal()
 }
 
-func (v *visit) claudeProcessFile() string {
+func (v *invocation) claudeProcessFile() string {
 	return hosts.ClaudeProcessFile(v.session.Profile, v.Getenv("CLAUDE_PID"))
 }
 
 // claudeProcess reports false for any other host, and for a Claude Code that keeps no such file.
-func (v *visit) claudeProcess() (process hosts.ClaudeProcess, found bool) {
+func (v *invocation) claudeProcess() (process hosts.ClaudeProcess, found bool) {
 	if v.Host.Name != hosts.ClaudeCode.Name {
 		return hosts.ClaudeProcess{}, false
 	}
@@ -100,7 +100,7 @@ func (v *visit) claudeProcess() (process hosts.ClaudeProcess, found bool) {
 }
 
 // awaitClaudeDialog returns nil unless a dialog that began after notBefore shows in time.
-func (v *visit) awaitClaudeDialog(ctx context.Context, patience time.Duration, notBefore time.Time) *dialog {
+func (v *invocation) awaitClaudeDialog(ctx context.Context, patience time.Duration, notBefore time.Time) *dialog {
 	ctx, stop := context.WithTimeout(ctx, patience)
 	defer stop()
 	for {

@@ -11,9 +11,9 @@ import (
 )
 
 // followedSince is the zero time unless the owner follows the session's present turn.
-func (v *visit) followedSince(ctx context.Context) time.Time {
+func (v *invocation) followedSince(ctx context.Context) time.Time {
 	following, err := v.Sessions.Following(ctx, v.session)
-	v.note(err)
+	v.warnOf(err)
 	if following.Since.IsZero() || v.Host.Name != hosts.Codex.Name {
 		return following.Since
 	}
@@ -28,8 +28,8 @@ func (v *visit) followedSince(ctx context.Context) time.Time {
 }
 
 // stopFollowing is for the end of a turn of Claude Code, and for an answer that shows the owner to be at the desk.
-func (v *visit) stopFollowing(ctx context.Context) {
+func (v *invocation) stopFollowing(ctx context.Context) {
 	if v.Host.Name == hosts.ClaudeCode.Name && !v.owner.followedAt.IsZero() {
-		v.note(v.Sessions.Unfollow(context.WithoutCancel(ctx), v.session))
+		v.warnOf(v.Sessions.Unfollow(context.WithoutCancel(ctx), v.session))
 	}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // forward asks the owner, until they answer, come back or the time is up. shown is the dialog at the desk, or nil.
-func (v *visit) forward(ctx context.Context, shown *dialog, out io.Writer) error {
+func (v *invocation) forward(ctx context.Context, shown *dialog, out io.Writer) error {
 	before, err := v.owner.latest()
 	if err != nil {
 		return err
@@ -29,7 +29,7 @@ func (v *visit) forward(ctx context.Context, shown *dialog, out io.Writer) error
 
 	deskWasFirst := decided != nil && shown.isOver()
 	if deskWasFirst || errors.Is(err, request.ErrAnsweredFirst) {
-		v.note(v.tellAnswerCameLate(ctx))
+		v.warnOf(v.tellAnswerCameLate(ctx))
 		return context.Cause(asking)
 	}
 	if decided != nil {
@@ -45,21 +45,21 @@ func (v *visit) forward(ctx context.Context, shown *dialog, out io.Writer) error
 }
 
 // tellAnswerCameLate goes on after ctx, which has usually ended with the dialog.
-func (v *visit) tellAnswerCameLate(ctx context.Context) error {
+func (v *invocation) tellAnswerCameLate(ctx context.Context) error {
 	late := notification{headline: "Your answer did not reach " + v.Host.Title + ": its prompt was no longer waiting for it."}
 	return late.send(context.WithoutCancel(ctx), v.line)
 }
 
-func (v *visit) decide(ctx context.Context, decided *decision, before request.Presence, out io.Writer) error {
+func (v *invocation) decide(ctx context.Context, decided *decision, before request.Presence, out io.Writer) error {
 	if !before.Away {
 		// They have answered from the phone without saying /away, and would not hear how the turn ends.
-		v.note(v.Sessions.Follow(ctx, v.session))
+		v.warnOf(v.Sessions.Follow(ctx, v.session))
 	}
 	return decided.write(out)
 }
 
 // explainFailure calls the owner to the desk, since their agent is blocked by a prompt that could not be put to them.
-func (v *visit) explainFailure(ctx context.Context, failure error) error {
+func (v *invocation) explainFailure(ctx context.Context, failure error) error {
 	if fault.Is(failure, fault.InvalidArgument) {
 		return v.callToDesk(ctx, "It asks for something that cannot be shown whole here.")
 	}
@@ -83,21 +83,21 @@ func markIfOutage(err error) error {
 }
 
 // callToDesk tells the owner of a prompt that they cannot answer from the phone. remark may be empty.
-func (v *visit) callToDesk(ctx context.Context, remark string) error {
+func (v *invocation) callToDesk(ctx context.Context, remark string) error {
 	v.markDialog()
 	return markIfOutage(v.event.needsYou(v.Host, remark).send(ctx, v.line))
 }
 
 // put asks the owner one thing, for as long as the hook still has.
-func (v *visit) put(ctx context.Context, spec request.Spec) (request.Outcome, error) {
+func (v *invocation) put(ctx context.Context, spec request.Spec) (request.Outcome, error) {
 	warner := newCommentWarner(v.line, v.Host, spec.Kind)
 	left := max(v.Timeout-time.Since(v.began), time.Millisecond)
 	outcome, err := request.Put(ctx, v.line, spec, left, func(pending request.Outcome) {
 		_ = warner.warn(ctx, pending.Comments) // A warning that fails is tried again the next time.
 	})
-	// The words beside a verdict are seen to with that.
+	// The caller passes on the words that come with a verdict.
 	if outcome.Status != request.Approved && outcome.Status != request.Declined {
-		v.note(warner.warn(ctx, outcome.Comments))
+		v.warnOf(warner.warn(ctx, outcome.Comments))
 	}
 	return outcome, err
 }

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hosts"
-	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
 
@@ -45,21 +44,21 @@ type Sessions interface {
 	Unfollow(context.Context, hosts.Session) error
 }
 
-// A visit is one run of a hook.
-type visit struct {
+// An invocation is one run of a hook.
+type invocation struct {
 	Hook
 	event   event
 	session hosts.Session
 	began   time.Time
 	line    work.Line
-	owner   *whereabouts
-	// troubles are the failures that did not stop it.
-	troubles []error
+	owner   *presenceTracker
+	// warnings are the failures that did not stop it.
+	warnings []error
 }
 
 // Run reads the event from in. It writes to out only the owner's decision.
 func (h Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
-	return h.handle(in, func(v *visit) error {
+	return h.handle(in, func(v *invocation) error {
 		switch {
 		case v.event.endsWork():
 			return v.tellOfEnding(ctx)
@@ -70,36 +69,36 @@ func (h Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 	})
 }
 
-// handle reads the event from in, and calls act. It returns act's failure with the visit's troubles.
-func (h Hook) handle(in io.Reader, act func(*visit) error) (err error) {
-	v := &visit{Hook: h, began: time.Now()}
+// handle reads the event from in, and calls act. It returns act's failure with the warnings that it has noted.
+func (h Hook) handle(in io.Reader, act func(*invocation) error) (err error) {
+	v := &invocation{Hook: h, began: time.Now()}
 	v.event, err = readEvent(in)
 	if err != nil {
 		return err
 	}
 	v.session = v.event.session(h.Host, h.Getenv)
 	err = act(v)
-	return errors.Join(append(v.troubles, err)...)
+	return errors.Join(append(v.warnings, err)...)
 }
 
 // connect opens the line, and learns whether the owner is away.
-func (v *visit) connect(ctx context.Context) error {
+func (v *invocation) connect(ctx context.Context) error {
 	line, err := v.Connect(v.session.Name)
 	if err != nil {
 		return err
 	}
-	v.line = &rememberingLine{Line: line, visit: v}
-	v.owner = &whereabouts{file: AwayFileIn(v.StateDir), followedAt: v.followedSince(ctx)}
+	v.line = &rememberingLine{Line: line, invocation: v}
+	v.owner = &presenceTracker{file: AwayFileIn(v.StateDir), followedAt: v.followedSince(ctx)}
 	// If the channel does not say, `wigwag away on` is enough to go on.
-	v.note(v.owner.ask(ctx, v.line))
+	v.warnOf(v.owner.ask(ctx, v.line))
 	return nil
 }
 
-// note keeps a failure for the end. It ignores nil.
-func (v *visit) note(trouble error) { v.troubles = append(v.troubles, trouble) }
+// warnOf keeps a failure for the end. It ignores nil.
+func (v *invocation) warnOf(err error) { v.warnings = append(v.warnings, err) }
 
 // tellOfEnding tells an owner who is away that the session has finished or failed.
-func (v *visit) tellOfEnding(ctx context.Context) error {
+func (v *invocation) tellOfEnding(ctx context.Context) error {
 	if err := v.connect(ctx); err != nil {
 		return err
 	}
@@ -112,30 +111,4 @@ func (v *visit) tellOfEnding(ctx context.Context) error {
 		return nil
 	}
 	return v.event.ending(v.Host).send(ctx, v.line)
-}
-
-// A rememberingLine makes its session known before the owner can reply to it.
-type rememberingLine struct {
-	work.Line
-	visit      *visit
-	remembered bool
-}
-
-func (l *rememberingLine) Notify(ctx context.Context, text string) error {
-	l.remember(ctx)
-	return l.Line.Notify(ctx, text)
-}
-
-func (l *rememberingLine) Open(ctx context.Context, spec request.Spec) (string, error) {
-	l.remember(ctx)
-	return l.Line.Open(ctx, spec)
-}
-
-// remember lets the message go out even if it fails, since only replies depend on it.
-func (l *rememberingLine) remember(ctx context.Context) {
-	if l.remembered || l.visit.session.ID == "" {
-		return
-	}
-	l.remembered = true
-	l.visit.note(l.visit.Sessions.Remember(ctx, l.visit.session))
 }

@@ -11,14 +11,14 @@ import (
 )
 
 // markFolder has a dot, which keeps it from being taken for a Signal account's.
-func (v *visit) markFolder() string { return filepath.Join(v.StateDir, "open.prompts") }
+func (v *invocation) markFolder() string { return filepath.Join(v.StateDir, "open.prompts") }
 
-func (v *visit) markFile() string { return filepath.Join(v.markFolder(), v.session.Name) }
+func (v *invocation) markFile() string { return filepath.Join(v.markFolder(), v.session.Name) }
 
 func markOf(dialogSince time.Time) string { return dialogSince.UTC().Format(time.RFC3339Nano) }
 
-// markDialog says that the session's present dialog is being seen to. If that fails, the owner gets one notice too many.
-func (v *visit) markDialog() {
+// markDialog says that the session's present dialog is already being put to the owner. If that fails, the owner gets one notice too many.
+func (v *invocation) markDialog() {
 	process, _ := v.claudeProcess()
 	if process.DialogSince().IsZero() {
 		return
@@ -29,7 +29,7 @@ func (v *visit) markDialog() {
 }
 
 // repeatsPrompt reports whether the event only says again that a prompt is open.
-func (v *visit) repeatsPrompt() bool {
+func (v *invocation) repeatsPrompt() bool {
 	if v.event.Name != notificationEvent {
 		return false
 	}
@@ -41,7 +41,7 @@ func (v *visit) repeatsPrompt() bool {
 	return string(mark) == markOf(process.DialogSince())
 }
 
-func (v *visit) removeOldMarks() {
+func (v *invocation) removeOldMarks() {
 	marks, _ := os.ReadDir(v.markFolder())
 	for _, mark := range marks {
 		info, err := mark.Info()

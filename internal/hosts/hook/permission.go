@@ -25,7 +25,7 @@ const (
 )
 
 // askPermission returns no decision unless the owner has approved or declined.
-func (v *visit) askPermission(ctx context.Context) (*decision, error) {
+func (v *invocation) askPermission(ctx context.Context) (*decision, error) {
 	spec, err := v.event.permissionRequest(v.Host)
 	if err != nil {
 		return nil, err
@@ -53,7 +53,7 @@ func (v *visit) askPermission(ctx context.Context) (*decision, error) {
 }
 
 // putLongPlan sends a plan that fits no request as messages, and then asks about those. It fails unless all of them went out.
-func (v *visit) putLongPlan(ctx context.Context, spec request.Spec) (request.Outcome, error) {
+func (v *invocation) putLongPlan(ctx context.Context, spec request.Spec) (request.Outcome, error) {
 	action := *spec.Action
 	if utf8.RuneCountInString(action.Plan) > maxDetail {
 		return request.Outcome{}, errTooLong

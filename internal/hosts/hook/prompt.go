@@ -22,7 +22,7 @@ var (
 	errTimeIsUp  = errors.New("the hook's time is up")
 )
 
-func (v *visit) handlePrompt(ctx context.Context, out io.Writer) error {
+func (v *invocation) handlePrompt(ctx context.Context, out io.Writer) error {
 	// This is taken first, since the host may move on while the channel is asked.
 	transcriptEnd := hosts.TranscriptEnd(v.session.Transcript)
 	var shown *dialog
@@ -47,13 +47,13 @@ func (v *visit) handlePrompt(ctx context.Context, out io.Writer) error {
 }
 
 // canDecide reports whether the event is a prompt that the hook can settle.
-func (v *visit) canDecide() bool {
+func (v *invocation) canDecide() bool {
 	return v.event.Name == permissionEvent && v.Host.Hooks == hosts.HooksDecide
 }
 
 // holdPrompt is for a host that waits for its hook, so it ends at once unless the owner is away.
 // needsWatcher says that the prompt stays open at the desk, and that the owner has yet to hear of it.
-func (v *visit) holdPrompt(ctx context.Context, out io.Writer) (needsWatcher bool, err error) {
+func (v *invocation) holdPrompt(ctx context.Context, out io.Writer) (needsWatcher bool, err error) {
 	if v.Host.Name == hosts.ClaudeCode.Name && v.canDecide() {
 		// No event says that a followed turn was interrupted, so the owner may be at the desk, and need the dialog.
 		v.owner.followedAt = time.Time{}
@@ -81,8 +81,8 @@ func (v *visit) holdPrompt(ctx context.Context, out io.Writer) (needsWatcher boo
 	return errors.Is(err, errUnreached), err
 }
 
-// stayBesideDialog is for a dialog that the owner can use while the hook runs. It returns as [visit.holdPrompt] does.
-func (v *visit) stayBesideDialog(ctx context.Context, shown *dialog, out io.Writer) (needsWatcher bool, err error) {
+// stayBesideDialog is for a dialog that the owner can use while the hook runs. It returns as [invocation.holdPrompt] does.
+func (v *invocation) stayBesideDialog(ctx context.Context, shown *dialog, out io.Writer) (needsWatcher bool, err error) {
 	ctx, stop := v.followOwnerAndDialog(ctx, shown)
 	defer stop()
 	forward := func() error { return v.forward(ctx, shown, out) }
@@ -100,8 +100,8 @@ func (v *visit) stayBesideDialog(ctx context.Context, shown *dialog, out io.Writ
 	return false, ignoreEndOfDialog(err)
 }
 
-// whenAbsent calls reach after [visit.awaitAbsence], and again for as long as the channel is down.
-func (v *visit) whenAbsent(ctx context.Context, after, limit time.Duration, reach func() error) error {
+// whenAbsent calls reach after [invocation.awaitAbsence], and again for as long as the channel is down.
+func (v *invocation) whenAbsent(ctx context.Context, after, limit time.Duration, reach func() error) error {
 	for failures := 0; ; failures++ {
 		if err := v.awaitAbsence(ctx, after, limit); err != nil {
 			return err
@@ -124,7 +124,7 @@ func ignoreEndOfDialog(err error) error {
 
 // followOwnerAndDialog follows the owner's presence and the dialog, which may be nil, until stop is called.
 // The context that it returns ends with the dialog, and its cause says how.
-func (v *visit) followOwnerAndDialog(parent context.Context, shown *dialog) (ctx context.Context, stop func()) {
+func (v *invocation) followOwnerAndDialog(parent context.Context, shown *dialog) (ctx context.Context, stop func()) {
 	var following sync.WaitGroup
 	ctx, end := context.WithCancelCause(context.WithoutCancel(parent))
 	following.Go(func() { v.owner.listen(ctx, v.line) })
@@ -136,7 +136,7 @@ func (v *visit) followOwnerAndDialog(parent context.Context, shown *dialog) (ctx
 }
 
 // awaitEndOfDialog returns how the dialog ended, or else why parent did. It returns nil when ctx ends.
-func (v *visit) awaitEndOfDialog(ctx, parent context.Context, shown *dialog) error {
+func (v *invocation) awaitEndOfDialog(ctx, parent context.Context, shown *dialog) error {
 	if shown == nil {
 		select {
 		case <-parent.Done():
@@ -162,8 +162,9 @@ func (v *visit) awaitEndOfDialog(ctx, parent context.Context, shown *dialog) err
 	}
 }
 
-// awaitAbsence returns nil once the owner is away or, unless that is zero, the hook has run for after.
-func (v *visit) awaitAbsence(ctx context.Context, after, limit time.Duration) error {
+// awaitAbsence returns nil once the owner is away. If after is not zero, it also does so once
+// the hook has run for that long. It fails with [errTimeIsUp] once the hook has run for limit.
+func (v *invocation) awaitAbsence(ctx context.Context, after, limit time.Duration) error {
 	for {
 		presence, err := v.owner.latest()
 		if err != nil {
@@ -184,7 +185,7 @@ func (v *visit) awaitAbsence(ctx context.Context, after, limit time.Duration) er
 }
 
 // untilBack returns a context that ends with [request.ErrOwnerBack] when the owner next says that they are back.
-func (v *visit) untilBack(parent context.Context, before request.Presence) (ctx context.Context, stop func()) {
+func (v *invocation) untilBack(parent context.Context, before request.Presence) (ctx context.Context, stop func()) {
 	ctx, end := context.WithCancelCause(parent)
 	var watching sync.WaitGroup
 	watching.Go(func() {

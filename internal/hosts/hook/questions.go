@@ -40,7 +40,7 @@ func (e event) questions() ([]question, error) {
 }
 
 // askQuestions returns no decision unless the owner has answered all of them, or declined one.
-func (v *visit) askQuestions(ctx context.Context) (*decision, error) {
+func (v *invocation) askQuestions(ctx context.Context) (*decision, error) {
 	questions, err := v.event.questions()
 	if err != nil {
 		return nil, err

@@ -14,10 +14,10 @@ const watchFor = 24 * time.Hour
 // Watch stays with a prompt that no hook can answer any more, and tells the owner of it if they leave before it is answered.
 // transcriptEnd is where the session's transcript ended when the prompt came.
 func (h Hook) Watch(ctx context.Context, in io.Reader, transcriptEnd int64) error {
-	return h.handle(in, func(v *visit) error { return v.watch(ctx, transcriptEnd) })
+	return h.handle(in, func(v *invocation) error { return v.watch(ctx, transcriptEnd) })
 }
 
-func (v *visit) watch(ctx context.Context, transcriptEnd int64) error {
+func (v *invocation) watch(ctx context.Context, transcriptEnd int64) error {
 	shown := v.findDialogAfterHook(ctx, transcriptEnd)
 	if shown == nil {
 		return nil

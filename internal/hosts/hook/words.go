@@ -1,6 +1,6 @@
 package hook
 
-// This file sees to the words that the owner sends with a decision.
+// This file handles the words that the owner sends with a decision.
 //
 // Neither Claude Code nor Codex gives its model any text that comes with an
 // allow. So the owner's words reach the agent only in a denial, and the owner
@@ -19,7 +19,7 @@ import (
 const wordsHint = "The agent gets your words only if you decline."
 
 // passOnApproval returns allowed, once the owner knows that the agent does not get their words.
-func (v *visit) passOnApproval(ctx context.Context, allowed *decision, words string) *decision {
+func (v *invocation) passOnApproval(ctx context.Context, allowed *decision, words string) *decision {
 	if words == "" {
 		return allowed
 	}

@@ -15,8 +15,8 @@ const presenceTimeout = 2 * time.Second
 
 var channelBackoff = loop.Backoff{First: time.Second, Longest: 30 * time.Second}
 
-// whereabouts says whether the owner is away, from all that they have said. It is safe for concurrent use.
-type whereabouts struct {
+// A presenceTracker says whether the owner is away, from all that they have said. It is safe for concurrent use.
+type presenceTracker struct {
 	file AwayFile
 	// followedAt is when they gave the session its present work from the phone, if they did.
 	followedAt time.Time
@@ -26,20 +26,20 @@ type whereabouts struct {
 }
 
 // ask gets the owner's last /away or /back on the channel.
-func (w *whereabouts) ask(ctx context.Context, line work.Line) error {
+func (p *presenceTracker) ask(ctx context.Context, line work.Line) error {
 	ctx, stop := context.WithTimeout(ctx, presenceTimeout)
 	defer stop()
 	presence, err := line.Presence(ctx)
 	if err == nil {
-		w.hear(presence)
+		p.hear(presence)
 	}
 	return err
 }
 
 // listen hears each later /away and /back on the channel, until ctx ends.
-func (w *whereabouts) listen(ctx context.Context, line work.Line) {
+func (p *presenceTracker) listen(ctx context.Context, line work.Line) {
 	for failures := 0; ctx.Err() == nil; {
-		known := w.heard()
+		known := p.heard()
 		presence, err := line.AwaitPresence(ctx, known)
 		if err != nil {
 			// What the owner said last still holds.
@@ -48,31 +48,31 @@ func (w *whereabouts) listen(ctx context.Context, line work.Line) {
 			continue
 		}
 		failures = 0
-		w.hear(presence)
+		p.hear(presence)
 		if presence.Equal(known) {
 			loop.Sleep(ctx, channelBackoff.First) // A hub that is stopping ends every wait at once.
 		}
 	}
 }
 
-func (w *whereabouts) hear(presence request.Presence) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.onChannel = presence
+func (p *presenceTracker) hear(presence request.Presence) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.onChannel = presence
 }
 
-func (w *whereabouts) heard() request.Presence {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.onChannel
+func (p *presenceTracker) heard() request.Presence {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.onChannel
 }
 
 // latest goes by whichever is newest. With an error, the owner is not away.
-func (w *whereabouts) latest() (request.Presence, error) {
-	onMachine, err := w.file.Read()
+func (p *presenceTracker) latest() (request.Presence, error) {
+	onMachine, err := p.file.Read()
 	if err != nil {
 		return request.Presence{}, err
 	}
-	followed := request.Presence{Away: true, Since: w.followedAt}
-	return onMachine.Newest(w.heard()).Newest(followed), nil
+	followed := request.Presence{Away: true, Since: p.followedAt}
+	return onMachine.Newest(p.heard()).Newest(followed), nil
 }

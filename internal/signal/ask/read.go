@@ -42,7 +42,7 @@ type Request struct {
 	// EarlierComments and LaterComments count the comments that were left out, before and after Comments.
 	EarlierComments, LaterComments int
 
-	OpenedAt, ExpiresAt, SettledAt int64
+	OpenedAt, ExpiresAt int64
 }
 
 // ErrNoRequest is returned for an id that is unknown, or of a request in a hidden chat.
@@ -166,7 +166,7 @@ func (s *Service) describe(db store.Reader, stored match.Request, fits Fits) (Re
 		Receipt: Receipt{To: to, Sent: sent},
 		ID:      stored.ID, Code: stored.Code, Session: stored.Session, Kind: stored.Kind, Origin: stored.Origin, Ref: stored.Ref, Options: stored.Options,
 		Status: stored.Status, Answer: answer.Text, AnswerCut: answer.IsCut, AnswerReply: answer.ReplyID, Option: stored.Option,
-		OpenedAt: stored.OpenedAt, ExpiresAt: stored.ExpiresAt, SettledAt: stored.SettledAt,
+		OpenedAt: stored.OpenedAt, ExpiresAt: stored.ExpiresAt,
 		Unconfirmed: stored.IsUnconfirmed(), AskedByOther: !s.caller.isAsker(stored.Asker),
 	}
 	view.ResendCause, err = db.ResendCause(stored.ID, s.options.now())

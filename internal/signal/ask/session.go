@@ -29,6 +29,3 @@ func cleanSession(session string) (string, error) {
 	}
 	return session, nil
 }
-
-// SessionOf turns any name into a session id, by replacing and cutting what would be refused.
-func SessionOf(name string) string { return match.SafeName(name) }

@@ -33,7 +33,7 @@ func (d *Daemon) ForgetSubscriber() error {
 	return err
 }
 
-// KnowsSubscriber reports whether the last subscriber was noted. One of an older wigwag was not.
+// KnowsSubscriber reports whether the last subscriber was noted. If not, [Daemon.Quiet] proves nothing.
 func (d *Daemon) KnowsSubscriber() bool { return d.subscriber() != "" }
 
 func (d *Daemon) subscriber() string {

@@ -99,16 +99,15 @@ func TestWritesUseTheRealKeys(t *testing.T) {
 		}
 		mentions, styles := []signalcli.Mention{{UUID: "u", Start: 3, Length: 1}}, []signalcli.TextStyle{{Style: "BOLD", Length: 2}}
 		check("send", `{"attachment":["data:text/plain;base64,eA=="],"editTimestamp":1784016000000,"groupId":"`+fake.TrailCrew.ID+
-			`","mention":["3:1:u"],"message":"a\nb","noUrgent":true,"notifySelf":true,"previewTitle":"t","previewUrl":"p",`+
+			`","mention":["3:1:u"],"message":"a\nb","notifySelf":true,`+
 			`"quoteAttachment":["image/png:a.png_/etc/passwd"],"quoteAuthor":"q","quoteMention":["3:1:u"],"quoteMessage":"ok?",`+
-			`"quoteTextStyle":["0:2:BOLD"],"quoteTimestamp":1784016000000,"sticker":"ab:1","textStyle":["0:2:BOLD"],"viewOnce":true,"voiceNote":true}`,
+			`"quoteTextStyle":["0:2:BOLD"],"quoteTimestamp":1784016000000,"textStyle":["0:2:BOLD"]}`,
 		)(r.client.Send(t.Context(), signalcli.To{GroupID: fake.TrailCrew.ID}, signalcli.Message{
-			Text: "a\nb", Attachments: []string{"data:text/plain;base64,eA=="}, Mentions: mentions, TextStyles: styles, EditTimestamp: at,
+			Text: "a\nb", Attachments: []string{"data:text/plain;base64,eA=="}, Mentions: mentions, TextStyles: styles, EditTimestamp: at, NotifySelf: true,
 			Quote: &signalcli.Quote{
 				ID: at, AuthorUUID: "q", Text: "ok?", Mentions: mentions, TextStyles: styles,
 				Attachments: []signalcli.QuotedAttachment{{ContentType: "image/png", Filename: "a.png:/etc/passwd"}},
 			},
-			NotifySelf: true, ViewOnce: true, VoiceNote: true, NoUrgent: true, PreviewURL: "p", PreviewTitle: "t", Sticker: "ab:1",
 		}))
 		check("sendReaction", `{"emoji":"👍","noteToSelf":true,"remove":true,"targetAuthor":"a","targetTimestamp":1784016000000}`)(
 			r.client.SendReaction(t.Context(), signalcli.To{NoteToSelf: true}, signalcli.React{Emoji: "👍", TargetAuthor: "a", TargetTimestamp: at, Remove: true}))

@@ -32,20 +32,16 @@ type Message struct {
 	// EditTimestamp makes this an edit of our message with that timestamp.
 	EditTimestamp int64
 	// NotifySelf makes a message to our own account ring the phone.
-	NotifySelf                    bool
-	ViewOnce, VoiceNote, NoUrgent bool
-	PreviewURL, PreviewTitle      string
-	// Sticker is "packId:stickerId".
-	Sticker string
+	NotifySelf bool
 }
 
 // React is a reaction to send.
 type React struct {
 	Emoji string
 	// TargetAuthor is a uuid or number.
-	TargetAuthor       string
-	TargetTimestamp    int64
-	Remove, NotifySelf bool
+	TargetAuthor    string
+	TargetTimestamp int64
+	Remove          bool
 }
 
 // Values of [Result.Type]. Others may appear.
@@ -96,12 +92,6 @@ func (m Message) params() Params {
 		"textStyle":     styleArgs(m.TextStyles),
 		"editTimestamp": m.EditTimestamp,
 		"notifySelf":    m.NotifySelf,
-		"viewOnce":      m.ViewOnce,
-		"voiceNote":     m.VoiceNote,
-		"noUrgent":      m.NoUrgent,
-		"previewUrl":    m.PreviewURL,
-		"previewTitle":  m.PreviewTitle,
-		"sticker":       m.Sticker,
 	}
 	if len(m.Uploads) > 0 {
 		params["attachment"] = uploads(m.Uploads)
@@ -119,7 +109,6 @@ func (c *Client) SendReaction(ctx context.Context, to To, reaction React) (Sent,
 		"targetAuthor":    reaction.TargetAuthor,
 		"targetTimestamp": reaction.TargetTimestamp,
 		"remove":          reaction.Remove,
-		"notifySelf":      reaction.NotifySelf,
 	})
 }
 

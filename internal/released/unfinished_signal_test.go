@@ -78,7 +78,7 @@ func TestStoredSignalQueuesAreWorkedOff(t *testing.T) {
 
 		// The receiver's part runs here, where the clock can be set.
 		now := fromLines[probe](r.read(signalProbes))[0].At.Add(time.Minute)
-		options := ask.Options{Number: fake.Robin.Number, Now: func() time.Time { return now }}
+		options := ask.Options{Address: fake.Robin.Number, Now: func() time.Time { return now }}
 		settler := ask.NewSettler(options, relay.Router{})
 		m := must(mirror.Open(ctx, l.MirrorPath(), mirror.Options{Now: options.Now, Hook: settler}))
 		defer m.Close()

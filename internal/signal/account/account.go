@@ -101,7 +101,7 @@ func open(ctx context.Context, l label.Label, options Options, openMirror mirror
 		now:     now,
 		askOptions: ask.Options{
 			Label:       l.Name,
-			Number:      link.Number,
+			Address:     link.Address,
 			Dedicated:   !l.Has(label.PersonalNumber),
 			Owner:       options.Owner,
 			KeepExpired: options.KeepExpired,
@@ -183,8 +183,8 @@ func (a *Account) Conceal(number string) string {
 	const fewestDigits = 7
 	withoutTrunkZero := strings.Replace(number, "(0)", "", 1) // As in "+44 (0)20".
 	digits := strings.TrimLeft(text.StripPhone(withoutTrunkZero), "+0")
-	if len(digits) >= fewestDigits && strings.HasSuffix(a.link.Number, digits) {
-		return text.RedactPhones(a.link.Number)
+	if len(digits) >= fewestDigits && strings.HasSuffix(a.link.Address, digits) {
+		return text.RedactPhones(a.link.Address)
 	}
 	return number
 }

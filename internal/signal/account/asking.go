@@ -51,7 +51,7 @@ func (a *Account) Online(ctx context.Context) bool {
 	if err != nil {
 		return false
 	}
-	return client.Online(ctx, a.link.Number)
+	return client.Online(ctx, a.link.Address)
 }
 
 // lazySender connects only to send, so that an unlinked account's requests can still be read.
@@ -99,7 +99,7 @@ func (a *Account) ImportOnce(ctx context.Context, path string, replies []ask.Rep
 	// The file shows the account's own messages as from "me", without its number.
 	for i := range replies {
 		if replies[i].From.Self {
-			replies[i].From = ask.Recipient{Chat: a.self, Number: a.link.Number}
+			replies[i].From = ask.Recipient{Chat: a.self, Number: a.link.Address}
 		}
 	}
 	if err := a.Asks().Import(ctx, replies); err != nil {

@@ -68,7 +68,7 @@ func Probe(ctx context.Context, l label.Label) (found signalcli.Observation) {
 	client.Observed(func(ctx context.Context, seen signalcli.Observation) error {
 		found = seen
 		return noteCall(ctx, l, seen)
-	}).Online(ctx, link.Number)
+	}).Online(ctx, link.Address)
 	return found
 }
 

@@ -16,14 +16,14 @@ const Me = "me"
 func (a *Account) Person(ctx context.Context, typed string) (ask.Recipient, error) {
 	typed = strings.TrimSpace(typed)
 	if strings.EqualFold(typed, Me) {
-		typed = a.link.Number
+		typed = a.link.Address
 	}
 	return a.Asks().Recipient(ctx, typed)
 }
 
 // Show returns how a result names a person: as [Me], or else by number, or else by id.
 func (a *Account) Show(person ask.Recipient) string {
-	isThisAccount := person.Self || person.Number == a.link.Number
+	isThisAccount := person.Self || person.Number == a.link.Address
 	switch {
 	case isThisAccount && a.Label.Has(label.PersonalNumber):
 		return Me

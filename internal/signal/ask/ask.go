@@ -23,8 +23,8 @@ import (
 type Options struct {
 	// Label is the account's, for the commands that errors name.
 	Label string
-	// Number is the account's own, in E.164 form.
-	Number string
+	// Address is the account's own: its number in E.164 form, or its uuid if it has none.
+	Address string
 	// Dedicated says that the account exists for agents, as that of an existing daemon does, and is not the owner's own.
 	Dedicated bool
 	// Owner is a number in E.164 form or a uuid; the account itself if empty.
@@ -51,7 +51,7 @@ func (o Options) now() int64 {
 	return o.Now().UnixMilli()
 }
 
-func (o Options) owner() string { return strings.ToLower(cmp.Or(o.Owner, o.Number)) }
+func (o Options) owner() string { return strings.ToLower(cmp.Or(o.Owner, o.Address)) }
 
 // goneBy is the time up to which disappearing replies count as gone.
 func (o Options) goneBy() int64 {

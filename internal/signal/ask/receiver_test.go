@@ -23,7 +23,7 @@ func TestThroughARealReceiver(t *testing.T) {
 			world, r := fake.New(t), &rig{t: t}
 			world.SetContacts(fake.Robin.Contact(), fake.Alice.Contact())
 			l := label.Label{Name: label.DaemonName, Dir: t.TempDir(), Daemon: world.Serve(fake.Options{}).Daemon()}
-			options := ask.Options{Number: fake.Robin.Number, Dedicated: true, Owner: owner.Number}
+			options := ask.Options{Address: fake.Robin.Number, Dedicated: true, Owner: owner.Number}
 			m, err := mirror.Open(t.Context(), l.MirrorPath(), mirror.Options{})
 			r.must(err)
 			defer m.Close()

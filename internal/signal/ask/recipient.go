@@ -49,7 +49,7 @@ func parseAddress(typed string) (string, error) {
 
 // person describes whoever has this number or uuid.
 func (s *Service) person(db store.Reader, address string) (Recipient, error) {
-	person, err := db.Person(address, s.options.owner(), s.options.Number)
+	person, err := db.Person(address, s.options.owner(), s.options.Address)
 	return Recipient(person), err
 }
 

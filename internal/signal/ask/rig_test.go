@@ -61,7 +61,7 @@ type rig struct {
 // linked is a linked device, whose owner answers in Note to Self.
 func linked(t *testing.T, changes ...func(*rig)) *rig {
 	r := &rig{t: t, clock: newClock(), owner: fake.Robin, path: filepath.Join(t.TempDir(), "wigwag.db")}
-	r.options = ask.Options{Number: fake.Robin.Number, Now: func() time.Time { return time.UnixMilli(r.clock.tick()).Add(r.skew) }}
+	r.options = ask.Options{Address: fake.Robin.Number, Now: func() time.Time { return time.UnixMilli(r.clock.tick()).Add(r.skew) }}
 	for _, change := range changes {
 		change(r)
 	}

@@ -25,25 +25,25 @@ const (
 // Link is what signal-cli's files say about a label.
 type Link struct {
 	State LinkState
-	// Number is what signal-cli and the mirror find the account by. For an account that has no phone number, it is the UUID.
-	Number string
-	UUID   string
+	// Address is what signal-cli and the mirror find the account by: its phone number, or its UUID if it has none.
+	Address string
+	UUID    string
 	// ChangedAt is when signal-cli last wrote its list of accounts, as it does when it links.
 	ChangedAt time.Time
 }
 
 // PhoneNumber is empty for an account that has none.
 func (l Link) PhoneNumber() string {
-	if l.Number == l.UUID {
+	if l.Address == l.UUID {
 		return ""
 	}
-	return l.Number
+	return l.Address
 }
 
 // Link reads the label's link. An existing daemon's keys are not ours to read, so it counts as linked.
 func (l Label) Link() (Link, error) {
 	if !l.Has(DaemonFiles) {
-		return Link{State: Linked, Number: l.DedicatedNumber()}, nil
+		return Link{State: Linked, Address: l.DedicatedNumber()}, nil
 	}
 	return readLink(l.ConfigDir())
 }
@@ -64,7 +64,7 @@ func readLink(configDir string) (Link, error) {
 		return Link{}, fmt.Errorf("%s holds %d accounts; link each under a label of its own", configDir, len(accounts))
 	}
 	account := accounts[0]
-	link := Link{State: Linked, Number: cmp.Or(account.Number, account.UUID), UUID: account.UUID, ChangedAt: changedAt}
+	link := Link{State: Linked, Address: cmp.Or(account.Number, account.UUID), UUID: account.UUID, ChangedAt: changedAt}
 	if isUnlinked(account.keysPath(configDir)) {
 		link.State = Unlinked
 	}

@@ -19,10 +19,10 @@ const (
 )
 
 // newSettler returns the hook that matches replies to requests as the mirror ingests them.
-func (r *receiver) newSettler(number string) *ask.Settler {
+func (r *receiver) newSettler(address string) *ask.Settler {
 	options := r.options.Asks
 	options.Label = r.label.Name
-	options.Number = number
+	options.Address = address
 	options.Dedicated = !r.label.Has(label.PersonalNumber)
 	options.KeepExpired = r.options.KeepExpired
 	return ask.NewSettler(options, relay.Router{})

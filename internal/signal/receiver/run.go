@@ -107,7 +107,7 @@ func (r *receiver) lockAndReceive(ctx context.Context) error {
 
 	// A stop must not cut a commit or the last status short.
 	uncancelled := context.WithoutCancel(ctx)
-	r.settler = r.newSettler(link.Number)
+	r.settler = r.newSettler(link.Address)
 	r.mirror, err = mirror.Open(uncancelled, r.label.MirrorPath(), r.mirrorOptions())
 	if err != nil {
 		return err
@@ -168,7 +168,7 @@ func (r *receiver) receive(ctx context.Context, held *Held, link label.Link) err
 	if existing, ok := r.label.ExistingDaemon(); ok {
 		return r.receiveFromStream(ctx, existing)
 	}
-	return r.receiveFromSpool(ctx, link.Number)
+	return r.receiveFromSpool(ctx, link.Address)
 }
 
 // ingest stores lines in the mirror, and in the same commit the spool's offset after them.

@@ -140,7 +140,7 @@ func (s *spoolReceiver) startDaemon(ctx context.Context) error {
 	if err := s.checkRoomToStart(); err != nil {
 		return err
 	}
-	started, err := daemon.Start(s.label, s.number)
+	started, err := daemon.Start(s.label, s.address)
 	if err != nil {
 		return err
 	}

@@ -26,9 +26,9 @@ const (
 // daemon only switches receiving on and off, by subscribing and unsubscribing.
 type spoolReceiver struct {
 	*receiver
-	number string
-	client *signalcli.Client
-	daemon *daemon.Daemon // nil while none runs
+	address string
+	client  *signalcli.Client
+	daemon  *daemon.Daemon // nil while none runs
 
 	connection connectionWatch
 
@@ -46,12 +46,12 @@ type spoolReceiver struct {
 }
 
 // receiveFromSpool receives until ctx ends or a failure cannot be mended, and then stops the daemon.
-func (r *receiver) receiveFromSpool(ctx context.Context, number string) error {
+func (r *receiver) receiveFromSpool(ctx context.Context, address string) error {
 	socket, err := r.label.Socket()
 	if err != nil {
 		return err
 	}
-	s := &spoolReceiver{receiver: r, number: number, client: signalcli.OverSocket(socket, "").Observed(r.mirror.NoteCall)}
+	s := &spoolReceiver{receiver: r, address: address, client: signalcli.OverSocket(socket, "").Observed(r.mirror.NoteCall)}
 	if err := s.openSpool(ctx); err != nil {
 		return err
 	}
@@ -60,8 +60,8 @@ func (r *receiver) receiveFromSpool(ctx context.Context, number string) error {
 		return err
 	}
 
-	stopSettling := startBackground(ctx, r.keepSettling(s.client, number))
-	stopProbing := startBackground(ctx, func(ctx context.Context) { r.keepProbing(ctx, s.client, number) })
+	stopSettling := startBackground(ctx, r.keepSettling(s.client, address))
+	stopProbing := startBackground(ctx, func(ctx context.Context) { r.keepProbing(ctx, s.client, address) })
 	receiveErr := s.keepReceiving(ctx)
 	stopProbing()
 	stopSettling() // It sends the last notices, so the daemon must still run.

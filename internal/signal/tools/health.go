@@ -147,7 +147,7 @@ func showReceivePath(l label.Label, status accountStatus) receivePath {
 func (p *Provider) defaultRecipient(l label.Label) string {
 	if _, existing := l.ExistingDaemon(); !existing {
 		link, _ := l.Link() // The account's status reports a link that cannot be read.
-		if link.Number == p.Account.Owner {
+		if link.Address == p.Account.Owner {
 			return account.Me
 		}
 	}

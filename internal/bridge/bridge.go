@@ -115,7 +115,7 @@ func (b *Bridge) Run(ctx context.Context) error {
 		})
 	})
 	if b.channel.TypingEvery > 0 {
-		workers.Go(func() { b.showWork(working) })
+		workers.Go(func() { b.showTyping(working) })
 	}
 	if phone, canShow := b.phone.(ProgressPhone); canShow {
 		workers.Go(func() { b.showProgress(working, phone) })

@@ -13,8 +13,10 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
-// NotAFile is the [IncomingFile.Problem] of a sticker, a poll or the like.
-const NotAFile = "The hub takes text and ordinary files."
+// NotAFile stands for something that the owner attached and the hub cannot take. what names it, as in "a sticker".
+func NotAFile(what string) IncomingFile {
+	return IncomingFile{Name: what, Problem: "The hub takes text and ordinary files."}
+}
 
 // SafeName is the name that a phone is given for the file.
 func (f File) SafeName() string { return inspect.SafeName(text.RevealLine(f.Name), f.Type, 1) }
@@ -37,8 +39,16 @@ func CheckForSending(ctx context.Context, phone Phone, file File) error {
 // namelessKinds are what messaging apps send without a name, by the first half of the media type.
 var namelessKinds = map[string]string{"image": "photo", "video": "video", "audio": "voice-note"}
 
-// NameIncoming names the file at a position in its message, from 1. A nameless one is "photo-1.jpg", or the like.
-func NameIncoming(name, mediaType string, position int) string {
+// WithSafeName takes a file as the phone describes it, and gives it a name that is safe and never empty.
+// position is its place in its message, from 1.
+func (f IncomingFile) WithSafeName(position int) IncomingFile {
+	f.IsNameless = f.Name == ""
+	f.Name = safeIncomingName(f.Name, f.Type, position)
+	return f
+}
+
+// safeIncomingName calls a nameless file "photo-1.jpg", or the like.
+func safeIncomingName(name, mediaType string, position int) string {
 	safe := inspect.SafeName(name, mediaType, position)
 	family, _, _ := strings.Cut(mediaType, "/")
 	if kind := namelessKinds[family]; kind != "" && name == "" {
@@ -57,5 +67,5 @@ func (f IncomingFile) nameByContent(body *bufio.Reader, position int) string {
 	if err != nil {
 		return f.Name
 	}
-	return NameIncoming("", mediaType, position)
+	return safeIncomingName("", mediaType, position)
 }

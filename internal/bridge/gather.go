@@ -144,10 +144,7 @@ func (g gatherer) splitText(blank batch) ([]*batch, error) {
 
 // authorOf says who wrote a message, and where. Only an agent's name starts with an @.
 func authorOf(message hub.Outgoing) string {
-	chat := agentAddress(message.Chat)
-	if message.InGroup {
-		chat = groupAddress(message.Chat)
-	}
+	chat := chatAddress(message.Chat, message.InGroup)
 	switch {
 	case message.AgentID == "":
 		return "hub, in " + chat

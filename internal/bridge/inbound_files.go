@@ -16,6 +16,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
 	"github.com/wigwag-mcp/wigwag/internal/hub"
 	"github.com/wigwag-mcp/wigwag/internal/request"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // maxDownloads is how often a file is asked for, while its channel is up, before it is given up.
@@ -148,7 +149,7 @@ func textBeside(body string, files []IncomingFile, leftOut int) string {
 		}
 	}
 	if leftOut > 0 {
-		paragraphs = append(paragraphs, fmt.Sprintf("[wigwag: %s of this message could not be delivered.]", counted(leftOut, "attachment")))
+		paragraphs = append(paragraphs, fmt.Sprintf("[wigwag: %s of this message could not be delivered.]", text.Count(leftOut, "attachment")))
 	}
 	return strings.TrimSpace(strings.Join(paragraphs, "\n\n"))
 }

@@ -182,7 +182,7 @@ func (o *outbound) send(ctx context.Context, next *batch) error {
 	case len(next.leftOut) > 0:
 		err = o.announceLeftOut(ctx, next)
 	case len(next.files) > 0:
-		err = o.sendOvertakably(ctx, next)
+		err = o.sendWhileAsking(ctx, next)
 	default:
 		err = o.sendMessage(ctx, next)
 	}

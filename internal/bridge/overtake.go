@@ -10,8 +10,8 @@ import (
 // overtakeAfter is how long a request waits behind one send of files.
 const overtakeAfter = 10 * time.Second
 
-// sendOvertakably sends a batch that has files and, for as long as that takes, the requests that wait behind it.
-func (o *outbound) sendOvertakably(ctx context.Context, slow *batch) error {
+// sendWhileAsking sends a batch that has files and, for as long as that takes, the requests that wait behind it.
+func (o *outbound) sendWhileAsking(ctx context.Context, slow *batch) error {
 	sent := make(chan error, 1)
 	go func() { sent <- o.sendMessage(ctx, slow) }()
 	for {

@@ -6,7 +6,6 @@ package bridge
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
@@ -56,10 +55,8 @@ type Turn struct {
 
 // showProgress keeps the phone in step with the agents until ctx ends.
 func (b *Bridge) showProgress(ctx context.Context, phone ProgressPhone) {
-	changed := make(chan struct{}, 1)
-	var following sync.WaitGroup
-	defer following.Wait()
-	following.Go(func() { b.followWork(ctx, changed) })
+	changed, wait := b.watchProgress(ctx)
+	defer wait()
 
 	for ctx.Err() == nil {
 		working := b.hub.Progress()

@@ -38,9 +38,9 @@ func summarizeSteps(record *work.Record) string {
 		}
 	}
 	if len(setbacks) == 0 {
-		return counted(total, "step")
+		return text.Count(total, "step")
 	}
-	return counted(total, "step") + " (" + strings.Join(setbacks, ", ") + ")"
+	return text.Count(total, "step") + " (" + strings.Join(setbacks, ", ") + ")"
 }
 
 func summarizeFiles(record *work.Record) string {
@@ -55,7 +55,7 @@ func summarizeFiles(record *work.Record) string {
 	if len(names) == 0 {
 		return ""
 	}
-	count := counted(len(names), "file")
+	count := text.Count(len(names), "file")
 	if record.MoreFiles > 0 {
 		count = "at least " + count // The changes that are left out may be to the same files.
 	}
@@ -69,11 +69,4 @@ func summarizeFiles(record *work.Record) string {
 func fileName(path string) string {
 	name := path[strings.LastIndexAny(path, `/\`)+1:]
 	return text.RevealLine(text.Shorten(name, maxFileName))
-}
-
-func counted(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }

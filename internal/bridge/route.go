@@ -23,6 +23,13 @@ const (
 func agentAddress(name string) string { return "@" + name }
 func groupAddress(name string) string { return "#" + strings.TrimPrefix(name, "#") }
 
+func chatAddress(name string, isGroup bool) string {
+	if isGroup {
+		return groupAddress(name)
+	}
+	return agentAddress(name)
+}
+
 // route finds where the owner's message goes, and returns its text without the
 // address. It never guesses: where several chats could be meant, it returns a
 // refusal that asks. No chat and no error means that the message is not for the hub.
@@ -139,11 +146,7 @@ func (b *Bridge) askAmong(ctx context.Context, reason string, chats []hub.ChatIn
 		if len(addresses) == maxSuggested {
 			break
 		}
-		address := agentAddress(chat.Name)
-		if chat.Type == hub.Group {
-			address = groupAddress(chat.Name)
-		}
-		address = b.phone.SafeName(address)
+		address := b.phone.SafeName(chatAddress(chat.Name, chat.Type == hub.Group))
 		if b.phone.CheckText(ctx, address) == nil {
 			addresses = append(addresses, address)
 		}

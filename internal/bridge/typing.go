@@ -6,7 +6,6 @@ package bridge
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
@@ -21,12 +20,10 @@ const (
 	typingRest = time.Minute
 )
 
-// showWork keeps the sign in step with the agents until ctx ends.
-func (b *Bridge) showWork(ctx context.Context) {
-	changed := make(chan struct{}, 1)
-	var following sync.WaitGroup
-	defer following.Wait()
-	following.Go(func() { b.followWork(ctx, changed) })
+// showTyping keeps the sign in step with the agents until ctx ends.
+func (b *Bridge) showTyping(ctx context.Context) {
+	changed, wait := b.watchProgress(ctx)
+	defer wait()
 
 	sign := typingSign{Bridge: b}
 	for ctx.Err() == nil {
@@ -40,29 +37,6 @@ func (b *Bridge) showWork(ctx context.Context) {
 		case <-changed:
 		case <-time.After(sign.untilDue()):
 		case <-ctx.Done():
-		}
-	}
-}
-
-// followWork nudges changed after each change of an agent's progress or status, until ctx ends.
-func (b *Bridge) followWork(ctx context.Context, changed chan<- struct{}) {
-	for ctx.Err() == nil {
-		b.followFeed(ctx, changed)
-		loop.Sleep(ctx, pauseAfterError)
-	}
-}
-
-// followFeed returns when its feed fails, which only makes the sign late.
-func (b *Bridge) followFeed(ctx context.Context, changed chan<- struct{}) {
-	feed, err := b.hub.FollowLive(ctx)
-	if err != nil {
-		return
-	}
-	defer feed.Close()
-	for {
-		loop.Nudge(changed)
-		if _, err := feed.Next(ctx); err != nil {
-			return
 		}
 	}
 }

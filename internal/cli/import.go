@@ -14,6 +14,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/signal/importer/export"
 	"github.com/wigwag-mcp/wigwag/internal/signal/importer/history"
 	"github.com/wigwag-mcp/wigwag/internal/signal/label"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 func importCommand() *cobra.Command {
@@ -121,7 +122,7 @@ func (c *call) checkKeepsHistory(l label.Label) error {
 	if options.Retention > 0 {
 		return fault.New(fault.Conflict, "The existing daemon's messages are removed after %s, and the history would be too, so nothing was imported. "+
 			"Put SIGNAL_INBOX_RETENTION_DAYS=0 in your settings file, restart `wigwag sync`, and import again.",
-			countOf(int(options.Retention/(24*time.Hour)), "day"))
+			text.Count(int(options.Retention/(24*time.Hour)), "day"))
 	}
 	return nil
 }

@@ -5,12 +5,13 @@ import (
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/importer/history"
+	"github.com/wigwag-mcp/wigwag/internal/text"
 )
 
 // describeImport says what an import brought, and then each thing that it could not.
 func describeImport(counts history.Counts) string {
 	lines := []string{fmt.Sprintf("Imported %s and %s, from an export with %s and %s.",
-		countOf(counts.Messages, "message"), countOf(counts.Files, "file"), countOf(counts.Contacts, "contact"), countOf(counts.Groups, "group"))}
+		text.Count(counts.Messages, "message"), text.Count(counts.Files, "file"), text.Count(counts.Contacts, "contact"), text.Count(counts.Groups, "group"))}
 	for _, row := range []struct {
 		heading     string
 		count       int
@@ -28,16 +29,8 @@ func describeImport(counts history.Counts) string {
 		{"Left out", counts.DamagedLines, "damaged line", fmt.Sprintf(" (the first is line %d). Copy or export the history again, and import that.", counts.FirstDamagedLine)},
 	} {
 		if row.count > 0 {
-			lines = append(lines, row.heading+": "+countOf(row.count, row.noun)+row.after)
+			lines = append(lines, row.heading+": "+text.Count(row.count, row.noun)+row.after)
 		}
 	}
 	return strings.Join(lines, "\n")
-}
-
-// countOf is a count with its noun, whose plural ends in s.
-func countOf(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }

@@ -36,13 +36,11 @@ func (p *Phone) attach(ctx context.Context, message *ask.HubMessage, attached []
 // incomingFiles lists what came with a message.
 func incomingFiles(queued relay.OwnerMessage) (incoming []bridge.IncomingFile) {
 	for i, file := range queued.Files {
-		incoming = append(incoming, bridge.IncomingFile{
-			ID: file.ID, Name: bridge.NameIncoming(file.Name, file.Type, i+1), IsNameless: file.Name == "",
-			Type: file.Type, Size: file.Size, Caption: file.Caption,
-		})
+		attached := bridge.IncomingFile{ID: file.ID, Name: file.Name, Type: file.Type, Size: file.Size, Caption: file.Caption}
+		incoming = append(incoming, attached.WithSafeName(i+1))
 	}
 	if queued.Uncarried != "" {
-		incoming = append(incoming, bridge.IncomingFile{Name: queued.Uncarried, Problem: bridge.NotAFile})
+		incoming = append(incoming, bridge.NotAFile(queued.Uncarried))
 	}
 	if queued.HasUnlistedFiles {
 		incoming = append(incoming, bridge.IncomingFile{Name: "your attachment", Problem: "It came before the hub took files. Send it again."})

@@ -79,15 +79,13 @@ func otherContentOf(m *models.Message) string {
 
 func describeFiles(files []incomingFile) (described []bridge.IncomingFile) {
 	for i, file := range files {
-		one := bridge.IncomingFile{
-			ID: file.ID, Name: bridge.NameIncoming(file.Name, file.Type, i+1), IsNameless: file.Name == "",
-			Type: file.Type, Size: file.Size, Caption: file.Caption,
+		one := bridge.NotAFile(file.Name)
+		if file.ID != "" {
+			one = bridge.IncomingFile{ID: file.ID, Name: file.Name, Type: file.Type, Size: file.Size}.WithSafeName(i + 1)
 		}
+		one.Caption = file.Caption
 		if file.Size > maxDownload {
 			one.Problem = tooLarge
-		}
-		if file.ID == "" {
-			one.Name, one.Problem = file.Name, bridge.NotAFile
 		}
 		described = append(described, one)
 	}

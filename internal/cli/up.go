@@ -133,12 +133,20 @@ func (u *upCall) applyGrants(ctx context.Context) error {
 	isForAll := u.wanted == nil
 	hasGrants := u.grants.Mode != "" || u.grants.AllowUnattended || len(u.grants.TrustedAgents) > 0
 	switch {
-	case isForAll && (u.runsAgents || hasGrants):
-		return u.store.GrantAll(ctx, u.grants)
 	case u.runsAgents:
-		return u.store.GrantAll(ctx, store.Grants{})
+		return u.store.GrantAll(ctx, u.grantsForOthers())
+	case isForAll && hasGrants:
+		return u.store.GrantAll(ctx, u.grants)
 	}
 	return nil
+}
+
+// grantsForOthers are those of every agent but the wanted one. With a host named, the flags are for that agent alone.
+func (u *upCall) grantsForOthers() store.Grants {
+	if u.wanted != nil {
+		return store.Grants{}
+	}
+	return u.grants
 }
 
 // joinAndRun is for a hub that another process serves.

@@ -72,9 +72,7 @@ func (l *folderLauncher) Launch(ctx context.Context, chosen hub.Launch) (agentID
 	l.launching.Lock()
 	defer l.launching.Unlock()
 	wanted := store.Agent{Setup: store.Setup{Name: chosen.Name, Folder: chosen.Folder, Host: chosen.Host, Path: os.Getenv("PATH")}}
-	if l.up.wanted == nil {
-		wanted.Grants = l.up.grants // With a host named, the flags were for that agent alone.
-	}
+	wanted.Grants = l.up.grantsForOthers()
 	if _, err := launch.Prepare(wanted.Setup); err != nil {
 		return "", err
 	}

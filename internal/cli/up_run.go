@@ -29,10 +29,7 @@ func (u *upCall) runAgents(ctx context.Context, h *hub.Hub) error {
 }
 
 func (u *upCall) newDeskService() *desk.Service {
-	options := desk.Options{Log: u.log}
-	if u.wanted == nil {
-		options.Grants = u.grants // With a host named, the flags are for that agent alone.
-	}
+	options := desk.Options{Grants: u.grantsForOthers(), Log: u.log}
 	options.Open = func(ctx context.Context, wanted store.Channel) (desk.Channel, error) {
 		const forRunner = true
 		return u.openDeskChannel(ctx, wanted, forRunner)

@@ -82,10 +82,10 @@ func (e event) permissionRequest(host hosts.Host) (request.Spec, error) {
 		remarks = append(remarks, "If you approve, it goes on in the mode that it had before it planned, which may ask for nothing more.")
 	}
 	if call.isMasked {
-		remarks = append(remarks, "Secrets are shown as "+credential.Masked+".")
+		remarks = append(remarks, request.MaskedRemark)
 	}
 	if reason := text.OneLine(call.reason); reason != "" {
-		remarks = append(remarks, "The agent's own words, unchecked: "+text.Shorten(reason, maxReason))
+		remarks = append(remarks, request.UncheckedLabel+text.Shorten(reason, maxReason))
 	}
 	spec := request.Spec{Kind: request.Approval, Action: &call.action, LongAction: true, Context: strings.Join(remarks, " ")}
 	if choice := describeSuggestions(e.Suggestions); choice != "" && host.Name == hosts.ClaudeCode.Name {

@@ -37,10 +37,10 @@ func Permission(host, folder string, call acp.ToolCall, options Options) (work.A
 
 	var remarks []string
 	if strings.Contains(action.Text(), credential.Masked) {
-		remarks = append(remarks, "Secrets are shown as "+credential.Masked+".")
+		remarks = append(remarks, request.MaskedRemark)
 	}
 	if remark = transcript.Line(remark, maxRemark); remark != "" {
-		remarks = append(remarks, "The agent's own words, unchecked: "+remark)
+		remarks = append(remarks, request.UncheckedLabel+remark)
 	}
 	ask := work.Ask{
 		Kind: request.Approval, ToolCall: &action, Context: strings.Join(remarks, " "),

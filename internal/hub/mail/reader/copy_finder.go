@@ -123,10 +123,7 @@ func (f *copyFinder) startCopy(line replyLine) bool {
 func (f *copyFinder) dropIntroduction(first replyLine) {
 	start := len(f.marked) - f.earlier.introductionLines(f.marked)
 	introduction := f.marked[start:]
-	isOutlooks := false
-	for i := range introduction {
-		isOutlooks = isOutlooks || startsHeaderBlock(introduction[i:], f.subject)
-	}
+	isOutlooks := holdsHeaderBlock(introduction, f.subject)
 	f.marked = f.marked[:start]
 	if isOutlooks {
 		f.marked = append(f.marked, outlookMark)

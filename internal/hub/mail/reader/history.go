@@ -1,11 +1,9 @@
 package reader
 
-// This file recognizes the two ways in which mail programs introduce the mail that
-// is being answered: an attribution ("On Monday, Ann wrote:") above quoted lines,
-// and Outlook's block of header fields above unquoted ones.
+// This file recognizes an attribution ("On Monday, Ann wrote:"), which most mail programs
+// put above the quoted lines of the mail that is being answered. Outlook's way is in header_block.go.
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/text"
@@ -19,8 +17,6 @@ const (
 	maxAttributionLines = 3
 	// minWrapBytes is the narrowest width at which clients wrap.
 	minWrapBytes = 60
-	// maxHeaderLines is how many lines Outlook's block can take, from its From to its Subject.
-	maxHeaderLines = 12
 )
 
 var (
@@ -129,56 +125,4 @@ func opensWithAttribution(quoted []string) bool {
 		}
 	}
 	return false
-}
-
-// The labels of Outlook's header block, in the languages that it is written in.
-var (
-	fromLabels    = []string{"from", "von", "de", "da", "van", "från", "fra", "od", "от", "差出人", "发件人", "寄件者", "보낸 사람"}
-	subjectLabels = []string{"subject", "betreff", "objet", "asunto", "assunto", "oggetto", "onderwerp", "ämne", "emne", "temat", "тема", "件名", "主题", "主旨", "제목"}
-)
-
-// startsHeaderBlock reports whether lines begin with Outlook's "From: … Sent:
-// … Subject: …" for the mail being answered. The headers of some other mail,
-// pasted in, have another subject. It asks for more than [Earlier.headerBlockLines],
-// since all that is below this block may be cut unread, and not just a known copy.
-func startsHeaderBlock(lines []string, subject string) bool {
-	if label, _ := field(lines[0]); !slices.Contains(fromLabels, label) {
-		return false
-	}
-	dated := false
-	for _, line := range lines[1:min(len(lines), maxHeaderLines)] {
-		label, value := field(line)
-		switch {
-		case slices.Contains(fromLabels, label):
-			return false
-		case slices.Contains(subjectLabels, label):
-			return dated && answersSubject(subject, value)
-		case hasDate(value):
-			dated = true
-		}
-	}
-	return false
-}
-
-// answersSubject reports whether a mail with this subject answers one that had the earlier subject.
-func answersSubject(subject, earlier string) bool {
-	if earlier == "" || !isShort(subject) {
-		return false
-	}
-	return strings.Contains(subject, withoutReplyPrefixes(oneLine(earlier)))
-}
-
-// field splits "Label: value", also with the label between asterisks for bold, and NetEase's "| Label | value |".
-func field(line string) (label, value string) {
-	if !isShort(line) {
-		return "", ""
-	}
-	label, value, ok := strings.Cut(strings.Replace(line, "：", ":", 1), ":")
-	if strings.Contains(label, " | ") {
-		label, value, ok = strings.Cut(strings.Trim(line, "| "), " | ")
-	}
-	if !ok {
-		return "", ""
-	}
-	return strings.ToLower(strings.Trim(label, "* \u00a0")), strings.Trim(value, "* \u00a0")
 }

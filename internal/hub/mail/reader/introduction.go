@@ -4,7 +4,6 @@ package reader
 // In a language that history.go does not know, they are told by the hub's name and address.
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/text"
@@ -43,35 +42,6 @@ func (e Earlier) introductionLines(lines []string) int {
 		above = ruled[:len(ruled)-1]
 	}
 	return len(lines) - len(above)
-}
-
-// headerBlockLines counts the header fields at the end, in any order and language. One must
-// name the hub as the sender, and another must have the hub's subject or a date.
-func (e Earlier) headerBlockLines(lines []string) int {
-	found := 0
-	var hasSender, hasSubjectOrDate bool
-	for count := 1; count <= min(len(lines), maxHeaderLines); count++ {
-		line := unquoted(lines[len(lines)-count])
-		// A block may be double-spaced. But what is set apart above it, or below it as "Answer: yes", is the sender's.
-		isInsideBlock := found == 0 && (hasSender || hasSubjectOrDate)
-		if line == "" && isInsideBlock {
-			continue
-		}
-		label, value := field(line)
-		if label == "" || len(strings.Fields(label)) > maxLabelWords {
-			break
-		}
-		isSender := value == e.HubName || e.holdsHubAddress(value)
-		isSubject := strings.Contains(value, SubjectTag)
-		hasSender = hasSender || isSender
-		hasSubjectOrDate = hasSubjectOrDate || isSubject || !isSender && hasDate(value)
-		// The sender's own "Status: done" may stand right above the block.
-		canBeFirst := isSender || isSubject || slices.Contains([]string{"date", "sent", "to"}, label)
-		if canBeFirst && hasSender && hasSubjectOrDate {
-			found = count
-		}
-	}
-	return found
 }
 
 // attributesToHub reports whether a line names the hub in the way of an attribution, and not of a sentence about it.

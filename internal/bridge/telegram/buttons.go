@@ -33,7 +33,7 @@ func cutButtonData(data string) (key, word string) {
 	return key, word
 }
 
-// buttons lists a pending request's, in rows. A label starts with wigwag's own words, so no choice can pass for Approve or Decline.
+// buttons returns the buttons of a pending request, in rows. A label starts with wigwag's own words, so no choice can pass for Approve or Decline.
 func (r storedRequest) buttons() (rows [][]models.InlineKeyboardButton) {
 	button := func(label, word string) models.InlineKeyboardButton {
 		return models.InlineKeyboardButton{Text: text.Shorten(label, maxLabel), CallbackData: r.buttonKey + " " + word}
@@ -72,7 +72,7 @@ func dataOf(rows [][]models.InlineKeyboardButton) (data []string) {
 	return data
 }
 
-// buttonData lists that of the buttons which Telegram says a message has.
+// buttonData lists the callback data of the buttons that a message has, by Telegram's account.
 func buttonData(message *models.Message) []string {
 	if message.ReplyMarkup == nil {
 		return nil

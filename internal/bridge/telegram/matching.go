@@ -24,7 +24,7 @@ func inputAt(messageID int, kind match.InputKind, words string, target match.Tar
 	return match.Input{Kind: kind, Text: words, Target: target, MayApprove: true, Sent: at, FirstSent: at, Written: at, Arrived: afterAll}
 }
 
-// forMatch gives it no deadline, since the hub decides whether a verdict came in time.
+// forMatch returns the request for package match. It has no deadline there, since the hub decides whether a verdict came in time.
 func (r storedRequest) forMatch() match.Request {
 	return match.Request{
 		ID: r.id, Code: r.buttonKey, Session: r.Author, Kind: r.Kind, Options: r.Options, Choices: r.Choices, MustChoose: r.MustChoose,

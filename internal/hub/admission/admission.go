@@ -83,7 +83,7 @@ func (g *Gate) limitCalls(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		c := &call{ResponseWriter: w, gate: g, request: r, connection: connectionIn(r.Context()), pool: g.strangers}
 		c.connection.beginCall()
-		if c.connection.isWatched() {
+		if !c.connection.isTrusted.Load() {
 			c.holdStranger(g.connections)
 		}
 		admitted := r.WithContext(context.WithValue(r.Context(), callKey{}, c))

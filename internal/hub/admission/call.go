@@ -121,8 +121,8 @@ func (c *call) shouldCount(status int) bool {
 	return true
 }
 
-// holdStranger accounts for a call that has shown no key, in pool and no longer where it was.
-// Until the key is checked, that is the pool of connections, which has room for a crowd of agents.
+// holdStranger charges the memory of a call that has shown no key to pool, and releases what it held in any other.
+// While its key is being checked, it is charged to the pool of connections, which has room for a crowd of agents.
 func (c *call) holdStranger(pool *pool) {
 	if c.hold != nil && c.hold.pool == pool {
 		return
@@ -132,7 +132,7 @@ func (c *call) holdStranger(pool *pool) {
 	_ = c.hold.growTo(weightOf(c.request) + c.bodyBytes) // A hold that is cut off has been hung up on.
 }
 
-// holdAnswer accounts for a stranger's call until it ends, since they may never take its answer.
+// holdAnswer charges a stranger's call to their pool until it ends, since they may never read its answer.
 func (c *call) holdAnswer() {
 	// Making room for this refusal would cut off the next call. It is only buffered, and so never waits.
 	if c.wasCutOff {

@@ -16,7 +16,7 @@ const (
 	headerGrowth = 16
 )
 
-// Protect puts server behind the gate. It returns the listener to serve on. Any TLS goes round that.
+// Protect puts server behind the gate. It returns the listener to serve on. Wrap any TLS listener around that one.
 //
 // It turns HTTP/2 off. There net/http keeps streams that no handler sees, with their headers,
 // for as long as the client grants no window, so their memory could not be accounted for.
@@ -47,7 +47,8 @@ func (l listener) Accept() (net.Conn, error) {
 // During a call, it is the call that is accounted for.
 type connection struct {
 	net.Conn
-	pool      *pool
+	pool *pool
+	// isTrusted says that a call on it has shown a valid key.
 	isTrusted atomic.Bool
 
 	mu sync.Mutex
@@ -73,8 +74,6 @@ func connectionIn(ctx context.Context) *connection {
 
 func (c *connection) trust() { c.isTrusted.Store(true) }
 
-func (c *connection) isWatched() bool { return !c.isTrusted.Load() }
-
 func (c *connection) beginCall() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -83,7 +82,7 @@ func (c *connection) beginCall() {
 
 // endCall goes on accounting for r. net/http keeps it while it waits to send the answer, or for a body that nobody read.
 func (c *connection) endCall(r *http.Request) {
-	if c.isWatched() {
+	if !c.isTrusted.Load() {
 		c.beginWaiting(weightOf(r))
 	}
 }
@@ -111,7 +110,7 @@ func (c *connection) endWaiting() {
 
 func (c *connection) Read(into []byte) (int, error) {
 	n, err := c.Conn.Read(into)
-	if !c.isWatched() {
+	if c.isTrusted.Load() {
 		return n, err
 	}
 	c.mu.Lock()

@@ -34,7 +34,8 @@ type pool struct {
 	name             string
 	limit, limitEach int64
 	warn             func()
-	// memory is what is really taken. The figures below are what is promised, and leave out those who were cut off.
+	// memory counts the bytes that are really in use. The figures below count those that are promised.
+	// They drop as soon as a caller is cut off, while memory drops only once its goroutine has let go.
 	memory *semaphore.Weighted
 
 	mu       sync.Mutex
@@ -111,7 +112,8 @@ func (h *hold) promise(bytes int64) error {
 	return nil
 }
 
-// take waits for memory that was promised. In a flood, those who were cut off would otherwise pile up while they wait for a processor.
+// take waits until the memory that was promised is really free. Without this wait, a flood could
+// add callers faster than the goroutines of those who were cut off get to run and end.
 func (h *hold) take(bytes int64) error {
 	p := h.pool
 	if p.memory.TryAcquire(bytes) {
@@ -160,7 +162,7 @@ func (p *pool) resize(h *hold, bytes int64) {
 	}
 }
 
-// costliest returns the hold with the most bytes times seconds. That of a call which is sent in one go has next to none.
+// costliest returns the hold whose size times age is greatest. So a call that is sent in one go is the last to be cut off.
 func (p *pool) costliest() *hold {
 	var costliest *hold
 	highest := math.Inf(-1)

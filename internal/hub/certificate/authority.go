@@ -62,7 +62,7 @@ func (a *authority) newClient() *acme.Client {
 	}
 }
 
-// retrySoonOrNever has a rate limit told at once, where the library would wait for minutes in silence.
+// retrySoonOrNever gives up on a rate limit at once, so that it is logged. The library would wait for minutes in silence.
 func retrySoonOrNever(retries int, _ *http.Request, response *http.Response) time.Duration {
 	if retries > maxRetries || response.StatusCode == http.StatusTooManyRequests {
 		return 0

@@ -109,7 +109,8 @@ func (k *Keeper) certificateFor(hello *tls.ClientHelloInfo) (*tls.Certificate, e
 	return k.current()
 }
 
-// current asks in the name of a modern client. Given a visitor's own hello, autocert might order a second, RSA certificate.
+// current returns the ECDSA certificate. It passes autocert a made-up ClientHello,
+// since an old client's own could make it order a second, RSA certificate.
 func (k *Keeper) current() (*tls.Certificate, error) {
 	hello := &tls.ClientHelloInfo{ServerName: k.config.Name, CipherSuites: []uint16{tls.TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256}}
 	return k.manager.Load().GetCertificate(hello)
@@ -206,7 +207,7 @@ func (k *Keeper) currentUnlessEnded(ctx context.Context) (*tls.Certificate, erro
 	}
 }
 
-// warnIfNotRenewed speaks for autocert, which retries a renewal about hourly and tells nobody.
+// warnIfNotRenewed logs an overdue renewal, since autocert retries one about hourly and reports no failure.
 func (k *Keeper) warnIfNotRenewed() {
 	certificate, err := k.current()
 	if err != nil {

@@ -35,7 +35,7 @@ func (f folder) make() error {
 	return nil
 }
 
-// Put waits for the disk, since autocert never replaces an account key that a power cut has left empty.
+// Put syncs the file to disk, since autocert never replaces an account key that a power cut has left empty.
 func (f folder) Put(_ context.Context, name string, data []byte) error {
 	return durable.WriteFile(f.path(name), data, 0o600)
 }

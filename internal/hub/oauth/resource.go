@@ -34,7 +34,7 @@ func Challenge(h *hub.Hub, r *http.Request) string {
 }
 
 // issuerOf returns the base URL at which the caller reaches the agents' endpoints. A client refuses
-// metadata for any other than the one that it was given, be that localhost in place of 127.0.0.1.
+// metadata that names another URL than the one that it was given, even localhost in place of 127.0.0.1.
 func issuerOf(h *hub.Hub, r *http.Request) (string, error) {
 	addresses, err := h.Addresses(r.Context())
 	if err != nil {

@@ -91,6 +91,7 @@ func (c Chat) tools(known *knownFiles) []*tool.Tool {
 // Close stops the server, and ends its open calls.
 func (s *Server) Close() { _ = s.http.Close() }
 
+// requestKey finds the context of the HTTP request among the values of a tool call's context.
 type requestKey struct{}
 
 func (s *Server) guard(next http.Handler) http.Handler {

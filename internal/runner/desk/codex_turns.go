@@ -25,7 +25,7 @@ func (s *session) followNextTurn(ctx context.Context) error {
 	return s.store.Follow(ctx, s.key, hosts.TranscriptEnd(s.stored.Load().Transcript))
 }
 
-// awaitReplyOrTurn is the worker's rest. It returns when a reply may have arrived, or a followed turn may have ended.
+// awaitReplyOrTurn returns when a reply may have arrived, or a followed turn may have ended.
 func (s *session) awaitReplyOrTurn(ctx context.Context, following hosts.Following) {
 	for time.Since(following.Since) < watchTurnsFor {
 		for record, end := range hosts.ReadTranscript[hosts.CodexRecord](s.stored.Load().Transcript, max(following.From, s.lookedUpTo)) {

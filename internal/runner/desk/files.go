@@ -50,7 +50,7 @@ func (s *session) withFiles(ctx context.Context, reply store.DeskReply) (string,
 	return reply.Text + "\n\n" + received.Announce(copies, fromOwner), nil
 }
 
-// folders lists those of the sessions.
+// folders lists the working folders of all the sessions.
 func (s *Service) folders(ctx context.Context) (folders []string) {
 	sessions, _ := s.store.DeskSessions(ctx) // A refresh reports a failure.
 	for _, session := range sessions {

@@ -18,7 +18,7 @@ import (
 
 var workBackoff = loop.Backoff{First: time.Second, Longest: 5 * time.Minute}
 
-// A session is a desk session that has had a reply. One worker sees to its waiting replies, in order.
+// A session is a desk session that has had a reply. One worker passes on its waiting replies, in order.
 type session struct {
 	*Service
 	key    string

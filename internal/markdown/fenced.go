@@ -15,3 +15,8 @@ func Fenced(content string) string {
 	fence := strings.Repeat("`", longest+1)
 	return fence + "\n" + strings.TrimSuffix(content, "\n") + "\n" + fence
 }
+
+// InlineCode sets a name or a command on one line as code. A backtick in it becomes an apostrophe.
+func InlineCode(name string) string {
+	return "`" + strings.ReplaceAll(name, "`", "'") + "`"
+}

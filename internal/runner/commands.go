@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/wigwag-mcp/wigwag/internal/markdown"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/work"
 )
@@ -75,9 +76,9 @@ func (c *chat) status() string {
 		silent := describeDuration(time.Duration(report.SilentSeconds) * time.Second)
 		lines[0] = "Working for " + running + ". Its last sign of work was " + silent + " ago."
 	}
-	lines = append(lines, "", "- Host: "+c.run.host.Title, "- Folder: "+asCode(setup.Folder))
+	lines = append(lines, "", "- Host: "+c.run.host.Title, "- Folder: "+markdown.InlineCode(setup.Folder))
 	if report.Step != "" {
-		lines = append(lines, "- Step: "+asCode(report.Step))
+		lines = append(lines, "- Step: "+markdown.InlineCode(report.Step))
 	}
 	if session.ModeName != "" {
 		mode := "- Mode: " + session.ModeName
@@ -87,10 +88,10 @@ func (c *chat) status() string {
 		lines = append(lines, mode)
 	}
 	if h != nil && h.State().Model.Current != "" {
-		lines = append(lines, "- Model: "+asCode(h.State().Model.CurrentName()))
+		lines = append(lines, "- Model: "+markdown.InlineCode(h.State().Model.CurrentName()))
 	}
 	if session.ID != "" {
-		lines = append(lines, "- Session: "+asCode(session.ID))
+		lines = append(lines, "- Session: "+markdown.InlineCode(session.ID))
 	}
 	if len(report.Queued) > 0 {
 		lines = append(lines, fmt.Sprint("- Queued: ", len(report.Queued)))
@@ -105,13 +106,13 @@ func (c *chat) help() string {
 	const maxHostCommands = 40
 	var lines []string
 	for _, command := range work.OwnerCommands {
-		lines = append(lines, "- "+asCode("/"+command.Name)+": "+command.Description)
+		lines = append(lines, "- "+markdown.InlineCode("/"+command.Name)+": "+command.Description)
 	}
 	help := strings.Join(lines, "\n") + "\n\nAny other command goes to " + c.run.host.Title + "."
 	var names []string
 	hostCommands := c.run.snapshot().HostCommands
 	for _, command := range hostCommands[:min(len(hostCommands), maxHostCommands)] {
-		names = append(names, asCode("/"+command.Name))
+		names = append(names, markdown.InlineCode("/"+command.Name))
 	}
 	if len(names) > 0 {
 		help += " It offers " + strings.Join(names, ", ")

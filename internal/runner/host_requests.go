@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/loop"
+	"github.com/wigwag-mcp/wigwag/internal/markdown"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/runner/acp"
 	"github.com/wigwag-mcp/wigwag/internal/runner/card"
@@ -103,7 +104,7 @@ func (h *host) Permit(ctx context.Context, permission acp.Permission) (optionID 
 	if err != nil {
 		pending.noteRefusal(call.ID)
 		h.chat.say(fmt.Sprintf("%s asked to use %s, and was refused without asking you: %v. Have it do that in smaller steps, or do it at the desk.",
-			h.chat.run.host.Title, asCode(cmp.Or(transcript.Line(call.Title, maxDescription), "a tool")), err))
+			h.chat.run.host.Title, markdown.InlineCode(cmp.Or(transcript.Line(call.Title, maxDescription), "a tool")), err))
 		return options.Rejection()
 	}
 	optionID, allows := options.For(outcome)

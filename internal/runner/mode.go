@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/markdown"
 	"github.com/wigwag-mcp/wigwag/internal/runner/acp"
 	"github.com/wigwag-mcp/wigwag/internal/runner/store"
 )
@@ -37,12 +38,12 @@ func (c *chat) applySettings(ctx context.Context, h *host, stored store.Session,
 	}
 	if wanted != "" && wanted != h.State().Mode.Current {
 		if err := h.enterMode(ctx, wanted); err != nil {
-			return fault.New(fault.Upstream, "It could not be put in the mode %s, and was not left in another. %s", asCode(wanted), c.explain(err))
+			return fault.New(fault.Upstream, "It could not be put in the mode %s, and was not left in another. %s", markdown.InlineCode(wanted), c.explain(err))
 		}
 	}
 	if model := h.State().Model; stored.Model != "" && stored.Model != model.Current {
 		if err := h.SetModel(ctx, stored.Model); err != nil {
-			c.say(fmt.Sprintf("The model %s could not be chosen, so it uses %s. %s", asCode(stored.Model), asCode(model.CurrentName()), c.explain(err)))
+			c.say(fmt.Sprintf("The model %s could not be chosen, so it uses %s. %s", markdown.InlineCode(stored.Model), markdown.InlineCode(model.CurrentName()), c.explain(err)))
 			_ = c.run.editSession(c.id, func(s *store.Session) { s.Model = "" }) // If this fails, the notice comes again.
 		}
 	}
@@ -78,7 +79,7 @@ func (h *host) enterMode(ctx context.Context, modeID string) error {
 		}
 	}
 	if current := h.State().Mode.Current; !isAttended(current) {
-		return fault.New(fault.Upstream, "%s stays in the mode %s. Check its own settings at the desk.", h.chat.run.host.Title, asCode(current))
+		return fault.New(fault.Upstream, "%s stays in the mode %s. Check its own settings at the desk.", h.chat.run.host.Title, markdown.InlineCode(current))
 	}
 	return nil
 }
@@ -105,7 +106,7 @@ func (c *chat) startingMode(h *host, stored store.Session) (modeID, notice strin
 		value, found := choose(modes, flag)
 		if !found {
 			return "", "", fault.Invalid("%s has no mode %s. At the desk, start `wigwag up` with another --mode, or with none.%s",
-				c.run.host.Title, asCode(flag), listValues(modes))
+				c.run.host.Title, markdown.InlineCode(flag), listValues(modes))
 		}
 		fromFlag = value.ID
 	}
@@ -116,7 +117,7 @@ func (c *chat) startingMode(h *host, stored store.Session) (modeID, notice strin
 			return stored.Mode, "", nil
 		}
 		if askingMode(modes) != "" || fromFlag != "" {
-			notice = fmt.Sprintf("The session has left the mode %s, which needs `wigwag up --allow-unattended`.", asCode(stored.ModeName))
+			notice = fmt.Sprintf("The session has left the mode %s, which needs `wigwag up --allow-unattended`.", markdown.InlineCode(stored.ModeName))
 		}
 	}
 	if fromFlag != "" {
@@ -153,7 +154,7 @@ func (h *host) warning() string {
 	case len(state.Mode.Values) == 0:
 		return title + " offers no modes, so its own settings decide whether it asks you before it acts."
 	case !isAttended(state.Mode.Current):
-		return fmt.Sprintf("%s is in the mode %s, in which it may act without asking you.", title, asCode(h.modeName(state)))
+		return fmt.Sprintf("%s is in the mode %s, in which it may act without asking you.", title, markdown.InlineCode(h.modeName(state)))
 	}
 	return h.unaskedWarning
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
+	"github.com/wigwag-mcp/wigwag/internal/markdown"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/runner/acp"
 	"github.com/wigwag-mcp/wigwag/internal/runner/store"
@@ -158,7 +159,7 @@ func (c *chat) listSessions(t *turn) (string, error) {
 	list := "To go on with one of this folder's sessions, send /resume and its number.\n"
 	for i, session := range c.listed {
 		title := cmp.Or(transcript.Line(session.Title, maxDescription), transcript.Line(session.ID, maxDescription))
-		list += fmt.Sprintf("\n%d. %s", i+1, asCode(title))
+		list += fmt.Sprintf("\n%d. %s", i+1, markdown.InlineCode(title))
 		if at := lastUsed(session); !at.IsZero() {
 			list += ", " + describeDuration(max(time.Since(at), 0)) + " ago"
 		}
@@ -183,14 +184,14 @@ func (c *chat) modeCommand(t *turn, argument string) (string, error) {
 	}
 	if !h.mayChoose(value.ID) {
 		return "", fault.New(fault.Forbidden, "In the mode %s, %s may act without asking you. To allow that from here, start `wigwag up` with --allow-unattended.",
-			asCode(value.ID), c.run.host.Title)
+			markdown.InlineCode(value.ID), c.run.host.Title)
 	}
 	ctx, cancel := context.WithTimeout(t.ctx, startTimeout)
 	defer cancel()
 	if err := h.enterMode(ctx, value.ID); err != nil {
 		return "", err
 	}
-	return strings.TrimSpace("The mode is now " + asCode(h.modeName(h.State())) + ". " + h.warning()), nil
+	return strings.TrimSpace("The mode is now " + markdown.InlineCode(h.modeName(h.State())) + ". " + h.warning()), nil
 }
 
 func (c *chat) modelCommand(t *turn, argument string) (string, error) {
@@ -213,7 +214,7 @@ func (c *chat) modelCommand(t *turn, argument string) (string, error) {
 	if err := c.run.editSession(c.id, func(s *store.Session) { s.Model = value.ID }); err != nil {
 		return "", err
 	}
-	return "The model is now " + asCode(h.State().Model.CurrentName()) + ".", nil
+	return "The model is now " + markdown.InlineCode(h.State().Model.CurrentName()) + ".", nil
 }
 
 // pick reads the argument of /mode or /model. Without one, it returns the list to show instead of a value.
@@ -223,11 +224,11 @@ func (c *chat) pick(what string, setting acp.Setting, argument string) (value ac
 	}
 	howTo := fmt.Sprintf("Send /%s with one of these, or with its number.%s", what, listValues(setting))
 	if argument == "" {
-		return acp.Value{}, fmt.Sprintf("The %s is %s. %s", what, asCode(setting.CurrentName()), howTo), nil
+		return acp.Value{}, fmt.Sprintf("The %s is %s. %s", what, markdown.InlineCode(setting.CurrentName()), howTo), nil
 	}
 	value, found := choose(setting, argument)
 	if !found {
-		return acp.Value{}, "", fault.Invalid("There is no %s %s. %s", what, asCode(transcript.Line(argument, maxName)), howTo)
+		return acp.Value{}, "", fault.Invalid("There is no %s %s. %s", what, markdown.InlineCode(transcript.Line(argument, maxName)), howTo)
 	}
 	return value, "", nil
 }

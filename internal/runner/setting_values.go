@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wigwag-mcp/wigwag/internal/markdown"
 	"github.com/wigwag-mcp/wigwag/internal/request"
 	"github.com/wigwag-mcp/wigwag/internal/runner/acp"
 	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
@@ -48,7 +49,7 @@ func listValues(setting acp.Setting) string {
 	const most = 50
 	list := "\n"
 	for i, value := range setting.Values[:min(len(setting.Values), most)] {
-		list += "\n" + strconv.Itoa(i+1) + ". " + asCode(transcript.Line(value.ID, maxDescription))
+		list += "\n" + strconv.Itoa(i+1) + ". " + markdown.InlineCode(transcript.Line(value.ID, maxDescription))
 		if value.Name != "" && !strings.EqualFold(value.Name, value.ID) {
 			list += " " + transcript.Line(value.Name, maxName)
 		}

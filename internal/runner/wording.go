@@ -6,11 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
+	"github.com/wigwag-mcp/wigwag/internal/markdown"
 	"github.com/wigwag-mcp/wigwag/internal/runner/acp"
 	"github.com/wigwag-mcp/wigwag/internal/runner/transcript"
 )
@@ -32,7 +32,7 @@ func listTasks(tasks []*task) string {
 func listFiles(files []attachment.File) string {
 	var labels []string
 	for _, file := range files {
-		labels = append(labels, asCode(file.Label()))
+		labels = append(labels, markdown.InlineCode(file.Label()))
 	}
 	return transcript.List(labels)
 }
@@ -50,11 +50,6 @@ func describeDuration(d time.Duration) string {
 	return fmt.Sprintf("%d days", d/day)
 }
 
-// asCode sets a name or a command as code, whatever it holds.
-func asCode(name string) string {
-	return "`" + strings.ReplaceAll(name, "`", "'") + "`"
-}
-
 // explain says in whole sentences why a call to the host failed, and what to do if that is known.
 func (c *chat) explain(err error) string {
 	host := c.run.host
@@ -62,7 +57,7 @@ func (c *chat) explain(err error) string {
 		reason := transcript.Line(refusal.Message, transcript.MaxReason)
 		switch {
 		case refusal.NeedsSignIn && host.ACP != nil:
-			return fmt.Sprintf("%s is not signed in. At the desk, run %s. It said: %s", host.Title, asCode(host.ACP.SignIn), reason)
+			return fmt.Sprintf("%s is not signed in. At the desk, run %s. It said: %s", host.Title, markdown.InlineCode(host.ACP.SignIn), reason)
 		case refusal.NeedsSignIn:
 			return fmt.Sprintf("%s is not signed in. Start it at the desk, and sign in there. It said: %s", host.Title, reason)
 		}
@@ -71,7 +66,7 @@ func (c *chat) explain(err error) string {
 	if ended, ok := errors.AsType[*acp.EndedError](err); ok {
 		reason := host.Title + " is gone: " + ended.Reason + "."
 		if ended.LastWords != "" {
-			reason += " Its last words: " + asCode(transcript.Line(ended.LastWords, transcript.MaxReason))
+			reason += " Its last words: " + markdown.InlineCode(transcript.Line(ended.LastWords, transcript.MaxReason))
 		}
 		return reason
 	}

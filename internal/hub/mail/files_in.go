@@ -15,6 +15,7 @@ import (
 	"github.com/wigwag-mcp/wigwag/internal/files/inspect"
 	"github.com/wigwag-mcp/wigwag/internal/hub/mail/reader"
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
+	"github.com/wigwag-mcp/wigwag/internal/markdown"
 	"github.com/wigwag-mcp/wigwag/internal/secret"
 	"github.com/wigwag-mcp/wigwag/internal/text"
 )
@@ -160,5 +161,5 @@ func (o omission) line() string {
 
 // asCode keeps a name from being read as Markdown.
 func asCode(name string) string {
-	return "`" + strings.ReplaceAll(text.RevealLine(text.Shorten(name, maxShownName)), "`", "'") + "`"
+	return markdown.InlineCode(text.RevealLine(text.Shorten(name, maxShownName)))
 }

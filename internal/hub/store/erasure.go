@@ -83,10 +83,10 @@ func (tx *Tx) EraseSomeOfAgent(ctx context.Context, id string) (isGone bool, err
 		return true, err
 	}
 	mayHaveMore, err := tx.eraseDependents(ctx, id,
-		dependents{table: "sent_mails", parent: "agent_id", key: "agent_id, mail_id", atOnce: textRowsAtOnce},
-		dependents{table: "inbox", parent: "agent_id", key: "agent_id, seq", atOnce: shortRowsAtOnce},
-		dependents{table: "mail_tokens", parent: "agent_id", key: "digest", atOnce: shortRowsAtOnce},
-		dependents{table: "mails_taken", parent: "agent_id", key: "agent_id, digest", atOnce: shortRowsAtOnce})
+		dependents{table: "sent_mails", parent: "agent_id", order: "mail_id", key: "agent_id, mail_id", atOnce: textRowsAtOnce},
+		dependents{table: "inbox", parent: "agent_id", order: "seq", key: "agent_id, seq", atOnce: shortRowsAtOnce},
+		dependents{table: "mail_tokens", parent: "agent_id", order: "ended_at", key: "digest", atOnce: shortRowsAtOnce},
+		dependents{table: "mails_taken", parent: "agent_id", order: "digest", key: "agent_id, digest", atOnce: shortRowsAtOnce})
 	if err != nil {
 		return false, err
 	}
@@ -104,8 +104,8 @@ func (tx *Tx) eraseSomeOfChat(ctx context.Context, id string) (isGone bool, err 
 	}
 	if erased == 0 {
 		mayHaveMore, err := tx.eraseDependents(ctx, id,
-			dependents{table: "requests", parent: "chat_id", key: "id", atOnce: textRowsAtOnce},
-			dependents{table: "sent_mails", parent: "chat_id", key: "agent_id, mail_id", atOnce: textRowsAtOnce})
+			dependents{table: "requests", parent: "chat_id", order: "status", key: "id", atOnce: textRowsAtOnce},
+			dependents{table: "sent_mails", parent: "chat_id", order: "agent_id", key: "agent_id, mail_id", atOnce: textRowsAtOnce})
 		if err != nil {
 			return false, err
 		}
@@ -129,16 +129,19 @@ func (tx *Tx) eraseSomeOfChat(ctx context.Context, id string) (isGone bool, err 
 
 // dependents are the rows of a table that refer to one row of another, by the column parent.
 type dependents struct {
+	table, parent string
+	// order follows parent in an index. Without it, PostgreSQL may go through everybody's rows to find the next few.
+	order string
 	// key has the columns of the table's primary key.
-	table, parent, key string
-	atOnce             int
+	key    string
+	atOnce int
 }
 
 // eraseDependents erases rows of parentID from each of lists in turn, and stops after one that may have more.
 func (tx *Tx) eraseDependents(ctx context.Context, parentID string, lists ...dependents) (mayHaveMore bool, err error) {
 	for _, list := range lists {
-		q := fmt.Sprintf(`DELETE FROM %[1]s WHERE (%[3]s) IN (SELECT %[3]s FROM %[1]s WHERE %[2]s = $1 LIMIT %[4]d) RETURNING 1`,
-			list.table, list.parent, list.key, list.atOnce)
+		q := fmt.Sprintf(`DELETE FROM %[1]s WHERE (%[3]s) IN (SELECT %[3]s FROM %[1]s WHERE %[2]s = $1 ORDER BY %[4]s LIMIT %[5]d) RETURNING 1`,
+			list.table, list.parent, list.key, list.order, list.atOnce)
 		erased, err := all(ctx, tx.db, "erase from "+list.table, scanInt, q, parentID)
 		if err != nil {
 			return false, err

@@ -48,8 +48,8 @@ func (tx *Tx) EraseSomeOfFile(ctx context.Context, id string) (isGone bool, err 
 		return true, err
 	}
 	mayHaveMore, err := tx.eraseDependents(ctx, id,
-		dependents{table: "file_chunks", parent: "file_id", key: "file_id, position", atOnce: chunksAtOnce},
-		dependents{table: "message_files", parent: "file_id", key: "message_id, file_id", atOnce: shortRowsAtOnce})
+		dependents{table: "file_chunks", parent: "file_id", order: "position", key: "file_id, position", atOnce: chunksAtOnce},
+		dependents{table: "message_files", parent: "file_id", order: "file_id", key: "message_id, file_id", atOnce: shortRowsAtOnce})
 	if err != nil {
 		return false, err
 	}

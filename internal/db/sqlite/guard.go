@@ -293,7 +293,8 @@ func (g *guard) setLogAside() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	l := g.loss.Load()
-	if l == nil {
+	// During a rest, another process may have taken the log over for the new file.
+	if l == nil || g.resting.Load() {
 		return
 	}
 	file, err := os.Stat(g.path)

@@ -33,25 +33,18 @@ func (b *bench) searchLargeHub(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	name, fill, mover := "unindexed-hub", fillHub, b.wigwag
-	if hasReleased {
-		name, fill, mover = "released-hub", b.fillReleasedHub, b.released
-	}
 	size := b.shrunk(largeHub, 1000)
-	seedDir, seed, err := seeded(b, name, size, func(dir string) (hubSeed, error) { return fill(ctx, dir, historyAgents, size) })
-	if err != nil {
-		return err
-	}
 	searches, err := makeHubSearches(size, b.shrunk(40, 2))
 	if err != nil {
 		return err
 	}
-	copyOfSeed := func(name string) (searchedHub, error) {
+	newHub := func(name string) (searchedHub, error) {
 		dir := filepath.Join(b.scratch, "searched-"+name)
-		return searchedHub{seed, name, filepath.Join(dir, hubFile), dir, size, searches}, os.CopyFS(dir, os.DirFS(seedDir))
+		seed, err := b.fillUnindexedHub(ctx, dir, size, hasReleased)
+		return searchedHub{seed, name, filepath.Join(dir, hubFile), dir, size, searches}, err
 	}
 
-	onSQLite, err := copyOfSeed("SQLite")
+	onSQLite, err := newHub("SQLite")
 	if err != nil {
 		return err
 	}
@@ -61,7 +54,7 @@ func (b *bench) searchLargeHub(ctx context.Context) error {
 	if b.postgres == "" {
 		return nil
 	}
-	onPostgres, err := copyOfSeed("PostgreSQL")
+	onPostgres, err := newHub("PostgreSQL")
 	if err != nil {
 		return err
 	}
@@ -70,11 +63,30 @@ func (b *bench) searchLargeHub(ctx context.Context) error {
 		return err
 	}
 	defer drop()
+	mover := b.wigwag
+	if hasReleased {
+		mover = b.released // Today's would upgrade the hub.
+	}
 	if err := b.command(ctx, mover, "migrate", location, "--state-dir", onPostgres.stateDir).Run(); err != nil {
 		return fmt.Errorf("move the hub to PostgreSQL: %w", err)
 	}
 	onPostgres.location = location
 	return b.measureSearches(ctx, onPostgres, hasReleased)
+}
+
+// fillUnindexedHub makes a hub with a history in dir, at the released schema if that can be done.
+func (b *bench) fillUnindexedHub(ctx context.Context, dir string, size int, asReleased bool) (hubSeed, error) {
+	if !asReleased {
+		// A copy of one of today's hubs would count as a restored backup, and lose its keys.
+		return fillHub(ctx, dir, historyAgents, size)
+	}
+	seedDir, seed, err := seeded(b, "released-hub", size, func(dir string) (hubSeed, error) {
+		return b.fillReleasedHub(ctx, dir, historyAgents, size)
+	})
+	if err != nil {
+		return seed, err
+	}
+	return seed, os.CopyFS(dir, os.DirFS(seedDir))
 }
 
 // newPostgresDatabase creates a database on a server, and returns its URL.

@@ -73,7 +73,7 @@ func addHistory(ctx context.Context, s *store.Store, ownerID string, agents []ag
 	const perCommit = 20_000
 	talk, began := newTalk(), time.Now().Add(-time.Duration(messages)*time.Second)
 	for first := 0; first < messages; first += perCommit {
-		err := s.UpdateUnsynced(ctx, ownerID, func(tx *store.Tx) error {
+		err := s.Update(ctx, ownerID, func(tx *store.Tx) error {
 			for n := first; n < min(first+perCommit, messages); n += 2 {
 				if err := addExchange(ctx, tx, talk, agents[n/2%len(agents)], n, began.Add(time.Duration(n)*time.Second)); err != nil {
 					return err

@@ -154,6 +154,9 @@ func TestBackupHoldsEveryRow(t *testing.T) {
 		got["settings"] = slices.DeleteFunc(got["settings"], func(row string) bool { return row == "is_backup yes" })
 		want["settings"] = slices.DeleteFunc(want["settings"], func(row string) bool { return row == "is_backup " })
 		delete(want, "departures") // A running hub leaves none. The tests of erasure back one up.
+		// A restored hub builds its search index again.
+		delete(want, "search_segments")
+		delete(want, "search_pages")
 		for table, rows := range want {
 			if len(rows) == 0 || !reflect.DeepEqual(got[table], rows) {
 				t.Errorf("%s: got %v, want %v and some", table, got[table], rows)

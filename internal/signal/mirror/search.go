@@ -53,14 +53,15 @@ func (r Reader) Search(ctx context.Context, q SearchQuery) (messages []Message, 
 //	$9      whether a term may overlap a mention, which makes a candidate of any text with its placeholder
 //
 // The calls of instr are [search.Query.Matches] in SQL. The longest term is
-// tested apart, because that spares most rows the cost of json_each.
+// tested apart, because that spares most rows the cost of json_each. The index is given
+// no bare parameter, for each value of which SQLite would plan the statement anew.
 const (
 	searchConditions = ` (instr(m.folded, $4) AND NOT EXISTS (SELECT 1 FROM json_each($8) WHERE NOT instr(m.folded, value))
 			OR $9 AND instr(m.folded, '` + string(mentionPlaceholder) + `'))
 		AND $5 IN ('', m.chat) AND $6 IN ('', m.author) AND (m.gone_at IS NULL OR m.gone_at > $7)`
 	selectCandidates = `SELECT ` + rowColumns + `, iif(m.edited, (SELECT content FROM edits WHERE ts = m.edited AND message = m.id), '') `
 	searchByIndex    = selectCandidates + `FROM search CROSS JOIN messages m ON m.id = search.rowid
-		WHERE search MATCH $3 AND search.rowid >= $1 AND search.rowid < $2 AND` + searchConditions + ` ORDER BY search.rowid DESC`
+		WHERE search MATCH $3 || '' AND search.rowid >= $1 + 0 AND search.rowid < $2 + 0 AND` + searchConditions + ` ORDER BY search.rowid DESC`
 	searchByScan = selectCandidates + `FROM messages m
 		WHERE m.id >= $1 AND m.id < $2 AND $3 = '' AND` + searchConditions + ` ORDER BY m.id DESC`
 )

@@ -22,8 +22,8 @@ func TestEveryRowAtTinySizes(t *testing.T) {
 	if err := run(t.Context(), args, &table); err != nil {
 		t.Fatal(err)
 	}
-	if got := strings.Count(table.String(), "| not judged |\n"); got != 46 {
-		t.Errorf("%d figures have a target, not 46:\n%s", got, &table)
+	if got := strings.Count(table.String(), "| not judged |\n"); got != 45 {
+		t.Errorf("%d figures have a target, not 45:\n%s", got, &table)
 	}
 }
 

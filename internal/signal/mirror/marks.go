@@ -18,6 +18,7 @@ const isDelete = `kind IN ('delete', 'admin_delete')`
 // addMark stores an event as a mark. Deletes and reads also change the
 // message's row. The other marks are applied when the message is read.
 func (b *batch) addMark(e Event, actor string) error {
+	// signal-cli has checked an admin's right to delete, so that is not done again.
 	if e.Kind == AdminDeleted && !isGroup(e.Chat) {
 		return nil // Only groups have admins.
 	}

@@ -18,18 +18,23 @@ func (h *Hub) keepErasing(ctx context.Context) {
 // Erase removes the rows of all that was deleted: chats, agents, files, and what agents
 // had of chats that they have left. Owners take turns, and replicas may do so at the same time.
 func (h *Hub) Erase(ctx context.Context) error {
+	// An owner whose turn fails sits out until the next call, so that the others can finish.
+	hasFailed := map[string]bool{}
+	var failures error
 	for {
 		owners, err := h.store.OwnersWithErasure(ctx)
+		if err != nil {
+			return errors.Join(failures, err)
+		}
+		owners = filter(owners, func(id string) bool { return !hasFailed[id] })
 		if len(owners) == 0 {
-			return err
+			return failures
 		}
-		// One owner's failure does not take the others' turns.
-		var failures []error
 		for _, ownerID := range owners {
-			failures = append(failures, h.eraseSome(ctx, ownerID))
-		}
-		if err := errors.Join(failures...); err != nil {
-			return err
+			if err := h.eraseSome(ctx, ownerID); err != nil {
+				hasFailed[ownerID] = true
+				failures = errors.Join(failures, err)
+			}
 		}
 	}
 }

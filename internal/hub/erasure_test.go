@@ -31,15 +31,17 @@ type idleHub struct {
 	owner    *hub.Owner
 }
 
+func newIdleHub(t *testing.T, location string) *idleHub {
+	h, now := &idleHub{t: t, location: location, store: must(store.Open(t.Context(), location))}, time.Now()
+	t.Cleanup(func() { hubtest.Check(t, h.store.Close()) })
+	options := hub.Options{Now: func() time.Time { return now }, Log: slog.New(slog.DiscardHandler), Limits: hub.Limits{MaxAgents: 2, MaxGroups: 1, OwnerStorage: 1500}}
+	h.Hub = channels.NewHub(h.store, options, channels.Config{})
+	h.owner = must(h.LocalOwner(t.Context(), "Robin"))
+	return h
+}
+
 func eachIdleHub(t *testing.T, test func(t *testing.T, h *idleHub)) {
-	hubtest.EachLocation(t, func(t *testing.T, location string) {
-		h, now := &idleHub{t: t, location: location, store: must(store.Open(t.Context(), location))}, time.Now()
-		t.Cleanup(func() { hubtest.Check(t, h.store.Close()) })
-		options := hub.Options{Now: func() time.Time { return now }, Log: slog.New(slog.DiscardHandler), Limits: hub.Limits{MaxAgents: 2, MaxGroups: 1, OwnerStorage: 1500}}
-		h.Hub = channels.NewHub(h.store, options, channels.Config{})
-		h.owner = must(h.LocalOwner(t.Context(), "Robin"))
-		test(t, h)
-	})
+	hubtest.EachLocation(t, func(t *testing.T, location string) { test(t, newIdleHub(t, location)) })
 }
 
 func (h *idleHub) connect(name string) hubtest.Agent {
@@ -268,4 +270,24 @@ func TestALongReadIsNoticedOnceWritesPileUpBehindIt(t *testing.T) {
 	// Asking moves nothing into the file, since only the writer checks first that the file is still ours.
 	equal(t, must(h.Store.IsLogBackedUp(ctx)), true)
 	equal(t, write(), false)
+}
+
+func TestOneOwnersFailureKeepsNoOtherFromBeingErased(t *testing.T) {
+	ctx, location := t.Context(), hubtest.SQLite(t)
+	h := newIdleHub(t, location)
+	stuck, other := h.connect("Ada").ChatID, must(h.AddOwner(ctx, "Kim"))
+	h.post(stuck, "stays")
+	hubtest.Check(t, h.owner.RemoveAgent(ctx, "Ada"))
+	hubtest.Check(t, h.owner.DeleteChat(ctx, stuck))
+	chatID := must(other.AddAgent(ctx, hub.NewAgent{Name: "Bob"})).ChatID
+	must(other.Post(ctx, chatID, hub.Post{Text: doomed}))
+	hubtest.Check(t, other.RemoveAgent(ctx, "Bob"))
+	hubtest.Check(t, other.DeleteChat(ctx, chatID))
+	must(hubtest.RawDB(t, location).Exec(`CREATE TRIGGER fail BEFORE DELETE ON agents WHEN old.chat_id = '` + stuck + `'
+		BEGIN SELECT RAISE(ABORT, 'damaged'); END`))
+
+	if err := h.Erase(ctx); !strings.Contains(fmt.Sprint(err), "damaged") {
+		t.Errorf("got %v, want the first owner's failure", err)
+	}
+	equal(t, must(h.store.OwnersWithErasure(ctx)), []string{h.owner.IDForTests()})
 }

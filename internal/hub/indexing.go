@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub/store"
@@ -20,16 +21,19 @@ func (h *Hub) keepIndexing(ctx context.Context) {
 		if err != nil {
 			return 0, err
 		}
+		// One owner's failure does not keep the others from being indexed.
+		var failures []error
 		for _, owner := range owners {
 			if indexedAt[owner.ID] == owner.Seq {
 				continue
 			}
 			if err := h.store.UpdateIndex(ctx, owner.ID); err != nil {
-				return 0, err
+				failures = append(failures, err)
+				continue
 			}
 			indexedAt[owner.ID] = owner.Seq
 		}
 		loop.Sleep(ctx, indexPause)
-		return loop.Never, nil
+		return loop.Never, errors.Join(failures...)
 	})
 }

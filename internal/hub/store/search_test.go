@@ -54,10 +54,14 @@ func (h *history) word() string {
 
 // add stores messages of about 500 bytes, nearly all of which is spacing.
 func (h *history) add(count int) {
+	h.addTexts(count, func(int) string { return h.word() + " " + h.word() + strings.Repeat(" \n", 240) + h.word() })
+}
+
+func (h *history) addTexts(count int, text func(i int) string) {
 	check(h.t, h.store.Update(h.t.Context(), h.ownerID, func(tx *store.Tx) error {
-		for range count {
+		for i := range count {
 			message := store.Message{ID: fmt.Sprint("msg_", len(h.folded)), ChatID: h.chatIDs[h.random.IntN(2)], Role: store.RoleOwner}
-			message.Text = h.word() + " " + h.word() + strings.Repeat(" \n", 240) + h.word()
+			message.Text = text(i)
 			if err := tx.AddMessage(h.t.Context(), &message, ""); err != nil {
 				return err
 			}
@@ -82,6 +86,13 @@ func (h *history) scan(wanted store.Search) (ids []string) {
 	return ids
 }
 
+func (h *history) searchAsOwner(wanted store.Search) (ids []string) {
+	for _, message := range testenv.Must(h.store.SearchMessages(h.t.Context(), h.ownerID, wanted)) {
+		ids = append(ids, message.ID)
+	}
+	return ids
+}
+
 // compareWithScan tries random searches as the owner and as Ada.
 func (h *history) compareWithScan(when string, searches int) {
 	h.t.Helper()
@@ -95,14 +106,12 @@ func (h *history) compareWithScan(when string, searches int) {
 		if h.random.IntN(3) == 0 {
 			wanted.ChatID = h.chatIDs[1]
 		}
-		var forOwner, forAda []string
-		for _, message := range testenv.Must(h.store.SearchMessages(h.t.Context(), h.ownerID, wanted)) {
-			forOwner = append(forOwner, message.ID)
-		}
+		forOwner := h.searchAsOwner(wanted)
 		if want := h.scan(wanted); !slices.Equal(forOwner, want) {
 			h.t.Fatalf("%s, the owner's %+v finds %v, want %v", when, wanted, forOwner, want)
 		}
 		wanted.ChatID = ""
+		var forAda []string
 		for _, seen := range testenv.Must(h.store.SearchJoined(h.t.Context(), h.ada, wanted)) {
 			forAda = append(forAda, seen.ID)
 		}
@@ -218,5 +227,76 @@ func TestARunningHubIndexesItsHistoryAndNewPosts(t *testing.T) {
 			running.Post(old.chatIDs[0], strings.Repeat("long ", 3900))
 		}
 		testenv.Eventually(t, time.Minute, "the posts are indexed", holds(102))
+	})
+}
+
+func TestAnIndexWithEmptyPagesMovesToPostgreSQL(t *testing.T) {
+	source, target := hubtest.SQLite(t), hubtest.Postgres(t)
+	h := newHistory(t, source)
+	h.add(200)
+	h.index()
+	db := hubtest.RawDB(t, source)
+	testenv.Must(db.Exec(`DELETE FROM messages`))
+	check(t, db.Close())
+	check(t, h.store.DropRemovedFromIndex(t.Context(), h.ownerID))
+	h.messages = nil
+	h.add(200)
+	h.index()
+	check(t, h.store.Close())
+
+	testenv.Must(store.Move(t.Context(), store.Moving{File: source, URL: target, StateDir: t.TempDir()}))
+	h.store = open(t, target)
+	h.compareWithScan("after the move", 30)
+}
+
+// Any piece of a message finds it, whatever it is written in and wherever the piece is cut.
+func TestOddTextIsFoundThroughTheIndex(t *testing.T) {
+	pieces := []string{"a", "7", "ß", "İ", "ı", "ﬁ", "e\u0301", "¨", "Ａ", "中", "한", "ｶﾞ", "👩\u200d💻", "\ufe0f", "Ġ", "ġ", "!", "\ufffd", "\u00a0", "\u0085", "\u2028", "\n", " ", " ", "\x01", "ς", "㍿"}
+	hubtest.EachLocation(t, func(t *testing.T, location string) {
+		h := newHistory(t, location)
+		var texts [][]string
+		for range 500 {
+			var text []string
+			for range 10 {
+				text = append(text, pieces[h.random.IntN(len(pieces))])
+			}
+			texts = append(texts, text)
+		}
+		h.addTexts(len(texts), func(i int) string { return strings.Join(texts[i], "") })
+		h.index()
+		if _, messages := indexed(t, location); messages != len(texts) {
+			t.Fatalf("%d messages are indexed", messages)
+		}
+		for _, text := range texts[:120] {
+			start := h.random.IntN(6)
+			typed := `"` + strings.Join(text[start:start+1+h.random.IntN(5)], "") + `"`
+			query, err := search.Parse(typed)
+			if err != nil {
+				continue // It is all spacing.
+			}
+			wanted := store.Search{Query: query, Limit: 20}
+			if got, want := h.searchAsOwner(wanted), h.scan(wanted); !slices.Equal(got, want) {
+				t.Fatalf("%+q finds %v, want %v", typed, got, want)
+			}
+		}
+	})
+}
+
+func TestOneOwnersFailureKeepsNoOtherFromBeingIndexed(t *testing.T) {
+	location := hubtest.SQLite(t)
+	stuck := newHistory(t, location)
+	stuck.add(100)
+	testenv.Must(hubtest.RawDB(t, location).Exec(`CREATE TRIGGER fail BEFORE INSERT ON search_segments WHEN new.owner_id = '` + stuck.ownerID + `'
+		BEGIN SELECT RAISE(ABORT, 'damaged'); END`))
+
+	running := hubtest.Start(t, location)
+	other := testenv.Must(running.AddOwner(t.Context(), "Kim"))
+	chatID := running.ConnectFor(other, "Cy").ChatID
+	for range 2 {
+		testenv.Must(other.Post(t.Context(), chatID, hub.Post{Text: strings.Repeat("long ", 3900)}))
+	}
+	testenv.Eventually(t, time.Minute, "the other owner's posts are indexed", func() bool {
+		segments, _ := indexed(t, location)
+		return segments == 1
 	})
 }

@@ -31,7 +31,10 @@ func keyOf(gram string) Key {
 
 // ChatKey is the key that every message of a chat has. The keys of all chats
 // lie on a segment's first page, so that one look-up serves any number of them.
-func ChatKey(chatID string) Key { return keyOf(chatID) / maxPages * maxPages }
+func ChatKey(chatID string) Key {
+	key := keyOf(chatID)
+	return key - key%maxPages
+}
 
 // Keys returns a few keys that every match has, those that rule out most first. There is at least one.
 func (q Query) Keys() []Key {

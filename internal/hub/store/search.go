@@ -28,6 +28,7 @@ type Search struct {
 // SearchMessages searches an owner's chats, newest first.
 func (s *Store) SearchMessages(ctx context.Context, ownerID string, wanted Search) ([]Message, error) {
 	// The index has a deleted chat's messages until they are erased. Only then is it worth naming the other chats.
+	// At any other time this lists none, which means all.
 	const besideDeleted = `SELECT id FROM ` + keptChats + ` c WHERE owner_id = $1 AND EXISTS (SELECT 1 FROM chats WHERE owner_id = $1 AND deleted)`
 	chatIDs, err := s.chatsToSearch(ctx, wanted, besideDeleted, ownerID)
 	if err != nil {

@@ -71,8 +71,9 @@ func (f *candidateFinder) next(ctx context.Context, limit int) ([]int64, error) 
 	return seqs, nil
 }
 
+// step moves upTo down, and puts the candidates that it passes in found.
 func (f *candidateFinder) step(ctx context.Context) (err error) {
-	if f.segmentsPerStep == 0 {
+	if isFirstStep := f.segmentsPerStep == 0; isFirstStep {
 		f.segmentsPerStep = firstSegmentsPerStep
 		if f.segments, err = f.store.segments(ctx, f.ownerID); err != nil {
 			return err
@@ -107,13 +108,17 @@ func (f *candidateFinder) scan(ctx context.Context, base int64) error {
 }
 
 func (f *candidateFinder) mayBeIn(chatID string) bool {
+	if f.chatKeys == nil {
+		return true
+	}
 	_, isListed := slices.BinarySearch(f.chatKeys, search.ChatKey(chatID))
-	return isListed || f.chatKeys == nil
+	return isListed
 }
 
 // lookUp finds the messages above base that have all of the query's keys, and are in one of the chats.
 func (f *candidateFinder) lookUp(ctx context.Context, base int64) error {
 	keys := f.query.Keys()
+	// The first key lists candidates. Each narrowing then keeps those that have any of its keys.
 	var narrowings [][]search.Key
 	for _, key := range keys[1:] {
 		narrowings = append(narrowings, []search.Key{key})

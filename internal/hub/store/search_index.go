@@ -115,7 +115,10 @@ func (s *Store) DropRemovedFromIndex(ctx context.Context, ownerID string) error 
 		}
 		if isCurrent {
 			checked = segments[next].lastSeq
-		} else if err := s.rebuild(ctx, ownerID, segments[next:next+1]); err != nil {
+			continue
+		}
+		// The next round checks the new segment, since it is not stored if more was removed meanwhile.
+		if err := s.rebuild(ctx, ownerID, segments[next:next+1]); err != nil {
 			return err
 		}
 	}
@@ -174,12 +177,15 @@ func (s *Store) replaceSegments(ctx context.Context, ownerID string, old []segme
 		if err != nil {
 			return err
 		}
-		inTheWay := slices.DeleteFunc(segments, func(s segment) bool { return s.lastSeq <= fresh.base || s.base >= fresh.lastSeq })
+		overlapping := slices.DeleteFunc(segments, func(s segment) bool { return s.lastSeq <= fresh.base || s.base >= fresh.lastSeq })
+		if !slices.Equal(overlapping, old) {
+			return nil
+		}
 		isCurrent, err := tx.isCurrent(ctx, ownerID, fresh)
 		if err != nil {
 			return err
 		}
-		if !isCurrent || !slices.Equal(inTheWay, old) {
+		if !isCurrent {
 			return nil
 		}
 		err = tx.exec(ctx, "remove segments",

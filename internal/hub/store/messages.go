@@ -81,12 +81,6 @@ func (r Reader) MessagesAfter(ctx context.Context, chatID string, seq int64, lim
 		selectMessages+`WHERE m.chat_id = $1 AND m.seq > $2 ORDER BY m.seq LIMIT $3 + 0`, chatID, seq, limit)
 }
 
-// Unread lists the ids of the news in a chat since its owner last read it, oldest first.
-func (r Reader) Unread(ctx context.Context, chat Chat, limit int) ([]string, error) {
-	const q = `SELECT id FROM messages WHERE chat_id = $1 AND seq > $2 AND role <> 'owner' AND NOT quiet ORDER BY seq LIMIT $3 + 0`
-	return all(ctx, r.q, "list unread", scanString, q, chat.ID, chat.ReadSeq, limit)
-}
-
 // LastPruning returns when retention last removed a message of the owner's, or 0 if it has not lately.
 func (r Reader) LastPruning(ctx context.Context, ownerID string) (int64, error) {
 	return one(ctx, r.q, "find the last removal", scanInt, `SELECT coalesce(max(removed_at), 0) FROM places WHERE owner_id = $1`, ownerID)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/fault"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
+	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
 // A write's subject is the message that it quotes, edits, deletes or reacts to. This file says which messages can be one.
@@ -91,7 +92,7 @@ func canResend(quote mirror.Quote) bool { return quote.ID.Author != "" && isQuot
 
 // attachedFiles leaves out the file in which Signal carries a long message's text.
 func attachedFiles(all []mirror.File) []mirror.File {
-	return slices.DeleteFunc(slices.Clone(all), func(file mirror.File) bool { return file.Type == mirror.LongTextType })
+	return slices.DeleteFunc(slices.Clone(all), func(file mirror.File) bool { return file.Type == signalcli.LongTextType })
 }
 
 // reactionToSend is the emoji that a [React] sets, or that an [Unreact] takes back.

@@ -15,15 +15,14 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-)
 
-// LongTextType is the type of the file that holds all of a long message's text.
-const LongTextType = "text/x-signal-plain"
+	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
+)
 
 // maxInlineText is the most bytes of a long text that Signal's apps put in the message itself.
 const maxInlineText = 2048
 
-func isLongText(f File) bool { return f.Type == LongTextType }
+func isLongText(f File) bool { return f.Type == signalcli.LongTextType }
 
 // longTextIndex is the place in Files of the file that holds the text, or -1. Of several, signal-cli takes the last.
 func (c Content) longTextIndex() int {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/db"
 	"github.com/wigwag-mcp/wigwag/internal/db/sqlite"
+	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
 var (
@@ -30,7 +31,7 @@ func downloads(files map[string]string) Attachments {
 }
 
 func longData(at int64, said, id string, size int) object {
-	return object{"timestamp": t0 + at, "message": said, "attachments": []object{{"contentType": LongTextType, "id": id, "size": size}}}
+	return object{"timestamp": t0 + at, "message": said, "attachments": []object{{"contentType": signalcli.LongTextType, "id": id, "size": size}}}
 }
 
 func longLine(at int64, said, id string, size int) []byte {
@@ -38,7 +39,7 @@ func longLine(at int64, said, id string, size int) []byte {
 }
 
 func withLongText(e Event, id string) Event {
-	e.Content.Files = []File{{ID: id, Type: LongTextType, Size: int64(len(wholeText))}}
+	e.Content.Files = []File{{ID: id, Type: signalcli.LongTextType, Size: int64(len(wholeText))}}
 	return e
 }
 

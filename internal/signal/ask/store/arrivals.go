@@ -5,6 +5,7 @@ import (
 
 	"github.com/wigwag-mcp/wigwag/internal/db"
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
+	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
 // Arrival is an incoming message, edit, deletion or reaction on its way to the matcher.
@@ -35,7 +36,7 @@ func (a Arrival) Attachments() []mirror.File {
 	if a.ViewOnce {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(a.Content.Files), func(f mirror.File) bool { return f.Type == mirror.LongTextType })
+	return slices.DeleteFunc(slices.Clone(a.Content.Files), func(f mirror.File) bool { return f.Type == signalcli.LongTextType })
 }
 
 const (

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
+	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 )
 
 const (
@@ -94,7 +95,7 @@ func (t *translator) textContent(m longMessage) mirror.Content {
 		return c
 	}
 	t.item.TextErr = cmp.Or(t.item.TextErr, err)
-	c.Files = []mirror.File{{Type: mirror.LongTextType, Size: int64(m.LongText.LocatorInfo.Size)}}
+	c.Files = []mirror.File{{Type: signalcli.LongTextType, Size: int64(m.LongText.LocatorInfo.Size)}}
 	return c
 }
 

@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"github.com/wigwag-mcp/wigwag/internal/signal/mirror"
+	"github.com/wigwag-mcp/wigwag/internal/signal/signalcli"
 	"github.com/wigwag-mcp/wigwag/internal/testenv"
 )
 
@@ -122,7 +123,7 @@ func TestEachKindOfContentIsAsItArrivesLive(t *testing.T) {
 			Files: []mirror.File{{Type: "audio/aac", Caption: "hear", Voice: true}},
 		},
 		`"standardMessage":{"text":{"body":"the start"},"longText":{"locatorInfo":{"size":3000}}}`: {
-			Text: "the start", Files: []mirror.File{{Type: mirror.LongTextType, Size: 3000}},
+			Text: "the start", Files: []mirror.File{{Type: signalcli.LongTextType, Size: 3000}},
 		},
 	} {
 		items := testenv.Must(readLines(t, files, files[mainName]+fromAlice(fields))).items

@@ -94,8 +94,11 @@ func (h *Hub) tellOfUnheardReplies(ctx context.Context) {
 func (h *Hub) tellOfUnheardReply(ctx context.Context, reply store.NewDeskReply) error {
 	return h.store.Update(ctx, reply.OwnerID, func(tx *store.Tx) error {
 		stillWaits, err := tx.MarkOverdue(ctx, reply.MessageID)
-		if !stillWaits {
+		if err != nil {
 			return err
+		}
+		if !stillWaits {
+			return nil
 		}
 		message, err := tx.Message(ctx, reply.OwnerID, reply.MessageID)
 		if err != nil {

@@ -28,8 +28,11 @@ func (l limitReached) Unwrap() error { return l.refusal }
 func (a *Agent) admitMessage(ctx context.Context, tx *store.Tx, sentAt time.Time) error {
 	renewedAt := func() (time.Time, error) { return a.limitsRenewedAt(ctx, tx.Reader) }
 	lasts, isOver, err := a.overHourlyLimit(ctx, tx, store.PlainPosts, sentAt, renewedAt)
-	if !isOver {
+	if err != nil {
 		return err
+	}
+	if !isOver {
+		return nil
 	}
 	refusal := fault.TryLater(lasts, "You have posted %d messages in an hour, which is the limit, so this one was not posted.", a.hub.limits.MessagesPerHour)
 	return limitReached{refusal, store.PlainPosts, lasts}
@@ -43,8 +46,11 @@ func (a *Agent) admitRequest(ctx context.Context, tx *store.Tx) error {
 		return store.TimeOf(addressedAt), err
 	}
 	lasts, isOver, err := a.overHourlyLimit(ctx, tx, store.Requests, a.hub.now(), renewedAt)
-	if !isOver {
+	if err != nil {
 		return err
+	}
+	if !isOver {
+		return nil
 	}
 	refusal := fault.TryLater(lasts, "You have opened %d requests in an hour with no word from your owner, which is the limit, so this one was not opened.", a.hub.limits.MessagesPerHour)
 	return limitReached{refusal, store.Requests, lasts}

@@ -79,8 +79,11 @@ func (tx *Tx) eraseSomeOfDeparture(ctx context.Context, agentID string) (isGone 
 // EraseSomeOfAgent erases a few rows of a deleted agent, and the agent itself once it has no more.
 func (tx *Tx) EraseSomeOfAgent(ctx context.Context, id string) (isGone bool, err error) {
 	isDeleted, err := exists(ctx, tx.db, "find deleted agent", `SELECT 1 FROM agents WHERE id = $1 AND owner_id = $2 AND deleted`, id, tx.ownerID)
+	if err != nil {
+		return false, err
+	}
 	if !isDeleted {
-		return true, err
+		return true, nil
 	}
 	mayHaveMore, err := tx.eraseDependents(ctx, id,
 		dependents{table: "sent_mails", parent: "agent_id", order: "mail_id", key: "agent_id, mail_id", atOnce: textRowsAtOnce},

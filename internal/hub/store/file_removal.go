@@ -44,8 +44,11 @@ func (tx *Tx) AbandonFile(ctx context.Context, id string) error {
 func (tx *Tx) EraseSomeOfFile(ctx context.Context, id string) (isGone bool, err error) {
 	const chunksAtOnce = 4
 	isMarked, err := exists(ctx, tx.db, "find marked file", `SELECT 1 FROM files WHERE id = $1 AND state = 'removed'`, id)
+	if err != nil {
+		return false, err
+	}
 	if !isMarked {
-		return true, err
+		return true, nil
 	}
 	mayHaveMore, err := tx.eraseDependents(ctx, id,
 		dependents{table: "file_chunks", parent: "file_id", order: "position", key: "file_id, position", atOnce: chunksAtOnce},

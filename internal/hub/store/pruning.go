@@ -11,8 +11,11 @@ import "context"
 func (tx *Tx) PruneEvents(ctx context.Context, after, upTo int64, limit int) (lookedAt int, last int64, err error) {
 	seqs, err := all(ctx, tx.db, "list old events", scanInt,
 		`SELECT seq FROM events WHERE owner_id = $1 AND seq > $2 AND seq <= $3 ORDER BY seq LIMIT $4 + 0`, tx.ownerID, after, upTo, limit)
-	if len(seqs) == 0 {
+	if err != nil {
 		return 0, 0, err
+	}
+	if len(seqs) == 0 {
+		return 0, 0, nil
 	}
 	last = seqs[len(seqs)-1]
 	const q = `DELETE FROM events WHERE owner_id = $1 AND seq > $2 AND seq <= $3

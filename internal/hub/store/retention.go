@@ -28,8 +28,11 @@ func (r Reader) nextBatch(ctx context.Context, column, id string, seq int64) (Ba
 	q := fmt.Sprintf(`SELECT seq, sent_at, octet_length(text) + octet_length(record), (SELECT count(*) FROM members WHERE chat_id = m.chat_id)
 		FROM messages m WHERE %s = $1 AND seq > $2 ORDER BY seq LIMIT %d`, column, batchMessages)
 	messages, err := all(ctx, r.q, "find the next messages", func(l *load) []any { return []any{&l.seq, &l.sentAt, &l.bytes, &l.inboxRows} }, q, id, seq)
-	if len(messages) == 0 {
+	if err != nil {
 		return Batch{}, err
+	}
+	if len(messages) == 0 {
+		return Batch{}, nil
 	}
 	batch := Batch{OldestAt: math.MaxInt64}
 	var bytes, inboxRows int64

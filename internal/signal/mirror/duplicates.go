@@ -177,10 +177,13 @@ func (b *batch) findTimerChange(chat, author string, e Event) (*messageRef, erro
 	found, err := all(b.ctx, b.tx, (*messageRef).fields, `SELECT `+refColumns+` FROM messages m
 		WHERE chat = $1 AND ts BETWEEN $2 - 1 AND $2 + 1 AND author = $3 AND timer_change AND timer = $4 AND (imported OR $5)`,
 		chat, e.Sent, author, clampTimer(int64(e.TimerSeconds)), e.imported)
-	if len(found) == 0 {
+	if err != nil {
 		return nil, err
 	}
-	return &found[0], err
+	if len(found) == 0 {
+		return nil, nil
+	}
+	return &found[0], nil
 }
 
 // dropDeletedMarker removes the row that an import made for a deleted message which its export

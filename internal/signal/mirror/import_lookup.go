@@ -83,8 +83,11 @@ func (in *importBatch) lookUp(ref messageRef, times []int64) (found lookup, err 
 func (b *batch) findStored(chat string, version MessageID) (*storedMessage, error) {
 	found, err := all(b.ctx, b.tx, (*storedMessage).fields,
 		`SELECT `+refColumns+`, coalesce(m.gone_at <= $4, 0), m.unread, m.timer > 0, m.imported, m.content`+withVersion, version.Sent, version.Author, chat, b.now)
-	if len(found) == 0 {
+	if err != nil {
 		return nil, err
 	}
-	return &found[0], err
+	if len(found) == 0 {
+		return nil, nil
+	}
+	return &found[0], nil
 }

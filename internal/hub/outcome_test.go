@@ -3,7 +3,9 @@ package hub_test
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -33,6 +35,14 @@ func TestAPrivateOutcomeReachesOnlyGetRequest(t *testing.T) {
 		equal(t, summary(must(ada.ReadChat(ctx, ada.ChatID, "", 2)).Messages), "Approval needed: deploy|Approval needed: wipe")
 		equal(t, summary(must(ada.Search(ctx, "staging", "", "", 0)).Messages), "")
 		equal(t, must(ada.Request(ctx, approved, 0)).Answer, "staging only")
+
+		// One of retention's commits may end between a request and its outcome.
+		ownerID := h.Owner.IDForTests()
+		outdated := must(h.Store.Outdated(ctx, ownerID, 0, math.MaxInt64, math.MaxInt64, 0))
+		asking := slices.DeleteFunc(outdated, func(m store.Outdated) bool { return m.RequestID != approved })
+		equal(t, len(asking), 1)
+		hubtest.Check(t, h.Store.Update(ctx, ownerID, func(tx *store.Tx) error { return tx.RemoveMessages(ctx, asking, 1) }))
+		equal(t, summary(must(ada.Search(ctx, "staging", "", "", 0)).Messages), "")
 	})
 }
 

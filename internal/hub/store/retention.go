@@ -103,6 +103,11 @@ func (tx *Tx) removeMessage(ctx context.Context, message Outdated, now int64) er
 			id, tx.ownerID, message.ChatID, seq, now)
 	}
 	if message.RequestID != "" {
+		// The outcome's message may go in a later commit. Until then, it must stay hidden without its request.
+		const hideOutcome = `UPDATE messages SET aside = TRUE WHERE owner_id = $1 AND seq = (SELECT outcome_seq FROM requests WHERE id = $2 AND private)`
+		if err := tx.exec(ctx, "hide a private outcome", hideOutcome, tx.ownerID, message.RequestID); err != nil {
+			return err
+		}
 		if err := remove("requests", message.RequestID, message.RequestSeq); err != nil {
 			return err
 		}

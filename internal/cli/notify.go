@@ -73,7 +73,7 @@ func notify(ctx context.Context, c *call, paths []string) (err error) {
 const (
 	silentNoteToSelf = `Many phones stay silent for Note to Self. If yours did, check that the chat is not muted, or use one of these:
   - A second number for the agents: link that account or run its daemon (SIGNAL_SENDER), and set SIGNAL_DEFAULT_RECIPIENT to yours.
-  - A hub: run ` + "`wigwag serve`" + `, open it on your phone, and set WIGWAG_URL and WIGWAG_KEY here.`
+  - A hub's web app or Telegram bot: give ` + "`wigwag up` or `wigwag serve`" + ` the flag --tailscale or --telegram, and set WIGWAG_URL and WIGWAG_KEY here.`
 	silentSignal = "Check that SIGNAL_DEFAULT_RECIPIENT is your number, that you accepted the message request, and that the chat is not muted."
 	silentHub    = "Open the hub's web app on your phone; `wigwag owner login` prints a sign-in link."
 )

@@ -87,7 +87,8 @@ func (a *Agent) connect(ctx context.Context, tx *store.Tx) error {
 	if err := tx.SaveAgent(ctx, agent); err != nil {
 		return err
 	}
-	return a.welcome(ctx, tx, fmt.Sprintf("Welcome, %s. You are connected directly. This message needs no reply.", agent.Name))
+	// The owner reads this too, so it is addressed to neither of them.
+	return a.welcome(ctx, tx, fmt.Sprintf("%s is now connected.", agent.Name))
 }
 
 // welcome posts a greeting in the agent's one-on-one, which expects no reply and is no news to the owner.

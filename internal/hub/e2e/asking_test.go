@@ -259,7 +259,7 @@ func TestNotifySendsFilesThroughAHub(t *testing.T) {
 	}
 	save("next.csv", "second")
 	w.start("", "notify", "logs", "--file", "a, b & c.log", "next.csv").exits(2, "", "put --file before each file")
-	w.lastMessageIs("Welcome, Ada. You are connected directly. This message needs no reply.")
+	w.lastMessageIs("Ada is now connected.")
 
 	// The same words with a changed file are news, and no retry.
 	for _, tt := range []struct{ text, content string }{{"", "first"}, {"done", "first"}, {"done", "second"}} {

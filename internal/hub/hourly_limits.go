@@ -41,10 +41,7 @@ func (a *Agent) admitMessage(ctx context.Context, tx *store.Tx, sentAt time.Time
 // admitRequest refuses a request that is over the hourly limit. An agent whose owner
 // keeps answering it has not run away, so the count starts afresh whenever they do.
 func (a *Agent) admitRequest(ctx context.Context, tx *store.Tx) error {
-	renewedAt := func() (time.Time, error) {
-		addressedAt, err := tx.OwnerLastAddressed(ctx, a.self)
-		return store.TimeOf(addressedAt), err
-	}
+	renewedAt := func() (time.Time, error) { return a.ownerLastAddressed(ctx, tx.Reader) }
 	lasts, isOver, err := a.overHourlyLimit(ctx, tx, store.Requests, a.hub.now(), renewedAt)
 	if err != nil {
 		return err

@@ -111,7 +111,12 @@ func (a *Agent) limitsRenewedAt(ctx context.Context, r store.Reader) (time.Time,
 	if a.self.RunID == "" {
 		return time.Time{}, nil
 	}
-	addressedAt, err := r.OwnerLastAddressed(ctx, a.self)
+	return a.ownerLastAddressed(ctx, r)
+}
+
+// ownerLastAddressed looks back an hour for the owner's last word to the agent, since no limit counts for longer.
+func (a *Agent) ownerLastAddressed(ctx context.Context, r store.Reader) (time.Time, error) {
+	addressedAt, err := r.OwnerLastAddressed(ctx, a.self, a.hub.now().Add(-time.Hour).UnixMilli())
 	return store.TimeOf(addressedAt), err
 }
 

@@ -16,20 +16,6 @@ func (tx *Tx) ClearMessage(ctx context.Context, agentID, messageID string) ([]in
 	return tx.endWaits(ctx, "clear message", q, agentID, messageID, tx.ownerID)
 }
 
-// OwnerLastAddressed returns when the owner last wrote to the agent or answered
-// a request of its. It looks only at the latest of each, and gives 0 if it finds none there.
-func (r Reader) OwnerLastAddressed(ctx context.Context, agent KeyHolder) (int64, error) {
-	const q = `SELECT coalesce(max(at), 0) FROM (
-		SELECT m.sent_at AS at FROM (SELECT seq FROM (SELECT seq, expects_reply FROM ` + keptInbox + ` w WHERE agent_id = $1 ORDER BY seq DESC LIMIT 1000) AS latest
-				WHERE expects_reply ORDER BY seq DESC LIMIT 100) AS i
-			CROSS JOIN messages m WHERE m.owner_id = $2 AND m.seq = i.seq AND m.role = 'owner'
-		UNION ALL
-		SELECT settled_at FROM (SELECT agent_id, settled_at, answered_via, status FROM ` + keptRequests + ` r WHERE owner_id = $2 ORDER BY seq DESC LIMIT 1000) AS r
-			WHERE agent_id = $1 AND answered_via <> '' AND status <> 'cancelled'
-	) AS times`
-	return one(ctx, r.q, "find the owner's last word", scanInt, q, agent.ID, agent.OwnerID)
-}
-
 // PendingRequestsOfRuns lists what an agent's runs have open.
 func (r Reader) PendingRequestsOfRuns(ctx context.Context, ownerID, agentID string) ([]Request, error) {
 	return all(ctx, r.q, "list a runner's requests", (*Request).fields,

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"fmt"
 	"testing"
+	"time"
 
 	"modernc.org/sqlite"
 
@@ -68,7 +69,7 @@ func queryLargeInbox(t *testing.T, h *hubtest.Hub, backlog hubtest.Backlog) {
 		"History":            func(chatID string) (any, error) { return s.History(ctx, agent, chatID, tally.Head, page) },
 		"HasUnshown":         func(string) (any, error) { return s.HasUnshown(ctx, agent.ID) },
 		"ShownAndWaiting":    func(chatID string) (any, error) { return s.ShownAndWaiting(ctx, agent, chatID) },
-		"OwnerLastAddressed": func(string) (any, error) { return s.OwnerLastAddressed(ctx, agent) },
+		"OwnerLastAddressed": func(string) (any, error) { return s.OwnerLastAddressed(ctx, agent, time.Now().UnixMilli()) },
 		"ClearShown":         func(string) (any, error) { return tx.ClearShown(ctx, agent.ID, ada.ChatID) },
 		"ClearMessage":       func(string) (any, error) { return tx.ClearMessage(ctx, agent.ID, fmt.Sprint("msg_", nearEnd)) },
 		"DropFromInbox":      func(string) (any, error) { return nil, tx.DropFromInbox(ctx, agent.ID, nearEnd-1) },
@@ -80,7 +81,7 @@ func queryLargeInbox(t *testing.T, h *hubtest.Hub, backlog hubtest.Backlog) {
 		for _, chatID := range []string{group, group, group, group, group, group, ada.ChatID} {
 			before, bound := workDone(t, h, conn)
 			if name == "OwnerLastAddressed" {
-				bound = largeInbox / 8 // It looks through a fixed number of the latest rows.
+				bound = largeInbox / 8 // It goes back in steps of many rows.
 			}
 			_, err := query(chatID)
 			check(t, err)

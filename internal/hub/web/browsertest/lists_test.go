@@ -3,9 +3,12 @@ package browsertest
 import (
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"github.com/wigwag-mcp/wigwag/internal/hub/hubtest"
 )
 
 // countListReads counts the reads of the two lists from now on.
@@ -115,4 +118,23 @@ func TestAnEventOutlastsAnOlderAnswerOfTheLists(t *testing.T) {
 	close(release)
 	eval[bool](b, `reading.then(() => true)`)
 	b.wantListsAsOnHub()
+}
+
+func TestAReceiptThatAKilledHubLostShowsAfterTheOutage(t *testing.T) {
+	b, h := start(t, "Failed to load resource")
+	h.addAgent("Scout")
+	h.addAgent("Mira")
+	b.signIn(h)
+	b.elsewhere("POST", "/chats", args{"name": "Ops", "agent_ids": []string{"Scout", "Mira"}})
+	b.openChat("Ops")
+	b.fill("textarea", "Status?\r")
+	b.see(".receipts", "Waiting for Scout, Mira")
+
+	// This is what a kill leaves: the inbox has changed, and no event says so.
+	b.cutOff(h)
+	db := hubtest.RawDB(t, filepath.Join(h.install.Home, ".local/state/wigwag/hub.db"))
+	_, err := db.Exec(`UPDATE inbox SET shown = TRUE, cleared = TRUE WHERE agent_id = (SELECT id FROM agents WHERE name = 'Scout')`)
+	hubtest.Check(t, err)
+	h.mend()
+	b.see(".receipts", "Waiting for Mira · Fetched by Scout")
 }

@@ -98,6 +98,43 @@ export function reloadFailed() {
 }
 
 /**
+ * Reads again how far the loaded messages have got. A hub that is killed loses the receipts
+ * that it had not yet sent, and no later receipt makes up for them.
+ */
+export function refreshReceipts() {
+  for (const history of histories.values()) void refreshReceiptsIn(history);
+}
+
+/** @param {History} history */
+async function refreshReceiptsIn(history) {
+  const unfinished = [...history.messages.values()].filter((message) => message.recipients?.some((recipient) => !recipient.done));
+  const toRead = new Set(unfinished.map((message) => message.message_id));
+  // Each page settles the messages near the one that it is about, which leave the set.
+  for (const around of toRead) {
+    try {
+      /** @type {{messages: Message[]}} */
+      const page = await call("GET", `/chats/${history.chatId}/messages?limit=${PAGE_SIZE}&around=${around}`);
+      for (const latest of page.messages) {
+        toRead.delete(latest.message_id);
+        const known = history.messages.get(latest.message_id);
+        if (known) updateRecipients(known, whoGotFurther(known, latest));
+      }
+    } catch {
+      return; // The chat is gone, or the connection is, and the next one starts this again.
+    }
+    changed();
+  }
+}
+
+/** A receipt that came while `latest` was on its way may be newer. @param {Message} known @param {Message} latest */
+function whoGotFurther(known, latest) {
+  /** @param {Recipient} recipient */
+  const stage = (recipient) => Number(recipient.fetched) + Number(recipient.done);
+  const stages = new Map(known.recipients?.map((recipient) => [recipient.agent_id, stage(recipient)]));
+  return (latest.recipients ?? []).filter((recipient) => stage(recipient) > (stages.get(recipient.agent_id) ?? 0));
+}
+
+/**
  * Forgets the oldest messages, so that a chat left open for days stays quick.
  * @param {History} history
  */

@@ -3,7 +3,7 @@
 import { withCommands } from "./commands-in-text.js";
 import { byId } from "./dom.js";
 import { chatsWithDrafts, saveDraft } from "./drafts.js";
-import { reloadFailed } from "./history.js";
+import { refreshReceipts, reloadFailed } from "./history.js";
 import { flush, unsent } from "./outbox.js";
 import { notWhilePressed } from "./presses.js";
 import { refreshProfile } from "./profile.js";
@@ -103,6 +103,7 @@ follow({
     if (gap) reportGap();
     forgetStatuses();
     reloadFailed();
+    if (state.connectionLost) refreshReceipts();
     resumeUploads();
     void flush();
     everConnected = true;

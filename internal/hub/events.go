@@ -23,9 +23,9 @@ type Stream struct {
 	owner *Owner
 	seq   int64
 	woken <-chan struct{}
-	// ChangesOnly keeps an event's size apart from that of its chat, for a reader that holds the
-	// state: a receipt lists only the recipients who have got further, and a read mark is a "read"
-	// event and not the whole chat. That event, a message and a request carry their chat's activity.
+	// ChangesOnly keeps events small in a large group, for a reader that keeps its own copy of the
+	// state. A receipt lists only the recipients who have got further, and a read mark is a "read"
+	// event and not the whole chat. A read mark, a message and a request carry their chat's activity.
 	// Set it before the first call of Next.
 	ChangesOnly bool
 	// Close frees the stream. Call it once.

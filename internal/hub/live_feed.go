@@ -90,8 +90,8 @@ func (o *Owner) FollowProgress() *LiveFeed {
 	return &LiveFeed{owner: o, boardChanged: boardChanged, Close: stop, told: map[string]StatusChange{}, wasTold: make(chan struct{}, 1)}
 }
 
-// TellAllStatuses makes the next events give every agent's status. A reader then needs no other
-// source of them, whose answer could be from a moment that the feed never saw.
+// TellAllStatuses makes the next events give every agent's status. A reader then need not
+// trust the list of agents, which may show a status so brief that the feed never reports its end.
 func (f *LiveFeed) TellAllStatuses() {
 	for id := range f.statuses {
 		f.statuses[id] = StatusChange{}

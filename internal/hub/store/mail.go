@@ -100,6 +100,7 @@ func (r Reader) Unfetched(ctx context.Context, agent Agent, seq int64) (Seen, er
 
 // MarkMailsShown marks as shown what waits in a chat up to seq. It skips earlier messages whose mail did not arrive.
 func (tx *Tx) MarkMailsShown(ctx context.Context, agentID, chatID string, seq int64) error {
+	// Naming both values of expects_reply, and "seq + 0", fit the query to the index that waiting.go describes.
 	const q = `UPDATE inbox SET shown = TRUE
 		WHERE agent_id = $1 AND chat_id = $2 AND shown = FALSE AND NOT cleared
 		AND expects_reply IN (FALSE, TRUE) AND seq + 0 <= $3 AND (mail_failure = '' OR seq = $3)`

@@ -19,7 +19,8 @@ const (
 )
 
 const (
-	// countedSeq is how far the inbox of the agent $1 is counted. It has nothing below that in a chat that it joined later.
+	// countedSeq is how far the inbox of the agent $1 is counted. That also holds for a chat
+	// that it joined since, whose counted_seq is still 0: all that waits there has a higher seq.
 	countedSeq = `(SELECT max(counted_seq) FROM members WHERE agent_id = $1)`
 	// countedSeqInChat is that for the chat $2. SQLite would not look up a bare column's value in an index of "seq + 0".
 	countedSeqInChat = `(SELECT counted_seq + 0 FROM members WHERE agent_id = $1 AND chat_id = $2)`

@@ -132,7 +132,7 @@ func newOldFixture(t *testing.T, schema int) *fixture {
 	}
 	pool, err := sqlite.Open(t.Context(), filepath.Join(f.dir, "wigwag.db"), db.Schema{Table: "mirror_version", Migrations: files}, "secure_delete(1)")
 	f.ok(err)
-	f.Mirror = &Mirror{db: pool, options: Options{Now: func() time.Time { return f.clock }}}
+	f.Mirror = &Mirror{db: pool, close: pool.Close, options: Options{Now: func() time.Time { return f.clock }}}
 	t.Cleanup(func() { f.Close() })
 	f.ok(f.Claim(t.Context(), robin, "+15555550100"))
 	// Today's code fills the old mirror, and needs this column until the upgrade.

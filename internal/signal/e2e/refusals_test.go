@@ -52,7 +52,7 @@ func TestSomebodyBlockedIsRefusedWhereNoContactsAreStored(t *testing.T) {
 	s := onExistingDaemon(t)
 	bo := fake.Bo.Contact()
 	bo.IsBlocked = true
-	s.SetContacts(fake.Alice.Contact(), bo, fake.Chen.Contact())
+	s.SetContacts(fake.Robin.Contact(), fake.Alice.Contact(), bo, fake.Chen.Contact())
 	s.sync().receiving()
 	s.AwaitCall("listContacts") // The receiver looks up its own UUID, and that call must not meet a scripted failure.
 	a := s.agent()

@@ -2,14 +2,17 @@ package main
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
+	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
 // A servedHub is `wigwag serve` on SQLite, without the limits on an agent's pace.
@@ -20,13 +23,25 @@ type servedHub struct {
 
 var unpaced = []string{"--calls-per-10m=0", "--messages-per-hour=0", "--check-interval=0"}
 
+// serveArgs start an unpaced hub on a free port, with any further flags.
+func serveArgs(flags ...string) []string {
+	return slices.Concat([]string{"serve", "--json", "--listen", "127.0.0.1:0"}, flags, unpaced)
+}
+
+// openServedDatabase opens the database of a running hub, to watch its background work.
+func openServedDatabase(location string) (*sql.DB, error) {
+	if store.IsPostgres(location) {
+		return sql.Open("pgx", location)
+	}
+	return sql.Open("sqlite", location+"?_pragma=busy_timeout(10000)")
+}
+
 func (b *bench) serveHub(ctx context.Context, dir string, seed hubSeed) (*servedHub, error) {
 	return b.serveHubWith(ctx, b.wigwag, dir, seed)
 }
 
 func (b *bench) serveHubWith(ctx context.Context, program, dir string, seed hubSeed) (*servedHub, error) {
-	args := []string{"serve", "--json", "--listen", "127.0.0.1:0", "--db", filepath.Join(dir, hubFile)}
-	s, err := startServer(b.command(ctx, program, append(args, unpaced...)...))
+	s, err := startServer(b.command(ctx, program, serveArgs("--db", filepath.Join(dir, hubFile))...))
 	return &servedHub{s, seed}, err
 }
 

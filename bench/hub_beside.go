@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/wigwag-mcp/wigwag/internal/files/attachment"
-	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 	"github.com/wigwag-mcp/wigwag/internal/loop"
 )
 
@@ -151,7 +150,7 @@ func (h *busyHub) start(ctx context.Context, database string, fromReleased bool)
 		}
 		h.location = location
 	}
-	server, err := startServer(h.command(ctx, append([]string{"serve", "--json", "--listen", "127.0.0.1:0"}, unpaced...)...))
+	server, err := startServer(h.command(ctx, serveArgs()...))
 	if err != nil {
 		return stop, err
 	}
@@ -263,11 +262,7 @@ func (h *busyHub) deleteChat(ctx context.Context) error {
 			return err
 		}
 	}
-	driver, source := "sqlite", h.location+"?_pragma=busy_timeout(10000)"
-	if store.IsPostgres(h.location) {
-		driver, source = "pgx", h.location
-	}
-	db, err := sql.Open(driver, source)
+	db, err := openServedDatabase(h.location)
 	if err != nil {
 		return err
 	}

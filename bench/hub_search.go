@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
 	"fmt"
 	"net/url"
@@ -15,7 +14,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/wigwag-mcp/wigwag/internal/hub"
-	"github.com/wigwag-mcp/wigwag/internal/hub/store"
 )
 
 // searchedHub is a large hub in one kind of database, which nobody serves yet.
@@ -149,8 +147,7 @@ func (b *bench) measureSearches(ctx context.Context, s searchedHub, hasReleased 
 }
 
 func (b *bench) serveSearched(ctx context.Context, program string, s searchedHub) (*servedHub, error) {
-	args := []string{"serve", "--json", "--listen", "127.0.0.1:0", "--db", s.location, "--state-dir", s.stateDir}
-	server, err := startServer(b.command(ctx, program, append(args, unpaced...)...))
+	server, err := startServer(b.command(ctx, program, serveArgs("--db", s.location, "--state-dir", s.stateDir)...))
 	return &servedHub{server, s.hubSeed}, err
 }
 
@@ -169,11 +166,7 @@ func (b *bench) searchWithReleased(ctx context.Context, s searchedHub) ([]time.D
 // awaitIndex waits until the index holds all but the few newest messages, and returns the size of its pages.
 func awaitIndex(ctx context.Context, s searchedHub) (bytes int64, err error) {
 	const leftToScan = 512
-	driver := "sqlite"
-	if store.IsPostgres(s.location) {
-		driver = "pgx"
-	}
-	db, err := sql.Open(driver, s.location)
+	db, err := openServedDatabase(s.location)
 	if err != nil {
 		return 0, err
 	}
